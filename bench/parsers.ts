@@ -2,8 +2,8 @@
 
 import { parseXml, type XmlElement } from "@rgrove/parse-xml";
 import { XMLParser } from "fast-xml-parser";
-import { chunksOf } from "../src/base/chunks.ts";
-import type { SitemapEntry } from "../src/base/shapes.ts";
+import type { SitemapEntry } from "../src/answers/shapes.ts";
+import { chunksOf } from "../src/bytes/chunks.ts";
 import { entriesOf } from "../src/sitemap/entries.ts";
 import { readSitemap } from "../src/sitemap/read.ts";
 import { Scanners } from "../src/sitemap/scanner/scanner.ts";

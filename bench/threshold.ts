@@ -1,8 +1,8 @@
 // What a file costs inline and in a worker, by size. The reader's threshold is set from this.
-import { chunksOf } from "../src/base/chunks.ts";
-import { WorkerPool } from "../src/base/worker-pool.ts";
+import { chunksOf } from "../src/bytes/chunks.ts";
 import { type ReadRequest, readSitemap } from "../src/sitemap/read.ts";
 import { Scanners } from "../src/sitemap/scanner/scanner.ts";
+import { WorkerPool } from "../src/workers/pool.ts";
 import { duration, median, report, timed } from "./measure.ts";
 import { urlset } from "./site.ts";
 

@@ -1,5 +1,6 @@
 // Builds the long-lived parts, once for a server, a command or a call of the library.
-import { MIB } from "./base/limits.ts";
+import { MIB, PATIENCE_MS } from "./base/limits.ts";
+import { Cache } from "./http/cache.ts";
 import { HttpClient } from "./net/client.ts";
 import { Dialer } from "./net/dial.ts";
 import { AddressGuard, type GuardOptions } from "./net/guard.ts";
@@ -7,10 +8,8 @@ import { Hosts } from "./net/hosts.ts";
 import { type Environment, Proxies } from "./net/proxies.ts";
 import { PageConverter } from "./page/converter.ts";
 import type { PageServices } from "./page/read-page.ts";
-import { Cache } from "./site/cache.ts";
-import { PATIENCE_MS } from "./site/opener.ts";
-import { Sessions } from "./site/sessions.ts";
 import { SitemapReader } from "./sitemap/reader.ts";
+import { Sessions } from "./urls/sessions.ts";
 
 const CACHE_BYTES = 256 * MIB;
 const SESSION_BYTES = 192 * MIB;
@@ -26,6 +25,8 @@ export interface Settings extends GuardOptions {
 }
 
 export interface Services extends PageServices {
+  reader: SitemapReader;
+  sessions: Sessions;
   close(): void;
 }
 

@@ -1,17 +1,17 @@
 // Follows the walk, and shows each file, entry and sampled page to the rules.
-import type { AuditReport, Place, Severity } from "../base/shapes.ts";
+import type { AuditReport, Place, Severity } from "../answers/shapes.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import { originOf } from "../base/urls.ts";
+import type { RobotsTxt } from "../http/robots-txt.ts";
 import type { Refusal } from "../robots/rules.ts";
-import type { Child, Sitemap } from "../site/listing.ts";
-import { originRuns } from "../site/robots-directory.ts";
-import type { RobotsTxt } from "../site/robots-txt.ts";
-import type { Roots } from "../site/roots.ts";
-import type { Surveyor } from "../site/survey.ts";
-import type { RowsEvent, Walk, WalkEvent } from "../site/walk.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { urlsOf } from "../sitemap/file.ts";
 import { isNamedLikeSitemap } from "../sitemap/location.ts";
+import type { Child, Sitemap } from "../sources/sitemaps/listing.ts";
+import { originRuns } from "../sources/sitemaps/robots-directory.ts";
+import type { Roots } from "../sources/sitemaps/roots.ts";
+import type { RowsEvent, Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
+import type { Surveyor } from "../urls/survey.ts";
 import { EntryReader } from "./entries.ts";
 import { FileTree } from "./file-tree.ts";
 import { Findings } from "./findings.ts";

@@ -1,8 +1,9 @@
 // How the files of a site hang together: which are copies, which are indexes, and which robots.txt leads to.
-import type { Child, Sitemap } from "../site/listing.ts";
-import type { Roots } from "../site/roots.ts";
-import type { WalkEvent } from "../site/walk.ts";
+
 import { lineOf } from "../sitemap/details.ts";
+import type { Child, Sitemap } from "../sources/sitemaps/listing.ts";
+import type { Roots } from "../sources/sitemaps/roots.ts";
+import type { WalkEvent } from "../sources/sitemaps/walk.ts";
 import type { Mention } from "./subjects.ts";
 
 export class FileTree {

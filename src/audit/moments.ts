@@ -1,5 +1,5 @@
-import { MINUTE } from "../base/dates/calendar.ts";
-import type { Place } from "../base/shapes.ts";
+import type { Place } from "../answers/shapes.ts";
+import { MINUTE } from "../dates/calendar.ts";
 import { MAX_EXAMPLES } from "./report.ts";
 
 /** Finds the minute that most dates share, if there is one. Minutes, because a generator's stamps drift as it runs. */

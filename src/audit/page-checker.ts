@@ -1,11 +1,11 @@
 // Requests the sampled pages, over as many calls as that takes.
 
+import type { Place } from "../answers/shapes.ts";
 import { ScoutError } from "../base/errors.ts";
-import type { Place } from "../base/shapes.ts";
 import { addressOf, shortened } from "../base/urls.ts";
+import type { RobotsTxt } from "../http/robots-txt.ts";
+import type { Visit } from "../http/visit.ts";
 import { PageDownloader } from "../page/download.ts";
-import type { RobotsTxt } from "../site/robots-txt.ts";
-import type { Visit } from "../site/visit.ts";
 import { causeOf } from "./checks/files.ts";
 import type { Findings } from "./findings.ts";
 import { PageSample, type SampledPage } from "./page-sample.ts";

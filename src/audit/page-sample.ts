@@ -1,6 +1,7 @@
 // Chooses the pages to request: evenly over hosts, then over their sections, then within each section.
+
+import type { Place } from "../answers/shapes.ts";
 import { SeededRandom } from "../base/random.ts";
-import type { Place } from "../base/shapes.ts";
 import { detached } from "../base/url-text.ts";
 import { originOf } from "../base/urls.ts";
 

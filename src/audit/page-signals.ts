@@ -1,7 +1,8 @@
 // What a page tells a search engine about itself, in its headers and its HTML.
 // https://developers.google.com/search/docs/crawling-indexing/robots-meta-tag
-import { decoderFor } from "../base/decode.ts";
+
 import { withoutCredentials } from "../base/urls.ts";
+import { decoderFor } from "../bytes/decode.ts";
 import type { PageBody } from "../page/download.ts";
 
 export interface PageSignals {

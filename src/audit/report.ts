@@ -1,6 +1,7 @@
 // The audit's answer, and how it is kept small.
+
+import type { Example, Finding } from "../answers/shapes.ts";
 import { sizeAsJson } from "../base/limits.ts";
-import type { Example, Finding } from "../base/shapes.ts";
 import { shortened } from "../base/urls.ts";
 
 export const MAX_EXAMPLES = 5;

@@ -1,9 +1,9 @@
 // Which site is being audited, and where it is served from.
 import { originOf, shortened, siteOf } from "../base/urls.ts";
-import type { Sitemap } from "../site/listing.ts";
-import type { Roots } from "../site/roots.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
+import type { Sitemap } from "../sources/sitemaps/listing.ts";
+import type { Roots } from "../sources/sitemaps/roots.ts";
 
 const ROWS_SAMPLED = 1000;
 const FILES_NAMED = 3;

@@ -1,11 +1,11 @@
 // What the checks look at, and what they answer.
 
+import type { Place } from "../answers/shapes.ts";
 import type { ScoutError } from "../base/errors.ts";
-import type { Place } from "../base/shapes.ts";
 import type { Refusal } from "../robots/rules.ts";
-import type { Child } from "../site/listing.ts";
 import type { DetailElement } from "../sitemap/details.ts";
 import type { SitemapFile } from "../sitemap/file.ts";
+import type { Child } from "../sources/sitemaps/listing.ts";
 import type { HreflangLinks } from "./hreflang-links.ts";
 import type { Moments } from "./moments.ts";
 import type { Namespaces } from "./namespaces.ts";

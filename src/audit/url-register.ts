@@ -1,7 +1,7 @@
 // Every URL that the audit has met, as a hash with the place where it is listed.
 
+import type { Place } from "../answers/shapes.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
-import type { Place } from "../base/shapes.ts";
 import { type Column, valueAt } from "../sitemap/column.ts";
 import { comparable } from "./values.ts";
 

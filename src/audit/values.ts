@@ -1,6 +1,7 @@
 // The forms that values must have. The reader forgives much more than this.
-import { offsetSize, timeOfDay, utcDay } from "../base/dates/calendar.ts";
+
 import { shortened, withoutCredentials } from "../base/urls.ts";
+import { offsetSize, timeOfDay, utcDay } from "../dates/calendar.ts";
 
 const W3C_DATETIME =
   /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:T([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?(?:Z|([+-])(\d\d):(\d\d)))?)?)?$/;

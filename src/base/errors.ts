@@ -1,4 +1,4 @@
-import type { ErrorCode, ErrorDetails } from "./shapes.ts";
+import type { ErrorCode } from "../answers/shapes.ts";
 
 export const ERROR_CODES = [
   "INVALID_INPUT",
@@ -8,6 +8,56 @@ export const ERROR_CODES = [
   "PARSE_ERROR",
   "INTERNAL_ERROR",
 ] as const satisfies ErrorCode[];
+
+/** Every cause that an error can name. Code branches on these, so a new one is added here first. */
+export type Reason =
+  // The caller's input.
+  | "bad_argument"
+  | "bad_cursor"
+  | "bad_scheme"
+  | "bad_url"
+  | "private_address"
+  | "usage"
+  // No HTTP answer came.
+  | "connection"
+  | "connection_refused"
+  | "connection_reset"
+  | "dns"
+  | "no_answer"
+  | "not_http"
+  | "proxy"
+  | "tls"
+  // The site's answer.
+  | "blocked"
+  | "crawl_delay"
+  | "cut_short"
+  | "damaged_compression"
+  | "http_status"
+  | "not_a_sitemap"
+  | "redirect"
+  | "robots_disallowed"
+  | "robots_unavailable"
+  | "slow"
+  | "too_deep"
+  | "too_large"
+  | "too_slow"
+  // Our own side.
+  | "cancelled"
+  | "conversion"
+  | "deadline"
+  | "redis"
+  | "store"
+  | "worker_died";
+
+export interface ErrorDetails {
+  reason?: Reason;
+  /** The HTTP status that the site answered with. */
+  status?: number;
+  /** Seconds until the site is willing to answer again. */
+  retry_after?: number;
+  /** Facts for whoever reads the error. No code depends on them. */
+  [name: string]: unknown;
+}
 
 /** An error as plain data: what an envelope shows, and what crosses from a worker. */
 export interface ErrorRecord {

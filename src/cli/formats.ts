@@ -1,5 +1,5 @@
 // The formats that each command can print.
-import type { FrontierEntry } from "../base/shapes.ts";
+import type { FrontierEntry } from "../answers/shapes.ts";
 import { usageError } from "../settings.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Flag } from "./flags.ts";

@@ -1,8 +1,8 @@
+import type { FrontierEntry } from "../answers/shapes.ts";
 import { ScoutError } from "../base/errors.ts";
-import type { FrontierEntry } from "../base/shapes.ts";
 import { abortable } from "../base/waiting.ts";
 import { usageError } from "../settings.ts";
-import type { Batch } from "../site/sink.ts";
+import type { Batch } from "../urls/sink.ts";
 import { scrapyRecord } from "./formats.ts";
 
 /** Appends a frontier to a Redis list, one command a batch. Scrapy-Redis takes from the head, so the order holds. */

@@ -1,5 +1,5 @@
 // The `text` format of the commands whose answer is not a list of URLs.
-import type { AuditReport, FetchedPage, SearchAnswer } from "../base/shapes.ts";
+import type { AuditReport, FetchedPage, SearchAnswer } from "../answers/shapes.ts";
 import { titled } from "../tools/fetch.ts";
 import { drawAudit } from "./draw-audit.ts";
 import { drawOutline } from "./draw-outline.ts";

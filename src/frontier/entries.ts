@@ -1,9 +1,9 @@
-import type { FrontierEntry } from "../base/shapes.ts";
-import type { Selection } from "../site/paging.ts";
+import type { FrontierEntry } from "../answers/shapes.ts";
 import { linesOf, valuesOf } from "../sitemap/column.ts";
 import { datesOf } from "../sitemap/entries.ts";
 import { urlsOf } from "../sitemap/file.ts";
-import { isUnchecked, type Judged } from "./filter.ts";
+import { isUnchecked, type Judged } from "../urls/filter.ts";
+import type { Selection } from "../urls/paging.ts";
 
 /** The entries at these ascending places of a batch. */
 export function entriesAt(judged: Judged, places: number[]): FrontierEntry[] {

@@ -1,18 +1,17 @@
 // A page of a crawl frontier, in the order of the sitemaps or ranked.
 
+import type { Coverage, FrontierEntry, FrontierRules } from "../answers/shapes.ts";
 import type { Call } from "../base/call.ts";
 import { shortHash } from "../base/hash-set.ts";
-import type { Coverage, FrontierEntry, FrontierRules } from "../base/shapes.ts";
 import { counted } from "../base/words.ts";
-import { type PageToFill, pageThrough, type Run } from "../site/paging.ts";
-import type { WalkPlan } from "../site/plan.ts";
-import { findNear } from "../site/position.ts";
-import type { Roots } from "../site/roots.ts";
-import { batchOf } from "../site/sink.ts";
-import { survey } from "../site/survey.ts";
-import type { SiteServices } from "../site/visit.ts";
+import type { SiteServices, WalkPlan } from "../sources/sitemaps/plan.ts";
+import { findNear } from "../sources/sitemaps/position.ts";
+import type { Roots } from "../sources/sitemaps/roots.ts";
+import { refuseWithoutRobots, UrlFilter, VerdictCounts } from "../urls/filter.ts";
+import { type PageToFill, pageThrough, type Run } from "../urls/paging.ts";
+import { batchOf } from "../urls/sink.ts";
+import { survey } from "../urls/survey.ts";
 import { selectionOf } from "./entries.ts";
-import { refuseWithoutRobots, UrlFilter, VerdictCounts } from "./filter.ts";
 import { newestFirst, Ranking } from "./ranking.ts";
 import { interestUnder } from "./rules.ts";
 

@@ -1,14 +1,14 @@
 // The best URLs of a whole site, by date or by priority.
 
-import { startOf } from "../base/dates.ts";
-import type { FrontierEntry } from "../base/shapes.ts";
-import type { Child } from "../site/listing.ts";
-import type { Surveyor } from "../site/survey.ts";
-import type { Walk, WalkEvent } from "../site/walk.ts";
+import type { FrontierEntry } from "../answers/shapes.ts";
+import { startOf } from "../dates/dates.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { datesOf } from "../sitemap/entries.ts";
+import type { Child } from "../sources/sitemaps/listing.ts";
+import type { Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
+import { type Judged, passesRules, type UrlFilter, VerdictCounts } from "../urls/filter.ts";
+import type { Surveyor } from "../urls/survey.ts";
 import { entriesAt } from "./entries.ts";
-import { type Judged, passesRules, type UrlFilter, VerdictCounts } from "./filter.ts";
 
 /** https://www.sitemaps.org/protocol.html#prioritydef */
 const DEFAULT_PRIORITY = 0.5;

@@ -1,8 +1,8 @@
-import { endOf, startOf } from "../base/dates.ts";
-import type { FilterRules } from "../base/shapes.ts";
-import type { Child } from "../site/listing.ts";
-import type { Interest } from "../site/opener.ts";
-import { compilePatterns } from "./patterns.ts";
+import type { FilterRules } from "../answers/shapes.ts";
+import { endOf, startOf } from "../dates/dates.ts";
+import type { Child } from "../sources/sitemaps/listing.ts";
+import type { Interest } from "../sources/sitemaps/opener.ts";
+import { compilePatterns } from "../urls/patterns.ts";
 
 /** How much of each sitemap file the rules leave worth reading. A file that they do not choose may still be an index. */
 export function interestUnder(rules: FilterRules): (child: Child) => Interest {

@@ -1,9 +1,9 @@
 // What the package promises, and all that a consumer's compiler sees: our sources need not suit its settings.
 // `promise-kept.ts` has tsc hold these declarations to the code.
-import type { ErrorCode, ErrorDetails, Meta, SitemapEntry } from "../base/shapes.ts";
+import type { ErrorCode, ErrorDetails, Meta, SitemapEntry } from "../answers/shapes.ts";
 import type { Tools } from "./tool-types.ts";
 
-export type * from "../base/shapes.ts";
+export type * from "../answers/shapes.ts";
 export type { Tools };
 
 export interface Options {

@@ -1,15 +1,15 @@
 // Runs one tool for a library call, on parts of its own that end with it.
 
 import type * as z from "zod";
+import type { Meta } from "../answers/shapes.ts";
 import { Call, type CallOptions } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
-import type { Meta } from "../base/shapes.ts";
 import { createServices, type Settings } from "../services.ts";
 import { checkedHost, checkedInteger, checkedProxy, checkedUserAgent, DEFAULTS, MAX_CONCURRENCY } from "../settings.ts";
-import type { Sink } from "../site/sink.ts";
 import { runTool } from "../tools/envelope.ts";
 import type { Tool } from "../tools/tool.ts";
+import type { Sink } from "../urls/sink.ts";
 import type { Options } from "./api.ts";
 
 interface Listeners extends Pick<CallOptions, "onMissing"> {

@@ -9,7 +9,7 @@ import type {
   Outline,
   SearchAnswer,
   SitemapEntry,
-} from "../base/shapes.ts";
+} from "../answers/shapes.ts";
 
 type Paging = { limit?: number; cursor?: string; refresh?: boolean };
 

@@ -1,14 +1,14 @@
 // The entries under a sitemap, as an iterator or an array.
 
+import type { SitemapEntry } from "../answers/shapes.ts";
 import { ScoutError } from "../base/errors.ts";
-import type { SitemapEntry } from "../base/shapes.ts";
-import type { Sink } from "../site/sink.ts";
 import { listSitemapUrls } from "../tools/list.ts";
+import type { Sink } from "../urls/sink.ts";
 import type { Failure, ListOptions } from "./api.ts";
 import { run } from "./run.ts";
 
 /** Failures travel with the entries, so that the caller meets each at its place, and on its own stack. */
-type Piece = SitemapEntry[] | Failure;
+type Piece = SitemapEntry[] | (Failure & { error: ScoutError });
 
 async function* walk(sitemapUrl: string, options: ListOptions): AsyncGenerator<Piece, void> {
   const leaving = new AbortController();
@@ -22,7 +22,7 @@ async function* walk(sitemapUrl: string, options: ListOptions): AsyncGenerator<P
     take: (batch, count) => writer.write(batch.entries(0, count)).then(() => count),
   };
   const args = { sitemap_url: sitemapUrl, recursive: true, extensions: options.extensions };
-  const onMissing = (failure: Failure): unknown => writer.write(failure).catch(ignore);
+  const onMissing = (failure: Piece): unknown => writer.write(failure).catch(ignore);
   const answer = run(listSitemapUrls, args, { ...options, signal }, { sink, onMissing });
   answer.finally(() => writer.close()).catch(ignore);
   try {
@@ -41,11 +41,11 @@ async function* batches(sitemapUrl: string, options: ListOptions): AsyncGenerato
     options.signal?.throwIfAborted();
     if (Array.isArray(piece)) yield piece;
     else if (options.onFailure) await options.onFailure(piece);
-    else throw withRemedy(piece);
+    else throw withRemedy(piece.error);
   }
 }
 
-function withRemedy({ error }: Failure): ScoutError {
+function withRemedy(error: ScoutError): ScoutError {
   return new ScoutError(
     error.code,
     `${error.message} To go on without what is missing, give onFailure.`,

@@ -1,10 +1,10 @@
 // MCP over Streamable HTTP, without state: one server and one transport for each POST.
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
-import { firstBytes } from "../base/chunks.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MIB } from "../base/limits.ts";
 import { VERSION } from "../base/product.ts";
+import { firstBytes } from "../bytes/chunks.ts";
 import { isLoopbackHost, withoutBrackets } from "../net/addresses.ts";
 import { hasToken, isForeign } from "./access.ts";
 import type { McpHandlers } from "./server.ts";

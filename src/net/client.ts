@@ -1,6 +1,6 @@
-import type { Chunks } from "../base/chunks.ts";
 import { ScoutError } from "../base/errors.ts";
 import { sleep } from "../base/waiting.ts";
+import type { Chunks } from "../bytes/chunks.ts";
 import type { Dialer } from "./dial.ts";
 import { httpFailure, isPassingStatus, rateLimited, retryAfterMs } from "./failures.ts";
 import type { Hosts } from "./hosts.ts";

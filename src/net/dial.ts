@@ -1,9 +1,9 @@
 // One request on the wire, directly or through a proxy. The only file that calls `fetch`.
 
-import type { Chunks } from "../base/chunks.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
 import { abortable } from "../base/waiting.ts";
+import type { Chunks } from "../bytes/chunks.ts";
 import { isName } from "./addresses.ts";
 import { codeOf, connectionFailure, proxyFailure, silence, slowLookup, trickle } from "./failures.ts";
 import type { AddressGuard } from "./guard.ts";

@@ -1,10 +1,10 @@
 // What went wrong with a request, in words that name the cause and the next step.
-import { ScoutError } from "../base/errors.ts";
+import { type Reason, ScoutError } from "../base/errors.ts";
 
 const PROXY_HINT = "If this network needs a proxy, start with --proxy-url.";
 const PASSING_STATUSES = new Set([429, 502, 503, 504]);
 
-function upstream(reason: string, message: string): ScoutError {
+function upstream(reason: Reason, message: string): ScoutError {
   return new ScoutError("UPSTREAM_ERROR", message, { reason });
 }
 

@@ -1,5 +1,5 @@
+import type { Outline, Section } from "../answers/shapes.ts";
 import { sizeAsJson } from "../base/limits.ts";
-import type { Outline, Section } from "../base/shapes.ts";
 
 /** Leaves room for the envelope and its warnings in a reply of 8 KB. */
 const MOST_BYTES = 5900;

@@ -1,8 +1,8 @@
-import { startOf } from "../base/dates.ts";
+import type { Outline, Section } from "../answers/shapes.ts";
 import { languageInHost, languageInUrl } from "../base/languages.ts";
-import type { Outline, Section } from "../base/shapes.ts";
 import { detached } from "../base/url-text.ts";
 import { pathStartOf, shortened } from "../base/urls.ts";
+import { startOf } from "../dates/dates.ts";
 import { fitOutline, pickSamples } from "./fit.ts";
 import { DateCensus } from "./freshness.ts";
 import { Sample } from "./sample.ts";

@@ -1,5 +1,5 @@
 import { MAX_PATTERN_LENGTH } from "../base/limits.ts";
-import { decoded } from "../frontier/patterns/spelling.ts";
+import { decoded } from "../urls/patterns/spelling.ts";
 
 /** What a pattern cannot say literally: a star, a group of choices, an escape, a space at its end. */
 const NOT_LITERAL = /\*|\{.*,.*\}|%[\da-f]{2}|\s$/s;

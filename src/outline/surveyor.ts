@@ -1,10 +1,10 @@
-import type { Outline } from "../base/shapes.ts";
-import { pathOfSeed, type Roots } from "../site/roots.ts";
-import type { Surveyor } from "../site/survey.ts";
-import type { Walk, WalkEvent } from "../site/walk.ts";
+import type { Outline } from "../answers/shapes.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { datesOf } from "../sitemap/entries.ts";
 import { urlsOf } from "../sitemap/file.ts";
+import { pathOfSeed, type Roots } from "../sources/sitemaps/roots.ts";
+import type { Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
+import type { Surveyor } from "../urls/survey.ts";
 import { OutlineBuilder } from "./outline.ts";
 
 /** Feeds an outline with each of a site's URLs once. */

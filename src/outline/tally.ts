@@ -1,5 +1,5 @@
-import { MINUTE } from "../base/dates/calendar.ts";
 import { detached } from "../base/url-text.ts";
+import { MINUTE } from "../dates/calendar.ts";
 
 /** A slot's cells: two halves of the name's hash, its count, and its newest date in minutes. */
 const [LOW, HIGH, COUNT, NEWEST, CELLS] = [0, 1, 2, 3, 4];

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { ScoutError } from "../base/errors.ts";
-import { WorkerPool } from "../base/worker-pool.ts";
+import { WorkerPool } from "../workers/pool.ts";
 import type { ConvertedPage, PageSource } from "./convert/index.ts";
 
 const TIME_LIMIT_MS = 30_000;

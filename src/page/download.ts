@@ -1,15 +1,15 @@
 // Downloads a page politely: robots.txt at every hop, Crawl-delay, and the size limits.
-import { ChunkReader, capped } from "../base/chunks.ts";
+
 import { ScoutError } from "../base/errors.ts";
-import { MAX_PAGE_BYTES, MAX_PDF_BYTES, tooLarge } from "../base/limits.ts";
-import { Unpacked } from "../base/unpack.ts";
+import { MAX_PAGE_BYTES, MAX_PDF_BYTES, PATIENCE_MS, tooLarge } from "../base/limits.ts";
 import { originOf, shortened } from "../base/urls.ts";
+import { ChunkReader, capped } from "../bytes/chunks.ts";
+import { Unpacked } from "../bytes/unpack.ts";
+import type { Reading } from "../http/cache.ts";
+import { type RobotsTxt, robotsTxtOf, robotsUnavailable } from "../http/robots-txt.ts";
+import type { Visit } from "../http/visit.ts";
 import type { SiteResponse } from "../net/client.ts";
 import { followRedirects, type Hop } from "../net/redirects.ts";
-import type { Reading } from "../site/cache.ts";
-import { PATIENCE_MS } from "../site/opener.ts";
-import { type RobotsTxt, robotsTxtOf, robotsUnavailable } from "../site/robots-txt.ts";
-import type { Visit } from "../site/visit.ts";
 
 const SNIFF_PATIENCE_MS = 100;
 

@@ -1,11 +1,11 @@
 import type { Call } from "../base/call.ts";
+import { type HttpServices, Visit } from "../http/visit.ts";
 import type { Target } from "../net/target.ts";
-import { type SiteServices, Visit } from "../site/visit.ts";
 import type { ConvertedPage, PageSource } from "./convert/index.ts";
 import type { PageConverter } from "./converter.ts";
 import { PageDownloader, type PageOptions } from "./download.ts";
 
-export interface PageServices extends SiteServices {
+export interface PageServices extends HttpServices {
   converter: PageConverter;
 }
 

@@ -1,4 +1,4 @@
-import { serveJobs } from "../base/worker-jobs.ts";
+import { serveJobs } from "../workers/jobs.ts";
 import { type ConvertedPage, convertPage, type PageSource } from "./convert/index.ts";
 
 serveJobs<PageSource, ConvertedPage>({ run: convertPage });

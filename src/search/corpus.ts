@@ -1,8 +1,8 @@
-import { DAY } from "../base/dates/calendar.ts";
-import { startOf } from "../base/dates.ts";
 import { languageInHost, languageInUrl } from "../base/languages.ts";
 import { decoded } from "../base/url-text.ts";
 import { pathEndOf, pathStartOf } from "../base/urls.ts";
+import { DAY } from "../dates/calendar.ts";
+import { startOf } from "../dates/dates.ts";
 import { withRoom } from "./columns.ts";
 import { Editions } from "./editions.ts";
 import { FIELD_BITS, FIELD_MASK, Field, PathLayout, Prior } from "./path-layout.ts";

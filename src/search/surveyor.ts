@@ -1,8 +1,8 @@
-import type { FilterRules } from "../base/shapes.ts";
-import { passesRules, UrlFilter, VerdictCounts } from "../frontier/filter.ts";
-import type { Surveyor } from "../site/survey.ts";
-import type { Walk, WalkEvent } from "../site/walk.ts";
+import type { FilterRules } from "../answers/shapes.ts";
 import { anyTitlesOf, datesOf } from "../sitemap/entries.ts";
+import type { Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
+import { passesRules, UrlFilter, VerdictCounts } from "../urls/filter.ts";
+import type { Surveyor } from "../urls/survey.ts";
 import { SearchIndex } from "./search-index.ts";
 
 /** Feeds a search index with the URLs that pass the rules. A URL's number there is its number among those seen. */

@@ -1,8 +1,9 @@
 // Bytes to a parsed file: unpack, decode, scan, check the locations. The same code runs inline and in a worker.
-import { ChunkReader, type Chunks } from "../base/chunks.ts";
-import { decoderFor } from "../base/decode.ts";
+
 import { MAX_SITEMAP_BYTES, MIB, tooLarge } from "../base/limits.ts";
-import { Unpacked } from "../base/unpack.ts";
+import { ChunkReader, type Chunks } from "../bytes/chunks.ts";
+import { decoderFor } from "../bytes/decode.ts";
+import { Unpacked } from "../bytes/unpack.ts";
 import { checkEntryCount, type Level, type RawFile, reaches, type SitemapFile } from "./file.ts";
 import { inspect, mendLocations, nestedRowsOf } from "./locations.ts";
 import { normalize } from "./normalize.ts";

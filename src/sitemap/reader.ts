@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import { type ChunkReader, chunksOf } from "../base/chunks.ts";
-import { WorkerPool } from "../base/worker-pool.ts";
+import { type ChunkReader, chunksOf } from "../bytes/chunks.ts";
+import { WorkerPool } from "../workers/pool.ts";
 import type { SitemapFile } from "./file.ts";
 import { BROKEN_OFF, type ReadRequest, readSitemap } from "./read.ts";
 import { Scanners } from "./scanner/scanner.ts";

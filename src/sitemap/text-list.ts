@@ -1,7 +1,8 @@
 // Sitemaps that are not XML: a URL on each line, or an llms.txt with its lists of Markdown links.
-import type { Chunks } from "../base/chunks.ts";
+
 import { Sweeper } from "../base/sweeper.ts";
 import { shortened, withoutCredentials } from "../base/urls.ts";
+import type { Chunks } from "../bytes/chunks.ts";
 import { ColumnBuilder } from "./column.ts";
 import { detailsOfLine } from "./details.ts";
 import { checkEntryCount, type LocFault, type RawFile } from "./file.ts";

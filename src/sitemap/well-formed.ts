@@ -1,10 +1,10 @@
 // The strict verdict on a file's XML, which only the audit asks for. The parser builds a tree and is slow to describe
 // a fault on a long line, so it is shown the file in small pieces while that streams by.
 import { parseXml, XmlError } from "@rgrove/parse-xml";
-import type { Chunks } from "../base/chunks.ts";
 import { MIB } from "../base/limits.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import { shortened } from "../base/urls.ts";
+import type { Chunks } from "../bytes/chunks.ts";
 import type { XmlFault } from "./file.ts";
 import { MAX_DEPTH, type Piece, XmlPieces } from "./xml-pieces.ts";
 

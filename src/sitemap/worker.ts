@@ -1,4 +1,4 @@
-import { serveJobs } from "../base/worker-jobs.ts";
+import { serveJobs } from "../workers/jobs.ts";
 import { buffersOf, type SitemapFile } from "./file.ts";
 import { type ReadRequest, readSitemap } from "./read.ts";
 import { Scanners } from "./scanner/scanner.ts";

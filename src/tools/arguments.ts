@@ -1,11 +1,11 @@
 // Checks a tool's arguments, and defines those that several tools share.
 
 import * as z from "zod";
-import { startOf } from "../base/dates.ts";
+import type { FilterRules } from "../answers/shapes.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MAX_PATTERN_LENGTH, MAX_PATTERNS } from "../base/limits.ts";
-import type { FilterRules } from "../base/shapes.ts";
 import { shortened } from "../base/urls.ts";
+import { startOf } from "../dates/dates.ts";
 import type { Services } from "../services.ts";
 
 const MAX_URL_LENGTH = 16 * 1024;

@@ -2,8 +2,8 @@
 import { ScoutError } from "../base/errors.ts";
 import { shortHash } from "../base/hash-set.ts";
 import { MAX_INDEX_DEPTH } from "../base/limits.ts";
-import { MAX_REMEMBERED, newBookmark } from "../site/bookmark.ts";
-import type { Run } from "../site/paging.ts";
+import { MAX_REMEMBERED, newBookmark } from "../sources/sitemaps/bookmark.ts";
+import type { Run } from "../urls/paging.ts";
 
 const FORMAT = 1;
 const MAX_CURSOR_LENGTH = 1024;

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { DiscoveredSitemap } from "../base/shapes.ts";
+import type { DiscoveredSitemap } from "../answers/shapes.ts";
 import { originOf } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
-import { pageThrough } from "../site/paging.ts";
-import { batchOf } from "../site/sink.ts";
+import { pageThrough } from "../urls/paging.ts";
+import { batchOf } from "../urls/sink.ts";
 import { pagingArguments, siteUrl } from "./arguments.ts";
 import { Page, questionOf } from "./page.ts";
 import { defineTool } from "./tool.ts";

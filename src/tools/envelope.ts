@@ -1,9 +1,9 @@
 // Runs a tool and wraps its outcome. The only place where envelopes are made.
 
 import type * as z from "zod";
+import type { Meta } from "../answers/shapes.ts";
 import { type ErrorRecord, ScoutError } from "../base/errors.ts";
 import { MAX_WARNINGS, sizeAsJson } from "../base/limits.ts";
-import type { Meta } from "../base/shapes.ts";
 import { shortened } from "../base/urls.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Context, Tool } from "./tool.ts";

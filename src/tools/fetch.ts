@@ -1,6 +1,6 @@
 import * as z from "zod";
+import type { FetchedPage } from "../answers/shapes.ts";
 import { ScoutError } from "../base/errors.ts";
-import type { FetchedPage } from "../base/shapes.ts";
 import { shortened } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
 import { pieceOf, readPage } from "../page/read-page.ts";

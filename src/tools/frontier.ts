@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { FrontierEntry, FrontierRules } from "../base/shapes.ts";
+import type { FrontierEntry, FrontierRules } from "../answers/shapes.ts";
 import { buildFrontier } from "../frontier/frontier.ts";
 import { parseTarget } from "../net/target.ts";
 import { filterRules, pagingArguments, siteUrl, withDefaults } from "./arguments.ts";

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import type { SitemapEntry } from "../base/shapes.ts";
+import type { SitemapEntry } from "../answers/shapes.ts";
 import { parseTarget, type Target } from "../net/target.ts";
-import { LocalFiles } from "../site/local-files.ts";
-import { pageThrough } from "../site/paging.ts";
-import type { Batch } from "../site/sink.ts";
-import type { RowsEvent } from "../site/walk.ts";
 import { type Column, linesOf } from "../sitemap/column.ts";
 import { entriesOf } from "../sitemap/entries.ts";
+import { LocalFiles } from "../sources/sitemaps/local-files.ts";
+import type { RowsEvent } from "../sources/sitemaps/walk.ts";
+import { pageThrough } from "../urls/paging.ts";
+import type { Batch } from "../urls/sink.ts";
 import { pagingArguments, urlArgument } from "./arguments.ts";
 import { cautiously, Page, questionOf } from "./page.ts";
 import { defineTool } from "./tool.ts";

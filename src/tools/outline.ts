@@ -2,7 +2,7 @@ import * as z from "zod";
 import { counted } from "../base/words.ts";
 import { parseTarget } from "../net/target.ts";
 import { OutlineSurveyor } from "../outline/surveyor.ts";
-import { survey } from "../site/survey.ts";
+import { survey } from "../urls/survey.ts";
 import { refresh, siteUrl } from "./arguments.ts";
 import { questionOf } from "./page.ts";
 import { defineTool } from "./tool.ts";

@@ -1,8 +1,8 @@
 // One page of a listing: its size, its entries and its cursor.
 import { sizeAsJson } from "../base/limits.ts";
 import type { Target } from "../net/target.ts";
-import type { PageToFill, Run } from "../site/paging.ts";
-import type { Batch, Sink } from "../site/sink.ts";
+import type { PageToFill, Run } from "../urls/paging.ts";
+import type { Batch, Sink } from "../urls/sink.ts";
 import { decodeCursor, encodeCursor, newRun } from "./cursor.ts";
 import type { Context } from "./tool.ts";
 

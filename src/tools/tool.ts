@@ -1,8 +1,8 @@
 import type * as z from "zod";
+import type { Coverage } from "../answers/shapes.ts";
 import type { Call } from "../base/call.ts";
-import type { Coverage } from "../base/shapes.ts";
 import type { Services } from "../services.ts";
-import type { Sink } from "../site/sink.ts";
+import type { Sink } from "../urls/sink.ts";
 
 export interface Context {
   services: Services;

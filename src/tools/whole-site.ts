@@ -2,7 +2,7 @@
 
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/words.ts";
-import type { Surveyed } from "../site/survey.ts";
+import type { Surveyed } from "../urls/survey.ts";
 
 /** Below this, a site very likely has pages that its sitemaps do not list. */
 const FEW_URLS = 10;

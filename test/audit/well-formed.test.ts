@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { parseXml, type XmlError } from "@rgrove/parse-xml";
 import * as fc from "fast-check";
-import { chunksOf } from "../../src/base/chunks.ts";
+import { chunksOf } from "../../src/bytes/chunks.ts";
 import { XmlJudge } from "../../src/sitemap/well-formed.ts";
 
 async function faultOf(content: string | Buffer, chunkSize = 65_536, encoding = "utf-8") {

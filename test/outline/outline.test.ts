@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import type { Outline } from "../../src/base/shapes.ts";
-import { compilePatterns } from "../../src/frontier/patterns.ts";
+import type { Outline } from "../../src/answers/shapes.ts";
 import { OutlineBuilder } from "../../src/outline/outline.ts";
+import { compilePatterns } from "../../src/urls/patterns.ts";
 
 const ORIGIN = "https://example.org";
 const NOW = Date.parse("2025-06-15T12:00:00Z");

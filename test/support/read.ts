@@ -1,5 +1,5 @@
 // The reader by itself, without a network.
-import { chunksOf } from "../../src/base/chunks.ts";
+import { chunksOf } from "../../src/bytes/chunks.ts";
 import { entriesOf } from "../../src/sitemap/entries.ts";
 import { type ReadRequest, readSitemap } from "../../src/sitemap/read.ts";
 import { Scanners } from "../../src/sitemap/scanner/scanner.ts";

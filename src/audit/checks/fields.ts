@@ -1,7 +1,7 @@
 // Checks of an entry's optional fields. https://www.sitemaps.org/protocol.html#xmlTagDefinitions
 
-import { MINUTE } from "../../base/dates/calendar.ts";
-import { areUniform } from "../../base/dates.ts";
+import { MINUTE } from "../../dates/calendar.ts";
+import { areUniform } from "../../dates/dates.ts";
 import type { Checks } from "../subjects.ts";
 import { isDecimalWithin, quoted, w3cTime } from "../values.ts";
 import { faultsOf, standingFor } from "./faults.ts";

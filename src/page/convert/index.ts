@@ -1,5 +1,5 @@
-import { decoderFor } from "../../base/decode.ts";
 import { ScoutError } from "../../base/errors.ts";
+import { decoderFor } from "../../bytes/decode.ts";
 import { classify } from "./media-type.ts";
 import { readText } from "./text.ts";
 import type { ConvertedPage, PageSource, Reading } from "./types.ts";

@@ -1,4 +1,4 @@
-import { decoderFor } from "../../base/decode.ts";
+import { decoderFor } from "../../bytes/decode.ts";
 import type { PageSource } from "./types.ts";
 
 export interface Classification {

@@ -1,4 +1,4 @@
-import { decoderFor } from "../../base/decode.ts";
+import { decoderFor } from "../../bytes/decode.ts";
 import { type Link, listLinks } from "./links.ts";
 import type { PageSource, Reading } from "./types.ts";
 

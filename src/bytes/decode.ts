@@ -1,0 +1,14 @@
+import sniffEncoding from "html-encoding-sniffer";
+import { ScoutError } from "../base/errors.ts";
+
+/** The decoder for a body, from its byte order mark, its Content-Type or its own declaration; else UTF-8. */
+export function decoderFor(head: Uint8Array, contentType: string | undefined, syntax: "xml" | "html"): TextDecoder {
+  const transportLayerEncodingLabel = contentType?.match(/charset\s*=\s*["']?([^"';\s]+)/i)?.[1];
+  const options = { xml: syntax === "xml", transportLayerEncodingLabel, defaultEncoding: "UTF-8" };
+  const encoding = sniffEncoding(head, options);
+  if (encoding !== "replacement") return new TextDecoder(encoding);
+  throw new ScoutError(
+    "PARSE_ERROR",
+    "The text names a retired encoding, such as ISO-2022-KR. The site must serve UTF-8.",
+  );
+}

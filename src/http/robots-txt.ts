@@ -1,0 +1,88 @@
+// Downloads robots.txt, and holds the one policy on what each outcome means.
+
+import { ScoutError } from "../base/errors.ts";
+import { MAX_ROBOTS_BYTES, MAX_SITEMAP_BYTES, tooLarge } from "../base/limits.ts";
+import { firstBytes } from "../bytes/chunks.ts";
+import { decoderFor } from "../bytes/decode.ts";
+import { Unpacked } from "../bytes/unpack.ts";
+import type { SiteResponse } from "../net/client.ts";
+import { followRedirects, type Hop } from "../net/redirects.ts";
+import { parseRobots, type RobotsFile } from "../robots/rules.ts";
+import type { Reading } from "./cache.ts";
+import type { Visit } from "./visit.ts";
+
+/** Parsed rules take several times the room of their text. */
+const BYTES_PER_CHARACTER = 12;
+
+interface Found {
+  /** Empty where the site has none, or where it could not be had. */
+  file: RobotsFile;
+  isFound: boolean;
+  /** Why there is no file. */
+  failure?: ScoutError;
+}
+
+export interface RobotsTxt extends Found {
+  url: string;
+  /** The rules are unknown, so nothing may be taken as allowed. */
+  isUnavailable: boolean;
+}
+
+function absent(url: string, failure: ScoutError): Found {
+  return { file: parseRobots("", url), isFound: false, failure };
+}
+
+/** https://www.rfc-editor.org/rfc/rfc9309#section-2.3.1 */
+function meansNoRules({ details: { status, reason } }: ScoutError): boolean {
+  return reason === "redirect" || (status !== undefined && status < 500 && status !== 429);
+}
+
+async function read({ headers, body, redirect }: SiteResponse, url: string): Promise<Reading<Hop<Found>>> {
+  if (redirect) return { value: { redirect }, bytes: 0 };
+  const refusal = (): Error => tooLarge("robots.txt", MAX_SITEMAP_BYTES, "The site must shorten it.");
+  const content = new Unpacked(body, headers.get("content-encoding") ?? undefined, MAX_SITEMAP_BYTES, refusal);
+  const bytes = await firstBytes(content, MAX_ROBOTS_BYTES + 1);
+  if (content.isCut) throw new ScoutError("UPSTREAM_ERROR", "The file arrived cut short. Try again later.");
+  // Half a rule at the limit would say something else than the whole one.
+  const lastLineEnd = Math.max(bytes.lastIndexOf("\n"), bytes.lastIndexOf("\r"));
+  const whole = bytes.length <= MAX_ROBOTS_BYTES ? bytes : bytes.subarray(0, lastLineEnd + 1);
+  const text = decoderFor(whole, undefined, "xml").decode(whole);
+  const isFound = !/^\s*</.test(text) || /^[ \t]*(?:user-agent|sitemap)[ \t]*:/im.test(text);
+  return { value: { arrived: { file: parseRobots(text, url), isFound } }, bytes: BYTES_PER_CHARACTER * text.length };
+}
+
+/** Rejects only if the call is cancelled or the origin may not be contacted. */
+export async function robotsTxtOf(origin: string, visit: Visit): Promise<RobotsTxt> {
+  const url = visit.reroute(`${origin}/robots.txt`);
+  let lastHop = url;
+  const found = await followRedirects(url, async (hop) => {
+    lastHop = hop;
+    const copy = await visit.download<Hop<Found>>({
+      kind: "robots",
+      url: hop,
+      accept: "text/plain, */*;q=0.5",
+      read: (response) => read(response, hop),
+      recover: (error) =>
+        error instanceof ScoutError && meansNoRules(error) ? { arrived: absent(hop, error) } : undefined,
+    });
+    visit.use(copy);
+    return "redirect" in copy.value ? { redirect: visit.reroute(copy.value.redirect) } : copy.value;
+  }).catch((error: unknown) => {
+    visit.call.signal.throwIfAborted();
+    const failure = ScoutError.from(error);
+    if (failure.details.reason === "private_address" && lastHop === url) throw failure;
+    return absent(url, failure);
+  });
+  return { ...found, url, isUnavailable: found.failure !== undefined && !meansNoRules(found.failure) };
+}
+
+export function robotsUnavailable({ url, failure }: RobotsTxt, remedy: string): ScoutError {
+  const message = `${failure?.message} Without ${url} it is unknown what may be crawled. ${remedy}`;
+  const { reason: cause, ...details } = failure?.details ?? {};
+  return new ScoutError("UPSTREAM_ERROR", message, {
+    ...details,
+    reason: "robots_unavailable",
+    cause,
+    robots_url: url,
+  });
+}

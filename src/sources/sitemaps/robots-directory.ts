@@ -1,0 +1,67 @@
+import { originOf, siteOf } from "../../base/urls.ts";
+import { type RobotsTxt, robotsTxtOf } from "../../http/robots-txt.ts";
+import type { Visit } from "../../http/visit.ts";
+import type { WalkMemory } from "./memory.ts";
+import type { Roots } from "./roots.ts";
+
+/**
+ * Finds the robots.txt that judges a listed URL: that of an origin which served the seed or a sitemap, or of its
+ * twin. No host is contacted merely because a URL names it.
+ */
+export class RobotsDirectory {
+  readonly #visit: Visit;
+  readonly #memory: WalkMemory;
+  readonly #roots: () => Promise<Roots>;
+  readonly #loaded = new Map<string, RobotsTxt>();
+  /** The first serving origin of each site. */
+  readonly #twins = new Map<string, string>();
+  #originsSeen = 0;
+
+  constructor(visit: Visit, memory: WalkMemory, roots: () => Promise<Roots>) {
+    this.#visit = visit;
+    this.#memory = memory;
+    this.#roots = roots;
+  }
+
+  #servingOrigin(origin: string): string | undefined {
+    const { origins } = this.#memory;
+    if (origins.has(origin)) return origin;
+    if (origins.size !== this.#originsSeen) {
+      for (const served of [...origins].reverse()) this.#twins.set(siteOf(served), served);
+      this.#originsSeen = origins.size;
+    }
+    return this.#twins.get(siteOf(origin));
+  }
+
+  async of(origin: string): Promise<RobotsTxt | undefined> {
+    const visit = this.#visit;
+    const serving = this.#servingOrigin(originOf(visit.reroute(`${origin}/`)));
+    if (serving === undefined) return undefined;
+    let robots = this.#loaded.get(serving);
+    if (!robots) {
+      const ofSeed = (await this.#roots()).robots;
+      robots = ofSeed?.url === `${serving}/robots.txt` ? ofSeed : await visit.call.wait(robotsTxtOf(serving, visit));
+      this.#loaded.set(serving, robots);
+    }
+    return robots;
+  }
+}
+
+export interface OriginRun {
+  origin: string;
+  from: number;
+  to: number;
+}
+
+/** Splits URLs in normal form into runs that share an origin. Most batches are one run. */
+export function originRuns(urls: readonly string[]): OriginRun[] {
+  const runs: OriginRun[] = [];
+  for (let from = 0, to = 0; from < urls.length; from = to) {
+    const origin = originOf(urls[from]);
+    const prefix = `${origin}/`;
+    do to++;
+    while (to < urls.length && urls[to].startsWith(prefix));
+    runs.push({ origin, from, to });
+  }
+  return runs;
+}

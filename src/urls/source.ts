@@ -1,0 +1,52 @@
+// The one way in. Sitemaps, links and rankings all hand out their URLs in this form.
+
+import type { Coverage } from "../answers/shapes.ts";
+import type { Call } from "../base/call.ts";
+import type { RobotsTxt } from "../http/robots-txt.ts";
+
+/** A place in a source that any process can go on from. Whole numbers only, so that it fits in a cursor. */
+export type Position = readonly number[];
+
+/** Some rows of a source. A batch may have none, and then only tells that the source has moved on. */
+export interface Batch {
+  readonly length: number;
+  /** Where to go on so that this row comes next. `length` stands for whatever follows the batch. */
+  positionAt(row: number): Position;
+}
+
+/** Rows as columns, since an object or an `await` for each would cost more than the parsing. */
+export interface UrlBatch extends Batch {
+  /** In normal form. */
+  readonly urls: readonly string[];
+  /** Each URL's `hashOf`, as two halves. */
+  readonly hashes: Int32Array;
+  readonly foundBy: "sitemap" | "feed" | "link";
+  /** As written, with "" where a row has none. `source` is the sitemap that lists a URL, or the page that links to it. */
+  column(name: "source" | "date" | "priority" | "title" | "mediaTitle"): readonly string[];
+  /** All the URLs, one a line, where the source holds them so. */
+  readonly lines?: Uint8Array;
+}
+
+/** What filters need to know of the site that a source reads. */
+export interface Site {
+  /** The origin of the URL given, and that which it redirects to. */
+  origins: string[];
+  /** The part of the site that the URL given stands for. */
+  path: string;
+  /** The robots.txt that judges an origin's URLs, if it is known. No host is contacted merely because a URL names it. */
+  robotsOf(origin: string): Promise<RobotsTxt | undefined>;
+}
+
+/** It may be kept from one call to the next, but serves one at a time. */
+export interface Source<Rows extends Batch> {
+  /** In a fixed order, duplicates included. Throws at the call's deadline, or if the site will not serve in time. */
+  batches(call: Call, from?: Position): AsyncIterable<Rows>;
+  /** What was read and what is missing, from the start up to where the last call stopped. */
+  coverage(): Coverage;
+  /** Rough memory held. */
+  readonly bytes?: number;
+}
+
+export interface UrlSource extends Source<UrlBatch> {
+  site(call: Call): Promise<Site>;
+}
