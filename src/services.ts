@@ -9,12 +9,13 @@ import { type Environment, Proxies } from "./net/proxies.ts";
 import { PageConverter } from "./page/converter.ts";
 import type { PageServices } from "./page/read-page.ts";
 import { SitemapReader } from "./sitemap/reader.ts";
+import { Store, type StoreSettings } from "./store/store.ts";
 import { Sessions } from "./urls/sessions.ts";
 
 const CACHE_BYTES = 256 * MIB;
 const SESSION_BYTES = 192 * MIB;
 
-export interface Settings extends GuardOptions {
+export interface Settings extends GuardOptions, StoreSettings {
   timeoutMs: number;
   concurrency: number;
   userAgent: string;
@@ -27,6 +28,7 @@ export interface Settings extends GuardOptions {
 export interface Services extends PageServices {
   reader: SitemapReader;
   sessions: Sessions;
+  store: Store;
   close(): void;
 }
 
@@ -43,19 +45,21 @@ export function createServices(settings: Settings, role: Role): Services {
   );
   const waiting = isServer ? { maxWaitMs: role.deadlineMs } : { maxWaitMs: PATIENCE_MS, onWait: role.onWait };
   const client = new HttpClient(dialer, new Hosts(concurrency), { userAgent, ...waiting });
-  const [reader, converter] = [new SitemapReader(), new PageConverter()];
+  const [reader, converter, store] = [new SitemapReader(), new PageConverter(), new Store(settings)];
   return {
     client,
     cache: new Cache(client, isServer ? CACHE_BYTES : 0),
     sessions: new Sessions(isServer ? SESSION_BYTES : 0),
     reader,
     converter,
+    store,
     userAgent,
     concurrency,
     ignoreRobots,
     close(): void {
       reader.close();
       converter.close();
+      store.close();
     },
   };
 }

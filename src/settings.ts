@@ -5,7 +5,12 @@ import { shortened } from "./base/urls.ts";
 import { type HostAndPort, parseHostAndPort } from "./net/addresses.ts";
 import { parseProxy } from "./net/proxies.ts";
 
-export const DEFAULTS = { timeoutMs: 30_000, concurrency: 5, userAgent: `${NAME}/${VERSION}` } as const;
+export const DEFAULTS = {
+  timeoutMs: 30_000,
+  concurrency: 5,
+  userAgent: `${NAME}/${VERSION}`,
+  storeLimitMb: 2048,
+} as const;
 
 export const MAX_CONCURRENCY = 256;
 

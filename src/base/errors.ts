@@ -47,6 +47,7 @@ export type Reason =
   | "deadline"
   | "redis"
   | "store"
+  | "store_full"
   | "worker_died";
 
 export interface ErrorDetails {

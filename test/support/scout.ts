@@ -4,16 +4,19 @@ import { createServices, type Settings } from "../../src/services.ts";
 import { DEFAULTS } from "../../src/settings.ts";
 import { runTool } from "../../src/tools/envelope.ts";
 import { TOOLS } from "../../src/tools/table.ts";
+import { temporaryFolder } from "./folders.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: tests read answers as a client does, as untyped JSON
 export type Json = any;
 
 export type Scout = ReturnType<typeof openScout>;
 
-/** Use with `using`. Each one is a replica of its own, and may reach loopback unless told otherwise. */
+/** Use with `using`. Each one is a replica with a store of its own, and may reach loopback unless told otherwise. */
 export function openScout({ deadlineMs = 20_000, ...settings }: Partial<Settings> & { deadlineMs?: number } = {}) {
+  const folder = temporaryFolder();
   const defaults = {
     ...DEFAULTS,
+    store: folder.path,
     proxies: [],
     ignoreRobots: false,
     allowPrivate: true,
@@ -50,8 +53,13 @@ export function openScout({ deadlineMs = 20_000, ...settings }: Partial<Settings
     return { pages, entries, warnings, urls: pages.flatMap(urlsOf), coverage: pages.at(-1).meta.coverage };
   }
 
-  return { services, call, ok, error, all, [Symbol.dispose]: () => services.close() };
+  function close(): void {
+    services.close();
+    folder[Symbol.dispose]();
+  }
+
+  return { services, call, ok, error, all, [Symbol.dispose]: close };
 }
 
-const entriesOf = ({ data }: Json): Json[] => data.frontier ?? data.urls ?? data.sitemaps;
+const entriesOf = ({ data }: Json): Json[] => data.frontier ?? data.urls ?? data.sitemaps ?? data.changes;
 export const urlsOf = (page: Json): string[] => entriesOf(page).map((entry) => entry.url ?? entry.loc);

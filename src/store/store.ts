@@ -1,0 +1,69 @@
+import type { Database } from "bun:sqlite";
+import { resolve } from "node:path";
+import envPaths from "env-paths";
+import { NAME } from "../base/product.ts";
+import { DEFAULTS } from "../settings.ts";
+import { WorkerPool } from "../workers/pool.ts";
+import type { StoreOptions } from "./faults.ts";
+import type { READS, WRITES } from "./parts.ts";
+import type { StoreRequest } from "./worker.ts";
+
+export interface StoreSettings {
+  /** The folder. Without it, the user's data folder by the system's convention. */
+  store?: string;
+  storeLimitMb?: number;
+}
+
+type Reads = typeof READS;
+type Writes = typeof WRITES;
+type InputOf<Job> = Job extends (db: Database, input: infer Input) => unknown ? Input : never;
+
+function thread(): WorkerPool<StoreRequest, unknown> {
+  return new WorkerPool({ script: "store/worker.ts", size: 1, jobsPerWorker: Number.POSITIVE_INFINITY });
+}
+
+/** Each job is one transaction. Reads have a thread of their own, so that none waits behind a long write. */
+export class Store {
+  readonly #options: StoreOptions;
+  readonly #threads = { read: thread(), write: thread() };
+
+  constructor({ store, storeLimitMb = DEFAULTS.storeLimitMb }: StoreSettings) {
+    this.#options = { folder: resolve(store || envPaths(NAME, { suffix: "" }).data), limitMb: storeLimitMb };
+  }
+
+  get folder(): string {
+    return this.#options.folder;
+  }
+
+  /** Creates nothing: a store that is not there reads as an empty one. */
+  read<Job extends keyof Reads>(
+    job: Job,
+    input: InputOf<Reads[Job]>,
+    signal: AbortSignal,
+  ): Promise<ReturnType<Reads[Job]>> {
+    return this.#run("read", job, input, signal);
+  }
+
+  /** The signal ends the wait. A write that has been sent is still made. */
+  write<Job extends keyof Writes>(
+    job: Job,
+    input: InputOf<Writes[Job]>,
+    signal: AbortSignal,
+  ): Promise<ReturnType<Writes[Job]>> {
+    return this.#run("write", job, input, signal);
+  }
+
+  /** What stands in the store for a caller's credentials and headers. "" stands for none. */
+  async identityOf(secret: string, signal: AbortSignal): Promise<string> {
+    return secret && this.write("identityOf", secret, signal);
+  }
+
+  close(): void {
+    this.#threads.read.close();
+    this.#threads.write.close();
+  }
+
+  #run<Result>(access: StoreRequest["access"], job: string, input: unknown, signal: AbortSignal): Promise<Result> {
+    return this.#threads[access].run({ options: this.#options, access, job, input }, { signal }) as Promise<Result>;
+  }
+}
