@@ -1,0 +1,173 @@
+import { Addresses, isWebAddress } from "../markup/addresses.ts";
+import { decodeText, nameSet, type Tag } from "../markup/tag.ts";
+import type { TokenReader } from "../markup/tokenizer.ts";
+import { Head } from "./head.ts";
+import { caption, titleOf } from "./title.ts";
+import type { PageFacts, PageLink, Wants } from "./types.ts";
+import { VisibleText } from "./visible-text.ts";
+
+const RESOURCE_RELATION = /\b(?:stylesheet|icon|manifest|preload|modulepreload)\b/i;
+const NOFOLLOW = /\bnofollow\b/i;
+const WORD_PARTS = nameSet("b i em strong wbr mark sub sup code");
+
+interface FoundLink {
+  tag: Tag;
+  href: string;
+  text: string;
+  /** For a link without text, the label of its picture. */
+  spareLabel?: string;
+}
+
+function labelOf(tag: Tag): string | undefined {
+  return tag.attribute("aria-label") || tag.attribute("title") || tag.attribute("alt");
+}
+
+/** Gathers a page's facts from its tokens, without a tree. */
+export class FactsReader implements TokenReader {
+  readonly head = new Head();
+  readonly #html: string;
+  readonly #url: string;
+  readonly #wants: Wants;
+  readonly #text: VisibleText;
+  readonly #links: FoundLink[] = [];
+  readonly #resources: FoundLink[] = [];
+  readonly #anchors = new Set<string>();
+  #labelled: FoundLink | undefined;
+  #addresses: Addresses | undefined;
+
+  constructor(html: string, url: string, wants: Wants) {
+    this.#html = html;
+    this.#url = url;
+    this.#wants = wants;
+    this.#text = new VisibleText(html, wants.fingerprint === true);
+  }
+
+  open(tag: Tag): void {
+    this.#text.open(tag);
+    if (this.#labelled) {
+      this.#labelled.spareLabel ||= labelOf(tag);
+      if (!WORD_PARTS.has(tag.name)) this.#labelled.text += " ";
+    }
+    if (tag.name === "body") this.head.end = Math.min(this.head.end, tag.start);
+    if (!tag.hasAttributes) return;
+    if (this.#wants.anchors) this.#addAnchors(tag);
+    // A template's addresses are as a rule blanks for a script to fill.
+    if (!this.#text.isInTemplate) this.#addAddresses(tag);
+  }
+
+  text(start: number, end: number): void {
+    this.#text.add(start, end);
+    if (this.#labelled) this.#labelled.text += this.#html.slice(start, end);
+  }
+
+  close(name: string): void {
+    this.#text.close(name);
+    if (name === "a") this.#labelled = undefined;
+  }
+
+  #addAnchors(tag: Tag): void {
+    const [id, name] = [tag.attribute("id"), tag.name === "a" && tag.attribute("name")];
+    if (id) this.#anchors.add(id);
+    if (name) this.#anchors.add(name);
+  }
+
+  #addAddresses(tag: Tag): void {
+    switch (tag.name) {
+      case "a":
+      case "area":
+        this.#addLink(tag, "href");
+        break;
+      case "frame":
+      case "iframe":
+        this.#addLink(tag, "src");
+        break;
+      case "meta":
+        this.head.addMeta(tag, this.#text.isInNoscript);
+        break;
+      case "link":
+        this.head.links.push(tag);
+        if (this.#wants.resources && RESOURCE_RELATION.test(tag.attribute("rel") ?? "")) this.#addResource(tag, "href");
+        break;
+      case "base":
+        this.head.baseHref ??= tag.attribute("href");
+        break;
+      case "html":
+        this.head.language ||= (tag.attribute("lang") ?? tag.attribute("xml:lang"))?.trim() || undefined;
+        break;
+      case "img":
+      case "script":
+      case "source":
+      case "video":
+      case "audio":
+      case "track":
+      case "embed":
+        if (this.#wants.resources) this.#addResource(tag, "src");
+    }
+  }
+
+  #addLink(tag: Tag, attribute: string): void {
+    const href = this.#wants.links ? tag.attribute(attribute) : undefined;
+    if (href === undefined || (!href && attribute === "src")) return;
+    const link: FoundLink = { tag, href, text: "", spareLabel: this.#wants.labels ? labelOf(tag) : undefined };
+    this.#links.push(link);
+    if (this.#wants.labels && tag.name === "a") this.#labelled = tag.isSelfClosing ? undefined : link;
+  }
+
+  #addResource(tag: Tag, attribute: string): void {
+    const href = tag.attribute(attribute);
+    if (href && !href.startsWith("data:")) this.#resources.push({ tag, href, text: "" });
+  }
+
+  /** Only once the page is read, since `<base>` also governs the links before it. */
+  get addresses(): Addresses {
+    this.#addresses ??= new Addresses(this.#url, this.head.baseHref);
+    return this.#addresses;
+  }
+
+  /** Gives the lines of tags that are asked for in the order of the page. */
+  #lineCounter(): (tag: Tag) => number {
+    if (!this.#wants.lines) return () => 0;
+    let [line, lineEnd] = [1, this.#html.indexOf("\n")];
+    return ({ start }) => {
+      for (; lineEnd >= 0 && lineEnd < start; line++) lineEnd = this.#html.indexOf("\n", lineEnd + 1);
+      return line;
+    };
+  }
+
+  #resolved(found: FoundLink[], isKept: (url: string | undefined) => url is string): PageLink[] {
+    const links: PageLink[] = [];
+    const lineOf = this.#lineCounter();
+    for (const { tag, href, text, spareLabel } of found) {
+      const url = this.addresses.resolve(href);
+      if (!isKept(url)) continue;
+      const relations = tag.attribute("rel");
+      const label = this.#wants.labels ? caption(decodeText(text)) || caption(spareLabel ?? "") : "";
+      const isNofollow = relations !== undefined && NOFOLLOW.test(relations);
+      links.push({ url, element: tag.name, isNofollow, label, line: lineOf(tag) });
+    }
+    return links;
+  }
+
+  /** The links that a person could follow: those to mail addresses and telephones too. */
+  linksOfAnyScheme(): PageLink[] {
+    return this.#resolved(this.#links, (url) => url !== undefined);
+  }
+
+  facts(): PageFacts {
+    const text = this.#text;
+    const signals = Object.assign(this.head.declared(this.#url, this.addresses, this.#lineCounter()), {
+      title: titleOf(text.documentTitle, text.ownHeadings, this.head.meta),
+      documentTitle: text.documentTitle || undefined,
+      heading: text.firstHeading,
+      textLength: text.length,
+      ...text.standIn(this.#url),
+    });
+    return {
+      links: this.#resolved(this.#links, isWebAddress),
+      resources: this.#resolved(this.#resources, isWebAddress),
+      anchors: this.#anchors,
+      fingerprint: text.fingerprint,
+      signals,
+    };
+  }
+}

@@ -1,0 +1,64 @@
+/** What a caller asks for beside the signals. Each part costs time. */
+export interface Wants {
+  links?: boolean;
+  /** The labels of the links. */
+  labels?: boolean;
+  /** The lines on which links and resources stand. */
+  lines?: boolean;
+  resources?: boolean;
+  anchors?: boolean;
+  fingerprint?: boolean;
+}
+
+export interface PageLink {
+  /** An absolute http or https address, with its fragment. */
+  url: string;
+  /** The name of the element that holds it. */
+  element: string;
+  /** By its own `rel`; the page may say so of all its links. */
+  isNofollow: boolean;
+  label: string;
+  line: number;
+}
+
+/** What stands between a visitor and a site's pages. */
+export type Wall = "bot_check" | "login";
+
+/** What a page says about itself. */
+export interface PageSignals {
+  /** The page's own name, without the site's. */
+  title?: string;
+  documentTitle?: string;
+  /** The first `h1`. */
+  heading?: string;
+  language?: string;
+  canonicals: string[];
+  /** The contents of its robots meta tags, in lower case. */
+  robots: string[];
+  isNoindex: boolean;
+  isNofollow: boolean;
+  alternates: { url: string; hreflang: string; line: number }[];
+  feeds: string[];
+  sitemaps: string[];
+  /** A `meta` refresh to another address. */
+  refresh?: { url: string; seconds: number };
+  /** The target of an immediate refresh, which is how static hosts redirect. */
+  redirectsTo?: string;
+  /** Roughly, the characters of visible text. */
+  textLength: number;
+  /** It has next to no text, and scripts that would fill it. */
+  needsScripts: boolean;
+  wall?: Wall;
+}
+
+export interface PageFacts {
+  /** Those of `a`, `area`, `frame` and `iframe`, in the order of the page and with repeats. */
+  links: PageLink[];
+  /** Images, scripts, style sheets, icons and media. */
+  resources: PageLink[];
+  /** Every `id`, and every `name` of an `a`. */
+  anchors: Set<string>;
+  /** A hash of the visible text, digits aside. */
+  fingerprint: number;
+  signals: PageSignals;
+}

@@ -1,0 +1,146 @@
+import { decodeText, type Tag } from "../markup/tag.ts";
+import { type Evidence, isMount, MAX_STAND_IN_LENGTH, needsScripts, wallOf } from "./stand-ins.ts";
+import { caption, withoutPermalinkSign } from "./title.ts";
+import type { PageSignals } from "./types.ts";
+
+const MAX_HEADINGS = 5;
+const HEADING = /^h[1-6]$/;
+const ASIDE_IN_HEADING =
+  /(?:^|\s)(?:headerlink|hash-link|sr-only|visually-?hidden|material-(?:icons|symbols)\S*)(?:\s|$)/;
+/** Far more than a page that stands in for another has. */
+const MAX_EVIDENCE_TAGS = 200;
+
+export function visibleLength(text: string, start = 0, end = text.length): number {
+  let length = 0;
+  for (let index = start; index < end; index++) length += (32 - text.charCodeAt(index)) >>> 31;
+  return length;
+}
+
+function hashWithoutDigits(seed: number, text: string, start: number, end: number): number {
+  let hash = seed;
+  for (let index = start; index < end; index++) {
+    const code = text.charCodeAt(index);
+    if ((code ^ 0x30) > 9) hash = ((hash << 5) + (hash + code)) | 0;
+  }
+  return hash;
+}
+
+/** Follows the text that a visitor would see: its amount, its headings, and enough of its start to tell a stand-in. */
+export class VisibleText {
+  length = 0;
+  fingerprint = 0;
+  documentTitle = "";
+  firstHeading: string | undefined;
+  /** The first few `h1` texts, but for those that link elsewhere, as a site's logo does. */
+  readonly ownHeadings: string[] = [];
+  isInNoscript = false;
+  readonly #html: string;
+  readonly #wantsFingerprint: boolean;
+  readonly #tags: Tag[] = [];
+  #prose = "";
+  #fallback = "";
+  #isInLink = false;
+  #drawings = 0;
+  #templates = 0;
+  #heading: { text: string; isLogo: boolean; skipsUntil?: string } | undefined;
+  /** A mount that has had no text so far, and how many elements of its name are open. */
+  #mount: { name: string; depth: number } | undefined;
+  #hasEmptyMount = false;
+
+  constructor(html: string, wantsFingerprint: boolean) {
+    this.#html = html;
+    this.#wantsFingerprint = wantsFingerprint;
+  }
+
+  get isInTemplate(): boolean {
+    return this.#templates > 0;
+  }
+
+  get #mayBeStandIn(): boolean {
+    return this.#prose.length <= MAX_STAND_IN_LENGTH;
+  }
+
+  open(tag: Tag): void {
+    const { name } = tag;
+    if (this.#heading) this.#openInHeading(tag);
+    if (name === "a") this.#isInLink = tag.hasAttributes;
+    else if (name === "title" && !this.#drawings) this.documentTitle ||= caption(decodeText(tag.rawText ?? ""));
+    else if (this.#mayBeStandIn) this.#addEvidence(tag);
+    if (tag.isSelfClosing) return;
+    if (name === "h1" && this.ownHeadings.length < MAX_HEADINGS) this.#heading = { text: "", isLogo: false };
+    else if (name === "svg") this.#drawings++;
+    else if (name === "noscript") this.isInNoscript = true;
+    else if (name === "template" && (this.#templates || !tag.attribute("shadowrootmode"))) this.#templates++;
+  }
+
+  #addEvidence(tag: Tag): void {
+    const { name } = tag;
+    if (isMount(tag)) this.#mount = { name, depth: 1 };
+    else if (name === this.#mount?.name) this.#mount.depth++;
+    const isTelling = name === "script" || name === "input" || name === "iframe" || tag.attribute("id");
+    if (isTelling && this.#tags.length < MAX_EVIDENCE_TAGS) this.#tags.push(tag);
+  }
+
+  #openInHeading(tag: Tag): void {
+    const heading = this.#heading;
+    if (!heading || heading.skipsUntil) return;
+    if (HEADING.test(tag.name)) this.#endHeading();
+    else if (tag.name === "br") heading.text += " ";
+    else if (tag.name === "button" || ASIDE_IN_HEADING.test(tag.attribute("class") ?? ""))
+      heading.skipsUntil = tag.name;
+    else if (tag.name === "a") heading.isLogo ||= tag.attribute("href")?.includes("#") === false;
+  }
+
+  #endHeading(): void {
+    const text = withoutPermalinkSign(caption(decodeText(this.#heading?.text ?? "")));
+    if (text) this.firstHeading ??= text;
+    if (text && !this.#heading?.isLogo) this.ownHeadings.push(text);
+    this.#heading = undefined;
+  }
+
+  add(start: number, end: number): void {
+    if (this.#templates || this.#drawings) return;
+    const html = this.#html;
+    if (this.isInNoscript) {
+      if (this.#fallback.length < MAX_STAND_IN_LENGTH) this.#fallback += ` ${html.slice(start, end)}`;
+      return;
+    }
+    if (this.#heading && !this.#heading.skipsUntil) this.#heading.text += html.slice(start, end);
+    let first = start;
+    while (first < end && html.charCodeAt(first) <= 32) first++;
+    if (first === end) return;
+    if (this.#wantsFingerprint) this.fingerprint = hashWithoutDigits(this.fingerprint, html, first, end);
+    this.#mount = undefined;
+    // Past the length of a stand-in, an estimate will do.
+    this.length += this.length > MAX_STAND_IN_LENGTH ? end - first : visibleLength(html, first, end);
+    if (!this.#isInLink && this.#mayBeStandIn) this.#prose += `${html.slice(first, end).trimEnd()} `;
+  }
+
+  close(name: string): void {
+    if (name === "a") this.#isInLink = false;
+    else if (name === "svg") this.#drawings &&= this.#drawings - 1;
+    else if (name === "template") this.#templates &&= this.#templates - 1;
+    else if (name === "noscript") this.isInNoscript = false;
+    if (name === this.#mount?.name && --this.#mount.depth === 0) {
+      this.#hasEmptyMount = true;
+      this.#mount = undefined;
+    }
+    if (!this.#heading) return;
+    if (HEADING.test(name)) this.#endHeading();
+    else if (name === this.#heading.skipsUntil) this.#heading.skipsUntil = undefined;
+  }
+
+  standIn(url: string): Pick<PageSignals, "needsScripts" | "wall"> {
+    if (!this.#mayBeStandIn) return { needsScripts: false };
+    const evidence: Evidence = {
+      url,
+      captions: [this.documentTitle, this.firstHeading ?? ""],
+      prose: decodeText(this.#prose).replace(/\s+/g, " "),
+      fallback: decodeText(this.#fallback).replace(/\s+/g, " "),
+      textLength: this.length,
+      tags: this.#tags,
+      hasEmptyMount: this.#hasEmptyMount,
+    };
+    return { needsScripts: needsScripts(evidence), wall: wallOf(evidence) };
+  }
+}

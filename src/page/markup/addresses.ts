@@ -1,0 +1,57 @@
+import { originOf, pathEndOf, pathStartOf } from "../../base/urls.ts";
+
+/** Characters that a URL keeps as they are in its path, its query and its fragment. */
+const PLAIN = /^[\w\-.~/?#&=+,;@!$*()%]*$/;
+/** Segments that step through the path, also when percent-encoded. */
+const DOT_SEGMENT = /(?:^|\/)(?:\.|%2e)/i;
+const FOLLOWABLE = /^(?:https?|mailto|tel|ftp):/;
+/** The base is repeated in every link. */
+const MAX_BASE_LENGTH = 2000;
+
+function parsed(href: string, base: string): string | undefined {
+  const url = URL.parse(href, base);
+  if (url?.username || url?.password) url.username = url.password = "";
+  return url && FOLLOWABLE.test(url.protocol) ? url.href : undefined;
+}
+
+export function isWebAddress(url: string | undefined): url is string {
+  return url?.startsWith("http") === true;
+}
+
+/** Resolves a page's addresses as `URL` does, which is too slow to call for each of them. */
+export class Addresses {
+  /** Without its fragment. */
+  readonly base: string;
+  readonly #origin: string;
+  readonly #directory: string;
+
+  /** `baseHref` is that of the page's `<base>`. */
+  constructor(url: string, baseHref?: string) {
+    const declared = baseHref === undefined ? undefined : parsed(baseHref, url);
+    const base = isWebAddress(declared) && declared.length <= MAX_BASE_LENGTH ? declared : (parsed(url, url) ?? url);
+    this.base = base.split("#", 1)[0];
+    this.#origin = isWebAddress(this.base) ? originOf(this.base) : "";
+    this.#directory = this.base.slice(0, this.base.lastIndexOf("/", pathEndOf(this.base) - 1) + 1);
+  }
+
+  /** The absolute form of an address that a reader could follow: never `javascript:` or `data:`, nor with credentials. */
+  resolve(href: string): string | undefined {
+    return (this.#origin && this.#joined(href)) || parsed(href, this.base);
+  }
+
+  #joined(href: string): string | undefined {
+    const origin = this.#origin;
+    let [start, rest] = [this.#directory, href];
+    if (href[0] === "#") start = this.base;
+    else if (href[0] === "/" && href[1] !== "/") start = origin;
+    else if (href[origin.length] === "/" && href.startsWith(origin))
+      [start, rest] = [origin, href.slice(origin.length)];
+    else {
+      for (; rest.startsWith("../"); rest = rest.slice(3)) {
+        if (start.length - 1 > pathStartOf(start)) start = start.slice(0, start.lastIndexOf("/", start.length - 2) + 1);
+      }
+      if (!href || href[0] === "/" || href[0] === "?") return undefined;
+    }
+    return PLAIN.test(rest) && !DOT_SEGMENT.test(rest) ? start + rest : undefined;
+  }
+}
