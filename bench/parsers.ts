@@ -2,7 +2,7 @@
 
 import { parseXml, type XmlElement } from "@rgrove/parse-xml";
 import { XMLParser } from "fast-xml-parser";
-import type { SitemapEntry } from "../src/answers/shapes.ts";
+import type { SitemapEntry } from "../src/answers/list.ts";
 import { chunksOf } from "../src/bytes/chunks.ts";
 import { entriesOf } from "../src/sitemap/entries.ts";
 import { readSitemap } from "../src/sitemap/read.ts";

@@ -1,9 +1,11 @@
-// Fills the generated blocks of the docs. With --check, fails if any is out of date.
+// Fills the generated blocks of the docs and of the library's types. With --check, fails if any is out of date.
 import { join } from "node:path";
 import { auditCodes } from "./audit-codes.ts";
+import { declarations } from "./declarations.ts";
 import { flagReference, toolReference } from "./reference.ts";
 
 const BLOCKS = [
+  { file: "src/library/shapes.ts", name: "types", content: declarations },
   { file: "docs/reference.md", name: "tools", content: toolReference },
   { file: "docs/reference.md", name: "flags", content: flagReference },
   { file: "docs/audit.md", name: "codes", content: auditCodes },
@@ -12,7 +14,8 @@ const BLOCKS = [
 for (const { file, name, content } of BLOCKS) {
   const page = Bun.file(join(import.meta.dir, "../..", file));
   const present = await page.text();
-  const [opening, closing] = [`<!-- generated:${name} -->`, `<!-- /generated:${name} -->`];
+  const lead = file.endsWith(".ts") ? "// " : "";
+  const [opening, closing] = [`${lead}<!-- generated:${name} -->`, `${lead}<!-- /generated:${name} -->`];
   const [start, end] = [present.indexOf(opening), present.indexOf(closing)];
   if (start < 0 || end < start) throw new Error(`${file} has no block ${opening}.`);
   const wanted = `${present.slice(0, start)}${opening}\n${content().trim()}\n${present.slice(end)}`;

@@ -4,8 +4,8 @@ import { COMMON_FLAGS, type Flag, SERVER_FLAGS } from "../../src/cli/flags.ts";
 import { outputFlagsOf } from "../../src/cli/formats.ts";
 import { spellingOf, usageOf } from "../../src/cli/help.ts";
 import { inputSchemaOf, type JsonSchema } from "../../src/tools/schemas.ts";
-import { TOOLS } from "../../src/tools/table.ts";
-import type { Tool } from "../../src/tools/tool.ts";
+import { COMMANDS, TOOLS } from "../../src/tools/table.ts";
+import type { Command, Tool } from "../../src/tools/tool.ts";
 
 function table(headings: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
@@ -32,19 +32,33 @@ function argumentRows(tool: Tool, schema: JsonSchema, prefix = ""): string[][] {
   });
 }
 
+function flagList(flags: Flag[]): string {
+  return flags.map((flag) => `- ${code(spellingOf(flag))}: ${prose(flag.description)}`).join("\n");
+}
+
+function sectionOfCommand(record: Command): string {
+  const flags = flagList([...argumentFlagsOf(record), ...outputFlagsOf(record)]);
+  return [`### ${code(`sitemap-scout ${usageOf(record)}`)}`, `${record.command.summary}. A command only.`, flags].join(
+    "\n\n",
+  );
+}
+
 function sectionOf(tool: Tool): string {
-  const outputFlags = outputFlagsOf(tool).map((flag) => `- ${code(spellingOf(flag))}: ${flag.description}`);
+  const ownFlags = argumentFlagsOf(tool).filter(({ path }) => !(path[0] in tool.input.shape));
   return [
     `### ${code(tool.name)}`,
     prose(tool.description),
     table(["Argument", "Type", "Default", "Flag", "Meaning"], argumentRows(tool, inputSchemaOf(tool))),
     `As a command: ${code(`sitemap-scout ${usageOf(tool)}`)}`,
-    outputFlags.join("\n"),
+    flagList([...ownFlags, ...outputFlagsOf(tool)]),
   ].join("\n\n");
 }
 
 export function toolReference(): string {
-  return TOOLS.map(sectionOf).join("\n\n");
+  return [
+    ...TOOLS.map(sectionOf),
+    ...COMMANDS.filter((record) => !TOOLS.includes(record as Tool)).map(sectionOfCommand),
+  ].join("\n\n");
 }
 
 function flagTable(flags: readonly Flag[]): string {

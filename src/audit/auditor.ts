@@ -1,5 +1,5 @@
 // Follows the walk, and shows each file, entry and sampled page to the rules.
-import type { AuditReport, Place, Severity } from "../answers/shapes.ts";
+import type { AuditReport, Place, Severity } from "../answers/audit.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import { originOf } from "../base/urls.ts";
 import type { RobotsTxt } from "../http/robots-txt.ts";

@@ -1,4 +1,4 @@
-import type { Finding, Place } from "../answers/shapes.ts";
+import type { Finding, Place } from "../answers/audit.ts";
 import { MAX_EXAMPLES } from "./report.ts";
 import { RULES } from "./rules.ts";
 import type { Checks, Fault, Subjects } from "./subjects.ts";

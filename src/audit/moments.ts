@@ -1,4 +1,4 @@
-import type { Place } from "../answers/shapes.ts";
+import type { Place } from "../answers/audit.ts";
 import { MINUTE } from "../dates/calendar.ts";
 import { MAX_EXAMPLES } from "./report.ts";
 

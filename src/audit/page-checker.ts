@@ -1,6 +1,6 @@
 // Requests the sampled pages, over as many calls as that takes.
 
-import type { Place } from "../answers/shapes.ts";
+import type { Place } from "../answers/audit.ts";
 import { ScoutError } from "../base/errors.ts";
 import { addressOf, shortened } from "../base/urls.ts";
 import type { RobotsTxt } from "../http/robots-txt.ts";

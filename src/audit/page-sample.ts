@@ -1,6 +1,6 @@
 // Chooses the pages to request: evenly over hosts, then over their sections, then within each section.
 
-import type { Place } from "../answers/shapes.ts";
+import type { Place } from "../answers/audit.ts";
 import { SeededRandom } from "../base/random.ts";
 import { detached } from "../base/url-text.ts";
 import { originOf } from "../base/urls.ts";

@@ -1,6 +1,6 @@
 // The audit's answer, and how it is kept small.
 
-import type { Example, Finding } from "../answers/shapes.ts";
+import type { Example, Finding } from "../answers/audit.ts";
 import { sizeAsJson } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
 

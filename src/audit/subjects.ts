@@ -1,6 +1,6 @@
 // What the checks look at, and what they answer.
 
-import type { Place } from "../answers/shapes.ts";
+import type { Place } from "../answers/audit.ts";
 import type { ScoutError } from "../base/errors.ts";
 import type { Refusal } from "../robots/rules.ts";
 import type { DetailElement } from "../sitemap/details.ts";

@@ -1,6 +1,6 @@
 // Every URL that the audit has met, as a hash with the place where it is listed.
 
-import type { Place } from "../answers/shapes.ts";
+import type { Place } from "../answers/audit.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
 import { type Column, valueAt } from "../sitemap/column.ts";
 import { comparable } from "./values.ts";

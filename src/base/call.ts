@@ -9,6 +9,8 @@ export interface Progress {
   sitemapsRead: number;
   sitemapsPending: number;
   urls: number;
+  pagesRead: number;
+  pagesPending: number;
 }
 
 export interface CallOptions {
@@ -30,6 +32,9 @@ export class Call {
   retrievedAt = Number.POSITIVE_INFINITY;
   /** About how many bytes the warnings and the names of missing files add to the answer. */
   noticeBytes = 0;
+  /** Whether something is missing from the answer, whatever its tool has counted. */
+  isIncomplete = false;
+  readonly #progress: Progress = { sitemapsRead: 0, sitemapsPending: 0, urls: 0, pagesRead: 0, pagesPending: 0 };
   readonly #options: CallOptions;
   readonly #cancellation = new AbortController();
   readonly #patience = new AbortController();
@@ -50,12 +55,17 @@ export class Call {
     return this.#cancellation.signal;
   }
 
-  get hasDeadline(): boolean {
+  /** A call over MCP has a deadline and a page size, and its server keeps what it reads. */
+  get isMcp(): boolean {
     return this.#options.deadlineMs !== undefined;
   }
 
+  get deadlineMs(): number {
+    return this.#options.deadlineMs ?? Number.POSITIVE_INFINITY;
+  }
+
   get remainingMs(): number {
-    return this.startedAt + (this.#options.deadlineMs ?? Number.POSITIVE_INFINITY) - Date.now();
+    return this.startedAt + this.deadlineMs - Date.now();
   }
 
   /** Waits for work, but throws at the deadline or on cancellation. */
@@ -79,13 +89,28 @@ export class Call {
     this.#options.onWarning?.(warning);
   }
 
+  /** For a warning that the others cannot be understood without. */
+  warnFirst(warning: string): void {
+    this.warn(warning);
+    const all = [warning, ...this.warnings];
+    this.warnings.clear();
+    for (const each of all) this.warnings.add(each);
+  }
+
+  /** The warning says what is missing, and how to get it. */
+  markIncomplete(warning: string): void {
+    this.isIncomplete = true;
+    this.warn(warning);
+  }
+
   miss(url: string, error: ScoutError): void {
     this.noticeBytes += url.length;
     this.#options.onMissing?.({ url, error });
   }
 
-  report(progress: Progress): void {
-    this.#options.onProgress?.(progress);
+  /** Counts that are not given stay as they were. */
+  report(progress: Partial<Progress>): void {
+    this.#options.onProgress?.(Object.assign(this.#progress, progress));
   }
 
   used(confirmedAt: number): void {

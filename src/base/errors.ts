@@ -1,5 +1,3 @@
-import type { ErrorCode } from "../answers/shapes.ts";
-
 export const ERROR_CODES = [
   "INVALID_INPUT",
   "UPSTREAM_ERROR",
@@ -7,7 +5,9 @@ export const ERROR_CODES = [
   "TIMEOUT",
   "PARSE_ERROR",
   "INTERNAL_ERROR",
-] as const satisfies ErrorCode[];
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** Every cause that an error can name. Code branches on these, so a new one is added here first. */
 export type Reason =

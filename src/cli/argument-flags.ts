@@ -1,7 +1,7 @@
 // A tool's arguments and rules as flags, from its schema.
 import type { ErrorRecord } from "../base/errors.ts";
 import { inputSchemaOf, type JsonSchema } from "../tools/schemas.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { Command } from "../tools/tool.ts";
 import type { Flag } from "./flags.ts";
 
 /** A flag that stands for a tool's argument. */
@@ -11,13 +11,13 @@ export interface ArgumentFlag extends Flag {
   isNegated: boolean;
 }
 
-/** Commands print the whole answer, so what the tool says of pages and pieces does not hold for them. */
-const WITHOUT_PAGES: Record<string, Partial<Flag>> = {
-  limit: { description: "Stop after this many entries." },
-  max_length: { default: undefined },
-};
+/** A record as the shell runs it: with the arguments that only its command has. */
+export function withOwnFlags(record: Command): Command {
+  const { flags } = record.command;
+  return flags ? { ...record, input: record.input.extend(flags) } : record;
+}
 
-function flagOf(path: string[], schema: JsonSchema): ArgumentFlag {
+function flagOf(path: string[], schema: JsonSchema, { command }: Command): ArgumentFlag {
   const argument = path[path.length - 1];
   const type = schema.type ?? "string";
   const isNegated = schema.default === true;
@@ -30,25 +30,25 @@ function flagOf(path: string[], schema: JsonSchema): ArgumentFlag {
     description: isNegated
       ? `Do not ${schema.description?.replace(/^./, (first) => first.toLowerCase())}`
       : (schema.description ?? ""),
-    ...WITHOUT_PAGES[argument],
+    ...command.flagHelp?.[argument],
     path,
     type,
     isNegated,
   };
 }
 
-export function argumentFlagsOf(tool: Tool): ArgumentFlag[] {
-  return Object.entries(inputSchemaOf(tool).properties ?? {})
-    .filter(([name]) => !tool.command.positionals.includes(name) && name !== "cursor")
+export function argumentFlagsOf(tool: Command): ArgumentFlag[] {
+  return Object.entries(inputSchemaOf(withOwnFlags(tool)).properties ?? {})
+    .filter(([name]) => !(name in tool.command.positionals) && name !== "cursor")
     .flatMap(([name, schema]) =>
       schema.properties
-        ? Object.entries(schema.properties).map(([rule, inner]) => flagOf([name, rule], inner))
-        : [flagOf([name], schema)],
+        ? Object.entries(schema.properties).map(([rule, inner]) => flagOf([name, rule], inner, tool))
+        : [flagOf([name], schema, tool)],
     );
 }
 
 /** The message of an error, naming a bad argument as it was typed. */
-export function withFlagNames({ message, details }: ErrorRecord, tool: Tool): string {
+export function withFlagNames({ message, details }: ErrorRecord, tool: Command): string {
   if (details.reason !== "bad_argument") return message;
   return argumentFlagsOf(tool).reduce(
     (text, { path, name }) => text.replace(new RegExp(`\\b${path.join("\\.")}(?:\\.\\d+)?:`, "g"), `--${name}:`),

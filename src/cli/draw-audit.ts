@@ -1,5 +1,5 @@
 // An audit as a compiler would print it, so that editors and CI logs link each example to its line.
-import type { AuditReport, Example, Finding } from "../answers/shapes.ts";
+import type { AuditReport, Example, Finding } from "../answers/audit.ts";
 import { counted } from "../base/words.ts";
 import { safeLine } from "./safe-text.ts";
 

@@ -1,4 +1,4 @@
-import type { Freshness, LastmodTrust, Outline } from "../answers/shapes.ts";
+import type { Freshness, LastmodTrust, Outline } from "../answers/outline.ts";
 
 const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 const LONGEST_BAR = 24;

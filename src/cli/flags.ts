@@ -7,6 +7,8 @@ export interface Flag {
   /** What its value is called. A flag without one is a switch. */
   value?: string;
   isRepeatable?: boolean;
+  /** Accepted, but left out of the help. */
+  isHidden?: boolean;
   environment?: string;
   default?: string | number;
   description: string;

@@ -1,7 +1,7 @@
 // The formats that each command can print.
-import type { FrontierEntry } from "../answers/shapes.ts";
+import type { FrontierEntry } from "../answers/frontier.ts";
 import { usageError } from "../settings.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { Command } from "../tools/tool.ts";
 import type { Flag } from "./flags.ts";
 import { csvCell, safeJson } from "./safe-text.ts";
 
@@ -11,15 +11,6 @@ export interface OutputChoice {
 }
 
 type Entry = Record<string, unknown>;
-
-/** The commands that print entries, and their columns in CSV. */
-const COLUMNS: Record<string, string[]> = {
-  discover: ["url", "type", "discovered_from", "last_modified"],
-  list: ["loc", "lastmod", "changefreq", "priority", "title", "source_sitemap"],
-  frontier: ["url", "source_sitemap", "last_modified", "priority", "title", "robots"],
-  search: ["url", "score", "title", "last_modified"],
-};
-const EXTENSION_COLUMNS = ["images", "videos", "news", "alternates"];
 
 const REDIS_FLAGS: Flag[] = [
   { name: "to", value: "URL", description: "Push Scrapy-Redis records to redis://HOST/DB instead of printing." },
@@ -42,24 +33,25 @@ const RECORDS: Record<string, (entry: never) => object> = {
   "scrapy-redis": scrapyRecord,
 };
 
-function formatsOf({ command: { name } }: Tool): string[] {
+function formatsOf({ command: { entries, formats = {} } }: Command): string[] {
   return [
     "text",
     "json",
-    ...(name in COLUMNS ? ["ndjson", "csv"] : []),
-    ...(name === "frontier" ? ["crawlee", "scrapy-redis"] : []),
+    ...(entries ? ["ndjson", "csv"] : []),
+    ...(entries?.areCrawlable ? ["crawlee", "scrapy-redis"] : []),
+    ...Object.keys(formats),
   ];
 }
 
-export function outputFlagsOf(tool: Tool): Flag[] {
+export function outputFlagsOf(tool: Command): Flag[] {
   const description = `One of ${formatsOf(tool).join(", ")}. json is the envelope that MCP clients get.`;
   return [
     { name: "format", value: "NAME", default: "text", description },
-    ...(tool.command.name === "frontier" ? REDIS_FLAGS : []),
+    ...(tool.command.entries?.areCrawlable ? REDIS_FLAGS : []),
   ];
 }
 
-export function readOutputChoice(tool: Tool, { format, to, key }: Record<string, string | undefined>): OutputChoice {
+export function readOutputChoice(tool: Command, { format, to, key }: Record<string, string | undefined>): OutputChoice {
   if (format !== undefined && !formatsOf(tool).includes(format)) {
     throw usageError(`--format takes ${formatsOf(tool).join(", ")} for ${tool.command.name}, not "${format}".`);
   }
@@ -77,10 +69,9 @@ export interface EntryPrinter {
   print(entries: Entry[]): string;
 }
 
-/** How a format prints entries, or `undefined` for `text` and `json`. */
-export function entryPrinter(format: string, tool: Tool, withExtensions: boolean): EntryPrinter | undefined {
+/** How a format prints entries, or `undefined` for one that prints none. */
+export function entryPrinter(format: string, columns: string[]): EntryPrinter | undefined {
   if (format === "csv") {
-    const columns = [...COLUMNS[tool.command.name], ...(withExtensions ? EXTENSION_COLUMNS : [])];
     const line = (entry: Entry): string => `${columns.map((column) => csvCell(entry[column])).join()}\n`;
     return { header: `${columns.join()}\n`, print: (entries) => entries.map(line).join("") };
   }

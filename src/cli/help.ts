@@ -1,6 +1,6 @@
 import { NAME, VERSION } from "../base/product.ts";
-import { TOOLS } from "../tools/table.ts";
-import type { Tool } from "../tools/tool.ts";
+import { COMMANDS } from "../tools/table.ts";
+import type { Command } from "../tools/tool.ts";
 import { argumentFlagsOf } from "./argument-flags.ts";
 import { COMMON_FLAGS, type Flag, SERVER_FLAGS } from "./flags.ts";
 import { outputFlagsOf } from "./formats.ts";
@@ -13,13 +13,12 @@ export function spellingOf({ name, short, value }: Flag): string {
   return `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`;
 }
 
-export function usageOf({ command }: Tool): string {
-  return `${command.name} ${command.readsFiles ? "URL|FILE|-" : "URL"}${command.positionals.includes("query") ? " QUERY" : ""}`;
+export function usageOf({ command }: Command): string {
+  return [command.name, ...Object.values(command.positionals)].join(" ");
 }
 
-/** A command keeps nothing between runs, so `--refresh` is accepted but changes nothing. */
-function commandFlagsOf(tool: Tool): Flag[] {
-  return [...argumentFlagsOf(tool).filter(({ name }) => name !== "refresh"), ...outputFlagsOf(tool)];
+function commandFlagsOf(tool: Command): Flag[] {
+  return [...argumentFlagsOf(tool).filter(({ isHidden }) => !isHidden), ...outputFlagsOf(tool)];
 }
 
 function row(term: string, text: string): string {
@@ -40,13 +39,13 @@ function section(title: string, flags: readonly Flag[]): string {
   return `${title}:\n${rows.join("\n")}`;
 }
 
-export function helpFor(tool: Tool | undefined): string {
+export function helpFor(tool: Command | undefined): string {
   const parts = tool
     ? [`Usage: ${NAME} ${usageOf(tool)} [flags]`, `${tool.command.summary}.`, section("Flags", commandFlagsOf(tool))]
     : [
         `${NAME} ${VERSION} tells what a web site holds, from its sitemaps.`,
         `Usage:\n${row(NAME, "MCP over HTTP: POST /mcp, GET /health")}\n${row(`${NAME} --stdio`, "MCP over standard input and output")}\n${row(`${NAME} COMMAND ...`, "One tool from the shell; COMMAND --help shows its flags")}`,
-        `Commands:\n${TOOLS.map((each) => row(usageOf(each), each.command.summary)).join("\n")}`,
+        `Commands:\n${COMMANDS.map((each) => row(usageOf(each), each.command.summary)).join("\n")}`,
         section("Server flags", SERVER_FLAGS),
       ];
   return `${[...parts, section("Common flags", COMMON_FLAGS), EXIT_STATUS].join("\n\n")}\n`;

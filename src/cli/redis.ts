@@ -1,4 +1,4 @@
-import type { FrontierEntry } from "../answers/shapes.ts";
+import type { FrontierEntry } from "../answers/frontier.ts";
 import { ScoutError } from "../base/errors.ts";
 import { abortable } from "../base/waiting.ts";
 import { usageError } from "../settings.ts";

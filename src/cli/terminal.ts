@@ -44,12 +44,13 @@ export class Terminal {
     process.stderr.write(`${safeLine(message)}\n`);
   }
 
-  showProgress({ sitemapsRead, sitemapsPending, urls }: Progress): void {
+  showProgress({ sitemapsRead, sitemapsPending, urls, pagesRead, pagesPending }: Progress): void {
     if (!process.stderr.isTTY || Date.now() < this.#nextDrawAt) return;
     this.#nextDrawAt = Date.now() + PROGRESS_INTERVAL_MS;
-    const total = sitemapsRead + sitemapsPending;
-    const bar = "█".repeat(Math.floor((BAR_WIDTH * sitemapsRead) / Math.max(total, 1))).padEnd(BAR_WIDTH, "░");
-    const line = `${bar} ${sitemapsRead}/${total} sitemaps, ${urls.toLocaleString("en")} URLs`;
+    const readsPages = pagesRead + pagesPending > 0;
+    const [read, pending] = readsPages ? [pagesRead, pagesPending] : [sitemapsRead, sitemapsPending];
+    const bar = "█".repeat(Math.floor((BAR_WIDTH * read) / Math.max(read + pending, 1))).padEnd(BAR_WIDTH, "░");
+    const line = `${bar} ${read}/${read + pending} ${readsPages ? "pages" : `sitemaps, ${urls.toLocaleString("en")} URLs`}`;
     process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
     this.#isBarShown = true;
   }

@@ -1,14 +1,16 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { type HostAndPort, portOf } from "../net/addresses.ts";
 import { parseTarget } from "../net/target.ts";
 import { usageError } from "../settings.ts";
+import { isLocalFile } from "../sources/sitemaps/local-files.ts";
+import { type Command, type Context, targetArgumentOf } from "../tools/tool.ts";
 
 /** What is plainly a path, and would otherwise be looked up as a domain. */
 const PATH_LIKE =
   /^(?:[./~\\]|[a-z]:\\|[\w-]+(?:\.(?:xml|txt|gz|rss|atom))+$|(?!localhost\/)[\w-]+\/.*\.(?:xml|txt|gz|rss|atom)$)/i;
 
 /** A command trusts the one host and port that the person typed. */
-export function typedHost(target: string, readsFiles: boolean | undefined): HostAndPort {
+function typedHost(target: string, readsFiles: boolean | undefined): HostAndPort {
   // A name with a dot may be a domain, though a folder bears it too.
   if (readsFiles && /^(?!localhost)[\w/-]+$/.test(target) && existsSync(target))
     throw usageError(
@@ -18,4 +20,28 @@ export function typedHost(target: string, readsFiles: boolean | undefined): Host
     throw usageError(`There is no file ${target}. Give a sitemap file or a URL.`);
   const url = new URL(parseTarget(target).url);
   return { hostname: url.hostname, port: portOf(url) };
+}
+
+interface TypedTargets extends Pick<Context, "localFile" | "otherFiles"> {
+  /** The target's own comes first. */
+  hosts: HostAndPort[];
+}
+
+/** Sorts what was typed into files on disk and hosts to trust. */
+export function typedTargets(record: Command, args: Record<string, unknown>): TypedTargets {
+  const { readsFiles, readsFolders, otherTargets = [] } = record.command;
+  const typed: TypedTargets = { hosts: [] };
+  const target = args[targetArgumentOf(record) ?? ""];
+  if (typeof target === "string") {
+    const isFolder = readsFolders && existsSync(target) && statSync(target).isDirectory();
+    if (isFolder || (readsFiles && isLocalFile(target))) typed.localFile = target;
+    else typed.hosts.push(typedHost(target, readsFiles));
+  }
+  for (const name of otherTargets) {
+    const other = args[name];
+    if (typeof other !== "string") continue;
+    if (isLocalFile(other)) typed.otherFiles = { ...typed.otherFiles, [name]: other };
+    else typed.hosts.push(typedHost(other, true));
+  }
+  return typed;
 }

@@ -1,4 +1,4 @@
-import type { FrontierEntry } from "../answers/shapes.ts";
+import type { FrontierEntry } from "../answers/frontier.ts";
 import { linesOf, valuesOf } from "../sitemap/column.ts";
 import { datesOf } from "../sitemap/entries.ts";
 import { urlsOf } from "../sitemap/file.ts";

@@ -1,6 +1,8 @@
 // A page of a crawl frontier, in the order of the sitemaps or ranked.
 
-import type { Coverage, FrontierEntry, FrontierRules } from "../answers/shapes.ts";
+import type { FrontierEntry } from "../answers/frontier.ts";
+import type { Coverage } from "../answers/meta.ts";
+import type { FrontierRules } from "../answers/rules.ts";
 import type { Call } from "../base/call.ts";
 import { shortHash } from "../base/hash-set.ts";
 import { counted } from "../base/words.ts";

@@ -1,6 +1,6 @@
 // The best URLs of a whole site, by date or by priority.
 
-import type { FrontierEntry } from "../answers/shapes.ts";
+import type { FrontierEntry } from "../answers/frontier.ts";
 import { startOf } from "../dates/dates.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { datesOf } from "../sitemap/entries.ts";

@@ -1,4 +1,4 @@
-import type { FilterRules } from "../answers/shapes.ts";
+import type { FilterRules } from "../answers/rules.ts";
 import { endOf, startOf } from "../dates/dates.ts";
 import type { Child } from "../sources/sitemaps/listing.ts";
 import type { Interest } from "../sources/sitemaps/opener.ts";

@@ -1,10 +1,18 @@
 // What the package promises, and all that a consumer's compiler sees: our sources need not suit its settings.
 // `promise-kept.ts` has tsc hold these declarations to the code.
-import type { ErrorCode, ErrorDetails, Meta, SitemapEntry } from "../answers/shapes.ts";
-import type { Tools } from "./tool-types.ts";
+import type { ErrorCode, Meta, SitemapEntry, Tools } from "./shapes.ts";
 
-export type * from "../answers/shapes.ts";
-export type { Tools };
+export type * from "./shapes.ts";
+
+export interface ErrorDetails {
+  /** Like `private_address`, `robots_disallowed`, `too_large` or `cut_short`. */
+  reason?: string;
+  /** The HTTP status that the site answered with. */
+  status?: number;
+  /** Seconds until the site is willing to answer again. */
+  retry_after?: number;
+  [name: string]: unknown;
+}
 
 export interface Options {
   /** Stops the work. The call then throws the signal's reason. */

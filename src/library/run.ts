@@ -1,7 +1,6 @@
 // Runs one tool for a library call, on parts of its own that end with it.
 
-import type * as z from "zod";
-import type { Meta } from "../answers/shapes.ts";
+import type { Meta } from "../answers/meta.ts";
 import { Call, type CallOptions } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
@@ -30,12 +29,12 @@ function settingsOf(options: Options): Settings {
   };
 }
 
-export async function run<Input extends z.ZodObject, Data>(
-  tool: Tool<Input, Data>,
+export async function run(
+  tool: Tool,
   args: unknown,
   options: Options,
   { sink, onMissing }: Listeners = {},
-): Promise<{ meta: Meta; data: Data }> {
+): Promise<{ meta: Meta; data: unknown }> {
   const { signal, onWarning } = options;
   signal?.throwIfAborted();
   const services = createServices(settingsOf(options), {});

@@ -1,6 +1,6 @@
 // The entries under a sitemap, as an iterator or an array.
 
-import type { SitemapEntry } from "../answers/shapes.ts";
+import type { SitemapEntry } from "../answers/list.ts";
 import { ScoutError } from "../base/errors.ts";
 import { listSitemapUrls } from "../tools/list.ts";
 import type { Sink } from "../urls/sink.ts";

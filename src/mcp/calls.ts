@@ -27,12 +27,16 @@ function progressSender({ _meta, sendNotification }: Extra): ((progress: Progres
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return undefined;
   let [lastSentAt, lastRead] = [0, 0];
-  return ({ sitemapsRead, sitemapsPending, urls }) => {
+  return ({ sitemapsRead, sitemapsPending, urls, pagesRead, pagesPending }) => {
+    const read = sitemapsRead + pagesRead;
     // The protocol wants the number to rise with each notification.
-    if (sitemapsRead <= lastRead || Date.now() - lastSentAt < PROGRESS_INTERVAL_MS) return;
-    [lastSentAt, lastRead] = [Date.now(), sitemapsRead];
-    const message = `${sitemapsRead} sitemap files and ${urls} URLs read`;
-    const params = { progressToken, progress: sitemapsRead, total: sitemapsRead + sitemapsPending, message };
+    if (read <= lastRead || Date.now() - lastSentAt < PROGRESS_INTERVAL_MS) return;
+    [lastSentAt, lastRead] = [Date.now(), read];
+    const message =
+      pagesRead > 0
+        ? `${pagesRead} pages read, ${pagesPending} to go`
+        : `${sitemapsRead} sitemap files and ${urls} URLs read`;
+    const params = { progressToken, progress: read, total: read + sitemapsPending + pagesPending, message };
     sendNotification({ method: "notifications/progress", params }).catch(() => {});
   };
 }

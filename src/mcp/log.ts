@@ -1,6 +1,6 @@
 import { parseTarget } from "../net/target.ts";
 import type { Envelope } from "../tools/envelope.ts";
-import type { Tool } from "../tools/tool.ts";
+import { type Tool, targetArgumentOf } from "../tools/tool.ts";
 
 /** Only the host: credentials, paths and queries can all hold secrets. */
 function hostOf(typed: unknown): string | undefined {
@@ -19,6 +19,6 @@ export function logLine(tool: Tool, args: Record<string, unknown> | undefined, e
         warnings: envelope.meta.warnings.length,
       }
     : { outcome: envelope.error.code, reason: envelope.error.details.reason };
-  const host = hostOf(args?.[tool.command.positionals[0]]);
+  const host = hostOf(args?.[targetArgumentOf(tool) ?? ""]);
   return `${JSON.stringify({ time: new Date().toISOString(), tool: tool.name, host, ...outcome, ms })}\n`;
 }

@@ -1,4 +1,4 @@
-import type { Outline, Section } from "../answers/shapes.ts";
+import type { Outline, Section } from "../answers/outline.ts";
 import { sizeAsJson } from "../base/limits.ts";
 
 /** Leaves room for the envelope and its warnings in a reply of 8 KB. */

@@ -1,4 +1,4 @@
-import type { Freshness, LastmodTrust } from "../answers/shapes.ts";
+import type { Freshness, LastmodTrust } from "../answers/outline.ts";
 import { DAY, MINUTE } from "../dates/calendar.ts";
 import { areUniform } from "../dates/dates.ts";
 

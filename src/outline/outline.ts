@@ -1,4 +1,4 @@
-import type { Outline, Section } from "../answers/shapes.ts";
+import type { Outline, Section } from "../answers/outline.ts";
 import { languageInHost, languageInUrl } from "../base/languages.ts";
 import { detached } from "../base/url-text.ts";
 import { pathStartOf, shortened } from "../base/urls.ts";

@@ -1,4 +1,4 @@
-import type { Outline } from "../answers/shapes.ts";
+import type { Outline } from "../answers/outline.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { datesOf } from "../sitemap/entries.ts";
 import { urlsOf } from "../sitemap/file.ts";

@@ -1,4 +1,4 @@
-import type { SearchAnswer, SearchResult } from "../answers/shapes.ts";
+import type { SearchAnswer, SearchResult } from "../answers/search.ts";
 import { detached } from "../base/url-text.ts";
 import { TextColumn } from "./columns.ts";
 import { Corpus } from "./corpus.ts";

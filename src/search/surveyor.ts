@@ -1,4 +1,4 @@
-import type { FilterRules } from "../answers/shapes.ts";
+import type { FilterRules } from "../answers/rules.ts";
 import { anyTitlesOf, datesOf } from "../sitemap/entries.ts";
 import type { Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
 import { passesRules, UrlFilter, VerdictCounts } from "../urls/filter.ts";

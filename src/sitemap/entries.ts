@@ -1,5 +1,5 @@
 // Rows as objects. They exist only for the rows that somebody asks for.
-import type { SitemapEntry } from "../answers/shapes.ts";
+import type { SitemapEntry } from "../answers/list.ts";
 import { valuesOf } from "./column.ts";
 import { parseDetails } from "./details.ts";
 import { extensionsOf } from "./extensions.ts";

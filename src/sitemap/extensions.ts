@@ -1,5 +1,5 @@
 // Google's image, video, news and hreflang extensions, from an entry's details.
-import type { ExtensionFields, Extensions } from "../answers/shapes.ts";
+import type { ExtensionFields, Extensions } from "../answers/list.ts";
 import type { DetailElement } from "./details.ts";
 
 /** Elements that may stand several times in a video, and the lists that they make. */

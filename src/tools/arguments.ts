@@ -1,11 +1,9 @@
 // Checks a tool's arguments, and defines those that several tools share.
 
 import * as z from "zod";
-import type { FilterRules } from "../answers/shapes.ts";
+import type { FilterRules } from "../answers/rules.ts";
 import { ScoutError } from "../base/errors.ts";
-import { MAX_PATTERN_LENGTH, MAX_PATTERNS } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
-import { startOf } from "../dates/dates.ts";
 import type { Services } from "../services.ts";
 
 const MAX_URL_LENGTH = 16 * 1024;
@@ -66,42 +64,6 @@ export const pagingArguments = {
   refresh,
 };
 
-function patterns(description: string): z.ZodOptional<z.ZodArray<z.ZodString>> {
-  const pattern = z
-    .string()
-    .min(1, "a pattern cannot be empty")
-    .max(MAX_PATTERN_LENGTH, `the limit is ${MAX_PATTERN_LENGTH} characters`);
-  return z.array(pattern).max(MAX_PATTERNS, `the limit is ${MAX_PATTERNS} patterns`).optional().describe(description);
-}
-
-export const filterRules = {
-  include: patterns(
-    'Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes.',
-  ),
-  exclude: patterns("Drop URLs that match a pattern. Wins over include."),
-  modified_since: z
-    .string()
-    .refine(
-      (text) => !Number.isNaN(startOf(text)),
-      "is no date, or an ambiguous one; write it like 2026-03-01 or 2026-03-01T12:00:00Z",
-    )
-    .optional()
-    .describe("Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries."),
-  sitemaps: patterns("Use only the sitemap files whose URL matches a pattern. Indexes are always followed."),
-  trust_index_dates: z
-    .boolean()
-    .optional()
-    .describe("Skip files that their index dates before modified_since. Faster, but those dates often lie."),
-  same_site: z.boolean().optional().describe("Drop URLs outside the site's host, its www twin and its subdomains."),
-  respect_robots: z.boolean().optional().meta({ description: "Drop URLs that robots.txt forbids.", default: true }),
-  robots_agent: z
-    .string()
-    .min(1)
-    .max(200)
-    .optional()
-    .describe("The crawler name to judge robots.txt for, like Googlebot. By default our own."),
-};
-
 export function withDefaults<Rules extends Partial<FilterRules>>(
   rules: Rules | undefined,
   services: Services,
@@ -114,3 +76,9 @@ export function withDefaults<Rules extends Partial<FilterRules>>(
     robots_agent: rules?.robots_agent ?? services.userAgent.split(/[\s/]/)[0],
   };
 }
+
+/** A command that stores nothing keeps nothing between runs, so `--refresh` is accepted but changes nothing. */
+export const WITHOUT_CACHE = { refresh: { isHidden: true } };
+
+/** A command prints the whole answer, so what a tool says of pages does not hold for it. */
+export const WITHOUT_PAGES = { ...WITHOUT_CACHE, limit: { description: "Stop after this many entries." } };

@@ -1,15 +1,16 @@
 import * as z from "zod";
+import { AuditReport } from "../answers/audit.ts";
 import { Auditor } from "../audit/auditor.ts";
 import { Scope } from "../audit/scope.ts";
-import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
+import { drawAudit } from "../cli/draw-audit.ts";
 import { parseTarget, type Target } from "../net/target.ts";
 import { LocalFiles, STANDARD_INPUT } from "../sources/sitemaps/local-files.ts";
 import type { WalkPlan } from "../sources/sitemaps/plan.ts";
 import { survey } from "../urls/survey.ts";
 import { siteUrl, urlArgument } from "./arguments.ts";
 import { questionOf } from "./page.ts";
-import { defineTool } from "./tool.ts";
+import { defineTool, READS_THE_WEB } from "./tool.ts";
 
 const MAX_PAGES = 10_000;
 
@@ -19,13 +20,6 @@ function planFor(scope: Scope, target: Target): WalkPlan {
   return { ...plan, discovery: {}, reroute: (address) => scope.reroute(address) };
 }
 
-function warnFirst(call: Call, warning: string): void {
-  const others = [...call.warnings];
-  call.warnings.clear();
-  call.warn(warning);
-  for (const other of others) call.warnings.add(other);
-}
-
 export const auditSitemaps = defineTool({
   name: "audit_sitemaps",
   title: "Audit a site's sitemaps",
@@ -33,11 +27,16 @@ export const auditSitemaps = defineTool({
     "Checks a site's sitemaps as a search engine would, for the site's owner: missing or broken files, malformed XML, size limits, bad URLs and dates, " +
     "duplicates, URLs that robots.txt forbids Googlebot, hreflang, and image, video and news tags. Each finding has a count, a fix, and examples with file and line; " +
     "the reply is under 20 KB. It always reads the files afresh, so call it again after a fix. It requests no pages unless check_pages is set.",
+  annotations: READS_THE_WEB,
   command: {
     name: "audit",
     summary: "Check a site's sitemaps, or a local file, for faults",
-    positionals: ["url"],
+    positionals: { url: "URL|FILE|-" },
     readsFiles: true,
+    takesSites: true,
+    flagHelp: { stands_for: { value: "ORIGIN" } },
+    draw: drawAudit,
+    fails: ({ summary }) => summary.errors > 0,
   },
   input: z.strictObject({
     url: siteUrl,
@@ -49,23 +48,7 @@ export const auditSitemaps = defineTool({
       "For a staging server: the production origin that its sitemaps name, like https://example.com. Those URLs are requested from staging.",
     ).optional(),
   }),
-  output: () =>
-    z.object({
-      summary: z.object({ errors: z.int(), warnings: z.int(), sitemaps: z.int(), urls: z.int() }),
-      pages_checked: z.int().optional(),
-      findings: z.array(
-        z.object({
-          code: z.string(),
-          severity: z.string(),
-          count: z.int(),
-          message: z.string(),
-          fix: z.string(),
-          examples: z.array(
-            z.object({ sitemap: z.string(), line: z.int().optional(), url: z.string().optional(), detail: z.string() }),
-          ),
-        }),
-      ),
-    }),
+  output: AuditReport,
   noticeBytes: 3000,
 
   async run(args, { services, call, localFile }) {
@@ -92,7 +75,7 @@ export const auditSitemaps = defineTool({
       call.warn("The children of an index on standard input are looked for in the current folder.");
     }
     const { foreignWarning } = surveyor.scope;
-    if (foreignWarning) warnFirst(call, foreignWarning);
+    if (foreignWarning) call.warnFirst(foreignWarning);
     return { data: surveyor.report(), source: target.url, coverage };
   },
 });

@@ -17,7 +17,7 @@ export const CATALOG = {
     description: tool.description,
     inputSchema: inputSchemaOf(tool),
     outputSchema: outputSchemaOf(tool),
-    annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: true },
+    annotations: tool.annotations,
   })),
   prompts: [
     {

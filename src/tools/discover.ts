@@ -1,12 +1,12 @@
 import * as z from "zod";
-import type { DiscoveredSitemap } from "../answers/shapes.ts";
+import { DiscoverAnswer, type DiscoveredSitemap } from "../answers/discover.ts";
 import { originOf } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
 import { pageThrough } from "../urls/paging.ts";
 import { batchOf } from "../urls/sink.ts";
-import { pagingArguments, siteUrl } from "./arguments.ts";
+import { pagingArguments, siteUrl, WITHOUT_PAGES } from "./arguments.ts";
 import { Page, questionOf } from "./page.ts";
-import { defineTool } from "./tool.ts";
+import { defineTool, READS_THE_WEB } from "./tool.ts";
 
 export const discoverSitemaps = defineTool({
   name: "discover_sitemaps",
@@ -15,21 +15,17 @@ export const discoverSitemaps = defineTool({
     "Lists a web site's sitemap files, not its pages: those in robots.txt, at the usual paths and in indexes, or else its feeds and llms.txt. " +
     "Use it when the files themselves matter, for instance to pick one for list_sitemap_urls. " +
     "The other tools find the sitemaps on their own, so there is no need to call this first.",
-  command: { name: "discover", summary: "List a site's sitemap files", positionals: ["url"] },
+  annotations: READS_THE_WEB,
+  command: {
+    name: "discover",
+    summary: "List a site's sitemap files",
+    positionals: { url: "URL" },
+    takesSites: true,
+    flagHelp: WITHOUT_PAGES,
+    entries: { columns: () => ["url", "type", "discovered_from", "last_modified"] },
+  },
   input: z.strictObject({ url: siteUrl, ...pagingArguments }),
-  output: () =>
-    z.object({
-      domain: z.string(),
-      robots_txt_found: z.boolean(),
-      sitemaps: z.array(
-        z.object({
-          url: z.string(),
-          type: z.string(),
-          discovered_from: z.string(),
-          last_modified: z.string().optional(),
-        }),
-      ),
-    }),
+  output: DiscoverAnswer,
 
   async run(args, context) {
     const target = parseTarget(args.url);

@@ -1,12 +1,11 @@
 // Runs a tool and wraps its outcome. The only place where envelopes are made.
 
-import type * as z from "zod";
-import type { Meta } from "../answers/shapes.ts";
+import type { Coverage, Meta } from "../answers/meta.ts";
 import { type ErrorRecord, ScoutError } from "../base/errors.ts";
 import { MAX_WARNINGS, sizeAsJson } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
 import { parseArguments } from "./arguments.ts";
-import type { Context, Tool } from "./tool.ts";
+import type { Command, Context } from "./tool.ts";
 
 /** `meta` comes before `data`, so that a client that cuts a reply keeps the cursor and the warnings. */
 export type Envelope<Data = unknown> =
@@ -35,14 +34,16 @@ export function failure(error: unknown): Envelope<never> {
   return { ok: false, error: ScoutError.from(error).toRecord(), meta: { retrieved_at: new Date().toISOString() } };
 }
 
-export async function runTool<Input extends z.ZodObject, Data>(
-  tool: Tool<Input, Data>,
-  args: unknown,
-  context: Context,
-): Promise<Envelope<Data>> {
+const NO_SITEMAPS: Coverage = { complete: true, sitemaps_read: 0, sitemaps_failed: 0, sitemaps_pending: 0 };
+
+export async function runTool(tool: Command, args: unknown, context: Context): Promise<Envelope> {
   const { call } = context;
   try {
-    const { data, source, coverage, nextCursor } = await tool.run(parseArguments(tool.input, args), context);
+    const result = await tool.run(parseArguments(tool.input, args), context);
+    const { data, source, nextCursor, commit } = result;
+    if (commit && context.postpone) context.postpone(commit);
+    else await commit?.();
+    const coverage = call.isIncomplete ? { ...(result.coverage ?? NO_SITEMAPS), complete: false } : result.coverage;
     const bytes = tool.noticeBytes ?? Infinity;
     const missing = coverage?.missing && fitting(coverage.missing, bytes / 4);
     const meta: Meta = {

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import type { FetchedPage } from "../answers/shapes.ts";
+import { FetchedPage } from "../answers/fetch.ts";
 import { ScoutError } from "../base/errors.ts";
 import { shortened } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
 import { pieceOf, readPage } from "../page/read-page.ts";
 import { urlArgument } from "./arguments.ts";
-import { type Context, defineTool, type Result, type Tool } from "./tool.ts";
+import { type Context, defineTool, READS_THE_WEB, type Result, type Tool } from "./tool.ts";
 
 const DEFAULT_LENGTH = 5000;
 /** A person who asks for a page cannot ask for its next piece, so the prompt gives more. */
@@ -39,7 +39,7 @@ async function fetchPiece(
   obeysRobots: boolean,
 ): Promise<Result<FetchedPage>> {
   const { services, call } = context;
-  const { start_index = 0, max_length = call.hasDeadline ? DEFAULT_LENGTH : Infinity } = args;
+  const { start_index = 0, max_length = call.isMcp ? DEFAULT_LENGTH : Infinity } = args;
   if (args.raw && args.links)
     throw new ScoutError("INVALID_INPUT", "raw and links exclude each other. Give one.", { reason: "bad_argument" });
   const form = args.links ? "links" : args.raw ? "raw" : "markdown";
@@ -60,7 +60,7 @@ async function fetchPiece(
 }
 
 /** The content under its title, unless it begins with that title itself. */
-export function titled({ title, content }: FetchedPage): string {
+function titled({ title, content }: FetchedPage): string {
   const heading = /^(?:---\r?\n.*?\n---)?\s*# +([^\n]*)/s.exec(content.slice(0, 4096))?.[1].trim();
   return title && heading !== title ? `# ${title}\n\n${content}` : content;
 }
@@ -73,18 +73,16 @@ export const fetchPage = defineTool({
     "A long page comes in pieces: pass next_start_index as start_index, or raise max_length. The page is downloaded once. " +
     "With links it lists the page's links instead, which is the way through a site with few or no sitemaps. " +
     "It obeys robots.txt and runs no JavaScript. To find the right URL first, use search_site.",
-  command: { name: "fetch", summary: "Read a page as Markdown", positionals: ["url"] },
+  annotations: READS_THE_WEB,
+  command: {
+    name: "fetch",
+    summary: "Read a page as Markdown",
+    positionals: { url: "URL" },
+    flagHelp: { max_length: { default: undefined } },
+    draw: (page) => titled(page).replace(/[^\n]$/, "$&\n"),
+  },
   input,
-  output: () =>
-    z
-      .object({
-        url: z.string(),
-        title: z.string().optional(),
-        content_type: z.string(),
-        total_length: z.int(),
-        content: z.string(),
-      })
-      .describe("next_start_index is a number while more follows, and then null."),
+  output: FetchedPage,
   run: (args, context) => fetchPiece(args, context, !context.services.ignoreRobots),
 
   text(page, warnings): string {
@@ -100,7 +98,7 @@ export const fetchPage = defineTool({
 });
 
 /** What the MCP prompt runs. It is a person's own request, and so skips robots.txt. */
-export const fetchForPerson: Tool<typeof input, FetchedPage> = {
+export const fetchForPerson: Tool = {
   ...fetchPage,
-  run: ({ url }, context) => fetchPiece({ url, max_length: PROMPT_LENGTH }, context, false),
+  run: ({ url }, context) => fetchPiece({ url: String(url), max_length: PROMPT_LENGTH }, context, false),
 };

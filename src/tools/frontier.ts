@@ -1,23 +1,15 @@
 import * as z from "zod";
-import type { FrontierEntry, FrontierRules } from "../answers/shapes.ts";
+import { FrontierAnswer, type FrontierEntry } from "../answers/frontier.ts";
+import { type FrontierRules, frontierRules } from "../answers/rules.ts";
 import { buildFrontier } from "../frontier/frontier.ts";
 import { parseTarget } from "../net/target.ts";
-import { filterRules, pagingArguments, siteUrl, withDefaults } from "./arguments.ts";
+import { pagingArguments, siteUrl, WITHOUT_PAGES, withDefaults } from "./arguments.ts";
 import { cautiously, MAX_LIMIT, Page, questionOf } from "./page.ts";
-import { type Context, defineTool } from "./tool.ts";
+import { type Context, defineTool, READS_THE_WEB } from "./tool.ts";
 
-const rulesSchema = z.strictObject({
-  ...filterRules,
-  max_urls: z.int().min(1).optional().describe("A cap over all pages."),
-  order: z
-    .enum(["sitemap", "newest", "priority"])
-    .optional()
-    .meta({ description: "newest and priority read the whole site, and give its best max_urls.", default: "sitemap" }),
-});
-
-function rulesToApply(given: z.output<typeof rulesSchema> | undefined, { services, call }: Context): FrontierRules {
+function rulesToApply(given: z.output<typeof frontierRules> | undefined, { services, call }: Context): FrontierRules {
   const rules: FrontierRules = { ...withDefaults(given, services), order: given?.order ?? "sitemap" };
-  if (rules.order === "sitemap" || !call.hasDeadline || (rules.max_urls ?? Infinity) <= MAX_LIMIT) return rules;
+  if (rules.order === "sitemap" || !call.isMcp || (rules.max_urls ?? Infinity) <= MAX_LIMIT) return rules;
   return { ...rules, max_urls: MAX_LIMIT };
 }
 
@@ -29,24 +21,24 @@ export const buildCrawlFrontier = defineTool({
     'Use it for every URL of a section (rules.include, with a pattern from outline_site) or for what is new (rules.order "newest" with max_urls, or modified_since). ' +
     "A site may have millions, so call outline_site first for its size, and use search_site to find pages on a topic. " +
     "Pass meta.pagination.next_cursor back until it is null.",
-  command: { name: "frontier", summary: "List a site's unique, allowed page URLs", positionals: ["seed_url"] },
+  annotations: READS_THE_WEB,
+  command: {
+    name: "frontier",
+    summary: "List a site's unique, allowed page URLs",
+    positionals: { seed_url: "URL" },
+    takesSites: true,
+    flagHelp: WITHOUT_PAGES,
+    entries: {
+      columns: () => ["url", "source_sitemap", "last_modified", "priority", "title", "robots"],
+      areCrawlable: true,
+    },
+  },
   input: z.strictObject({
     seed_url: siteUrl,
-    rules: rulesSchema.optional().describe("Which URLs to keep, and in what order."),
+    rules: frontierRules.optional().describe("Which URLs to keep, and in what order."),
     ...pagingArguments,
   }),
-  output: () =>
-    z.object({
-      seed_url: z.string(),
-      total_urls: z.int().describe("In this page."),
-      sitemaps_processed: z.int(),
-      rules_applied: z.object({}),
-      skipped: z.object({}).describe("What this page passed over, by reason."),
-      crawl_delay: z.number().optional(),
-      frontier: z.array(
-        z.object({ url: z.string(), source_sitemap: z.string(), last_modified: z.string().optional() }),
-      ),
-    }),
+  output: FrontierAnswer,
 
   async run(args, context) {
     const target = parseTarget(args.seed_url);

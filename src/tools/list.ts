@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { SitemapEntry } from "../answers/shapes.ts";
+import { ListAnswer, type SitemapEntry } from "../answers/list.ts";
 import { parseTarget, type Target } from "../net/target.ts";
 import { type Column, linesOf } from "../sitemap/column.ts";
 import { entriesOf } from "../sitemap/entries.ts";
@@ -7,9 +7,12 @@ import { LocalFiles } from "../sources/sitemaps/local-files.ts";
 import type { RowsEvent } from "../sources/sitemaps/walk.ts";
 import { pageThrough } from "../urls/paging.ts";
 import type { Batch } from "../urls/sink.ts";
-import { pagingArguments, urlArgument } from "./arguments.ts";
+import { pagingArguments, urlArgument, WITHOUT_PAGES } from "./arguments.ts";
 import { cautiously, Page, questionOf } from "./page.ts";
-import { defineTool } from "./tool.ts";
+import { defineTool, READS_THE_WEB } from "./tool.ts";
+
+const COLUMNS = ["loc", "lastmod", "changefreq", "priority", "title", "source_sitemap"];
+const EXTENSION_COLUMNS = ["images", "videos", "news", "alternates"];
 
 function batchOfRows({ url, file, from, to }: RowsEvent, recursive: boolean, extensions: boolean): Batch<SitemapEntry> {
   return {
@@ -30,11 +33,14 @@ export const listSitemapUrls = defineTool({
     "Lists the entries of one sitemap file as written, in order and with duplicates: XML, text, RSS, Atom or llms.txt, gzipped or not. " +
     "An index lists its child sitemaps or, with recursive, their pages. It needs the file's own URL. " +
     "To learn what a site holds use outline_site or search_site, and for a filtered list of its pages build_crawl_frontier.",
+  annotations: READS_THE_WEB,
   command: {
     name: "list",
     summary: "List a sitemap's entries as written",
-    positionals: ["sitemap_url"],
+    positionals: { sitemap_url: "URL|FILE|-" },
     readsFiles: true,
+    flagHelp: WITHOUT_PAGES,
+    entries: { columns: ({ extensions }) => [...COLUMNS, ...(extensions ? EXTENSION_COLUMNS : [])] },
   },
   input: z.strictObject({
     sitemap_url: urlArgument("The URL of a sitemap, an index or a feed."),
@@ -42,20 +48,14 @@ export const listSitemapUrls = defineTool({
     extensions: z.boolean().optional().describe("Add each entry's images, videos, news and hreflang alternates."),
     ...pagingArguments,
   }),
-  output: () =>
-    z.object({
-      sitemap_url: z.string(),
-      is_index: z.boolean(),
-      total_in_page: z.int(),
-      urls: z.array(z.object({ loc: z.string(), lastmod: z.string().optional(), title: z.string().optional() })),
-    }),
+  output: ListAnswer,
 
   async run(args, context) {
     const { recursive = false, extensions = false } = args;
     const { localFile, call, services } = context;
     const target: Target = localFile === undefined ? parseTarget(args.sitemap_url) : { url: localFile };
     // A server reads each file so that its one copy also serves a frontier.
-    const level = extensions ? "details" : call.hasDeadline ? "normalized" : "entries";
+    const level = extensions ? "details" : call.isMcp ? "normalized" : "entries";
     const page = new Page<SitemapEntry>(questionOf("list", target, recursive), args, context);
     const { walk, coverage, hasMore } = await pageThrough(services, call, {
       page,

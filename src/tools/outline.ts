@@ -1,11 +1,13 @@
 import * as z from "zod";
+import { Outline } from "../answers/outline.ts";
 import { counted } from "../base/words.ts";
+import { drawOutline } from "../cli/draw-outline.ts";
 import { parseTarget } from "../net/target.ts";
 import { OutlineSurveyor } from "../outline/surveyor.ts";
 import { survey } from "../urls/survey.ts";
-import { refresh, siteUrl } from "./arguments.ts";
+import { refresh, siteUrl, WITHOUT_CACHE } from "./arguments.ts";
 import { questionOf } from "./page.ts";
-import { defineTool } from "./tool.ts";
+import { defineTool, READS_THE_WEB } from "./tool.ts";
 import { warnIfThin } from "./whole-site.ts";
 
 export const outlineSite = defineTool({
@@ -16,7 +18,15 @@ export const outlineSite = defineTool({
     "with counts, URL templates and samples, its languages, and how fresh it is. It reads sitemaps only, no pages. " +
     "Unless lastmod_trust is plausible, the site's dates cannot tell what is new. " +
     "Call again with path to look inside a section, or pass a section's pattern to build_crawl_frontier as rules.include to list it.",
-  command: { name: "outline", summary: "Show a site's sections, sizes and freshness", positionals: ["url"] },
+  annotations: READS_THE_WEB,
+  command: {
+    name: "outline",
+    summary: "Show a site's sections, sizes and freshness",
+    positionals: { url: "URL" },
+    takesSites: true,
+    flagHelp: WITHOUT_CACHE,
+    draw: (outline, { columns }) => drawOutline(outline, columns),
+  },
   input: z.strictObject({
     url: siteUrl,
     path: z
@@ -26,21 +36,7 @@ export const outlineSite = defineTool({
       .describe("Outline only what is under this path, like /docs/. By default the path of url."),
     refresh,
   }),
-  output: () =>
-    z.object({
-      total_urls: z.int(),
-      sections: z.array(
-        z.object({
-          path: z.string(),
-          urls: z.int(),
-          pattern: z.string(),
-          template: z.string(),
-          samples: z.array(z.string()),
-        }),
-      ),
-      other_urls: z.int(),
-      lastmod_trust: z.string(),
-    }),
+  output: Outline,
   noticeBytes: 1200,
 
   async run(args, { services, call }) {

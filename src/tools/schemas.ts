@@ -1,7 +1,7 @@
 // The JSON Schemas that clients are shown.
 import * as z from "zod";
-import { ERROR_CODES } from "../base/errors.ts";
-import type { Tool } from "./tool.ts";
+import { ErrorCode, Meta } from "../answers/meta.ts";
+import type { Command, Tool } from "./tool.ts";
 
 export interface JsonSchema {
   type?: string;
@@ -10,6 +10,7 @@ export interface JsonSchema {
   enum?: string[];
   properties?: Record<string, JsonSchema>;
   required?: string[];
+  items?: JsonSchema;
 }
 
 /** Without `$schema`, which some clients refuse, and without what says nothing. */
@@ -24,25 +25,23 @@ function published(schema: z.ZodType): JsonSchema {
   return rest as JsonSchema;
 }
 
-export function inputSchemaOf(tool: Tool): JsonSchema {
+export function inputSchemaOf(tool: Pick<Command, "input">): JsonSchema {
   return published(tool.input);
+}
+
+/** Only types and the fields that are always there, to a depth, since every client's model may be shown the result. */
+function sketched({ type, properties = {}, required = [], items }: JsonSchema, depth: number): JsonSchema {
+  if (items) return { type, items: sketched(items, depth) };
+  // A field that may be null has no one type, which some clients refuse.
+  const names = depth > 0 ? required.filter((name) => typeof properties[name].type === "string") : [];
+  if (names.length === 0) return { type };
+  return { type, properties: Object.fromEntries(names.map((name) => [name, sketched(properties[name], depth - 1)])) };
 }
 
 /** One flat object for success and failure alike, since clients check errors against it too. */
 export function outputSchemaOf(tool: Tool): JsonSchema {
-  const count = z.int();
-  const coverage = z.object({
-    complete: z.boolean(),
-    sitemaps_read: count,
-    sitemaps_failed: count,
-    sitemaps_pending: count,
-  });
-  const meta = z.object({
-    retrieved_at: z.string(),
-    warnings: z.array(z.string()).optional(),
-    pagination: z.object({}).describe("next_cursor is a string while more pages follow, and then null.").optional(),
-    coverage: coverage.optional(),
-  });
-  const error = z.object({ code: z.enum(ERROR_CODES), message: z.string() });
-  return published(z.object({ ok: z.boolean(), meta, data: tool.output().optional(), error: error.optional() }));
+  const meta = Meta.unwrap().required();
+  const error = z.object({ code: ErrorCode, message: z.string() });
+  const envelope = published(z.object({ ok: z.boolean(), meta, data: tool.output, error }));
+  return { ...sketched(envelope, 3), required: ["ok", "meta"] };
 }

@@ -1,13 +1,16 @@
 import * as z from "zod";
+import { filterRules } from "../answers/rules.ts";
+import { SearchAnswer } from "../answers/search.ts";
 import { counted } from "../base/words.ts";
+import { safeLine } from "../cli/safe-text.ts";
 import { interestUnder } from "../frontier/rules.ts";
 import { parseTarget } from "../net/target.ts";
 import { SearchSurveyor } from "../search/surveyor.ts";
 import { pathOfSeed } from "../sources/sitemaps/roots.ts";
 import { survey } from "../urls/survey.ts";
-import { filterRules, refresh, siteUrl, withDefaults } from "./arguments.ts";
+import { refresh, siteUrl, WITHOUT_PAGES, withDefaults } from "./arguments.ts";
 import { loweredLimit, questionOf } from "./page.ts";
-import { defineTool } from "./tool.ts";
+import { defineTool, READS_THE_WEB } from "./tool.ts";
 import { warnIfThin } from "./whole-site.ts";
 
 const DEFAULT_LIMIT = 10;
@@ -21,10 +24,16 @@ export const searchSite = defineTool({
     "Pages under the path of url are favoured; rules.include keeps only a section. " +
     "It does not see page text, so use the few words that a page's address or title would have, in the site's language. " +
     "unmatched_words lists words that no result has: if they matter, try others. Later queries on a site are fast.",
+  annotations: READS_THE_WEB,
   command: {
     name: "search",
     summary: "Find a site's pages by the words in their URLs and titles",
-    positionals: ["url", "query"],
+    positionals: { url: "URL", query: "QUERY" },
+    joinsWords: true,
+    flagHelp: WITHOUT_PAGES,
+    draw: ({ results }) =>
+      results.map(({ url, title }) => (title ? `${url}\t${safeLine(title)}\n` : `${url}\n`)).join(""),
+    entries: { columns: () => ["url", "score", "title", "last_modified"], of: ({ results }) => results },
   },
   input: z.strictObject({
     url: siteUrl,
@@ -33,19 +42,7 @@ export const searchSite = defineTool({
     rules: z.strictObject(filterRules).optional().describe("Filters, as for build_crawl_frontier."),
     refresh,
   }),
-  output: () =>
-    z.object({
-      total_matches: z.int(),
-      unmatched_words: z.array(z.string()).optional(),
-      results: z.array(
-        z.object({
-          url: z.string(),
-          score: z.number(),
-          title: z.string().optional(),
-          last_modified: z.string().optional(),
-        }),
-      ),
-    }),
+  output: SearchAnswer,
 
   async run(args, context) {
     const { services, call } = context;

@@ -5,10 +5,10 @@ import { buildCrawlFrontier } from "./frontier.ts";
 import { listSitemapUrls } from "./list.ts";
 import { outlineSite } from "./outline.ts";
 import { searchSite } from "./search.ts";
-import type { Tool } from "./tool.ts";
+import type { Command, Tool } from "./tool.ts";
 
-/** Every tool, in the order in which a model should think of them. */
-export const TOOLS: readonly Tool[] = [
+/** Every tool, in the order in which a model should think of them, and then what only the shell can run. */
+export const COMMANDS: readonly Command[] = [
   outlineSite,
   searchSite,
   fetchPage,
@@ -17,3 +17,5 @@ export const TOOLS: readonly Tool[] = [
   listSitemapUrls,
   auditSitemaps,
 ];
+
+export const TOOLS = COMMANDS.filter((record): record is Tool => "annotations" in record);

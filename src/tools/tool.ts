@@ -1,6 +1,9 @@
+// One record a tool. `tools/list`, validation, the commands, `--help`, the reference and the library's types all come
+// from these.
 import type * as z from "zod";
-import type { Coverage } from "../answers/shapes.ts";
+import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
+import type { Flag } from "../cli/flags.ts";
 import type { Services } from "../services.ts";
 import type { Sink } from "../urls/sink.ts";
 
@@ -9,8 +12,14 @@ export interface Context {
   call: Call;
   /** Takes a listing's entries as they come, in place of the answer's `data`. */
   sink?: Sink<never>;
-  /** The target is this file on disk. Only commands set it. */
+  /** The target is this file or folder on disk. Only commands set it. */
   localFile?: string;
+  /** Those of the command's `otherTargets` that are files on disk, by the argument's name. */
+  otherFiles?: Record<string, string>;
+  /** A command's `--format`. With `--to` it is `scrapy-redis`. */
+  format?: string;
+  /** Takes a result's `commit`, to run it later. */
+  postpone?(commit: () => unknown): void;
 }
 
 export interface Result<Data> {
@@ -19,32 +28,99 @@ export interface Result<Data> {
   source: string;
   coverage?: Coverage;
   nextCursor?: string;
+  /** What must happen only if the answer is delivered. A command runs it once all its output is written. */
+  commit?(): unknown;
 }
 
-/** One record a tool. `tools/list`, validation, the commands, `--help` and the reference all come from these. */
-export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
+/** A command's entries, which give it the formats `ndjson` and `csv`. */
+export interface Entries<Args, Data> {
+  columns(args: Args): string[];
+  /** For a tool that keeps its entries in its data, and gives none to the sink. */
+  of?(data: Data): object[];
+  /** Each has a `url` to crawl, which adds `crawlee`, `scrapy-redis` and `--to`. */
+  areCrawlable?: boolean;
+}
+
+type Draw<Args, Data> = (data: Data, view: { args: Args; columns: number }) => string | Promise<string>;
+
+/** How a record looks and ends in the shell. */
+export interface CommandLine<Args, Data, Flags> {
+  /** One word or two. */
+  name: string;
+  summary: string;
+  /** The arguments that are given by position, with their names in the help. The first is the target. */
+  positionals: Record<string, string>;
+  /** The last positional may be typed without quotes. */
+  joinsWords?: boolean;
+  readsFiles?: boolean;
+  readsFolders?: boolean;
+  /** Further arguments that name a site or a file, and are trusted as the target is. */
+  otherTargets?: string[];
+  /** `--sites` may stand in for the target. */
+  takesSites?: boolean;
+  /** Arguments that only the command has. */
+  flags?: Flags;
+  /** Where an argument's flag differs from what its schema says. */
+  flagHelp?: Record<string, Partial<Flag>>;
+  /** The `text` format. Without it, that is the lines of what the tool gives to the sink. */
+  draw?(...given: Parameters<Draw<Args, Data>>): string | Promise<string>;
+  entries?: Entries<Args, Data>;
+  /** Formats of its own, printed as they are drawn. */
+  formats?: Record<string, Draw<Args, Data>>;
+  /** A last line for standard error. */
+  closingLine?(data: Data, args: Args): string | undefined;
+  /** Whether the answer itself is bad news, for exit status 1. */
+  fails?(data: Data, args: Args): boolean;
+}
+
+type ArgsOf<Input extends z.ZodObject, Flags extends z.ZodRawShape> = z.output<Input> &
+  Partial<z.output<z.ZodObject<Flags>>>;
+type NoFlags = Record<never, z.ZodType>;
+
+/** What the shell can run. */
+export interface Command<
+  Input extends z.ZodObject = z.ZodObject,
+  Data = unknown,
+  Flags extends z.ZodRawShape = NoFlags,
+> {
+  command: CommandLine<ArgsOf<Input, Flags>, Data, Flags>;
+  input: Input;
+  output?: z.ZodType<Data>;
+  /** For a tool that promises a small answer: how many bytes its warnings and missing files may take. */
+  noticeBytes?: number;
+  /** Only a call over MCP has a deadline and a page size. Any other gets the whole answer. */
+  run(args: ArgsOf<Input, Flags>, context: Context): Promise<Result<NoInfer<Data>>>;
+}
+
+/** A command that MCP clients and the library can call too. */
+export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown, Flags extends z.ZodRawShape = NoFlags>
+  extends Command<Input, Data, Flags> {
   name: string;
   title: string;
   /** Written for a model that has seen nothing else. */
   description: string;
-  command: {
-    name: string;
-    summary: string;
-    /** The arguments that are given by position; the rest become flags. */
-    positionals: string[];
-    readsFiles?: boolean;
-  };
-  input: Input;
-  /** A function, as only `tools/list` needs it. */
-  output(): z.ZodType;
-  /** For a tool that promises a small answer: how many bytes its warnings and missing files may take. */
-  noticeBytes?: number;
-  /** A call without a deadline is a command's or the library's, and gets the whole answer. */
-  run(args: z.output<Input>, context: Context): Promise<Result<Data>>;
+  annotations: Record<"readOnlyHint" | "destructiveHint" | "idempotentHint" | "openWorldHint", boolean>;
+  output: z.ZodType<Data>;
   /** Readable text for an MCP client to show in place of the envelope. */
   text?(data: Data, warnings: string[]): string;
 }
 
-export function defineTool<Input extends z.ZodObject, Data>(tool: Tool<Input, Data>): Tool<Input, Data> {
-  return tool;
+export const READS_THE_WEB = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: true };
+
+/** Checks a record against its own schemas, and gives it as the table holds it. */
+export function defineTool<Input extends z.ZodObject, Data, Flags extends z.ZodRawShape = NoFlags>(
+  tool: Tool<Input, Data, Flags>,
+): Tool {
+  return tool as unknown as Tool;
+}
+
+export function defineCommand<Input extends z.ZodObject, Data, Flags extends z.ZodRawShape = NoFlags>(
+  command: Command<Input, Data, Flags> & { output: z.ZodType<Data> },
+): Command {
+  return command as unknown as Command;
+}
+
+/** The name of the argument that says which site is meant. */
+export function targetArgumentOf({ command }: Command): string | undefined {
+  return Object.keys(command.positionals)[0];
 }

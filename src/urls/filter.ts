@@ -1,6 +1,6 @@
 // Judges each row of a batch by the rules, and remembers the URLs that pass.
 
-import type { FilterRules } from "../answers/shapes.ts";
+import type { FilterRules } from "../answers/rules.ts";
 import type { HashSet } from "../base/hash-set.ts";
 import { endOf, startOf } from "../dates/dates.ts";
 import { type RobotsTxt, robotsUnavailable } from "../http/robots-txt.ts";

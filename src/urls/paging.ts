@@ -1,6 +1,6 @@
 // Pours a walk into a sink, one page at a time.
 
-import type { Coverage } from "../answers/shapes.ts";
+import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
 import type { Bookmark } from "../sources/sitemaps/bookmark.ts";
 import { WalkMemory } from "../sources/sitemaps/memory.ts";
@@ -62,7 +62,7 @@ async function fill<Entry>(walk: Walk, { page, select, cap = Infinity }: Pager<E
       }
     }
     if (run.returned >= cap) return false;
-    if (walk.visit.call.hasDeadline && walk.ledger.missing.length >= MAX_MISSING_PER_PAGE) return false;
+    if (walk.visit.call.isMcp && walk.ledger.missing.length >= MAX_MISSING_PER_PAGE) return false;
     // A full page goes on through the rows and guesses at hand, so that its cursor seldom leads to an empty one.
     return sink.room > 0 || !walk.isBeforeDeclaredFile;
   });

@@ -1,6 +1,6 @@
 // The one way in. Sitemaps, links and rankings all hand out their URLs in this form.
 
-import type { Coverage } from "../answers/shapes.ts";
+import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
 import type { RobotsTxt } from "../http/robots-txt.ts";
 

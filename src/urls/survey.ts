@@ -1,6 +1,6 @@
 // Answers about a whole site. One that meets the deadline is kept, and the next call carries it on.
 
-import type { Coverage } from "../answers/shapes.ts";
+import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
 import { type Bookmark, newBookmark } from "../sources/sitemaps/bookmark.ts";
 import { WalkMemory } from "../sources/sitemaps/memory.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import type { Outline } from "../../src/answers/shapes.ts";
+import type { Outline } from "../../src/answers/outline.ts";
 import { drawOutline } from "../../src/cli/draw-outline.ts";
 import { OutlineBuilder } from "../../src/outline/outline.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import type { Outline } from "../../src/answers/shapes.ts";
+import type { Outline } from "../../src/answers/outline.ts";
 import { OutlineBuilder } from "../../src/outline/outline.ts";
 import { compilePatterns } from "../../src/urls/patterns.ts";
 

@@ -1,5 +1,5 @@
 // Checks of the URLs that files list. https://www.sitemaps.org/protocol.html#locdef
-import type { Place } from "../../answers/shapes.ts";
+import type { Place } from "../../answers/audit.ts";
 import { originOf } from "../../base/urls.ts";
 import type { Refusal } from "../../robots/rules.ts";
 import type { LocFault } from "../../sitemap/file.ts";

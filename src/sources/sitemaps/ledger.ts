@@ -1,6 +1,6 @@
 // The walk's account of what it read and what it lacks: coverage, warnings, and the verdict on a site with nothing.
 
-import type { Coverage } from "../../answers/shapes.ts";
+import type { Coverage } from "../../answers/meta.ts";
 import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash-set.ts";

@@ -1,6 +1,6 @@
 // The lists that the walk goes through, behind one interface.
 
-import type { DiscoveredFrom } from "../../answers/shapes.ts";
+import type { DiscoveredFrom } from "../../answers/discover.ts";
 import { shortHash } from "../../base/hash-set.ts";
 import { addressOf } from "../../base/urls.ts";
 import { valueAt } from "../../sitemap/column.ts";

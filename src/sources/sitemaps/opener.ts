@@ -74,7 +74,7 @@ export class Opener {
       if (isFirstTry && outcome.details.status === 429) continue;
       const waitMs = (outcome.details.retry_after ?? 1) * 1000;
       if (waitMs > call.remainingMs) throw outcome;
-      if (!call.hasDeadline && Date.now() + waitMs > this.#lastProgressAt + PATIENCE_MS) return outcome;
+      if (!call.isMcp && Date.now() + waitMs > this.#lastProgressAt + PATIENCE_MS) return outcome;
       await call.wait(services.client.sitOut(child.url, waitMs, call.signal));
     }
   }

@@ -1,6 +1,6 @@
 // Where a site's sitemaps may be, in the order in which to look.
 
-import type { DiscoveredFrom } from "../../answers/shapes.ts";
+import type { DiscoveredFrom } from "../../answers/discover.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { addressOf, originOf, siteOf } from "../../base/urls.ts";
 import { type RobotsTxt, robotsTxtOf } from "../../http/robots-txt.ts";

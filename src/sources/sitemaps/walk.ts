@@ -1,6 +1,6 @@
 // The one walk over a site's sitemaps: depth first, in a fixed order, each file once.
 
-import type { Coverage } from "../../answers/shapes.ts";
+import type { Coverage } from "../../answers/meta.ts";
 import { type Call, isDeadline } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash-set.ts";

@@ -1,0 +1,394 @@
+// biome-ignore-all format: `make docs` writes this file from the schemas in src/answers/ and src/tools/.
+// <!-- generated:types -->
+export interface AuditReport {
+  /** `errors` and `warnings` add up the findings' counts. `urls` counts each URL once. */
+  summary: {
+    errors: number;
+    warnings: number;
+    sitemaps: number;
+    urls: number;
+  };
+  /** Present if pages were asked for. */
+  pages_checked?: number;
+  findings: Finding[];
+}
+
+export interface Example {
+  sitemap: string;
+  line?: number;
+  column?: number;
+  url?: string;
+  detail: string;
+}
+
+export interface Finding {
+  code: string;
+  severity: Severity;
+  count: number;
+  message: string;
+  fix: string;
+  examples: Example[];
+}
+
+export interface Place {
+  sitemap: string;
+  line?: number;
+  column?: number;
+  url?: string;
+}
+
+export type Severity = "error" | "warning";
+
+export interface DiscoverAnswer {
+  domain: string;
+  robots_txt_found: boolean;
+  sitemaps: DiscoveredSitemap[];
+}
+
+export type DiscoveredFrom = "robots_txt" | "standard_location" | "sitemap_index" | "page_link" | "input";
+
+export interface DiscoveredSitemap {
+  url: string;
+  type: "sitemap" | "sitemap_index";
+  discovered_from: DiscoveredFrom;
+  last_modified?: string;
+}
+
+export interface FetchedPage {
+  url: string;
+  title?: string;
+  content_type: string;
+  total_length: number;
+  /** A number while more follows, and then null. */
+  next_start_index: number | null;
+  content: string;
+}
+
+export interface FrontierAnswer {
+  seed_url: string;
+  /** In this page. */
+  total_urls: number;
+  sitemaps_processed: number;
+  rules_applied: FrontierRules;
+  /** What this page passed over, by reason. */
+  skipped: { [name: string]: number };
+  crawl_delay?: number;
+  reached_max_urls?: boolean;
+  frontier: FrontierEntry[];
+}
+
+export interface FrontierEntry {
+  url: string;
+  source_sitemap: string;
+  last_modified?: string;
+  priority?: string;
+  title?: string;
+  /** The URL is on a host that served no sitemap, so its robots.txt was not asked for. */
+  robots?: "unchecked";
+}
+
+export type ExtensionFields = { [name: string]: string | string[] | ExtensionFields };
+
+export interface Extensions {
+  images?: ExtensionFields[];
+  videos?: ExtensionFields[];
+  news?: ExtensionFields;
+  alternates?: {
+    hreflang: string;
+    href: string;
+  }[];
+}
+
+export interface ListAnswer {
+  sitemap_url: string;
+  is_index: boolean;
+  total_in_page: number;
+  urls: SitemapEntry[];
+}
+
+/** An entry with its values as written. */
+export interface SitemapEntry {
+  loc: string;
+  lastmod?: string;
+  changefreq?: string;
+  priority?: string;
+  /** From a feed, a news entry or an llms.txt. */
+  title?: string;
+  /** The file that lists the entry, when indexes are followed. */
+  source_sitemap?: string;
+  images?: ExtensionFields[];
+  videos?: ExtensionFields[];
+  news?: ExtensionFields;
+  alternates?: {
+    hreflang: string;
+    href: string;
+  }[];
+}
+
+export interface Coverage {
+  complete: boolean;
+  sitemaps_read: number;
+  sitemaps_failed: number;
+  sitemaps_pending: number;
+  pages_read?: number;
+  pages_failed?: number;
+  /** Pages that are still to be read. */
+  pages_pending?: number;
+  /** Pages that will not be read: past max_pages, or in a trap. */
+  pages_left?: number;
+  /** The files that failed or were cut short in this answer. */
+  missing?: string[];
+}
+
+export type ErrorCode = "INVALID_INPUT" | "UPSTREAM_ERROR" | "RATE_LIMITED" | "TIMEOUT" | "PARSE_ERROR" | "INTERNAL_ERROR";
+
+export interface Meta {
+  source: string;
+  retrieved_at: string;
+  warnings: string[];
+  pagination: {
+    next_cursor: string | null;
+  };
+  coverage?: Coverage;
+}
+
+/** URLs by the age of their date. Each is counted once: `last_month` leaves out the last week. */
+export interface Freshness {
+  last_week: number;
+  last_month: number;
+  last_year: number;
+  older: number;
+  future: number;
+  undated: number;
+}
+
+export type LastmodTrust = "plausible" | "uniform" | "future" | "absent";
+
+export interface Outline {
+  path: string;
+  total_urls: number;
+  sections: Section[];
+  other_urls: number;
+  /** What `other_urls` holds: pages directly under `path`, and this many sections too small to be listed. */
+  other?: {
+    sections: number;
+    template?: string;
+    samples: string[];
+  };
+  freshness: Freshness;
+  lastmod_trust: LastmodTrust;
+  /** The commonest languages that URLs name. */
+  languages: {
+    code: string;
+    urls: number;
+  }[];
+  /** The commonest hosts. */
+  hosts: {
+    host: string;
+    urls: number;
+  }[];
+}
+
+export interface Section {
+  /** Decoded and in lower case, like `/blog/`. */
+  path: string;
+  urls: number;
+  /** As a frontier's `include`, selects exactly this section. */
+  pattern: string;
+  template: string;
+  newest?: string;
+  samples: string[];
+  /** The largest directories directly inside. */
+  subsections?: {
+    path: string;
+    urls: number;
+  }[];
+}
+
+/** The rules that choose URLs, with their defaults filled in. */
+export interface FilterRules {
+  /** Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*\/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes. */
+  include?: string[];
+  /** Drop URLs that match a pattern. Wins over include. */
+  exclude?: string[];
+  /** Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries. */
+  modified_since?: string;
+  /** Use only the sitemap files whose URL matches a pattern. Indexes are always followed. */
+  sitemaps?: string[];
+  trust_index_dates: boolean;
+  same_site: boolean;
+  respect_robots: boolean;
+  robots_agent: string;
+}
+
+export interface FrontierRules {
+  /** Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*\/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes. */
+  include?: string[];
+  /** Drop URLs that match a pattern. Wins over include. */
+  exclude?: string[];
+  /** Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries. */
+  modified_since?: string;
+  /** Use only the sitemap files whose URL matches a pattern. Indexes are always followed. */
+  sitemaps?: string[];
+  trust_index_dates: boolean;
+  same_site: boolean;
+  respect_robots: boolean;
+  robots_agent: string;
+  /** A cap over all pages. */
+  max_urls?: number;
+  order: "sitemap" | "newest" | "priority";
+}
+
+export interface SearchAnswer {
+  total_matches: number;
+  /** Where there are matches, the query's telling words that none of them has. */
+  unmatched_words?: string[];
+  results: SearchResult[];
+}
+
+export interface SearchResult {
+  url: string;
+  score: number;
+  title?: string;
+  last_modified?: string;
+}
+
+/** Each tool's arguments and data, for `callTool`. */
+export interface Tools {
+  outline_site: {
+    args: {
+      /** The site: a domain, any page or directory of it, or one sitemap's URL. */
+      url: string;
+      /** Outline only what is under this path, like /docs/. By default the path of url. */
+      path?: string;
+      /** Check with the site first. Copies are otherwise kept for up to 60 s. */
+      refresh?: boolean;
+    };
+    data: Outline;
+  };
+  search_site: {
+    args: {
+      /** The site: a domain, any page or directory of it, or one sitemap's URL. */
+      url: string;
+      /** What to look for, like "install on windows". */
+      query: string;
+      /** Results to return. */
+      limit?: number;
+      /** Filters, as for build_crawl_frontier. */
+      rules?: {
+        /** Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*\/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes. */
+        include?: string[];
+        /** Drop URLs that match a pattern. Wins over include. */
+        exclude?: string[];
+        /** Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries. */
+        modified_since?: string;
+        /** Use only the sitemap files whose URL matches a pattern. Indexes are always followed. */
+        sitemaps?: string[];
+        /** Skip files that their index dates before modified_since. Faster, but those dates often lie. */
+        trust_index_dates?: boolean;
+        /** Drop URLs outside the site's host, its www twin and its subdomains. */
+        same_site?: boolean;
+        /** Drop URLs that robots.txt forbids. */
+        respect_robots?: boolean;
+        /** The crawler name to judge robots.txt for, like Googlebot. By default our own. */
+        robots_agent?: string;
+      };
+      /** Check with the site first. Copies are otherwise kept for up to 60 s. */
+      refresh?: boolean;
+    };
+    data: SearchAnswer;
+  };
+  fetch: {
+    args: {
+      /** The page to read. */
+      url: string;
+      /** Characters to return at most. */
+      max_length?: number;
+      /** Where to begin: next_start_index of the piece before. */
+      start_index?: number;
+      /** Give the body as it is, unconverted. */
+      raw?: boolean;
+      /** Give a list of all the page's links, navigation included, instead of its content. */
+      links?: boolean;
+    };
+    data: FetchedPage;
+  };
+  build_crawl_frontier: {
+    args: {
+      /** The site: a domain, any page or directory of it, or one sitemap's URL. */
+      seed_url: string;
+      /** Which URLs to keep, and in what order. */
+      rules?: {
+        /** Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*\/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes. */
+        include?: string[];
+        /** Drop URLs that match a pattern. Wins over include. */
+        exclude?: string[];
+        /** Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries. */
+        modified_since?: string;
+        /** Use only the sitemap files whose URL matches a pattern. Indexes are always followed. */
+        sitemaps?: string[];
+        /** Skip files that their index dates before modified_since. Faster, but those dates often lie. */
+        trust_index_dates?: boolean;
+        /** Drop URLs outside the site's host, its www twin and its subdomains. */
+        same_site?: boolean;
+        /** Drop URLs that robots.txt forbids. */
+        respect_robots?: boolean;
+        /** The crawler name to judge robots.txt for, like Googlebot. By default our own. */
+        robots_agent?: string;
+        /** A cap over all pages. */
+        max_urls?: number;
+        /** newest and priority read the whole site, and give its best max_urls. */
+        order?: "sitemap" | "newest" | "priority";
+      };
+      /** Entries in a page, up to 10000. By default 100, within 40 KB. */
+      limit?: number;
+      /** meta.pagination.next_cursor of the page before. Keep the other arguments the same. */
+      cursor?: string;
+      /** Check with the site first. Copies are otherwise kept for up to 60 s. */
+      refresh?: boolean;
+    };
+    data: FrontierAnswer;
+  };
+  discover_sitemaps: {
+    args: {
+      /** The site: a domain, any page or directory of it, or one sitemap's URL. */
+      url: string;
+      /** Entries in a page, up to 10000. By default 100, within 40 KB. */
+      limit?: number;
+      /** meta.pagination.next_cursor of the page before. Keep the other arguments the same. */
+      cursor?: string;
+      /** Check with the site first. Copies are otherwise kept for up to 60 s. */
+      refresh?: boolean;
+    };
+    data: DiscoverAnswer;
+  };
+  list_sitemap_urls: {
+    args: {
+      /** The URL of a sitemap, an index or a feed. */
+      sitemap_url: string;
+      /** For an index, list the pages of its children instead of the children. */
+      recursive?: boolean;
+      /** Add each entry's images, videos, news and hreflang alternates. */
+      extensions?: boolean;
+      /** Entries in a page, up to 10000. By default 100, within 40 KB. */
+      limit?: number;
+      /** meta.pagination.next_cursor of the page before. Keep the other arguments the same. */
+      cursor?: string;
+      /** Check with the site first. Copies are otherwise kept for up to 60 s. */
+      refresh?: boolean;
+    };
+    data: ListAnswer;
+  };
+  audit_sitemaps: {
+    args: {
+      /** The site: a domain, any page or directory of it, or one sitemap's URL. */
+      url: string;
+      /** Also request this many listed pages, to find broken, redirected, noindex and non-canonical ones. */
+      check_pages?: number;
+      /** For a staging server: the production origin that its sitemaps name, like https://example.com. Those URLs are requested from staging. */
+      stands_for?: string;
+    };
+    data: AuditReport;
+  };
+}
+// <!-- /generated:types -->
