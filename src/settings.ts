@@ -13,6 +13,7 @@ export const DEFAULTS = {
 } as const;
 
 export const MAX_CONCURRENCY = 256;
+export const MAX_STORE_LIMIT_MB = 2 ** 20;
 
 export function usageError(message: string): ScoutError {
   return new ScoutError("INVALID_INPUT", message, { reason: "usage" });
@@ -40,4 +41,10 @@ export function checkedHost(name: string, given: string): HostAndPort {
   const host = parseHostAndPort(given.trim());
   if (host) return host;
   throw usageError(`${name} takes a host or host:port, not "${shortened(given.replace(/^.*@/s, ""), 80)}".`);
+}
+
+/** An empty name, as from a variable that is not set, must not stand for the current folder. */
+export function checkedFolder(name: string, given: string | undefined): string | undefined {
+  if (given === undefined || given.trim()) return given;
+  throw usageError(`${name} is empty. Give a folder, or leave it out.`);
 }

@@ -8,11 +8,13 @@ import { isLoopbackHost } from "../net/addresses.ts";
 import type { Environment } from "../net/proxies.ts";
 import type { Settings } from "../services.ts";
 import {
+  checkedFolder,
   checkedHost,
   checkedInteger,
   checkedProxy,
   checkedUserAgent,
   MAX_CONCURRENCY,
+  MAX_STORE_LIMIT_MB,
   usageError,
 } from "../settings.ts";
 import { COMMON_FLAGS, type Flag, type FlagName, SERVER_FLAGS } from "./flags.ts";
@@ -70,6 +72,11 @@ export class Configuration {
       ignoreRobots: this.isOn("ignore-robots-txt"),
       allowPrivate: this.isOn("allow-private"),
       allowedHosts: this.list("allow-host", checkedHost),
+      store: checkedFolder(
+        "--store",
+        (this.#values.store as string | undefined) ?? (this.text("store")[1] || undefined),
+      ),
+      storeLimitMb: checkedInteger(...this.text("store-limit"), 1, MAX_STORE_LIMIT_MB),
       environment: this.#environment,
     };
   }

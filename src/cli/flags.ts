@@ -76,6 +76,18 @@ export const COMMON_FLAGS = [
     description: "Permit every private and loopback address.",
   },
   { name: "allow-host", value: "HOST[:PORT]", isRepeatable: true, description: "Permit one private host." },
+  {
+    name: "store",
+    value: "DIR",
+    environment: "SITEMAP_SCOUT_STORE",
+    description: "The folder for page text and snapshots. By default, the user's data folder.",
+  },
+  {
+    name: "store-limit",
+    value: "MB",
+    default: DEFAULTS.storeLimitMb,
+    description: "The most that the store may hold.",
+  },
   { name: "help", short: "h", description: "Show help, for a command too." },
   { name: "version", description: "Show the version." },
 ] as const satisfies Flag[];

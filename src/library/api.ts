@@ -33,6 +33,10 @@ export interface Options {
   allowPrivate?: boolean;
   /** Permit these private hosts, each as `host` or `host:port`. */
   allowedHosts?: readonly string[];
+  /** The folder for page text and snapshots. Otherwise SITEMAP_SCOUT_STORE, or the user's data folder. */
+  store?: string;
+  /** The most that the store may hold, 2048 by default. */
+  storeLimitMb?: number;
 }
 
 export interface Failure {

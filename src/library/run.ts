@@ -5,7 +5,16 @@ import { Call, type CallOptions } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
 import { createServices, type Settings } from "../services.ts";
-import { checkedHost, checkedInteger, checkedProxy, checkedUserAgent, DEFAULTS, MAX_CONCURRENCY } from "../settings.ts";
+import {
+  checkedFolder,
+  checkedHost,
+  checkedInteger,
+  checkedProxy,
+  checkedUserAgent,
+  DEFAULTS,
+  MAX_CONCURRENCY,
+  MAX_STORE_LIMIT_MB,
+} from "../settings.ts";
 import { runTool } from "../tools/envelope.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Sink } from "../urls/sink.ts";
@@ -25,6 +34,8 @@ function settingsOf(options: Options): Settings {
     ignoreRobots: options.ignoreRobots === true,
     allowPrivate: options.allowPrivate === true,
     allowedHosts: (options.allowedHosts ?? []).map((host) => checkedHost("allowedHosts", host)),
+    store: checkedFolder("store", options.store ?? (process.env.SITEMAP_SCOUT_STORE?.trim() || undefined)),
+    storeLimitMb: checkedInteger("storeLimitMb", options.storeLimitMb ?? DEFAULTS.storeLimitMb, 1, MAX_STORE_LIMIT_MB),
     environment: process.env,
   };
 }

@@ -73,8 +73,9 @@ export interface CommandLine<Args, Data, Flags> {
   fails?(data: Data, args: Args): boolean;
 }
 
-type ArgsOf<Input extends z.ZodObject, Flags extends z.ZodRawShape> = z.output<Input> &
-  Partial<z.output<z.ZodObject<Flags>>>;
+type ArgsOf<Input extends z.ZodObject, Flags extends z.ZodRawShape> = z.output<Input> & {
+  [Name in keyof Flags]?: z.output<Flags[Name]>;
+};
 type NoFlags = Record<never, z.ZodType>;
 
 /** What the shell can run. */
