@@ -43,7 +43,7 @@ test.each([
   [["--stdio"], { REQUEST_TIMEOUT: "soon" }, "REQUEST_TIMEOUT"],
   [["--colour"], {}, "--colour"],
   [["crawl", "x"], {}, '"crawl" is not a command'],
-  [["list"], {}, "one target"],
+  [["list"], {}, "takes URL|FILE|-"],
   [["list", "dist/sitemap.xml"], {}, "no file dist/sitemap.xml"],
   [["list", "localhost", "--format", "crawlee"], {}, "--format"],
   [["frontier", "localhost", "--modified-since", "lately"], {}, "--modified-since"],

@@ -17,7 +17,7 @@ function* schemasIn(schema: Json): Generator<Json> {
 }
 
 function argumentsFor(name: string, url: string) {
-  const [target, query] = TOOLS.find((tool) => tool.name === name)?.command.positionals ?? [];
+  const [target, query] = Object.keys(TOOLS.find((tool) => tool.name === name)?.command.positionals ?? {});
   return { [target]: url, ...(query && { [query]: "beans" }) };
 }
 
@@ -46,11 +46,11 @@ describe.each<[Library, Transport]>([
     site.close();
   });
 
-  test("every tool is read-only, described, and has portable schemas", async () => {
+  test("every tool is annotated, described, and has portable schemas", async () => {
     const { tools } = await mcp.client.listTools();
     expect(tools.map(({ name }: Json) => name)).toEqual(TOOLS.map(({ name }) => name));
-    for (const { annotations, description, inputSchema, outputSchema } of tools) {
-      expect(annotations.readOnlyHint).toBe(true);
+    for (const { name, annotations, description, inputSchema, outputSchema } of tools) {
+      expect(annotations.readOnlyHint).toBe(name !== "track_changes");
       expect(description.length).toBeWithin(80, 2048);
       for (const schema of [...schemasIn(inputSchema), ...schemasIn(outputSchema)]) {
         expect(schema.type).toBeString();

@@ -173,7 +173,7 @@ describe("callTool", () => {
   });
 
   test("has published types for every tool of the table", async () => {
-    const shapes = await Bun.file(join(SOURCES, "library/tool-types.ts")).text();
+    const shapes = await Bun.file(join(SOURCES, "library/shapes.ts")).text();
     const declared = [...shapes.matchAll(/(\w+): \{\s+args:/g)].map(([, name]) => name);
     expect(declared.sort()).toEqual(TOOLS.map(({ name }) => name).sort());
   });

@@ -21,7 +21,7 @@ export async function runBinary(
   const { input = "", cwd = folder.path, env = {} } = options;
   const child = Bun.spawn([BINARY, ...args], {
     cwd,
-    env,
+    env: { SITEMAP_SCOUT_STORE: join(folder.path, "store"), ...env },
     stdin: new Blob([input as BlobPart]),
     stdout: "pipe",
     stderr: "pipe",
@@ -35,7 +35,7 @@ export async function startHttpServer(args: string[] = []) {
   const folder = scratchFolder();
   const child = Bun.spawn([BINARY, "--port", "0", "--allow-private", ...args], {
     cwd: folder.path,
-    env: {},
+    env: { SITEMAP_SCOUT_STORE: join(folder.path, "store") },
     stderr: "pipe",
   });
   const listening = Promise.withResolvers<string>();

@@ -24,7 +24,12 @@ export async function connect(library: Library, transport: Transport, flags = ["
   await client.connect(
     server
       ? new Http(new URL(server.url))
-      : new Stdio({ command: BINARY, args: ["--stdio", ...flags], cwd: folder.path, stderr: "ignore" }),
+      : new Stdio({
+          command: BINARY,
+          args: ["--stdio", "--store", "store", ...flags],
+          cwd: folder.path,
+          stderr: "ignore",
+        }),
   );
   return {
     client,
