@@ -1,17 +1,13 @@
 // The compiled binary, run in an empty folder with a bare environment, away from its sources.
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { temporaryFolder as scratchFolder } from "./folders.ts";
 
 export const BINARY = resolve(process.env.SCOUT ?? join(import.meta.dir, "../../dist/sitemap-scout"));
 
 if (!existsSync(BINARY)) throw new Error("There is no binary to test: run `make build` first.");
 
-/** Use with `using`. */
-export function scratchFolder() {
-  const path = mkdtempSync(join(tmpdir(), "sitemap-scout-"));
-  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
-}
+export { scratchFolder };
 
 export async function runBinary(
   args: string[],
