@@ -7,6 +7,7 @@ const CHUNK_SIZE = 128 * 1024;
 const CHUNKS_PER_TURN = 16;
 const MAX_GZIP_LAYERS = 4;
 const MAX_GZIP_HEADER = 4096;
+const GZIP_START = Buffer.from([0x1f, 0x8b]);
 const GZIP_TRAILER = 8;
 const GZIP_FLAGS = { headerCrc: 2, extra: 4, name: 8, comment: 16 } as const;
 
@@ -30,6 +31,17 @@ async function reachesGzip(source: ChunkReader): Promise<boolean> {
   const padding = BEFORE_GZIP.exec((await source.peek(MAX_PADDING)).toString("latin1"));
   await source.skip(padding?.[0].length ?? 0);
   return padding !== null;
+}
+
+/** Whether another member follows. Whatever stands before it is skipped. */
+async function skipToGzip(source: ChunkReader): Promise<boolean> {
+  while (true) {
+    const ahead = await source.peek(MAX_GZIP_HEADER);
+    const start = ahead.indexOf(GZIP_START);
+    if (start < 0 && ahead.length < MAX_GZIP_HEADER) return false;
+    await source.skip(start < 0 ? ahead.length - GZIP_START.length : start);
+    if (start >= 0) return true;
+  }
 }
 
 /** The compression that the header names, unless the first bytes show otherwise. */
@@ -97,7 +109,7 @@ export class Unpacked implements Chunks {
   /** Raw inflate, since zlib's own gzip reader fails on text after the trailer. */
   async *#gunzip(source: ChunkReader): AsyncGenerator<Uint8Array> {
     const output = new Uint8Array(CHUNK_SIZE);
-    while (await reachesGzip(source)) {
+    while (await skipToGzip(source)) {
       await source.skip(gzipHeaderLength(await source.peek(MAX_GZIP_HEADER)));
       let checksum = 0;
       for await (const chunk of this.#decompress(source, "raw", output)) {

@@ -34,15 +34,17 @@ export function* readDirectives(file: string): Generator<Directive> {
     if (written === "") continue;
     // Some sites wrap their rules in a page; most pages served as robots.txt hold none, and their prose must not count.
     for (const part of isHtml ? written.split(TAG) : [written]) {
-      const directive = readLine(part.slice(0, LONGEST_LINE).split("#", 1)[0].trim(), line, isHtml);
+      const directive = readLine(part.split("#", 1)[0].trim(), line, isHtml);
       if (directive) yield directive;
     }
   }
 }
 
-function readLine(text: string, line: number, isHtml: boolean): Directive | undefined {
-  const field = text === "" ? undefined : FIELDS.find((name) => SPELLINGS[name].test(text));
+function readLine(written: string, line: number, isHtml: boolean): Directive | undefined {
+  const field = written === "" ? undefined : FIELDS.find((name) => SPELLINGS[name].test(written));
   if (!field) return undefined;
+  // A sitemap's address is of no use in half.
+  const text = field === "sitemap" ? written : written.slice(0, LONGEST_LINE);
   const rest = text.replace(SPELLINGS[field], "");
   const trimmed = rest.trimStart();
   const hasColon = trimmed.startsWith(":");

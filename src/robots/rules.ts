@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { shortened, withoutCredentials } from "../base/urls.ts";
 import { type Directive, readDirectives } from "./directives.ts";
 import { agentName, groupByAgent, type Section } from "./groups.ts";
 import { Judge } from "./judge.ts";
@@ -21,6 +22,8 @@ export interface AgentRules {
 export interface RobotsFile {
   /** Absolute http(s) addresses, in order and unique. */
   readonly sitemaps: readonly string[];
+  /** What `Sitemap:` lines name that is no http(s) address. */
+  readonly unusableSitemaps: readonly { written: string; line: number }[];
   /** Takes a name or a whole User-Agent string, whose first word is the name. */
   forAgent(userAgent: string): AgentRules;
 }
@@ -34,7 +37,7 @@ export function parseRobots(text: string, robotsUrl: string): RobotsFile {
   const fallback = sections.get("*") ?? { groups: new Set() };
   const compiled = new LRUCache<Section, AgentRules>({ max: AGENTS_KEPT, memoMethod: agentRules });
   return {
-    sitemaps: declaredSitemaps(directives, robotsUrl),
+    ...declaredSitemaps(directives, robotsUrl),
     forAgent: (userAgent) => compiled.memo(sections.get(agentName(userAgent)) ?? fallback),
   };
 }
@@ -51,19 +54,21 @@ function agentRules({ groups, crawlDelay }: Section): AgentRules {
   };
 }
 
-function declaredSitemaps(directives: readonly Directive[], robotsUrl: string): string[] {
+function declaredSitemaps(directives: readonly Directive[], robotsUrl: string): Omit<RobotsFile, "forAgent"> {
   const base = new URL(robotsUrl);
   const ownHost = base.host.replace(/^www\./, "");
   const addresses = new Set<string>();
-  for (const { field, value } of directives) {
+  const unusableSitemaps: { written: string; line: number }[] = [];
+  for (const { field, value, line } of directives) {
     if (field !== "sitemap") continue;
     // Several on one line, or one in quotes or angle brackets.
-    for (const written of value.split(/,?\s(?=https?:\/\/)/i)) {
+    for (const written of value.split(/(?:,?\s|,)(?=https?:\/\/)/i)) {
       const address = written.trim().replace(/^["'<](.*)["'>]$/, "$1");
       const lacksScheme = address.replace(/^www\./, "").startsWith(`${ownHost}/`);
       const url = address === "" ? null : URL.parse(lacksScheme ? `//${address}` : address, base);
       if (url?.protocol === "http:" || url?.protocol === "https:") addresses.add(url.href);
+      else if (address !== "") unusableSitemaps.push({ written: shortened(withoutCredentials(address)), line });
     }
   }
-  return [...addresses];
+  return { sitemaps: [...addresses], unusableSitemaps };
 }

@@ -1,5 +1,6 @@
 import { ScoutError } from "../base/errors.ts";
 import { MAX_SITEMAP_BYTES, MAX_SITEMAP_ENTRIES, MIB } from "../base/limits.ts";
+import { shortened, withoutCredentials } from "../base/urls.ts";
 import type { Column } from "./column.ts";
 
 export type Format = "urlset" | "sitemapindex" | "rss" | "atom" | "text" | "llms";
@@ -37,6 +38,8 @@ export const SCANNED_FIELDS = [
   "child",
   /** An Atom entry's `xml:base`. */
   "base",
+  /** Not empty where the entry lost a value or details that were over a limit. */
+  "oversized",
   "details",
 ] as const;
 
@@ -53,6 +56,8 @@ export interface RawFile {
   root?: { tag: string; line: number };
   /** The lines of a text list that are no location, comment or blank. */
   strayLines?: LocFault;
+  /** The titles and headings above a list. Nothing is lost with them, but a sitemap must not have them. */
+  headings?: LocFault;
 }
 
 export function checkEntryCount(rows: number): void {
@@ -68,6 +73,19 @@ export interface LocFault {
   examples: { written: string; line?: number }[];
 }
 
+const MAX_EXAMPLES = 5;
+
+export function noFault(): LocFault {
+  return { count: 0, examples: [] };
+}
+
+/** `line` may be a function, since it can be dear to find and few are kept. */
+export function noteFault(fault: LocFault, written: string, line?: number | (() => number | undefined)): void {
+  if (fault.count++ >= MAX_EXAMPLES) return;
+  const example = shortened(withoutCredentials(written)).toWellFormed();
+  fault.examples.push({ written: example, line: typeof line === "function" ? line() : line });
+}
+
 /** Entries that were left out (`missing`, `unusable`), or whose location had to be completed or cleaned (`mended`). */
 export type LocFaults = Record<"missing" | "unusable" | "mended", LocFault>;
 
@@ -79,7 +97,7 @@ export interface XmlFault {
 }
 
 /** A parsed sitemap. Every row has an absolute http(s) `loc` that is free of control characters. */
-export interface SitemapFile extends Omit<RawFile, "isClosed"> {
+export interface SitemapFile extends Omit<RawFile, "isClosed" | "headings"> {
   level: Level;
   isIndex: boolean;
   /** Rows of a file of pages that name other sitemaps, or are named like one. Ascending. */
@@ -94,6 +112,8 @@ export interface SitemapFile extends Omit<RawFile, "isClosed"> {
   size: number;
   isCut: boolean;
   locFaults: LocFaults;
+  /** Entries that are listed, but lack a value or details that were over a limit. */
+  oversized: LocFault;
   /** At the `judged` level: the first breach of well-formedness. */
   xmlFault?: XmlFault;
 }

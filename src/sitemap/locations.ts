@@ -1,14 +1,18 @@
 // Checks a file's locations. The scanner vouches for nearly all; only the rest meet a URL parser.
 import { isUtf8 } from "node:buffer";
-import { withoutCredentials } from "../base/urls.ts";
 import { type Column, ColumnBuilder, valueAt } from "./column.ts";
 import { lineOf } from "./details.ts";
-import { type Columns, type LocFaults, type RawFile, SCANNED_FIELDS } from "./file.ts";
+import {
+  type Columns,
+  type LocFault,
+  type LocFaults,
+  noFault,
+  noteFault,
+  type RawFile,
+  SCANNED_FIELDS,
+} from "./file.ts";
 import { isNamedLikeSitemap, urlsInLocation } from "./location.ts";
 import { type Scanner, UrlFlag, type UrlInspection } from "./scanner/scanner.ts";
-
-const MAX_EXAMPLES = 5;
-const MAX_EXAMPLE_LENGTH = 200;
 
 function flagsOfOrigin(text: string): number {
   const url = /^https?:\/\/[^/]/i.test(text) ? URL.parse(text) : null;
@@ -71,11 +75,7 @@ export interface Mended {
 
 /** Resolves, cleans, splits or drops the doubtful rows. Without `flags`, no row has a location at all. */
 export function mendLocations(raw: RawFile, flags: Uint8Array | undefined, address: string | undefined): Mended {
-  const faults: LocFaults = {
-    missing: { count: 0, examples: [] },
-    unusable: { count: 0, examples: [] },
-    mended: { count: 0, examples: [] },
-  };
+  const faults: LocFaults = { missing: noFault(), unusable: noFault(), mended: raw.headings ?? noFault() };
   const rootBase = underBase(address, raw.root?.tag.match(/\sxml:base\s*=\s*["']([^"']*)/)?.[1]);
   let editor: RowEditor | undefined;
   for (let row = 0; row < raw.rows; row++) {
@@ -86,13 +86,18 @@ export function mendLocations(raw: RawFile, flags: Uint8Array | undefined, addre
     editor ??= new RowEditor(raw);
     if (flags) editor.replace(row, urls);
     const fault = faults[urls.length > 0 ? "mended" : written ? "unusable" : "missing"];
-    if (fault.count++ < MAX_EXAMPLES) {
-      const line = lineOf(raw.columns.details, row, "loc");
-      fault.examples.push({ written: withoutCredentials(written).slice(0, MAX_EXAMPLE_LENGTH).toWellFormed(), line });
-    }
+    noteFault(fault, written, () => lineOf(raw.columns.details, row, "loc"));
   }
   if (!flags) return { columns: {}, faults };
   return { columns: editor?.finish() ?? raw.columns, faults };
+}
+
+export function oversizedIn({ loc, details, oversized }: Columns): LocFault {
+  const fault = noFault();
+  for (const row of oversized?.ends.keys() ?? []) {
+    if (valueAt(oversized, row)) noteFault(fault, valueAt(loc, row), () => lineOf(details, row));
+  }
+  return fault;
 }
 
 /** Rows of a file of pages that are `sitemap` elements, or on the file's own origin and named like a sitemap. */

@@ -1,24 +1,35 @@
 // The links of an llms.txt, line by line. https://llmstxt.org/#format
+import { noFault, noteFault } from "./file.ts";
 
 /** Code and comments are matched too, so that what looks like a link inside them is passed over. */
-const LINK = /`[^`]*`|<!--.*?(?:-->|$)|(?<!!)\[((?:\\.|[^[\]\\]|\[[^[\]]*\]){0,500})\]\(((?:[^()]|\([^()]*\))*)(\))?/g;
-const LIST_MARKER = /^(?:[-*+]|\d+[.)])\s+/;
-const LISTED_URL = /^(?:(.{1,200}?)(?::| -)\s+)?<?(https?:\/\/[^\s<>]*[^\s<>:,])/i;
+const LINK = /`[^`]*`|<!--.*?(?:-->|$)|(!?)\[((?:\\.|[^[\]\\]|\[[^[\]]*\]){0,500})\]\(((?:[^()]|\([^()]*\))*)(\))?/g;
+const LIST_MARKER = /^(?:[-*+•]|\d+[.)])\s+/;
+/** Brackets belong to a URL in pairs, and the punctuation after it belongs to the sentence. */
+const BARE_URL = /(?<!=["']?)https?:\/\/(?:[^\s<>()"]|\([^\s<>()]*\))*(?:[^\s<>()"':;,.!*]|\([^\s<>()]*\))/gi;
+/** What may stand between a label and its URL. */
+const AFTER_LABEL = /(?:[*_]{0,2}:[*_]{0,2}\s*|\s[-–—]\s+|\s*\()<?$/;
 /** A URL on a line of its own, or as the definition of a reference. */
 const LONE_URL = /^(?:\[[^\]]{1,200}\]:\s*)?<?(https?:\/\/[^\s<>]+)/i;
+const LABELLED_URL = /^(?!sitemap:)[^:<>]{1,200}:[*_]{0,2}\s+<?https?:\/\/\S+$/i;
 const FENCE = /^(?:```+(?=[^`]*$)|~~~+)/;
 const NO_PAGE = /^(?:#|mailto:|tel:)/i;
+const MAX_LABEL = 200;
 
 /** `loc` is empty for a link that does not end, since it may be half a URL. */
-export interface Link {
+export interface MarkdownLink {
   loc: string;
   title: string;
 }
 
-/** Whether a line is a list item that begins with a link, as llms.txt prescribes. */
+/** Whether a line is a list item that begins with a link, as llms.txt prescribes, or that has a bare URL. */
 export function isLinkItem(line: string): boolean {
   const item = line.trim().replace(LIST_MARKER, "");
-  return item !== line.trim() && /^[*_]{0,2}\[.{0,500}?\]\(|^<?https?:\/\//.test(item);
+  return item !== line.trim() && /^[*_]{0,2}\[.{0,500}?\]\(|^[^<\t]{0,200}?(?:^|[\s(<])https?:\/\//.test(item);
+}
+
+/** Whether a line is like `Label: URL`. */
+export function isLabelledUrl(line: string): boolean {
+  return LABELLED_URL.test(line);
 }
 
 /** What stands between a link's round brackets, without its angle brackets or its quoted title. */
@@ -27,33 +38,52 @@ function destinationOf(target: string): string {
   return destination.trim().replaceAll("&amp;", "&");
 }
 
-function linksOfLine(line: string): Link[] {
-  const links: Link[] = [];
-  for (const [, title, target, end] of line.matchAll(LINK)) {
-    if (title === undefined) continue;
+function labelOf(before: string): string {
+  const end = before.length > MAX_LABEL ? -1 : before.search(AFTER_LABEL);
+  return end < 0 ? "" : before.slice(0, end).replace(/^[\s*_]+|[\s*_]+$/g, "");
+}
+
+function bareUrlsOf(item: string): MarkdownLink[] {
+  return Array.from(item.matchAll(BARE_URL), ({ 0: loc, index }, place) => ({
+    loc,
+    title: place === 0 ? labelOf(item.slice(0, index)) : "",
+  }));
+}
+
+function linksOfLine(line: string): MarkdownLink[] {
+  const links: MarkdownLink[] = [];
+  for (const [, imageMark, title, target, end] of line.matchAll(LINK)) {
+    if (title === undefined || imageMark) continue;
     const loc = end ? destinationOf(target.trim()) : "";
     if (!NO_PAGE.test(loc)) links.push({ loc, title: title.trim().replace(/\\([[\]])/g, "$1") });
   }
   if (links.length > 0) return links;
-  const listed = LIST_MARKER.test(line) ? LISTED_URL.exec(line.replace(LIST_MARKER, "")) : null;
-  const loc = listed ? listed[2] : LONE_URL.exec(line)?.[1];
-  return loc ? [{ loc, title: listed?.[1] ?? "" }] : [];
+  if (LIST_MARKER.test(line) || isLabelledUrl(line)) {
+    const withoutMarkup = line.replace(LINK, (markup) => (/^`[^:]*`$/.test(markup) ? markup : ""));
+    return bareUrlsOf(withoutMarkup.replace(LIST_MARKER, ""));
+  }
+  const loc = LONE_URL.exec(line)?.[1];
+  return loc ? [{ loc, title: "" }] : [];
 }
 
 export class MarkdownLinks {
+  /** The links in the code block or comment that is open. If it never ends, they may have been meant as links. */
+  unclosed = noFault();
   /** The fence that opened the code block we are in. */
   #fence: string | undefined;
   #isInComment = false;
 
   /** The links on the next line, which is trimmed. */
-  of(line: string): Link[] {
+  of(line: string): MarkdownLink[] {
     const fence = this.#isInComment ? undefined : FENCE.exec(line)?.[0];
-    if (this.#fence) {
-      if (fence?.startsWith(this.#fence)) this.#fence = undefined;
+    if (!this.#fence) this.#fence = fence;
+    else if (fence?.startsWith(this.#fence)) this.#fence = undefined;
+    if (this.#isInComment || (!this.#fence && line.startsWith("<!--"))) this.#isInComment = !line.includes("-->");
+    if (this.#fence || this.#isInComment) {
+      if (isLinkItem(line)) noteFault(this.unclosed, line);
       return [];
     }
-    this.#fence = fence;
-    if (this.#isInComment || line.startsWith("<!--")) this.#isInComment = !line.includes("-->");
-    return this.#fence || this.#isInComment ? [] : linksOfLine(line);
+    if (this.unclosed.count > 0) this.unclosed = noFault();
+    return linksOfLine(line);
   }
 }

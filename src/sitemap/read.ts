@@ -5,11 +5,11 @@ import { ChunkReader, type Chunks } from "../bytes/chunks.ts";
 import { decoderFor } from "../bytes/decode.ts";
 import { Unpacked } from "../bytes/unpack.ts";
 import { checkEntryCount, type Level, type RawFile, reaches, type SitemapFile } from "./file.ts";
-import { inspect, mendLocations, nestedRowsOf } from "./locations.ts";
+import { inspect, mendLocations, nestedRowsOf, oversizedIn } from "./locations.ts";
 import { normalize } from "./normalize.ts";
 import type { Scanner, Scanners } from "./scanner/scanner.ts";
 import { isWebPage, notASitemap, syntaxOf } from "./sniff.ts";
-import { readTextList } from "./text-list.ts";
+import { readLlms, readTextList } from "./text-list.ts";
 import { XmlJudge } from "./well-formed.ts";
 
 const HEAD_BYTES = 128 * 1024;
@@ -80,6 +80,7 @@ function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: Read
     ...(withHashes && loc && seen && normalize(loc, seen, scanner)),
     version: loc ? Bun.hash.crc32(loc.bytes) : 0,
     locFaults: faults,
+    oversized: oversizedIn(columns),
   };
 }
 
@@ -113,15 +114,11 @@ export async function readSitemap(input: Chunks, request: ReadRequest, scanners:
   const isCut = (): boolean => isBrokenOff || unpacked.isCut;
 
   const file = await scanners.use(async (scanner): Promise<SitemapFile | undefined> => {
-    const raw =
-      syntax === "xml"
-        ? await scan(
-            utf8,
-            scanner,
-            level,
-            headBytes.every((byte) => byte <= 0x20),
-          )
-        : await readTextList(utf8, syntax, { withDetails: reaches(level, "details"), isCut });
+    const isBlank = headBytes.every((byte) => byte <= 0x20);
+    const readText = syntax === "llms" ? readLlms : readTextList;
+    const raw = await (syntax === "xml"
+      ? scan(utf8, scanner, level, isBlank)
+      : readText(utf8, { head, withDetails: reaches(level, "details"), isCut }));
     // An XML file that reached its closing tag is whole, whatever became of the bytes behind it.
     return raw && { ...checkLocations(raw, scanner, request), size, isCut: syntax === "xml" ? !raw.isClosed : isCut() };
   });

@@ -1,7 +1,7 @@
 // What a file is, judged by its first bytes and never by its name or Content-Type.
 import { ScoutError } from "../base/errors.ts";
-import { isLinkItem } from "./markdown-links.ts";
-import { LINE_BREAK, urlOfLine } from "./text-list.ts";
+import { isLabelledUrl, isLinkItem } from "./markdown-links.ts";
+import { LINE_BREAK, mayBeTable, urlOfLine } from "./text-list.ts";
 
 const XML_START = /<\?xml\s|<(?:[\w.-]{1,40}:)?(?:urlset|sitemapindex|rss|feed|rdf|url|sitemap)[\s>/]/i;
 const HTML_START = /<!doctype\s+html|<(?:html|head|body)[\s>]/i;
@@ -28,7 +28,9 @@ export function syntaxOf(head: string): "xml" | "text" | "llms" {
   const hasHeading = lines.some((line) => line.startsWith("# "));
   if (lines.some(isLinkItem) || (hasHeading && lines.some((line) => /\]\(\S/.test(line)))) return "llms";
   const isList = markup > head.length && !/^\s*(?:[{[]|%PDF|<(?!br|b>|!--|p>|div|font))/i.test(head);
-  return isList && lines.some(urlOfLine) ? "text" : "xml";
+  if (isList && lines.some(urlOfLine)) return "text";
+  if (hasHeading && lines.some(isLabelledUrl)) return "llms";
+  return isList && mayBeTable(head) ? "text" : "xml";
 }
 
 export function isWebPage(head: string): boolean {

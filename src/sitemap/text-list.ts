@@ -1,37 +1,40 @@
-// Sitemaps that are not XML: a URL on each line, or an llms.txt with its lists of Markdown links.
+// Sitemaps that are not XML: a URL on each line or in each row of a table, or an llms.txt with its Markdown links.
 
 import { Sweeper } from "../base/sweeper.ts";
-import { shortened, withoutCredentials } from "../base/urls.ts";
 import type { Chunks } from "../bytes/chunks.ts";
 import { ColumnBuilder } from "./column.ts";
 import { detailsOfLine } from "./details.ts";
-import { checkEntryCount, type LocFault, type RawFile } from "./file.ts";
-import { MarkdownLinks } from "./markdown-links.ts";
+import { checkEntryCount, noFault, noteFault, type RawFile } from "./file.ts";
+import { type MarkdownLink, MarkdownLinks } from "./markdown-links.ts";
 
 const MAX_LINE = 16 * 1024;
 const LINES_PER_SWEEP = 250_000;
-const STRAYS_KEPT = 5;
 export const LINE_BREAK = /\r\n|\r|\n/;
 /** Where lines need no numbers, empty ones cost nothing. */
 const LINE_BREAKS = /[\r\n]+/;
 
-/** Spreadsheets add quotes, and more cells after a tab. */
+/** A URL in quotes or before a tab is whole, whatever follows it. */
 const URL_LINE = /^(?:"(https?:\/\/[^"]+)"(?:[,;\t].*)?|(https?:\/\/[^\t]+)(?:\t.*)?)$/i;
-/** Commas and semicolons are valid in a URL, so they end a cell only under a heading that shows a table. */
-const TABLE_HEADING = /^"?(?:urls?|loc|address|link)"?([,;])/i;
-const HTML_BREAK = /<br ?\/?>/i;
+const MAY_BE_TABLE = /[,;|\t] *"?https?:\/\/|^ *"?https?:\/\/.*[,;|\t]/im;
+/** A page's line break, or a comma or semicolon before the next URL, unless that is a value in a query. */
+const BETWEEN_URLS = /<br ?\/?>|[,;](?:\s+(?=https?:\/\/)|(?=https?:\/\/)(?<!=https?:\/\/\S{0,500}))/i;
+const MAY_BE_LOCATION = /\/|\.[a-z]/i;
 
 export function urlOfLine(line: string): string | undefined {
   const match = URL_LINE.exec(line.trim());
   return match ? (match[1] ?? match[2]) : undefined;
 }
 
-/** A path alone is a relative location. Scripts that print a list may end its lines as they would a page's. */
+export function mayBeTable(head: string): boolean {
+  return MAY_BE_TABLE.test(head);
+}
+
+/** A path alone is a relative location. */
 function locationsOfLine(line: string): string[] {
   const url = urlOfLine(line);
   if (!url) return /^\/[^\s/*]\S*$/.test(line) ? [line] : [];
   const listed = url.includes(" #") ? url.split(" #", 1)[0] : url;
-  return listed.includes("<") ? listed.split(HTML_BREAK).filter(Boolean) : [listed];
+  return /[<,;]/.test(listed) ? listed.split(BETWEEN_URLS).filter(Boolean) : [listed];
 }
 
 /** Batches of lines. A line too long to be a URL is cut to a length that shows it, so none is held whole. */
@@ -50,49 +53,99 @@ async function* linesIn(chunks: Chunks, separator: RegExp, isCut: () => boolean)
   if (!isCut() || rest.endsWith("\r")) yield [rest + decoder.decode()];
 }
 
-export async function readTextList(
-  chunks: Chunks,
-  format: "text" | "llms",
-  { withDetails, isCut }: { withDetails: boolean; isCut: () => boolean },
-): Promise<RawFile> {
-  const [locs, titles, details] = [new ColumnBuilder(), new ColumnBuilder(), new ColumnBuilder()];
-  const sweeper = new Sweeper(LINES_PER_SWEEP);
-  const markdown = new MarkdownLinks();
-  let [rows, lineNumber] = [0, 0];
-  let separator: string | undefined;
-  const strayLines: LocFault = { count: 0, examples: [] };
-  const add = (loc: string, title: string): void => {
-    locs.add(loc);
-    if (format === "llms") titles.add(title);
-    if (withDetails) details.add(detailsOfLine(lineNumber));
-    rows++;
-  };
-  const addLinks = (line: string, isWhole: boolean): void => {
-    for (const { loc, title } of markdown.of(line)) add(isWhole ? loc : "", title);
-  };
-  const addListed = (line: string, isWhole: boolean): void => {
-    if (rows === 0) separator ??= TABLE_HEADING.exec(line)?.[1];
-    const locations = locationsOfLine(separator && !line.startsWith('"') ? line.split(separator, 1)[0] : line);
-    for (const loc of locations) add(isWhole ? loc : "", "");
-    if (locations.length === 0 && !line.startsWith("#") && strayLines.count++ < STRAYS_KEPT) {
-      strayLines.examples.push({ written: shortened(withoutCredentials(line)), line: lineNumber });
+/** Collects a text's entries, and the lines that are none. */
+class ListBuilder {
+  readonly #withDetails: boolean;
+  readonly #columns = { loc: new ColumnBuilder(), title: new ColumnBuilder(), details: new ColumnBuilder() };
+  readonly #strayLines = noFault();
+  readonly #headings = noFault();
+  readonly #sweeper = new Sweeper(LINES_PER_SWEEP);
+  #rows = 0;
+
+  constructor(withDetails: boolean) {
+    this.#withDetails = withDetails;
+  }
+
+  #add(loc: string, line: number): void {
+    this.#columns.loc.add(loc);
+    if (this.#withDetails) this.#columns.details.add(detailsOfLine(line));
+    checkEntryCount(++this.#rows);
+    this.#sweeper.did(1);
+  }
+
+  addLinks(links: MarkdownLink[], line: number, isWhole: boolean): void {
+    for (const { loc, title } of links) {
+      this.#add(isWhole ? loc : "", line);
+      this.#columns.title.add(title);
     }
-  };
-  const addLine = format === "text" ? addListed : addLinks;
+  }
+
+  /** `text` should be a location: it is the line as `written`, or one cell of it. */
+  addListed(text: string, written: string, line: number, isWhole: boolean): void {
+    const locations = locationsOfLine(text);
+    for (const loc of locations) this.#add(isWhole ? loc : "", line);
+    if (locations.length > 0 || written.startsWith("#")) return;
+    const isHeading = this.#rows === 0 && !MAY_BE_LOCATION.test(written.includes("://") ? written : text);
+    noteFault(isHeading ? this.#headings : this.#strayLines, written, line);
+    checkEntryCount(this.#rows + this.#strayLines.count + this.#headings.count);
+    this.#sweeper.did(1);
+  }
+
+  finish(format: "text" | "llms"): RawFile {
+    const { loc, title, details } = this.#columns;
+    return {
+      format,
+      rows: this.#rows,
+      columns: { loc: loc.finish(), title: title.finish(), details: details.finish() },
+      isClosed: true,
+      headings: this.#headings,
+      ...(this.#strayLines.count > 0 && { strayLines: this.#strayLines }),
+    };
+  }
+}
+
+export interface TextOptions {
+  /** The start of the text. */
+  head: string;
+  withDetails: boolean;
+  isCut: () => boolean;
+}
+
+async function eachLine(
+  chunks: Chunks,
+  { withDetails, isCut }: TextOptions,
+  take: (text: string, line: number, isWhole: boolean) => void,
+): Promise<void> {
+  let line = 0;
   for await (const lines of linesIn(chunks, withDetails ? LINE_BREAK : LINE_BREAKS, isCut)) {
     for (const written of lines) {
-      lineNumber++;
-      const line = written.slice(0, MAX_LINE + 1).trim();
-      if (line !== "") addLine(line, written.length <= MAX_LINE);
+      line++;
+      const text = written.slice(0, MAX_LINE + 1).trim();
+      if (text !== "") take(text, line, written.length <= MAX_LINE);
     }
-    checkEntryCount(rows + strayLines.count);
-    sweeper.did(lines.length);
   }
-  return {
-    format,
-    rows,
-    columns: { loc: locs.finish(), title: titles.finish(), details: details.finish() },
-    isClosed: true,
-    ...(strayLines.count > 0 && { strayLines }),
-  };
+}
+
+export async function readLlms(chunks: Chunks, options: TextOptions): Promise<RawFile> {
+  const [list, markdown] = [new ListBuilder(options.withDetails), new MarkdownLinks()];
+  await eachLine(chunks, options, (text, line, isWhole) => list.addLinks(markdown.of(text), line, isWhole));
+  const { unclosed } = markdown;
+  return { ...list.finish("llms"), ...(unclosed.count > 0 && { strayLines: unclosed }) };
+}
+
+/** `undefined` if the text proves to be prose that only mentions URLs. */
+export async function readTextList(chunks: Chunks, options: TextOptions): Promise<RawFile | undefined> {
+  const list = new ListBuilder(options.withDetails);
+  const table = mayBeTable(options.head) ? await import("./table.ts") : undefined;
+  const layout = table?.tableLayoutOf(options.head);
+  if (table && layout) {
+    for await (const { line, cells, urlCell = "" } of table.rowsIn(chunks, layout, options.isCut)) {
+      list.addListed(urlCell, cells.join(layout.delimiter), line, urlCell.length <= MAX_LINE);
+    }
+  } else if (options.head.split(LINE_BREAK).some(urlOfLine)) {
+    await eachLine(chunks, options, (text, line, isWhole) => list.addListed(text, text, line, isWhole));
+  } else {
+    return undefined;
+  }
+  return list.finish("text");
 }

@@ -128,6 +128,11 @@ describe("sitemaps", () => {
     ]);
   });
 
+  test("those that cannot be requested are named", () => {
+    const { unusableSitemaps } = parseRobots("Sitemap:\nSitemap: ftp://me:secret@shop.test/a.xml", ROBOTS_URL);
+    expect(unusableSitemaps).toEqual([{ written: "ftp://shop.test/a.xml", line: 2 }]);
+  });
+
   test("a page's prose declares nothing, but rules wrapped in a page count", () => {
     const page =
       "<html><a>Sitemap: all pages</a><script>\nsitemap: true,\n</script><p>User-agent: *<br>Disallow: /a</p>";

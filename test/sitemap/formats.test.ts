@@ -34,7 +34,7 @@ describe("compression", () => {
     ["a mark and a blank line before gzip", Buffer.concat([Buffer.from("\ufeff\r\n"), gzipSync(xml)]), undefined],
     [
       "padded members",
-      Buffer.concat([gzipSync(xml.subarray(0, 777)), Buffer.alloc(300), gzipSync(xml.subarray(777))]),
+      Buffer.concat([gzipSync(xml.subarray(0, 777)), Buffer.alloc(30_000), gzipSync(xml.subarray(777))]),
       undefined,
     ],
     ["gzip inside Brotli", brotliCompressSync(gzipSync(xml)), "br"],
@@ -121,6 +121,23 @@ test("no host or path is invented for an odd relative location", async () => {
   expect([locs, leftOut]).toEqual([["https://tea.test/maps/index.php/a", B], 1]);
 });
 
+test("an entry past a limit is named, and keeps what is whole", async () => {
+  const image = `<image:image><image:loc>${A}.png</image:loc></image:image>`;
+  const entries = [
+    `<loc>${A}</loc>${image.repeat(90_000)}`,
+    `<loc>${B}</loc>${image}`,
+    `<loc>${A}/1</loc><lastmod>${"1".repeat(40_000)}</lastmod>`,
+    `<loc>${A}/2</loc><xhtml:link href="${"a".repeat(20_000)}"/>`,
+  ];
+  const {
+    file,
+    entries: [first, second],
+  } = await read(`<urlset><url>${entries.join("</url><url>")}</url></urlset>`, { level: "details" });
+  expect(file.oversized.examples.map(({ written }) => written)).toEqual([A, `${A}/1`, `${A}/2`]);
+  expect(new Set(first.images?.map(({ loc }) => loc))).toEqual(new Set([`${A}.png`]));
+  expect(second.images).toHaveLength(1);
+});
+
 describe("text lists", () => {
   test.each([
     ["line feeds", `${A}\n${B}`],
@@ -136,6 +153,68 @@ describe("text lists", () => {
   ])("%s", async (_, text) => {
     const { locs, file } = await read(text);
     expect([locs, file.format, file.isCut]).toEqual([[A, B], "text", false]);
+  });
+
+  test.each([
+    ["spaces round the heading", ` url , lastmod \n${A},2026-01-02\n${B},2026-01-03\n`],
+    ["URLs in a later column", `Title,Address,Clicks\n"Tea, ""green""",${A},4\nPots,${B},9\n`],
+    ["any heading", `Seite;Klicks\r\n${A};4,5\r\n${B};9\r\n`],
+    ["no heading", `${A},2026-01-02\n${B},2026-01-03`],
+    ["no heading, and a later column", `1\t${A}\n2\t${B}\n`],
+    ["two columns of URLs", `Image,URL\nhttps://tea.test/a.png,${A}\n,${B}\n`],
+    ["a title and empty rows", `\ufeffsep=;\nPages, 1/2/2026;;\n;;\nId;Link;\n1;${A};\n;;\n2; "${B}" ;\n`],
+    ["a cell of two lines", `Note,URL\n"Tea,\ngreen",${A}\nPots,${B}\n`],
+    ["a comma without quotes before the URL", `Title,URL\nTea, green,${A}\nPots,${B}\n`],
+    ["Markdown", `| Page | URL |\n|---|---|\n| Tea | ${A} |\n| Pots | ${B} |\n`],
+    ["commas after the URLs", `${A},\n${B},\n`],
+    ["one row of URLs", `${A},${B}`],
+  ])("a table with %s", async (_, text) => {
+    const { locs, file, leftOut } = await read(text);
+    expect([locs, leftOut, file.strayLines]).toEqual([[A, B], 0, undefined]);
+  });
+
+  test("commas that belong to URLs make no table", async () => {
+    const urls = [`${A},12345,tea.html`, `${B},67890,pots.html`, `${A}?both=${A},${B}`];
+    expect((await read(`URL\n${urls.join("\n")}`)).locs).toEqual(urls);
+  });
+
+  test("a row without a certain URL is counted, with its line", async () => {
+    const { locs, file } = await read(`url,note\n${A},"x\ny"\n${A},b,c\n,lost\n${B},z\n`);
+    expect([locs, file.strayLines?.examples.map(({ line }) => line)]).toEqual([
+      [A, B],
+      [4, 5],
+    ]);
+  });
+
+  test.each([`Pots,${B}\n`, `Pots,${B}\nCups",${B}\n`])("a quote that swallows rows is named (%#)", async (rest) => {
+    await expect(read(`title,url\nTea,${A}\n"Tea,${A}\n${rest}`)).rejects.toThrow("quote on line 3");
+  });
+
+  test.each([`Pots,${B}`, `Pots,"${B}`])("the last row of a broken table is dropped (%#)", async (last) => {
+    const { locs, file } = await read([Buffer.from(`title,url\nTea,${A}\n${last}`), BROKEN_OFF]);
+    expect([locs, file.isCut]).toEqual([[A], true]);
+  });
+
+  test("a table longer than a chunk is read whole", async () => {
+    const rows = MANY.map((url, i) => `"Thé, no. ${i}",${url}`);
+    expect((await read(gzipSync(["title,url", ...rows].join("\r\n")))).locs).toEqual(MANY);
+  });
+
+  test.each([
+    `- Tea: ${A}\n- Pots: ${B}`,
+    `# Shop\n\n* **Tea**: <${A}>.\n* **Pots:** ${B} (new)`,
+    `# Shop\n1. Tea (${A})\n2. Pots – ${B}: all of them`,
+    `# Shop\nTea: ${A}\nPots: ${B}`,
+  ])("llms.txt may label bare URLs (%#)", async (text) => {
+    expect((await read(text)).entries).toEqual([
+      { loc: A, title: "Tea" },
+      { loc: B, title: "Pots" },
+    ]);
+  });
+
+  test("links behind a fence that never closes are counted", async () => {
+    const { locs, file } = await read(`# Shop\n- [Tea](${A})\n~~~\n- [Pots](${B})`);
+    expect([locs, file.strayLines?.count]).toEqual([[A], 1]);
   });
 
   test("the last line of a broken download is dropped", async () => {
@@ -187,6 +266,7 @@ test.each([
   [`User-agent: *\nSitemap: ${A}`, "a robots.txt file"],
   ["%PDF-1.7\n\x01", "a PDF"],
   ["\x89PNG\r\n\x1a\n\0\0", "binary data"],
+  [`# Rules\nUser-agent: *\nSitemap: ${A}`, "a robots.txt file"],
   ["Not found", "text without URLs"],
 ])("%j is no sitemap but %s", async (content, found) => {
   await expect(read(content)).rejects.toMatchObject({

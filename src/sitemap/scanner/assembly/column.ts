@@ -13,6 +13,7 @@ export enum Field {
   MediaTitle,
   Child,
   Base,
+  Oversized,
   Details,
   Count,
 }
@@ -41,6 +42,8 @@ export class Column {
   takenBytes: usize = 0;
   isUsed: bool = false;
   isFull: bool = false;
+  /** How much of the current details is whole children of the entry. Details that overflow are cut back to it. */
+  wholeLength: usize = 0;
   private readonly maxValue: usize;
 
   constructor(maxValue: usize, growth: usize) {
@@ -55,7 +58,7 @@ export class Column {
   reset(): void {
     this.valueStart = this.end = this.start;
     this.rank = this.rows = this.takenRows = 0;
-    this.takenBytes = 0;
+    this.takenBytes = this.wholeLength = 0;
     this.isUsed = this.isFull = false;
   }
 
@@ -67,6 +70,7 @@ export class Column {
       store<u32>(this.ends + (usize(this.rows - this.takenRows) << 2), u32(this.takenBytes + this.end - this.start));
       this.rows++;
       this.rank = 0;
+      this.wholeLength = 0;
       this.isFull = false;
     }
   }
@@ -120,7 +124,19 @@ export function columnOf(field: Field): Column {
 /** The number of the row being filled, which is also the count of finished rows. */
 export let row: i32 = 0;
 
+/** Notes that the current row lost something that was over a limit. */
+export function markAsOversized(): void {
+  const column = cellOf(Field.Oversized);
+  if (column.end === column.valueStart) column.appendByte(0x31);
+}
+
 export function finishRow(): void {
+  const details = columnOf(Field.Details);
+  if (details.isFull) {
+    details.end = details.valueStart + details.wholeLength;
+    details.isFull = false;
+    markAsOversized();
+  }
   row++;
 }
 

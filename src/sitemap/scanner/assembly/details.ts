@@ -59,6 +59,7 @@ export function recordCharacter(codePoint: u32): void {
 
 export function recordTag(depth: i32): void {
   const column = cellOf(Field.Details);
+  if (depth <= 1 && !column.isFull) column.wholeLength = column.end - column.valueStart;
   column.appendByte(RECORD);
   appendNumber(column, depth);
   column.appendByte(UNIT);

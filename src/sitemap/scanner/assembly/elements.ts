@@ -1,6 +1,6 @@
 // Turns tags into rows, and decides what damage can be forgiven with certainty.
 import { BANG, byteAt, isSpace, LESS_THAN, skipSpace } from "./bytes";
-import { Field, finishRow } from "./column";
+import { Field, finishRow, markAsOversized } from "./column";
 import { closeRecord, recordTag, wantsDetails } from "./details";
 import { openFeedField, openSitemapField, takeBase } from "./fields";
 import { Name } from "./names";
@@ -151,6 +151,10 @@ export function closeTag(): void {
     if (wasContainer && !isFeed() && rankOfLoc() === Rank.Fallback) forgetLoc();
     popTo(level);
   }
+}
+
+export function skipLongTag(): void {
+  if (isInEntry) markAsOversized();
 }
 
 /** An XML declaration: whatever came before it was not part of the document. */

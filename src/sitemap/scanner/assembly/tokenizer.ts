@@ -1,7 +1,7 @@
 // Splits a window into text, references, tags and sections.
 import { AMPERSAND, BANG, byteAt, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells, UNDERSCORE } from "./bytes";
 import { Field } from "./column";
-import { closeTag, declaration, isBetweenUrls, openTag } from "./elements";
+import { closeTag, declaration, isBetweenUrls, openTag, skipLongTag } from "./elements";
 import { referenceEnd, referenceValue } from "./references";
 import { Format, root } from "./root";
 import { enterSection, readSection, Section, section } from "./sections";
@@ -70,6 +70,7 @@ function readMarkup(at: usize, end: usize): usize {
   const angle = nextAngle(at + 1);
   const isWhole = angle < end && angle - at < LOOKAHEAD;
   if (!isWhole) {
+    if (angle - at >= LOOKAHEAD) skipLongTag();
     spoilValue();
     return at + 1;
   }

@@ -1,6 +1,6 @@
 // The value being read. It is written behind the row's present value, which it replaces only if it proves sound.
 import { byteAt, isSpace, skipSpace, spells } from "./bytes";
-import { cellOf, columnOf, Field, finishRow, row } from "./column";
+import { cellOf, columnOf, Field, finishRow, markAsOversized, row } from "./column";
 import { isRecordOpen, recordCharacter, recordText } from "./details";
 import { appendDecoded, appendUtf8 } from "./references";
 import { attribute } from "./tag";
@@ -98,6 +98,7 @@ export function endValue(maySplit: bool): void {
   const start = column.valueStart + offset;
   column.trimEnd(start);
   const length = column.end - start;
+  if (column.isFull && field !== Field.Loc) markAsOversized();
   const isSound = length > 0 && !isSpoiled && !column.isFull;
   if (!isSound || (rank === Rank.StandIn && !(length > 4 && spells(start, "http")))) {
     column.end = start;
