@@ -1,6 +1,7 @@
 // Reads the configuration, and starts a server or a command. Each loads only what it needs.
 import { ScoutError } from "./base/errors.ts";
 import { NAME, VERSION } from "./base/product.ts";
+import { allowSweeps } from "./base/sweeper.ts";
 import { Configuration, GLOBAL_FLAGS, parseFlags } from "./cli/configuration.ts";
 import { EXIT, exitStatusOf } from "./cli/exit.ts";
 import { safeLine } from "./cli/safe-text.ts";
@@ -45,6 +46,7 @@ function reportFailure(cause: unknown): number {
   return status;
 }
 
+allowSweeps();
 const status = await main(process.argv.slice(2)).catch(reportFailure);
 // Warnings may still be on their way into a pipe. Only `end` waits for them.
 process.stderr.end(() => process.exit(status));

@@ -4,8 +4,9 @@ import { Cache } from "./http/cache.ts";
 import { HttpClient } from "./net/client.ts";
 import { Dialer } from "./net/dial.ts";
 import { AddressGuard, type GuardOptions } from "./net/guard.ts";
-import { Hosts } from "./net/hosts.ts";
 import { type Environment, Proxies } from "./net/proxies.ts";
+import { Scheduler } from "./net/scheduler.ts";
+import { SiteHeaders } from "./net/site-headers.ts";
 import { PageConverter } from "./page/converter.ts";
 import type { PageServices } from "./page/read-page.ts";
 import { SitemapReader } from "./sitemap/reader.ts";
@@ -15,12 +16,16 @@ import { Sessions } from "./urls/sessions.ts";
 const CACHE_BYTES = 256 * MIB;
 const SESSION_BYTES = 192 * MIB;
 
+/** Library calls each have services of their own, but share the limits of their process. */
+const SHARED_SCHEDULER = new Scheduler();
+
 export interface Settings extends GuardOptions, StoreSettings {
   timeoutMs: number;
   concurrency: number;
   userAgent: string;
   proxies: readonly URL[];
   ignoreRobots: boolean;
+  headers?: SiteHeaders;
   /** For the proxy variables. */
   environment: Environment;
 }
@@ -44,10 +49,13 @@ export function createServices(settings: Settings, role: Role): Services {
     settings.timeoutMs,
   );
   const waiting = isServer ? { maxWaitMs: role.deadlineMs } : { maxWaitMs: PATIENCE_MS, onWait: role.onWait };
-  const client = new HttpClient(dialer, new Hosts(concurrency), { userAgent, ...waiting });
+  const scheduler = isServer ? new Scheduler() : SHARED_SCHEDULER;
+  const client = new HttpClient(dialer, scheduler, { userAgent, concurrency, ...waiting });
   const [reader, converter, store] = [new SitemapReader(), new PageConverter(), new Store(settings)];
   return {
     client,
+    scheduler,
+    headers: settings.headers ?? SiteHeaders.NONE,
     cache: new Cache(client, isServer ? CACHE_BYTES : 0),
     sessions: new Sessions(isServer ? SESSION_BYTES : 0),
     reader,

@@ -24,9 +24,15 @@ export interface CallOptions {
   onMissing?: (file: { url: string; error: ScoutError }) => void;
 }
 
+/** Whether a call ran out of time. It can be kept without keeping the call. */
+export interface Deadline {
+  hasPassed: boolean;
+}
+
 /** One tool call or command: its deadline, its cancellation, and what its answer must say besides the data. */
 export class Call {
   readonly startedAt = Date.now();
+  readonly deadline: Deadline = { hasPassed: false };
   readonly warnings = new Set<string>();
   /** When the oldest data in the answer was last confirmed with its site. */
   retrievedAt = Number.POSITIVE_INFINITY;
@@ -45,9 +51,14 @@ export class Call {
   constructor(options: CallOptions = {}) {
     this.#options = options;
     const { deadlineMs, signal } = options;
-    if (deadlineMs !== undefined) this.#timer = setTimeout(() => this.#patience.abort(late(deadlineMs)), deadlineMs);
+    if (deadlineMs !== undefined) this.#timer = setTimeout(() => this.#passDeadline(deadlineMs), deadlineMs);
     if (signal?.aborted) this.cancel();
     signal?.addEventListener("abort", this.#cancel);
+  }
+
+  #passDeadline(deadlineMs: number): void {
+    this.deadline.hasPassed = true;
+    this.#patience.abort(late(deadlineMs));
   }
 
   /** For downloads. It does not fire at the deadline: they go on into the cache, so that calling again gains. */

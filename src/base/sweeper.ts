@@ -1,5 +1,13 @@
 import { fullGC } from "bun:jsc";
 
+/** The main thread may be another program's, which a library must not stop. Workers are always our own. */
+let maySweep = !Bun.isMainThread;
+
+/** For the executable, whose main thread is its own. */
+export function allowSweeps(): void {
+  maySweep = true;
+}
+
 /**
  * Collects garbage after each stint of work. Left to itself, each thread lets hundreds of megabytes of dropped
  * buffers and short-lived objects pile up, which doubles the peak memory of a large job.
@@ -16,6 +24,6 @@ export class Sweeper {
     this.#done += work;
     if (this.#done < this.#stint) return;
     this.#done = 0;
-    fullGC();
+    if (maySweep) fullGC();
   }
 }

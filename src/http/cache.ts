@@ -1,57 +1,48 @@
 import { LRUCache } from "lru-cache";
+import type { Call } from "../base/call.ts";
 import { MIB } from "../base/limits.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import { abortable } from "../base/waiting.ts";
-import type { HttpClient, SiteResponse } from "../net/client.ts";
-import { type Credentials, privateKey } from "../net/target.ts";
+import type { HttpClient, RequestOptions, SiteResponse } from "../net/client.ts";
+import {
+  type Copy,
+  conditionalHeaders,
+  confirmed,
+  copyOf,
+  type Freshness,
+  isFreshEnough,
+  isOwed,
+  type Reading,
+  validatorsOf,
+} from "./copy.ts";
 
-const MAX_FRESH_MS = 60_000;
+export type { Copy, Freshness, Reading };
+
 /** What an entry costs besides its content. */
-const OVERHEAD_BYTES = 1024;
+const OVERHEAD_BYTES = 2048;
 const MIN_BYTES_PER_SWEEP = 32 * MIB;
 
-export interface Copy<T> {
-  value: T;
-  /** When the site last sent or confirmed it. */
-  confirmedAt: number;
-  freshUntil: number;
-  /** Request headers that let the site answer 304. */
-  validators: Record<string, string>;
-  bytes: number;
-  isFlawed?: boolean;
-}
-
-/** A copy will do if it was fresh at `since`, or came later. With `revalidate`, only if it came later. */
-export interface Freshness {
-  since: number;
-  revalidate: boolean;
-}
-
-export interface Download<T> {
+export interface Download<T> extends Omit<RequestOptions, "signal" | "headers"> {
   /** Keeps apart different readings of one URL. */
   kind: string;
   /** Downloads of one kind are shared only within a variant. Any variant's copy may serve, if `suffices` agrees. */
   variant?: string;
   url: string;
-  accept: string;
-  credentials?: Credentials;
-  freshness: Freshness;
-  signal: AbortSignal;
   suffices?(value: T): boolean;
   /** Whether this is the very copy that earlier pages came from, which then serves at any age. */
   isPinned?(value: T): boolean;
-  /** Runs before each request, retries included, and not when a copy serves. */
-  prepare?(signal: AbortSignal): Promise<void>;
   read(response: SiteResponse, signal: AbortSignal): Promise<Reading<T>>;
   /** A failure that is worth remembering, as a value. */
   recover?(error: unknown): T | undefined;
 }
 
-export interface Reading<T> {
-  value: T;
-  bytes: number;
-  /** A flawed copy serves only those who are paging through it. */
-  isFlawed?: boolean;
+/** Who asks for a download. */
+export interface Asker {
+  call: Call;
+  freshness: Freshness;
+  headers: Record<string, string>;
+  /** The URL, and all that may make the site answer this caller differently from others. */
+  key: string;
 }
 
 interface Flight {
@@ -60,38 +51,16 @@ interface Flight {
   controller: AbortController;
 }
 
-function lifetimeMs(headers: Headers): number {
-  const control = headers.get("cache-control") ?? "";
-  if (/no-cache|no-store/i.test(control)) return 0;
-  const seconds = /(?:^|[\s,])max-age\s*=\s*"?(\d+)/i.exec(control)?.[1];
-  return seconds === undefined ? MAX_FRESH_MS : Math.min(Number(seconds) * 1000, MAX_FRESH_MS);
-}
-
-function validatorsOf(headers: Headers): Record<string, string> {
-  const [etag, modified] = [headers.get("etag"), headers.get("last-modified")];
-  return { ...(etag && { "if-none-match": etag }), ...(modified && { "if-modified-since": modified }) };
-}
-
-function isFreshEnough(
-  { confirmedAt, freshUntil, isFlawed }: Copy<unknown>,
-  { since, revalidate }: Freshness,
-): boolean {
-  return !isFlawed && (confirmedAt > since || (!revalidate && freshUntil > since));
-}
-
-function copyOf<T>(value: T, bytes: number, lifetime: number, validators: Record<string, string>): Copy<T> {
-  const confirmedAt = Date.now();
-  return { value, bytes, validators, confirmedAt, freshUntil: confirmedAt + lifetime };
-}
-
 /** The one cache: bounded in bytes, with shared downloads and revalidation. With no room, it only shares. */
 export class Cache {
+  readonly hasRoom: boolean;
   readonly #client: HttpClient;
   readonly #copies: LRUCache<string, Copy<unknown>>;
   readonly #sweeper: Sweeper;
   readonly #flights = new Map<string, Flight>();
 
   constructor(client: HttpClient, maxBytes: number) {
+    this.hasRoom = maxBytes > 0;
     this.#client = client;
     // A sweep pauses every call, so a server with a large cache has few.
     this.#sweeper = new Sweeper(Math.max(MIN_BYTES_PER_SWEEP, maxBytes / 4));
@@ -102,11 +71,12 @@ export class Cache {
     this.#copies = new LRUCache({ maxSize: Math.max(maxBytes, 1), sizeCalculation, dispose });
   }
 
-  /** One hop's answer. The download stops once every caller's signal has fired. */
-  async get<T>(download: Download<T>): Promise<Copy<T>> {
-    const { freshness, isPinned, signal } = download;
+  /** One hop's answer. The download stops once every caller has cancelled. */
+  async get<T>(download: Download<T>, asker: Asker): Promise<Copy<T>> {
+    const { isPinned } = download;
+    const { signal, deadline } = asker.call;
     signal.throwIfAborted();
-    const key = `${download.kind} ${privateKey(download.url, download.credentials)}`;
+    const key = `${download.kind} ${asker.key}`;
     const usable = (name: string): Copy<T> | undefined => {
       const copy = this.#copies.get(name) as Copy<T> | undefined;
       return copy && (download.suffices?.(copy.value) ?? true) ? copy : undefined;
@@ -114,15 +84,17 @@ export class Cache {
     const held = usable(key);
     const pinned = isPinned && [held, usable(`previous ${key}`)].find((copy) => copy && isPinned(copy.value));
     if (pinned) return pinned;
-    if (held && isFreshEnough(held, freshness)) return held;
-    return this.#join(`${download.variant} ${key}`, signal, (shared) => this.#load(key, download, held, shared));
+    if (held && !isOwed(held) && isFreshEnough(held, asker.freshness)) return held;
+    const load = (shared: AbortSignal): Promise<Copy<T>> => this.#load(key, download, asker, held, shared);
+    const copy = held && isOwed(held) ? held : await this.#join(`${download.variant} ${key}`, signal, load);
+    copy.deadline = deadline;
+    return copy;
   }
 
   /** Something worked out from a copy, kept and shared like one. The key must tell the copy's content. */
   async derive<T>(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Reading<T>>): Promise<T> {
     const load = async (shared: AbortSignal): Promise<Copy<T>> => {
-      const { value, bytes } = await work(shared);
-      const copy = copyOf(value, bytes, 0, {});
+      const copy = copyOf(await work(shared), new Headers());
       this.#copies.set(key, copy);
       return copy;
     };
@@ -147,27 +119,25 @@ export class Cache {
     }
   }
 
-  async #load<T>(key: string, download: Download<T>, held: Copy<T> | undefined, signal: AbortSignal): Promise<Copy<T>> {
-    const options = {
-      signal,
-      credentials: download.credentials,
-      prepare: download.prepare,
-      headers: { accept: download.accept, ...held?.validators },
-    };
+  async #load<T>(
+    key: string,
+    download: Download<T>,
+    asker: Asker,
+    held: Copy<T> | undefined,
+    signal: AbortSignal,
+  ): Promise<Copy<T>> {
+    const { url, delayMs, maxWaitMs, readsFailure } = download;
+    const isConfirmable = held && !held.isFlawed && !held.headers.has("location");
+    const headers = { ...asker.headers, ...(isConfirmable && conditionalHeaders(validatorsOf(held.headers))) };
     const read = async (response: SiteResponse): Promise<Copy<T>> => {
-      const { status, headers } = response;
-      if (held && status === 304) {
-        const lifetime = headers.has("cache-control") ? lifetimeMs(headers) : held.freshUntil - held.confirmedAt;
-        return copyOf(held.value, held.bytes, lifetime, held.validators);
-      }
-      const { value, bytes, isFlawed } = await download.read(response, signal);
-      if (isFlawed) return { ...copyOf(value, bytes, 0, {}), isFlawed };
-      return copyOf(value, bytes, lifetimeMs(headers), response.redirect ? {} : validatorsOf(headers));
+      if (held && response.status === 304) return confirmed(held, response.headers);
+      return copyOf(await download.read(response, signal), response.headers, response.redirect !== undefined);
     };
-    const copy = await this.#client.get(download.url, options, read).catch((error: unknown) => {
+    const options = { signal, headers, delayMs, maxWaitMs, readsFailure };
+    const copy = await this.#client.get(url, options, read).catch((error: unknown) => {
       const value = download.recover?.(error);
       if (value === undefined) throw error;
-      return copyOf(value, 0, MAX_FRESH_MS, {});
+      return copyOf({ value, bytes: 0 }, new Headers());
     });
     const replaced = this.#copies.peek(key);
     if (replaced && replaced.value !== copy.value) this.#copies.set(`previous ${key}`, replaced);

@@ -2,10 +2,12 @@
 
 import { ScoutError } from "../base/errors.ts";
 import { MAX_ROBOTS_BYTES, MAX_SITEMAP_BYTES, tooLarge } from "../base/limits.ts";
+import { shortened } from "../base/urls.ts";
 import { firstBytes } from "../bytes/chunks.ts";
 import { decoderFor } from "../bytes/decode.ts";
 import { Unpacked } from "../bytes/unpack.ts";
 import type { SiteResponse } from "../net/client.ts";
+import { isPassingStatus } from "../net/failures.ts";
 import { followRedirects, type Hop } from "../net/redirects.ts";
 import { parseRobots, type RobotsFile } from "../robots/rules.ts";
 import type { Reading } from "./cache.ts";
@@ -18,6 +20,8 @@ interface Found {
   /** Empty where the site has none, or where it could not be had. */
   file: RobotsFile;
   isFound: boolean;
+  /** It is longer than the limit, so its last rules and sitemaps are unknown. */
+  isCut?: boolean;
   /** Why there is no file. */
   failure?: ScoutError;
 }
@@ -34,7 +38,7 @@ function absent(url: string, failure: ScoutError): Found {
 
 /** https://www.rfc-editor.org/rfc/rfc9309#section-2.3.1 */
 function meansNoRules({ details: { status, reason } }: ScoutError): boolean {
-  return reason === "redirect" || (status !== undefined && status < 500 && status !== 429);
+  return reason === "redirect" || (status !== undefined && status < 500 && !isPassingStatus(status));
 }
 
 async function read({ headers, body, redirect }: SiteResponse, url: string): Promise<Reading<Hop<Found>>> {
@@ -45,21 +49,24 @@ async function read({ headers, body, redirect }: SiteResponse, url: string): Pro
   if (content.isCut) throw new ScoutError("UPSTREAM_ERROR", "The file arrived cut short. Try again later.");
   // Half a rule at the limit would say something else than the whole one.
   const lastLineEnd = Math.max(bytes.lastIndexOf("\n"), bytes.lastIndexOf("\r"));
-  const whole = bytes.length <= MAX_ROBOTS_BYTES ? bytes : bytes.subarray(0, lastLineEnd + 1);
+  const isCut = bytes.length > MAX_ROBOTS_BYTES;
+  const whole = isCut ? bytes.subarray(0, lastLineEnd + 1) : bytes;
   const text = decoderFor(whole, undefined, "xml").decode(whole);
   const isFound = !/^\s*</.test(text) || /^[ \t]*(?:user-agent|sitemap)[ \t]*:/im.test(text);
-  return { value: { arrived: { file: parseRobots(text, url), isFound } }, bytes: BYTES_PER_CHARACTER * text.length };
+  const arrived = { file: parseRobots(text, url), isFound, isCut: isCut && isFound };
+  return { value: { arrived }, bytes: BYTES_PER_CHARACTER * text.length };
 }
 
 /** Rejects only if the call is cancelled or the origin may not be contacted. */
 export async function robotsTxtOf(origin: string, visit: Visit): Promise<RobotsTxt> {
   const url = visit.reroute(`${origin}/robots.txt`);
   let lastHop = url;
-  const found = await followRedirects(url, async (hop) => {
+  const found = await followRedirects(url, async (hop, chain) => {
     lastHop = hop;
     const copy = await visit.download<Hop<Found>>({
       kind: "robots",
       url: hop,
+      chain,
       accept: "text/plain, */*;q=0.5",
       read: (response) => read(response, hop),
       recover: (error) =>
@@ -84,5 +91,21 @@ export function robotsUnavailable({ url, failure }: RobotsTxt, remedy: string): 
     reason: "robots_unavailable",
     cause,
     robots_url: url,
+  });
+}
+
+/** Throws if robots.txt forbids the page, and otherwise gives the milliseconds to keep between pages. */
+export function permitPage(url: string, robots: RobotsTxt, userAgent: string): number {
+  if (robots.isUnavailable) throw robotsUnavailable(robots, "The page was not requested.");
+  const rules = robots.file.forAgent(userAgent);
+  const refused = rules.refusal(url);
+  if (!refused) return (rules.crawlDelay ?? 0) * 1000;
+  const rule = shortened(refused.rule);
+  const message = `${robots.url} forbids ${shortened(url)} by "${rule}" on line ${refused.line}. Choose another page; a person can still ask for this one with the fetch prompt.`;
+  throw new ScoutError("UPSTREAM_ERROR", message, {
+    reason: "robots_disallowed",
+    rule,
+    line: refused.line,
+    robots_url: robots.url,
   });
 }

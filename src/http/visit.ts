@@ -1,12 +1,17 @@
 import type { Call } from "../base/call.ts";
 import type { HttpClient } from "../net/client.ts";
-import type { Credentials } from "../net/target.ts";
+import type { Chain } from "../net/redirects.ts";
+import type { Scheduler } from "../net/scheduler.ts";
+import { addHeader, type SiteHeaders } from "../net/site-headers.ts";
+import { authorizationFor, type Credentials } from "../net/target.ts";
 import type { Cache, Copy, Download, Freshness } from "./cache.ts";
 
 /** The long-lived parts that asking a site needs. */
 export interface HttpServices {
   client: HttpClient;
   cache: Cache;
+  scheduler: Scheduler;
+  headers: SiteHeaders;
   userAgent: string;
   concurrency: number;
   ignoreRobots: boolean;
@@ -35,9 +40,25 @@ export class Visit<Services extends HttpServices = HttpServices> {
     this.#options = options;
   }
 
-  download<T>(download: Omit<Download<T>, "credentials" | "freshness" | "signal">): Promise<Copy<T>> {
-    const { credentials, freshness } = this.#options;
-    return this.services.cache.get({ ...download, credentials, freshness, signal: this.call.signal });
+  /** One hop, through the cache. Given its `chain`, the hop sends and takes cookies. */
+  async download<T>(download: Download<T> & { accept: string; chain?: Chain }): Promise<Copy<T>> {
+    const { url, accept, chain } = download;
+    const key = `${chain?.keyOf(url) ?? url} ${JSON.stringify(this.headersFor(url))}`;
+    const headers = { accept, ...this.headersFor(url, chain) };
+    const { freshness } = this.#options;
+    const copy = await this.services.cache.get(download, { call: this.call, freshness, headers, key });
+    chain?.takeCookies(url, copy.headers);
+    return copy;
+  }
+
+  /** What this caller shows to this URL's site alone. */
+  headersFor(url: string, chain?: Chain): Record<string, string> {
+    const headers = this.services.headers.for(url);
+    const authorization = authorizationFor(url, this.#options.credentials);
+    if (authorization) headers.authorization = authorization;
+    const cookie = chain?.cookieFor(url);
+    if (cookie) addHeader(headers, "cookie", cookie);
+    return headers;
   }
 
   /** Notes that the answer rests on this copy. */

@@ -1,11 +1,15 @@
 import { ScoutError } from "../base/errors.ts";
 import { sleep } from "../base/waiting.ts";
-import type { Chunks } from "../bytes/chunks.ts";
 import type { Dialer } from "./dial.ts";
-import { httpFailure, isPassingStatus, rateLimited, retryAfterMs } from "./failures.ts";
-import type { Hosts } from "./hosts.ts";
+import type { Answer } from "./exchange.ts";
+import { isBrokenOff, isPassingStatus, rateLimited } from "./failures.ts";
+import type { Host } from "./host.ts";
+import { retryAfterMs } from "./http-time.ts";
 import { redirectOf } from "./redirects.ts";
-import { authorizationFor, type Credentials } from "./target.ts";
+import { bodyOf, failureOf, isUnframed, type SiteResponse } from "./response.ts";
+import type { Scheduler } from "./scheduler.ts";
+
+export type { SiteResponse };
 
 const RETRIES = 2;
 const FIRST_BACKOFF_MS = 250;
@@ -14,6 +18,7 @@ const FIRST_PAUSE_MS = 1000;
 
 export interface ClientOptions {
   userAgent: string;
+  concurrency: number;
   /** A wait that would end later than this after the first try is not begun: the request fails as rate-limited. */
   maxWaitMs: number;
   onWait?: (host: string, waitMs: number) => void;
@@ -21,60 +26,59 @@ export interface ClientOptions {
 
 export interface RequestOptions {
   signal: AbortSignal;
-  credentials?: Credentials;
+  /** With names in lower case. */
   headers?: Record<string, string>;
-  /** Runs before each try. */
-  prepare?(signal: AbortSignal): Promise<void>;
+  /** Marks a page, which keeps this long after the host's last page, on every try. */
+  delayMs?: number;
+  /** Shortens the client's own `maxWaitMs`. */
+  maxWaitMs?: number;
+  /** Whether `read` is to get a failure with this status too. */
+  readsFailure?(status: number): boolean;
 }
 
-/** A success, a 304 or a redirect. Any other answer is thrown. */
-export interface SiteResponse {
-  status: number;
-  headers: Headers;
-  body: Chunks;
-  redirect?: string;
-  /** A reset while the body is read will not be retried. */
-  isLastTry: boolean;
-}
+type Read<T> = (response: SiteResponse) => Promise<T>;
 
-/** Makes one hop of a request: within the host's limit, and again after a passing failure. */
+/** Makes one hop of a request: when the scheduler lets it, and again after a passing failure. */
 export class HttpClient {
-  readonly hosts: Hosts;
+  readonly hosts: Scheduler;
   readonly #dialer: Dialer;
   readonly #options: ClientOptions;
+  readonly #usualHeaders: Record<string, string>;
 
-  constructor(dialer: Dialer, hosts: Hosts, options: ClientOptions) {
+  constructor(dialer: Dialer, scheduler: Scheduler, options: ClientOptions) {
     this.#dialer = dialer;
-    this.hosts = hosts;
+    this.hosts = scheduler;
     this.#options = options;
+    // Some sites refuse a client that names no language. Any will do, so that a site answers in its own.
+    this.#usualHeaders = { "user-agent": options.userAgent, "accept-encoding": "gzip", "accept-language": "*" };
   }
 
-  /** `read` runs while the connection is held, and runs again if the connection is reset under it. */
-  async get<T>(address: string, options: RequestOptions, read: (response: SiteResponse) => Promise<T>): Promise<T> {
+  /** `read` runs while the connection is held, and runs again if the body breaks off under it. */
+  async get<T>(address: string, options: RequestOptions, read: Read<T>): Promise<T> {
     const url = new URL(address);
-    const waitUntil = Date.now() + this.#options.maxWaitMs;
+    const { concurrency, maxWaitMs, onWait } = this.#options;
+    const { signal, delayMs } = options;
+    const waitUntil = Date.now() + Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs);
+    const ticket = { signal, concurrency, delayMs, waitUntil, onWait };
     for (let attempt = 0; ; attempt++) {
-      await options.prepare?.(options.signal);
+      const host = this.hosts.host(url.host);
       try {
-        return await this.hosts.admit(url.host, options.signal, waitUntil, () =>
-          this.#try(url, options, attempt, read),
-        );
+        return await host.send(ticket, () => this.#try(url, host, options, attempt, read));
       } catch (error) {
         if (attempt === RETRIES || !isWorthRetrying(error)) throw error;
         const askedMs = (error.details.retry_after ?? 0) * 1000;
         if (askedMs > Math.max(waitUntil - Date.now(), 0)) throw rateLimited(url.host, askedMs, error.details.status);
-        if (askedMs > 0) this.#options.onWait?.(url.host, askedMs);
+        if (askedMs > 0) onWait?.(url.host, askedMs);
         // After a 429 the whole host is paused, and that is the wait.
         const backoffMs = FIRST_BACKOFF_MS * 2 ** attempt * (0.75 + Math.random() / 2);
-        if (error.code !== "RATE_LIMITED") await sleep(Math.max(askedMs, backoffMs), options.signal);
+        if (error.code !== "RATE_LIMITED") await sleep(Math.max(askedMs, backoffMs), signal);
       }
     }
   }
 
-  /** Waits for a page request's turn under the host's Crawl-delay. */
-  async keepDelay(address: string, delayMs: number, maxWaitMs: number, signal: AbortSignal): Promise<void> {
-    const waitMs = this.hosts.bookPage(new URL(address).host, delayMs, maxWaitMs);
-    if (waitMs > 0) await this.sitOut(address, waitMs, signal);
+  /** Throws as a request would if the address guard refuses the URL, but makes none. */
+  checkAddress(address: string, signal: AbortSignal): Promise<void> {
+    return this.#dialer.checkAddress(new URL(address), signal);
   }
 
   /** A wait that the site asked for, announced. */
@@ -83,35 +87,32 @@ export class HttpClient {
     return sleep(waitMs, signal);
   }
 
-  async #try<T>(
-    url: URL,
-    options: RequestOptions,
-    attempt: number,
-    read: (response: SiteResponse) => Promise<T>,
-  ): Promise<T> {
-    const authorization = authorizationFor(url.href, options.credentials);
-    const sent = { "user-agent": this.#options.userAgent, "accept-encoding": "gzip", ...options.headers };
-    const answer = await this.#dialer.request(url, authorization ? { ...sent, authorization } : sent, options.signal);
+  async #try<T>(url: URL, host: Host, options: RequestOptions, attempt: number, read: Read<T>): Promise<T> {
+    const sent = { ...this.#usualHeaders, ...options.headers };
+    const answer = await this.#dialer.request(url, sent, options.signal);
     try {
-      const { status, headers, body } = answer;
-      const askedMs = retryAfterMs(headers.get("retry-after"));
-      if (status === 429) {
-        const pauseMs = Math.max(askedMs ?? FIRST_PAUSE_MS * 2 ** attempt, FIRST_BACKOFF_MS);
-        this.hosts.throttled(url.host, pauseMs);
-        throw rateLimited(url.host, pauseMs, status);
-      }
-      this.hosts.answered(url.host);
+      const { status, headers } = answer;
       const redirect = redirectOf(status, headers, url);
       const isUnchanged = status === 304 && ("if-none-match" in sent || "if-modified-since" in sent);
-      if (status < 300 || redirect || isUnchanged) {
-        return await read({ status, headers, body, redirect, isLastTry: attempt === RETRIES });
-      }
-      const failure = httpFailure(status, url);
-      if (askedMs && isPassingStatus(status)) failure.details.retry_after = Math.ceil(askedMs / 1000);
-      throw failure;
+      const failure = redirect || isUnchanged ? undefined : failureOf(answer, url);
+      if (failure?.details.reason === "blocked") throw failure;
+      if (status === 429) throw this.#throttle(answer, url, host, attempt);
+      host.answered();
+      const askedMs = isPassingStatus(status) && retryAfterMs(headers);
+      if (failure && askedMs) failure.details.retry_after = Math.ceil(askedMs / 1000);
+      if (failure && !options.readsFailure?.(status)) throw failure;
+      const body = bodyOf(answer, url);
+      const isLastTry = attempt === RETRIES;
+      return await read({ status, headers, body, redirect, failure, isUnframed: isUnframed(headers), isLastTry });
     } finally {
       answer.close();
     }
+  }
+
+  #throttle({ status, headers }: Answer, url: URL, host: Host, attempt: number): ScoutError {
+    const pauseMs = Math.max(retryAfterMs(headers) ?? FIRST_PAUSE_MS * 2 ** attempt, FIRST_BACKOFF_MS);
+    host.throttled(pauseMs, this.#options.concurrency);
+    return rateLimited(url.host, pauseMs, status);
   }
 }
 
@@ -119,5 +120,5 @@ function isWorthRetrying(error: unknown): error is ScoutError {
   if (!(error instanceof ScoutError)) return false;
   const { reason, status } = error.details;
   // Other files were on the same thread as the one that killed it. That one fails again; they do not.
-  return reason === "connection_reset" || reason === "worker_died" || isPassingStatus(status);
+  return isBrokenOff(error) || reason === "worker_died" || (isPassingStatus(status) && reason !== "blocked");
 }

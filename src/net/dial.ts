@@ -1,33 +1,35 @@
-// One request on the wire, directly or through a proxy. The only file that calls `fetch`.
+// Chooses the way to a site: one of its addresses that the guard permits, or a proxy.
 
+import { LRUCache } from "lru-cache";
 import { ScoutError } from "../base/errors.ts";
-import { MAX_MILLISECONDS } from "../base/limits.ts";
 import { abortable } from "../base/waiting.ts";
-import type { Chunks } from "../bytes/chunks.ts";
 import { isName } from "./addresses.ts";
-import { codeOf, connectionFailure, proxyFailure, silence, slowLookup, trickle } from "./failures.ts";
+import { type Answer, Exchange, type Route } from "./exchange.ts";
+import { codeOf, connectionFailure, proxyFailure, slowLookup } from "./failures.ts";
+import { type Attempt, firstAnswer, isUnreachable } from "./first-answer.ts";
 import type { AddressGuard } from "./guard.ts";
 import type { Proxies } from "./proxies.ts";
 
-/** A whole download may take this many time-outs. */
-const WHOLE_DOWNLOAD = 10;
 const PROXY_REFUSAL = "refused the credentials, or wants some (HTTP 407)";
+const LOOKUP_LIFETIME_MS = 30_000;
+const MAX_DESTINATIONS = 1000;
+/** Said outright, since NODE_TLS_REJECT_UNAUTHORIZED would otherwise decide. */
+const VERIFIED = { rejectUnauthorized: true };
 
-export interface Answer {
-  status: number;
-  headers: Headers;
-  /** As sent: not decompressed. */
-  body: Chunks;
-  /** Drops whatever of the body is unread. */
-  close(): void;
+/** What is known of an origin, so that its next request needs no look-up. */
+interface Destination {
+  addresses: string[];
+  expiresAt: number;
+  route: Route;
+  /** The address that answered last. */
+  proven?: string;
 }
-
-type Route = Pick<BunFetchRequestInit, "proxy" | "tls">;
 
 export class Dialer {
   readonly #guard: AddressGuard;
   readonly #proxies: Proxies;
   readonly #timeoutMs: number;
+  readonly #destinations = new LRUCache<string, Destination>({ max: MAX_DESTINATIONS });
 
   constructor(guard: AddressGuard, proxies: Proxies, timeoutMs: number) {
     this.#guard = guard;
@@ -35,45 +37,70 @@ export class Dialer {
     this.#timeoutMs = timeoutMs;
   }
 
-  async request(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
+  request(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
     const proxies = this.#proxies.routesFor(url);
-    if (proxies.length === 0) return this.#direct(url, headers, signal);
-    await abortable(this.#guard.checkForProxy(url), signal);
-    return this.#proxied(url, headers, signal, proxies);
+    return proxies.length === 0 ? this.#direct(url, headers, signal) : this.#proxied(url, headers, signal, proxies);
   }
 
-  #addressesOf(url: URL, signal: AbortSignal): Promise<string[]> {
+  /** Throws if the guard would refuse a request, without making one. */
+  checkAddress(url: URL, signal: AbortSignal): Promise<void> {
+    const isDirect = this.#proxies.routesFor(url).length === 0;
+    return this.#inTime(isDirect ? this.#guard.check(url) : this.#guard.checkForProxy(url), url, signal);
+  }
+
+  #inTime<T>(lookup: Promise<T>, url: URL, signal: AbortSignal): Promise<T> {
     const late = Promise.withResolvers<never>();
     const timer = setTimeout(() => late.reject(slowLookup(url, this.#timeoutMs)), this.#timeoutMs);
-    return abortable(Promise.race([this.#guard.addressesOf(url), late.promise]), signal).finally(() =>
-      clearTimeout(timer),
-    );
+    return abortable(Promise.race([lookup, late.promise]), signal).finally(() => clearTimeout(timer));
+  }
+
+  async #lookUp(url: URL, signal: AbortSignal, earlier: Destination | undefined): Promise<Destination> {
+    const addresses = await this.#inTime(this.#guard.addressesOf(url), url, signal);
+    const tls = isName(url.hostname) ? { ...VERIFIED, serverName: url.hostname.replace(/\.$/, "") } : VERIFIED;
+    const destination: Destination = {
+      addresses,
+      expiresAt: Date.now() + LOOKUP_LIFETIME_MS,
+      route: { proxy: false, tls: url.protocol === "https:" ? tls : undefined },
+      proven: addresses.find((address) => address === earlier?.proven),
+    };
+    this.#destinations.set(url.origin, destination);
+    return destination;
   }
 
   async #direct(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
-    const isNamed = isName(url.hostname);
-    const route: Route = { proxy: false, tls: isNamed ? { serverName: url.hostname.replace(/\.$/, "") } : undefined };
-    let failure: ScoutError | undefined;
-    for (const address of await this.#addressesOf(url, signal)) {
-      const dialled = new URL(url);
-      dialled.hostname = address.includes(":") ? `[${address}]` : address;
-      try {
-        return await this.#send(url, dialled, { ...headers, host: url.host }, route, signal);
-      } catch (error) {
-        const cause = connectionFailure(error, url);
-        if (cause.details.reason !== "connection_refused" && cause.details.reason !== "connection") throw cause;
-        failure ??= cause;
-      }
+    const known = this.#destinations.get(url.origin);
+    const destination = known && known.expiresAt > Date.now() ? known : await this.#lookUp(url, signal, known);
+    const { addresses, proven, route } = destination;
+    const attempt = (address: string): Attempt => {
+      const exchange = new Exchange(url, this.#timeoutMs, signal);
+      const answer = exchange.send(at(address, url), { ...headers, host: url.host }, route).catch((error: unknown) => {
+        throw connectionFailure(error, url);
+      });
+      return { answer, close: exchange.close };
+    };
+    try {
+      // An address that has answered is given its full time: a slow page must not be asked for twice.
+      if (proven) return await attempt(proven).answer;
+    } catch (error) {
+      if (!isUnreachable(error as ScoutError)) throw error;
+      this.#destinations.delete(url.origin);
+      if (addresses.length === 1) throw error;
     }
-    throw failure;
+    const { address, answer } = await firstAnswer(
+      addresses.filter((other) => other !== proven),
+      attempt,
+    );
+    this.#destinations.set(url.origin, { ...destination, proven: address });
+    return answer;
   }
 
   async #proxied(url: URL, headers: Record<string, string>, signal: AbortSignal, proxies: URL[]): Promise<Answer> {
+    await this.#inTime(this.#guard.checkForProxy(url), url, signal);
     let failure: ScoutError | undefined;
     for (const proxy of proxies) {
       try {
-        const route = { proxy: { url: proxy.href, respectNoProxy: false } };
-        const answer = await this.#send(url, url, headers, route, signal);
+        const route = { proxy: { url: proxy.href, respectNoProxy: false }, tls: VERIFIED };
+        const answer = await new Exchange(url, this.#timeoutMs, signal).send(url.href, headers, route);
         if (answer.status !== 407) return answer;
         answer.close();
         failure = proxyFailure(proxy, PROXY_REFUSAL);
@@ -86,50 +113,12 @@ export class Dialer {
     }
     throw failure;
   }
+}
 
-  async #send(url: URL, dialled: URL, headers: HeadersInit, route: Route, signal: AbortSignal): Promise<Answer> {
-    signal.throwIfAborted();
-    const timeoutMs = this.#timeoutMs;
-    const wholeMs = Math.min(WHOLE_DOWNLOAD * timeoutMs, MAX_MILLISECONDS);
-    const request = new AbortController();
-    const cancel = (): void => request.abort(signal.reason);
-    const wholeTimer = setTimeout(() => request.abort(trickle(url, wholeMs)), wholeMs);
-    signal.addEventListener("abort", cancel);
-    const close = (): void => {
-      clearTimeout(wholeTimer);
-      signal.removeEventListener("abort", cancel);
-      request.abort();
-    };
-    /** The time-out runs only while we wait for the site, not while a slow reader keeps us. */
-    const inTime = <T>(arrival: Promise<T>): Promise<T> => {
-      const timer = setTimeout(() => request.abort(silence(url, timeoutMs)), timeoutMs);
-      return abortable(arrival, request.signal).finally(() => clearTimeout(timer));
-    };
-    async function* read(stream: ReadableStream<Uint8Array> | null): AsyncGenerator<Uint8Array> {
-      const reader = stream?.getReader();
-      while (reader) {
-        const { done, value } = await inTime(reader.read()).catch((error: unknown) => {
-          throw connectionFailure(error, url);
-        });
-        if (done) return;
-        if (value.length > 0) yield value;
-      }
-    }
-    try {
-      const options = {
-        headers,
-        redirect: "manual",
-        decompress: false,
-        timeout: false,
-        signal: request.signal,
-      } as const;
-      const response = await inTime(fetch(dialled, { ...options, ...route }));
-      return { status: response.status, headers: response.headers, body: read(response.body), close };
-    } catch (error) {
-      close();
-      throw error;
-    }
-  }
+/** The URL with an IP address for its host. */
+function at(address: string, { protocol, port, href, origin }: URL): string {
+  const host = address.includes(":") ? `[${address}]` : address;
+  return `${protocol}//${host}${port && `:${port}`}${href.slice(origin.length)}`;
 }
 
 function failureThrough(proxy: URL, error: unknown, url: URL): ScoutError {

@@ -2,7 +2,7 @@
 import { type Reason, ScoutError } from "../base/errors.ts";
 
 const PROXY_HINT = "If this network needs a proxy, start with --proxy-url.";
-const PASSING_STATUSES = new Set([429, 502, 503, 504]);
+const PASSING_STATUSES = new Set([408, 429, 502, 503, 504]);
 
 function upstream(reason: Reason, message: string): ScoutError {
   return new ScoutError("UPSTREAM_ERROR", message, { reason });
@@ -64,16 +64,30 @@ export function crawlDelayed(host: string, delayMs: number, waitMs: number): Sco
   return new ScoutError("RATE_LIMITED", message, { reason: "crawl_delay", retry_after: seconds });
 }
 
-function remedyFor(status: number): string {
+function remedyFor(status: number, headers: Headers): string {
   if (status === 404 || status === 410) return "Nothing is at this address: check it.";
-  if (status === 401) return "The site wants credentials: give them in the URL, as https://user:password@host/.";
+  if (status === 401) {
+    return /(?:^|,)\s*basic\b/i.test(headers.get("www-authenticate") ?? "")
+      ? "The site wants credentials: give them in the URL, as https://user:password@host/."
+      : "The site wants a login, a token or a cookie, which the operator can send with --header.";
+  }
+  if (status === 408) return "The server stopped waiting for the request: try again later.";
   if (status === 403) return "The site refuses this client; its owner may admit another --user-agent.";
   return status >= 500 ? "The server is failing: try again later." : "The site rejects the request: check the address.";
 }
 
-export function httpFailure(status: number, { host }: URL): ScoutError {
-  const message = `${host} answered HTTP ${status}. ${remedyFor(status)}`;
+export function httpFailure(status: number, headers: Headers, { host }: URL): ScoutError {
+  const message = `${host} answered HTTP ${status}. ${remedyFor(status, headers)}`;
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "http_status", status });
+}
+
+export function partialContent({ host }: URL): ScoutError {
+  return upstream("cut_short", `${host} sent only a part (HTTP 206), though the whole was asked for. Try again later.`);
+}
+
+export function botCheck(host: string, status: number): ScoutError {
+  const message = `${host} answered with a bot check (HTTP ${status}), which only a browser can pass. Its owner can admit this --user-agent, or give you a token for --header.`;
+  return new ScoutError("UPSTREAM_ERROR", message, { reason: "blocked", blocked_by: "bot_check", status });
 }
 
 export function badRedirect(problem: string): ScoutError {
@@ -84,9 +98,7 @@ export function isPassingStatus(status: number | undefined): boolean {
   return status !== undefined && PASSING_STATUSES.has(status);
 }
 
-/** The wait that a `Retry-After` header asks for, in seconds or as a date. */
-export function retryAfterMs(header: string | null): number | undefined {
-  if (!header) return undefined;
-  const ms = /^\s*\d+(?:\.\d+)?\s*$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.min(Math.max(ms, 0), Number.MAX_SAFE_INTEGER);
+/** The body ended early, but what came of it is sound. */
+export function isBrokenOff(error: unknown): boolean {
+  return error instanceof ScoutError && ["connection_reset", "cut_short"].includes(error.details.reason ?? "");
 }

@@ -11,7 +11,7 @@ export type Resolver = (hostname: string) => Promise<string[]>;
 
 async function resolveBySystem(hostname: string): Promise<string[]> {
   const found = await lookup(hostname, { all: true });
-  // IPv4 first: a network with broken IPv6 is commoner than the reverse, and would cost a whole time-out.
+  // IPv4 first: a network with broken IPv6 is commoner than the reverse, and would cost a wait.
   return found.sort((a, b) => a.family - b.family).map(({ address }) => address);
 }
 
@@ -55,6 +55,13 @@ export class AddressGuard {
     if (all.length === 0) throw unresolved(url);
     if (permitted.length === 0) throw privateAddress(url);
     return permitted;
+  }
+
+  /** Throws if a request would be refused as private. A name that does not resolve now is no reason to. */
+  async check(url: URL): Promise<void> {
+    if (this.#trusts(url)) return;
+    const { all, permitted } = await this.#lookUp(url);
+    if (all.length > 0 && permitted.length === 0) throw privateAddress(url);
   }
 
   /** A proxy picks the address itself, so none may be private. A name that does not resolve here is left to it. */

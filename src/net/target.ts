@@ -45,8 +45,3 @@ export function parseTarget(typed: string): Target {
 export function authorizationFor(url: string, credentials: Credentials | undefined): string | undefined {
   return credentials && url.startsWith(`${credentials.origin}/`) ? credentials.authorization : undefined;
 }
-
-/** A key under which one caller's view of a URL is kept apart from that of callers with other credentials. */
-export function privateKey(url: string, credentials: Credentials | undefined): string {
-  return `${url} ${authorizationFor(url, credentials) ?? ""}`;
-}

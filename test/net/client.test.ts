@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { retryAfterMs } from "../../src/net/failures.ts";
+import { retryAfterMs } from "../../src/net/http-time.ts";
 import { closedOrigin, failureOf, openClient, serveRaw, until } from "../support/network.ts";
 import { type Handler, type Reply, serveSite } from "../support/site.ts";
 
@@ -12,6 +12,8 @@ test.concurrent.each<[string, Reply | Handler]>([
   ["a reset", reset],
   ["a reset in the body", cutShort],
   ["429", wait(429, "0")],
+  ["408", { status: 408 }],
+  ["a range", { status: 206, headers: { "content-range": "bytes 0-3/9" }, body: "half" }],
   ["502", { status: 502 }],
   ["503", { status: 503 }],
   ["504", { status: 504 }],
@@ -36,21 +38,28 @@ test.concurrent.each([429, 503])("waits on a %d that together outlast the deadli
   expect(site.hits("/")).toBeLessThan(3);
 });
 
-test("Retry-After is seconds or a date", () => {
-  expect(["7", "0.5", "soon", null, "Sat, 01 Jan 2000 00:00:00 GMT"].map(retryAfterMs)).toEqual([
-    7000,
-    500,
-    undefined,
-    undefined,
-    0,
-  ]);
-  expect(retryAfterMs(new Date(Date.now() + 3_600_000).toUTCString())).toBeWithin(3_500_000, 3_600_001);
-  expect(retryAfterMs("9".repeat(400))).toBeFinite();
+test.each<[string, number | undefined]>([
+  ["7", 7000],
+  ["7, 7", 7000],
+  ["0.5", 500],
+  ["soon", undefined],
+  ["-1", undefined],
+  ["Sat, 01 Jan 2000 00:00:00 GMT", 0],
+  ["Sun, 06 Nov 2022 08:49:37 GMT", 37_000],
+  ["Sunday, 06-Nov-22 08:49:37 GMT", 37_000],
+  ["Sun Nov  6 08:49:37 2022", 37_000],
+  ["9".repeat(400), Number.MAX_SAFE_INTEGER],
+])("Retry-After %# is read by the site's clock, in any time zone", (value, ms) => {
+  const zone = process.env.TZ;
+  process.env.TZ = "Asia/Tokyo";
+  const read = retryAfterMs(new Headers({ "retry-after": value, date: "Sun, 06 Nov 2022 08:49:00 GMT" }));
+  process.env.TZ = zone ?? "UTC";
+  expect(read).toBe(ms);
 });
 
 test.each([
   [400, /check the address/],
-  [401, /credentials/],
+  [401, /--header/],
   [403, /--user-agent/],
   [404, /Nothing is at this address/],
   [500, /server is failing/],

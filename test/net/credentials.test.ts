@@ -65,7 +65,7 @@ test.each(TOOLS.map((tool) => [tool.name, tool] as const))(
   async (name, tool) => {
     using site = await serveSite({ "/sitemap.xml": guarded(urlset(series("/members/", 150))) });
     using scout = openScout();
-    const [target, query] = tool.command.positionals;
+    const [target, query] = Object.keys(tool.command.positionals);
     const ask = (url: string, cursor?: string) =>
       scout.call(name, { [target]: url, cursor, ...(query && { query: "a members" }) });
     const url = `${site.origin}/sitemap.xml`;

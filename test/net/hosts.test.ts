@@ -1,27 +1,30 @@
 import { expect, test } from "bun:test";
-import { Hosts } from "../../src/net/hosts.ts";
+import { Host } from "../../src/net/host.ts";
 import { openClient } from "../support/network.ts";
 import { openScout } from "../support/scout.ts";
 import { series, serveSite } from "../support/site.ts";
 
-async function mostAtOnce(hosts: Hosts, name: string) {
+const ticket = (more = {}) => ({ signal: new AbortController().signal, concurrency: 8, waitUntil: Infinity, ...more });
+const now = async () => performance.now();
+
+async function mostAtOnce(host: Host) {
   let [running, most] = [0, 0];
   const request = async () => {
     most = Math.max(most, ++running);
     await Bun.sleep(1);
     running--;
   };
-  await Promise.all(series("", 20).map(() => hosts.admit(name, new AbortController().signal, Infinity, request)));
+  await Promise.all(series("", 20).map(() => host.send(ticket(), request)));
   return most;
 }
 
 test("a 429 halves one host's limit, and successes restore it", async () => {
-  const hosts = new Hosts(8);
-  hosts.throttled("a", 50);
-  hosts.throttled("a", 50);
-  expect([await mostAtOnce(hosts, "a"), await mostAtOnce(hosts, "b")]).toEqual([4, 8]);
-  for (let i = 0; i < 100; i++) hosts.answered("a");
-  expect(await mostAtOnce(hosts, "a")).toBe(8);
+  const host = new Host("a");
+  host.throttled(50, 8);
+  host.throttled(50, 8);
+  expect(await mostAtOnce(host)).toBe(4);
+  for (let i = 0; i < 100; i++) host.answered();
+  expect(await mostAtOnce(host)).toBe(8);
 });
 
 test("the limit holds over all calls", async () => {
@@ -47,10 +50,27 @@ test("a 429 pauses the whole host and no other, for an hour at most", async () =
   expect(details.retry_after).toBeWithin(3500, 3601);
 });
 
-test("pages are booked one delay apart, and a refused one books nothing", () => {
-  const hosts = new Hosts(5);
-  const minutes = (maxWaitMs: number) => Math.round(hosts.bookPage("a", 60_000, maxWaitMs) / 60_000);
-  expect([minutes(-1), minutes(Infinity)]).toEqual([0, 1]);
-  expect(() => minutes(1000)).toThrow("Crawl-delay");
-  expect(minutes(Infinity)).toBe(2);
+test("pages keep their delay after a pause", async () => {
+  const host = new Host("a");
+  host.throttled(150, 8);
+  const times = await Promise.all(series("", 4).map(() => host.send(ticket({ delayMs: 40 }), now)));
+  expect(Math.min(...times.slice(1).map((at, i) => at - times[i]))).toBeGreaterThan(35);
+});
+
+test("a page that is cancelled or refused takes no turn, and one that waits holds up no other file", async () => {
+  const [host, cancel, minutes] = [new Host("a"), new AbortController(), [] as number[]];
+  const page = (more = {}) => {
+    const onWait = (_: string, ms: number) => minutes.push(Math.round(ms / 60_000));
+    return host.send(ticket({ delayMs: 60_000, concurrency: 1, onWait, ...more }), now).catch((error) => error);
+  };
+  await page();
+  const cancelled = [page({ signal: cancel.signal }), page({ signal: cancel.signal })];
+  expect((await page({ waitUntil: Date.now() + 150_000 })).details).toEqual({
+    reason: "crawl_delay",
+    retry_after: 180,
+  });
+  await host.send(ticket({ concurrency: 1 }), now);
+  cancel.abort();
+  await Promise.all(cancelled);
+  expect([minutes, (await page({ waitUntil: 0 })).details.retry_after]).toEqual([[1, 2], 60]);
 });

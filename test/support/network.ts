@@ -7,8 +7,8 @@ import type { ScoutError } from "../../src/base/errors.ts";
 import { HttpClient, type RequestOptions } from "../../src/net/client.ts";
 import { Dialer } from "../../src/net/dial.ts";
 import { AddressGuard, type GuardOptions, type Resolver } from "../../src/net/guard.ts";
-import { Hosts } from "../../src/net/hosts.ts";
 import { type Environment, Proxies } from "../../src/net/proxies.ts";
+import { Scheduler } from "../../src/net/scheduler.ts";
 
 const certificate = (name: string) => join(import.meta.dir, "certificates", `test-${name}.pem`);
 
@@ -87,12 +87,17 @@ export function openClient(settings: ClientSettings = {}) {
   const dialer = new Dialer(guard, new Proxies(pool, environment), timeoutMs);
   const waits: number[] = [];
   const onWait = (_: string, ms: number) => waits.push(ms);
-  const client = new HttpClient(dialer, new Hosts(concurrency), { userAgent: "tests/1", maxWaitMs, onWait });
+  const client = new HttpClient(dialer, new Scheduler(), { userAgent: "tests/1", concurrency, maxWaitMs, onWait });
   const text = (url: string, options: Partial<RequestOptions> = {}) =>
     client.get(url, { signal: new AbortController().signal, ...options }, async ({ body }) =>
       Buffer.concat(await Array.fromAsync(body)).toString(),
     );
-  return { hosts: client.hosts, waits, text, failure: (url: string) => failureOf(text(url)) };
+  return {
+    checkAddress: client.checkAddress.bind(client),
+    waits,
+    text,
+    failure: (url: string) => failureOf(text(url)),
+  };
 }
 
 export function failureOf(work: Promise<unknown>): Promise<ScoutError> {

@@ -1,0 +1,57 @@
+// Tells a site's wall from its pages: a bot check, or a login that stands where a page was asked for.
+
+import { ScoutError } from "../base/errors.ts";
+import { MAX_PAGE_BYTES, tooLarge } from "../base/limits.ts";
+import { shortened } from "../base/urls.ts";
+import { firstBytes } from "../bytes/chunks.ts";
+import { Unpacked } from "../bytes/unpack.ts";
+import type { SiteResponse } from "../net/client.ts";
+import { botCheck } from "../net/failures.ts";
+import type { Wall } from "../page/facts/index.ts";
+import type { PageOutcome } from "./page-outcome.ts";
+
+/** A bot check shows itself well within this. */
+const CHECKED_BYTES = 256 * 1024;
+
+export function mayHideBotCheck(status: number): boolean {
+  return status === 403 || status === 503;
+}
+
+/** The wall that a body is, if it is HTML. */
+export async function wallOf(
+  body: { bytes: Uint8Array; contentType?: string },
+  url: string,
+): Promise<Wall | undefined> {
+  if (!/html/i.test(body.contentType ?? "html")) return undefined;
+  const { readFacts } = await import("../page/facts/index.ts");
+  return readFacts(body, url).signals.wall;
+}
+
+/** The bot check in the body of a failure, if there is one. */
+export async function botCheckIn(
+  { status, headers, body }: SiteResponse,
+  url: string,
+): Promise<ScoutError | undefined> {
+  const refusal = (): Error => tooLarge("page", MAX_PAGE_BYTES, "");
+  const content = new Unpacked(body, headers.get("content-encoding") ?? undefined, MAX_PAGE_BYTES, refusal);
+  // The status stands, whatever becomes of the body.
+  const bytes = await firstBytes(content, CHECKED_BYTES).catch(() => undefined);
+  const wall = bytes?.length && (await wallOf({ bytes, contentType: headers.get("content-type") ?? undefined }, url));
+  return wall === "bot_check" ? botCheck(new URL(url).host, status) : undefined;
+}
+
+/** The error that a page with this `wall` amounts to. A login that was asked for by its own address is a page. */
+export function blockedError(outcome: PageOutcome, wall: Wall | undefined): ScoutError | undefined {
+  const { url, status = 200, chain } = outcome;
+  if (wall === "bot_check") return botCheck(new URL(url).host, status);
+  if (wall !== "login" || isSamePage(chain.start, url)) return undefined;
+  // Its query is left out, since it often holds a token.
+  const message = `The address redirects to a login at ${shortened(url.split("?")[0])}. The operator can send a token or a session's cookie with --header.`;
+  return new ScoutError("UPSTREAM_ERROR", message, { reason: "blocked", blocked_by: "login" });
+}
+
+/** As after a redirect to https, or to a final slash. */
+function isSamePage(asked: string, reached: string): boolean {
+  const [from, to] = [asked, reached].map((url) => url.replace(/^https?:\/\/(?:www\.)?|\/?(?:\?.*)?$/g, ""));
+  return from === to;
+}

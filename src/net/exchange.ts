@@ -1,0 +1,101 @@
+// One request on the wire, with its time-outs. The only file that calls `fetch`.
+
+import { MAX_MILLISECONDS } from "../base/limits.ts";
+import type { Chunks } from "../bytes/chunks.ts";
+import { connectionFailure, silence, trickle } from "./failures.ts";
+
+/** A whole download may keep us waiting for this many time-outs. */
+const WHOLE_DOWNLOAD = 10;
+
+export type Route = Pick<BunFetchRequestInit, "proxy" | "tls">;
+
+export interface Answer {
+  status: number;
+  headers: Headers;
+  /** As sent: not decompressed. */
+  body: Chunks;
+  /** Drops whatever of the body is unread. */
+  close(): void;
+}
+
+/** Its clocks run only while we wait for the site, not while a slow reader or a full budget keeps us. */
+export class Exchange {
+  readonly #url: URL;
+  readonly #timeoutMs: number;
+  readonly #signal: AbortSignal;
+  readonly #request = new AbortController();
+  readonly #cancel = (): void => this.#request.abort(this.#signal.reason);
+  #timer: Timer | undefined;
+  #waitingSince: number | undefined;
+  #waitedMs = 0;
+  #isRead = false;
+
+  constructor(url: URL, timeoutMs: number, signal: AbortSignal) {
+    this.#url = url;
+    this.#timeoutMs = timeoutMs;
+    this.#signal = signal;
+  }
+
+  /** `address` is where to connect, which may be the URL with an IP address for its host. */
+  async send(address: string, headers: Record<string, string>, { proxy, tls }: Route): Promise<Answer> {
+    this.#signal.throwIfAborted();
+    this.#signal.addEventListener("abort", this.#cancel);
+    const { signal } = this.#request;
+    try {
+      this.#beginWait();
+      const options = { headers, proxy, tls, signal, redirect: "manual", decompress: false, timeout: false } as const;
+      const response = await fetch(address, options);
+      this.#endWait();
+      return { status: response.status, headers: response.headers, body: this.#read(response), close: this.close };
+    } catch (error) {
+      const cause = signal.aborted ? signal.reason : error;
+      this.close();
+      throw cause;
+    }
+  }
+
+  readonly close = (): void => {
+    clearTimeout(this.#timer);
+    this.#signal.removeEventListener("abort", this.#cancel);
+    if (!this.#isRead) this.#request.abort();
+  };
+
+  async *#read({ body }: Response): AsyncGenerator<Uint8Array> {
+    const { signal } = this.#request;
+    try {
+      for (const reader = body?.getReader(); reader; ) {
+        signal.throwIfAborted();
+        this.#beginWait();
+        const { done, value } = await reader.read();
+        this.#endWait();
+        if (done) break;
+        if (value.length > 0) yield value;
+      }
+      signal.throwIfAborted();
+      this.#isRead = true;
+    } catch (error) {
+      throw connectionFailure(signal.aborted ? signal.reason : error, this.#url);
+    }
+  }
+
+  /** One timer serves many waits, since most end at once. */
+  #beginWait(): void {
+    const wholeMs = Math.min(WHOLE_DOWNLOAD * this.#timeoutMs, MAX_MILLISECONDS);
+    if (this.#waitedMs > wholeMs) throw trickle(this.#url, wholeMs);
+    this.#waitingSince = performance.now();
+    this.#timer ??= setTimeout(() => this.#checkSilence(), this.#timeoutMs);
+  }
+
+  #endWait(): void {
+    this.#waitedMs += performance.now() - (this.#waitingSince ?? 0);
+    this.#waitingSince = undefined;
+  }
+
+  #checkSilence(): void {
+    this.#timer = undefined;
+    if (this.#waitingSince === undefined) return;
+    const leftMs = this.#waitingSince + this.#timeoutMs - performance.now();
+    if (leftMs > 0) this.#timer = setTimeout(() => this.#checkSilence(), leftMs);
+    else this.#request.abort(silence(this.#url, this.#timeoutMs));
+  }
+}

@@ -1,0 +1,47 @@
+// What an answer's status and headers mean.
+
+import type { ScoutError } from "../base/errors.ts";
+import type { Chunks } from "../bytes/chunks.ts";
+import type { Answer } from "./exchange.ts";
+import { botCheck, httpFailure, partialContent } from "./failures.ts";
+
+/** The headers by which firewalls mark a challenge, whatever its status. */
+const CHALLENGE_HEADERS = ["cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated", "sg-captcha"];
+
+/** A success, a 304 or a redirect. Any other answer is thrown, unless the caller asked to read it. */
+export interface SiteResponse {
+  status: number;
+  headers: Headers;
+  body: Chunks;
+  redirect?: string;
+  /** What the status means, if it is a failure. */
+  failure?: ScoutError;
+  /** Only the connection's end marks the body's end, so a cut cannot be told from it. */
+  isUnframed: boolean;
+  /** A body that breaks off will not be asked for again. */
+  isLastTry: boolean;
+}
+
+export function isUnframed(headers: Headers): boolean {
+  return !headers.has("content-length") && !/chunked/i.test(headers.get("transfer-encoding") ?? "");
+}
+
+/** For an answer that is no redirect, and no 304 that was asked for. */
+export function failureOf({ status, headers }: Answer, url: URL): ScoutError | undefined {
+  if (CHALLENGE_HEADERS.some((name) => headers.has(name))) return botCheck(url.host, status);
+  return status < 300 ? undefined : httpFailure(status, headers, url);
+}
+
+/** We ask for no ranges. One that comes all the same breaks off like a reset, unless it spans the whole. */
+export function bodyOf({ status, headers, body }: Answer, url: URL): Chunks {
+  if (status !== 206) return body;
+  const [, first, last, length] = /^bytes (\d+)-(\d+)\/(\d+|\*)$/i.exec(headers.get("content-range") ?? "") ?? [];
+  // Without its start, not even the first line can be trusted.
+  if (Number(first) !== 0) throw partialContent(url);
+  return Number(last) + 1 === Number(length) ? body : brokenOff(body, url);
+}
+
+async function* brokenOff(body: Chunks, url: URL): Chunks {
+  yield* body;
+  throw partialContent(url);
+}

@@ -1,0 +1,47 @@
+import { isDeadline } from "../base/call.ts";
+import { MIB } from "../base/limits.ts";
+import { ByteBudget, type Lease } from "./budget.ts";
+import { rateLimited } from "./failures.ts";
+import { Host } from "./host.ts";
+
+const FORGET_FROM = 1000;
+/** Calls wait for their files, so each has a share of the budget that the other cannot fill. */
+const SHARES = { calls: 64 * MIB, files: 128 * MIB };
+/** What a call counts for until its reply is known. */
+const CALL_BYTES = MIB;
+
+/** All the waiting of a process: for each host's politeness, and for room in memory. */
+export class Scheduler {
+  /** For large downloads, and for files that were read ahead. */
+  readonly files = new ByteBudget(SHARES.files);
+  readonly #calls = new ByteBudget(SHARES.calls);
+  readonly #hosts = new Map<string, Host>();
+  #forgetAt = FORGET_FROM;
+
+  /** Waits until a call may begin. Resize the lease to its reply, and release it once that is sent. */
+  admitCall(signal?: AbortSignal): Promise<Lease> {
+    return this.#calls.take(CALL_BYTES, signal);
+  }
+
+  /** `name` is a host with its port. Do not keep the result: an idle host is forgotten. */
+  host(name: string): Host {
+    let host = this.#hosts.get(name);
+    if (!host) {
+      if (this.#hosts.size >= this.#forgetAt) this.#forgetIdleHosts();
+      host = new Host(name);
+      this.#hosts.set(name, host);
+    }
+    return host;
+  }
+
+  /** A deadline that passes while the host has paused us is its throttling. Any other error is its own cause. */
+  causeOf(error: unknown, name: string): unknown {
+    const pauseMs = this.#hosts.get(name)?.pauseMs ?? 0;
+    return isDeadline(error) && pauseMs > 0 ? rateLimited(name, pauseMs) : error;
+  }
+
+  #forgetIdleHosts(): void {
+    for (const [name, host] of this.#hosts) if (host.isForgettable) this.#hosts.delete(name);
+    this.#forgetAt = Math.max(FORGET_FROM, 2 * this.#hosts.size);
+  }
+}
