@@ -11,10 +11,10 @@ export interface Outcome {
   pages: number;
   /** Calls that failed openly, and were made again. */
   retries: number;
-  /** Files whose URLs did not all come. Each was named to the client. */
+  /** Files that were named to the client as missing. */
   missingFiles: number;
-  /** URLs that came twice, after a warning that some might. */
-  repeats: number;
+  /** The client was told that the site changed, and to start again. */
+  mustStartAgain: boolean;
 }
 
 async function call(endpoint: string, args: object): Promise<Envelope<Page["data"]>> {
@@ -40,27 +40,23 @@ async function nextPage(endpoint: string, args: object, outcome: Outcome): Promi
   }
 }
 
-/** Throws if a URL is wrong, or is lacking or repeated without the client having been told. */
+/** Throws if a URL is wrong or repeated, or is lacking without the client having been told why. */
 export async function pageThrough(endpoint: string, origin: string, shape: Shape, limit: number): Promise<Outcome> {
-  const outcome: Outcome = { urls: 0, pages: 0, retries: 0, missingFiles: 0, repeats: 0 };
+  const outcome: Outcome = { urls: 0, pages: 0, retries: 0, missingFiles: 0, mustStartAgain: false };
   const [tally, named, warnings] = [new Tally(origin, shape), new Set<string>(), new Set<string>()];
   let page: Page | undefined;
   do {
     page = await nextPage(endpoint, { seed_url: origin, limit, cursor: page?.meta.pagination.next_cursor }, outcome);
     outcome.pages++;
-    for (const { url } of page.data.frontier) if (!tally.add(url)) outcome.repeats++;
+    for (const { url } of page.data.frontier) tally.add(url);
     for (const file of page.meta.coverage?.missing ?? []) named.add(file);
     for (const warning of page.meta.warnings) warnings.add(warning);
   } while (page.meta.pagination.next_cursor);
 
   const told = [...warnings].join("\n  ");
-  const wrong = (problem: string): Error => new Error(`${problem} Warnings:\n  ${told}`);
-  const short = tally.shortFiles;
-  const isUnderNamedRoot = named.has(`${origin}/index.xml`) || named.has(`${origin}/robots.txt`);
-  const unnamed = isUnderNamedRoot ? [] : short.filter((file) => !named.has(file));
-  if (unnamed.length > 0) throw wrong(`URLs of ${unnamed.length} files are lacking, unnamed, such as ${unnamed[0]}.`);
-  if (short.length > 0 && page.meta.coverage?.complete) throw wrong("URLs are lacking, yet the last page is complete.");
-  if (outcome.repeats > 0 && !told.includes("repeated"))
-    throw wrong(`${outcome.repeats} URLs came twice, unannounced.`);
-  return { ...outcome, urls: tally.count, missingFiles: short.length };
+  const mustStartAgain = told.includes("Start again");
+  const isExplained = !page.meta.coverage?.complete && (named.size > 0 || mustStartAgain);
+  if (tally.firstLacking >= 0 && !isExplained)
+    throw new Error(`Page ${tally.firstLacking} is lacking, and the answer does not say so. Warnings:\n  ${told}`);
+  return { ...outcome, urls: tally.count, missingFiles: named.size, mustStartAgain };
 }

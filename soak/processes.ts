@@ -28,7 +28,10 @@ async function untilHealthy(port: number, child: Bun.Subprocess): Promise<void> 
   }
 }
 
-export async function startSite(shape: Shape, ...flags: string[]): Promise<{ origin: string; faults(): number }> {
+export async function startSite(
+  shape: Shape,
+  ...flags: string[]
+): Promise<{ origin: string; count(what: "fault" | "edition"): number }> {
   const script = join(import.meta.dir, "site.ts");
   const child = Bun.spawn([process.execPath, script, `${shape.files}`, `${shape.urlsPerFile}`, ...flags]);
   process.on("exit", () => child.kill());
@@ -41,7 +44,7 @@ export async function startSite(shape: Shape, ...flags: string[]): Promise<{ ori
     }),
   );
   while (!output.includes("\n")) await Bun.sleep(10);
-  return { origin: output.split("\n")[0], faults: () => output.split("fault:").length - 1 };
+  return { origin: output.split("\n")[0], count: (what) => output.split(`${what}:`).length - 1 };
 }
 
 export interface Replica {

@@ -1,4 +1,4 @@
-// Fifty clients page frontiers of a faulty site through nginx and two replicas, one of which is killed on the way.
+// Fifty clients page frontiers of a faulty, changing site through nginx and two replicas, one of which is killed.
 import { type Outcome, pageThrough } from "./client.ts";
 import { failAfter, freePort, type Replica, startNginx, startReplica, startSite } from "./processes.ts";
 
@@ -52,15 +52,14 @@ function meanOfThird(values: number[], third: number): number {
 console.log(`${CLIENTS} clients, ${SECONDS} s, ${SHAPE.files} files of ${SHAPE.urlsPerFile} URLs`);
 await Promise.all([restartAndWatch(), ...Array.from({ length: CLIENTS }, (_, client) => runClient(client))]);
 
-const total = (field: keyof Outcome): number => outcomes.reduce((sum, outcome) => sum + outcome[field], 0);
-const exact = outcomes.filter(({ missingFiles, repeats }) => missingFiles + repeats === 0).length;
-console.log(`${outcomes.length} frontiers: ${exact} exact, ${outcomes.length - exact} with their flaws announced`);
-console.log(`${total("missingFiles")} files named as missing, ${total("repeats")} URLs repeated after a warning`);
-console.log(
-  `${total("pages")} pages, ${total("urls")} URLs, ${total("retries")} calls made again, ${site.faults()} faults`,
-);
+const total = (field: keyof Outcome): number => outcomes.reduce((sum, outcome) => sum + Number(outcome[field]), 0);
+const exact = outcomes.filter(({ missingFiles, mustStartAgain }) => missingFiles === 0 && !mustStartAgain).length;
+const [faults, editions] = [site.count("fault"), site.count("edition")];
+console.log(`${outcomes.length} frontiers: ${exact} exact, ${total("mustStartAgain")} told to start again`);
+console.log(`${total("pages")} pages, ${total("urls")} URLs, ${total("missingFiles")} files named as missing`);
+console.log(`${total("retries")} calls made again; the site made ${faults} faults and changed ${editions} times`);
 if (exact === 0) problems.push("No frontier was exact.");
-if (site.faults() === 0) problems.push("The site made no faults, so nothing was shown.");
+if (faults === 0 || editions === 0) problems.push("The site made no fault or no change, so nothing was shown.");
 for (const [i, replica] of replicas.entries()) {
   const thirds = [0, 1, 2].map((third) => meanOfThird(samples[i], third));
   const peak = Math.max(replica.memory().peak, i === 1 ? peakOfKilled : 0);

@@ -1,15 +1,25 @@
 // A generated site on loopback, in a process of its own. It prints its origin.
-// Usage: site.ts FILES URLS_PER_FILE [--faulty]
+// Usage: site.ts FILES URLS_PER_FILE [--faulty]. A faulty site also changes every few seconds.
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { filePath, pagePath, pagesOf } from "./layout.ts";
 
 const FAULT_EVERY = 10;
+const EDITION_MS = 8000;
 const STALL_MS = 30_000;
 const NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"';
 
 const shape = { files: Number(process.argv[2]), urlsPerFile: Number(process.argv[3]) };
 const isFaulty = process.argv.includes("--faulty");
+
+let edition = 0;
+let builtAt = new Date();
+if (isFaulty) {
+  setInterval(() => {
+    builtAt = new Date();
+    console.log(`edition: ${++edition}`);
+  }, EDITION_MS);
+}
 
 type Fault = (response: ServerResponse, body: Uint8Array, headers: Record<string, string>) => void;
 
@@ -36,7 +46,7 @@ function textAt(path: string, origin: string): string | undefined {
   }
   const file = Number(/\d+/.exec(path)?.[0]);
   if (path !== filePath(file) || !(file < shape.files)) return undefined;
-  const entries = pagesOf(file, shape).map(
+  const entries = pagesOf(file, shape, edition).map(
     (page) => `<url><loc>${origin}${pagePath(page)}</loc><lastmod>2025-03-01</lastmod></url>`,
   );
   return `<urlset ${NAMESPACE}>\n${entries.join("\n")}\n</urlset>\n`;
@@ -48,7 +58,10 @@ const server = createServer(({ url = "/", headers: asked }, response) => {
   if (text === undefined) return void response.writeHead(404).end();
   const body = Bun.gzipSync(text, { level: 1 });
   // Short-lived copies keep the replicas coming back, and so meeting faults, for the whole run.
-  const headers = { "content-encoding": "gzip", ...(isFaulty && { "cache-control": "max-age=5" }) };
+  const headers = {
+    "content-encoding": "gzip",
+    ...(isFaulty && { "cache-control": "max-age=5", "last-modified": builtAt.toUTCString() }),
+  };
   if (!isFaulty || ++answers % FAULT_EVERY > 0) return void response.writeHead(200, headers).end(body);
   const [name, fault] = Object.entries(FAULTS)[(answers / FAULT_EVERY) % Object.keys(FAULTS).length];
   console.log(`fault: ${name}`);

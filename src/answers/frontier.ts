@@ -8,6 +8,7 @@ export const FrontierEntry = z.lazy(() =>
     last_modified: z.string().optional(),
     priority: z.string().optional(),
     title: z.string().optional(),
+    found_by: z.literal("link").optional().describe("No sitemap lists the URL: a page links to it."),
     robots: z
       .literal("unchecked")
       .optional()

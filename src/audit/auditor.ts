@@ -1,5 +1,7 @@
 // Follows the walk, and shows each file, entry and sampled page to the rules.
+
 import type { AuditReport, Place, Severity } from "../answers/audit.ts";
+import type { Call } from "../base/call.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import { originOf } from "../base/urls.ts";
 import type { RobotsTxt } from "../http/robots-txt.ts";
@@ -7,10 +9,12 @@ import type { Refusal } from "../robots/rules.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { urlsOf } from "../sitemap/file.ts";
 import { isNamedLikeSitemap } from "../sitemap/location.ts";
-import type { Child, Sitemap } from "../sources/sitemaps/listing.ts";
-import { originRuns } from "../sources/sitemaps/robots-directory.ts";
+import type { Child, Sitemap } from "../sources/sitemaps/lists.ts";
+import type { WalkStep } from "../sources/sitemaps/pass.ts";
 import type { Roots } from "../sources/sitemaps/roots.ts";
-import type { RowsEvent, Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
+import type { SitemapSource } from "../sources/sitemaps/source.ts";
+import type { RowsEvent, WalkEvent } from "../sources/sitemaps/walk.ts";
+import { originRuns } from "../urls/origin-runs.ts";
 import type { Surveyor } from "../urls/survey.ts";
 import { EntryReader } from "./entries.ts";
 import { FileTree } from "./file-tree.ts";
@@ -34,7 +38,8 @@ function isBesideThePoint(event: Exclude<WalkEvent, RowsEvent>): boolean {
   return event.child.from === "page_link" && !isNamedLikeSitemap(event.child.url);
 }
 
-export class Auditor implements Surveyor {
+export class Auditor implements Surveyor<WalkStep> {
+  readonly source: SitemapSource;
   readonly scope: Scope;
   readonly pages: PageChecker;
   readonly #now = Date.now();
@@ -47,7 +52,8 @@ export class Auditor implements Surveyor {
   #hasSitemap = false;
   #isSiteJudged = false;
 
-  constructor(scope: Scope, pagesWanted: number) {
+  constructor(source: SitemapSource, scope: Scope, pagesWanted: number) {
+    this.source = source;
     this.scope = scope;
     this.pages = new PageChecker(pagesWanted);
   }
@@ -56,15 +62,15 @@ export class Auditor implements Surveyor {
     return this.#inventory.bytes + this.pages.bytes + BYTES_PER_FILE * this.#readers.size;
   }
 
-  async take(event: WalkEvent, walk: Walk): Promise<void> {
-    if (event.kind === "rows") return this.#takeRows(event, walk);
+  async take(event: WalkStep, call: Call): Promise<void> {
+    if (event.kind === "rows") return this.#takeRows(event, call);
     if (isBesideThePoint(event)) return;
     if (event.kind !== "repeat") {
       this.#hasSitemap = true;
       this.scope.noteSource(event.kind === "file" ? event.url : event.child.url);
     }
     this.#findings.examine("mention", this.#tree.mentionOf(event));
-    if (event.kind === "file") this.#takeFile(event, event.child, await walk.roots());
+    if (event.kind === "file") this.#takeFile(event, event.child, await this.source.roots(call));
   }
 
   #takeFile(sitemap: Sitemap, child: Child, roots: Roots): void {
@@ -88,41 +94,40 @@ export class Auditor implements Surveyor {
     }
   }
 
-  async #takeRows({ url, file, from, to }: RowsEvent, walk: Walk): Promise<void> {
+  async #takeRows({ url, file, from, to }: RowsEvent, call: Call): Promise<void> {
     const reader = this.#readers.get(url);
     if (!reader) return;
     this.#sweeper.did(to - from);
     const runs = originRuns(valuesOf(urlsOf(file), from, to));
     const robotsOfRuns: (RobotsTxt | undefined)[] = [];
-    for (const { origin } of runs) robotsOfRuns.push(await this.#robotsOf(origin, walk));
+    for (const { origin } of runs) robotsOfRuns.push(await this.#robotsOf(origin, call));
     for (const [i, run] of runs.entries()) {
       let row = from + run.from;
       for (const entry of reader.read(file, row, from + run.to)) {
         const isNew = this.#inventory.add(entry, reader.facts.number, row++);
         entry.refusal = refusalOf(entry.url, robotsOfRuns[i]);
         this.#findings.examine("entry", entry);
-        if (isNew) this.pages.offer(entry.url, entry.place, robotsOfRuns[i], walk.visit);
+        if (isNew) this.pages.offer(entry.url, entry.place, robotsOfRuns[i], this.source.visit(call));
       }
     }
   }
 
-  async #robotsOf(origin: string, walk: Walk): Promise<RobotsTxt | undefined> {
+  async #robotsOf(origin: string, call: Call): Promise<RobotsTxt | undefined> {
     if (this.scope.isLocal) return undefined;
-    const robots = await walk.robots.of(origin);
-    if (robots?.isUnavailable)
-      walk.visit.call.warn(`No URL was checked against ${robots.url}, which could not be read.`);
+    const robots = await (await this.source.site(call)).robotsOf(origin);
+    if (robots?.isUnavailable) call.warn(`No URL was checked against ${robots.url}, which could not be read.`);
     return robots;
   }
 
-  async finish(walk: Walk): Promise<void> {
-    if (!this.#isSiteJudged) this.#judgeSite(walk, await walk.roots());
+  async finish(call: Call): Promise<void> {
+    if (!this.#isSiteJudged) this.#judgeSite(await this.source.roots(call));
     this.#isSiteJudged = true;
-    await this.pages.run(walk.visit, this.#findings);
+    await this.pages.run(this.source.visit(call), this.#findings);
   }
 
-  #judgeSite(walk: Walk, roots: Roots): void {
+  #judgeSite(roots: Roots): void {
     // A site that answers nothing at all has not been audited.
-    const refusal = this.#readers.size === 0 && walk.ledger.refusal(roots);
+    const refusal = this.#readers.size === 0 && this.source.refusal(roots);
     if (refusal) throw refusal;
     const place = { sitemap: this.scope.seed };
     if (roots.seedFailure && isNamedLikeSitemap(this.scope.seed)) {
@@ -130,7 +135,11 @@ export class Auditor implements Surveyor {
       this.#findings.examine("mention", { place, child: { certainty: "declared" }, outcome: roots.seedFailure });
     }
     const { moments, links } = this.#inventory;
-    const facts = { hasSitemap: this.#hasSitemap, forbiddenGuesses: roots.forbidden, isWhole: walk.coverage.complete };
+    const facts = {
+      hasSitemap: this.#hasSitemap,
+      forbiddenGuesses: roots.forbidden,
+      isWhole: this.source.coverage().complete,
+    };
     this.#findings.examine("site", { place, moments, links, ...facts });
   }
 

@@ -2,7 +2,7 @@
 import { originOf, shortened, siteOf } from "../base/urls.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
-import type { Sitemap } from "../sources/sitemaps/listing.ts";
+import type { Sitemap } from "../sources/sitemaps/lists.ts";
 import type { Roots } from "../sources/sitemaps/roots.ts";
 
 const ROWS_SAMPLED = 1000;

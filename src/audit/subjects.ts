@@ -5,7 +5,7 @@ import type { ScoutError } from "../base/errors.ts";
 import type { Refusal } from "../robots/rules.ts";
 import type { DetailElement } from "../sitemap/details.ts";
 import type { SitemapFile } from "../sitemap/file.ts";
-import type { Child } from "../sources/sitemaps/listing.ts";
+import type { Child } from "../sources/sitemaps/lists.ts";
 import type { HreflangLinks } from "./hreflang-links.ts";
 import type { Moments } from "./moments.ts";
 import type { Namespaces } from "./namespaces.ts";

@@ -36,6 +36,8 @@ export class Call {
   readonly warnings = new Set<string>();
   /** When the oldest data in the answer was last confirmed with its site. */
   retrievedAt = Number.POSITIVE_INFINITY;
+  /** Until when all the data in the answer stays fresh. */
+  freshUntil = Number.POSITIVE_INFINITY;
   /** About how many bytes the warnings and the names of missing files add to the answer. */
   noticeBytes = 0;
   /** Whether something is missing from the answer, whatever its tool has counted. */
@@ -46,6 +48,7 @@ export class Call {
   readonly #patience = new AbortController();
   readonly #timer: Timer | undefined;
   readonly #cancel = (): void => this.cancel();
+  #isSilent = false;
   #sliceEnd = performance.now() + TIME_SLICE_MS;
 
   constructor(options: CallOptions = {}) {
@@ -94,7 +97,7 @@ export class Call {
   }
 
   warn(warning: string): void {
-    if (this.warnings.has(warning)) return;
+    if (this.#isSilent || this.warnings.has(warning)) return;
     this.warnings.add(warning);
     if (this.warnings.size <= MAX_WARNINGS) this.noticeBytes += Buffer.byteLength(warning);
     this.#options.onWarning?.(warning);
@@ -115,16 +118,26 @@ export class Call {
   }
 
   miss(url: string, error: ScoutError): void {
+    if (this.#isSilent) return;
     this.noticeBytes += url.length;
     this.#options.onMissing?.({ url, error });
   }
 
   /** Counts that are not given stay as they were. */
+  /** For work that repeats what earlier calls did, and have told of. */
+  async withoutNotices<T>(work: () => Promise<T>): Promise<T> {
+    this.#isSilent = true;
+    return work().finally(() => {
+      this.#isSilent = false;
+    });
+  }
+
   report(progress: Partial<Progress>): void {
     this.#options.onProgress?.(Object.assign(this.#progress, progress));
   }
 
-  used(confirmedAt: number): void {
+  used(confirmedAt: number, freshUntil = Number.POSITIVE_INFINITY): void {
+    this.freshUntil = Math.min(this.freshUntil, freshUntil);
     this.retrievedAt = Math.min(this.retrievedAt, confirmedAt);
   }
 

@@ -15,9 +15,20 @@ export class HashSet {
    */
   #slots = new Int32Array(FIRST_SLOTS);
   size = 0;
+  #xor = 0;
 
   get bytes(): number {
     return this.#pages.reduce((sum, page) => sum + page.byteLength, this.#slots.byteLength);
+  }
+
+  /** Equal for two sets of the same members, in whatever order they were added. */
+  get digest(): number {
+    return this.#xor >>> 0;
+  }
+
+  /** What a member adds to the digest, by exclusive or. */
+  digestOf(id: number): number {
+    return this.#half(id, 1);
   }
 
   #half(id: number, which: 0 | 1): number {
@@ -49,6 +60,7 @@ export class HashSet {
     const page = this.#pageWithRoom();
     page[2 * (this.size & PAGE_MASK)] = low;
     page[2 * (this.size & PAGE_MASK) + 1] = high;
+    this.#xor ^= high;
     this.#slots[slot] = (low & -this.#slots.length) | ++this.size;
     if (3 * this.size > 2 * this.#slots.length) this.#grow();
     return true;
@@ -57,6 +69,7 @@ export class HashSet {
   /** Forgets all but the first `size` members. Undoing additions in reverse leaves no gap in any probe sequence. */
   truncate(size: number): void {
     for (; this.size > size; this.size--) {
+      this.#xor ^= this.digestOf(this.size - 1);
       this.#slots[this.#slotOf(this.#half(this.size - 1, 0), this.#half(this.size - 1, 1))] = 0;
     }
   }

@@ -9,6 +9,8 @@ export const MAX_SITEMAP_ENTRIES = 8_000_000;
 export const MAX_PAGE_BYTES = 20 * MIB;
 export const MAX_PDF_BYTES = 50 * MIB;
 export const MAX_ROBOTS_BYTES = 5 * MIB;
+/** Generated indexes may go on without end. */
+export const MAX_SITEMAP_FILES = 200_000;
 export const MAX_INDEX_DEPTH = 10;
 export const MAX_REDIRECTS = 10;
 export const MAX_WARNINGS = 20;

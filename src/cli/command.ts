@@ -5,7 +5,7 @@ import { Sweeper } from "../base/sweeper.ts";
 import type { Environment } from "../net/proxies.ts";
 import { createServices } from "../services.ts";
 import { type Envelope, failure, runTool } from "../tools/envelope.ts";
-import type { Batch, Sink } from "../urls/sink.ts";
+import type { Entries, Sink } from "../urls/sink.ts";
 import { withFlagNames, withOwnFlags } from "./argument-flags.ts";
 import { EXIT, exitStatusOf } from "./exit.ts";
 import { entryPrinter } from "./formats.ts";
@@ -18,10 +18,10 @@ import { typedTargets } from "./typed-target.ts";
 
 const ENTRIES_PER_SWEEP = 100_000;
 
-function streamingSink(limit: number, write: (batch: Batch<never>, count: number) => Promise<void>): Sink<never> {
+function streamingSink(limit: number, write: (batch: Entries<never>, count: number) => Promise<void>): Sink<never> {
   const sink = {
     room: limit,
-    async take(batch: Batch<never>, count: number): Promise<number> {
+    async take(batch: Entries<never>, count: number): Promise<number> {
       await write(batch, count);
       sink.room -= count;
       return count;
@@ -56,7 +56,7 @@ class CommandRun {
     return this.#terminal.write(header + (this.#printer?.print(entries as never) ?? ""));
   }
 
-  #deliver(batch: Batch<never>, count: number): Promise<void> {
+  #deliver(batch: Entries<never>, count: number): Promise<void> {
     if (this.#printer) this.#sweeper.did(count);
     if (this.#queue) return this.#queue.push(batch, count);
     return this.#printer ? this.#printEntries(batch.entries(0, count)) : this.#terminal.write(batch.lines(count));

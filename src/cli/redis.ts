@@ -2,7 +2,7 @@ import type { FrontierEntry } from "../answers/frontier.ts";
 import { ScoutError } from "../base/errors.ts";
 import { abortable } from "../base/waiting.ts";
 import { usageError } from "../settings.ts";
-import type { Batch } from "../urls/sink.ts";
+import type { Entries } from "../urls/sink.ts";
 import { scrapyRecord } from "./formats.ts";
 
 /** Appends a frontier to a Redis list, one command a batch. Scrapy-Redis takes from the head, so the order holds. */
@@ -39,7 +39,7 @@ export class RedisQueue {
     return this.#ask(this.#client.connect(), "Check the server, and the address, password and database in --to.");
   }
 
-  async push(batch: Batch<FrontierEntry>, count: number): Promise<void> {
+  async push(batch: Entries<FrontierEntry>, count: number): Promise<void> {
     const records = batch.entries(0, count).map((entry) => JSON.stringify(scrapyRecord(entry)));
     const remedy = `It did not confirm the next ${count} URLs. Check the server and the key, and empty the list: a new run pushes from the start.`;
     await this.#ask(this.#client.send("RPUSH", [this.#key, ...records]), remedy);

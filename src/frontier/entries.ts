@@ -1,42 +1,58 @@
 import type { FrontierEntry } from "../answers/frontier.ts";
-import { linesOf, valuesOf } from "../sitemap/column.ts";
-import { datesOf } from "../sitemap/entries.ts";
-import { urlsOf } from "../sitemap/file.ts";
-import { isUnchecked, type Judged } from "../urls/filter.ts";
 import type { Selection } from "../urls/paging.ts";
+import { type JudgedBatch, UNCHECKED } from "../urls/verdicts.ts";
 
-/** The entries at these ascending places of a batch. */
-export function entriesAt(judged: Judged, places: number[]): FrontierEntry[] {
-  if (places.length === 0) return [];
-  const { file, url: source_sitemap, from: batchStart } = judged.event;
-  const [first] = places;
-  const [from, to] = [batchStart + first, batchStart + places[places.length - 1] + 1];
-  const dates = datesOf(file.columns, from, to);
-  const [priorities, titles] = [valuesOf(file.columns.priority, from, to), valuesOf(file.columns.title, from, to)];
-  return places.map((place) => {
-    const entry: FrontierEntry = { url: judged.urls[place], source_sitemap };
-    const i = place - first;
-    if (dates[i]) entry.last_modified = dates[i];
-    if (priorities[i]) entry.priority = priorities[i];
-    if (titles[i]) entry.title = titles[i];
-    if (isUnchecked(judged, place)) entry.robots = "unchecked";
-    return entry;
-  });
+export interface EntryFields {
+  url: string;
+  source: string;
+  date: string;
+  priority: string;
+  title: string;
+  isLinked: boolean;
+  isUnchecked: boolean;
 }
 
-export function selectionOf(judged: Judged): Selection<FrontierEntry> {
-  const { kept, urls, event } = judged;
+export function entryOf({ url, source, date, priority, title, isLinked, isUnchecked }: EntryFields): FrontierEntry {
+  const entry: FrontierEntry = { url, source_sitemap: source };
+  if (date) entry.last_modified = date;
+  if (priority) entry.priority = priority;
+  if (title) entry.title = title;
+  if (isLinked) entry.found_by = "link";
+  if (isUnchecked) entry.robots = "unchecked";
+  return entry;
+}
+
+/** Gives the entry in any row of the batch. */
+function entryMaker({ batch, ruled }: JudgedBatch): (row: number) => FrontierEntry {
+  const [sources, dates, priorities, titles] = (["source", "date", "priority", "title"] as const).map((name) =>
+    batch.column(name),
+  );
+  return (row) =>
+    entryOf({
+      url: batch.urls[row],
+      source: sources[row],
+      date: dates[row],
+      priority: priorities[row],
+      title: titles[row],
+      isLinked: batch.foundBy === "link",
+      isUnchecked: ruled[row] === UNCHECKED,
+    });
+}
+
+export function selectionOf(judged: JudgedBatch): Selection<FrontierEntry> {
+  const { kept, batch } = judged;
+  let entryAt: ReturnType<typeof entryMaker> | undefined;
   return {
     length: kept.length,
-    rowOf: (index) => event.from + kept[index],
-    entries: (from, to) => entriesAt(judged, kept.slice(from, to)),
+    rows: kept,
+    entries(from, to): FrontierEntry[] {
+      entryAt ??= entryMaker(judged);
+      return kept.slice(from, to).map(entryAt);
+    },
     lines(count): Uint8Array | string {
-      const column = urlsOf(event.file);
-      if (column && count === urls.length) return linesOf(column, event.from, event.to);
-      return `${kept
-        .slice(0, count)
-        .map((place) => urls[place])
-        .join("\n")}\n`;
+      if (batch.lines && count === batch.length) return batch.lines;
+      const urls = kept.slice(0, count).map((row) => batch.urls[row]);
+      return `${urls.join("\n")}\n`;
     },
   };
 }

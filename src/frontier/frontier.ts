@@ -1,117 +1,110 @@
-// A page of a crawl frontier, in the order of the sitemaps or ranked.
+// A page of a crawl frontier, in the order of its source or ranked.
 
 import type { FrontierEntry } from "../answers/frontier.ts";
 import type { Coverage } from "../answers/meta.ts";
 import type { FrontierRules } from "../answers/rules.ts";
 import type { Call } from "../base/call.ts";
-import { shortHash } from "../base/hash-set.ts";
+import { pathStartOf, shortened } from "../base/urls.ts";
 import { counted } from "../base/words.ts";
-import type { SiteServices, WalkPlan } from "../sources/sitemaps/plan.ts";
-import { findNear } from "../sources/sitemaps/position.ts";
-import type { Roots } from "../sources/sitemaps/roots.ts";
-import { refuseWithoutRobots, UrlFilter, VerdictCounts } from "../urls/filter.ts";
-import { type PageToFill, pageThrough, type Run } from "../urls/paging.ts";
-import { batchOf } from "../urls/sink.ts";
+import { SeenUrls } from "../urls/catch-up.ts";
+import { UrlFilter } from "../urls/filter.ts";
+import { type PageToFill, pageThrough } from "../urls/paging.ts";
+import type { Sessions } from "../urls/sessions.ts";
+import type { Site, UrlBatch, UrlSource } from "../urls/source.ts";
 import { survey } from "../urls/survey.ts";
+import { VerdictCounts } from "../urls/verdicts.ts";
 import { selectionOf } from "./entries.ts";
-import { newestFirst, Ranking } from "./ranking.ts";
-import { interestUnder } from "./rules.ts";
-
-const RANKED_BATCH = 2048;
+import { type RankedBatch, rankedSource, selectRanked } from "./ranked.ts";
+import { Ranking } from "./ranking.ts";
 
 export interface FrontierRequest {
   page: PageToFill<FrontierEntry>;
-  plan: WalkPlan;
   rules: FrontierRules;
+  refresh?: boolean;
+  /** Called once a run, in each process that serves it. */
+  openSource(): UrlSource;
 }
 
 export interface FrontierPage {
   coverage: Coverage;
   hasMore: boolean;
   skipped: Record<string, number>;
+  /** The entries that robots.txt was not checked for. */
   unchecked: number;
   /** How many URLs passed the rules, in what has been read. */
   passing: number;
-  roots: Roots;
+  /** An entry lies outside the part of the site that the seed names. */
+  hasLeftPath: boolean;
+  site: Site;
 }
 
-async function inSitemapOrder(services: SiteServices, call: Call, request: FrontierRequest): Promise<FrontierPage> {
-  const { page, plan, rules } = request;
-  const filter = new UrlFilter(rules);
+function isOutside(url: string, { path }: Site): boolean {
+  return !`${url}/`.startsWith(path, pathStartOf(url));
+}
+
+async function inSourceOrder(sessions: Sessions, call: Call, request: FrontierRequest): Promise<FrontierPage> {
+  const { page, rules } = request;
   const counts = new VerdictCounts();
-  const { walk, coverage, hasMore } = await pageThrough(services, call, {
+  const isFirstPage = !page.run.position;
+  let hasLeftPath = false;
+  const { listing, coverage, hasMore, isDone } = await pageThrough(sessions, call, {
     page,
     cap: rules.max_urls,
-    plan: { ...plan, removesDuplicates: true },
-    async select(event, walk) {
-      if (event.kind !== "rows") return undefined;
-      const judged = await filter.judge(event, walk);
-      const settle = (taken: number): void => {
-        const seen = walk.memory.urls;
-        seen.truncate(seen.size - (judged.kept.length - taken));
-        counts.add(judged, judged.kept[taken]);
-      };
-      return { ...selectionOf(judged), settle };
+    async open() {
+      const source = request.openSource();
+      const filter = new UrlFilter(source, rules);
+      if (isFirstPage) await filter.checkRobots(call);
+      return { source, filter, seen: filter.seen };
+    },
+    async select(batch: UrlBatch, { source, filter }) {
+      const [site, judged] = [await source.site(call), await filter.judge(batch, call)];
+      hasLeftPath ||= isFirstPage && site.path !== "/" && judged.kept.some((row) => isOutside(batch.urls[row], site));
+      return { ...selectionOf(judged), onTaken: (end: number) => counts.add(judged, end) };
     },
   });
-  return {
-    coverage,
-    hasMore,
-    skipped: counts.skipped,
-    unchecked: counts.of("unchecked"),
-    passing: page.run.returned,
-    roots: await walk.roots(),
-  };
+  listing.filter.advise(counts, isDone, call);
+  const [unchecked, passing, site] = [counts.of("unchecked"), page.run.returned, await listing.source.site(call)];
+  return { coverage, hasMore, skipped: counts.skipped, unchecked, passing, hasLeftPath, site };
 }
 
-/** Where a cursor's page begins. Its position is one step: the count returned and the hash of the last URL. */
-function startIn(best: FrontierEntry[], run: Run, call: Call): number {
-  const [step] = run.bookmark.position;
-  if (!step || shortHash(best[step.row - 1]?.url ?? "") === step.before) return step?.row ?? 0;
-  call.warn(
-    "The ranking changed between pages. Paging goes on after the last entry returned; start again without the cursor for an exact list.",
-  );
-  const last = findNear({ length: best.length, version: 0, urlAt: (row) => best[row].url }, step.before, step.row - 1);
-  return last < 0 ? step.row : last + 1;
-}
-
-async function ranked(
-  services: SiteServices,
-  call: Call,
-  request: FrontierRequest,
-  order: "newest" | "priority",
-): Promise<FrontierPage> {
-  const { plan, rules } = request;
-  const { key, run, sink } = request.page;
-  const isFirstPage = run.bookmark.position.length === 0;
-  const { surveyor, coverage, isFinished, roots, startedAt } = await survey(services, call, {
-    key,
-    plan: { ...plan, order: order === "newest" ? newestFirst : undefined },
-    create: () => new Ranking(new UrlFilter(rules), order, rules.max_urls ?? Infinity),
-    pinnedSince: isFirstPage ? undefined : run.bookmark.startedAt,
+async function ranked(sessions: Sessions, call: Call, request: FrontierRequest): Promise<FrontierPage> {
+  const { page, rules, refresh } = request;
+  const isFirstPage = !page.run.position;
+  const { surveyor, coverage, isFinished, startedAt } = await survey(sessions, call, {
+    key: page.key,
+    refresh,
+    create: () => new Ranking(request.openSource(), rules),
+    pinnedSince: isFirstPage ? undefined : page.run.startedAt,
   });
-  // What the ranking passed over belongs to no page in particular, so the first one counts it.
+  const { counts, best } = surveyor;
+  const site = await surveyor.source.site(call);
   const answer = {
     coverage,
-    roots,
-    skipped: (isFirstPage ? surveyor.counts : new VerdictCounts()).skipped,
+    site,
+    // What the ranking passed over belongs to no page in particular, so the first one counts it.
+    skipped: (isFirstPage ? counts : new VerdictCounts()).skipped,
     unchecked: 0,
-    passing: surveyor.counts.of("allowed") + surveyor.counts.of("unchecked"),
+    passing: counts.of("allowed") + counts.of("unchecked"),
+    hasLeftPath: isFirstPage && site.path !== "/" && best.ids.some((id) => isOutside(best.candidates.urlAt(id), site)),
   };
   // Part of a ranking is no base for paging: a first page shows the best so far, and a later one waits for the whole.
   if (!isFinished && !isFirstPage) return { ...answer, hasMore: true };
-  const best = surveyor.best;
-  let row = startIn(best, run, call);
-  while (row < best.length && sink.room > 0) {
-    const entries = best.slice(row, row + Math.min(RANKED_BATCH, sink.room));
-    const taken = await sink.take(batchOf(entries), entries.length);
-    answer.unchecked += entries.slice(0, taken).filter(({ robots }) => robots).length;
-    run.returned += taken;
-    row += taken;
-  }
-  if (isFirstPage) run.bookmark.startedAt = startedAt;
-  run.bookmark.position = [{ row, version: 0, before: shortHash(best[row - 1]?.url ?? ""), at: 0 }];
-  return { ...answer, hasMore: isFinished && row < best.length };
+  if (isFirstPage) page.run.startedAt = startedAt;
+  const end = await pageThrough(sessions, call, {
+    page,
+    cap: rules.max_urls,
+    open: () => ({ source: rankedSource(best, coverage), seen: new SeenUrls() }),
+    select(batch: RankedBatch, { seen }) {
+      const selection = selectRanked(batch, seen);
+      const onTaken = (end: number): void => {
+        answer.unchecked += selection.rows.filter(
+          (row) => row < end && batch.candidates.isUnchecked(batch.ids[row]),
+        ).length;
+      };
+      return { ...selection, onTaken };
+    },
+  });
+  return { ...answer, coverage: end.coverage, hasMore: isFinished && end.hasMore };
 }
 
 function explainEmpty(skipped: Record<string, number>, rules: FrontierRules): string {
@@ -127,21 +120,21 @@ function explainEmpty(skipped: Record<string, number>, rules: FrontierRules): st
   return "The frontier is empty: the sitemaps that were read list no URLs.";
 }
 
-export async function buildFrontier(services: SiteServices, call: Call, given: FrontierRequest): Promise<FrontierPage> {
-  const { page, rules } = given;
-  const checkRoots = ({ robots }: Roots): void => {
-    if (rules.respect_robots && robots?.isUnavailable) refuseWithoutRobots(robots);
-  };
-  const request = { ...given, plan: { ...given.plan, interestIn: interestUnder(rules), checkRoots } };
-  const answer = await (rules.order === "sitemap"
-    ? inSitemapOrder(services, call, request)
-    : ranked(services, call, request, rules.order));
+export async function buildFrontier(sessions: Sessions, call: Call, request: FrontierRequest): Promise<FrontierPage> {
+  const { page, rules } = request;
+  const answer = await (rules.order === "sitemap" ? inSourceOrder : ranked)(sessions, call, request);
   if (answer.unchecked > 0) {
     call.warn(
       `robots.txt was not checked for ${counted(answer.unchecked, "URL")} on hosts that served no sitemap. Each carries "robots": "unchecked"; the rule same_site drops other sites.`,
     );
   }
-  if (page.run.returned === 0 && !answer.hasMore && answer.coverage.sitemaps_read > 0)
-    call.warn(explainEmpty(answer.skipped, rules));
+  if (answer.hasLeftPath && !rules.include?.length) {
+    const path = JSON.stringify(shortened(answer.site.path));
+    call.warn(
+      `This frontier is of the whole site, not only of ${path}. To keep to that part, give ${path} as include.`,
+    );
+  }
+  const hasRead = answer.coverage.sitemaps_read > 0 || Object.values(answer.skipped).some(Boolean);
+  if (page.run.returned === 0 && !answer.hasMore && hasRead) call.warn(explainEmpty(answer.skipped, rules));
   return answer;
 }

@@ -1,96 +1,126 @@
 // The best URLs of a whole site, by date or by priority.
 
-import type { FrontierEntry } from "../answers/frontier.ts";
+import type { FrontierRules } from "../answers/rules.ts";
+import type { Call } from "../base/call.ts";
+import { HashSet } from "../base/hash-set.ts";
+import { counted } from "../base/words.ts";
 import { startOf } from "../dates/dates.ts";
-import { valuesOf } from "../sitemap/column.ts";
-import { datesOf } from "../sitemap/entries.ts";
-import type { Child } from "../sources/sitemaps/listing.ts";
-import type { Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
-import { type Judged, passesRules, type UrlFilter, VerdictCounts } from "../urls/filter.ts";
+import { DateCensus } from "../urls/date-census.ts";
+import { UrlFilter } from "../urls/filter.ts";
+import type { UrlBatch, UrlSource } from "../urls/source.ts";
 import type { Surveyor } from "../urls/survey.ts";
-import { entriesAt } from "./entries.ts";
+import { passesRules, UNCHECKED, VerdictCounts } from "../urls/verdicts.ts";
+import { Candidates } from "./candidates.ts";
 
 /** https://www.sitemaps.org/protocol.html#prioritydef */
 const DEFAULT_PRIORITY = 0.5;
-const UNDATED = -Number.MAX_VALUE;
-const BYTES_PER_ENTRY = 400;
+const UNDATED = Number.MIN_SAFE_INTEGER;
 const MIN_SURPLUS = 4096;
-
-interface Candidate {
-  entry: FrontierEntry;
-  score: number;
-}
-
-function dateScore(text: string): number {
-  const time = startOf(text);
-  return Number.isNaN(time) ? UNDATED : time;
-}
 
 function priorityScore(text: string): number {
   const priority = text ? Number(text.replace(",", ".")) : Number.NaN;
   return priority >= 0 && priority <= 1 ? priority : DEFAULT_PRIORITY;
 }
 
-/** News first, then the newest-dated files, so that an answer cut by the deadline has the likeliest entries. */
-export function newestFirst({ url, lastmod }: Child): number {
-  if (/news(?!letter)/i.test(new URL(url).pathname)) return -Number.MAX_SAFE_INTEGER;
-  return lastmod && dateScore(lastmod) !== UNDATED ? -dateScore(lastmod) : Number.MAX_SAFE_INTEGER;
+export interface Best {
+  candidates: Candidates;
+  /** Their numbers, best first, each URL once. */
+  ids: Uint32Array;
 }
 
-export class Ranking implements Surveyor {
+export class Ranking implements Surveyor<UrlBatch> {
+  readonly source: UrlSource;
   readonly counts = new VerdictCounts();
   readonly #filter: UrlFilter;
-  readonly #order: "newest" | "priority";
+  readonly #isByDate: boolean;
   readonly #size: number;
-  #candidates: Candidate[] = [];
+  readonly #dates = new DateCensus(Date.now());
+  #candidates = new Candidates();
   /** The score that a URL must beat, once there are enough. */
   #bar = -Infinity;
-  #isSorted = true;
+  #mayRepeat = false;
+  #best: Best | undefined;
 
-  constructor(filter: UrlFilter, order: "newest" | "priority", size: number) {
-    this.#filter = filter;
-    this.#order = order;
-    this.#size = size;
+  constructor(source: UrlSource, rules: FrontierRules) {
+    this.source = source;
+    this.#filter = new UrlFilter(source, rules);
+    this.#isByDate = rules.order === "newest";
+    this.#size = rules.max_urls ?? Infinity;
   }
 
   get bytes(): number {
-    return this.#candidates.length * BYTES_PER_ENTRY;
+    return this.#candidates.bytes + this.#filter.seen.bytes;
   }
 
-  #scoresOf({ event: { file, from, to } }: Judged): number[] {
-    if (this.#order === "newest") return datesOf(file.columns, from, to).map(dateScore);
-    return valuesOf(file.columns.priority, from, to).map(priorityScore);
+  begin(call: Call): Promise<void> {
+    return this.#filter.checkRobots(call);
   }
 
-  async take(event: WalkEvent, walk: Walk): Promise<void> {
-    if (event.kind !== "rows") return;
-    const judged = await this.#filter.judge(event, walk);
+  #dateScore(text: string, isNew: boolean): number {
+    const time = startOf(text);
+    if (isNew) this.#dates.add(time);
+    return Number.isNaN(time) ? UNDATED : time;
+  }
+
+  async take(batch: UrlBatch, call: Call): Promise<void> {
+    const judged = await this.#filter.judge(batch, call);
+    const { urls, hashes } = batch;
+    const [sources, dates, priorities, titles] = (["source", "date", "priority", "title"] as const).map((name) =>
+      batch.column(name),
+    );
     this.counts.add(judged);
-    const scores = this.#scoresOf(judged);
-    // A duplicate competes too: a URL ranks by its best mention.
-    const competes = (place: number): boolean => scores[place] > this.#bar && passesRules(judged, place);
-    const places = [...scores.keys()].filter(competes);
-    let entries = entriesAt(judged, places);
-    // A few survivors would each keep their whole batch's text alive, unless they are copied out of it.
-    if (places.length < scores.length / 4) entries = JSON.parse(JSON.stringify(entries));
-    for (const [i, entry] of entries.entries()) this.#candidates.push({ entry, score: scores[places[i]] });
-    this.#isSorted &&= entries.length === 0;
-    if (this.#candidates.length > Math.max(2 * this.#size, MIN_SURPLUS)) this.#keepBest();
+    for (let row = 0; row < batch.length; row++) {
+      // A duplicate competes too: a URL ranks by its best mention.
+      if (!passesRules(judged, row)) continue;
+      const isNew = judged.verdicts[row] <= UNCHECKED;
+      const score = this.#isByDate ? this.#dateScore(dates[row], isNew) : priorityScore(priorities[row]);
+      if (score <= this.#bar) continue;
+      this.#mayRepeat ||= !isNew;
+      this.#best = undefined;
+      this.#candidates.add({
+        url: urls[row],
+        source: sources[row],
+        date: dates[row],
+        priority: priorities[row],
+        title: titles[row],
+        isLinked: batch.foundBy === "link",
+        isUnchecked: judged.ruled[row] === UNCHECKED,
+        score,
+        low: hashes[2 * row],
+        high: hashes[2 * row + 1],
+      });
+    }
+    if (this.#candidates.length > Math.max(2 * this.#size, MIN_SURPLUS)) this.#dropLosers();
   }
 
-  /** The sort is stable, so ties stay in the order of the walk. */
-  #keepBest(): void {
-    const urls = new Set<string>();
-    const mayRepeat = this.counts.of("duplicate") > 0;
-    const isBestMention = ({ entry }: Candidate): boolean => urls.size < urls.add(entry.url).size;
-    this.#candidates.sort((a, b) => (a.score === b.score ? 0 : a.score > b.score ? -1 : 1));
-    this.#candidates = (mayRepeat ? this.#candidates.filter(isBestMention) : this.#candidates).slice(0, this.#size);
-    if (this.#candidates.length === this.#size) this.#bar = this.#candidates[this.#size - 1].score;
-    this.#isSorted = true;
+  #dropLosers(): void {
+    const { candidates, ids } = this.best;
+    this.#candidates = new Candidates();
+    for (const id of ids) this.#candidates.add(candidates.at(id));
+    if (ids.length === this.#size) this.#bar = candidates.at(ids[ids.length - 1]).score;
+    this.#best = undefined;
   }
 
-  get best(): FrontierEntry[] {
-    if (!this.#isSorted) this.#keepBest();
-    return this.#candidates.map(({ entry }) => entry);
+  get best(): Best {
+    if (this.#best) return this.#best;
+    const candidates = this.#candidates;
+    const urls = new HashSet();
+    const isBestMention = (id: number): boolean => urls.add(candidates.hashAt(id, 0), candidates.hashAt(id, 1));
+    const ids = this.#mayRepeat ? candidates.order().filter(isBestMention) : candidates.order();
+    this.#best = { candidates, ids: ids.subarray(0, Math.min(ids.length, this.#size)) };
+    return this.#best;
+  }
+
+  finish(call: Call): void {
+    this.#filter.advise(this.counts, true, call);
+    if (!this.#isByDate || this.#filter.seen.size < 2) return;
+    const [trust, { undated }] = [this.#dates.trust(), this.#dates.freshness];
+    if (trust === "absent" || trust === "uniform") {
+      const cause =
+        trust === "absent" ? "The URLs have no dates" : "Nearly all URLs have one date, likely that of a build";
+      call.warn(
+        `${cause}, so this order does not tell what is newest. track_changes can tell what is new from now on.`,
+      );
+    } else if (undated > 0) call.warn(`${counted(undated, "URL")} without a date rank last, though they may be new.`);
   }
 }

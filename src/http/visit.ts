@@ -63,7 +63,7 @@ export class Visit<Services extends HttpServices = HttpServices> {
 
   /** Notes that the answer rests on this copy. */
   use({ confirmedAt, freshUntil }: Pick<Copy<unknown>, "confirmedAt" | "freshUntil">): void {
-    this.call.used(confirmedAt);
+    this.call.used(confirmedAt, freshUntil);
     this.freshUntil = Math.min(this.freshUntil, freshUntil);
   }
 }

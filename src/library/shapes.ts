@@ -83,6 +83,8 @@ export interface FrontierEntry {
   last_modified?: string;
   priority?: string;
   title?: string;
+  /** No sitemap lists the URL: a page links to it. */
+  found_by?: "link";
   /** The URL is on a host that served no sitemap, so its robots.txt was not asked for. */
   robots?: "unchecked";
 }

@@ -1,48 +1,44 @@
 import type { Outline } from "../answers/outline.ts";
-import { valuesOf } from "../sitemap/column.ts";
-import { datesOf } from "../sitemap/entries.ts";
-import { urlsOf } from "../sitemap/file.ts";
-import { pathOfSeed, type Roots } from "../sources/sitemaps/roots.ts";
-import type { Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
+import type { Call } from "../base/call.ts";
+import { UrlFilter } from "../urls/filter.ts";
+import type { UrlBatch, UrlSource } from "../urls/source.ts";
 import type { Surveyor } from "../urls/survey.ts";
+import { keptOf } from "../urls/verdicts.ts";
 import { OutlineBuilder } from "./outline.ts";
 
 /** Feeds an outline with each of a site's URLs once. */
-export class OutlineSurveyor implements Surveyor {
-  /** Under any path. */
-  urlsOfSite = 0;
-  readonly #seed: string;
+export class OutlineSurveyor implements Surveyor<UrlBatch> {
+  readonly source: UrlSource;
+  readonly #filter: UrlFilter;
   readonly #path: string | undefined;
-  #builder: OutlineBuilder | undefined;
+  #builder = new OutlineBuilder("/", Date.now());
 
-  constructor(seed: string, path: string | undefined) {
-    this.#seed = seed;
+  constructor(source: UrlSource, path: string | undefined) {
+    this.source = source;
+    this.#filter = new UrlFilter(source);
     this.#path = path;
   }
 
   get bytes(): number {
-    return this.#builder?.bytes ?? 0;
+    return this.#builder.bytes + this.#filter.seen.bytes;
+  }
+
+  /** Under any path. */
+  get urlsOfSite(): number {
+    return this.#filter.seen.size;
   }
 
   /** The default path is known only once it is known whether the seed is a sitemap. */
-  #builderFor(roots: Roots): OutlineBuilder {
-    this.#builder ??= new OutlineBuilder(this.#path ?? pathOfSeed(this.#seed, roots), Date.now());
-    return this.#builder;
+  async begin(call: Call): Promise<void> {
+    this.#builder = new OutlineBuilder(this.#path ?? (await this.source.site(call)).path, Date.now());
   }
 
-  async take(event: WalkEvent, walk: Walk): Promise<void> {
-    if (event.kind !== "rows") return;
-    const builder = this.#builderFor(await walk.roots());
-    const { file, from, to } = event;
-    const hashes = file.hashes as Int32Array;
-    const all = valuesOf(urlsOf(file), from, to);
-    const isNew = all.map((_, i) => walk.memory.urls.add(hashes[2 * (from + i)], hashes[2 * (from + i) + 1]));
-    const urls = all.filter((_, i) => isNew[i]);
-    builder.add({ urls, dates: datesOf(file.columns, from, to).filter((_, i) => isNew[i]) });
-    this.urlsOfSite += urls.length;
+  async take(batch: UrlBatch, call: Call): Promise<void> {
+    const judged = await this.#filter.judge(batch, call);
+    this.#builder.add({ urls: keptOf(judged, batch.urls), dates: keptOf(judged, batch.column("date")) });
   }
 
-  outline(roots: Roots): Outline {
-    return this.#builderFor(roots).build();
+  outline(): Outline {
+    return this.#builder.build();
   }
 }

@@ -1,46 +1,65 @@
 import type { FilterRules } from "../answers/rules.ts";
-import { anyTitlesOf, datesOf } from "../sitemap/entries.ts";
-import type { Walk, WalkEvent } from "../sources/sitemaps/walk.ts";
-import { passesRules, UrlFilter, VerdictCounts } from "../urls/filter.ts";
+import type { Call } from "../base/call.ts";
+import { UrlFilter } from "../urls/filter.ts";
+import type { UrlBatch, UrlSource } from "../urls/source.ts";
 import type { Surveyor } from "../urls/survey.ts";
+import { keptOf, passesRules, VerdictCounts } from "../urls/verdicts.ts";
 import { SearchIndex } from "./search-index.ts";
 
+/** Each row's title, else that of its first video or image. */
+function titlesOf(batch: UrlBatch): string[] {
+  const mediaTitles = batch.column("mediaTitle");
+  return batch.column("title").map((title, row) => title || mediaTitles[row]);
+}
+
 /** Feeds a search index with the URLs that pass the rules. A URL's number there is its number among those seen. */
-export class SearchSurveyor implements Surveyor {
+export class SearchSurveyor implements Surveyor<UrlBatch> {
+  readonly source: UrlSource;
   readonly index = new SearchIndex();
   readonly counts = new VerdictCounts();
+  /** The part of the site that the URL given stands for. */
+  path = "/";
   readonly #filter: UrlFilter;
 
-  constructor(rules: FilterRules) {
-    // A search requests no page, so it can go on without robots.txt.
-    this.#filter = new UrlFilter(rules, ({ url }, { visit }) =>
-      visit.call.warn(`${url} could not be read, so results may include pages that it forbids.`),
+  constructor(source: UrlSource, rules: Partial<FilterRules>) {
+    this.source = source;
+    // A search requests no listed page, so it can go on without robots.txt.
+    this.#filter = new UrlFilter(source, rules, ({ url }, call) =>
+      call.warn(`${url} could not be read, so results may include pages that it forbids.`),
     );
   }
 
   get bytes(): number {
-    return this.index.bytes;
+    return this.index.bytes + this.#filter.seen.bytes;
   }
 
   get urlsOfSite(): number {
     return this.counts.distinct;
   }
 
-  async take(event: WalkEvent, walk: Walk): Promise<void> {
-    if (event.kind !== "rows") return;
-    const judged = await this.#filter.judge(event, walk);
-    const { file, from, to } = event;
-    const titles = anyTitlesOf(file.columns, from, to);
-    const hasAll = judged.kept.length === to - from;
-    const kept = (values: string[]): string[] => (hasAll ? values : judged.kept.map((place) => values[place]));
-    this.index.add({ urls: kept(judged.urls), titles: kept(titles), dates: kept(datesOf(file.columns, from, to)) });
+  async begin(call: Call): Promise<void> {
+    this.path = (await this.source.site(call)).path;
+  }
+
+  async take(batch: UrlBatch, call: Call): Promise<void> {
+    const judged = await this.#filter.judge(batch, call);
+    const { urls, hashes } = batch;
+    const titles = titlesOf(batch);
+    this.index.add({
+      urls: keptOf(judged, urls),
+      titles: keptOf(judged, titles),
+      dates: keptOf(judged, batch.column("date")),
+    });
     this.counts.add(judged);
-    if (hasAll) return;
+    if (judged.kept.length === batch.length) return;
     // An llms.txt or a feed often gives the title of a page that a sitemap has already listed without one.
-    const hashes = file.hashes as Int32Array;
-    for (const [place, title] of titles.entries()) {
-      if (!title || !passesRules(judged, place)) continue;
-      this.index.setTitle(walk.memory.urls.idOf(hashes[2 * (from + place)], hashes[2 * (from + place) + 1]), title);
+    for (const [row, title] of titles.entries()) {
+      if (!title || !passesRules(judged, row)) continue;
+      this.index.setTitle(this.#filter.seen.idOf(hashes[2 * row], hashes[2 * row + 1]), title);
     }
+  }
+
+  finish(call: Call): void {
+    this.#filter.advise(this.counts, true, call);
   }
 }

@@ -7,17 +7,18 @@ import { drawAudit } from "../cli/draw-audit.ts";
 import { parseTarget, type Target } from "../net/target.ts";
 import { LocalFiles, STANDARD_INPUT } from "../sources/sitemaps/local-files.ts";
 import type { WalkPlan } from "../sources/sitemaps/plan.ts";
+import { SitemapSource } from "../sources/sitemaps/source.ts";
 import { survey } from "../urls/survey.ts";
 import { siteUrl, urlArgument } from "./arguments.ts";
-import { questionOf } from "./page.ts";
+import { questionOf } from "./result-page.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";
 
 const MAX_PAGES = 10_000;
 
 function planFor(scope: Scope, target: Target): WalkPlan {
-  const plan = { target, level: "judged", refresh: true } as const;
+  const plan = { target, level: "judged", refresh: true, allowsAbsence: true } as const;
   if (scope.isLocal) return { ...plan, files: (visit) => new LocalFiles(target.url, visit, plan.level) };
-  return { ...plan, discovery: {}, reroute: (address) => scope.reroute(address) };
+  return { ...plan, discovers: true, reroute: (address) => scope.reroute(address) };
 }
 
 export const auditSitemaps = defineTool({
@@ -61,11 +62,10 @@ export const auditSitemaps = defineTool({
     }
     const scope = new Scope(target.url, isLocal, standsFor);
     const { key } = questionOf("audit", target, [pagesWanted, standsFor]);
-    const { surveyor, coverage, isFinished } = await survey(services, call, {
+    const { surveyor, coverage, isFinished } = await survey(services.sessions, call, {
       key,
-      plan: planFor(scope, target),
-      create: () => new Auditor(scope, pagesWanted),
-      reportsFailures: true,
+      refresh: true,
+      create: () => new Auditor(new SitemapSource(services, planFor(scope, target)), scope, pagesWanted),
     });
     // Every audit reads afresh, so a finished one is of no use to the next.
     if (isFinished) services.sessions.drop(key);

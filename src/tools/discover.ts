@@ -2,10 +2,11 @@ import * as z from "zod";
 import { DiscoverAnswer, type DiscoveredSitemap } from "../answers/discover.ts";
 import { originOf } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
+import { type FoundFiles, SitemapFiles } from "../sources/sitemaps/found-files.ts";
 import { pageThrough } from "../urls/paging.ts";
-import { batchOf } from "../urls/sink.ts";
+import { readyEntries } from "../urls/sink.ts";
 import { pagingArguments, siteUrl, WITHOUT_PAGES } from "./arguments.ts";
-import { Page, questionOf } from "./page.ts";
+import { questionOf, ResultPage } from "./result-page.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";
 
 export const discoverSitemaps = defineTool({
@@ -29,27 +30,14 @@ export const discoverSitemaps = defineTool({
 
   async run(args, context) {
     const target = parseTarget(args.url);
-    const page = new Page<DiscoveredSitemap>(questionOf("discover", target, null), args, context);
-    const { walk, coverage, hasMore } = await pageThrough(context.services, context.call, {
+    const page = new ResultPage<DiscoveredSitemap>(questionOf("discover", target, null), args, context);
+    const { services, call } = context;
+    const { listing, coverage, hasMore } = await pageThrough(services.sessions, call, {
       page,
-      plan: {
-        target,
-        refresh: args.refresh,
-        level: "normalized",
-        discovery: { glance: true },
-        interestIn: () => "glance",
-        filesAhead: () => page.sink.room,
-      },
-      select(event) {
-        if (event.kind !== "file") return undefined;
-        const { url, file, child } = event;
-        const type = file.isIndex ? "sitemap_index" : "sitemap";
-        return batchOf<DiscoveredSitemap>([
-          { url, type, discovered_from: child.from, ...(child.lastmod && { last_modified: child.lastmod }) },
-        ]);
-      },
+      open: () => ({ source: new SitemapFiles(services, target, args.refresh) }),
+      select: ({ found }: FoundFiles) => readyEntries(found),
     });
-    const robots_txt_found = (await walk.roots()).robots?.isFound ?? false;
+    const robots_txt_found = (await listing.source.sitemaps.site(call)).robots?.isFound ?? false;
     const data = { domain: originOf(target.url), robots_txt_found, sitemaps: page.entries };
     return { data, source: target.url, coverage, nextCursor: page.cursorIf(hasMore) };
   },

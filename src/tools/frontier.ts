@@ -3,8 +3,9 @@ import { FrontierAnswer, type FrontierEntry } from "../answers/frontier.ts";
 import { type FrontierRules, frontierRules } from "../answers/rules.ts";
 import { buildFrontier } from "../frontier/frontier.ts";
 import { parseTarget } from "../net/target.ts";
+import { SitemapUrls } from "../sources/sitemaps/urls.ts";
 import { pagingArguments, siteUrl, WITHOUT_PAGES, withDefaults } from "./arguments.ts";
-import { cautiously, MAX_LIMIT, Page, questionOf } from "./page.ts";
+import { MAX_LIMIT, questionOf, ResultPage } from "./result-page.ts";
 import { type Context, defineTool, READS_THE_WEB } from "./tool.ts";
 
 function rulesToApply(given: z.output<typeof frontierRules> | undefined, { services, call }: Context): FrontierRules {
@@ -43,24 +44,19 @@ export const buildCrawlFrontier = defineTool({
   async run(args, context) {
     const target = parseTarget(args.seed_url);
     const rules = rulesToApply(args.rules, context);
-    const page = new Page<FrontierEntry>(questionOf("frontier", target, rules), args, context);
-    const { coverage, hasMore, skipped, roots, passing } = await buildFrontier(context.services, context.call, {
-      page,
-      rules,
-      plan: {
-        target,
-        refresh: args.refresh,
-        level: "normalized",
-        discovery: {},
-        filesAhead: rules.order === "sitemap" ? cautiously(page.sink, rules.max_urls) : undefined,
-      },
-    });
+    const page = new ResultPage<FrontierEntry>(questionOf("frontier", target, rules), args, context);
+    const { services, call } = context;
+    const { refresh } = args;
+    const options = { target, rules, refresh, isExact: true, newestFirst: rules.order === "newest" };
+    const openSource = (): SitemapUrls => new SitemapUrls(services, options);
+    const request = { page, rules, refresh, openSource };
+    const { coverage, hasMore, skipped, site, passing } = await buildFrontier(services.sessions, call, request);
     if (rules.max_urls !== args.rules?.max_urls && (args.rules?.max_urls !== undefined || passing > MAX_LIMIT)) {
-      context.call.warn(
+      call.warn(
         `An ordered frontier holds at most the best ${MAX_LIMIT} URLs. Narrow it by rules, or use the command for more.`,
       );
     }
-    const crawl_delay = roots.robots?.file.forAgent(rules.robots_agent).crawlDelay;
+    const crawl_delay = site.robots?.file.forAgent(rules.robots_agent).crawlDelay;
     const data = {
       seed_url: target.url,
       total_urls: page.count,

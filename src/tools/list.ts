@@ -4,17 +4,24 @@ import { parseTarget, type Target } from "../net/target.ts";
 import { type Column, linesOf } from "../sitemap/column.ts";
 import { entriesOf } from "../sitemap/entries.ts";
 import { LocalFiles } from "../sources/sitemaps/local-files.ts";
+import type { WalkStep } from "../sources/sitemaps/pass.ts";
+import type { WalkPlan } from "../sources/sitemaps/plan.ts";
+import { SitemapSource } from "../sources/sitemaps/source.ts";
 import type { RowsEvent } from "../sources/sitemaps/walk.ts";
 import { pageThrough } from "../urls/paging.ts";
-import type { Batch } from "../urls/sink.ts";
+import type { Entries } from "../urls/sink.ts";
 import { pagingArguments, urlArgument, WITHOUT_PAGES } from "./arguments.ts";
-import { cautiously, Page, questionOf } from "./page.ts";
+import { questionOf, ResultPage } from "./result-page.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";
 
 const COLUMNS = ["loc", "lastmod", "changefreq", "priority", "title", "source_sitemap"];
 const EXTENSION_COLUMNS = ["images", "videos", "news", "alternates"];
 
-function batchOfRows({ url, file, from, to }: RowsEvent, recursive: boolean, extensions: boolean): Batch<SitemapEntry> {
+function entriesOfRows(
+  { url, file, from, to }: RowsEvent,
+  recursive: boolean,
+  extensions: boolean,
+): Entries<SitemapEntry> {
   return {
     length: to - from,
     lines: (count) => linesOf(file.columns.loc as Column, from, from + count),
@@ -56,22 +63,23 @@ export const listSitemapUrls = defineTool({
     const target: Target = localFile === undefined ? parseTarget(args.sitemap_url) : { url: localFile };
     // A server reads each file so that its one copy also serves a frontier.
     const level = extensions ? "details" : call.isMcp ? "normalized" : "entries";
-    const page = new Page<SitemapEntry>(questionOf("list", target, recursive), args, context);
-    const { walk, coverage, hasMore } = await pageThrough(services, call, {
+    const page = new ResultPage<SitemapEntry>(questionOf("list", target, recursive), args, context);
+    const plan: WalkPlan = {
+      target,
+      level,
+      refresh: args.refresh,
+      staysInSeed: !recursive,
+      onChange: "report",
+      files: localFile === undefined ? undefined : (visit, site) => new LocalFiles(localFile, visit, level, site),
+    };
+    const { listing, coverage, hasMore } = await pageThrough(services.sessions, call, {
       page,
-      plan: {
-        target,
-        refresh: args.refresh,
-        level,
-        staysInSeed: !recursive,
-        filesAhead: cautiously(page.sink),
-        files: localFile === undefined ? undefined : (visit, site) => new LocalFiles(localFile, visit, level, site),
-      },
-      select: (event) => (event.kind === "rows" ? batchOfRows(event, recursive, extensions) : undefined),
+      open: () => ({ source: new SitemapSource(services, plan) }),
+      select: (step: WalkStep) => (step.kind === "rows" ? entriesOfRows(step, recursive, extensions) : undefined),
     });
     const data = {
       sitemap_url: target.url,
-      is_index: walk.startsInIndex,
+      is_index: listing.source.startsInIndex,
       total_in_page: page.count,
       urls: page.entries,
     };

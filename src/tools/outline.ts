@@ -4,9 +4,10 @@ import { counted } from "../base/words.ts";
 import { drawOutline } from "../cli/draw-outline.ts";
 import { parseTarget } from "../net/target.ts";
 import { OutlineSurveyor } from "../outline/surveyor.ts";
+import { SitemapUrls } from "../sources/sitemaps/urls.ts";
 import { survey } from "../urls/survey.ts";
 import { refresh, siteUrl, WITHOUT_CACHE } from "./arguments.ts";
-import { questionOf } from "./page.ts";
+import { questionOf } from "./result-page.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";
 import { warnIfThin } from "./whole-site.ts";
 
@@ -41,13 +42,14 @@ export const outlineSite = defineTool({
 
   async run(args, { services, call }) {
     const target = parseTarget(args.url);
-    const surveyed = await survey(services, call, {
+    const surveyed = await survey(services.sessions, call, {
       key: questionOf("outline", target, args.path ?? null).key,
-      plan: { target, refresh: args.refresh, level: "normalized", discovery: {} },
-      create: () => new OutlineSurveyor(target.url, args.path || undefined),
+      refresh: args.refresh,
+      create: () =>
+        new OutlineSurveyor(new SitemapUrls(services, { target, refresh: args.refresh }), args.path || undefined),
     });
-    const { surveyor, coverage, roots } = surveyed;
-    const data = surveyor.outline(roots);
+    const { surveyor, coverage } = surveyed;
+    const data = surveyor.outline();
     // One URL and no section: the address of a page was given for that of the site.
     if (data.total_urls <= 1 && data.sections.length === 0 && surveyor.urlsOfSite > data.total_urls) {
       const found = data.total_urls === 0 ? "none" : "only one";

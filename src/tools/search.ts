@@ -3,13 +3,12 @@ import { filterRules } from "../answers/rules.ts";
 import { SearchAnswer } from "../answers/search.ts";
 import { counted } from "../base/words.ts";
 import { safeLine } from "../cli/safe-text.ts";
-import { interestUnder } from "../frontier/rules.ts";
 import { parseTarget } from "../net/target.ts";
 import { SearchSurveyor } from "../search/surveyor.ts";
-import { pathOfSeed } from "../sources/sitemaps/roots.ts";
+import { SitemapUrls } from "../sources/sitemaps/urls.ts";
 import { survey } from "../urls/survey.ts";
 import { refresh, siteUrl, WITHOUT_PAGES, withDefaults } from "./arguments.ts";
-import { loweredLimit, questionOf } from "./page.ts";
+import { loweredLimit, questionOf } from "./result-page.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";
 import { warnIfThin } from "./whole-site.ts";
 
@@ -48,20 +47,18 @@ export const searchSite = defineTool({
     const { services, call } = context;
     const target = parseTarget(args.url);
     const rules = withDefaults(args.rules, services);
-    const surveyed = await survey(services, call, {
+    const surveyed = await survey(services.sessions, call, {
       key: questionOf("search", target, rules).key,
-      plan: {
-        target,
-        refresh: args.refresh,
-        level: "normalized",
-        discovery: { withLlmsTxt: true },
-        interestIn: interestUnder(rules),
-      },
-      create: () => new SearchSurveyor(rules),
+      refresh: args.refresh,
+      create: () =>
+        new SearchSurveyor(
+          new SitemapUrls(services, { target, rules, refresh: args.refresh, withLlmsTxt: true }),
+          rules,
+        ),
     });
-    const { surveyor, coverage, roots } = surveyed;
+    const { surveyor, coverage } = surveyed;
     const limit = loweredLimit(args.limit ?? DEFAULT_LIMIT, context);
-    const data = surveyor.index.search(args.query, { limit, favouredPath: pathOfSeed(target.url, roots) });
+    const data = surveyor.index.search(args.query, { limit, favouredPath: surveyor.path });
     const forbidden = surveyor.counts.of("robots");
     if (forbidden > 0)
       call.warn(

@@ -1,146 +1,135 @@
-// Judges each row of a batch by the rules, and remembers the URLs that pass.
+// Judges each row of a batch by the rules, and remembers the URLs that pass, so that each is kept once.
 
 import type { FilterRules } from "../answers/rules.ts";
-import type { HashSet } from "../base/hash-set.ts";
+import type { Call } from "../base/call.ts";
+import { counted } from "../base/words.ts";
 import { endOf, startOf } from "../dates/dates.ts";
 import { type RobotsTxt, robotsUnavailable } from "../http/robots-txt.ts";
 import type { AgentRules } from "../robots/rules.ts";
-import { valuesOf } from "../sitemap/column.ts";
-import { datesOf } from "../sitemap/entries.ts";
-import { urlsOf } from "../sitemap/file.ts";
-import { originRuns } from "../sources/sitemaps/robots-directory.ts";
-import type { RowsEvent, Walk } from "../sources/sitemaps/walk.ts";
-import { compilePatterns, type UrlMatcher } from "./patterns.ts";
+import { SeenUrls } from "./catch-up.ts";
+import { DateCensus } from "./date-census.ts";
+import { type OriginRun, originRuns } from "./origin-runs.ts";
+import { PatternRule } from "./pattern-rule.ts";
+import type { Site, UrlBatch, UrlSource } from "./source.ts";
+import {
+  ALLOWED,
+  DATE,
+  DUPLICATE,
+  type JudgedBatch,
+  OFF_SITE,
+  PATTERN,
+  ROBOTS,
+  UNCHECKED,
+  UNDATED,
+  type VerdictCounts,
+} from "./verdicts.ts";
 
-/** A row's fate. The first two are kept; the rest are the reasons for skipping. */
-const VERDICTS = ["allowed", "unchecked", "pattern", "robots", "duplicate", "date", "undated", "off_site"] as const;
+type OnUnavailable = (robots: RobotsTxt, call: Call) => void;
 
-export type Verdict = (typeof VERDICTS)[number];
-
-const [ALLOWED, UNCHECKED, PATTERN, ROBOTS, DUPLICATE, DATE, UNDATED, OFF_SITE] = VERDICTS.keys();
-
-export interface Judged {
-  event: RowsEvent;
-  /** For each row of the batch. */
-  urls: string[];
-  verdicts: Uint8Array;
-  /** The verdicts before duplicates were looked for. */
-  ruled: Uint8Array;
-  /** The places in the batch of the rows that are kept. */
-  kept: number[];
-}
-
-export class VerdictCounts {
-  readonly #counts = new Array<number>(VERDICTS.length).fill(0);
-
-  /** Counts the batch's rows before `end`. */
-  add({ verdicts }: Judged, end = verdicts.length): void {
-    for (let i = 0; i < end; i++) this.#counts[verdicts[i]]++;
-  }
-
-  of(verdict: Verdict): number {
-    return this.#counts[VERDICTS.indexOf(verdict)];
-  }
-
-  /** Rows that were no duplicates. */
-  get distinct(): number {
-    return this.#counts.reduce((sum, count) => sum + count) - this.of("duplicate");
-  }
-
-  get skipped(): Record<string, number> {
-    return Object.fromEntries(VERDICTS.slice(PATTERN).map((verdict) => [verdict, this.of(verdict)]));
-  }
-}
-
-/** Whether the rules let a row through, be it a duplicate or not. */
-export function passesRules({ ruled }: Judged, place: number): boolean {
-  return ruled[place] <= UNCHECKED;
-}
-
-export function isUnchecked({ ruled }: Judged, place: number): boolean {
-  return ruled[place] === UNCHECKED;
+function refuseWithoutRobots(robots: RobotsTxt): never {
+  throw robotsUnavailable(robots, "Try again later, or turn the rule respect_robots off.");
 }
 
 function hostOf(origin: string): string {
   return new URL(origin).hostname.replace(/^www\./, "");
 }
 
-/** Of the rows that passed the rules, gives the places of the new ones, and marks the others as duplicates. */
-function keepUnseen({ file, from }: RowsEvent, verdicts: Uint8Array, seen: HashSet): number[] {
-  const hashes = file.hashes as Int32Array;
-  const kept: number[] = [];
-  for (let i = 0; i < verdicts.length; i++) {
-    if (verdicts[i] > UNCHECKED) continue;
-    if (seen.add(hashes[2 * (from + i)], hashes[2 * (from + i) + 1])) kept.push(i);
-    else verdicts[i] = DUPLICATE;
-  }
-  return kept;
+function isOnSite(origin: string, { origins }: Site): boolean {
+  const host = `.${hostOf(origin)}`;
+  return origins.some((own) => host.endsWith(`.${hostOf(own)}`));
 }
 
 export class UrlFilter {
-  readonly #rules: FilterRules;
-  readonly #include: UrlMatcher | undefined;
-  readonly #exclude: UrlMatcher | undefined;
+  readonly seen = new SeenUrls();
+  readonly #source: UrlSource;
+  readonly #rules: Partial<FilterRules>;
+  readonly #include: PatternRule | undefined;
+  readonly #exclude: PatternRule | undefined;
   readonly #since: number | undefined;
-  readonly #onUnavailable: (robots: RobotsTxt, walk: Walk) => void;
+  readonly #dates = new DateCensus(Date.now());
+  readonly #onUnavailable: OnUnavailable;
 
-  /** Unless `onUnavailable` is given, a robots.txt that cannot be had is an error. */
-  constructor(rules: FilterRules, onUnavailable: (robots: RobotsTxt, walk: Walk) => void = refuseWithoutRobots) {
+  /** Without rules, only duplicates are removed. Unless `onUnavailable` is given, a robots.txt that fails is an error. */
+  constructor(source: UrlSource, rules: Partial<FilterRules> = {}, onUnavailable: OnUnavailable = refuseWithoutRobots) {
+    this.#source = source;
     this.#rules = rules;
-    this.#include = rules.include?.length ? compilePatterns(rules.include) : undefined;
-    this.#exclude = rules.exclude?.length ? compilePatterns(rules.exclude) : undefined;
+    this.#include = rules.include?.length ? new PatternRule("include", rules.include) : undefined;
+    this.#exclude = rules.exclude?.length ? new PatternRule("exclude", rules.exclude) : undefined;
     this.#since = rules.modified_since === undefined ? undefined : startOf(rules.modified_since);
     this.#onUnavailable = onUnavailable;
   }
 
   /** The rules for an origin, or `undefined` if it goes unchecked. */
-  async #robotsOf(origin: string, walk: Walk): Promise<AgentRules | undefined> {
-    if (!this.#rules.respect_robots) return undefined;
-    const robots = await walk.robots.of(origin);
-    if (robots?.isUnavailable) this.#onUnavailable(robots, walk);
-    return robots?.file.forAgent(this.#rules.robots_agent);
+  async #robotsOf(origin: string, site: Site, call: Call): Promise<AgentRules | undefined> {
+    const robots = this.#rules.respect_robots ? await site.robotsOf(origin) : undefined;
+    if (robots?.isUnavailable) this.#onUnavailable(robots, call);
+    return robots?.file.forAgent(this.#rules.robots_agent ?? "*");
   }
 
-  async #isOffSite(origin: string, walk: Walk): Promise<boolean> {
-    if (!this.#rules.same_site) return false;
-    const host = `.${hostOf(origin)}`;
-    return !(await walk.roots()).origins.some((seed) => host.endsWith(`.${hostOf(seed)}`));
+  /** Meets a failing robots.txt before anything else is read. */
+  async checkRobots(call: Call): Promise<void> {
+    const { robots } = await this.#source.site(call);
+    if (this.#rules.respect_robots && robots?.isUnavailable) this.#onUnavailable(robots, call);
   }
 
   /** A URL counts as seen only once it has passed, since a later copy may carry a date that the first lacked. */
-  async judge(event: RowsEvent, walk: Walk): Promise<Judged> {
-    const { file, from, to } = event;
-    const urls = valuesOf(urlsOf(file), from, to);
-    const dates = this.#since === undefined ? undefined : datesOf(file.columns, from, to);
-    const verdicts = new Uint8Array(urls.length);
-    for (const run of originRuns(urls)) {
-      if (await this.#isOffSite(run.origin, walk)) verdicts.fill(OFF_SITE, run.from, run.to);
-      else this.#judgeRun(urls, dates, verdicts, run, await this.#robotsOf(run.origin, walk));
+  async judge(batch: UrlBatch, call: Call): Promise<JudgedBatch> {
+    const site = await this.#source.site(call);
+    const verdicts = new Uint8Array(batch.length);
+    const dates = this.#since === undefined ? undefined : batch.column("date");
+    for (const run of originRuns(batch.urls)) {
+      if (this.#rules.same_site && !isOnSite(run.origin, site)) verdicts.fill(OFF_SITE, run.from, run.to);
+      else this.#judgeRun(batch.urls, dates, verdicts, run, await this.#robotsOf(run.origin, site, call));
     }
     const ruled = verdicts.slice();
-    return { event, urls, verdicts, ruled, kept: keepUnseen(event, verdicts, walk.memory.urls) };
+    return { batch, verdicts, ruled, kept: this.#keepUnseen(batch, verdicts) };
   }
 
   #judgeRun(
-    urls: string[],
-    dates: string[] | undefined,
+    urls: readonly string[],
+    dates: readonly string[] | undefined,
     verdicts: Uint8Array,
-    run: { from: number; to: number },
+    { from, to }: OriginRun,
     robots: AgentRules | undefined,
   ): void {
-    const [include, exclude, since = 0] = [this.#include, this.#exclude, this.#since];
+    const [include, exclude] = [this.#include, this.#exclude];
     const passed = robots || !this.#rules.respect_robots ? ALLOWED : UNCHECKED;
-    for (let i = run.from; i < run.to; i++) {
+    for (let i = from; i < to; i++) {
       const url = urls[i];
-      const modified = dates ? endOf(dates[i]) : since;
-      if ((include && !include(url)) || exclude?.(url)) verdicts[i] = PATTERN;
-      else if (Number.isNaN(modified)) verdicts[i] = UNDATED;
-      else if (modified < since) verdicts[i] = DATE;
-      else verdicts[i] = robots && !robots.allows(url) ? ROBOTS : passed;
+      if ((include && !include.matches(url)) || exclude?.matches(url)) verdicts[i] = PATTERN;
+      else if (dates) verdicts[i] = this.#judgeDate(dates[i]);
+      if (verdicts[i] === ALLOWED) verdicts[i] = robots && !robots.allows(url) ? ROBOTS : passed;
     }
   }
-}
 
-export function refuseWithoutRobots(robots: RobotsTxt): never {
-  throw robotsUnavailable(robots, "Try again later, or turn the rule respect_robots off.");
+  #judgeDate(date: string): number {
+    const modified = endOf(date);
+    this.#dates.add(modified);
+    return Number.isNaN(modified) ? UNDATED : modified < (this.#since ?? 0) ? DATE : ALLOWED;
+  }
+
+  /** Of the rows that passed the rules, gives the new ones, and marks the others as duplicates. */
+  #keepUnseen({ hashes }: UrlBatch, verdicts: Uint8Array): number[] {
+    const kept: number[] = [];
+    for (let i = 0; i < verdicts.length; i++) {
+      if (verdicts[i] > UNCHECKED) continue;
+      if (this.seen.add(hashes[2 * i], hashes[2 * i + 1])) kept.push(i);
+      else verdicts[i] = DUPLICATE;
+    }
+    return kept;
+  }
+
+  /** Warns of rules that cannot have done what was meant. `hasSeenAll`: the source has been read to its end. */
+  advise(counts: VerdictCounts, hasSeenAll: boolean, call: Call): void {
+    for (const rule of [this.#include, this.#exclude])
+      for (const hint of rule?.hints(hasSeenAll) ?? []) call.warn(hint);
+    const undated = counts.of("undated");
+    if (undated > 0)
+      call.warn(`Left out ${counted(undated, "URL")} without a date, which modified_since cannot judge.`);
+    if (this.#dates.trust() === "uniform") {
+      call.warn(
+        `Nearly all URLs have one date, likely that of a build, so modified_since cannot tell what is new. It left out ${counted(counts.of("date"), "URL")}. track_changes with content can tell.`,
+      );
+    }
+  }
 }

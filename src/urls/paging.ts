@@ -1,92 +1,151 @@
-// Pours a walk into a sink, one page at a time.
+// Pours a source into a sink, one page of results at a time.
 
 import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
-import type { Bookmark } from "../sources/sitemaps/bookmark.ts";
-import { WalkMemory } from "../sources/sitemaps/memory.ts";
-import type { SiteServices, WalkPlan } from "../sources/sitemaps/plan.ts";
-import { Walk, type WalkEvent } from "../sources/sitemaps/walk.ts";
-import type { Batch, Sink } from "./sink.ts";
+import { catchUp, type SeenUrls } from "./catch-up.ts";
+import { consume, type Stop, shortfallOf } from "./consume.ts";
+import type { Run } from "./run.ts";
+import type { Sessions } from "./sessions.ts";
+import type { Entries, Sink } from "./sink.ts";
+import type { Batch, Source } from "./source.ts";
 
-/** A page ends after this many failed files, so that every one of them is named. */
+/** A page of limited size ends after this many failures, or bytes about them, so that every one of them is named. */
 export const MAX_MISSING_PER_PAGE = 50;
+const MAX_NOTICE_BYTES = 16_000;
 
-/** One client's way through the pages of a listing. It travels in the cursor. */
-export interface Run {
-  id: number;
-  /** Entries returned so far. */
-  returned: number;
-  bookmark: Bookmark;
+const START_AGAIN = "Start again without the cursor for an exact list.";
+
+/** The entries that a batch gives. */
+export interface Selection<Entry> extends Entries<Entry> {
+  /** The batch's row for each entry. Absent if every row is one. */
+  rows?: readonly number[];
+  /** Told up to which row the batch has been dealt with. */
+  onTaken?(end: number): void;
 }
 
-export interface Selection<Entry> extends Batch<Entry> {
-  /** The row of the file that an entry comes from. */
-  rowOf?(index: number): number;
-  /** Told how many of the entries were taken. */
-  settle?(taken: number): void;
+/** What a run keeps from page to page, in the process that serves it. */
+export interface Listing<Rows extends Batch> {
+  source: Source<Rows>;
+  /** If each URL is to come once. `select` adds those that it selects. */
+  seen?: SeenUrls;
 }
 
 export interface PageToFill<Entry> {
-  /** Names the question. With the run, it names the memory that later pages use. */
+  /** Names the question. With the run, it names the listing that later pages use. */
   key: string;
   run: Run;
   sink: Sink<Entry>;
 }
 
-export interface Pager<Entry> {
+export interface Pager<Rows extends Batch, Entry, Kept extends Listing<Rows>> {
   page: PageToFill<Entry>;
-  plan: WalkPlan;
   /** A cap on entries over all pages. */
   cap?: number;
-  select(event: WalkEvent, walk: Walk): Promise<Selection<Entry> | undefined> | Selection<Entry> | undefined;
+  open(): Kept | Promise<Kept>;
+  select(batch: Rows, listing: Kept): Selection<Entry> | undefined | Promise<Selection<Entry>>;
 }
 
-export interface PageEnd {
-  walk: Walk;
+export interface PageEnd<Kept> {
+  listing: Kept;
   coverage: Coverage;
   hasMore: boolean;
+  /** The source has been read to its end. */
+  isDone: boolean;
 }
 
-async function fill<Entry>(walk: Walk, { page, select, cap = Infinity }: Pager<Entry>): Promise<void> {
-  const { run, sink } = page;
-  await walk.run(async (event) => {
-    const selection = await select(event, walk);
-    if (selection && !(event.kind === "rows" && event.isReplay)) {
-      const count = Math.min(selection.length, sink.room, cap - run.returned);
+function fill<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
+  listing: Kept,
+  { page: { run, sink }, select, cap = Infinity }: Pager<Rows, Entry, Kept>,
+  call: Call,
+): Promise<Stop> {
+  const { source, seen } = listing;
+  const room = (): number => Math.min(sink.room, cap - run.returned);
+  const hasTooManyNotices = (): boolean =>
+    call.isMcp &&
+    (call.noticeBytes > MAX_NOTICE_BYTES || (source.coverage().missing?.length ?? 0) >= MAX_MISSING_PER_PAGE);
+  return consume(source.batches(call, run.position, room), run.position, async (batch) => {
+    // Only a listing that knows what it has given can use rows that come again.
+    const selection = batch.isRecheck && !seen ? undefined : await select(batch, listing);
+    if (selection) {
+      const count = Math.min(selection.length, room());
       const taken = count > 0 ? await sink.take(selection, count) : 0;
+      const end = taken === selection.length ? batch.length : (selection.rows?.[taken] ?? taken);
       run.returned += taken;
-      selection.settle?.(taken);
-      if (taken < selection.length) {
-        if (event.kind === "rows") walk.giveBack(event, selection.rowOf?.(taken) ?? event.from + taken);
-        return false;
-      }
+      seen?.truncate(seen.size - (selection.length - taken));
+      selection.onTaken?.(end);
+      if (taken < selection.length) return end;
     }
-    if (run.returned >= cap) return false;
-    if (walk.visit.call.isMcp && walk.ledger.missing.length >= MAX_MISSING_PER_PAGE) return false;
     // A full page goes on through the rows and guesses at hand, so that its cursor seldom leads to an empty one.
-    return sink.room > 0 || !walk.isBeforeDeclaredFile;
+    const isFull = run.returned >= cap || (room() === 0 && batch.promisesMore);
+    return isFull || hasTooManyNotices() ? batch.length : undefined;
   });
 }
 
-export async function pageThrough<Entry>(services: SiteServices, call: Call, pager: Pager<Entry>): Promise<PageEnd> {
-  const { page, plan, cap = Infinity } = pager;
-  const { run, sink } = page;
-  const returnedBefore = run.returned;
+async function nextPage<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
+  listing: Kept,
+  pager: Pager<Rows, Entry, Kept>,
+  call: Call,
+): Promise<Stop | "lost"> {
+  const { source, seen } = listing;
+  const { run } = pager.page;
+  if (!seen) return fill(listing, pager, call);
+  const note = async (batch: Rows): Promise<readonly number[]> => {
+    const selection = await pager.select(batch, listing);
+    return selection?.rows ?? [];
+  };
+  const caughtUp = await catchUp(run, seen, source, note, call);
+  if (caughtUp === "lost") return caughtUp;
+  if (typeof caughtUp === "object") return { ...caughtUp, position: run.position, isDone: false };
+  const stop = await fill(listing, pager, call);
+  run.seen = { size: seen.size, digest: seen.digest };
+  seen.checkpoint = { size: seen.size, position: stop.position };
+  return stop;
+}
+
+function endOfPage(stop: Stop | "lost", run: Run, read: Coverage, call: Call): Omit<PageEnd<unknown>, "listing"> {
+  if (stop === "lost") {
+    call.warn(
+      `The site changed between pages, and going on could repeat entries, so the list ends here. ${START_AGAIN}`,
+    );
+    return { coverage: { ...read, complete: false }, hasMore: false, isDone: false };
+  }
+  const { position, interruption, hasAdvanced, isDone } = stop;
+  if (interruption && !hasAdvanced) throw interruption;
+  if (run.hasSkipped)
+    call.warn(`The site changed between pages, and what was added before this point is missing. ${START_AGAIN}`);
+  if (interruption) call.warn(`${shortfallOf(interruption, read)} Go on by calling again with the cursor.`);
+  run.position = position;
+  const complete = read.complete && !interruption && !run.hasSkipped;
+  return { coverage: { ...read, complete }, hasMore: !isDone, isDone };
+}
+
+/** Fills the page, and moves its run on. */
+export async function pageThrough<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
+  sessions: Sessions,
+  call: Call,
+  pager: Pager<Rows, Entry, Kept>,
+): Promise<PageEnd<Kept>> {
+  const { page, cap = Infinity } = pager;
+  const { run } = page;
   const key = `${run.id} ${page.key}`;
-  const end = await services.sessions.use<WalkMemory, PageEnd>(
-    key,
-    call,
-    (kept) => kept ?? new WalkMemory(),
-    async (memory) => {
-      const walk = new Walk(services, call, { ...plan, hasRoom: () => sink.room > 0 }, memory, run.bookmark);
-      await fill(walk, pager);
-      if (walk.interruption && !walk.hasAdvanced && run.returned === returnedBefore) throw walk.interruption;
-      if (walk.interruption) call.warn(`${walk.shortfall} Go on by calling again with the cursor.`);
-      if (walk.isDone && run.bookmark.read === 0) walk.ledger.explainNothing(await walk.roots());
-      walk.ledger.noteEarlierFlaws();
-      return { walk, coverage: walk.coverage, hasMore: !walk.isDone && run.returned < cap };
-    },
-  );
-  if (!end.hasMore) services.sessions.drop(key);
-  return end;
+  const end = await sessions.use(key, call, newSession<Kept>, async (session) => {
+    session.listing ??= await pager.open();
+    const { listing } = session;
+    return { listing, ...endOfPage(await nextPage(listing, pager, call), run, listing.source.coverage(), call) };
+  });
+  const hasMore = end.hasMore && run.returned < cap;
+  if (!hasMore) sessions.drop(key);
+  return { ...end, hasMore };
+}
+
+class ListingSession<Kept extends Listing<Batch>> {
+  listing: Kept | undefined;
+
+  get bytes(): number {
+    return (this.listing?.source.bytes ?? 0) + (this.listing?.seen?.bytes ?? 0);
+  }
+}
+
+function newSession<Kept extends Listing<Batch>>(kept: ListingSession<Kept> | undefined): ListingSession<Kept> {
+  return kept ?? new ListingSession();
 }

@@ -1,5 +1,5 @@
 /** Entries that are made only when asked for. */
-export interface Batch<Entry> {
+export interface Entries<Entry> {
   readonly length: number;
   entries(from: number, to: number): Entry[];
   /** The URLs of the first `count` entries, one a line. */
@@ -10,11 +10,11 @@ export interface Batch<Entry> {
 export interface Sink<Entry> {
   /** How many more entries it can take at most. */
   readonly room: number;
-  /** Takes up to `count` entries from the start of the batch, and tells how many. */
-  take(batch: Batch<Entry>, count: number): Promise<number>;
+  /** Takes up to `count` entries from the start, and tells how many. */
+  take(entries: Entries<Entry>, count: number): Promise<number>;
 }
 
-export function batchOf<Entry extends { url: string }>(entries: Entry[]): Batch<Entry> {
+export function readyEntries<Entry extends { url: string }>(entries: Entry[]): Entries<Entry> {
   return {
     length: entries.length,
     entries: (from, to) => entries.slice(from, to),

@@ -10,8 +10,14 @@ export type Position = readonly number[];
 /** Some rows of a source. A batch may have none, and then only tells that the source has moved on. */
 export interface Batch {
   readonly length: number;
-  /** Where to go on so that this row comes next. `length` stands for whatever follows the batch. */
+  /** Where to go on so that this row comes next, or with `length` whatever follows. Valid until the next batch. */
   positionAt(row: number): Position;
+  /** More is known to follow, and reaching it costs a request. A full page of results then ends here. */
+  readonly promisesMore?: boolean;
+  /** It brings an answer no further, as when an index has only been opened. */
+  readonly isPreliminary?: boolean;
+  /** The source is going over its rows again, in case the site has changed. */
+  readonly isRecheck?: boolean;
 }
 
 /** Rows as columns, since an object or an `await` for each would cost more than the parsing. */
@@ -33,14 +39,21 @@ export interface Site {
   origins: string[];
   /** The part of the site that the URL given stands for. */
   path: string;
+  /** That of the URL given. */
+  robots?: RobotsTxt;
   /** The robots.txt that judges an origin's URLs, if it is known. No host is contacted merely because a URL names it. */
   robotsOf(origin: string): Promise<RobotsTxt | undefined>;
 }
 
 /** It may be kept from one call to the next, but serves one at a time. */
 export interface Source<Rows extends Batch> {
-  /** In a fixed order, duplicates included. Throws at the call's deadline, or if the site will not serve in time. */
-  batches(call: Call, from?: Position): AsyncIterable<Rows>;
+  /**
+   * In a fixed order, duplicates included. Throws at the call's deadline, or if the site will not serve in time.
+   * `room` tells how many more rows are wanted at most, which bounds reading ahead.
+   */
+  batches(call: Call, from?: Position, room?: () => number): AsyncIterable<Rows>;
+  /** The batches as they came on the way to `upTo`, without what failed then. Unless given, `batches` serves. */
+  replay?(call: Call, from: Position | undefined, upTo: Position): AsyncIterable<Rows>;
   /** What was read and what is missing, from the start up to where the last call stopped. */
   coverage(): Coverage;
   /** Rough memory held. */

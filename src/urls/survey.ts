@@ -2,31 +2,33 @@
 
 import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
-import { type Bookmark, newBookmark } from "../sources/sitemaps/bookmark.ts";
-import { WalkMemory } from "../sources/sitemaps/memory.ts";
-import type { SiteServices, WalkPlan } from "../sources/sitemaps/plan.ts";
-import type { Roots } from "../sources/sitemaps/roots.ts";
-import { Walk, type WalkEvent } from "../sources/sitemaps/walk.ts";
+import { ScoutError } from "../base/errors.ts";
+import { asInterruption, consume, shortfallOf } from "./consume.ts";
 import { MAX_MISSING_PER_PAGE } from "./paging.ts";
+import type { Sessions } from "./sessions.ts";
+import type { Batch, Position, Source } from "./source.ts";
 
-export interface Surveyor {
-  /** Rough memory held. */
+/** Gathers something from all of a source. */
+export interface Surveyor<Rows extends Batch> {
+  readonly source: Source<Rows>;
+  /** Rough memory held, besides the source's. */
   readonly bytes: number;
-  /** If it waits for anything, it does so before it changes its state: at the deadline the rows come again. */
-  take(event: WalkEvent, walk: Walk): Promise<void> | void;
-  /** Work after the last file. If it meets the deadline, it is called again by the next call. */
-  finish?(walk: Walk): Promise<void>;
+  /** Work before the first batch. */
+  begin?(call: Call): Promise<void>;
+  /** If it waits for anything, it does so before it changes its state: at the deadline the batch comes again. */
+  take(batch: Rows, call: Call): Promise<void> | void;
+  /** Work after the last batch. If it meets the deadline, it is called again by the next call. */
+  finish?(call: Call): Promise<void> | void;
 }
 
-export interface SurveyRequest<S extends Surveyor> {
+export interface SurveyRequest<S> {
   /** Names the question. Calls with one key share one survey. */
   key: string;
-  plan: WalkPlan;
+  /** The caller wants copies revalidated, so a survey that did not do that will not serve. */
+  refresh?: boolean;
   create(): S;
   /** A finished survey that began at this time or later serves at any age. */
   pinnedSince?: number;
-  /** The surveyor reports missing and failing sitemaps itself, so they are no error. */
-  reportsFailures?: boolean;
 }
 
 export interface Surveyed<S> {
@@ -34,101 +36,98 @@ export interface Surveyed<S> {
   coverage: Coverage;
   /** False if the deadline or throttling stopped the reading. */
   isFinished: boolean;
-  roots: Roots;
   startedAt: number;
 }
 
-class Survey<S extends Surveyor> {
-  readonly memory = new WalkMemory();
-  readonly bookmark: Bookmark;
-  readonly surveyor: S;
-  readonly isRevalidated: boolean;
+class Survey<S extends Surveyor<Batch>> {
   readonly warnings = new Set<string>();
-  readonly missing: string[] = [];
   retrievedAt = Infinity;
   freshUntil = Infinity;
-  hasAdvanced = false;
   result: Surveyed<S> | undefined;
+  readonly #surveyor: S;
+  readonly #startedAt: number;
+  readonly #isRevalidated: boolean;
+  readonly #missing: string[] = [];
+  #position: Position | undefined;
+  #hasAdvanced = false;
+  #hasReadAll = false;
+  #isIncomplete = false;
 
   constructor(request: SurveyRequest<S>, startedAt: number) {
-    this.bookmark = newBookmark(startedAt);
-    this.surveyor = request.create();
-    this.isRevalidated = request.plan.refresh ?? false;
+    this.#surveyor = request.create();
+    this.#startedAt = startedAt;
+    this.#isRevalidated = request.refresh ?? false;
   }
 
   get bytes(): number {
-    return this.memory.bytes + this.surveyor.bytes;
+    return this.#surveyor.bytes + (this.#surveyor.source.bytes ?? 0);
   }
 
-  serves({ plan, pinnedSince = Infinity }: SurveyRequest<S>, now: number): boolean {
-    if (!this.result?.isFinished) return this.isRevalidated || !plan.refresh;
-    if (this.bookmark.startedAt >= pinnedSince) return true;
-    return !plan.refresh && this.result.coverage.complete && now < this.freshUntil;
+  serves({ refresh, pinnedSince = Infinity }: SurveyRequest<S>, now: number): boolean {
+    if (!this.result?.isFinished) return this.#isRevalidated || !refresh;
+    if (this.#startedAt >= pinnedSince) return true;
+    return !refresh && this.result.coverage.complete && now < this.freshUntil;
   }
 
-  async carryOn(services: SiteServices, call: Call, request: SurveyRequest<S>): Promise<Surveyed<S>> {
-    const plan = { ...request.plan, refresh: this.isRevalidated };
-    const walk = new Walk(services, call, plan, this.memory, this.bookmark);
-    try {
-      await walk.run(async (event) => {
-        await this.surveyor.take(event, walk);
-        return true;
-      });
-      if (walk.isDone && this.bookmark.read === 0 && !request.reportsFailures)
-        walk.ledger.explainNothing(await walk.roots());
-      if (walk.isDone) await this.surveyor.finish?.(walk).catch((error: unknown) => walk.interrupt(error));
-    } finally {
-      this.#keepAccountOf(walk);
+  /** Gives what interrupted it, if anything did. */
+  async #read(call: Call): Promise<ScoutError | undefined> {
+    const surveyor = this.#surveyor;
+    if (!this.#hasReadAll) {
+      if (!this.#position) await surveyor.begin?.(call);
+      const take = async (batch: Batch): Promise<undefined> => void (await surveyor.take(batch, call));
+      const stop = await consume(surveyor.source.batches(call, this.#position), this.#position, take);
+      const { missing = [] } = surveyor.source.coverage();
+      this.#missing.push(...missing.slice(0, MAX_MISSING_PER_PAGE - this.#missing.length));
+      this.#position = stop.position;
+      this.#hasAdvanced ||= stop.hasAdvanced;
+      this.#hasReadAll = stop.isDone;
+      if (stop.interruption) return stop.interruption;
     }
-    if (walk.interruption && !this.hasAdvanced) throw walk.interruption;
-    if (walk.interruption)
-      call.warn(`${walk.shortfall} This answer is partial: call again with the same arguments to carry on.`);
-    // A survey of many calls would otherwise be stale the moment that it is finished.
-    if (!walk.interruption) this.freshUntil += call.startedAt - this.bookmark.startedAt;
-    const coverage = { ...walk.coverage, ...(this.missing.length > 0 && { missing: this.missing }) };
-    const { surveyor, bookmark } = this;
-    const roots = await walk.roots();
-    return { surveyor, coverage, isFinished: !walk.interruption, roots, startedAt: bookmark.startedAt };
+    await surveyor.finish?.(call);
+    return undefined;
   }
 
-  #keepAccountOf({ visit, ledger, hasAdvanced }: Walk): void {
-    for (const warning of visit.call.warnings) this.warnings.add(warning);
-    this.missing.push(...ledger.missing.slice(0, MAX_MISSING_PER_PAGE - this.missing.length).map(({ url }) => url));
-    this.retrievedAt = Math.min(this.retrievedAt, visit.call.retrievedAt);
-    this.freshUntil = Math.min(this.freshUntil, visit.freshUntil);
-    this.hasAdvanced ||= hasAdvanced;
+  async carryOn(call: Call): Promise<Surveyed<S>> {
+    const interruption = await this.#read(call).catch(asInterruption);
+    for (const warning of call.warnings) this.warnings.add(warning);
+    this.retrievedAt = Math.min(this.retrievedAt, call.retrievedAt);
+    this.freshUntil = Math.min(this.freshUntil, call.freshUntil);
+    this.#isIncomplete ||= call.isIncomplete;
+    if (interruption && !this.#hasAdvanced) throw interruption;
+    const read = this.#surveyor.source.coverage();
+    if (interruption)
+      call.warn(
+        `${shortfallOf(interruption, read)} This answer is partial: call again with the same arguments to carry on.`,
+      );
+    // A survey of many calls would otherwise be stale the moment that it is finished.
+    else this.freshUntil += call.startedAt - this.#startedAt;
+    const missing = this.#missing.length > 0 && { missing: this.#missing };
+    const coverage = { ...read, ...missing, complete: read.complete && !interruption && !this.#isIncomplete };
+    return { surveyor: this.#surveyor, coverage, isFinished: !interruption, startedAt: this.#startedAt };
   }
 }
 
-export async function survey<S extends Surveyor>(
-  services: SiteServices,
+export async function survey<S extends Surveyor<Batch>>(
+  sessions: Sessions,
   call: Call,
   request: SurveyRequest<S>,
 ): Promise<Surveyed<S>> {
-  let isHopeless = false;
   try {
-    return await services.sessions.use<Survey<S>, Surveyed<S>>(
+    return await sessions.use<Survey<S>, Surveyed<S>>(
       request.key,
       call,
-      (kept) => (kept?.serves(request, call.startedAt) ? kept : new Survey(request, call.startedAt)),
+      (kept) => (kept?.serves(request, call.startedAt) ? kept : new Survey<S>(request, call.startedAt)),
       async (current) => {
         for (const warning of current.warnings) call.warn(warning);
-        call.used(current.retrievedAt);
-        if (current.result?.isFinished) return current.result;
-        current.result = await current.carryOn(services, call, request).catch((error: unknown) => {
-          isHopeless = !isStop(error);
-          throw error;
-        });
+        call.used(current.retrievedAt, current.freshUntil);
+        if (!current.result?.isFinished) current.result = await current.carryOn(call);
         return current.result;
       },
     );
-  } finally {
+  } catch (error) {
     // After a real failure the next call starts afresh, since the site may have been mended.
-    if (isHopeless) services.sessions.drop(request.key);
+    const { reason } = ScoutError.from(error).details;
+    if (reason !== "deadline" && reason !== "cancelled") sessions.drop(request.key);
+    throw error;
   }
-}
-
-function isStop(error: unknown): boolean {
-  const reason = (error as { details?: { reason?: string } }).details?.reason;
-  return reason === "deadline" || reason === "cancelled";
 }

@@ -127,9 +127,7 @@ test.each([
   [{ include: ["/nothing"] }, "pattern: 1"],
   [{ sitemaps: ["nothing"] }, "sitemaps rule"],
 ])("an empty frontier under %j names the reason", async (rules, reason) => {
-  expect((await frontier({ "/sitemap.xml": urlset(["/a"]) }, rules)).warnings).toEqual([
-    expect.stringContaining(reason),
-  ]);
+  expect((await frontier({ "/sitemap.xml": urlset(["/a"]) }, rules)).warnings.at(-1)).toContain(reason);
 });
 
 test("a file can be chosen by the address that it redirects to", async () => {

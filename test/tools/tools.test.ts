@@ -103,7 +103,10 @@ test("search and outline say when the rules or the path left next to nothing", a
   using site = await serveSite({ "/sitemap.xml": urlset(series("/tea/", 12)) });
   using scout = openScout();
   const search = await scout.ok("search_site", { url: site.origin, query: "tea", rules: { include: ["/coffee"] } });
-  expect(search.meta.warnings).toEqual([expect.stringContaining("rules left none of the site's 12 URLs")]);
+  expect(search.meta.warnings).toEqual([
+    expect.stringContaining('"/coffee" matched no URL'),
+    expect.stringContaining("rules left none of the site's 12 URLs"),
+  ]);
   const outline = await scout.ok("outline_site", { url: `${site.origin}/tea/3` });
   expect(outline.meta.warnings).toEqual([expect.stringContaining("only one under this path")]);
 });

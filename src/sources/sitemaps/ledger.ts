@@ -1,18 +1,21 @@
-// The walk's account of what it read and what it lacks: coverage, warnings, and the verdict on a site with nothing.
+// One call's account of what the walk read and what it lacks: counts in the bookmark, and warnings on the call.
 
 import type { Coverage } from "../../answers/meta.ts";
 import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
-import { shortHash } from "../../base/hash-set.ts";
 import { shortened } from "../../base/urls.ts";
 import { counted } from "../../base/words.ts";
 import { isNamedLikeSitemap } from "../../sitemap/location.ts";
-import { type Bookmark, remember } from "./bookmark.ts";
-import { isMiss } from "./files.ts";
-import type { Child, Sitemap } from "./listing.ts";
+import { type Bookmark, noteFlawed } from "./bookmark.ts";
+import { isFeed, isMiss } from "./files.ts";
+import type { Child } from "./lists.ts";
 import type { Roots } from "./roots.ts";
+import type { FileEvent } from "./walk.ts";
 
-export interface FailedFile {
+/** Names in `coverage.missing` are cut at this length, so that they cannot swell a page. */
+const MAX_NAME_LENGTH = 2000;
+
+interface FailedFile {
   url: string;
   error: ScoutError;
 }
@@ -24,123 +27,92 @@ function leavesDoubt(error: ScoutError): boolean {
   return !isMiss(error) && reason !== "redirect" && reason !== "bad_scheme";
 }
 
-function withAddress({ url, error }: FailedFile): ScoutError {
+export function withAddress({ url, error }: FailedFile): ScoutError {
   return new ScoutError(error.code, `${shortened(url)}: ${error.message}`, { ...error.details, url: shortened(url) });
 }
 
 export class Ledger {
+  readonly bookmark: Bookmark;
+  /** Declared files that have yet to be opened. */
+  pending = 0;
+  startsInIndex = false;
   readonly missing: FailedFile[] = [];
-  readonly #bookmark: Bookmark;
-  readonly #call: Call;
-  readonly #flawsBefore: number;
-  readonly #guessFailures: FailedFile[] = [];
-  #firstDeclaredFailure: FailedFile | undefined;
+  readonly failedGuesses: FailedFile[] = [];
+  firstDeclaredFailure: FailedFile | undefined;
 
-  constructor(bookmark: Bookmark, call: Call) {
-    this.#bookmark = bookmark;
-    this.#call = call;
-    this.#flawsBefore = bookmark.failed + bookmark.cut;
+  constructor(bookmark: Bookmark) {
+    this.bookmark = bookmark;
   }
 
-  noteRoots({ robots, seedFailure }: Roots, seed: string): void {
+  noteRoots({ robots, seedFailure }: Roots, seed: string, call: Call): void {
     if (robots?.isUnavailable) {
-      this.#call.warn(
+      call.warn(
         `${robots.url} could not be read, so any sitemaps that it declares are unknown. ${robots.failure?.message}`,
       );
     }
     if (seedFailure && (isNamedLikeSitemap(seed) || (leavesDoubt(seedFailure) && new URL(seed).pathname !== "/"))) {
-      this.#call.warn(
-        `${shortened(seed)} was not read as a sitemap, so the whole site was searched. ${seedFailure.message}`,
-      );
+      call.warn(`${shortened(seed)} was not read as a sitemap, so the whole site was searched. ${seedFailure.message}`);
     }
   }
 
-  /** The flaws of a file whose content is not used do not matter. */
-  noteRead({ url, file }: Sitemap, isUsed: boolean): void {
-    this.#bookmark.read++;
-    if (!isUsed) return;
-    const { missing, unusable } = file.locFaults;
-    const leftOut = missing.count + unusable.count + (file.strayLines?.count ?? 0);
-    if (leftOut > 0) {
-      const first = unusable.examples[0] ?? file.strayLines?.examples[0];
-      const example = first ? `, such as ${JSON.stringify(shortened(first.written, 80))}` : "";
-      this.#call.warn(
-        `${shortened(url)}: ${counted(leftOut, "entry")} left out for lack of a usable http(s) location${example}.`,
-      );
-    }
+  noteRead({ url, file, child, wantsRows }: FileEvent, call: Call): void {
+    const { bookmark } = this;
+    bookmark.read++;
+    if (!child.parent) this.startsInIndex = file.isIndex;
+    bookmark.hasSitemap ||= !isFeed(file);
+    // The flaws of a file whose content is not used do not matter.
+    if (!wantsRows && !file.isIndex) return;
     if (file.isCut) {
       const message = `The file is cut short after ${counted(file.rows, "entry")}, and the rest is missing. Try again later.`;
-      this.#bookmark.cut++;
-      this.#noteMissing({ url, error: new ScoutError("UPSTREAM_ERROR", message, { reason: "cut_short" }) });
+      bookmark.cut++;
+      noteFlawed(bookmark, child.url, file.rows);
+      this.#noteMissing(url, new ScoutError("UPSTREAM_ERROR", message, { reason: "cut_short" }), call);
+    } else {
+      bookmark.versionSum = (bookmark.versionSum + file.version) >>> 0;
     }
+    const { missing, unusable } = file.locFaults;
+    const leftOut = missing.count + unusable.count + (file.strayLines?.count ?? 0);
+    if (leftOut === 0 || bookmark.pass > 0) return;
+    const first = unusable.examples[0] ?? file.strayLines?.examples[0];
+    const example = first ? `, such as ${JSON.stringify(shortened(first.written, 80))}` : "";
+    call.warn(
+      `${shortened(url)}: ${counted(leftOut, "entry")} left out for lack of a usable http(s) location${example}.`,
+    );
   }
 
-  /** Whether the failure counts: a guess that misses does not. */
-  noteFailure(child: Child, error: ScoutError, roots: Roots): boolean {
+  /** Whether the failure counts: a guess that misses does not. `rows` of the file were given out before it failed. */
+  noteFailure(child: Child, error: ScoutError, roots: Roots, call: Call, rows = 0): boolean {
     const failure = { url: child.url, error };
-    if (child.certainty === "guess") this.#guessFailures.push(failure);
-    if (child.certainty !== "declared") {
-      if (!leavesDoubt(error)) return false;
-      // Where robots.txt names the sitemaps, they are the site's own account of what there is.
-      if (child.certainty === "suspect" || child.isExtra || roots.list.some(({ from }) => from === "robots_txt")) {
-        this.#call.warn(`${shortened(child.url)} may be a sitemap, but could not be read. ${error.message}`);
-        return false;
-      }
-    } else {
-      this.#firstDeclaredFailure ??= failure;
+    if (child.certainty === "guess") this.failedGuesses.push(failure);
+    if (child.certainty === "declared") this.firstDeclaredFailure ??= failure;
+    else if (!leavesDoubt(error)) return false;
+    // Where robots.txt names the sitemaps, they are the site's own account of what there is.
+    else if (child.certainty === "suspect" || child.isExtra || roots.list.some(({ from }) => from === "robots_txt")) {
+      call.warn(`${shortened(child.url)} may be a sitemap, but could not be read. ${error.message}`);
+      return false;
     }
-    this.#bookmark.failed++;
-    remember(this.#bookmark.missed, shortHash(child.url));
+    this.bookmark.failed++;
+    noteFlawed(this.bookmark, child.url, rows);
     // The failure of the only file becomes the call's error, and needs no warning besides.
-    if (child.from !== "input") this.#noteMissing(failure);
+    if (child.from !== "input" || rows > 0) this.#noteMissing(child.url, error, call);
     return true;
   }
 
-  #noteMissing(failure: FailedFile): void {
-    this.missing.push(failure);
-    const error = withAddress(failure);
-    this.#call.warn(error.message);
-    this.#call.miss(failure.url, error);
+  #noteMissing(address: string, cause: ScoutError, call: Call): void {
+    const url = shortened(address, MAX_NAME_LENGTH);
+    const error = withAddress({ url, error: cause });
+    this.missing.push({ url, error: cause });
+    call.warn(error.message);
+    call.miss(url, error);
   }
 
-  /** The error of a site that cannot be reached, or that refuses or fails every request. */
-  refusal({ robots, seedFailure }: Roots): ScoutError | undefined {
-    const failures = [seedFailure, robots?.failure, ...this.#guessFailures.map(({ error }) => error)];
-    return failures.every((failure) => failure && !isMiss(failure)) ? seedFailure : undefined;
-  }
-
-  /** Why no sitemap was read: an error, or else a warning. */
-  explainNothing(roots: Roots): void {
-    const failure = this.#firstDeclaredFailure;
-    if (failure) throw withAddress(failure);
-    const refusal = this.refusal(roots) ?? this.missing.find(({ error }) => error.code === "RATE_LIMITED")?.error;
-    if (refusal) throw refusal;
-    const refused = this.#guessFailures.filter(
-      ({ error }) => error.details.status === 401 || error.details.status === 403,
-    );
-    const causes = [
-      roots.forbidden > 0 ? ` robots.txt forbids looking in ${roots.forbidden} of the usual places.` : "",
-      refused.length > 0 ? ` The site refused ${refused.length} of the requests.` : "",
-    ];
-    const remedy =
-      "Give a sitemap's own URL if you know one, or use fetch with links: true to follow the site's links.";
-    this.#call.warn(`No sitemap was found for ${roots.origins.join(" or ")}.${causes.join("")} ${remedy}`);
-  }
-
-  noteEarlierFlaws(): void {
-    if (this.#flawsBefore === 0) return;
-    this.#call.warn(
-      `Earlier pages named ${counted(this.#flawsBefore, "failed or cut sitemap file")}; what was missing then still is.`,
-    );
-  }
-
-  coverage(pending: number, isInterrupted: boolean): Coverage {
-    const { read, failed, cut } = this.#bookmark;
+  get coverage(): Coverage {
+    const { read, earlierRead, failed, cut, isSpoilt } = this.bookmark;
     return {
-      complete: failed + cut === 0 && !isInterrupted,
-      sitemaps_read: read,
+      complete: failed + cut === 0 && !isSpoilt,
+      sitemaps_read: Math.max(read, earlierRead),
       sitemaps_failed: failed,
-      sitemaps_pending: pending,
+      sitemaps_pending: this.pending,
       ...(this.missing.length > 0 && { missing: this.missing.map(({ url }) => url) }),
     };
   }

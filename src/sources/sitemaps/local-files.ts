@@ -3,11 +3,12 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import querystring from "node:querystring";
 import { ScoutError } from "../../base/errors.ts";
+import { shortened } from "../../base/urls.ts";
 import { ChunkReader } from "../../bytes/chunks.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Level } from "../../sitemap/file.ts";
-import { FileFailure, type FileSource, type Opened, type OpenOptions } from "./files.ts";
-import type { SiteServices } from "./plan.ts";
+import { type FileSource, failed, type OpenOptions, type Outcome } from "./files.ts";
+import type { SitemapServices } from "./plan.ts";
 
 export const STANDARD_INPUT = "-";
 
@@ -25,31 +26,45 @@ function decodedSegments(url: string): string[] {
 
 export class LocalFiles implements FileSource {
   readonly #root: string;
-  readonly #visit: Visit<SiteServices>;
+  readonly #visit: Visit<SitemapServices>;
   readonly #level: Level;
   readonly #site: FileSource | undefined;
 
-  /** An index's children come from `site` or, without it, from the files beside the index. */
-  constructor(root: string, visit: Visit<SiteServices>, level: Level, site?: FileSource) {
+  /** An index's children come from the files beside it. Those that are not there come from `site`, if given. */
+  constructor(root: string, visit: Visit<SitemapServices>, level: Level, site?: FileSource) {
     this.#root = root;
     this.#visit = visit;
     this.#level = level;
     this.#site = site;
   }
 
-  async open(url: string, options: OpenOptions): Promise<Opened> {
-    if (url !== this.#root && this.#site) return this.#site.open(url, options);
+  async open(url: string, options: OpenOptions): Promise<Outcome> {
+    const path = url === this.#root ? url : this.#pathOf(url);
+    if (path === undefined) return this.#openElsewhere(url, options);
+    if (options.isKnown?.(path)) return { kind: "known", url: path };
     try {
-      const path = url === this.#root ? url : this.#pathOf(url);
-      if (options.isKnown?.(path)) return { url: path };
       const body = new ChunkReader((path === STANDARD_INPUT ? Bun.stdin : Bun.file(path)).stream());
-      const file = await this.#visit.services.reader.read(body, { level: this.#level }, this.#visit.call.signal);
-      return { url: path, file };
+      const request = { level: this.#level };
+      return {
+        kind: "file",
+        url: path,
+        file: await this.#visit.services.reader.read(body, request, this.#visit.call.signal),
+      };
     } catch (error) {
       const code = error instanceof ScoutError ? undefined : (error as NodeJS.ErrnoException).code;
       const unreadable = new ScoutError("INVALID_INPUT", `The file cannot be read (${code}). Check its permissions.`);
-      throw new FileFailure(code ? unreadable : error, url);
+      return failed(url, code ? unreadable : error);
     }
+  }
+
+  async #openElsewhere(url: string, options: OpenOptions): Promise<Outcome> {
+    if (this.#site) {
+      this.#visit.call.warn(`${shortened(url)} is not beside the index, so it is requested from its site.`);
+      return this.#site.open(url, options);
+    }
+    const expected = join(dirname(this.#root), ...decodedSegments(url));
+    const message = `No such file stands beside the index (looked for ${expected}). Build it, or take it out of the index.`;
+    return failed(url, new ScoutError("UPSTREAM_ERROR", message, { status: 404 }));
   }
 
   release(url: string): void {
@@ -57,7 +72,7 @@ export class LocalFiles implements FileSource {
   }
 
   /** The folder is the site's root or one of its directories, so the longest tail of the URL's path that exists wins. */
-  #pathOf(url: string): string {
+  #pathOf(url: string): string | undefined {
     const folder = dirname(this.#root);
     const segments = decodedSegments(url).filter(Boolean);
     const candidates = segments.map((_, from) => join(folder, ...segments.slice(from)));
@@ -66,8 +81,6 @@ export class LocalFiles implements FileSource {
     const found = candidates.find(
       (path, from) => path !== STANDARD_INPUT && isLocalFile(path) && (from === 0 || !isRoot(path)),
     );
-    if (found) return isRoot(found) ? this.#root : found;
-    const message = `No such file stands beside the index (looked for ${candidates[0] ?? folder}). Build it, or take it out of the index.`;
-    throw new ScoutError("UPSTREAM_ERROR", message, { status: 404 });
+    return found !== undefined && isRoot(found) ? this.#root : found;
   }
 }

@@ -2,11 +2,16 @@ import type { HttpServices, Visit } from "../../http/visit.ts";
 import type { Target } from "../../net/target.ts";
 import type { Level } from "../../sitemap/file.ts";
 import type { SitemapReader } from "../../sitemap/reader.ts";
-import type { Sessions } from "../../urls/sessions.ts";
 import type { FileSource } from "./files.ts";
-import type { Child, ChildOrder } from "./listing.ts";
-import type { Interest } from "./opener.ts";
-import type { RootOptions, Roots } from "./roots.ts";
+import type { Child } from "./lists.ts";
+import type { Roots } from "./roots.ts";
+
+export interface SitemapServices extends HttpServices {
+  reader: SitemapReader;
+}
+
+/** How much of a file is wanted. Its `type` shows in its first bytes; only an index is then read whole. */
+export type Interest = "rows" | "type" | "nothing";
 
 /** What a consumer wants of the walk. */
 export interface WalkPlan {
@@ -15,33 +20,39 @@ export interface WalkPlan {
   level: Level;
   /** Revalidate every cached copy first. */
   refresh?: boolean;
-  /** Where to request a URL, if not at its own address. */
-  reroute?(url: string): string;
-  /** Another source than the site, which it may fall back on. */
-  files?(visit: Visit<SiteServices>, site: FileSource): FileSource;
-  /** How to find the sitemaps of the seed's site. Without it, the seed is the one sitemap. */
-  discovery?: RootOptions;
+  /** Look for the sitemaps of the seed's site. Otherwise the seed is the one sitemap. */
+  discovers?: boolean;
+  /** Where to begin, if that is known without looking. */
+  roots?: Roots;
+  /** Read each llms.txt too, even where there are sitemaps. */
+  withLlmsTxt?: boolean;
+  /** Only the files' types are wanted, not their entries. */
+  typesOnly?: boolean;
   /** Give an index's own rows, instead of following them. */
   staysInSeed?: boolean;
-  /** The consumer keeps `memory.urls`, so a process that missed earlier pages must show it their rows. */
-  removesDuplicates?: boolean;
-  /** Sees the roots before any is read, and may throw. */
-  checkRoots?(roots: Roots): void;
+  /** Pass over a guessed file that only repeats another root, as `sitemap.xml.gz` mostly does. */
+  skipsCopies?: boolean;
+  /**
+   * If the site may have changed between the calls of one walk, it is walked again. `reread` gives all rows anew, for a
+   * consumer that removes duplicates. `report` makes the answer incomplete if anything differs.
+   */
+  onChange?: "reread" | "report";
+  /** Finding no sitemap is neither an error nor a warning, unless the consumer asks with `explainAbsence`. */
+  allowsAbsence?: boolean;
+  /** Where to request a URL, if not at its own address. */
+  reroute?(url: string): string;
+  /** Another source of files than the site, which it may fall back on. */
+  files?(visit: Visit<SitemapServices>, site: FileSource): FileSource;
   interestIn?(child: Child): Interest;
   /** Lower numbers are read first, within each list. */
-  order?: ChildOrder;
-  /** How many files it is worth having under way, given how many this call has read. */
-  filesAhead?(filesRead: number): number;
-  /** Without room, the walk goes on only through guesses that miss, and halts before the next file. */
-  hasRoom?(): boolean;
+  rank?(url: string, lastmod: string): number;
+}
+
+export function interestIn(plan: WalkPlan, child: Child): Interest {
+  return plan.typesOnly ? "type" : (plan.interestIn?.(child) ?? "rows");
 }
 
 /** A file may be wanted under the address that it is listed by, or under the one that this redirects to. */
-export function wantsRowsOf({ interestIn }: WalkPlan, child: Child, finalUrl: string): boolean {
-  return !interestIn || interestIn(child) === "read" || interestIn({ ...child, url: finalUrl }) === "read";
-}
-
-export interface SiteServices extends HttpServices {
-  reader: SitemapReader;
-  sessions: Sessions;
+export function wantsRowsOf(plan: WalkPlan, child: Child, finalUrl: string): boolean {
+  return interestIn(plan, child) === "rows" || interestIn(plan, { ...child, url: finalUrl }) === "rows";
 }

@@ -1,12 +1,13 @@
 // Where a site's sitemaps may be, in the order in which to look.
 
 import type { DiscoveredFrom } from "../../answers/discover.ts";
-import { ScoutError } from "../../base/errors.ts";
+import type { Reason, ScoutError } from "../../base/errors.ts";
 import { addressOf, originOf, siteOf } from "../../base/urls.ts";
 import { type RobotsTxt, robotsTxtOf } from "../../http/robots-txt.ts";
 import type { Visit } from "../../http/visit.ts";
 import { isNamedLikeSitemap } from "../../sitemap/location.ts";
 import { type FileSource, isMiss } from "./files.ts";
+import type { WalkPlan } from "./plan.ts";
 import { probeSeed } from "./seed.ts";
 
 const STANDARD_PATHS = ["/sitemap.xml", "/sitemap_index.xml", "/sitemap.xml.gz", "/sitemaps/sitemap.xml"];
@@ -21,9 +22,20 @@ const RARER_PATHS = [
   "/sitemap.txt",
   "/sitemap.php",
   "/sitemap",
+  // WordPress without pretty permalinks.
+  "/?sitemap=index",
 ];
 const RARER_NAMES_IN_DIRECTORY = ["sitemap_index.xml", "sitemap-index.xml", "sitemap.xml.gz", "wp-sitemap.xml"];
 const MAX_DIRECTORIES = 8;
+const UNREACHABLE = new Set<Reason | undefined>([
+  "connection",
+  "connection_refused",
+  "connection_reset",
+  "dns",
+  "no_answer",
+  "proxy",
+  "tls",
+]);
 
 export interface Root {
   url: string;
@@ -47,14 +59,7 @@ export interface Roots {
   forbidden: number;
 }
 
-export interface RootOptions {
-  /** Only the types of files are wanted. */
-  glance?: boolean;
-  /** Read each llms.txt too, even where there are sitemaps. */
-  withLlmsTxt?: boolean;
-}
-
-export function soleRoot(url: string): Roots {
+function soleRoot(url: string): Roots {
   return { list: [{ url, from: "input", stage: 0 }], origins: [], forbidden: 0 };
 }
 
@@ -102,30 +107,31 @@ function rarerRoots({ urls }: Place, linked: Root[], stage: number): Root[] {
 
 /** No HTTP answer came at all. */
 function isUnreachable(failure: ScoutError | undefined): boolean {
-  return /^(?:dns|tls|proxy|connection|no_answer)/.test(failure?.details.reason ?? "");
+  return UNREACHABLE.has(failure?.details.reason);
 }
 
-export async function findRoots(seed: string, visit: Visit, files: FileSource, options: RootOptions): Promise<Roots> {
+export async function findRoots(plan: WalkPlan, visit: Visit, files: FileSource): Promise<Roots> {
+  const seed = plan.target.url;
+  if (!plan.discovers) return plan.roots ?? soleRoot(seed);
   const origin = originOf(seed);
   const asked = robotsTxtOf(origin, visit);
-  const [robots, probe] = await Promise.all([asked, probeSeed(seed, options.glance ?? false, asked, visit, files)]);
+  const [robots, probe] = await Promise.all([asked, probeSeed(seed, plan.typesOnly ?? false, asked, visit, files)]);
   visit.call.signal.throwIfAborted();
-  const landing = probe instanceof ScoutError && !isMiss(probe) ? seed : probe.url;
+  const seedFailure = probe.kind === "failed" ? probe.error : undefined;
+  const landing = seedFailure && !isMiss(seedFailure) ? seed : probe.url;
   const origins = [...new Set([origin, originOf(landing)])];
   // A failure of what is plainly meant as a sitemap must not turn into an answer about the whole site.
-  if (!(probe instanceof ScoutError) || (isNamedLikeSitemap(seed) && !isMiss(probe))) {
-    return { ...soleRoot(seed), origins, robots };
-  }
-  const roots: Roots = { list: [], origins, robots, seedFailure: probe, forbidden: 0 };
-  if (isUnreachable(probe) && isUnreachable(robots.failure)) return roots;
+  if (!seedFailure || (isNamedLikeSitemap(seed) && !isMiss(seedFailure))) return { ...soleRoot(seed), origins, robots };
+  const roots: Roots = { list: [], origins, robots, seedFailure, forbidden: 0 };
+  if (isUnreachable(seedFailure) && isUnreachable(robots.failure)) return roots;
 
   const places: Place[] = [{ robots, urls: origins.length === 1 ? [seed, landing] : [seed] }];
   if (origins.length > 1) places.push({ robots: await robotsTxtOf(origins[1], visit), urls: [landing] });
   // Another origin may be the site's new home or only its login page, so it counts only where the first has nothing.
   const hasMovedAway = siteOf(origin) !== siteOf(originOf(landing));
   const candidates = [
-    ...places.flatMap((place, i) => usualRoots(place, hasMovedAway ? i : 0, options.withLlmsTxt ?? false)),
-    ...places.flatMap((place, i) => rarerRoots(place, i === places.length - 1 ? linksOf(probe, 2) : [], 2)),
+    ...places.flatMap((place, i) => usualRoots(place, hasMovedAway ? i : 0, plan.withLlmsTxt ?? false)),
+    ...places.flatMap((place, i) => rarerRoots(place, i === places.length - 1 ? linksOf(seedFailure, 2) : [], 2)),
   ];
   const listed = new Set<string>();
   for (const root of candidates) {

@@ -5,43 +5,41 @@ import { sleep } from "../../base/waiting.ts";
 import type { RobotsTxt } from "../../http/robots-txt.ts";
 import type { Visit } from "../../http/visit.ts";
 import { isNamedLikeSitemap } from "../../sitemap/location.ts";
-import { FileFailure, type FileSource, type Opened } from "./files.ts";
+import { type FileSource, failed, type Outcome } from "./files.ts";
 
 const HOME_PATIENCE_MS = 3000;
 const TEXT_PAGE = /^\/$|\.(?:mdx?|markdown)$/i;
 
 /** By its content, any Markdown page with links could be an llms.txt. As a seed, it stands for its site. */
-function unlessPage(opened: Opened): Opened | FileFailure {
-  const isText = opened.file?.format === "llms" || opened.file?.format === "text";
+function unlessPage(opened: Outcome): Outcome {
+  const isText = opened.kind === "file" && (opened.file.format === "llms" || opened.file.format === "text");
   if (!isText || !TEXT_PAGE.test(new URL(opened.url).pathname)) return opened;
-  return new FileFailure(new ScoutError("PARSE_ERROR", "It is a page.", { reason: "not_a_sitemap" }), opened.url);
+  return failed(opened.url, new ScoutError("PARSE_ERROR", "It is a page.", { reason: "not_a_sitemap" }));
 }
 
 async function hasEvidentSitemap(origin: string, robots: RobotsTxt, visit: Visit, files: FileSource): Promise<boolean> {
   if (robots.file.sitemaps.length > 0) return true;
   const usual = `${origin}/sitemap.xml`;
   if (!robots.file.forAgent(visit.services.userAgent).allows(usual)) return false;
-  return !((await files.open(usual, { glance: true, isGuess: true }).catch(ScoutError.from)) instanceof ScoutError);
+  return (await files.open(usual, { typeOnly: true, isGuess: true })).kind === "file";
 }
 
 /** The seed as a sitemap, or why it is none. A slow home page is not waited for if the site shows a sitemap without it. */
 export async function probeSeed(
   seed: string,
-  glance: boolean,
+  typeOnly: boolean,
   robots: Promise<RobotsTxt>,
   visit: Visit,
   files: FileSource,
-): Promise<Opened | FileFailure> {
+): Promise<Outcome> {
   const origin = originOf(seed);
-  const probe = files
-    .open(seed, { glance, isGuess: !isNamedLikeSitemap(seed) })
-    .then(unlessPage, (error: FileFailure) => error);
+  const probe = files.open(seed, { typeOnly, isGuess: !isNamedLikeSitemap(seed) }).then(unlessPage);
   if (seed !== `${origin}/`) return probe;
   const answered = new AbortController();
-  const giveUp = async (): Promise<Opened | FileFailure> => {
+  const giveUp = async (): Promise<Outcome> => {
     await sleep(Math.min(HOME_PATIENCE_MS, visit.call.remainingMs / 2), answered.signal);
     if (!(await hasEvidentSitemap(origin, await robots, visit, files))) return probe;
-    return new FileFailure(new ScoutError("TIMEOUT", "The home page is slow to answer.", { reason: "slow" }), seed);
+    return failed(seed, new ScoutError("TIMEOUT", "The home page is slow to answer.", { reason: "slow" }));
   };
   return Promise.race([probe, giveUp()]).finally(() => answered.abort());
 }

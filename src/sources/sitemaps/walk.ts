@@ -1,300 +1,129 @@
-// The one walk over a site's sitemaps: depth first, in a fixed order, each file once.
+// The walk over a site's sitemaps: depth first, in a fixed order, each file once.
 
-import type { Coverage } from "../../answers/meta.ts";
-import { type Call, isDeadline } from "../../base/call.ts";
-import { ScoutError } from "../../base/errors.ts";
-import { shortHash } from "../../base/hash-set.ts";
-import { originOf, shortened } from "../../base/urls.ts";
-import { counted } from "../../base/words.ts";
-import { Visit } from "../../http/visit.ts";
-import { type Bookmark, remember } from "./bookmark.ts";
-import { CatchUp } from "./catch-up.ts";
-import { FileFailure, type FileSource, type Opened, openAgain, SiteFiles } from "./files.ts";
-import { Ledger } from "./ledger.ts";
-import type { Child, Sitemap } from "./listing.ts";
-import type { WalkMemory } from "./memory.ts";
-import { type Interest, Opener } from "./opener.ts";
-import { type Frame, Path } from "./path.ts";
-import { type SiteServices, type WalkPlan, wantsRowsOf } from "./plan.ts";
-import { compareRows } from "./position.ts";
-import { RobotsDirectory } from "./robots-directory.ts";
-import { findRoots, type Roots, soleRoot } from "./roots.ts";
+import type { Call } from "../../base/call.ts";
+import type { ScoutError } from "../../base/errors.ts";
+import type { SitemapFile } from "../../sitemap/file.ts";
+import type { Outcome } from "./files.ts";
+import { type Child, listOfFile, type Sitemap } from "./lists.ts";
+import type { FileSet } from "./memory.ts";
+import type { Opener } from "./opener.ts";
+import { interestIn, type WalkPlan, wantsRowsOf } from "./plan.ts";
+import type { ListStack, OpenList } from "./stack.ts";
 
 /** Small enough that a batch's strings die young, and that other calls are not kept waiting. */
 const BATCH_ROWS = 2048;
 
 /** Rows `from` up to `to` of a file, all of them pages. */
-export interface RowsEvent extends Sitemap {
-  kind: "rows";
-  from: number;
-  to: number;
-  /** Earlier pages returned these rows. They come again only so that duplicates can be known. */
-  isReplay: boolean;
+export type RowsEvent = Sitemap & { kind: "rows"; from: number; to: number };
+export type FileEvent = Sitemap & { kind: "file"; child: Child; wantsRows: boolean };
+export type FailureEvent = { kind: "failure"; child: Child; error: ScoutError };
+/** `url` is where the mention led. */
+export type RepeatEvent = { kind: "repeat"; child: Child; url: string; isCycle: boolean };
+
+export type WalkEvent = RowsEvent | FileEvent | FailureEvent | RepeatEvent;
+
+export interface WalkParts {
+  plan: WalkPlan;
+  call: Call;
+  stack: ListStack;
+  visited: FileSet;
+  opener: Opener;
+  /** How many more entries the consumer can take. */
+  room(): number;
 }
 
-export type WalkEvent =
-  | RowsEvent
-  | (Sitemap & { kind: "file"; child: Child })
-  | { kind: "failure"; child: Child; error: ScoutError }
-  | { kind: "repeat"; child: Child; isCycle: boolean };
+/** Stands for a file's content in the set of visited files. */
+function contentKeyOf({ version, size }: SitemapFile): string {
+  return `${version} ${size}`;
+}
 
-/** A walk for one call. It begins at its bookmark, and moves the bookmark to where it ends. */
+/** Goes on from where the stack stands, and moves it past each event before giving that event. */
 export class Walk {
-  readonly visit: Visit;
-  readonly memory: WalkMemory;
-  readonly ledger: Ledger;
-  readonly robots: RobotsDirectory;
-  /** The deadline or the throttling that stopped the walk early. */
-  interruption: ScoutError | undefined;
-  /** Whether calling again would start further on. */
-  hasAdvanced = false;
-  /** Whether the outermost file of the walk is an index. */
-  startsInIndex = false;
-  readonly #plan: WalkPlan;
-  readonly #bookmark: Bookmark;
-  readonly #files: FileSource;
-  readonly #opener: Opener;
-  #roots: Promise<Roots> | undefined;
-  #path: Path | undefined;
-  #catchUp: CatchUp | undefined;
-  /** The next file has been found, but the consumer has no room for it. */
-  #isHalted = false;
+  readonly #parts: WalkParts;
   #filesEntered = 0;
-  #rowsPassed = 0;
 
-  constructor(services: SiteServices, call: Call, plan: WalkPlan, memory: WalkMemory, bookmark: Bookmark) {
-    const freshness = { since: bookmark.startedAt, revalidate: plan.refresh ?? false };
-    const visit = new Visit(services, call, { credentials: plan.target.credentials, reroute: plan.reroute, freshness });
-    const site = new SiteFiles(visit, plan.level);
-    const files = plan.files?.(visit, site) ?? site;
-    this.#plan = plan;
-    this.visit = visit;
-    this.#files = files;
-    this.memory = memory;
-    this.#bookmark = bookmark;
-    this.#opener = new Opener(visit, files, memory);
-    this.ledger = new Ledger(bookmark, visit.call);
-    this.robots = new RobotsDirectory(visit, memory, () => this.roots());
+  constructor(parts: WalkParts) {
+    this.#parts = parts;
   }
 
-  roots(): Promise<Roots> {
-    this.#roots ??= this.#findRoots();
-    return this.#roots;
-  }
-
-  async #findRoots(): Promise<Roots> {
-    if (this.memory.roots) return this.memory.roots;
-    const { target, discovery } = this.#plan;
-    const seed = target.url;
-    const roots = discovery
-      ? await this.visit.call.wait(findRoots(seed, this.visit, this.#files, discovery))
-      : soleRoot(seed);
-    this.#plan.checkRoots?.(roots);
-    if (this.#bookmark.position.length === 0) this.ledger.noteRoots(roots, seed);
-    for (const origin of roots.origins) this.memory.origins.add(origin);
-    // Without robots.txt the list may be short, so the next call asks again.
-    if (!roots.robots?.isUnavailable) this.memory.roots = roots;
-    return roots;
-  }
-
-  get isDone(): boolean {
-    return this.#path !== undefined && !this.#catchUp && this.#path.settle(this.#bookmark.found > 0) === undefined;
-  }
-
-  /** Declared files that have yet to be opened. */
-  get pending(): number {
-    return (this.#catchUp?.goal ?? this.#path)?.pending ?? 0;
-  }
-
-  /** Whether going on means opening a declared file, and so there is very likely more. */
-  get isBeforeDeclaredFile(): boolean {
-    const frame = this.#path?.settle(this.#bookmark.found > 0);
-    return frame !== undefined && frame.listing.nextChildRow(frame.row) === frame.row && this.pending > 0;
-  }
-
-  /** The consumer has no room for the last batch from `row` on. */
-  giveBack(event: RowsEvent, row: number): void {
-    this.#rowsPassed -= event.to - row;
-    this.#path?.stepBack(row);
-  }
-
-  async *#events(): AsyncGenerator<WalkEvent> {
-    const roots = await this.roots();
-    await this.#resume(roots);
-    for (let frame = await this.#nextFrame(); frame; frame = await this.#nextFrame()) {
-      const childRow = frame.listing.nextChildRow(frame.row);
-      const event = childRow > frame.row ? this.#takeRows(frame, childRow) : await this.#takeChild(frame, roots);
-      if (!event || (this.#catchUp && event.kind !== "rows")) continue;
-      yield event;
-      this.visit.call.report({
-        sitemapsRead: this.#bookmark.read,
-        sitemapsPending: this.pending,
-        urls: this.#rowsPassed,
-      });
+  async *events(): AsyncGenerator<WalkEvent> {
+    const { call, stack } = this.#parts;
+    for (let open = stack.advance(); open; open = stack.advance()) {
+      await call.giveWay();
+      const childRow = open.list.nextChildRow(open.row);
+      if (childRow > open.row) yield* this.#takeRows(open, childRow);
+      else yield* this.#takeChild(open);
     }
   }
 
-  /**
-   * Hands each event to `take` until that returns false, and closes the walk. If `take` throws, as at the deadline,
-   * it must have kept nothing of the event: the rows are given back.
-   */
-  async run(take: (event: WalkEvent) => Promise<boolean>): Promise<void> {
-    let current: WalkEvent | undefined;
-    try {
-      for await (current of this.#events()) {
-        const goesOn = await take(current);
-        current = undefined;
-        if (!goesOn) break;
-      }
-    } catch (error) {
-      if (current?.kind === "rows") this.giveBack(current, current.from);
-      this.interrupt(error);
-    } finally {
-      this.#close();
-    }
+  *#takeRows(open: OpenList, end: number): Generator<RowsEvent> {
+    const { list, row: from, wantsRows } = open;
+    open.row = wantsRows ? Math.min(end, from + BATCH_ROWS) : end;
+    if (wantsRows && list.sitemap) yield { kind: "rows", ...list.sitemap, from, to: open.row };
   }
 
-  /** Ends the walk early if the error is the deadline or throttling, and throws any other. */
-  interrupt(error: unknown): void {
-    if (!isDeadline(error) && ScoutError.from(error).code !== "RATE_LIMITED") throw error;
-    const { host } = new URL(this.#path?.nextUrl ?? this.#plan.target.url, "file:");
-    this.interruption = this.visit.services.client.hosts.causeOf(error, host) as ScoutError;
+  /** A page that may be filled by one file starts few, and more with each file that proves too small. */
+  get #filesWorthStarting(): number {
+    const room = this.#parts.room();
+    return this.#parts.plan.typesOnly || room === Infinity ? room : 3 + 2 * this.#filesEntered;
   }
 
-  async #resume(roots: Roots): Promise<void> {
-    const wanted = this.#bookmark.position;
-    const known = this.memory.rewindTo(wanted);
-    const pathTo = (position: typeof wanted): Promise<Path> =>
-      Path.restore(position, roots, this.#plan, this.visit, this.#files);
-    const goal = await pathTo(wanted);
-    for (const warning of goal.changes) this.visit.call.warn(warning);
-    if (goal.lostFile) this.ledger.noteFailure(goal.lostFile.child, goal.lostFile.error, roots);
-    const isKnown = compareRows(known, wanted) === 0;
-    this.#path = isKnown ? goal : await pathTo(known);
-    if (!isKnown)
-      this.#catchUp = new CatchUp(goal, this.#plan.removesDuplicates ?? false, this.#bookmark, this.visit.call);
-    for (const { url } of goal.sitemaps) this.#noteOrigin(url);
-    this.startsInIndex = goal.sitemaps[0]?.file.isIndex ?? false;
-  }
-
-  async #nextFrame(): Promise<Frame | undefined> {
-    if (this.#isHalted) return undefined;
-    await this.visit.call.giveWay();
-    if (this.#catchUp) {
-      const frame = this.#path?.settle(false);
-      if (frame && this.#path?.isBefore(this.#catchUp.goal)) return frame;
-      this.#path = this.#catchUp.finish(this.memory);
-      this.#catchUp = undefined;
-    }
-    return this.#path?.settle(this.#bookmark.found > 0);
-  }
-
-  #takeRows(frame: Frame, end: number): RowsEvent | undefined {
-    const isReplay = this.#catchUp !== undefined;
-    const isWanted = frame.wantsRows && (this.#catchUp?.needsRows ?? true);
-    const from = frame.row;
-    const stop = (this.#catchUp && this.#path?.rowOfGoal(this.#catchUp.goal)) ?? end;
-    frame.row = Math.min(end, stop, isWanted ? from + BATCH_ROWS : end);
-    this.hasAdvanced = true;
-    if (!isReplay) this.#rowsPassed += frame.row - from;
-    const { sitemap } = frame.listing;
-    return isWanted && sitemap ? { kind: "rows", ...sitemap, from, to: frame.row, isReplay } : undefined;
-  }
-
-  #interestIn(child: Child): Interest {
-    return this.#catchUp?.mustOpen(child) === false ? "skip" : (this.#plan.interestIn?.(child) ?? "read");
-  }
-
-  async #open(frame: Frame, child: Child, depth: number): Promise<Opened | ScoutError> {
-    const wanted = this.#catchUp ? undefined : this.#plan.filesAhead?.(this.#filesEntered);
-    this.#opener.startAhead(frame.listing, frame.row, wanted ?? Infinity, (next) => this.#interestIn(next));
+  async #open({ list, row }: OpenList, child: Child): Promise<Outcome> {
+    const { plan, stack, opener } = this.#parts;
+    opener.startAhead(list, row, this.#filesWorthStarting, (next) => interestIn(plan, next));
     // A site's only sitemap leaves nothing to return meanwhile, so its throttling is the call's error.
-    const mustWait = child.certainty !== "guess" && (this.#bookmark.read > 0 || frame.listing.declaredFrom(0) > 1);
-    const open = (): Promise<Opened | ScoutError> => this.#opener.open(child, this.#interestIn(child), depth, mustWait);
-    const opened = await (this.#catchUp && child.certainty === "declared" ? openAgain(open) : open());
-    if (opened instanceof ScoutError || !opened.isGlance || !wantsRowsOf(this.#plan, child, opened.url)) return opened;
-    return this.#opener.open(child, "read", depth, mustWait);
+    const mustWait = child.certainty !== "guess" && (stack.hasFound || list.declaredFrom(0) > 1);
+    const outcome = await opener.open(child, interestIn(plan, child), stack.lists.length, mustWait);
+    const needsRest = outcome.kind === "file" && outcome.isStartOnly && wantsRowsOf(plan, child, outcome.url);
+    return needsRest ? opener.open(child, "rows", stack.lists.length, mustWait) : outcome;
   }
 
-  async #takeChild(frame: Frame, roots: Roots): Promise<WalkEvent | undefined> {
-    const path = this.#path as Path;
-    const child = frame.listing.childAt(frame.row);
-    if (this.memory.hasVisited(child.url)) return this.#passRepeat(frame, child, child.url);
-    if (this.#interestIn(child) === "skip") {
-      this.memory.markVisited(child.url);
-      frame.row++;
-      return undefined;
+  async *#takeChild(open: OpenList): AsyncGenerator<WalkEvent> {
+    const { plan, visited } = this.#parts;
+    const child = open.list.childAt(open.row);
+    if (visited.hasFile(child.url)) return yield this.#passRepeat(open, child, child.url);
+    if (interestIn(plan, child) === "nothing") {
+      visited.addFile(child.url);
+      open.row++;
+      return;
     }
-    const opened = await this.#open(frame, child, path.depth);
-    // A download that was started ahead may have followed a redirect to a file that has failed since.
-    if (opened instanceof FileFailure && this.memory.hasVisited(opened.url))
-      return this.#passRepeat(frame, child, opened.url);
-    if (opened instanceof ScoutError) return this.#passFailure(frame, child, opened, roots);
-    const { url, file } = opened;
-    const isRepeat = !file || this.memory.hasVisited(url);
-    this.#isHalted = !isRepeat && !this.#catchUp && this.#plan.hasRoom?.() === false;
-    if (this.#isHalted) return undefined;
-    if (url !== child.url) remember(this.#bookmark.junctions, shortHash(child.url));
-    this.memory.markVisited(child.url);
-    return isRepeat ? this.#passRepeat(frame, child, url) : this.#enter(path, child, { url, file });
-  }
-
-  #passRepeat(frame: Frame, child: Child, url: string): WalkEvent {
-    this.#opener.forget(child);
-    frame.row++;
-    return { kind: "repeat", child, isCycle: this.#path?.sitemaps.some((sitemap) => sitemap.url === url) ?? false };
-  }
-
-  #passFailure(frame: Frame, child: Child, error: ScoutError, roots: Roots): WalkEvent | undefined {
-    this.#catchUp?.noteFailure(child, error);
-    const counts = !this.#catchUp && this.ledger.noteFailure(child, error, roots);
-    if (child.certainty === "suspect") return this.#takeRows(frame, frame.row + 1);
-    // An index may yet declare what was guessed in vain, and then its failure counts.
-    if (counts || child.certainty === "declared") this.memory.markVisited(child.url);
-    this.hasAdvanced ||= counts;
-    frame.row++;
-    return counts ? { kind: "failure", child, error } : undefined;
-  }
-
-  #enter(path: Path, child: Child, { url, file }: Sitemap): WalkEvent {
-    const sitemap = { url, file };
-    this.memory.markVisited(url);
-    this.#noteOrigin(url);
-    const frame = path.enter(child, sitemap);
-    if (!child.parent) this.startsInIndex = file.isIndex;
-    if (frame.wantsRows || file.isIndex) this.memory.trail = (this.memory.trail + file.version) >>> 0;
-    if (frame.listing.declaredFrom(0) > 0) remember(this.#bookmark.junctions, shortHash(child.url));
-    if (!file.isIndex) this.#filesEntered++;
-    this.hasAdvanced ||= !file.isIndex;
-    if (!this.#catchUp) {
-      if (!child.isExtra) this.#bookmark.found = 1;
-      this.ledger.noteRead(sitemap, frame.wantsRows || file.isIndex);
+    const outcome = await this.#open(open, child);
+    // A download that was started ahead may have followed a redirect to a file that has been visited since.
+    if (outcome.kind === "known" || visited.hasFile(outcome.url) || this.#isCopy(child, outcome)) {
+      visited.addFile(child.url);
+      yield this.#passRepeat(open, child, outcome.url);
+    } else if (outcome.kind === "file") {
+      yield await this.#enter(child, { url: outcome.url, file: outcome.file });
+    } else {
+      // An index may yet declare what was guessed in vain, and then its failure counts.
+      if (child.certainty === "declared") visited.addFile(child.url);
+      if (child.certainty !== "suspect") open.row++;
+      yield { kind: "failure", child, error: outcome.error };
+      if (child.certainty === "suspect") yield* this.#takeRows(open, open.row + 1);
     }
-    return { kind: "file", child, ...sitemap };
   }
 
-  #noteOrigin(url: string): void {
-    if (url.startsWith("http")) this.memory.origins.add(originOf(url));
+  #isCopy(child: Child, outcome: Outcome): boolean {
+    return (
+      child.certainty === "guess" && outcome.kind === "file" && this.#parts.visited.hasFile(contentKeyOf(outcome.file))
+    );
   }
 
-  #close(): void {
-    if (!this.#path) return;
-    if (!this.isDone) this.memory.save(this.#path.position);
-    if (this.#catchUp) return;
-    this.#bookmark.position = this.#path.position;
-    this.#bookmark.trail = this.memory.trail;
+  #passRepeat(open: OpenList, child: Child, url: string): RepeatEvent {
+    const { opener, stack } = this.#parts;
+    opener.forget(child);
+    open.row++;
+    return { kind: "repeat", child, url, isCycle: stack.sitemaps.some((sitemap) => sitemap.url === url) };
   }
 
-  get coverage(): Coverage {
-    return this.ledger.coverage(this.isDone ? 0 : this.pending, this.interruption !== undefined);
-  }
-
-  /** The start of the warning that an interrupted answer carries. */
-  get shortfall(): string {
-    if (this.isDone)
-      return this.interruption?.code === "RATE_LIMITED" ? this.interruption.message : "The deadline came first.";
-    const unread = this.pending > 0 ? `, with ${counted(this.pending, "known sitemap file")} still unread` : "";
-    if (this.interruption?.code !== "RATE_LIMITED") return `The deadline came${unread}.`;
-    return `${this.interruption.message} Reading stopped at ${shortened(this.#path?.nextUrl ?? this.#plan.target.url)}${unread}.`;
+  async #enter(child: Child, sitemap: Sitemap): Promise<FileEvent> {
+    const { plan, call, stack, visited } = this.#parts;
+    const wantsRows = wantsRowsOf(plan, child, sitemap.url);
+    stack.enter(await listOfFile(sitemap, plan, call), child, wantsRows);
+    visited.addFile(child.url);
+    visited.addFile(sitemap.url);
+    if (plan.skipsCopies && wantsRows && !child.parent) visited.addFile(contentKeyOf(sitemap.file));
+    if (!sitemap.file.isIndex) this.#filesEntered++;
+    return { kind: "file", child, wantsRows, ...sitemap };
   }
 }

@@ -1,9 +1,10 @@
 // One page of a listing: its size, its entries and its cursor.
+
 import { sizeAsJson } from "../base/limits.ts";
 import type { Target } from "../net/target.ts";
-import type { PageToFill, Run } from "../urls/paging.ts";
-import type { Batch, Sink } from "../urls/sink.ts";
-import { decodeCursor, encodeCursor, newRun } from "./cursor.ts";
+import type { PageToFill } from "../urls/paging.ts";
+import { cursorOf, newRun, type Run, runOf } from "../urls/run.ts";
+import type { Entries, Sink } from "../urls/sink.ts";
 import type { Context } from "./tool.ts";
 
 export const MAX_LIMIT = 10_000;
@@ -47,7 +48,7 @@ class Collector<Entry> implements Sink<Entry> {
     return true;
   }
 
-  async take(batch: Batch<Entry>, count: number): Promise<number> {
+  async take(batch: Entries<Entry>, count: number): Promise<number> {
     const before = this.entries.length;
     for (let from = 0; from < count && this.room > 0; from += MEASURED_TOGETHER) {
       const entries = batch.entries(from, Math.min(from + MEASURED_TOGETHER, count));
@@ -81,7 +82,7 @@ export function questionOf(tool: string, target: Target, shaping: unknown): { qu
   return { question, key: `${question} ${target.credentials?.authorization ?? ""}` };
 }
 
-export class Page<Entry> implements PageToFill<Entry> {
+export class ResultPage<Entry> implements PageToFill<Entry> {
   readonly key: string;
   readonly run: Run;
   readonly sink: Sink<Entry>;
@@ -97,7 +98,7 @@ export class Page<Entry> implements PageToFill<Entry> {
   ) {
     this.key = asked.key;
     this.#question = asked.question;
-    this.run = cursor ? decodeCursor(cursor, asked.question) : newRun(context.call.startedAt);
+    this.run = cursor ? runOf(cursor, asked.question) : newRun(context.call.startedAt);
     this.#returnedBefore = this.run.returned;
     const collector = collectorFor<Entry>(limit, context);
     this.entries = collector.entries;
@@ -109,11 +110,6 @@ export class Page<Entry> implements PageToFill<Entry> {
   }
 
   cursorIf(hasMore: boolean): string | undefined {
-    return hasMore ? encodeCursor(this.run, this.#question) : undefined;
+    return hasMore ? cursorOf(this.run, this.#question) : undefined;
   }
-}
-
-/** A page that may be filled by one file starts few, and more with each file that proves too small. */
-export function cautiously(sink: Sink<never>, cap = Infinity): ((filesRead: number) => number) | undefined {
-  return Math.min(sink.room, cap) === Infinity ? undefined : (filesRead) => 3 + 2 * filesRead;
 }

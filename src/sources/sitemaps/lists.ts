@@ -1,12 +1,17 @@
-// The lists that the walk goes through, behind one interface.
+// The lists that the walk goes through, behind one interface: a site's roots, an index, and a file of pages.
 
 import type { DiscoveredFrom } from "../../answers/discover.ts";
+import type { Call } from "../../base/call.ts";
 import { shortHash } from "../../base/hash-set.ts";
+import { MAX_SITEMAP_FILES } from "../../base/limits.ts";
+import { countUpTo } from "../../base/sorted.ts";
 import { addressOf } from "../../base/urls.ts";
-import { valueAt } from "../../sitemap/column.ts";
+import { valueAt, valuesOf } from "../../sitemap/column.ts";
 import type { SitemapFile } from "../../sitemap/file.ts";
-import type { Rows } from "./position.ts";
+import type { WalkPlan } from "./plan.ts";
 import type { Root } from "./roots.ts";
+
+const RANKED_TOGETHER = 2048;
 
 /** A file with its address after redirects. */
 export interface Sitemap {
@@ -26,15 +31,19 @@ export interface Child {
   isExtra?: boolean;
 }
 
-export type ChildOrder = (child: Child) => number;
-
-export interface Listing extends Rows {
+export interface RowList {
+  /** Absent for the roots. */
   readonly sitemap?: Sitemap;
+  readonly length: number;
+  /** Equal for two lists of the same locations. */
+  readonly version: number;
+  urlAt(row: number): string;
   /** The first row from `row` on that names a file, or `length`. The rows before it are pages. */
   nextChildRow(row: number): number;
   childAt(row: number): Child;
   /** How many files are declared from `row` on. */
   declaredFrom(row: number): number;
+  /** Among the roots, a later stage is tried only if the earlier ones found nothing. */
   stageAt(row: number): number;
 }
 
@@ -42,9 +51,9 @@ function childOfRoot({ url, from, isExtra, isFeed }: Root): Child {
   return { url, from, isExtra, certainty: from === "standard_location" || isFeed ? "guess" : "declared" };
 }
 
-export function listingOfRoots(given: Root[], order: ChildOrder | undefined): Listing {
-  const rank = (root: Root): number => order?.(childOfRoot(root)) ?? 0;
-  const roots = given.toSorted((a, b) => a.stage - b.stage || rank(a) - rank(b));
+export function listOfRoots(given: Root[], { rank }: WalkPlan): RowList {
+  const rankOf = ({ url }: Root): number => rank?.(url, "") ?? 0;
+  const roots = given.toSorted((a, b) => a.stage - b.stage || rankOf(a) - rankOf(b));
   const declared = new Array<number>(roots.length);
   for (let row = roots.length - 1; row >= 0; row--) {
     const later = roots[row + 1]?.stage === roots[row].stage ? declared[row + 1] : 0;
@@ -72,43 +81,50 @@ function childOfRow(sitemap: Sitemap, row: number): Child {
   };
 }
 
-export function listingOfIndex(sitemap: Sitemap, order: ChildOrder | undefined): Listing {
+/** An index that is too long to be read whole is not worth the pause that sorting it would cause. */
+async function rankedRows(file: SitemapFile, { rank }: WalkPlan, call: Call): Promise<number[] | undefined> {
+  if (!rank || file.rows > MAX_SITEMAP_FILES) return undefined;
+  const ranks: number[] = [];
+  for (let from = 0; from < file.rows; from += RANKED_TOGETHER) {
+    await call.giveWay();
+    const to = Math.min(from + RANKED_TOGETHER, file.rows);
+    const dates = valuesOf(file.columns.lastmod, from, to);
+    ranks.push(...valuesOf(file.columns.loc, from, to).map((url, i) => rank(url, dates[i])));
+  }
+  return [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
+}
+
+function listOfIndex(sitemap: Sitemap, order: number[] | undefined): RowList {
   const { rows, version, columns } = sitemap.file;
-  const ranks = order && Array.from({ length: rows }, (_, row) => order(childOfRow(sitemap, row)));
-  const ordered = ranks && [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
   return {
     sitemap,
     length: rows,
-    version,
-    urlAt: (row) => valueAt(columns.loc, ordered?.[row] ?? row),
+    version: order ? Bun.hash.crc32(Uint32Array.from(order), version) : version,
+    urlAt: (row) => valueAt(columns.loc, order?.[row] ?? row),
     nextChildRow: (row) => row,
-    childAt: (row) => childOfRow(sitemap, ordered?.[row] ?? row),
+    childAt: (row) => childOfRow(sitemap, order?.[row] ?? row),
     stageAt: () => 0,
     declaredFrom: (row) => Math.max(rows - row, 0),
   };
 }
 
-/** Without `followsNested`, every row is a page. */
-export function listingOfPages(sitemap: Sitemap, followsNested: boolean): Listing {
+function listOfPages(sitemap: Sitemap, childRows: number[]): RowList {
   const { rows, version, columns } = sitemap.file;
-  const nested = followsNested ? sitemap.file.nestedRows : [];
-  const nestedBefore = (row: number): number => {
-    let [low, high] = [0, nested.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (nested[middle] < row) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
   return {
     sitemap,
     length: rows,
     version,
     urlAt: (row) => valueAt(columns.loc, row),
-    nextChildRow: (row) => nested[nestedBefore(row)] ?? rows,
+    nextChildRow: (row) => childRows[countUpTo(childRows, row - 1)] ?? rows,
     childAt: (row) => childOfRow(sitemap, row),
     stageAt: () => 0,
-    declaredFrom: (row) => nested.length - nestedBefore(row),
+    declaredFrom: (row) => childRows.length - countUpTo(childRows, row - 1),
   };
+}
+
+export async function listOfFile(sitemap: Sitemap, plan: WalkPlan, call: Call): Promise<RowList> {
+  const { file } = sitemap;
+  if (plan.staysInSeed) return listOfPages(sitemap, []);
+  if (file.isIndex) return listOfIndex(sitemap, await rankedRows(file, plan, call));
+  return listOfPages(sitemap, plan.typesOnly && file.format !== "sitemapindex" ? [] : file.nestedRows);
 }

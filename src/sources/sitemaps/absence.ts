@@ -1,0 +1,33 @@
+// What to say of a site on which no sitemap was read.
+import type { Call } from "../../base/call.ts";
+import type { ScoutError } from "../../base/errors.ts";
+import { isMiss } from "./files.ts";
+import { type Ledger, withAddress } from "./ledger.ts";
+import type { Roots } from "./roots.ts";
+
+/** The error of a site that cannot be reached, or that refuses or fails every request. */
+export function refusalOf({ failedGuesses }: Ledger, { robots, seedFailure }: Roots): ScoutError | undefined {
+  const failures = [seedFailure, robots?.failure, ...failedGuesses.map(({ error }) => error)];
+  return failures.every((failure) => failure && !isMiss(failure)) ? seedFailure : undefined;
+}
+
+/** Throws if nothing could be read, and warns if there is nothing, or only feeds. */
+export function explainAbsence(ledger: Ledger, roots: Roots, call: Call): void {
+  const { bookmark, firstDeclaredFailure, failedGuesses, missing } = ledger;
+  const site = roots.origins.join(" or ");
+  if (bookmark.read > 0) {
+    if (bookmark.hasSitemap || roots.list[0].from === "input") return;
+    call.warn(`No sitemap was found for ${site}, only feeds or an llms.txt. These list only recent or chosen pages.`);
+    return;
+  }
+  if (firstDeclaredFailure) throw withAddress(firstDeclaredFailure);
+  const refusal = refusalOf(ledger, roots) ?? missing.find(({ error }) => error.code === "RATE_LIMITED")?.error;
+  if (refusal) throw refusal;
+  const refused = failedGuesses.filter(({ error }) => error.details.status === 401 || error.details.status === 403);
+  const causes = [
+    roots.forbidden > 0 ? ` robots.txt forbids looking in ${roots.forbidden} of the usual places.` : "",
+    refused.length > 0 ? ` The site refused ${refused.length} of the requests.` : "",
+  ];
+  const remedy = "Give a sitemap's own URL if you know one. A frontier can follow the site's links instead.";
+  call.warn(`No sitemap was found for ${site}.${causes.join("")} ${remedy}`);
+}

@@ -1,0 +1,50 @@
+// A site's sitemaps as a source of the files themselves.
+
+import type { DiscoveredSitemap } from "../../answers/discover.ts";
+import type { Coverage } from "../../answers/meta.ts";
+import type { Call } from "../../base/call.ts";
+import type { Target } from "../../net/target.ts";
+import type { Batch, Position, Source } from "../../urls/source.ts";
+import type { SitemapServices } from "./plan.ts";
+import { SitemapSource } from "./source.ts";
+import type { FileEvent } from "./walk.ts";
+
+export interface FoundFiles extends Batch {
+  found: DiscoveredSitemap[];
+}
+
+function describe({ url, file, child }: FileEvent): DiscoveredSitemap {
+  const type = file.isIndex ? "sitemap_index" : "sitemap";
+  return { url, type, discovered_from: child.from, ...(child.lastmod && { last_modified: child.lastmod }) };
+}
+
+export class SitemapFiles implements Source<FoundFiles> {
+  readonly sitemaps: SitemapSource;
+
+  constructor(services: SitemapServices, target: Target, refresh?: boolean) {
+    const plan = {
+      target,
+      refresh,
+      level: "normalized",
+      discovers: true,
+      typesOnly: true,
+      onChange: "report",
+    } as const;
+    this.sitemaps = new SitemapSource(services, plan);
+  }
+
+  get bytes(): number {
+    return this.sitemaps.bytes;
+  }
+
+  async *batches(call: Call, from?: Position, room?: () => number): AsyncGenerator<FoundFiles> {
+    for await (const step of this.sitemaps.batches(call, from, room)) {
+      const found = step.kind === "file" ? [describe(step)] : [];
+      yield { ...step, found, length: found.length, isPreliminary: false };
+    }
+  }
+
+  coverage(): Coverage {
+    return this.sitemaps.coverage();
+  }
+}

@@ -1,0 +1,163 @@
+// One call's part of a pass over a site: goes on from the bookmark, and enters each event in it.
+
+import type { Call } from "../../base/call.ts";
+import { ScoutError } from "../../base/errors.ts";
+import { MAX_SITEMAP_FILES } from "../../base/limits.ts";
+import type { Batch, Position } from "../../urls/source.ts";
+import { type Access, accessTo } from "./access.ts";
+import { type Bookmark, noteFlawed, noteFork, positionOf, rowsOfFlawed } from "./bookmark.ts";
+import { isMiss } from "./files.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Child } from "./lists.ts";
+import type { WalkMemory } from "./memory.ts";
+import { Opener } from "./opener.ts";
+import type { WalkPlan } from "./plan.ts";
+import { type Resumed, resume } from "./resume.ts";
+import type { Roots } from "./roots.ts";
+import type { ListStack } from "./stack.ts";
+import { Walk, type WalkEvent } from "./walk.ts";
+
+export type WalkStep = WalkEvent & Batch;
+
+export interface PassParts extends Access {
+  plan: WalkPlan;
+  call: Call;
+  memory: WalkMemory;
+  ledger: Ledger;
+  roots: Roots;
+  room(): number;
+}
+
+function tooManyFiles(): ScoutError {
+  const limit = MAX_SITEMAP_FILES.toLocaleString("en");
+  const message = `This file and all after it are past the limit of ${limit} files. Give one of the site's indexes instead.`;
+  return new ScoutError("UPSTREAM_ERROR", message, { reason: "too_large", limit_files: MAX_SITEMAP_FILES });
+}
+
+export class Pass {
+  readonly #parts: PassParts;
+  readonly #bookmark: Bookmark;
+  /** Whether earlier calls began this pass. */
+  readonly #isResumed: boolean;
+  readonly #freshUntil: number;
+  #hasAskedIndex = false;
+
+  constructor(parts: PassParts) {
+    this.#parts = parts;
+    this.#bookmark = parts.ledger.bookmark;
+    this.#isResumed = this.#bookmark.steps.length > 0;
+    this.#freshUntil = this.#isResumed ? this.#bookmark.startedAt + this.#bookmark.freshMs : Infinity;
+  }
+
+  async *steps(): AsyncGenerator<WalkStep> {
+    const { call, visit, files, memory, ledger, roots, room } = this.#parts;
+    const bookmark = this.#bookmark;
+    const plan = this.#planWithoutFlawedFiles();
+    const { stack, changed, lost } = await resume({ plan, call, files, memory, bookmark }, roots);
+    this.#noteChanged(changed, stack);
+    if (lost && (await this.#isOutdated(lost.child, lost.error))) return;
+    if (lost) ledger.noteFailure(lost.child, lost.error, roots, call, lost.rows);
+    ledger.pending = stack.pending;
+    ledger.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
+    const { visited } = memory;
+    const opener = new Opener(visit, files, visited);
+    let urls = 0;
+    for await (const event of new Walk({ plan, call, stack, visited, opener, room }).events()) {
+      if (event.kind === "failure" && (await this.#isOutdated(event.child, event.error))) return;
+      if (!this.#note(event, stack)) continue;
+      const step = this.#stepOf(event, stack);
+      yield step;
+      urls += step.length;
+      call.report({ sitemapsRead: bookmark.read, sitemapsPending: ledger.pending, urls });
+      if (bookmark.read + bookmark.failed < MAX_SITEMAP_FILES || !stack.isBeforeDeclaredFile) continue;
+      const next = stack.advance();
+      if (next)
+        ledger.noteFailure({ ...next.list.childAt(next.row), certainty: "declared" }, tooManyFiles(), roots, call);
+      return;
+    }
+    ledger.pending = 0;
+  }
+
+  /** What failed in an earlier pass has been named, and stays missing. */
+  #planWithoutFlawedFiles(): WalkPlan {
+    const { plan } = this.#parts;
+    if (this.#bookmark.pass === 0) return plan;
+    return {
+      ...plan,
+      interestIn: (child) =>
+        rowsOfFlawed(this.#bookmark, child.url) === undefined ? (plan.interestIn?.(child) ?? "rows") : "nothing",
+    };
+  }
+
+  #noteChanged(changed: Resumed["changed"], stack: ListStack): void {
+    if (changed.length === 0) return;
+    const { listedAs, list } = stack.innermost;
+    // A file that came cut short is whole now, and the walk goes on into its rest.
+    if (listedAs && changed.includes(list.sitemap)) noteFlawed(this.#bookmark, listedAs.url);
+    this.#noteSiteChanged();
+  }
+
+  #noteSiteChanged(): void {
+    const bookmark = this.#bookmark;
+    bookmark.mayBeMixed = bookmark.distrustsCache = true;
+    bookmark.isSpoilt ||= this.#parts.plan.onChange !== "reread";
+  }
+
+  /** A file that is gone may have been renamed since its index was read. If so, the rest of this pass is of no use. */
+  async #isOutdated({ parent, certainty }: Child, error: ScoutError): Promise<boolean> {
+    if (!this.#isResumed || this.#hasAskedIndex || !parent || certainty !== "declared" || !isMiss(error)) return false;
+    this.#hasAskedIndex = true;
+    const { plan, call, visit } = this.#parts;
+    if (!plan.onChange) return false;
+    const { files } = accessTo(visit.services, plan, call, { since: call.startedAt - 1, revalidate: true });
+    const index = await call.wait(files.open(parent.url, { typeOnly: false, isGuess: false }));
+    files.release(index.url);
+    if (index.kind !== "file" || index.file.isCut || index.file.version === parent.file.version) return false;
+    this.#noteSiteChanged();
+    return true;
+  }
+
+  /** Whether the event is worth telling. A guess that misses is not. */
+  #note(event: WalkEvent, stack: ListStack): boolean {
+    const { call, memory, ledger, roots } = this.#parts;
+    ledger.pending = stack.pending;
+    if (event.kind === "rows") return true;
+    if (event.kind === "failure") return ledger.noteFailure(event.child, event.error, roots, call);
+    const namesFiles = event.kind === "file" && stack.innermost.list.declaredFrom(0) > 0;
+    if (namesFiles || event.url !== event.child.url) noteFork(this.#bookmark, event.child.url);
+    else if (event.kind === "file") memory.leaves.addFile(event.url);
+    if (event.kind === "file") {
+      memory.noteOrigin(event.url);
+      ledger.noteRead(event, call);
+      this.#bookmark.mayBeMixed ||= call.startedAt >= this.#freshUntil;
+    }
+    return true;
+  }
+
+  #stepOf(event: WalkEvent, stack: ListStack): WalkStep {
+    const isRows = event.kind === "rows";
+    return {
+      ...event,
+      length: isRows ? event.to - event.from : 0,
+      isRecheck: this.#bookmark.pass > 0,
+      isPreliminary: event.kind === "repeat" || (event.kind === "file" && event.file.isIndex),
+      promisesMore: stack.isBeforeDeclaredFile,
+      positionAt: (row) => this.#positionAt(stack, isRows ? event.from + row : undefined),
+    };
+  }
+
+  #positionAt(stack: ListStack, row: number | undefined): Position {
+    const { visit, memory } = this.#parts;
+    const bookmark = this.#bookmark;
+    const freshUntil = Math.min(this.#freshUntil, visit.freshUntil);
+    return positionOf({
+      ...bookmark,
+      steps: stack.steps(row),
+      hasFound: stack.hasFound,
+      visited: memory.visited.size,
+      visitedDigest: memory.visited.digest,
+      // Files on disk are never fresh.
+      freshMs: Number.isFinite(freshUntil) ? Math.max(Math.floor(freshUntil - bookmark.startedAt), 0) : 0,
+    });
+  }
+}

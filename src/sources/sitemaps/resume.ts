@@ -1,0 +1,114 @@
+// Brings a walk back to its bookmark, in a process that may have seen none of it, on a site that may have changed.
+import type { Call } from "../../base/call.ts";
+import { ScoutError } from "../../base/errors.ts";
+import { MAX_INDEX_DEPTH } from "../../base/limits.ts";
+import { type Bookmark, mayBeFork, rowsOfFlawed } from "./bookmark.ts";
+import { type FileSource, isMiss, type Outcome, persistent } from "./files.ts";
+import { type Child, listOfFile, listOfRoots, type RowList, type Sitemap } from "./lists.ts";
+import type { WalkMemory } from "./memory.ts";
+import { interestIn, type WalkPlan, wantsRowsOf } from "./plan.ts";
+import type { Roots } from "./roots.ts";
+import { ListStack } from "./stack.ts";
+import { rowOf, stepAt } from "./steps.ts";
+
+export interface ResumeParts {
+  plan: WalkPlan;
+  call: Call;
+  files: FileSource;
+  memory: WalkMemory;
+  bookmark: Bookmark;
+}
+
+export interface Resumed {
+  stack: ListStack;
+  /** The lists that are no longer what they were. The roots have no sitemap. */
+  changed: (Sitemap | undefined)[];
+  /** The file that the bookmark was in, if its rest cannot be had, and how many of its rows were given out. */
+  lost?: { child: Child; error: ScoutError; rows: number };
+}
+
+async function reopen({ files, call }: ResumeParts, { url }: Child, version?: number): Promise<Outcome> {
+  const outcome = await call.wait(persistent(files).open(url, { typeOnly: false, isGuess: false, version }));
+  files.release(outcome.url);
+  return outcome;
+}
+
+/** Opens the files that the bookmark leads through, in the versions that it was made in if they are still held. */
+async function restoreStack(parts: ResumeParts, roots: Roots): Promise<Resumed> {
+  const { plan, call, bookmark } = parts;
+  const stack = new ListStack(listOfRoots(roots.list, plan), bookmark.hasFound);
+  const changed: Resumed["changed"] = [];
+  for (const [depth, step] of bookmark.steps.entries()) {
+    const [open, inner] = [stack.innermost, bookmark.steps[depth + 1]];
+    const { list, listedAs } = open;
+    const row = rowOf(step, list, inner !== undefined);
+    // With the place lost, starting the list again may repeat entries, but cannot skip any.
+    open.row = Math.max(row, 0);
+    if (list.version !== step.version && list.sitemap?.file.isCut && listedAs) {
+      if (row < 0) open.row = list.length;
+      const error = new ScoutError(
+        "UPSTREAM_ERROR",
+        "The file is now cut short, so its rest is missing. Try again later.",
+      );
+      return { stack, changed, lost: { child: listedAs, error, rows: Math.max(step.row, list.length) } };
+    }
+    if (list.version !== step.version) changed.push(list.sitemap);
+    if (!inner || !isSameChild(list, open.row, step.at)) break;
+
+    const child = list.childAt(open.row);
+    const outcome = await reopen(parts, child, inner.version);
+    if (outcome.kind === "failed") {
+      const { error } = outcome;
+      // Passing over an index for a passing fault would lose all that is under it, while the cursor can be used again.
+      const isWorthRetrying = !isMiss(error) && (depth + 2 < bookmark.steps.length || error.code === "RATE_LIMITED");
+      if (isWorthRetrying || depth === 0) throw error;
+      open.row++;
+      return { stack, changed, lost: { child, error, rows: inner.row } };
+    }
+    const { url, file } = outcome as Sitemap;
+    stack.enter(await listOfFile({ url, file }, plan, call), child, wantsRowsOf(plan, child, url));
+  }
+  return { stack, changed };
+}
+
+function isSameChild(list: RowList, row: number, hash: number): boolean {
+  return list.nextChildRow(row) === row && stepAt(list, row).at === hash;
+}
+
+/** Marks the files that a list names before row `end`, and all below them. Only those that lead on are opened. */
+async function revisit(parts: ResumeParts, list: RowList, end: number, depth: number): Promise<void> {
+  const { plan, call, memory, bookmark } = parts;
+  for (let row = list.nextChildRow(0); row < end; row = list.nextChildRow(row + 1)) {
+    await call.giveWay();
+    const child = list.childAt(row);
+    if (memory.visited.hasFile(child.url)) continue;
+    const mayLeadOn = mayBeFork(bookmark, child.url) && !memory.leaves.hasFile(child.url) && depth <= MAX_INDEX_DEPTH;
+    const wasOpened = rowsOfFlawed(bookmark, child.url) !== 0 && interestIn(plan, child) !== "nothing";
+    const outcome = mayLeadOn && wasOpened ? await reopen(parts, child) : undefined;
+    if (outcome?.kind === "failed" && child.certainty !== "declared") continue;
+    const isNew = outcome?.kind === "file" && !memory.visited.hasFile(outcome.url);
+    memory.visited.addFile(child.url);
+    if (!isNew) continue;
+    memory.visited.addFile(outcome.url);
+    const below = await listOfFile(outcome, plan, call);
+    if (outcome.url === child.url && below.declaredFrom(0) === 0) memory.leaves.addFile(child.url);
+    await revisit(parts, below, below.length, depth + 1);
+  }
+}
+
+export async function resume(parts: ResumeParts, roots: Roots): Promise<Resumed> {
+  const { memory, bookmark } = parts;
+  const resumed = await restoreStack(parts, roots);
+  memory.visited.truncate(bookmark.visited);
+  const isKnown = memory.visited.size === bookmark.visited && memory.visited.digest === bookmark.visitedDigest;
+  if (!isKnown) memory.visited.truncate(0);
+  for (const [depth, { list, row, listedAs }] of resumed.stack.lists.entries()) {
+    if (listedAs && list.sitemap) {
+      memory.visited.addFile(listedAs.url);
+      memory.visited.addFile(list.sitemap.url);
+      memory.noteOrigin(list.sitemap.url);
+    }
+    if (!isKnown) await revisit(parts, list, row, depth);
+  }
+  return resumed;
+}

@@ -1,0 +1,72 @@
+// The lists that the walk is inside, from the roots down, with its row in each.
+import type { Child, RowList, Sitemap } from "./lists.ts";
+import { type Step, stepAt } from "./steps.ts";
+
+export interface OpenList {
+  list: RowList;
+  /** The next row to take or, in a list that has another below it, the row of that one's file. */
+  row: number;
+  /** Absent for the roots. */
+  listedAs?: Child;
+  wantsRows: boolean;
+}
+
+export class ListStack {
+  /** A sitemap has been found, which ends the search for roots. */
+  hasFound: boolean;
+  #lists: OpenList[];
+
+  constructor(roots: RowList, hasFound: boolean) {
+    this.#lists = [{ list: roots, row: 0, wantsRows: false }];
+    this.hasFound = hasFound;
+  }
+
+  get lists(): readonly OpenList[] {
+    return this.#lists;
+  }
+
+  get innermost(): OpenList {
+    return this.#lists[this.#lists.length - 1];
+  }
+
+  get sitemaps(): Sitemap[] {
+    return this.#lists.flatMap(({ list }) => list.sitemap ?? []);
+  }
+
+  enter(list: RowList, listedAs: Child, wantsRows: boolean): void {
+    // A file of which no page is wanted is left at once, so that no position lies in a file that was only begun.
+    this.#lists.push({ list, listedAs, wantsRows, row: wantsRows ? 0 : list.nextChildRow(0) });
+    this.hasFound ||= !listedAs.isExtra;
+  }
+
+  /** The stack as it would be with the innermost list at `row`, and without the lists that are then finished. */
+  #unfinished(row: number): OpenList[] {
+    let depth = this.#lists.length - 1;
+    for (; depth > 0 && row >= this.#lists[depth].list.length; depth--) row = this.#lists[depth - 1].row + 1;
+    return [...this.#lists.slice(0, depth), { ...this.#lists[depth], row }];
+  }
+
+  /** Leaves the lists that are finished, and gives the one to go on in, if any. */
+  advance(): OpenList | undefined {
+    this.#lists = this.#unfinished(this.innermost.row);
+    const { list, row } = this.innermost;
+    const startsStage = row > 0 && row < list.length && list.stageAt(row) !== list.stageAt(row - 1);
+    return row >= list.length || (startsStage && this.hasFound) ? undefined : this.innermost;
+  }
+
+  steps(innermostRow = this.innermost.row): Step[] {
+    return this.#unfinished(innermostRow).map(({ list, row }) => stepAt(list, row));
+  }
+
+  /** Declared files that have yet to be opened. */
+  get pending(): number {
+    const inner = this.innermost;
+    return this.#lists.reduce((sum, open) => sum + open.list.declaredFrom(open.row + (open === inner ? 0 : 1)), 0);
+  }
+
+  /** Whether going on means opening a file, with a declared one still to come. */
+  get isBeforeDeclaredFile(): boolean {
+    const { list, row } = this.#unfinished(this.innermost.row).pop() as OpenList;
+    return this.pending > 0 && list.nextChildRow(row) === row;
+  }
+}

@@ -1,0 +1,103 @@
+// A site's sitemaps as a source of URLs.
+
+import type { Coverage } from "../../answers/meta.ts";
+import type { FilterRules } from "../../answers/rules.ts";
+import type { Call } from "../../base/call.ts";
+import { endOf, startOf } from "../../dates/dates.ts";
+import { linesOf, valuesOf } from "../../sitemap/column.ts";
+import { datesOf } from "../../sitemap/entries.ts";
+import { urlsOf } from "../../sitemap/file.ts";
+import { compilePatterns } from "../../urls/patterns.ts";
+import type { Position, Site, UrlBatch, UrlSource } from "../../urls/source.ts";
+import { isFeed } from "./files.ts";
+import type { Child } from "./lists.ts";
+import type { WalkStep } from "./pass.ts";
+import type { Interest, SitemapServices, WalkPlan } from "./plan.ts";
+import { SitemapSource } from "./source.ts";
+
+export interface SitemapUrlOptions
+  extends Pick<WalkPlan, "target" | "refresh" | "withLlmsTxt" | "allowsAbsence" | "files"> {
+  /** The rules that choose among the files. Those that choose among URLs apply above the source. */
+  rules?: Partial<Pick<FilterRules, "sitemaps" | "modified_since" | "trust_index_dates">>;
+  /** No URL may be lost because the site changes between calls, even if it must then be read again. */
+  isExact?: boolean;
+  /** Read first the files that are likeliest to list new pages. */
+  newestFirst?: boolean;
+}
+
+/** A file that the rules do not choose may still be an index. */
+function interestUnder(rules: SitemapUrlOptions["rules"] = {}): (child: Child) => Interest {
+  const isChosen = rules.sitemaps?.length ? compilePatterns(rules.sitemaps) : undefined;
+  const since = rules.trust_index_dates && rules.modified_since ? startOf(rules.modified_since) : Number.NaN;
+  return ({ url, lastmod, certainty }) => {
+    if (lastmod && certainty === "declared" && endOf(lastmod) < since) return "nothing";
+    return !isChosen || isChosen(url) ? "rows" : "type";
+  };
+}
+
+/** News first, then the newest-dated files, so that an answer cut by the deadline has the likeliest entries. */
+function rankByAge(url: string, lastmod: string): number {
+  if (/^[^/]*\/\/[^/]*\/[^?]*news(?!letter)/i.test(url)) return -Number.MAX_SAFE_INTEGER;
+  const time = startOf(lastmod);
+  return Number.isNaN(time) ? Number.MAX_SAFE_INTEGER : -time;
+}
+
+function batchOf(step: WalkStep): UrlBatch {
+  const { length, positionAt, promisesMore, isPreliminary, isRecheck } = step;
+  const place = { length, positionAt, promisesMore, isPreliminary, isRecheck };
+  if (step.kind !== "rows")
+    return { ...place, urls: [], hashes: new Int32Array(), foundBy: "sitemap", column: () => [] };
+  const { file, from, to, url } = step;
+  const column = urlsOf(file);
+  return {
+    ...place,
+    urls: valuesOf(column, from, to),
+    hashes: (file.hashes as Int32Array).subarray(2 * from, 2 * to),
+    foundBy: isFeed(file) ? "feed" : "sitemap",
+    lines: column && linesOf(column, from, to),
+    column(name): string[] {
+      if (name === "source") return new Array<string>(length).fill(url);
+      return name === "date" ? datesOf(file.columns, from, to) : valuesOf(file.columns[name], from, to);
+    },
+  };
+}
+
+async function* batchesOf(steps: AsyncIterable<WalkStep>): AsyncGenerator<UrlBatch> {
+  for await (const step of steps) yield batchOf(step);
+}
+
+export class SitemapUrls implements UrlSource {
+  readonly sitemaps: SitemapSource;
+
+  constructor(services: SitemapServices, { rules, isExact, newestFirst, ...options }: SitemapUrlOptions) {
+    this.sitemaps = new SitemapSource(services, {
+      ...options,
+      level: "normalized",
+      discovers: !options.files,
+      skipsCopies: true,
+      onChange: isExact ? "reread" : undefined,
+      interestIn: interestUnder(rules),
+      rank: newestFirst ? rankByAge : undefined,
+    });
+  }
+
+  get bytes(): number {
+    return this.sitemaps.bytes;
+  }
+
+  batches(call: Call, from?: Position, room?: () => number): AsyncIterable<UrlBatch> {
+    return batchesOf(this.sitemaps.batches(call, from, room));
+  }
+
+  replay(call: Call, from: Position | undefined, upTo: Position): AsyncIterable<UrlBatch> {
+    return batchesOf(this.sitemaps.replay(call, from, upTo));
+  }
+
+  coverage(): Coverage {
+    return this.sitemaps.coverage();
+  }
+
+  site(call: Call): Promise<Site> {
+    return this.sitemaps.site(call);
+  }
+}

@@ -1,0 +1,47 @@
+// Rules that cannot have done what was meant are named.
+import { expect, test } from "bun:test";
+import { openScout } from "../support/scout.ts";
+import { type Listed, series, serveSite, urlset } from "../support/site.ts";
+
+const SHOP = ["/posts/", "/posts/a", "/posts/b.pdf", "/shop/c"];
+const stamped = series("/p", 30).map((path) => ({ path, lastmod: "2025-05-05T10:00:00Z" }));
+
+async function warningsOf(listed: Listed[], rules: object, path = "") {
+  using site = await serveSite({ "/sitemap.xml": urlset(listed) });
+  using scout = openScout();
+  const args = { seed_url: site.origin + path, rules: JSON.parse(site.fill(JSON.stringify(rules))) };
+  return (await scout.all("build_crawl_frontier", args)).warnings.map((text) => text.replaceAll(site.origin, "HOST"));
+}
+
+test.each([
+  ["no dates", SHOP, { order: "newest", max_urls: 2 }, "have no dates"],
+  ["a build's stamp", stamped, { order: "newest" }, "one date"],
+  ["some dates", [...SHOP, { path: "/new", lastmod: "2026-01-01" }], { order: "newest" }, "4 URLs without a date"],
+  ["undated URLs", [...SHOP, { path: "/new", lastmod: "2026-01-01" }], { modified_since: "2025" }, "Left out 4 URLs"],
+  ["a stamp after the moment", stamped, { modified_since: "2025-01-01" }, "cannot tell what is new"],
+  ["a regular expression", SHOP, { exclude: ["^/posts/.*"] }, 'Try "/posts/*"'],
+  ["an anchored ending", SHOP, { exclude: ["\\.(pdf|zip)$"] }, 'Try "*.{pdf,zip}"'],
+  ["one idle pattern among others", SHOP, { include: ["/posts", "/blog", "/shop"] }, '"/blog" matched no URL'],
+  ["a directory's full URL", SHOP, { include: ["{origin}/posts/"] }, 'write "HOST/posts/*"'],
+])("%s", async (_, listed, rules, expected) => {
+  expect(await warningsOf(listed, rules)).toEqual([expect.stringContaining(expected)]);
+});
+
+test("rules that work, and dates that tell, cause no warning", async () => {
+  const dated = series("", 20, 10).map((day) => ({ path: `/posts/${day}`, lastmod: `2026-01-${day}` }));
+  const rules = { include: ["/posts"], exclude: ["{origin}/posts/12"], modified_since: "2026-01-11", order: "newest" };
+  expect(await warningsOf(dated, rules)).toEqual([]);
+});
+
+test("a seed with a path says how to keep to it, unless all is under it", async () => {
+  expect(await warningsOf(SHOP, {}, "/posts/")).toEqual([expect.stringContaining('give "/posts/" as include')]);
+  expect(await warningsOf(SHOP.slice(0, 3), {}, "/posts/")).toEqual([]);
+});
+
+test("a sitemap's gzipped twin is not counted as duplicates", async () => {
+  const pages = urlset(SHOP);
+  using site = await serveSite({ "/sitemap.xml": pages, "/sitemap.xml.gz": { body: pages, gzip: true } });
+  using scout = openScout();
+  const { data } = await scout.ok("build_crawl_frontier", { seed_url: site.origin, rules: { exclude: ["/shop"] } });
+  expect(data.skipped).toMatchObject({ pattern: 1, duplicate: 0 });
+});
