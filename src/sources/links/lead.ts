@@ -1,0 +1,19 @@
+import type { Suspicion } from "./traps/traps.ts";
+
+/** An address that a crawl has learnt of, and may request. */
+export interface Lead {
+  readonly url: string;
+  /** The page that linked to it; empty for the start and for a listed page. */
+  readonly from: string;
+  readonly label: string;
+  /** Its turn has come, or a redirect has led to it. */
+  isTaken: boolean;
+  /** What the trap rules hold against it. */
+  suspicion?: Suspicion;
+  /** How many pages of its own shape led up to it, one linking to the next. */
+  chainLength: number;
+}
+
+export function leadTo(url: string, from = "", label = ""): Lead {
+  return { url, from, label, isTaken: false, suspicion: undefined, chainLength: 0 };
+}

@@ -1,0 +1,86 @@
+// Runs loads side by side, and hands out their results in the order in which they were asked for.
+
+import type { Call } from "../../base/call.ts";
+import { type Reason, ScoutError } from "../../base/errors.ts";
+
+/** A page that answers 429 in so many calls has failed, or the crawl could never pass it. */
+const MAX_REFUSED_CALLS = 3;
+const ENDED_WITH_ITS_CALL: (Reason | undefined)[] = ["cancelled", "deadline"];
+
+interface Slot<Job, Result> {
+  job: Job;
+  /** The call that it was begun for, and its end. */
+  run?: { call: Call; ended: Promise<void> };
+  result?: Result | ScoutError;
+  refusals: number;
+}
+
+export class ReadAhead<Job, Result> {
+  atOnce = 1;
+  readonly #load: (job: Job, call: Call) => Promise<Result>;
+  readonly #slots: Slot<Job, Result>[] = [];
+  #running = 0;
+  /** The call that is being served. Without one, nothing more is begun. */
+  #call: Call | undefined;
+
+  constructor(load: (job: Job, call: Call) => Promise<Result>) {
+    this.#load = load;
+  }
+
+  get length(): number {
+    return this.#slots.length;
+  }
+
+  add(job: Job): void {
+    this.#slots.push({ job, run: undefined, result: undefined, refusals: 0 });
+  }
+
+  /** Loads under way go on, and their results are kept. */
+  pause(): void {
+    this.#call = undefined;
+  }
+
+  /** The oldest job with its result. If this throws, the job stays for the next call. */
+  async next(call: Call): Promise<{ job: Job; result: Result | ScoutError }> {
+    const slot = this.#slots[0];
+    this.#call = call;
+    while (true) {
+      if (!slot.run) this.#begin(slot, call);
+      this.#beginMore();
+      const run = slot.run as NonNullable<typeof slot.run>;
+      if (slot.result === undefined) await call.wait(run.ended);
+      const result = slot.result as Result | ScoutError;
+      if (!(result instanceof ScoutError && this.#deservesAnotherTry(slot, result, run.call))) {
+        this.#slots.shift();
+        return { job: slot.job, result };
+      }
+      slot.run = slot.result = undefined;
+      if (run.call === call) throw result;
+    }
+  }
+
+  /** Whether the failure lies with the call's time, and not with the page. */
+  #deservesAnotherTry(slot: Slot<Job, Result>, { code, details }: ScoutError, begunFor: Call): boolean {
+    if (ENDED_WITH_ITS_CALL.includes(details.reason)) return true;
+    if (code !== "RATE_LIMITED") return false;
+    const wasRequested = details.status !== undefined;
+    return !wasRequested || (begunFor.isMcp && ++slot.refusals < MAX_REFUSED_CALLS);
+  }
+
+  #beginMore(): void {
+    for (const slot of this.#slots) {
+      if (!this.#call || this.#call.signal.aborted || this.#running >= this.atOnce) return;
+      if (!slot.run) this.#begin(slot, this.#call);
+    }
+  }
+
+  #begin(slot: Slot<Job, Result>, call: Call): void {
+    const end = (result: Result | ScoutError): void => {
+      slot.result = result;
+      this.#running--;
+      this.#beginMore();
+    };
+    this.#running++;
+    slot.run = { call, ended: this.#load(slot.job, call).then(end, (error) => end(ScoutError.from(error))) };
+  }
+}

@@ -1,0 +1,85 @@
+// The part of a site that a URL stands for.
+
+import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
+import type { CrawledPage } from "./types.ts";
+import { isAsset } from "./unwanted.ts";
+
+const INDEX_FILE = /\/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cfm)$/i;
+
+/** What the spellings of one page share: no scheme, `www`, query, index file's name or final slash. */
+export function stemOf(url: string): string {
+  return siteOf(url.slice(0, pathEndOf(url)).replace(INDEX_FILE, "/")).replace(/\/$/, "");
+}
+
+/** A directory on an origin and on its `www` and https twins. */
+export class Scope {
+  /** With a final slash. */
+  readonly directory: string;
+  readonly origin: string;
+  readonly #onAnyTwin: string;
+
+  constructor(directory: string) {
+    this.directory = directory;
+    this.origin = originOf(directory);
+    this.#onAnyTwin = siteOf(directory);
+  }
+
+  /** `/docs` is in `/docs/`, being its own page. */
+  has(url: string): boolean {
+    if (url.startsWith(this.directory)) return true;
+    return `${siteOf(url.slice(0, pathEndOf(url)))}/`.startsWith(this.#onAnyTwin);
+  }
+
+  /** Whether a URL is in the directory, and is not the directory's own page. */
+  hasBelow(url: string): boolean {
+    if (!this.has(url)) return false;
+    // Some sites keep all their pages at `/?p=1` and the like.
+    return (
+      `${stemOf(url)}/` !== this.#onAnyTwin ||
+      (url.includes("?") && pathStartOf(this.directory) === this.directory.length - 1)
+    );
+  }
+
+  /** A twin's URL on our origin. */
+  respelled(url: string): string {
+    return url.startsWith(this.directory) ? url : this.origin + url.slice(pathStartOf(url));
+  }
+}
+
+/** The URL's path as a directory. */
+export function asDirectory(url: string): string {
+  const path = url.slice(0, pathEndOf(url));
+  return path.endsWith("/") ? path : `${path}/`;
+}
+
+/** The root is its own parent. */
+export function parentOf(url: string): string {
+  const path = asDirectory(url).slice(0, -1);
+  return path.length === pathStartOf(url) ? `${path}/` : path.slice(0, path.lastIndexOf("/") + 1);
+}
+
+/** The URL itself if any of the others lies under it, and otherwise its parent. */
+export function directoryOf(url: string, others: Iterable<string>): string {
+  const own = new Scope(asDirectory(url));
+  for (const other of others) if (own.hasBelow(other)) return own.directory;
+  return parentOf(url);
+}
+
+/** Where a crawl's start led. */
+interface Arrival {
+  /** As the caller gave it, if it did. */
+  directory: string | undefined;
+  asked: string;
+  url: string;
+  page: CrawledPage | undefined;
+  listed: string[];
+}
+
+export function scopeOf({ directory, asked, url, page, listed }: Arrival): Scope {
+  if (directory) return new Scope(directory);
+  // A directory that sends visitors on to one of its pages, such as `/` to `/en/home`, is still what was asked for.
+  const askedFor = new Scope(asDirectory(asked));
+  if (askedFor.hasBelow(url)) return new Scope(originOf(url) + askedFor.directory.slice(askedFor.origin.length));
+  const linked = page?.links.map((link) => link.url).filter((link) => !isAsset(link)) ?? [];
+  return new Scope(directoryOf(url, linked.concat(listed)));
+}

@@ -1,0 +1,33 @@
+// Takes out of an address what tells visitors apart, and not pages.
+
+const TRACKING =
+  /^(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|[gdy]clid|[gw]braid|gad_\w+|(?:fb|msc?|tw|tt)cl(?:k?id)|msclkid|srsltid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)|__hs(?:tc|sc|fp)|mkt_tok)(?:=|$)/i;
+const SESSION = /^(?:phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid)(?:=|$)/i;
+/** These names also number stories and conference sessions, so the value must be too long for that. */
+const LIKELY_SESSION =
+  /^(?:sid|_?sess(?:ion)?[_-]?(?:id|key|token)?)=(?=[a-z]*\d)[a-z\d]{16,}$|^s=[\da-f]{32}$|^(?:sid|sess(?:ion)?_?id)=[\da-f-]{36}$/i;
+/** Java's `;jsessionid=…`, and the `/(S(…))/` of ASP.NET. */
+const SESSION_IN_PATH = /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/\((?:[a-z]\([\w-]+\))+\)(?=\/)/gi;
+
+function tellsPagesApart(parameter: string): boolean {
+  return parameter !== "" && !TRACKING.test(parameter) && !SESSION.test(parameter) && !LIKELY_SESSION.test(parameter);
+}
+
+export function withoutFragment(url: string): string {
+  const hash = url.indexOf("#");
+  return hash < 0 ? url : url.slice(0, hash);
+}
+
+/** A URL in normal form without its fragment, session ids and tracking parameters. The rest stays as written. */
+export function tidied(url: string): string {
+  const address = withoutFragment(url);
+  const mark = address.indexOf("?");
+  const path = (mark < 0 ? address : address.slice(0, mark)).replace(SESSION_IN_PATH, "");
+  if (mark < 0) return path;
+  const query = address
+    .slice(mark + 1)
+    .split("&")
+    .filter(tellsPagesApart)
+    .join("&");
+  return query ? `${path}?${query}` : path;
+}
