@@ -7,8 +7,12 @@ const CODES =
 /** The source of a case-insensitive expression for tags such as `de`, `pt_BR`, `es-419` and `zh-Hans-CN`. */
 export const LANGUAGE_TAG = `(?:${CODES})(?:[-_](?:hans|hant|latn|cyrl))?(?:[-_](?:[a-z]{2}|419))?`;
 
-// The second directory wins, because of /ca/en/.
-const IN_PATH = new RegExp(`(?:/[^/?#]*)?/(${LANGUAGE_TAG})(?:[/?#]|$)`, "iy");
+/** Codes that are also words, places or departments: /no/, /uk/, /hr/, /it/. */
+const DOUBTFUL =
+  /^(?:af|ar|az|bg|bs|ca|cs|da|et|eu|ga|gl|he|hi|hr|id|is|it|km|mn|mr|ms|ne|nn|no|pl|pt|sl|sq|sr|sw|ta|te|tl|uk|ur|vi)$|^(?:no|is|hi|he|id)-/;
+
+const DIRECTORY = `/(${LANGUAGE_TAG})(?=[/?#]|$)`;
+const IN_PATH = new RegExp(`${DIRECTORY}(?:${DIRECTORY})?|/[^/?#]*${DIRECTORY}`, "iy");
 const IN_HOST = new RegExp(`^(${LANGUAGE_TAG})\\.[^.]+\\.[^.]`, "i");
 const IN_QUERY = new RegExp(`[?&](?:hl|lang|language|locale)=(${LANGUAGE_TAG})(?:[&#]|$)`, "i");
 
@@ -16,10 +20,30 @@ function normalTag(tag: string | undefined): string {
   return tag ? tag.toLowerCase().replaceAll("_", "-") : "";
 }
 
-/** The language that one of a URL's first two segments, or its query, names; else "". */
-export function languageInUrl(url: string, pathStart: number): string {
+/** Whether a tag, as the functions here give it, means a language wherever it stands. */
+export function isPlainlyLanguage(tag: string): boolean {
+  return !DOUBTFUL.test(tag);
+}
+
+/** The language that one of a URL's first two segments names, and where that segment lies, with its slash. */
+export function languageInPath(
+  url: string,
+  pathStart: number,
+): { code: string; start: number; end: number } | undefined {
   IN_PATH.lastIndex = pathStart;
-  return normalTag(IN_PATH.exec(url)?.[1] ?? (url.includes("?") ? IN_QUERY.exec(url)?.[1] : undefined));
+  const match = IN_PATH.exec(url);
+  if (!match) return undefined;
+  const [whole, first, afterFirst, second = afterFirst] = match;
+  // Of two, the second wins because of /ca/en/, but not in /en/hr/.
+  const isFirst = !second || (first && isPlainlyLanguage(normalTag(first)) && !isPlainlyLanguage(normalTag(second)));
+  const tag = isFirst ? first : second;
+  const end = pathStart + (isFirst ? first.length + 1 : whole.length);
+  return { code: normalTag(tag), start: end - tag.length - 1, end };
+}
+
+/** The language that a URL's query names; else "". */
+export function languageInQuery(url: string): string {
+  return url.includes("?") ? normalTag(IN_QUERY.exec(url)?.[1]) : "";
 }
 
 /** The language that a host such as `de.example.org` names; else "". */

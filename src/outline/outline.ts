@@ -1,10 +1,10 @@
 import type { Outline, Section } from "../answers/outline.ts";
-import { languageInHost, languageInUrl } from "../base/languages.ts";
 import { detached } from "../base/url-text.ts";
 import { pathStartOf, shortened } from "../base/urls.ts";
 import { startOf } from "../dates/dates.ts";
 import { DateCensus } from "../urls/date-census.ts";
 import { fitOutline, pickSamples } from "./fit.ts";
+import { LanguageCensus } from "./languages.ts";
 import { Sample } from "./sample.ts";
 import { childEnd, comparable, holdsPages, isOwnPattern, isUnder, scopeOf } from "./scope.ts";
 import { type Leader, Tally } from "./tally.ts";
@@ -24,13 +24,13 @@ export class OutlineBuilder {
   private readonly sections = new Tally(64, () => new SectionDetails());
   private readonly subsections = new Tally(512, () => undefined);
   private readonly hosts = new Tally(5, () => undefined);
-  private readonly languages = new Tally(24, () => undefined);
+  private readonly languages = new LanguageCensus();
   private readonly everything = new Sample();
   /** URLs that belonged to no leading section when they came. */
   private readonly strays = new Sample();
   /** Sections whose newest date is a slice of the batch in hand. */
   private readonly redated = new Set<SectionDetails>();
-  private site = { prefix: "\0", host: "", language: "" };
+  private site = { prefix: "\0", host: "" };
 
   /** `path` is as a person types it: "/", "docs", "/docs/", decoded or encoded. */
   constructor(path: string, now: number) {
@@ -69,7 +69,7 @@ export class OutlineBuilder {
         ...(otherUrls > 0 && { other: this.describeOthers(others, shown, samples) }),
         freshness: { ...this.dates.freshness },
         lastmod_trust: this.dates.trust(),
-        languages: this.languages.largest().map(({ name, count }) => ({ code: name, urls: count })),
+        languages: this.languages.languages(),
         hosts: this.hosts.largest().map(({ name, count }) => ({ host: shortened(name), urls: count })),
       };
     });
@@ -79,13 +79,13 @@ export class OutlineBuilder {
     if (!url.startsWith(this.site.prefix)) this.enterSite(url);
     const { prefix, host } = this.site;
     const text = comparable(url, prefix.length - 1);
-    if (!isUnder(text, this.scope)) return;
+    const isOutlined = isUnder(text, this.scope);
+    this.languages.add(host, text, isOutlined);
+    if (!isOutlined) return;
     const time = date === "" ? Number.NaN : startOf(date);
-    const language = languageInUrl(url, prefix.length - 1) || this.site.language;
     this.total++;
     this.dates.add(time);
     this.hosts.count(host, 0, host.length);
-    if (language !== "") this.languages.count(language, 0, language.length);
 
     const end = childEnd(text, this.scope.length);
     const section = end < 0 ? undefined : this.sections.count(text, 0, end, holdsPages(text, end), time);
@@ -103,7 +103,7 @@ export class OutlineBuilder {
   private enterSite(url: string): void {
     const prefix = url.slice(0, pathStartOf(url) + 1);
     const host = prefix.slice(prefix.indexOf(":") + 3, -1).replace(/^.*@/, "");
-    this.site = { prefix, host, language: languageInHost(host) };
+    this.site = { prefix, host };
   }
 
   private describe(

@@ -8,6 +8,10 @@ export function withRoom<T extends Numbers>(array: T, length: number): T {
   return new Kind(array.buffer.transfer(capacity * array.BYTES_PER_ELEMENT));
 }
 
+function unpack(packed: Uint8Array): string[] {
+  return JSON.parse(Bun.zstdDecompressSync(packed).toString());
+}
+
 /** Strings by row number, compressed in blocks: a search reads back only the few rows that it returns. */
 export class TextColumn {
   bytes = 0;
@@ -22,6 +26,10 @@ export class TextColumn {
     this.bytes += packed.length + 100;
   }
 
+  *[Symbol.iterator](): Generator<string> {
+    for (const { packed } of this.blocks) yield* unpack(packed);
+  }
+
   read(rows: readonly number[]): string[] {
     const texts = new Array<string>(rows.length);
     let block = -1;
@@ -30,7 +38,7 @@ export class TextColumn {
       const opened = block;
       while (block + 1 < this.blocks.length && this.blocks[block + 1].firstRow <= rows[place]) block++;
       const { firstRow, packed } = this.blocks[block];
-      if (block !== opened) unpacked = JSON.parse(Bun.zstdDecompressSync(packed).toString());
+      if (block !== opened) unpacked = unpack(packed);
       texts[place] = unpacked[rows[place] - firstRow];
     }
     return texts;

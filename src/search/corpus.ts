@@ -1,4 +1,4 @@
-import { languageInHost, languageInUrl } from "../base/languages.ts";
+import { languageInHost, languageInQuery } from "../base/languages.ts";
 import { decoded } from "../base/url-text.ts";
 import { pathEndOf, pathStartOf } from "../base/urls.ts";
 import { DAY } from "../dates/calendar.ts";
@@ -75,12 +75,17 @@ export class Corpus {
       this.write(path, layout.starts[i], layout.starts[i + 1] - 1, layout.fields[i]);
       this.segmentEnds[id] |= segmentEndBit(this.tokenCount - firstWord);
     }
-    if (pathEnd < url.length) this.addQuery(url, pathStart, pathEnd);
+    if (pathEnd < url.length) this.addQuery(url.slice(pathEnd));
     this.spans[2 * id + 1] = this.tokenCount;
     const language = layout.language || site.language;
     this.editionIds[id] = this.editions.idOf(layout.versionParent, layout.version, language, layout.versionHasPages);
     this.priors[id] = layout.prior;
     this.days[id] = date === "" ? 0 : Math.min(Math.max(startOf(date) / DAY, 0), 0xffff);
+  }
+
+  /** Leaves the page without words, so that nothing matches it. */
+  clear(id: number): void {
+    this.spans[2 * id + 1] = this.spans[2 * id];
   }
 
   hasTitle(id: number): boolean {
@@ -101,9 +106,9 @@ export class Corpus {
     this.spans[2 * id + 1] = this.tokenCount;
   }
 
-  private addQuery(url: string, pathStart: number, pathEnd: number): void {
-    const query = decoded(url.slice(pathEnd));
-    const language = query.includes("l") ? languageInUrl(url, pathStart) : "";
+  private addQuery(written: string): void {
+    const query = decoded(written);
+    const language = languageInQuery(query);
     const onlyNamesLanguage = language !== "" && this.layout.language === "" && !query.includes("&");
     this.layout.language ||= language;
     // On a site of #/routes or index.php?title=… the query is all the name there is.

@@ -8,6 +8,7 @@ const DOUBTFUL = 0.3;
 
 const CLIPPING = new RegExp(`^(?:${SHORT_CLIPPINGS.replaceAll(" ", "|")})s?$`);
 const INFLECTION = /^(?:[aeiouy][a-z]{0,2}|l|s)?$/;
+const NEGATION = /^(?:a|anti|de|dis|i[lmnr]|mis|non|un)$/;
 const HASH = /\d[a-z]+\d+[a-z]|[a-z]\d+[a-z]+\d/;
 
 type IsKnown = (word: string) => boolean;
@@ -80,6 +81,8 @@ function compoundLikeness({ text, stem: root }: Term, word: string, isKnown: IsK
     const startsWithIt = [text, root].some((form) => word.length > form.length + 2 && isKnown(word.slice(form.length)));
     return startsWithIt ? 0.7 : 0;
   }
+  // "structured" does not ask for unstructured.
+  if (NEGATION.test(word.slice(0, at))) return DOUBTFUL;
   const endsWithIt = stem(word.slice(at)) === root;
   if (endsWithIt && at >= 3 && isKnown(word.slice(0, at))) return root.length > 3 ? 0.7 : 0.5;
   if (root.length >= 6 || (endsWithIt && root.length >= 4 && at >= 4)) return 0.45;

@@ -62,7 +62,7 @@ export function withCompoundsApart(query: Query, vocabulary: Vocabulary): Query 
     }
     return [term];
   });
-  return { ...query, terms: terms.slice(0, MOST_TERMS) };
+  return terms.length > MOST_TERMS ? query : { ...query, terms };
 }
 
 function formsOf(word: string): Set<string> {

@@ -28,6 +28,8 @@ export interface Term {
 
 export interface Query {
   terms: Term[];
+  /** The telling words that there was no room for, as written. */
+  surplus: string[];
   wantsRecent: boolean;
 }
 
@@ -60,12 +62,13 @@ export function parseQuery(query: string, { reader, vocabulary, siteName }: Corp
     const longest = terms.reduce((most, term) => Math.max(most, term.text.length), 0);
     terms = terms.map((term) => ({ ...term, isFiller: term.text.length < Math.min(longest, 3) }));
   }
-  if (terms.length > MOST_TERMS) terms = terms.filter((term) => !term.isFiller).slice(0, MOST_TERMS);
+  if (terms.length > MOST_TERMS) terms = terms.filter((term) => !term.isFiller);
+  const surplus = terms.splice(MOST_TERMS).map(({ written }) => written);
   const strengthOf = ({ text, isFiller }: Term): number =>
     isFiller || vague.has(text) || recency.has(text) ? 0 : COMMON_NUMBER.test(text) ? 1 : 2;
   const strongest = Math.max(...terms.map(strengthOf));
   terms = terms.map((term) => ({ ...term, isWeak: strengthOf(term) < strongest }));
-  return { terms, wantsRecent: terms.some((term) => recency.has(term.text)) };
+  return { terms, surplus, wantsRecent: terms.some((term) => recency.has(term.text)) };
 }
 
 /** "GitHub" stays whole if the site has that word, and is otherwise cut at its hump. */

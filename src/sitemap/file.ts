@@ -56,8 +56,8 @@ export interface RawFile {
   root?: { tag: string; line: number };
   /** The lines of a text list that are no location, comment or blank. */
   strayLines?: LocFault;
-  /** The titles and headings above a list. Nothing is lost with them, but a sitemap must not have them. */
-  headings?: LocFault;
+  /** The titles, headings and totals around a list. Nothing is lost with them, but a sitemap must not have them. */
+  captions?: LocFault;
 }
 
 export function checkEntryCount(rows: number): void {
@@ -69,21 +69,20 @@ export function checkEntryCount(rows: number): void {
 
 export interface LocFault {
   count: number;
-  /** The first few, with their line where details were read. */
+  /** The first few. Where details were read there are many more, and they have their lines. */
   examples: { written: string; line?: number }[];
 }
 
 const MAX_EXAMPLES = 5;
+const MAX_EXAMPLES_WITH_LINES = 100_000;
 
 export function noFault(): LocFault {
   return { count: 0, examples: [] };
 }
 
-/** `line` may be a function, since it can be dear to find and few are kept. */
-export function noteFault(fault: LocFault, written: string, line?: number | (() => number | undefined)): void {
-  if (fault.count++ >= MAX_EXAMPLES) return;
-  const example = shortened(withoutCredentials(written)).toWellFormed();
-  fault.examples.push({ written: example, line: typeof line === "function" ? line() : line });
+export function noteFault(fault: LocFault, written: string, line?: number): void {
+  if (fault.count++ >= (line === undefined ? MAX_EXAMPLES : MAX_EXAMPLES_WITH_LINES)) return;
+  fault.examples.push({ written: shortened(withoutCredentials(written)).toWellFormed(), line });
 }
 
 /** Entries that were left out (`missing`, `unusable`), or whose location had to be completed or cleaned (`mended`). */
@@ -97,7 +96,7 @@ export interface XmlFault {
 }
 
 /** A parsed sitemap. Every row has an absolute http(s) `loc` that is free of control characters. */
-export interface SitemapFile extends Omit<RawFile, "isClosed" | "headings"> {
+export interface SitemapFile extends Omit<RawFile, "isClosed" | "captions"> {
   level: Level;
   isIndex: boolean;
   /** Rows of a file of pages that name other sitemaps, or are named like one. Ascending. */

@@ -75,7 +75,7 @@ export interface Mended {
 
 /** Resolves, cleans, splits or drops the doubtful rows. Without `flags`, no row has a location at all. */
 export function mendLocations(raw: RawFile, flags: Uint8Array | undefined, address: string | undefined): Mended {
-  const faults: LocFaults = { missing: noFault(), unusable: noFault(), mended: raw.headings ?? noFault() };
+  const faults: LocFaults = { missing: noFault(), unusable: noFault(), mended: raw.captions ?? noFault() };
   const rootBase = underBase(address, raw.root?.tag.match(/\sxml:base\s*=\s*["']([^"']*)/)?.[1]);
   let editor: RowEditor | undefined;
   for (let row = 0; row < raw.rows; row++) {
@@ -86,7 +86,7 @@ export function mendLocations(raw: RawFile, flags: Uint8Array | undefined, addre
     editor ??= new RowEditor(raw);
     if (flags) editor.replace(row, urls);
     const fault = faults[urls.length > 0 ? "mended" : written ? "unusable" : "missing"];
-    noteFault(fault, written, () => lineOf(raw.columns.details, row, "loc"));
+    noteFault(fault, written, lineOf(raw.columns.details, row, "loc"));
   }
   if (!flags) return { columns: {}, faults };
   return { columns: editor?.finish() ?? raw.columns, faults };
@@ -95,7 +95,7 @@ export function mendLocations(raw: RawFile, flags: Uint8Array | undefined, addre
 export function oversizedIn({ loc, details, oversized }: Columns): LocFault {
   const fault = noFault();
   for (const row of oversized?.ends.keys() ?? []) {
-    if (valueAt(oversized, row)) noteFault(fault, valueAt(loc, row), () => lineOf(details, row));
+    if (valueAt(oversized, row)) noteFault(fault, valueAt(loc, row), lineOf(details, row));
   }
   return fault;
 }

@@ -12,6 +12,7 @@ import { isWebPage, notASitemap, syntaxOf } from "./sniff.ts";
 import { readLlms, readTextList } from "./text-list.ts";
 import { XmlJudge } from "./well-formed.ts";
 
+const SPACE = 0x20;
 const HEAD_BYTES = 128 * 1024;
 /** A page's links to its sitemaps may stand behind long inline styles and scripts. */
 const PAGE_HEAD_BYTES = 2 * MIB;
@@ -24,6 +25,8 @@ export interface ReadRequest {
   address?: string;
   contentType?: string;
   contentEncoding?: string;
+  /** The body has neither a length nor chunks, so a connection that breaks looks like its end. */
+  isUnframed?: boolean;
 }
 
 /** An empty chunk tells the reader that the input broke off here. */
@@ -86,10 +89,11 @@ function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: Read
 
 export async function readSitemap(input: Chunks, request: ReadRequest, scanners: Scanners): Promise<SitemapFile> {
   const { level, address, contentType, contentEncoding } = request;
-  let [size, isBrokenOff] = [0, false];
+  let [inputSize, size, isBrokenOff, endsLine] = [0, 0, false, false];
 
   async function* watchInput(): AsyncGenerator<Uint8Array> {
     for await (const chunk of input) {
+      inputSize += chunk.length;
       if (chunk.length > 0) yield chunk;
       else isBrokenOff = true;
     }
@@ -98,6 +102,7 @@ export async function readSitemap(input: Chunks, request: ReadRequest, scanners:
   async function* watchContent(): AsyncGenerator<Uint8Array> {
     for await (const chunk of unpacked.borrowed()) {
       size += chunk.length;
+      endsLine = chunk[chunk.length - 1] < SPACE;
       yield chunk;
     }
   }
@@ -111,10 +116,12 @@ export async function readSitemap(input: Chunks, request: ReadRequest, scanners:
   const judge = level === "judged" && syntax === "xml" ? new XmlJudge(decoder.encoding) : undefined;
   const judged = judge?.watch(content) ?? content;
   const utf8 = decoder.encoding === "utf-8" ? judged : asUtf8(judged, decoder);
-  const isCut = (): boolean => isBrokenOff || unpacked.isCut;
+  // Compressed data shows its own end.
+  const mayEndInHalf = (): boolean => request.isUnframed === true && size === inputSize && !endsLine;
+  const isCut = (): boolean => isBrokenOff || unpacked.isCut || mayEndInHalf();
 
   const file = await scanners.use(async (scanner): Promise<SitemapFile | undefined> => {
-    const isBlank = headBytes.every((byte) => byte <= 0x20);
+    const isBlank = headBytes.every((byte) => byte <= SPACE);
     const readText = syntax === "llms" ? readLlms : readTextList;
     const raw = await (syntax === "xml"
       ? scan(utf8, scanner, level, isBlank)

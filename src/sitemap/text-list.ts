@@ -19,6 +19,7 @@ const MAY_BE_TABLE = /[,;|\t] *"?https?:\/\/|^ *"?https?:\/\/.*[,;|\t]/im;
 /** A page's line break, or a comma or semicolon before the next URL, unless that is a value in a query. */
 const BETWEEN_URLS = /<br ?\/?>|[,;](?:\s+(?=https?:\/\/)|(?=https?:\/\/)(?<!=https?:\/\/\S{0,500}))/i;
 const MAY_BE_LOCATION = /\/|\.[a-z]/i;
+const FOOT_OF_LIST = /^\W*(?:grand )?totals?\b|^```/i;
 
 export function urlOfLine(line: string): string | undefined {
   const match = URL_LINE.exec(line.trim());
@@ -58,7 +59,7 @@ class ListBuilder {
   readonly #withDetails: boolean;
   readonly #columns = { loc: new ColumnBuilder(), title: new ColumnBuilder(), details: new ColumnBuilder() };
   readonly #strayLines = noFault();
-  readonly #headings = noFault();
+  readonly #captions = noFault();
   readonly #sweeper = new Sweeper(LINES_PER_SWEEP);
   #rows = 0;
 
@@ -85,9 +86,10 @@ class ListBuilder {
     const locations = locationsOfLine(text);
     for (const loc of locations) this.#add(isWhole ? loc : "", line);
     if (locations.length > 0 || written.startsWith("#")) return;
-    const isHeading = this.#rows === 0 && !MAY_BE_LOCATION.test(written.includes("://") ? written : text);
-    noteFault(isHeading ? this.#headings : this.#strayLines, written, line);
-    checkEntryCount(this.#rows + this.#strayLines.count + this.#headings.count);
+    const mayBeLocation = written.includes("://") || MAY_BE_LOCATION.test(text);
+    const isCaption = !mayBeLocation && (this.#rows === 0 || FOOT_OF_LIST.test(written));
+    noteFault(isCaption ? this.#captions : this.#strayLines, written, this.#withDetails ? line : undefined);
+    checkEntryCount(this.#rows + this.#strayLines.count + this.#captions.count);
     this.#sweeper.did(1);
   }
 
@@ -98,7 +100,7 @@ class ListBuilder {
       rows: this.#rows,
       columns: { loc: loc.finish(), title: title.finish(), details: details.finish() },
       isClosed: true,
-      headings: this.#headings,
+      captions: this.#captions,
       ...(this.#strayLines.count > 0 && { strayLines: this.#strayLines }),
     };
   }

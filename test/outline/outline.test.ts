@@ -85,6 +85,27 @@ describe("sections", () => {
     ]);
   });
 
+  test.each([
+    [["/hr/leave", "/hr/news", "/it/laptops", "/news", "/about"], []],
+    [["/en/a", "/en/hr/leave"], ["en"]],
+    [
+      ["/en/a", "/hr/b"],
+      ["en", "hr"],
+    ],
+    [
+      ["/ca/en/a", "/ch/de/a", "/ch/it/a"],
+      ["de", "en", "it"],
+    ],
+    [["/blog/a", "/about", "/hr/blog/b", "/hr/about", "/hr/cjenik"], ["hr"]],
+    [["/docs/a", "/docs/it/a", "/no/way"], ["it"]],
+    [
+      ["/a?lang=hr", "/pt-BR/a"],
+      ["hr", "pt-br"],
+    ],
+  ])("a doubtful code is a language only with other evidence: %j", (paths, codes) => {
+    expect(outlineOf(paths).languages.map(({ code }) => code)).toEqual(codes);
+  });
+
   test("building leaves the builder able to go on", () => {
     const builder = new OutlineBuilder("/", NOW);
     builder.add({ urls: [`${ORIGIN}/a/1`], dates: [""] });

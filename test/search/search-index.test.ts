@@ -74,6 +74,9 @@ describe("words", () => {
   test.each([
     ["zeppelin", "/zebra"],
     ["port", "/support"],
+    ["structured", "/unstructured"],
+    ["install", "/uninstalling"],
+    ["synchronous", "/asynchronous"],
     ["cartography", "/car"],
     ["42", "/item-420"],
     ["3", "/docs/1.3.0/intro"],
@@ -170,9 +173,28 @@ describe("the index", () => {
     ]);
   });
 
+  test.each([
+    ["/keys/", "/keys/index.md"],
+    ["/keys", "/keys.md"],
+    ["/keys.html", "/keys.html.md"],
+    ["/keys/", "/keys/index.html.md"],
+  ])("%s and %s are one result, whichever comes first", (page, copy) => {
+    const index = feed(new SearchIndex(), [{ path: copy, title: "Rotation" }, "/c++.md", "/c"]);
+    expect(index.search("keys", options).results).toMatchObject([{ url: ORIGIN + copy }]);
+    feed(index, [page]);
+    for (const query of ["keys", "rotation"]) {
+      expect(index.search(query, options)).toMatchObject({
+        total_matches: 1,
+        results: [{ url: ORIGIN + page, title: "Rotation" }],
+      });
+    }
+    expect(index.search("c", options).total_matches).toBe(2);
+  });
+
   test("names the words that no match has", () => {
     const index = feed(new SearchIndex(), ["/install/windows", "/datafiles"]);
     expect(index.search("how to use and install it on Solaris", options).unmatched_words).toEqual(["Solaris"]);
+    expect(index.search(`${"install ".repeat(30)}windows`, options).unmatched_words).toEqual(["windows"]);
     expect(index.search("installing data files", options).unmatched_words).toBeUndefined();
   });
 

@@ -166,6 +166,7 @@ describe("text lists", () => {
     ["a cell of two lines", `Note,URL\n"Tea,\ngreen",${A}\nPots,${B}\n`],
     ["a comma without quotes before the URL", `Title,URL\nTea, green,${A}\nPots,${B}\n`],
     ["Markdown", `| Page | URL |\n|---|---|\n| Tea | ${A} |\n| Pots | ${B} |\n`],
+    ["a total", `Page,Clicks\n${A},1\n${B},2\nTotal,3\n`],
     ["commas after the URLs", `${A},\n${B},\n`],
     ["one row of URLs", `${A},${B}`],
   ])("a table with %s", async (_, text) => {
@@ -179,7 +180,7 @@ describe("text lists", () => {
   });
 
   test("a row without a certain URL is counted, with its line", async () => {
-    const { locs, file } = await read(`url,note\n${A},"x\ny"\n${A},b,c\n,lost\n${B},z\n`);
+    const { locs, file } = await read(`url,note\n${A},"x\ny"\n${A},b,c\n,lost\n${B},z\n`, { level: "details" });
     expect([locs, file.strayLines?.examples.map(({ line }) => line)]).toEqual([
       [A, B],
       [4, 5],
@@ -220,6 +221,16 @@ describe("text lists", () => {
   test("the last line of a broken download is dropped", async () => {
     const { locs, file } = await read([Buffer.from(`${A}\n${B}`), BROKEN_OFF]);
     expect([locs, file.isCut]).toEqual([[A], true]);
+  });
+
+  test("without a length, only a line break or compression shows that the last line is whole", async () => {
+    const bodies = [`${A}\n${B}`, `${A}\n${B}\n`, gzipSync(`${A}\n${B}`)];
+    const results = await Promise.all(bodies.map((body) => read(body, { isUnframed: true })));
+    expect(results.map(({ locs, file }) => [locs.length, file.isCut])).toEqual([
+      [1, true],
+      [2, false],
+      [2, false],
+    ]);
   });
 
   test("llms.txt gives no link from code or comments, and none in half", async () => {
