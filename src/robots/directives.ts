@@ -1,7 +1,7 @@
-export type Field = "user-agent" | "allow" | "disallow" | "crawl-delay" | "sitemap";
+export type DirectiveField = "user-agent" | "allow" | "disallow" | "crawl-delay" | "sitemap";
 
 export interface Directive {
-  field: Field;
+  field: DirectiveField;
   value: string;
   /** The line as written, without its comment. */
   text: string;
@@ -9,14 +9,14 @@ export interface Directive {
   line: number;
 }
 
-const SPELLINGS: Readonly<Record<Field, RegExp>> = {
+const SPELLINGS: Readonly<Record<DirectiveField, RegExp>> = {
   disallow: /^(?:dis{1,2}[ -]?al{1,3}[oa]w|diasllow|disllow|dissollow)[a-z]*/i,
   allow: /^al{1,3}ow[a-z]*/i,
   "user-agent": /^user[ _-]?agent[a-z]*/i,
   "crawl-delay": /^crawl[ _-]?delay/i,
   sitemap: /^site[ _-]?map[a-z]*/i,
 };
-const FIELDS = Object.keys(SPELLINGS) as Field[];
+const FIELDS = Object.keys(SPELLINGS) as DirectiveField[];
 
 /** A byte order mark: whole, read as Latin-1, or cut short. */
 const BYTE_ORDER_MARK = /^(?:\uFEFF|\u00EF\u00BB?\u00BF?|\uFFFD)+/;

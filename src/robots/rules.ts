@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import { shortened, withoutCredentials } from "../base/urls.ts";
 import { type Directive, readDirectives } from "./directives.ts";
-import { agentName, groupByAgent, type Section } from "./groups.ts";
-import { Judge } from "./judge.ts";
+import { type AgentGroups, agentName, groupByAgent } from "./groups.ts";
+import { RuleMatcher } from "./rule-matcher.ts";
 
 export interface Refusal {
   /** The line as written, without its comment, such as `Disallow: /private`. */
@@ -33,22 +33,22 @@ const AGENTS_KEPT = 8;
 /** Reads a robots.txt by RFC 9309, forgiving common slips. Any text is a valid file. */
 export function parseRobots(text: string, robotsUrl: string): RobotsFile {
   const directives = [...readDirectives(text)];
-  const sections = groupByAgent(directives);
-  const fallback = sections.get("*") ?? { groups: new Set() };
-  const compiled = new LRUCache<Section, AgentRules>({ max: AGENTS_KEPT, memoMethod: agentRules });
+  const byAgent = groupByAgent(directives);
+  const fallback = byAgent.get("*") ?? { groups: new Set() };
+  const compiled = new LRUCache<AgentGroups, AgentRules>({ max: AGENTS_KEPT, memoMethod: agentRules });
   return {
     ...declaredSitemaps(directives, robotsUrl),
-    forAgent: (userAgent) => compiled.memo(sections.get(agentName(userAgent)) ?? fallback),
+    forAgent: (userAgent) => compiled.memo(byAgent.get(agentName(userAgent)) ?? fallback),
   };
 }
 
-function agentRules({ groups, crawlDelay }: Section): AgentRules {
-  const judge = new Judge([...groups].flat());
+function agentRules({ groups, crawlDelay }: AgentGroups): AgentRules {
+  const matcher = new RuleMatcher([...groups].flat());
   return {
     crawlDelay,
-    allows: (url) => judge.objection(url) === undefined,
+    allows: (url) => matcher.forbiddingLine(url) === undefined,
     refusal(url) {
-      const directive = judge.objection(url);
+      const directive = matcher.forbiddingLine(url);
       return directive && { rule: directive.text, line: directive.line };
     },
   };

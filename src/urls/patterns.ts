@@ -1,10 +1,11 @@
 import { ScoutError } from "../base/errors.ts";
+import { MAX_PATTERN_LENGTH } from "../base/limits.ts";
 import { pathStartOf, withoutCredentials } from "../base/urls.ts";
 import { normalForm } from "../sitemap/location.ts";
 import { type Ending, type GlobMatcher, matchByPieces } from "./patterns/pieces.ts";
 import { matchByPositions } from "./patterns/positions.ts";
 import { decoded, decodeWords, decodingTest, foldCase, identity } from "./patterns/spelling.ts";
-import { alternatives, type Glob, parseGlob, STAR, spellings } from "./patterns/syntax.ts";
+import { type Glob, hasStar, openGroups, parseGlob, STAR } from "./patterns/syntax.ts";
 
 /** `url` is an absolute URL in WHATWG normal form. */
 export type UrlMatcher = (url: string) => boolean;
@@ -20,6 +21,11 @@ interface Compiled {
 
 const FULL_URL = /^https?:\/\//i;
 const LITERAL_ORIGIN = /^https?:\/\/[^/?#*{}]+(?=\/)/i;
+const AT_END: Ending = "$";
+const AT_SEGMENT_END: Ending = "(?:$|(?=[/?#])|(?<=/))";
+const MOST_FULL_URLS = 512;
+/** Each is tried in turn. */
+const MOST_ALTERNATIVES = 64;
 
 /** True for a URL that any of the patterns matches, in time linear in its length. */
 export function compilePatterns(patterns: readonly string[]): UrlMatcher {
@@ -53,10 +59,12 @@ function addPattern(compiled: Compiled, pattern: string): void {
     throw new ScoutError("INVALID_INPUT", 'A pattern is empty. Remove it, or write one such as "/docs" or "*.pdf".');
   }
   const isStarless = !pattern.includes("*");
-  if (isStarless) {
-    const urls = [pattern, ...(spellings(parseGlob(pattern)) ?? [])].filter((text) => FULL_URL.test(text));
-    for (const url of urls) addFullUrl(compiled, url);
-    if (FULL_URL.test(pattern) && !pattern.includes("{") && URL.canParse(pattern)) return;
+  if (isStarless && /^[h{]/i.test(pattern)) {
+    const texts = openGroups(parseGlob(pattern), MOST_FULL_URLS, () => true)?.map((parts) => parts.join(""));
+    for (const url of [pattern, ...(texts ?? [])].filter(isFullUrl)) {
+      compiled.fullUrls.add(identity(withoutCredentials(normalForm(url))));
+    }
+    if (isFullUrl(pattern) && !pattern.includes("{")) return;
   }
   const tidy = pattern.replace(LITERAL_ORIGIN, (origin) => URL.parse(origin)?.origin ?? origin);
   for (const text of new Set([pattern, tidy, decodeWords(pattern), decodeWords(tidy)].map(foldCase))) {
@@ -64,36 +72,35 @@ function addPattern(compiled: Compiled, pattern: string): void {
       const start = typeof glob[0] === "string" ? glob[0] : "";
       if (start.startsWith("/")) {
         const matchers = text.includes("#") ? compiled.onRoute : compiled.onPath;
-        matchers.push(compileGlob(glob, isStarless ? atSegmentEnd : atEnd));
-      } else if (!isStarless || namesFullUrls(glob)) compiled.onUrl.push(compileGlob(glob, atEnd));
-      else compiled.onUrl.push(compileGlob([STAR, ...glob, STAR], atEnd));
+        matchers.push(compileGlob(glob, isStarless ? AT_SEGMENT_END : AT_END));
+      } else if (!isStarless || namesFullUrls(glob)) compiled.onUrl.push(compileGlob(glob, AT_END));
+      else compiled.onUrl.push(compileGlob([STAR, ...glob, STAR], AT_END));
     }
   }
 }
 
-function addFullUrl({ fullUrls }: Compiled, text: string): void {
-  if (URL.canParse(text)) fullUrls.add(identity(withoutCredentials(normalForm(text))));
+/** A scheme alone, such as `http://`, is no full URL: it is text to look for. */
+function isFullUrl(text: string): boolean {
+  return FULL_URL.test(text) && URL.canParse(text);
 }
 
-/** A scheme alone, such as `http://`, is no full URL: it is text to look for. */
 function namesFullUrls(glob: Glob): boolean {
-  if (glob.length === 1 && typeof glob[0] === "string") return FULL_URL.test(glob[0]) && URL.canParse(glob[0]);
-  const starts = spellings(glob) ?? spellings(glob.slice(0, 3)) ?? spellings(glob.slice(0, 1));
-  return starts?.every((text) => FULL_URL.test(text)) ?? false;
+  const starts = openGroups(glob.slice(0, 3), MOST_FULL_URLS, () => true) ?? [glob.slice(0, 1)];
+  return starts.every(
+    ([text]) => typeof text === "string" && (glob.length > 1 ? FULL_URL.test(text) : isFullUrl(text)),
+  );
+}
+
+/** Opens a leading group, as each of its choices may be a path or not, and those with a star if they are few. */
+function alternatives(glob: Glob): Glob[] {
+  return (
+    openGroups(glob, MOST_ALTERNATIVES, (group, index) => index === 0 || hasStar(group)) ??
+    openGroups(glob, MAX_PATTERN_LENGTH, (_, index) => index === 0) ?? [glob]
+  );
 }
 
 function compileGlob(glob: Glob, ending: Ending): GlobMatcher {
   return matchByPieces(glob, ending) ?? matchByPositions(glob, ending);
-}
-
-function atEnd(text: string, end: number): boolean {
-  return end === text.length;
-}
-
-function atSegmentEnd(text: string, end: number): boolean {
-  if (end >= text.length) return end === text.length;
-  const next = text[end];
-  return next === "/" || next === "?" || next === "#" || text[end - 1] === "/";
 }
 
 function anyMatches(matchers: GlobMatcher[], text: string, start: number): boolean {

@@ -79,7 +79,7 @@ test("agrees with a regular expression on small patterns", () => {
     const source = pattern.replaceAll("*", ".*").replaceAll("{", "(?:").replaceAll("}", ")").replaceAll(",", "|");
     const expected = new RegExp(`^${source}$`).test(`/${path}`);
     expect(compilePatterns([pattern])(`https://shop.test/${path}`)).toBe(expected);
-    expect(matchByPositions(parseGlob(pattern), (text, end) => end === text.length)(`/${path}`, 0)).toBe(expected);
+    expect(matchByPositions(parseGlob(pattern), "$")(`/${path}`, 0)).toBe(expected);
   });
   fc.assert(agrees, { seed: 1, numRuns: 500 });
 });

@@ -1,38 +1,37 @@
 import picomatch from "picomatch";
-import { type Glob, STAR, spellings } from "./syntax.ts";
+import { countChoices, type Glob, hasStar, STAR } from "./syntax.ts";
 
 /** Whether a glob matches `text` from `start` on. */
 export type GlobMatcher = (text: string, start: number) => boolean;
-/** Whether a match may stop at `end`. */
-export type Ending = (text: string, end: number) => boolean;
+/** The source of an expression for where a match may stop. */
+export type Ending = string;
 
-/** What stands between two stars: one expression for each length that its choices have, shortest first. */
-type Piece = { length: number; expression: RegExp }[];
-
-/** Keeps a piece, once escaped, under picomatch's limit on the length of its input. */
-const MOST_CHARACTERS = 8000;
+/** An expression may try every way through its groups at each place in a URL. */
+const MOST_CHOICES = 512;
 
 /**
- * Matches the pieces between stars from left to right, each as early as it can end, so no star is ever tried twice.
- * `ending` judges a glob without stars. Undefined if a group holds a star, or a piece has too many choices.
+ * picomatch's expressions backtrack over stars, so it compiles only the pieces between them. They are matched from left
+ * to right, each ending as early as it can. Undefined if a group holds a star, or a piece has too many choices.
  */
 export function matchByPieces(glob: Glob, ending: Ending): GlobMatcher | undefined {
-  const texts = splitAtStars(glob).map(spellings);
-  if (!texts.every(isSmall)) return undefined;
-  const head = compilePiece(texts[0], "iy");
-  if (texts.length === 1) return (text, start) => matchesWhole(head, text, start, ending);
-
-  const middle = texts.slice(1, -1).map((choices) => compilePiece(choices, "gi"));
-  const tail = compilePiece(texts[texts.length - 1], "iy");
+  const pieces = splitAtStars(glob);
+  if (pieces.some((piece) => piece.some(hasStar) || countChoices(piece) > MOST_CHOICES)) return undefined;
+  const last = pieces.findLastIndex((piece) => piece.length > 0);
+  const steps = pieces.flatMap((piece, place) => {
+    if (piece.length === 0) return [];
+    const source = picomatch.parse(written(piece)).output + (place === pieces.length - 1 ? ending : "");
+    const mayEndEarlier = place < last && countChoices(piece) > 1;
+    return { expression: new RegExp(source, place === 0 ? "iy" : "gi"), mayEndEarlier };
+  });
   return (text, start) => {
-    let at = endOfHead(head, text, start);
-    for (let index = 0; index < middle.length && at >= 0; index++) at = earliestEnd(middle[index], text, at);
-    return at >= 0 && endsWith(tail, text, at);
+    let at = start;
+    for (const { expression, mayEndEarlier } of steps) {
+      const end = endOfMatch(expression, text, at);
+      if (end < 0) return false;
+      at = mayEndEarlier ? earliestEnd(expression, text, at, end) : end;
+    }
+    return true;
   };
-}
-
-function isSmall(choices: string[] | undefined): choices is string[] {
-  return choices !== undefined && choices.join().length <= MOST_CHARACTERS;
 }
 
 function splitAtStars(glob: Glob): Glob[] {
@@ -44,51 +43,21 @@ function splitAtStars(glob: Glob): Glob[] {
   return pieces;
 }
 
-function compilePiece(choices: string[], flags: string): Piece {
-  const byLength = Map.groupBy(new Set(choices), (choice) => choice.length);
-  const piece = Array.from(byLength, ([length, texts]) => {
-    const escaped = texts.map(escapeSyntax).join();
-    const { output } = picomatch.parse(texts.length > 1 ? `{${escaped}}` : escaped);
-    return { length, expression: new RegExp(output, flags) };
-  });
-  return piece.sort((a, b) => a.length - b.length);
+/** In picomatch's syntax. It drops or merges some backslash escapes, but hands `\uXXXX` on as it is. */
+function written(piece: Glob): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return piece
+    .map((part) => (Array.isArray(part) ? `{${part.map(written).join()}}` : String(part).replace(/[^a-z\d]/g, escaped)))
+    .join("");
 }
 
-/** picomatch drops or merges some backslash escapes, but hands `\uXXXX` on as it is. */
-function escapeSyntax(text: string): string {
-  return text.replace(/[^a-z\d]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+function endOfMatch(expression: RegExp, text: string, from: number): number {
+  expression.lastIndex = from;
+  return expression.test(text) ? expression.lastIndex : -1;
 }
 
-function test(expression: RegExp, text: string, at: number): boolean {
-  expression.lastIndex = at;
-  return expression.test(text);
-}
-
-function matchesWhole(piece: Piece, text: string, start: number, ending: Ending): boolean {
-  for (const { length, expression } of piece) {
-    if (ending(text, start + length) && test(expression, text, start)) return true;
-  }
-  return false;
-}
-
-function endOfHead(piece: Piece, text: string, start: number): number {
-  for (const { length, expression } of piece) {
-    if (length === 0 || test(expression, text, start)) return start + length;
-  }
-  return -1;
-}
-
-function earliestEnd(piece: Piece, text: string, from: number): number {
-  let end = -1;
-  for (const { expression } of piece) {
-    if (test(expression, text, from) && (end < 0 || expression.lastIndex < end)) end = expression.lastIndex;
-  }
-  return end;
-}
-
-function endsWith(piece: Piece, text: string, from: number): boolean {
-  for (const { length, expression } of piece) {
-    if (length === 0 || (text.length - length >= from && test(expression, text, text.length - length))) return true;
-  }
-  return false;
+/** An expression takes the first choice that fits, and a shorter one would leave more for the pieces after it. */
+function earliestEnd(expression: RegExp, text: string, from: number, end: number): number {
+  const earlier = end > from ? endOfMatch(expression, text.slice(0, end - 1), from) : -1;
+  return earlier < 0 ? end : earliestEnd(expression, text, from, earlier);
 }

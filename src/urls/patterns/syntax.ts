@@ -40,53 +40,30 @@ function joinText(parts: Glob): Glob {
   return joined;
 }
 
-function hasStar(part: Part): boolean {
+export function hasStar(part: Part): boolean {
   return part === STAR || (Array.isArray(part) && part.some((choice) => choice.some(hasStar)));
 }
 
-/** Few enough to try one by one. Groups multiply, so a short pattern can stand for more texts than fit in memory. */
-const MOST_SPELLINGS = 512;
-
-/** Every text that a glob stands for; undefined if it has a star or there are too many. */
-export function spellings(glob: Glob): string[] | undefined {
-  return glob.some(hasStar) || countSpellings(glob) > MOST_SPELLINGS ? undefined : spell(glob);
-}
-
-function countSpellings(glob: Glob): number {
+/** The ways through a glob's groups. They multiply, so a short pattern can have more than could ever be tried. */
+export function countChoices(glob: Glob): number {
   const groups = glob.filter((part) => Array.isArray(part));
-  return groups.reduce((count, group) => count * group.reduce((sum, choice) => sum + countSpellings(choice), 0), 1);
+  return groups.reduce((count, group) => count * group.reduce((sum, choice) => sum + countChoices(choice), 0), 1);
 }
 
-function spell(glob: Glob): string[] {
-  let texts = [""];
-  for (const part of glob) {
-    const endings = Array.isArray(part) ? part.flatMap(spell) : [String(part)];
-    texts = texts.flatMap((text) => endings.map((ending) => text + ending));
-  }
-  return texts;
-}
-
-const MOST_ALTERNATIVES = 32;
-
-/**
- * Globs that together mean the same, with two kinds of group opened while they stay few: a leading one, as each of its
- * choices may be a path or not, and one that holds a star.
- */
-export function alternatives(glob: Glob): Glob[] {
-  const opened = openGroups(glob, (group, index) => index === 0 || hasStar(group));
-  const starsRemainInGroups = opened.some((parts) => parts.some((part) => part !== STAR && hasStar(part)));
-  // Opening only some of them would just multiply the work.
-  return starsRemainInGroups ? openGroups(glob, (_, index) => index === 0) : opened;
-}
-
-function openGroups(glob: Glob, shouldOpen: (group: Part, index: number) => boolean): Glob[] {
+/** Globs that together mean the same, with the groups that `opens` picks opened. Undefined if they are over `most`. */
+export function openGroups(
+  glob: Glob,
+  most: number,
+  opens: (group: Part, index: number) => boolean,
+): Glob[] | undefined {
   const done: Glob[] = [];
   const waiting = [glob];
-  for (let next = waiting.shift(); next; next = waiting.shift()) {
-    const at = next.findIndex((part, index) => Array.isArray(part) && shouldOpen(part, index));
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const at = next.findIndex((part, index) => Array.isArray(part) && opens(part, index));
     const [before, group, after] = [next.slice(0, at), next[at], next.slice(at + 1)];
-    if (!Array.isArray(group) || done.length + waiting.length >= MOST_ALTERNATIVES) done.push(next);
-    else waiting.push(...group.map((choice) => joinText([...before, ...choice, ...after])));
+    if (Array.isArray(group)) waiting.push(...group.map((choice) => joinText([...before, ...choice, ...after])));
+    else done.push(next);
+    if (done.length + waiting.length > most) return undefined;
   }
   return done;
 }
