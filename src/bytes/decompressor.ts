@@ -1,6 +1,8 @@
 // Bun's native zlib, stepped by hand. Its streams allocate every chunk, take a thread hop for each, and lose their
 // last output on an error; the handle under them, which Node has too, does none of this.
 
+import { ScoutError } from "../base/errors.ts";
+
 interface Engine {
   errored: Error | null;
   _handle: {
@@ -31,10 +33,37 @@ const ENGINES = {
 
 export type Compression = keyof typeof ENGINES;
 
+/** "a" as raw deflate, and one byte more. */
+const PROBE = Uint8Array.of(0x4b, 0x04, 0x00, 0xff);
+let isChecked = false;
+
+/** The handle is private to the runtime, so it is tried on known data before any of a site's. */
+export function checkHandle(probe: Pick<Decompressor, "step">): void {
+  const output = new Uint8Array(2);
+  let works = false;
+  try {
+    const { written, rest } = probe.step(PROBE, output);
+    works = written === 1 && output[0] === 0x61 && rest.length === 1;
+  } catch {}
+  if (works) return;
+  const message = `Compressed files cannot be read on Bun ${Bun.version}, whose zlib differs from that of Bun 1.5.0. Use that version, or the executable.`;
+  throw new ScoutError("INTERNAL_ERROR", message);
+}
+
 export class Decompressor {
   readonly #engine: Engine;
 
-  constructor(compression: Compression) {
+  static open(compression: Compression): Decompressor {
+    if (!isChecked) {
+      const probe = new Decompressor("raw");
+      checkHandle(probe);
+      probe.close();
+      isChecked = true;
+    }
+    return new Decompressor(compression);
+  }
+
+  private constructor(compression: Compression) {
     // Loaded on first use, since it brings all of Node's streams with it.
     const zlib: typeof import("node:zlib") = require("node:zlib");
     this.#engine = zlib[ENGINES[compression]]() as unknown as Engine;

@@ -125,7 +125,7 @@ export class Unpacked implements Chunks {
 
   /** Reads one compressed stream, and leaves in `source` whatever follows it. */
   async *#decompress(source: ChunkReader, compression: Compression, output: Uint8Array): AsyncGenerator<Uint8Array> {
-    const decompressor = new Decompressor(compression);
+    const decompressor = Decompressor.open(compression);
     try {
       for (let input = await source.read(); input; input = await source.read()) {
         for (let written = output.length; written === output.length; ) {

@@ -11,7 +11,7 @@ interface TrieNode {
   unsorted: FiledRule[] | undefined;
   /** The rules to try for a URL that gets here. */
   rules: Rule[];
-  children: Map<number, TrieNode> | undefined;
+  children: Record<number, TrieNode | undefined> | undefined;
   /** The last search that tried these rules; a key may occur many times in one URL. */
   triedIn: number;
 }
@@ -20,17 +20,20 @@ interface TrieNode {
 const LONE_RULE_DEPTH = 4;
 /** Bounds the walk from each position of a URL. */
 const LONGEST_INNER_KEY = 32;
-/** So many characters of an inner key are looked for by an expression, which is quicker than walking the trie. */
-const OPENING_LENGTHS = [8, 3, 1];
-const MOST_OPENINGS = 24;
+/** Up to this many native searches beat one pass over the URL in script. */
+const FEW_INITIALS = 3;
+const ASCII = 128;
 
 /** Shortlists the rules whose texts all occur in a URL, in a time that hardly grows with the number of rules. */
 export class RuleIndex {
   readonly #byHead: TrieNode;
   readonly #byFragment: TrieNode;
-  /** Finds where an inner key may begin. */
-  readonly #openings: RegExp | undefined;
+  /** The first characters of the inner keys. */
+  readonly #initials: string[];
+  /** For each pair of ASCII characters, whether an inner key starts so. Only filled when the initials are many. */
+  readonly #openings: Uint8Array | undefined;
   #search = 0;
+  #found: Rule[] = [];
 
   constructor(rules: readonly Rule[]) {
     const sharers = new Map<string, number>();
@@ -41,32 +44,47 @@ export class RuleIndex {
     );
     this.#byHead = nodeOf(heads);
     this.#byFragment = nodeOf(inner.map(({ key, rule }) => ({ key: key.slice(0, LONGEST_INNER_KEY), rule })));
-    this.#openings = inner.length > 0 ? openingsOf(inner) : undefined;
+    this.#initials = [...new Set(inner.map(({ key }) => key[0]))];
+    this.#openings = this.#initials.length > FEW_INITIALS ? openingsOf(inner) : undefined;
   }
 
-  /** Adds the rules for a canonical path and query to `shortlist`. */
-  collect(target: string, shortlist: Rule[]): void {
+  /** The rules for the path and query that begin at `start`. The list serves until the next call. */
+  shortlist(text: string, start: number): readonly Rule[] {
     this.#search++;
-    this.#walk(this.#byHead, target, 0, shortlist);
+    if (this.#found.length > 0) this.#found = [];
+    this.#walk(this.#byHead, text, start, start);
     const openings = this.#openings;
-    while (openings?.test(target)) this.#walk(this.#byFragment, target, openings.lastIndex - 1, shortlist);
+    if (openings) {
+      for (let at = text.length - 1, following = 0; at >= start; at--) {
+        const code = text.charCodeAt(at);
+        if (openings[code * ASCII + following]) this.#walk(this.#byFragment, text, start, at);
+        following = code;
+      }
+      return this.#found;
+    }
+    for (const initial of this.#initials) {
+      for (let at = text.indexOf(initial, start); at >= 0; at = text.indexOf(initial, at + 1)) {
+        this.#walk(this.#byFragment, text, start, at);
+      }
+    }
+    return this.#found;
   }
 
-  #walk(root: TrieNode, target: string, start: number, shortlist: Rule[]): void {
+  #walk(root: TrieNode, text: string, start: number, keyStart: number): void {
     let node: TrieNode | undefined = root;
-    for (let at = start; node; at++) {
-      if (node.unsorted) sortNode(node, node.unsorted, at - start);
+    for (let at = keyStart; node; at++) {
+      if (node.unsorted) sortNode(node, node.unsorted, at - keyStart);
       if (node.rules.length > 0 && node.triedIn !== this.#search) {
         node.triedIn = this.#search;
-        for (const rule of node.rules) if (occursIn(target, rule)) shortlist.push(rule);
+        for (const rule of node.rules) if (occursIn(text, start, rule)) this.#found.push(rule);
       }
-      node = at < target.length ? node.children?.get(target.charCodeAt(at)) : undefined;
+      node = at < text.length ? node.children?.[text.charCodeAt(at)] : undefined;
     }
   }
 }
 
-function occursIn(target: string, { head, fragments }: Rule): boolean {
-  return target.startsWith(head) && fragments.every((fragment) => target.includes(fragment, head.length));
+function occursIn(text: string, start: number, { head, fragments }: Rule): boolean {
+  return text.startsWith(head, start) && fragments.every((fragment) => text.includes(fragment, start + head.length));
 }
 
 function textsOf({ head, fragments }: Rule): string[] {
@@ -82,11 +100,14 @@ function rarestText(rule: Rule, sharers: ReadonlyMap<string, number>): string {
   });
 }
 
-/** Each match is a key's first character alone, so that keys may overlap. */
-function openingsOf(filed: readonly FiledRule[]): RegExp {
-  const starts = OPENING_LENGTHS.map((length) => [...new Set(filed.map(({ key }) => key.slice(0, length)))]);
-  const few = starts.find(({ length }) => length <= MOST_OPENINGS) ?? starts[starts.length - 1];
-  return new RegExp(few.map((text) => `${RegExp.escape(text[0])}(?=${RegExp.escape(text.slice(1))})`).join("|"), "g");
+function openingsOf(filed: readonly FiledRule[]): Uint8Array {
+  const openings = new Uint8Array(ASCII * ASCII);
+  for (const { key } of filed) {
+    const row = key.charCodeAt(0) * ASCII;
+    if (key.length > 1) openings[row + key.charCodeAt(1)] = 1;
+    else openings.fill(1, row, row + ASCII);
+  }
+  return openings;
 }
 
 function nodeOf(filed: FiledRule[]): TrieNode {
@@ -100,5 +121,5 @@ function sortNode(node: TrieNode, filed: FiledRule[], depth: number): void {
   node.rules = here.map(({ rule }) => rule);
   if (!below) return;
   const byCharacter = Map.groupBy(below, ({ key }) => key.charCodeAt(depth));
-  node.children = new Map(Array.from(byCharacter, ([code, group]) => [code, nodeOf(group)]));
+  node.children = Object.fromEntries(Array.from(byCharacter, ([code, group]) => [code, nodeOf(group)]));
 }

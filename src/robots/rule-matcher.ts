@@ -1,4 +1,5 @@
 import robotsParser from "robots-parser";
+import { pathStartOf } from "../base/urls.ts";
 import type { Directive } from "./directives.ts";
 import { targetOf } from "./encoding.ts";
 import { type Rule, rulesOf } from "./rule.ts";
@@ -35,6 +36,7 @@ function deciderFor(shortlist: readonly Rule[], firstTarget: string): Decider {
 export class RuleMatcher {
   readonly #disallows: RuleIndex;
   readonly #allows: RuleIndex;
+  readonly #hasNoEscapes: boolean;
   readonly #deciders = new Map<number | string, Decider>();
   #rulesKept = 0;
 
@@ -42,15 +44,18 @@ export class RuleMatcher {
     const { allow = [], disallow = [] } = Object.groupBy(rulesOf(directives), ({ directive }) => directive.field);
     this.#disallows = new RuleIndex(disallow);
     this.#allows = new RuleIndex(allow);
+    this.#hasNoEscapes = disallow.every(({ pattern }) => !pattern.includes("%"));
   }
 
   /** The line that forbids a URL, if any does. */
   forbiddingLine(url: string): Directive | undefined {
+    // Without escapes on either side, a URL as it stands shows that no rule fits, which is so for most.
+    const isPlain = this.#hasNoEscapes && !url.includes("%");
+    if (isPlain && this.#disallows.shortlist(url, pathStartOf(url)).length === 0) return undefined;
     const target = targetOf(url);
-    const shortlist: Rule[] = [];
-    this.#disallows.collect(target, shortlist);
-    if (shortlist.length === 0 || target === "/robots.txt") return undefined;
-    this.#allows.collect(target, shortlist);
+    const disallows = this.#disallows.shortlist(target, 0);
+    if (disallows.length === 0 || target === "/robots.txt") return undefined;
+    const shortlist = [...disallows, ...this.#allows.shortlist(target, 0)];
     const key = shortlist.length === 1 ? shortlist[0].id : shortlist.map(({ id }) => id).join();
     return (this.#deciders.get(key) ?? this.#keep(key, shortlist, target))(target);
   }
