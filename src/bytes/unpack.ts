@@ -6,6 +6,7 @@ const CHUNK_SIZE = 128 * 1024;
 /** After this many chunks, other work gets a turn. */
 const CHUNKS_PER_TURN = 16;
 const MAX_GZIP_LAYERS = 4;
+const MAX_ENCODINGS = 4;
 const MAX_GZIP_HEADER = 4096;
 const GZIP_START = Buffer.from([0x1f, 0x8b]);
 const GZIP_TRAILER = 8;
@@ -73,14 +74,15 @@ export class Unpacked implements Chunks {
   /** Whether the compressed data ended too early. Known once the body has been read. */
   isCut = false;
   readonly #body: Chunks;
-  readonly #encoding: Compression | undefined;
+  /** The outermost first. Gzip needs no naming. */
+  readonly #encodings: Compression[];
   readonly #cap: (layer: Chunks) => Chunks;
   #steps = 0;
 
   constructor(body: Chunks, contentEncoding: string | undefined, limit: number, refusal: () => Error) {
     this.#body = body;
-    const outermost = contentEncoding?.split(",").pop()?.trim().toLowerCase();
-    this.#encoding = OTHER_ENCODINGS.find((name) => name === outermost);
+    const named = contentEncoding?.toLowerCase().split(",").slice(-MAX_ENCODINGS).reverse() ?? [];
+    this.#encodings = named.flatMap((name) => OTHER_ENCODINGS.filter((known) => known === name.trim()));
     this.#cap = (layer) => capped(layer, limit, refusal);
   }
 
@@ -92,18 +94,24 @@ export class Unpacked implements Chunks {
   async *borrowed(): AsyncGenerator<Uint8Array> {
     const body = new ChunkReader(this.#cap(this.#body));
     try {
-      let layer = body;
-      const compression = this.#encoding && compressionOf(this.#encoding, await body.peek(PLAIN_START_BYTES));
-      if (compression) {
-        layer = new ChunkReader(this.#cap(this.#decompress(body, compression, new Uint8Array(CHUNK_SIZE))));
-      }
-      for (let depth = 0; depth < MAX_GZIP_LAYERS && (await reachesGzip(layer)); depth++) {
-        layer = new ChunkReader(this.#cap(this.#gunzip(layer)));
+      let layer = await this.#withoutGzip(body);
+      for (const named of this.#encodings) {
+        const compression = compressionOf(named, await layer.peek(PLAIN_START_BYTES));
+        const inner = compression && this.#decompress(layer, compression, new Uint8Array(CHUNK_SIZE));
+        layer = await this.#withoutGzip(inner ? new ChunkReader(this.#cap(inner)) : layer);
       }
       yield* layer;
     } finally {
       body.close();
     }
+  }
+
+  async #withoutGzip(source: ChunkReader): Promise<ChunkReader> {
+    let layer = source;
+    for (let depth = 0; depth < MAX_GZIP_LAYERS && (await reachesGzip(layer)); depth++) {
+      layer = new ChunkReader(this.#cap(this.#gunzip(layer)));
+    }
+    return layer;
   }
 
   /** Raw inflate, since zlib's own gzip reader fails on text after the trailer. */

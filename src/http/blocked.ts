@@ -12,6 +12,7 @@ import type { PageOutcome } from "./page-outcome.ts";
 
 /** A bot check shows itself well within this. */
 const CHECKED_BYTES = 256 * 1024;
+const LOGIN_PATH = /\b(?:log[-_]?[io]n|sign[-_]?in|sso|oauth2?|authorize)\b/i;
 
 export function mayHideBotCheck(status: number): boolean {
   return status === 403 || status === 503;
@@ -44,7 +45,16 @@ export async function botCheckIn(
 export function blockedError(outcome: PageOutcome, wall: Wall | undefined): ScoutError | undefined {
   const { url, status = 200, chain } = outcome;
   if (wall === "bot_check") return botCheck(new URL(url).host, status);
-  if (wall !== "login" || isSamePage(chain.start, url)) return undefined;
+  return wall === "login" && !isSamePage(chain.start, url) ? loginAt(url) : undefined;
+}
+
+/** Sites often forbid their login in robots.txt. Then only its address can tell that a redirect leads there. */
+export function forbiddenLogin(error: ScoutError, start: string, url: string): ScoutError | undefined {
+  const isLogin = error.details.reason === "robots_disallowed" && LOGIN_PATH.test(new URL(url).pathname);
+  return isLogin && !isSamePage(start, url) ? loginAt(url) : undefined;
+}
+
+function loginAt(url: string): ScoutError {
   // Its query is left out, since it often holds a token.
   const message = `The address redirects to a login at ${shortened(url.split("?")[0])}. The operator can send a token or a session's cookie with --header.`;
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "blocked", blocked_by: "login" });

@@ -1,10 +1,11 @@
 // Downloads pages politely: robots.txt, Crawl-delay and the address guard at every hop.
 
 import { ScoutError } from "../base/errors.ts";
+import { MAX_ROBOTS_BYTES, MIB } from "../base/limits.ts";
 import { originOf } from "../base/urls.ts";
 import type { SiteResponse } from "../net/client.ts";
 import { Chain } from "../net/redirects.ts";
-import { blockedError, botCheckIn, mayHideBotCheck, wallOf } from "./blocked.ts";
+import { blockedError, botCheckIn, forbiddenLogin, mayHideBotCheck, wallOf } from "./blocked.ts";
 import { conditionalHeaders, validatorsOf } from "./copy.ts";
 import { type PageBody, readPageBody } from "./page-body.ts";
 import type { Ending, PageOutcome, PageValidators, Redirect } from "./page-outcome.ts";
@@ -85,8 +86,18 @@ export class PageDownloader {
   }
 
   robotsOf(origin: string): Promise<RobotsTxt> {
-    const robots = this.#robots.get(origin) ?? robotsTxtOf(origin, this.#visit);
+    const robots = this.#robots.get(origin) ?? this.#loadRobots(origin);
     this.#robots.set(origin, robots);
+    return robots;
+  }
+
+  async #loadRobots(origin: string): Promise<RobotsTxt> {
+    const robots = await robotsTxtOf(origin, this.#visit);
+    if (robots.isCut) {
+      this.#visit.call.warn(
+        `${robots.url} is longer than ${MAX_ROBOTS_BYTES / MIB} MiB, so its last rules were not obeyed.`,
+      );
+    }
     return robots;
   }
 
@@ -124,7 +135,7 @@ export class PageDownloader {
       const error = ScoutError.from(cause);
       // That status is robots.txt's, not the page's.
       const status = error.details.reason === "robots_unavailable" ? undefined : error.details.status;
-      return { url, redirects, chain, kind: "failed", status, error };
+      return { url, redirects, chain, kind: "failed", status, error: forbiddenLogin(error, chain.start, url) ?? error };
     }
   }
 

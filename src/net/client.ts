@@ -6,7 +6,7 @@ import { isBrokenOff, isPassingStatus, rateLimited } from "./failures.ts";
 import type { Host } from "./host.ts";
 import { retryAfterMs } from "./http-time.ts";
 import { redirectOf } from "./redirects.ts";
-import { bodyOf, failureOf, isUnframed, type SiteResponse } from "./response.ts";
+import { bodyOf, failureOf, type SiteResponse } from "./response.ts";
 import type { Scheduler } from "./scheduler.ts";
 
 export type { SiteResponse };
@@ -91,7 +91,7 @@ export class HttpClient {
     const sent = { ...this.#usualHeaders, ...options.headers };
     const answer = await this.#dialer.request(url, sent, options.signal);
     try {
-      const { status, headers } = answer;
+      const { status, headers, isUnframed } = answer;
       const redirect = redirectOf(status, headers, url);
       const isUnchanged = status === 304 && ("if-none-match" in sent || "if-modified-since" in sent);
       const failure = redirect || isUnchanged ? undefined : failureOf(answer, url);
@@ -103,7 +103,7 @@ export class HttpClient {
       if (failure && !options.readsFailure?.(status)) throw failure;
       const body = bodyOf(answer, url);
       const isLastTry = attempt === RETRIES;
-      return await read({ status, headers, body, redirect, failure, isUnframed: isUnframed(headers), isLastTry });
+      return await read({ status, headers, body, redirect, failure, isUnframed, isLastTry });
     } finally {
       answer.close();
     }

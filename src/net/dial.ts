@@ -60,7 +60,11 @@ export class Dialer {
     const destination: Destination = {
       addresses,
       expiresAt: Date.now() + LOOKUP_LIFETIME_MS,
-      route: { proxy: false, tls: url.protocol === "https:" ? tls : undefined },
+      route: {
+        proxy: false,
+        tls: url.protocol === "https:" ? tls : undefined,
+        watchesSocket: earlier?.route.watchesSocket,
+      },
       proven: addresses.find((address) => address === earlier?.proven),
     };
     this.#destinations.set(url.origin, destination);
@@ -70,10 +74,26 @@ export class Dialer {
   async #direct(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
     const known = this.#destinations.get(url.origin);
     const destination = known && known.expiresAt > Date.now() ? known : await this.#lookUp(url, signal, known);
+    const named = { ...headers, host: url.host };
+    const answer = await this.#reach(destination, url, named, signal);
+    if (!answer.isUnframed) return answer;
+    // From now on this server's bodies are read so that a cut shows. That costs one more request at most.
+    destination.route.watchesSocket = true;
+    if (answer.status >= 300) return answer;
+    answer.close();
+    return this.#reach(destination, url, named, signal);
+  }
+
+  async #reach(
+    destination: Destination,
+    url: URL,
+    headers: Record<string, string>,
+    signal: AbortSignal,
+  ): Promise<Answer> {
     const { addresses, proven, route } = destination;
     const attempt = (address: string): Attempt => {
       const exchange = new Exchange(url, this.#timeoutMs, signal);
-      const answer = exchange.send(at(address, url), { ...headers, host: url.host }, route).catch((error: unknown) => {
+      const answer = exchange.send(at(address, url), headers, route).catch((error: unknown) => {
         throw connectionFailure(error, url);
       });
       return { answer, close: exchange.close };
@@ -83,14 +103,15 @@ export class Dialer {
       if (proven) return await attempt(proven).answer;
     } catch (error) {
       if (!isUnreachable(error as ScoutError)) throw error;
-      this.#destinations.delete(url.origin);
+      destination.proven = undefined;
+      destination.expiresAt = 0;
       if (addresses.length === 1) throw error;
     }
     const { address, answer } = await firstAnswer(
       addresses.filter((other) => other !== proven),
       attempt,
     );
-    this.#destinations.set(url.origin, { ...destination, proven: address });
+    destination.proven = address;
     return answer;
   }
 

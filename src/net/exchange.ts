@@ -3,19 +3,30 @@
 import { MAX_MILLISECONDS } from "../base/limits.ts";
 import type { Chunks } from "../bytes/chunks.ts";
 import { connectionFailure, silence, trickle } from "./failures.ts";
+import type { Arrival } from "./socket-fetch.ts";
 
 /** A whole download may keep us waiting for this many time-outs. */
 const WHOLE_DOWNLOAD = 10;
 
-export type Route = Pick<BunFetchRequestInit, "proxy" | "tls">;
+export interface Route extends Pick<BunFetchRequestInit, "proxy" | "tls"> {
+  /** The slower client, which notices a reset where a body has no length. It knows no proxies. */
+  watchesSocket?: boolean;
+}
 
 export interface Answer {
   status: number;
   headers: Headers;
   /** As sent: not decompressed. */
   body: Chunks;
+  /** Only the connection's end marks the body's end, and a reset would pass for that. */
+  isUnframed: boolean;
   /** Drops whatever of the body is unread. */
   close(): void;
+}
+
+function lacksLength({ status, headers }: Arrival): boolean {
+  if (headers.has("content-length") || status === 204 || status === 304) return false;
+  return !/chunked/i.test(headers.get("transfer-encoding") ?? "");
 }
 
 /** Its clocks run only while we wait for the site, not while a slow reader or a full budget keeps us. */
@@ -37,16 +48,26 @@ export class Exchange {
   }
 
   /** `address` is where to connect, which may be the URL with an IP address for its host. */
-  async send(address: string, headers: Record<string, string>, { proxy, tls }: Route): Promise<Answer> {
+  async send(address: string, headers: Record<string, string>, { proxy, tls, watchesSocket }: Route): Promise<Answer> {
     this.#signal.throwIfAborted();
     this.#signal.addEventListener("abort", this.#cancel);
     const { signal } = this.#request;
     try {
       this.#beginWait();
       const options = { headers, proxy, tls, signal, redirect: "manual", decompress: false, timeout: false } as const;
-      const response = await fetch(address, options);
+      const response = await (watchesSocket ? (await import("./socket-fetch.ts")).socketFetch : fetch)(
+        address,
+        options,
+      );
       this.#endWait();
-      return { status: response.status, headers: response.headers, body: this.#read(response), close: this.close };
+      const isUnframed = !watchesSocket && lacksLength(response);
+      return {
+        status: response.status,
+        headers: response.headers,
+        body: this.#read(response),
+        isUnframed,
+        close: this.close,
+      };
     } catch (error) {
       const cause = signal.aborted ? signal.reason : error;
       this.close();
@@ -60,7 +81,7 @@ export class Exchange {
     if (!this.#isRead) this.#request.abort();
   };
 
-  async *#read({ body }: Response): AsyncGenerator<Uint8Array> {
+  async *#read({ body }: Arrival): AsyncGenerator<Uint8Array> {
     const { signal } = this.#request;
     try {
       for (const reader = body?.getReader(); reader; ) {

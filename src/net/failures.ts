@@ -21,7 +21,7 @@ export function connectionFailure(error: unknown, { host }: URL): ScoutError {
   if (code === "ECONNREFUSED") {
     return upstream("connection_refused", `${host} refused the connection. Check the host and port. ${PROXY_HINT}`);
   }
-  if (/Malformed_HTTP|InvalidHTTP|InvalidContentLength|HeadersTooLarge|UnsupportedTransferEncoding/i.test(code)) {
+  if (/Malformed_HTTP|^HPE_|InvalidHTTP|InvalidContentLength|HeadersTooLarge|UnsupportedTransferEncoding/i.test(code)) {
     return upstream("not_http", `${host} did not answer in valid HTTP (${code}). Check the scheme and the port.`);
   }
   if (/CERT|TLS|SSL|EPROTO|VERIFY|ISSUER/.test(code)) {

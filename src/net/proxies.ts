@@ -1,7 +1,9 @@
+import { LRUCache } from "lru-cache";
 import { ScoutError } from "../base/errors.ts";
 import { isInBlock, parseHostAndPort, portOf } from "./addresses.ts";
 
 const REST_MS = 30_000;
+const MAX_DIRECT_ORIGINS = 1000;
 
 export type Environment = Record<string, string | undefined>;
 
@@ -28,6 +30,8 @@ export class Proxies {
   readonly #pool: readonly URL[];
   readonly #environment: Environment;
   readonly #restingUntil = new Map<string, number>();
+  /** Reading the variables anew for each page would slow a crawl. */
+  readonly #directOrigins = new LRUCache<string, true>({ max: MAX_DIRECT_ORIGINS });
   #turn = 0;
 
   constructor(pool: readonly URL[], environment: Environment) {
@@ -41,6 +45,13 @@ export class Proxies {
 
   /** The proxies to try in turn, resting ones last. None means a direct connection. */
   routesFor(url: URL): URL[] {
+    if (this.#directOrigins.has(url.origin)) return [];
+    const routes = this.#choose(url);
+    if (routes.length === 0) this.#directOrigins.set(url.origin, true);
+    return routes;
+  }
+
+  #choose(url: URL): URL[] {
     if (isExempt(url, this.#variable("NO_PROXY") ?? "")) return [];
     if (this.#pool.length === 0) return this.#fromEnvironment(url);
     const isResting = (proxy: URL): boolean => (this.#restingUntil.get(proxy.href) ?? 0) > Date.now();

@@ -16,14 +16,10 @@ export interface SiteResponse {
   redirect?: string;
   /** What the status means, if it is a failure. */
   failure?: ScoutError;
-  /** Only the connection's end marks the body's end, so a cut cannot be told from it. */
+  /** The body has no length and came through a proxy, so only its content can show whether it was cut. */
   isUnframed: boolean;
   /** A body that breaks off will not be asked for again. */
   isLastTry: boolean;
-}
-
-export function isUnframed(headers: Headers): boolean {
-  return !headers.has("content-length") && !/chunked/i.test(headers.get("transfer-encoding") ?? "");
 }
 
 /** For an answer that is no redirect, and no 304 that was asked for. */

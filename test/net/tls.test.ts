@@ -69,3 +69,11 @@ test("a tunnel that the proxy cannot open is named", async () => {
   const { message } = await openClient({ proxies: [proxy.origin] }).failure("https://site.test/");
   expect(message).toContain("would not open a tunnel to site.test (HTTP 502)");
 });
+
+test.each(["directly", "through a proxy"])("no variable turns verification off %s", async (way) => {
+  using site = await serveTls();
+  using proxy = await serveProxy(site.port);
+  const flags = way === "directly" ? [] : ["--proxy-url", proxy.origin];
+  const { status } = await list(`https://localhost:${site.port}/`, { NODE_TLS_REJECT_UNAUTHORIZED: "0" }, ...flags);
+  expect([status, site.requests]).toEqual([1, []]);
+});

@@ -1,0 +1,44 @@
+// For servers that end a body by closing the connection. `fetch` takes a reset for such an end; Node's client tells them apart.
+
+import { get as getPlain, type IncomingMessage } from "node:http";
+import { get as getSecure } from "node:https";
+import type { Route } from "./exchange.ts";
+
+interface Options extends Pick<Route, "tls"> {
+  headers: Record<string, string>;
+  signal: AbortSignal;
+}
+
+export interface Arrival {
+  status: number;
+  headers: Headers;
+  body: ReadableStream<Uint8Array> | null;
+}
+
+function headersOf({ rawHeaders }: IncomingMessage): Headers {
+  const headers = new Headers();
+  for (let at = 0; at < rawHeaders.length; at += 2) headers.append(rawHeaders[at], rawHeaders[at + 1]);
+  return headers;
+}
+
+export function socketFetch(address: string, { headers, signal, tls }: Options): Promise<Arrival> {
+  const { promise, resolve, reject } = Promise.withResolvers<Arrival>();
+  const get = address.startsWith("https:") ? getSecure : getPlain;
+  const options = { headers, signal, agent: false, servername: tls?.serverName, rejectUnauthorized: true };
+  let failure: Error | undefined;
+  get(address, options, (message) => {
+    const chunks = message[Symbol.asyncIterator]();
+    async function pull(stream: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+      const { done, value } = await chunks.next();
+      if (!done) stream.enqueue(value);
+      else if (failure) stream.error(failure);
+      else stream.close();
+    }
+    const body = new ReadableStream({ pull }, { highWaterMark: 0 });
+    resolve({ status: message.statusCode ?? 0, headers: headersOf(message), body });
+  }).on("error", (error) => {
+    failure = error;
+    reject(error);
+  });
+  return promise;
+}
