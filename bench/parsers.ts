@@ -20,7 +20,7 @@ async function ours(bytes: Buffer): Promise<SitemapEntry[]> {
     { level: "entries", address: "https://tea.test/sitemap.xml" },
     scanners,
   );
-  return entriesOf(file.columns, 0, file.rows);
+  return "format" in file ? entriesOf(file.columns, 0, file.rows) : [];
 }
 
 function fromTree(tree: unknown): SitemapEntry[] {

@@ -42,7 +42,10 @@ export async function botCheckIn(
 }
 
 /** The error that a page with this `wall` amounts to. A login that was asked for by its own address is a page. */
-export function blockedError(outcome: PageOutcome, wall: Wall | undefined): ScoutError | undefined {
+export function blockedError(
+  outcome: Pick<PageOutcome, "url" | "status" | "chain">,
+  wall: Wall | undefined,
+): ScoutError | undefined {
   const { url, status = 200, chain } = outcome;
   if (wall === "bot_check") return botCheck(new URL(url).host, status);
   return wall === "login" && !isSamePage(chain.start, url) ? loginAt(url) : undefined;

@@ -8,7 +8,7 @@ import { checkEntryCount, type Level, type RawFile, reaches, type SitemapFile } 
 import { inspect, mendLocations, nestedRowsOf, oversizedIn } from "./locations.ts";
 import { normalize } from "./normalize.ts";
 import type { Scanner, Scanners } from "./scanner/scanner.ts";
-import { isWebPage, notASitemap, syntaxOf } from "./sniff.ts";
+import { isWebPage, type OtherContent, otherContent, syntaxOf } from "./sniff.ts";
 import { readLlms, readTextList } from "./text-list.ts";
 import { XmlJudge } from "./well-formed.ts";
 
@@ -28,6 +28,8 @@ export interface ReadRequest {
   /** The body has neither a length nor chunks, so a connection that breaks looks like its end. */
   isUnframed?: boolean;
 }
+
+export type Content = SitemapFile | OtherContent;
 
 /** An empty chunk tells the reader that the input broke off here. */
 export const BROKEN_OFF = new Uint8Array(0);
@@ -87,8 +89,8 @@ function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: Read
   };
 }
 
-export async function readSitemap(input: Chunks, request: ReadRequest, scanners: Scanners): Promise<SitemapFile> {
-  const { level, address, contentType, contentEncoding } = request;
+export async function readSitemap(input: Chunks, request: ReadRequest, scanners: Scanners): Promise<Content> {
+  const { level, contentType, contentEncoding } = request;
   let [inputSize, size, isBrokenOff, endsLine] = [0, 0, false, false];
 
   async function* watchInput(): AsyncGenerator<Uint8Array> {
@@ -129,7 +131,7 @@ export async function readSitemap(input: Chunks, request: ReadRequest, scanners:
     // An XML file that reached its closing tag is whole, whatever became of the bytes behind it.
     return raw && { ...checkLocations(raw, scanner, request), size, isCut: syntax === "xml" ? !raw.isClosed : isCut() };
   });
-  if (!file) throw notASitemap(start, address);
+  if (!file) return otherContent(start);
   if (judge) file.xmlFault = judge.fault;
   return file;
 }

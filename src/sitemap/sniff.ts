@@ -6,7 +6,6 @@ import { LINE_BREAK, mayBeTable, urlOfLine } from "./text-list.ts";
 const XML_START = /<\?xml\s|<(?:[\w.-]{1,40}:)?(?:urlset|sitemapindex|rss|feed|rdf|url|sitemap)[\s>/]/i;
 const HTML_START = /<!doctype\s+html|<(?:html|head|body)[\s>]/i;
 const PAGE_START = /^\s*<(?:!doctype\s+html|html[\s>])/i;
-const MAX_LINKS = 10;
 
 const SIGNATURES: [RegExp, string][] = [
   [/^\s*$/, "empty"],
@@ -37,35 +36,6 @@ export function isWebPage(head: string): boolean {
   return PAGE_START.test(head);
 }
 
-/** The sitemaps and the feeds that a page names in its `link` elements. */
-function linksOfPage(html: string, address: string | undefined): { links?: string[]; feeds?: string[] } {
-  const [sitemaps, feeds]: string[][] = [[], []];
-  let base = address;
-  const resolve = (href: string | null): string | undefined =>
-    href ? URL.parse(href.trim().replaceAll("&amp;", "&"), base)?.href : undefined;
-  new HTMLRewriter()
-    .on("base[href]", {
-      element(element): void {
-        base = resolve(element.getAttribute("href")) ?? base;
-      },
-    })
-    .on("link[rel][href]", {
-      element(link): void {
-        const [rel, type] = [link.getAttribute("rel") ?? "", link.getAttribute("type") ?? ""];
-        const url = resolve(link.getAttribute("href"));
-        if (!url?.startsWith("http")) return;
-        if (/\bsitemap\b/i.test(rel)) sitemaps.push(url);
-        else if (/\b(?:alternate|feed)\b/i.test(rel) && /(?:rss|atom)\+xml/i.test(type)) feeds.push(url);
-      },
-    })
-    .transform(html);
-  const firstOf = (urls: string[]): string[] => [...new Set(urls)].slice(0, MAX_LINKS);
-  return {
-    ...(sitemaps.length > 0 && { links: firstOf(sitemaps) }),
-    ...(feeds.length > 0 && { feeds: firstOf(feeds) }),
-  };
-}
-
 function describe(head: string): string {
   const signed = SIGNATURES.find(([signature]) => signature.test(head.slice(0, 1024)));
   if (signed) return signed[1];
@@ -74,10 +44,20 @@ function describe(head: string): string {
   return isHtml ? "an HTML page" : element ? `XML with the root <${element}>` : "text without URLs";
 }
 
-/** For a page, `details.links` and `details.feeds` hold the sitemaps and the feeds that it links to. */
-export function notASitemap(head: string, address: string | undefined): ScoutError {
+/** What stood where a sitemap was expected. */
+export interface OtherContent {
+  /** In words, like "a PDF". */
+  found: string;
+  /** The start of a web page. */
+  html?: string;
+}
+
+export function otherContent(head: string): OtherContent {
   const found = describe(head);
-  const links = found === "an HTML page" ? linksOfPage(head, address) : {};
+  return found === "an HTML page" ? { found, html: head } : { found };
+}
+
+export function notASitemap({ found }: OtherContent): ScoutError {
   const message = `This is not a sitemap: it is ${found}. Discover the site's sitemaps from its address, or read a page with fetch.`;
-  return new ScoutError("PARSE_ERROR", message, { reason: "not_a_sitemap", found, ...links });
+  return new ScoutError("PARSE_ERROR", message, { reason: "not_a_sitemap", found });
 }

@@ -3,6 +3,7 @@ import { chunksOf } from "../../src/bytes/chunks.ts";
 import { entriesOf } from "../../src/sitemap/entries.ts";
 import { type ReadRequest, readSitemap } from "../../src/sitemap/read.ts";
 import { Scanners } from "../../src/sitemap/scanner/scanner.ts";
+import { notASitemap } from "../../src/sitemap/sniff.ts";
 
 const scanners = new Scanners();
 
@@ -11,6 +12,7 @@ export const ADDRESS = "https://tea.test/maps/sitemap.xml";
 export async function read(content: string | Uint8Array | Uint8Array[], request: Partial<ReadRequest> = {}) {
   const chunks = [typeof content === "string" ? Buffer.from(content) : content].flat();
   const file = await readSitemap(chunksOf(...chunks), { level: "normalized", address: ADDRESS, ...request }, scanners);
+  if (!("format" in file)) throw notASitemap(file);
   const entries = entriesOf(file.columns, 0, file.rows, request.level === "details");
   const leftOut = file.locFaults.missing.count + file.locFaults.unusable.count;
   return { file, entries, leftOut, locs: entries.map(({ loc }) => loc) };

@@ -155,3 +155,16 @@ test("a ranking that gained an entry on another replica goes on, and says what i
   const { urls, coverage } = await openScout().all(FRONTIER, { ...args, cursor: meta.pagination.next_cursor });
   expect([site.pathsOf(urls), coverage.complete]).toEqual([["/p2", "/p1"], false]);
 });
+
+test("copies that seem fresh are checked once a later file says that the site was rebuilt", async () => {
+  const headers = { "last-modified": new Date(0).toUTCString() };
+  using site = await serveBlog(60, 4, headers);
+  using scout = openScout();
+  const outcome = await pageThrough(site, FRONTIER, 6, scout, (turn) => {
+    if (turn > 0) return scout;
+    site.blog.posts.shift();
+    headers["last-modified"] = new Date().toUTCString();
+    return scout;
+  });
+  expect(outcome).toEqual({ lost: [], repeats: 0, isComplete: true, warnings: [] });
+});

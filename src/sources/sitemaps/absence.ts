@@ -7,7 +7,9 @@ import type { Roots } from "./roots.ts";
 
 /** The error of a site that cannot be reached, or that refuses or fails every request. */
 export function refusalOf({ failedGuesses }: Ledger, { robots, seedFailure }: Roots): ScoutError | undefined {
-  const failures = [seedFailure, robots?.failure, ...failedGuesses.map(({ error }) => error)];
+  // A wall that answers every path with its own page passes for a site without robots.txt.
+  const ofRobots = seedFailure?.details.reason === "blocked" ? [] : [robots?.failure];
+  const failures = [seedFailure, ...ofRobots, ...failedGuesses.map(({ error }) => error)];
   return failures.every((failure) => failure && !isMiss(failure)) ? seedFailure : undefined;
 }
 
@@ -23,10 +25,12 @@ export function explainAbsence(ledger: Ledger, roots: Roots, call: Call): void {
   if (firstDeclaredFailure) throw withAddress(firstDeclaredFailure);
   const refusal = refusalOf(ledger, roots) ?? missing.find(({ error }) => error.code === "RATE_LIMITED")?.error;
   if (refusal) throw refusal;
+  const walled = failedGuesses.filter(({ error }) => error.details.reason === "blocked");
   const refused = failedGuesses.filter(({ error }) => error.details.status === 401 || error.details.status === 403);
   const causes = [
     roots.forbidden > 0 ? ` robots.txt forbids looking in ${roots.forbidden} of the usual places.` : "",
     refused.length > 0 ? ` The site refused ${refused.length} of the requests.` : "",
+    walled.length > 0 ? ` It may be behind a wall: ${withAddress(walled[0]).message}` : "",
   ];
   const remedy = "Give a sitemap's own URL if you know one. A frontier can follow the site's links instead.";
   call.warn(`No sitemap was found for ${site}.${causes.join("")} ${remedy}`);

@@ -1,7 +1,8 @@
 import type { Call } from "../../base/call.ts";
 import { Visit, type VisitOptions } from "../../http/visit.ts";
-import { type FileSource, SiteFiles } from "./files.ts";
+import type { FileSource } from "./files.ts";
 import type { SitemapServices, WalkPlan } from "./plan.ts";
+import { SiteFiles } from "./site-files.ts";
 
 /** One call's way to a site's files. */
 export interface Access {

@@ -12,6 +12,9 @@ const NUMBERS = [
   "startedAt",
   /** For how long from then the copies that it has used all stay fresh. */
   "freshMs",
+  /** When the oldest of them was confirmed, and the latest time at which the site says that one changed. */
+  "oldestCopyAt",
+  "latestChangeAt",
   /** Files. `read` counts those of this pass. */
   "read",
   "failed",

@@ -1,17 +1,7 @@
-// Where the walk gets its files: from the site, through the cache.
+// What the walk asks of whatever gives it files, and what can come of opening one.
 
 import { ScoutError } from "../../base/errors.ts";
-import { MAX_SITEMAP_BYTES } from "../../base/limits.ts";
-import { ChunkReader, type Chunks } from "../../bytes/chunks.ts";
-import type { Copy, Reading } from "../../http/cache.ts";
-import type { Visit } from "../../http/visit.ts";
-import type { SiteResponse } from "../../net/client.ts";
-import { followRedirects, type Hop } from "../../net/redirects.ts";
-import { buffersOf, type Level, reaches, type SitemapFile } from "../../sitemap/file.ts";
-import { BROKEN_OFF, type ReadRequest, sitemapTooLarge } from "../../sitemap/read.ts";
-import type { SitemapServices } from "./plan.ts";
-
-const ACCEPT = "application/xml, text/xml, */*;q=0.8";
+import type { SitemapFile } from "../../sitemap/file.ts";
 
 export interface OpenOptions {
   /** Knowing the type will do, unless it is an index. */
@@ -24,11 +14,26 @@ export interface OpenOptions {
   isKnown?(url: string): boolean;
 }
 
+/** The sitemaps and the feeds that a web page names in its head. */
+export interface NamedFiles {
+  sitemaps: string[];
+  feeds: string[];
+}
+
+export interface OpenedFile {
+  file: SitemapFile;
+  isStartOnly?: boolean;
+  /** The site sent it with status 404. */
+  isCalledMissing?: boolean;
+  /** When the site says that it last changed. */
+  modifiedAt?: number;
+}
+
 /** What opening an address can come to. `url` is where its redirects ended. */
 export type Outcome =
-  | { kind: "file"; url: string; file: SitemapFile; isStartOnly?: boolean }
+  | ({ kind: "file"; url: string } & OpenedFile)
   | { kind: "known"; url: string }
-  | { kind: "failed"; url: string; error: ScoutError };
+  | { kind: "failed"; url: string; error: ScoutError; named?: NamedFiles };
 
 export interface FileSource {
   /** Never rejects. */
@@ -72,107 +77,4 @@ export function persistent(files: FileSource): FileSource {
       }
     },
   };
-}
-
-type Answer = Hop<{ file: SitemapFile; isStartOnly: boolean } | { miss: ScoutError }>;
-
-function arrivedFile(answer: Answer): { file: SitemapFile; isStartOnly: boolean } | undefined {
-  return "arrived" in answer && "file" in answer.arrived ? answer.arrived : undefined;
-}
-
-export class SiteFiles implements FileSource {
-  readonly #visit: Visit<SitemapServices>;
-  readonly #level: Level;
-  /** Hops that are under way or not yet dealt with, so that two ways to one file download it once, cache or none. */
-  readonly #open = new Map<string, { typeOnly: boolean; copy: Promise<Copy<Answer>> }>();
-
-  constructor(visit: Visit<SitemapServices>, level: Level) {
-    this.#visit = visit;
-    this.#level = level;
-  }
-
-  async open(start: string, options: OpenOptions): Promise<Outcome> {
-    let last = this.#visit.reroute(start);
-    try {
-      return await followRedirects<Outcome>(last, async (url) => {
-        last = url;
-        if (options.isKnown?.(url)) return { arrived: { kind: "known", url } };
-        const copy = await this.#hop(url, options);
-        const answer = copy.value;
-        if ("redirect" in answer) return { redirect: this.#visit.reroute(answer.redirect) };
-        if ("miss" in answer.arrived) throw answer.arrived.miss;
-        this.#visit.use(copy);
-        return { arrived: { kind: "file", url, ...answer.arrived } };
-      });
-    } catch (error) {
-      return failed(last, error);
-    }
-  }
-
-  release(url: string): void {
-    this.#open.delete(url);
-  }
-
-  #hop(url: string, { typeOnly, isGuess, version }: OpenOptions): Promise<Copy<Answer>> {
-    const open = this.#open.get(url);
-    if (open && (typeOnly || !open.typeOnly)) return open.copy;
-    const copy = this.#visit.download<Answer>({
-      kind: "sitemap",
-      variant: `${this.#level} ${typeOnly}`,
-      url,
-      accept: ACCEPT,
-      suffices: (answer) => {
-        const held = arrivedFile(answer);
-        if (!held) return "redirect" in answer || isGuess;
-        return (typeOnly && !held.file.isIndex) || (!held.isStartOnly && reaches(held.file.level, this.#level));
-      },
-      isPinned: version === undefined ? undefined : (answer) => arrivedFile(answer)?.file.version === version,
-      read: (response, signal) => this.#read(url, response, typeOnly, signal),
-      recover: (error) => (error instanceof ScoutError && isMiss(error) ? { arrived: { miss: error } } : undefined),
-    });
-    this.#open.set(url, { typeOnly, copy });
-    copy.catch(() => this.release(url));
-    return copy;
-  }
-
-  async #read(
-    address: string,
-    response: SiteResponse,
-    typeOnly: boolean,
-    signal: AbortSignal,
-  ): Promise<Reading<Answer>> {
-    const { headers, redirect } = response;
-    if (redirect) return { value: { redirect }, bytes: 0 };
-    if (Number(headers.get("content-length")) > MAX_SITEMAP_BYTES) throw sitemapTooLarge();
-    const request: ReadRequest = {
-      level: this.#level,
-      address,
-      contentType: headers.get("content-type") ?? undefined,
-      contentEncoding: headers.get("content-encoding") ?? undefined,
-    };
-    let reset: unknown;
-    /** Once retries are spent, the start of a file is better than nothing. */
-    async function* whatArrives(): Chunks {
-      try {
-        yield* response.body;
-      } catch (error) {
-        if (!response.isLastTry || ScoutError.from(error).details.reason !== "connection_reset") throw error;
-        reset = error;
-        yield BROKEN_OFF;
-      }
-    }
-    const { reader } = this.#visit.services;
-    const body = new ChunkReader(whatArrives());
-    try {
-      const start = typeOnly ? await reader.glance(body, request) : undefined;
-      const file = start ?? (await reader.read(body, request, signal));
-      if (reset && file.rows === 0) throw reset;
-      const bytes = buffersOf(file).reduce((sum, buffer) => sum + buffer.byteLength, 0);
-      return { value: { arrived: { file, isStartOnly: start !== undefined } }, bytes, isFlawed: file.isCut };
-    } catch (error) {
-      throw reset ?? error;
-    } finally {
-      body.close();
-    }
-  }
 }

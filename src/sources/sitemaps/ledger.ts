@@ -3,8 +3,10 @@
 import type { Coverage } from "../../answers/meta.ts";
 import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
+import { MAX_ROBOTS_BYTES, MAX_WARNINGS, MIB } from "../../base/limits.ts";
 import { shortened } from "../../base/urls.ts";
 import { counted } from "../../base/words.ts";
+import type { RobotsTxt } from "../../http/robots-txt.ts";
 import { isNamedLikeSitemap } from "../../sitemap/location.ts";
 import { type Bookmark, noteFlawed } from "./bookmark.ts";
 import { isFeed, isMiss } from "./files.ts";
@@ -23,6 +25,7 @@ interface FailedFile {
 /** A guess that met this may have been a sitemap. */
 function leavesDoubt(error: ScoutError): boolean {
   const { status, reason } = error.details;
+  if (reason === "blocked") return false;
   if (status !== undefined) return status >= 500 || status === 429;
   return !isMiss(error) && reason !== "redirect" && reason !== "bad_scheme";
 }
@@ -44,22 +47,42 @@ export class Ledger {
     this.bookmark = bookmark;
   }
 
-  noteRoots({ robots, seedFailure }: Roots, seed: string, call: Call): void {
-    if (robots?.isUnavailable) {
-      call.warn(
-        `${robots.url} could not be read, so any sitemaps that it declares are unknown. ${robots.failure?.message}`,
+  #noteRobots({ url, file, failure, isUnavailable, isCut }: RobotsTxt, call: Call): void {
+    const lacks = (name: string, message: string): void => {
+      this.bookmark.cut++;
+      this.#noteMissing(name, new ScoutError("UPSTREAM_ERROR", message), call);
+    };
+    if (isUnavailable)
+      lacks(url, `It could not be read, so any sitemaps that it declares are unknown. ${failure?.message}`);
+    if (isCut)
+      lacks(
+        url,
+        `Only its first ${MAX_ROBOTS_BYTES / MIB} MiB were read. Give any sitemap that it declares later by its URL.`,
+      );
+    for (const { written, line } of file.unusableSitemaps.slice(0, MAX_WARNINGS)) {
+      lacks(
+        written,
+        `Line ${line} of ${url} declares it, but only http and https are read. Give its web address, if it has one.`,
       );
     }
+  }
+
+  noteRoots({ robots, seedFailure }: Roots, seed: string, call: Call): void {
+    // A seed that is a sitemap is all that was asked for.
+    if (robots && seedFailure) this.#noteRobots(robots, call);
     if (seedFailure && (isNamedLikeSitemap(seed) || (leavesDoubt(seedFailure) && new URL(seed).pathname !== "/"))) {
       call.warn(`${shortened(seed)} was not read as a sitemap, so the whole site was searched. ${seedFailure.message}`);
     }
   }
 
-  noteRead({ url, file, child, wantsRows }: FileEvent, call: Call): void {
+  noteRead(event: FileEvent, call: Call): void {
+    const { url, file, child, wantsRows } = event;
     const { bookmark } = this;
     bookmark.read++;
     if (!child.parent) this.startsInIndex = file.isIndex;
     bookmark.hasSitemap ||= !isFeed(file);
+    if (event.isCalledMissing)
+      call.warn(`${shortened(url)} was read, but came with status 404, so search engines pass it over.`);
     // The flaws of a file whose content is not used do not matter.
     if (!wantsRows && !file.isIndex) return;
     if (file.isCut) {
@@ -70,9 +93,19 @@ export class Ledger {
     } else {
       bookmark.versionSum = (bookmark.versionSum + file.version) >>> 0;
     }
+    if (bookmark.pass === 0) this.#noteOddities(event, call);
+  }
+
+  #noteOddities({ url, file }: FileEvent, call: Call): void {
+    if (file.oversized.count > 0) {
+      const which = `${counted(file.oversized.count, "entry")}, such as ${shortened(file.oversized.examples[0].written)}`;
+      const message = `What passes the limits of 32 KiB a value and 4 MiB an entry is missing from ${which}. Read the file itself for the rest.`;
+      this.bookmark.cut++;
+      this.#noteMissing(url, new ScoutError("UPSTREAM_ERROR", message, { reason: "too_large" }), call);
+    }
     const { missing, unusable } = file.locFaults;
     const leftOut = missing.count + unusable.count + (file.strayLines?.count ?? 0);
-    if (leftOut === 0 || bookmark.pass > 0) return;
+    if (leftOut === 0) return;
     const first = unusable.examples[0] ?? file.strayLines?.examples[0];
     const example = first ? `, such as ${JSON.stringify(shortened(first.written, 80))}` : "";
     call.warn(

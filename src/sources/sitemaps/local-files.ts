@@ -7,6 +7,7 @@ import { shortened } from "../../base/urls.ts";
 import { ChunkReader } from "../../bytes/chunks.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Level } from "../../sitemap/file.ts";
+import { notASitemap } from "../../sitemap/sniff.ts";
 import { type FileSource, failed, type OpenOptions, type Outcome } from "./files.ts";
 import type { SitemapServices } from "./plan.ts";
 
@@ -45,11 +46,8 @@ export class LocalFiles implements FileSource {
     try {
       const body = new ChunkReader((path === STANDARD_INPUT ? Bun.stdin : Bun.file(path)).stream());
       const request = { level: this.#level };
-      return {
-        kind: "file",
-        url: path,
-        file: await this.#visit.services.reader.read(body, request, this.#visit.call.signal),
-      };
+      const content = await this.#visit.services.reader.read(body, request, this.#visit.call.signal);
+      return "format" in content ? { kind: "file", url: path, file: content } : failed(url, notASitemap(content));
     } catch (error) {
       const code = error instanceof ScoutError ? undefined : (error as NodeJS.ErrnoException).code;
       const unreadable = new ScoutError("INVALID_INPUT", `The file cannot be read (${code}). Check its permissions.`);

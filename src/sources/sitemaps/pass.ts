@@ -17,6 +17,8 @@ import type { Roots } from "./roots.ts";
 import type { ListStack } from "./stack.ts";
 import { Walk, type WalkEvent } from "./walk.ts";
 
+const HTTP_DATE_STEP_MS = 1000;
+
 export type WalkStep = WalkEvent & Batch;
 
 export interface PassParts extends Access {
@@ -129,9 +131,20 @@ export class Pass {
     if (event.kind === "file") {
       memory.noteOrigin(event.url);
       ledger.noteRead(event, call);
-      this.#bookmark.mayBeMixed ||= call.startedAt >= this.#freshUntil;
+      this.#noteAge(event.modifiedAt ?? 0);
     }
     return true;
+  }
+
+  /** Copies fit together while the older ones are fresh, unless the site says that it has changed since they came. */
+  #noteAge(modifiedAt: number): void {
+    const [bookmark, { startedAt, retrievedAt }] = [this.#bookmark, this.#parts.call];
+    bookmark.oldestCopyAt = Math.min(bookmark.oldestCopyAt || startedAt, retrievedAt);
+    bookmark.latestChangeAt = Math.max(bookmark.latestChangeAt, Math.ceil(modifiedAt));
+    const { oldestCopyAt, latestChangeAt } = bookmark;
+    const hasChanged = oldestCopyAt < startedAt && latestChangeAt + HTTP_DATE_STEP_MS > oldestCopyAt;
+    bookmark.distrustsCache ||= hasChanged;
+    bookmark.mayBeMixed ||= hasChanged || startedAt >= this.#freshUntil;
   }
 
   #stepOf(event: WalkEvent, stack: ListStack): WalkStep {

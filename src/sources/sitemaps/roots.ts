@@ -6,7 +6,7 @@ import { addressOf, originOf, siteOf } from "../../base/urls.ts";
 import { type RobotsTxt, robotsTxtOf } from "../../http/robots-txt.ts";
 import type { Visit } from "../../http/visit.ts";
 import { isNamedLikeSitemap } from "../../sitemap/location.ts";
-import { type FileSource, isMiss } from "./files.ts";
+import { type FileSource, isMiss, type Outcome } from "./files.ts";
 import type { WalkPlan } from "./plan.ts";
 import { probeSeed } from "./seed.ts";
 
@@ -131,7 +131,7 @@ export async function findRoots(plan: WalkPlan, visit: Visit, files: FileSource)
   const hasMovedAway = siteOf(origin) !== siteOf(originOf(landing));
   const candidates = [
     ...places.flatMap((place, i) => usualRoots(place, hasMovedAway ? i : 0, plan.withLlmsTxt ?? false)),
-    ...places.flatMap((place, i) => rarerRoots(place, i === places.length - 1 ? linksOf(seedFailure, 2) : [], 2)),
+    ...places.flatMap((place, i) => rarerRoots(place, i === places.length - 1 ? rootsNamedIn(probe, 2) : [], 2)),
   ];
   const listed = new Set<string>();
   for (const root of candidates) {
@@ -145,8 +145,8 @@ export async function findRoots(plan: WalkPlan, visit: Visit, files: FileSource)
   return roots;
 }
 
-function linksOf(page: ScoutError, stage: number): Root[] {
-  const { links = [], feeds = [] } = page.details as { links?: string[]; feeds?: string[] };
+function rootsNamedIn(page: Outcome, stage: number): Root[] {
+  const { sitemaps = [], feeds = [] } = (page.kind === "failed" && page.named) || {};
   const linked = (url: string, isFeed: boolean): Root => ({ url: addressOf(url), from: "page_link", stage, isFeed });
-  return [...links.map((url) => linked(url, false)), ...feeds.map((url) => linked(url, true))];
+  return [...sitemaps.map((url) => linked(url, false)), ...feeds.map((url) => linked(url, true))];
 }

@@ -3,7 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import type { SitemapFile } from "../../sitemap/file.ts";
-import type { Outcome } from "./files.ts";
+import type { OpenedFile, Outcome } from "./files.ts";
 import { type Child, listOfFile, type Sitemap } from "./lists.ts";
 import type { FileSet } from "./memory.ts";
 import type { Opener } from "./opener.ts";
@@ -15,7 +15,7 @@ const BATCH_ROWS = 2048;
 
 /** Rows `from` up to `to` of a file, all of them pages. */
 export type RowsEvent = Sitemap & { kind: "rows"; from: number; to: number };
-export type FileEvent = Sitemap & { kind: "file"; child: Child; wantsRows: boolean };
+export type FileEvent = Sitemap & OpenedFile & { kind: "file"; child: Child; wantsRows: boolean };
 export type FailureEvent = { kind: "failure"; child: Child; error: ScoutError };
 /** `url` is where the mention led. */
 export type RepeatEvent = { kind: "repeat"; child: Child; url: string; isCycle: boolean };
@@ -93,7 +93,7 @@ export class Walk {
       visited.addFile(child.url);
       yield this.#passRepeat(open, child, outcome.url);
     } else if (outcome.kind === "file") {
-      yield await this.#enter(child, { url: outcome.url, file: outcome.file });
+      yield await this.#enter(child, outcome);
     } else {
       // An index may yet declare what was guessed in vain, and then its failure counts.
       if (child.certainty === "declared") visited.addFile(child.url);
@@ -116,7 +116,8 @@ export class Walk {
     return { kind: "repeat", child, url, isCycle: stack.sitemaps.some((sitemap) => sitemap.url === url) };
   }
 
-  async #enter(child: Child, sitemap: Sitemap): Promise<FileEvent> {
+  async #enter(child: Child, opened: Sitemap & OpenedFile): Promise<FileEvent> {
+    const sitemap = { url: opened.url, file: opened.file };
     const { plan, call, stack, visited } = this.#parts;
     const wantsRows = wantsRowsOf(plan, child, sitemap.url);
     stack.enter(await listOfFile(sitemap, plan, call), child, wantsRows);
@@ -124,6 +125,6 @@ export class Walk {
     visited.addFile(sitemap.url);
     if (plan.skipsCopies && wantsRows && !child.parent) visited.addFile(contentKeyOf(sitemap.file));
     if (!sitemap.file.isIndex) this.#filesEntered++;
-    return { kind: "file", child, wantsRows, ...sitemap };
+    return { ...opened, kind: "file", child, wantsRows };
   }
 }

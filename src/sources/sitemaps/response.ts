@@ -1,0 +1,101 @@
+// What one answer to a request for a sitemap amounts to.
+
+import type { ScoutError } from "../../base/errors.ts";
+import { MAX_SITEMAP_BYTES } from "../../base/limits.ts";
+import { ChunkReader, type Chunks } from "../../bytes/chunks.ts";
+import { botCheckIn } from "../../http/blocked.ts";
+import type { Reading } from "../../http/cache.ts";
+import type { SiteResponse } from "../../net/client.ts";
+import { isBrokenOff } from "../../net/failures.ts";
+import type { Hop } from "../../net/redirects.ts";
+import type { Wall } from "../../page/facts/index.ts";
+import { buffersOf, type Level } from "../../sitemap/file.ts";
+import { BROKEN_OFF, type ReadRequest, sitemapTooLarge } from "../../sitemap/read.ts";
+import type { SitemapReader } from "../../sitemap/reader.ts";
+import { notASitemap, type OtherContent } from "../../sitemap/sniff.ts";
+import type { NamedFiles, OpenedFile } from "./files.ts";
+
+const MAX_NAMED_FILES = 10;
+
+interface Miss {
+  miss: ScoutError;
+  status?: number;
+  named?: NamedFiles;
+  wall?: Wall;
+}
+
+export type Arrival = OpenedFile | Miss;
+
+interface Asked {
+  url: string;
+  level: Level;
+  typeOnly: boolean;
+  signal: AbortSignal;
+}
+
+async function missOf(content: OtherContent, url: string, status: number): Promise<Miss> {
+  const miss = notASitemap(content);
+  if (content.html === undefined) return { miss };
+  const { scanFacts } = await import("../../page/facts/index.ts");
+  const { sitemaps, feeds, wall } = scanFacts(content.html, url).signals;
+  // A copy, since slices would keep the page's text alive.
+  const firstOf = (urls: string[]): string[] => structuredClone([...new Set(urls)].slice(0, MAX_NAMED_FILES));
+  return { miss, status, wall, named: { sitemaps: firstOf(sitemaps), feeds: firstOf(feeds) } };
+}
+
+async function readBody(response: SiteResponse, reader: SitemapReader, asked: Asked): Promise<Arrival> {
+  const { headers, status } = response;
+  if (Number(headers.get("content-length")) > MAX_SITEMAP_BYTES) throw sitemapTooLarge();
+  const request: ReadRequest = {
+    level: asked.level,
+    address: asked.url,
+    contentType: headers.get("content-type") ?? undefined,
+    contentEncoding: headers.get("content-encoding") ?? undefined,
+  };
+  let breakage: unknown;
+  /** Once retries are spent, the start of a file is better than nothing. */
+  async function* whatArrives(): Chunks {
+    try {
+      yield* response.body;
+    } catch (error) {
+      if (!response.isLastTry || !isBrokenOff(error)) throw error;
+      breakage = error;
+      yield BROKEN_OFF;
+    }
+  }
+  const body = new ChunkReader(whatArrives());
+  try {
+    const start = asked.typeOnly ? await reader.readStart(body, request) : undefined;
+    const content = start ?? (await reader.read(body, request, asked.signal));
+    if (breakage && !("format" in content && content.rows > 0)) throw breakage;
+    return "format" in content
+      ? { file: content, isStartOnly: start !== undefined }
+      : await missOf(content, asked.url, status);
+  } catch (error) {
+    throw breakage ?? error;
+  } finally {
+    body.close();
+  }
+}
+
+/** Some sites, WordPress without posts among them, send a sound sitemap with status 404. Anything else is the failure. */
+async function readFailure(response: SiteResponse, reader: SitemapReader, asked: Asked): Promise<Arrival> {
+  if (response.status !== 404) throw (await botCheckIn(response, asked.url)) ?? response.failure;
+  const arrival = await readBody(response, reader, asked).catch(() => undefined);
+  const file = arrival && "file" in arrival ? arrival.file : undefined;
+  if (!file?.rows || (file.format !== "urlset" && file.format !== "sitemapindex")) throw response.failure;
+  return { ...arrival, file, isCalledMissing: true };
+}
+
+export async function readResponse(
+  response: SiteResponse,
+  reader: SitemapReader,
+  asked: Asked,
+): Promise<Reading<Hop<Arrival>>> {
+  const { redirect, failure } = response;
+  if (redirect) return { value: { redirect }, bytes: 0 };
+  const arrived = await (failure ? readFailure : readBody)(response, reader, asked);
+  if ("miss" in arrived) return { value: { arrived }, bytes: 0, isFlawed: arrived.wall === "bot_check" };
+  const bytes = buffersOf(arrived.file).reduce((sum, buffer) => sum + buffer.byteLength, 0);
+  return { value: { arrived }, bytes, isFlawed: arrived.file.isCut };
+}
