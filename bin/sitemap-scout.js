@@ -4,7 +4,11 @@ import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+// A server stops gently on SIGINT or SIGTERM, and at once on a second of the same kind. Ctrl-C reaches the whole process
+// group, so the child has had it already: passed on as the other kind, it still counts as one.
+const PASSED_ON_AS = { SIGINT: "SIGTERM", SIGTERM: "SIGINT", SIGHUP: "SIGHUP" };
+// npx passes on its own copy of a signal to the group, too.
+const ECHO_MS = 100;
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -30,7 +34,16 @@ const flags = [
 ];
 
 const child = spawn(findBun(), [...flags, beside("../src/main.ts"), ...process.argv.slice(2)], { stdio: "inherit" });
-for (const signal of SIGNALS) process.on(signal, () => child.kill(signal));
+let received;
+let receivedAt = 0;
+for (const [signal, other] of Object.entries(PASSED_ON_AS)) {
+  process.on(signal, () => {
+    const isEcho = signal === received && Date.now() - receivedAt < ECHO_MS;
+    [received, receivedAt] = [signal, Date.now()];
+    // On Windows any signal kills at once, and the console has told the child itself.
+    if (!isEcho && !(process.platform === "win32" && signal === "SIGINT")) child.kill(other);
+  });
+}
 
 child.on("error", ({ message }) => {
   console.error(
@@ -41,5 +54,5 @@ child.on("error", ({ message }) => {
 
 child.on("exit", (status, signal) => {
   process.exitCode = status ?? 1;
-  if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+  if (signal) process.removeAllListeners(received ?? signal).kill(process.pid, received ?? signal);
 });

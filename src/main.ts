@@ -1,12 +1,14 @@
 // Reads the configuration, and starts a server or a command. Each loads only what it needs.
 import { ScoutError } from "./base/errors.ts";
-import { NAME, VERSION } from "./base/product.ts";
+import { VERSION } from "./base/product.ts";
 import { allowSweeps } from "./base/sweeper.ts";
 import { Configuration, GLOBAL_FLAGS, parseFlags } from "./cli/configuration.ts";
-import { EXIT, exitStatusOf } from "./cli/exit.ts";
+import { EXIT, exitStatusOf, withHelpHint } from "./cli/exit.ts";
 import { safeLine } from "./cli/safe-text.ts";
 
 const HANDSHAKE_MS = 50;
+/** For the replies of calls that ran until their deadline. */
+const LAST_REPLIES_MS = 250;
 
 /** The binary starts with its JIT compiler held back. */
 function endStartUp(): void {
@@ -14,13 +16,24 @@ function endStartUp(): void {
 }
 
 async function serve(configuration: Configuration): Promise<void> {
-  const { settings, deadlineMs } = configuration;
+  const { settings, deadlineMs, headerLines } = configuration;
   const http = configuration.isOn("stdio") ? undefined : configuration.http;
-  const { McpHandlers } = await import("./mcp/server.ts");
-  const handlers = new McpHandlers(settings, deadlineMs);
+  const [{ McpHandlers }, { offerOf, TOOL_NAMES }] = await Promise.all([
+    import("./mcp/server.ts"),
+    import("./mcp/offer.ts"),
+  ]);
+  const headers =
+    headerLines.length > 0
+      ? (await import("./net/site-headers.ts")).SiteHeaders.parse("--header", headerLines)
+      : undefined;
+  const handlers = new McpHandlers({ ...settings, headers }, deadlineMs, offerOf(configuration.tools(TOOL_NAMES)));
   setTimeout(endStartUp, HANDSHAKE_MS).unref();
   // Once only, so that a second signal ends the program at once.
   const stop = new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
+  // A client that has stopped reading must not keep the program alive.
+  void stop
+    .then(() => Bun.sleep(deadlineMs))
+    .then(() => setTimeout(() => process.exit(EXIT.complete), LAST_REPLIES_MS));
   if (http) await (await import("./mcp/http.ts")).serveHttp(handlers, http, stop);
   else await (await import("./mcp/stdio.ts")).serveStdio(handlers, stop);
 }
@@ -42,7 +55,9 @@ async function main(argv: string[]): Promise<number> {
 function reportFailure(cause: unknown): number {
   const error = ScoutError.from(cause);
   const status = exitStatusOf(error);
-  console.error(`error: ${safeLine(error.message)}${status === EXIT.usage ? ` See ${NAME} --help.` : ""}`);
+  console.error(
+    `error: ${safeLine(status === EXIT.usage ? withHelpHint(error.message, error.details.command) : error.message)}`,
+  );
   return status;
 }
 

@@ -22,7 +22,8 @@ export function usageError(message: string): ScoutError {
 export function checkedInteger(name: string, given: string | number, least: number, most: number): number {
   const number = /^\s*\d+\s*$/.test(String(given)) ? Number(given) : Number.NaN;
   if (number >= least && number <= most) return number;
-  throw usageError(`${name} takes a whole number from ${least} to ${most}, not "${shortened(String(given), 40)}".`);
+  const range = most === Infinity ? `of ${least} or more` : `from ${least} to ${most}`;
+  throw usageError(`${name} takes a whole number ${range}, not "${shortened(String(given), 40)}".`);
 }
 
 export function checkedUserAgent(name: string, given: string): string {

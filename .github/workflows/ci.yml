@@ -39,7 +39,7 @@ jobs:
       - name: Check that the tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - run: make release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release
           path: dist/release
@@ -66,10 +66,12 @@ jobs:
         working-directory: integration
     steps:
       - uses: actions/checkout@v5
+      - id: pinned
+        run: echo "bun=$(sed -n 's/^BUN_VERSION := //p' ../Makefile | tr -d '\r')" >> "$GITHUB_OUTPUT"
       - uses: oven-sh/setup-bun@v2
         with:
-          bun-version-file: package.json
-      - uses: actions/download-artifact@v5
+          bun-version: ${{ steps.pinned.outputs.bun }}
+      - uses: actions/download-artifact@v8
         with:
           name: release
           path: dist/release
@@ -85,7 +87,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: release
           path: release

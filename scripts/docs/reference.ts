@@ -1,7 +1,7 @@
 // The tool and flag reference, from the same records that the program runs on.
 import { argumentFlagsOf } from "../../src/cli/argument-flags.ts";
 import { COMMON_FLAGS, type Flag, SERVER_FLAGS } from "../../src/cli/flags.ts";
-import { outputFlagsOf } from "../../src/cli/formats.ts";
+import { runnerFlagsOf } from "../../src/cli/formats.ts";
 import { spellingOf, usageOf } from "../../src/cli/help.ts";
 import { inputSchemaOf, type JsonSchema } from "../../src/tools/schemas.ts";
 import { COMMANDS, TOOLS } from "../../src/tools/table.ts";
@@ -37,7 +37,7 @@ function flagList(flags: Flag[]): string {
 }
 
 function sectionOfCommand(record: Command): string {
-  const flags = flagList([...argumentFlagsOf(record), ...outputFlagsOf(record)]);
+  const flags = flagList([...argumentFlagsOf(record), ...runnerFlagsOf(record)]);
   return [`### ${code(`sitemap-scout ${usageOf(record)}`)}`, `${record.command.summary}. A command only.`, flags].join(
     "\n\n",
   );
@@ -50,7 +50,7 @@ function sectionOf(tool: Tool): string {
     prose(tool.description),
     table(["Argument", "Type", "Default", "Flag", "Meaning"], argumentRows(tool, inputSchemaOf(tool))),
     `As a command: ${code(`sitemap-scout ${usageOf(tool)}`)}`,
-    flagList([...ownFlags, ...outputFlagsOf(tool)]),
+    flagList([...ownFlags, ...runnerFlagsOf(tool)]),
   ].join("\n\n");
 }
 

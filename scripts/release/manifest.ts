@@ -6,6 +6,12 @@ import type { Platform } from "./platforms.ts";
 /** The client fills these in. */
 const variable = (key: string): string => `\${${key}}`;
 
+/** Claude Desktop may unpack a bundle without its execute bits, so a shell sets the one that is needed. */
+function launchOf(system: Platform["system"], path: string): { command: string; args: string[] } {
+  if (system === "win32") return { command: path, args: ["--stdio"] };
+  return { command: "/bin/sh", args: ["-c", '[ -x "$0" ] || chmod u+x "$0"; exec "$0" --stdio', path] };
+}
+
 export function manifestOf({ system }: Platform, executable: string): object {
   return {
     manifest_version: "0.3",
@@ -19,8 +25,7 @@ export function manifestOf({ system }: Platform, executable: string): object {
       type: "binary",
       entry_point: executable,
       mcp_config: {
-        command: `${variable("__dirname")}/${executable}`,
-        args: ["--stdio"],
+        ...launchOf(system, `${variable("__dirname")}/${executable}`),
         env: { SITEMAP_SCOUT_ALLOW_PRIVATE: variable("user_config.allow_private") },
       },
     },

@@ -1,13 +1,27 @@
 // The rules that choose URLs: as tools take them, and as answers show them applied.
 import * as z from "zod";
 import { MAX_PATTERN_LENGTH, MAX_PATTERNS } from "../base/limits.ts";
-import { startOf } from "../dates/dates.ts";
+import { momentOf } from "../dates/moments.ts";
+
+/** `user:password@` where a pattern is written as a URL. No listed URL has any, and answers repeat the rules. */
+const CREDENTIALS = /(?<=\/\/)(?:[^/*:@]*:[^/]*|[^/*:@]+)@|^[^/*:@]+:[^/]*@/g;
+
+export function momentArgument(description: string): z.ZodOptional<z.ZodString> {
+  const problem =
+    "is no moment, or an ambiguous one; write it like 2026-03-01, 2026-03-01T12:00:00Z, yesterday, 36h, 7d or 2w";
+  return z
+    .string()
+    .refine((text) => !Number.isNaN(momentOf(text, Date.now())), problem)
+    .optional()
+    .describe(description);
+}
 
 function patterns(description: string): z.ZodOptional<z.ZodArray<z.ZodString>> {
   const pattern = z
     .string()
-    .min(1, "a pattern cannot be empty")
-    .max(MAX_PATTERN_LENGTH, `the limit is ${MAX_PATTERN_LENGTH} characters`);
+    .max(MAX_PATTERN_LENGTH, { error: `the limit is ${MAX_PATTERN_LENGTH} characters`, abort: true })
+    .overwrite((text) => text.replace(CREDENTIALS, ""))
+    .min(1, "a pattern cannot be empty");
   return z.array(pattern).max(MAX_PATTERNS, `the limit is ${MAX_PATTERNS} patterns`).optional().describe(description);
 }
 
@@ -16,14 +30,9 @@ export const filterRules = {
     'Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes.',
   ),
   exclude: patterns("Drop URLs that match a pattern. Wins over include."),
-  modified_since: z
-    .string()
-    .refine(
-      (text) => !Number.isNaN(startOf(text)),
-      "is no date, or an ambiguous one; write it like 2026-03-01 or 2026-03-01T12:00:00Z",
-    )
-    .optional()
-    .describe("Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries."),
+  modified_since: momentArgument(
+    "Keep entries dated at or after this: 2026-03-01 (UTC), yesterday, 36h, 7d. Drops undated ones.",
+  ),
   sitemaps: patterns("Use only the sitemap files whose URL matches a pattern. Indexes are always followed."),
   trust_index_dates: z
     .boolean()

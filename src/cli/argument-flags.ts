@@ -9,6 +9,9 @@ export interface ArgumentFlag extends Flag {
   path: string[];
   type: string;
   isNegated: boolean;
+  minimum?: number;
+  maximum?: number;
+  choices?: string[];
 }
 
 /** A record as the shell runs it: with the arguments that only its command has. */
@@ -34,6 +37,9 @@ function flagOf(path: string[], schema: JsonSchema, { command }: Command): Argum
     path,
     type,
     isNegated,
+    minimum: schema.minimum,
+    maximum: schema.maximum,
+    choices: schema.enum ?? schema.items?.enum,
   };
 }
 

@@ -1,118 +1,138 @@
-// Runs one tool from the shell.
+// Runs one command from the shell, on its target or on each site of a file.
 
 import { Call } from "../base/call.ts";
-import { Sweeper } from "../base/sweeper.ts";
+import { counted } from "../base/words.ts";
 import type { Environment } from "../net/proxies.ts";
-import { createServices } from "../services.ts";
+import { SiteHeaders } from "../net/site-headers.ts";
+import { createServices, type Services } from "../services.ts";
+import { parseArguments } from "../tools/arguments.ts";
 import { type Envelope, failure, runTool } from "../tools/envelope.ts";
-import type { Entries, Sink } from "../urls/sink.ts";
+import { type Context, targetArgumentOf } from "../tools/tool.ts";
 import { withFlagNames, withOwnFlags } from "./argument-flags.ts";
-import { EXIT, exitStatusOf } from "./exit.ts";
-import { entryPrinter } from "./formats.ts";
+import { EXIT, exitStatusOf, withHelpHint } from "./exit.ts";
 import { helpFor } from "./help.ts";
 import { type CommandInvocation, readInvocation } from "./invocation.ts";
-import { RedisQueue } from "./redis.ts";
-import { safeJson, safeText } from "./safe-text.ts";
+import { Output } from "./output.ts";
+import { readSites } from "./sites-file.ts";
 import { Terminal } from "./terminal.ts";
-import { typedTargets } from "./typed-target.ts";
+import { shownSite, typedTargets } from "./typed-target.ts";
 
-const ENTRIES_PER_SWEEP = 100_000;
+/** How many sites ask the scheduler for a turn at one time. It lets fewer run when memory is short. */
+const SITES_AT_ONCE = 32;
 
-function streamingSink(limit: number, write: (batch: Entries<never>, count: number) => Promise<void>): Sink<never> {
-  const sink = {
-    room: limit,
-    async take(batch: Entries<never>, count: number): Promise<number> {
-      await write(batch, count);
-      sink.room -= count;
-      return count;
-    },
-  };
-  return sink;
-}
+type Prepared = Pick<Context, "services" | "localFile" | "otherFiles">;
 
 class CommandRun {
   readonly #invocation: CommandInvocation;
-  readonly #terminal = new Terminal(() => this.#call.cancel());
-  readonly #call: Call = new Call({
-    onWarning: (warning) => this.#terminal.tell(`warning: ${warning}`),
-    onProgress: (progress) => this.#terminal.showProgress(progress),
-  });
-  readonly #printer: ReturnType<typeof entryPrinter>;
-  readonly #queue: RedisQueue | undefined;
-  readonly #sweeper = new Sweeper(ENTRIES_PER_SWEEP);
-  #hasHeader = false;
-  #commit: (() => unknown) | undefined;
+  /** Fires when the output takes no more. */
+  readonly #stop = new AbortController();
+  readonly #terminal = new Terminal(() => this.#stop.abort());
+  readonly #output: Output;
 
   constructor(invocation: CommandInvocation) {
-    const { tool, args, output, settings } = invocation;
     this.#invocation = invocation;
-    this.#printer = entryPrinter(output.format, tool.command.entries?.columns(args) ?? []);
-    this.#queue = output.redis && new RedisQueue(output.redis.url, output.redis.key, settings.timeoutMs);
+    this.#output = new Output(invocation, this.#terminal);
   }
 
-  #printEntries(entries: object[]): Promise<void> {
-    const header = this.#hasHeader ? "" : (this.#printer?.header ?? "");
-    this.#hasHeader = true;
-    return this.#terminal.write(header + (this.#printer?.print(entries as never) ?? ""));
-  }
-
-  #deliver(batch: Entries<never>, count: number): Promise<void> {
-    if (this.#printer) this.#sweeper.did(count);
-    if (this.#queue) return this.#queue.push(batch, count);
-    return this.#printer ? this.#printEntries(batch.entries(0, count)) : this.#terminal.write(batch.lines(count));
-  }
-
-  async #answer(): Promise<Envelope> {
-    const { tool, args, settings, output } = this.#invocation;
+  /** Only what was typed is trusted: the sites of a file are not. */
+  async #prepare(sites: string[] | undefined): Promise<Prepared> {
+    const { tool, args, settings, headerLines } = this.#invocation;
     const { hosts, ...files } = typedTargets(tool, args);
-    const allowedHosts = [...settings.allowedHosts, ...hosts];
+    const target = args[targetArgumentOf(tool) ?? ""];
+    const headers = SiteHeaders.parse(
+      "--header",
+      headerLines,
+      sites ?? (typeof target === "string" && !files.localFile ? [target] : []),
+    );
     const onWait = (host: string, ms: number): void =>
       this.#terminal.tell(`waiting ${Math.ceil(ms / 1000)} s, as ${host} asks`);
-    const services = createServices({ ...settings, allowedHosts }, { onWait });
-    const limit = (args.limit as number | undefined) ?? Infinity;
-    const { format } = output;
-    const streams = this.#printer || (format === "text" && !tool.command.draw);
-    const sink = streams ? streamingSink(limit, (batch, count) => this.#deliver(batch, count)) : undefined;
-    const postpone = (commit: () => unknown): void => {
-      this.#commit = commit;
-    };
-    await this.#queue?.connect();
-    return runTool(withOwnFlags(tool), args, { services, call: this.#call, sink, format, postpone, ...files });
+    await this.#output.open();
+    const allowedHosts = [...settings.allowedHosts, ...hosts];
+    return { services: createServices({ ...settings, allowedHosts, headers }, { onWait }), ...files };
   }
 
-  async #print(envelope: Envelope): Promise<void> {
-    const { tool, args, output } = this.#invocation;
-    const { entries, formats, draw } = tool.command;
-    if (output.format === "json") return this.#terminal.write(`${safeJson(JSON.stringify(envelope))}\n`);
-    if (!envelope.ok || this.#queue) return;
-    if (this.#printer) return this.#printEntries(entries?.of?.(envelope.data) ?? []);
-    const text = await (formats?.[output.format] ?? draw)?.(envelope.data, { args, columns: this.#terminal.columns });
-    if (text) await this.#terminal.write(safeText(text));
+  #tell(kind: string, text: string, site: string | undefined): void {
+    this.#terminal.tell([kind, site, text].filter(Boolean).join(": "));
+  }
+
+  /** Prints an answer, and gives its exit status. */
+  async #finish(envelope: Envelope, site?: string, commit?: () => unknown): Promise<number> {
+    const { tool, args } = this.#invocation;
+    await this.#output.print(envelope, site);
+    const fails = envelope.ok && tool.command.fails?.(envelope.data, args);
+    if (this.#stop.signal.aborted) return fails ? EXIT.failed : EXIT.complete;
+    if (!envelope.ok) {
+      const [status, message] = [exitStatusOf(envelope.error), withFlagNames(envelope.error, tool)];
+      const isOneSitesFault = site !== undefined && envelope.error.details.reason !== "redis";
+      this.#tell("error", status === EXIT.usage && !site ? withHelpHint(message, tool.command.name) : message, site);
+      if (!isOneSitesFault) this.#stop.abort();
+      return isOneSitesFault ? EXIT.incomplete : status;
+    }
+    await commit?.();
+    const closingLine = tool.command.closingLine?.(envelope.data, args);
+    if (closingLine) this.#tell("", closingLine, site);
+    return fails ? EXIT.failed : envelope.meta.coverage?.complete === false ? EXIT.incomplete : EXIT.complete;
+  }
+
+  async #answer(prepared: Prepared, args: Record<string, unknown>, site?: string): Promise<number> {
+    const { tool, output } = this.#invocation;
+    const call = new Call({
+      signal: this.#stop.signal,
+      onWarning: (warning) => this.#tell("warning", warning, site),
+      onProgress: site === undefined ? (progress) => this.#terminal.showProgress(progress) : undefined,
+    });
+    let commit: (() => unknown) | undefined;
+    const postpone = (action: () => unknown): void => {
+      commit = action;
+    };
+    const context = { ...prepared, call, sink: this.#output.sink(site), format: output.format, postpone };
+    const envelope = await runTool(withOwnFlags(tool), args, context);
+    // Downloads that were started ahead would take from the other sites' memory.
+    return this.#finish(envelope, site, commit).finally(() => call.cancel());
+  }
+
+  async #answerEach(sites: string[]): Promise<number> {
+    const { tool, args } = this.#invocation;
+    const argsFor = (site: string): Record<string, unknown> => ({ ...args, [targetArgumentOf(tool) as string]: site });
+    // A bad flag is one error, and not one for each site.
+    parseArguments(withOwnFlags(tool).input, argsFor("site"));
+    const prepared = await this.#prepare(sites);
+    const statuses: number[] = [];
+    const waiting = sites.values();
+    const work = async (): Promise<void> => {
+      for (const site of waiting) {
+        if (this.#stop.signal.aborted) return;
+        statuses.push(await inTurn(prepared.services, () => this.#answer(prepared, argsFor(site), shownSite(site))));
+        this.#terminal.showCount(statuses.length, sites.length, "sites");
+      }
+    };
+    await Promise.all(Array.from({ length: SITES_AT_ONCE }, work));
+    const short = statuses.filter((status) => status === EXIT.incomplete).length;
+    if (short > 0) this.#terminal.tell(`${short} of ${counted(sites.length, "site")} failed or came out incomplete.`);
+    return [EXIT.failed, EXIT.incomplete].find((status) => statuses.includes(status)) ?? EXIT.complete;
+  }
+
+  async #answerAll(): Promise<number> {
+    const { args, sitesFile } = this.#invocation;
+    return sitesFile
+      ? this.#answerEach(await readSites(sitesFile))
+      : this.#answer(await this.#prepare(undefined), args);
   }
 
   async run(): Promise<number> {
-    const terminal = this.#terminal;
-    const { tool, args } = this.#invocation;
-    const envelope = await this.#answer().catch(failure);
-    terminal.clearProgress();
-    await this.#print(envelope);
-    if (this.#queue) terminal.tell(`${this.#queue.pushed} URLs were pushed to ${this.#queue.name}.`);
-    this.#queue?.close();
-    const fails = envelope.ok && tool.command.fails?.(envelope.data, args);
-    if (terminal.outputFailure === "EPIPE") return fails ? EXIT.failed : EXIT.complete;
-    if (terminal.outputFailure) {
-      terminal.tell(`error: The output could not be written (${terminal.outputFailure}).`);
-      return EXIT.failed;
-    }
-    if (!envelope.ok) {
-      terminal.tell(`error: ${withFlagNames(envelope.error, tool)}`);
-      return exitStatusOf(envelope.error);
-    }
-    await this.#commit?.();
-    const closingLine = tool.command.closingLine?.(envelope.data, args);
-    if (closingLine) terminal.tell(closingLine);
-    return fails ? EXIT.failed : envelope.meta.coverage?.complete === false ? EXIT.incomplete : EXIT.complete;
+    const status = await this.#answerAll().catch((error) => this.#finish(failure(error)));
+    this.#terminal.clearProgress();
+    this.#output.close();
+    const { outputFailure } = this.#terminal;
+    if (!outputFailure || outputFailure === "EPIPE") return status;
+    this.#terminal.tell(`error: The output could not be written (${outputFailure}).`);
+    return EXIT.failed;
   }
+}
+
+async function inTurn<T>({ scheduler }: Services, work: () => Promise<T>): Promise<T> {
+  const lease = await scheduler.admitCall();
+  return work().finally(() => lease.release());
 }
 
 /** Gives the exit status. */

@@ -18,6 +18,7 @@ import {
   usageError,
 } from "../settings.ts";
 import { COMMON_FLAGS, type Flag, type FlagName, SERVER_FLAGS } from "./flags.ts";
+import { didYouMean } from "./suggestions.ts";
 
 export type Values = Record<string, string | boolean | (string | boolean)[] | undefined>;
 
@@ -31,7 +32,11 @@ export function parseFlags(args: string[], flags: Flag[], strict: boolean): { va
   try {
     return parseArgs({ args, options: Object.fromEntries(options), allowPositionals: true, strict });
   } catch (error) {
-    throw usageError(`${(error as Error).message.split(/\.\s|\n/)[0]}.`);
+    const unknown = /^Unknown option '-+([\w-]+)/.exec((error as Error).message)?.[1];
+    const names = flags.map(({ name }) => name);
+    throw usageError(
+      `${(error as Error).message.split(/\.\s|\n/)[0]}.${unknown ? didYouMean(unknown, names, "--") : ""}`,
+    );
   }
 }
 
@@ -79,6 +84,22 @@ export class Configuration {
       storeLimitMb: checkedInteger(...this.text("store-limit"), 1, MAX_STORE_LIMIT_MB),
       environment: this.#environment,
     };
+  }
+
+  get headerLines(): string[] {
+    return this.list("header", (_, line) => line);
+  }
+
+  /** Those of the known tools that are to be served. */
+  tools(known: string[]): string[] {
+    const [source, text] = this.text("tools");
+    const names = text.split(/[\s,]+/).filter(Boolean);
+    if (names.length === 0 && this.#values.tools === undefined) return known;
+    const unknown = names.length === 0 ? "" : names.find((name) => !known.includes(name));
+    if (unknown === undefined) return names;
+    throw usageError(
+      `${source} takes ${known.join(", ")}, not "${shortened(unknown, 40)}".${didYouMean(unknown, known)}`,
+    );
   }
 
   get deadlineMs(): number {

@@ -38,6 +38,7 @@ export const SERVER_FLAGS = [
     default: 45_000,
     description: "The time for one MCP call.",
   },
+  { name: "tools", value: "NAME,NAME", environment: "SITEMAP_SCOUT_TOOLS", description: "Serve only these tools." },
 ] as const satisfies Flag[];
 
 export const COMMON_FLAGS = [
@@ -68,6 +69,14 @@ export const COMMON_FLAGS = [
     isRepeatable: true,
     description:
       "An HTTP proxy; several make a rotating pool. Otherwise HTTP_PROXY and HTTPS_PROXY apply. NO_PROXY always does.",
+  },
+  {
+    name: "header",
+    short: "H",
+    value: "'NAME: VALUE'",
+    isRepeatable: true,
+    description:
+      "Sent to the target's origin alone. As 'HOST[:PORT]=NAME: VALUE', sent to that host; a server takes only this form.",
   },
   { name: "ignore-robots-txt", description: "Read pages and guess paths whatever robots.txt says." },
   {

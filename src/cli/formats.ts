@@ -1,9 +1,11 @@
 // The formats that each command can print.
+
 import type { FrontierEntry } from "../answers/frontier.ts";
 import { usageError } from "../settings.ts";
 import type { Command } from "../tools/tool.ts";
 import type { Flag } from "./flags.ts";
 import { csvCell, safeJson } from "./safe-text.ts";
+import { didYouMean } from "./suggestions.ts";
 
 export interface OutputChoice {
   format: string;
@@ -11,6 +13,12 @@ export interface OutputChoice {
 }
 
 type Entry = Record<string, unknown>;
+
+const SITES_FLAG: Flag = {
+  name: "sites",
+  value: "FILE|-",
+  description: "In place of the target, a file with one site a line. They run side by side, and records gain site.",
+};
 
 const REDIS_FLAGS: Flag[] = [
   { name: "to", value: "URL", description: "Push Scrapy-Redis records to redis://HOST/DB instead of printing." },
@@ -43,18 +51,28 @@ function formatsOf({ command: { entries, formats = {} } }: Command): string[] {
   ];
 }
 
-export function outputFlagsOf(tool: Command): Flag[] {
-  const description = `One of ${formatsOf(tool).join(", ")}. json is the envelope that MCP clients get.`;
+/** The flags that no tool sees: where its targets come from, and where its answer goes. */
+export function runnerFlagsOf(tool: Command): Flag[] {
+  const description = `One of ${formatsOf(tool).join(", ")}. json is the whole answer, as one object.`;
   return [
+    ...(tool.command.takesSites ? [SITES_FLAG] : []),
     { name: "format", value: "NAME", default: "text", description },
     ...(tool.command.entries?.areCrawlable ? REDIS_FLAGS : []),
   ];
 }
 
-export function readOutputChoice(tool: Command, { format, to, key }: Record<string, string | undefined>): OutputChoice {
-  if (format !== undefined && !formatsOf(tool).includes(format)) {
-    throw usageError(`--format takes ${formatsOf(tool).join(", ")} for ${tool.command.name}, not "${format}".`);
+export function readOutputChoice(
+  tool: Command,
+  { format, to, key, sites }: Record<string, string | undefined>,
+): OutputChoice {
+  const formats = formatsOf(tool);
+  if (format !== undefined && !formats.includes(format)) {
+    throw usageError(
+      `--format takes ${formats.join(", ")} for ${tool.command.name}, not "${format}".${didYouMean(format, formats)}`,
+    );
   }
+  if (sites && format && tool.command.formats?.[format])
+    throw usageError(`--format ${format} is about one site, so it does not go with --sites.`);
   if (to === undefined && key === undefined) return { format: format ?? "text" };
   if (!to || !key)
     throw usageError("--to and --key go together, like --to redis://localhost/0 --key myspider:start_urls.");

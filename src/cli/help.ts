@@ -3,11 +3,11 @@ import { COMMANDS } from "../tools/table.ts";
 import type { Command } from "../tools/tool.ts";
 import { argumentFlagsOf } from "./argument-flags.ts";
 import { COMMON_FLAGS, type Flag, SERVER_FLAGS } from "./flags.ts";
-import { outputFlagsOf } from "./formats.ts";
+import { runnerFlagsOf } from "./formats.ts";
 
 const WIDTH = 100;
 const INDENT = 30;
-const EXIT_STATUS = "Exit status: 0 complete, 1 failed or audit errors, 2 usage, 3 incomplete.";
+const EXIT_STATUS = "Exit status: 0 complete, 1 failed or faults found, 2 usage, 3 incomplete.";
 
 export function spellingOf({ name, short, value }: Flag): string {
   return `${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}` : ""}`;
@@ -18,7 +18,7 @@ export function usageOf({ command }: Command): string {
 }
 
 function commandFlagsOf(tool: Command): Flag[] {
-  return [...argumentFlagsOf(tool).filter(({ isHidden }) => !isHidden), ...outputFlagsOf(tool)];
+  return [...argumentFlagsOf(tool).filter(({ isHidden }) => !isHidden), ...runnerFlagsOf(tool)];
 }
 
 function row(term: string, text: string): string {

@@ -2,8 +2,23 @@ import type { FrontierEntry } from "../answers/frontier.ts";
 import { ScoutError } from "../base/errors.ts";
 import { abortable } from "../base/waiting.ts";
 import { usageError } from "../settings.ts";
-import type { Entries } from "../urls/sink.ts";
 import { scrapyRecord } from "./formats.ts";
+
+/** Bun's client reads the database from the path alone, while redis-py and others also take `?db=`. */
+function addressOfDatabase(url: string): URL {
+  const address = new URL(url);
+  const { host, pathname, searchParams } = address;
+  const [database = "0", ...others] = new Set(
+    [pathname.replace(/^\/|\/$/g, ""), ...searchParams.getAll("db")].filter(Boolean),
+  );
+  if (!host || !/^\d{1,9}$/.test(database) || others.length > 0)
+    throw usageError("--to takes a host and one database number, like redis://localhost/0.");
+  if (searchParams.keys().some((name) => name !== "db"))
+    throw usageError("--to takes no parameter but db. Write it like redis://user:password@localhost/0.");
+  address.pathname = `/${database}`;
+  address.search = "";
+  return address;
+}
 
 /** Appends a frontier to a Redis list, one command a batch. Scrapy-Redis takes from the head, so the order holds. */
 export class RedisQueue {
@@ -16,11 +31,9 @@ export class RedisQueue {
   readonly #timeoutMs: number;
 
   constructor(url: string, key: string, timeoutMs: number) {
-    const { host, pathname } = new URL(url);
-    if (!host || !/^\/?\d{0,9}$/.test(pathname))
-      throw usageError("--to takes a host and a database number, like redis://localhost/0.");
+    const { host, href } = addressOfDatabase(url);
     // Sending a batch again after a reconnection could push it twice.
-    this.#client = new Bun.RedisClient(url, { autoReconnect: false, maxRetries: 0, connectionTimeout: timeoutMs });
+    this.#client = new Bun.RedisClient(href, { autoReconnect: false, maxRetries: 0, connectionTimeout: timeoutMs });
     this.name = `${key} at ${host}`;
     this.#key = key;
     this.#timeoutMs = timeoutMs;
@@ -39,8 +52,10 @@ export class RedisQueue {
     return this.#ask(this.#client.connect(), "Check the server, and the address, password and database in --to.");
   }
 
-  async push(batch: Entries<FrontierEntry>, count: number): Promise<void> {
-    const records = batch.entries(0, count).map((entry) => JSON.stringify(scrapyRecord(entry)));
+  async push(entries: FrontierEntry[]): Promise<void> {
+    const count = entries.length;
+    if (count === 0) return;
+    const records = entries.map((entry) => JSON.stringify(scrapyRecord(entry)));
     const remedy = `It did not confirm the next ${count} URLs. Check the server and the key, and empty the list: a new run pushes from the start.`;
     await this.#ask(this.#client.send("RPUSH", [this.#key, ...records]), remedy);
     this.pushed += count;

@@ -1,4 +1,5 @@
 // A site's text stays text: it cannot steer a terminal or run in a spreadsheet.
+import { isAscii } from "node:buffer";
 
 /** Control codes other than tabs and line breaks, and the marks that reorder what is shown. */
 const STEERING = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -7,6 +8,12 @@ const RAW_IN_JSON = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 export function safeText(text: string): string {
   return text.replace(STEERING, "\ufffd");
+}
+
+/** For URLs, one a line, which mean the same when percent-encoded. Bytes hold no ASCII control codes, and are seldom more than ASCII. */
+export function safeUrls(lines: string | Uint8Array): string | Uint8Array {
+  if (typeof lines === "string") return lines.replace(STEERING, encodeURIComponent);
+  return isAscii(lines) ? lines : safeUrls(new TextDecoder().decode(lines));
 }
 
 export function safeLine(text: string): string {

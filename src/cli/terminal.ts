@@ -45,12 +45,16 @@ export class Terminal {
   }
 
   showProgress({ sitemapsRead, sitemapsPending, urls, pagesRead, pagesPending }: Progress): void {
+    if (!process.stderr.isTTY) return;
+    if (pagesRead + pagesPending > 0) this.showCount(pagesRead, pagesRead + pagesPending, "pages");
+    else this.showCount(sitemapsRead, sitemapsRead + sitemapsPending, `sitemaps, ${urls.toLocaleString("en")} URLs`);
+  }
+
+  showCount(done: number, total: number, what: string): void {
     if (!process.stderr.isTTY || Date.now() < this.#nextDrawAt) return;
     this.#nextDrawAt = Date.now() + PROGRESS_INTERVAL_MS;
-    const readsPages = pagesRead + pagesPending > 0;
-    const [read, pending] = readsPages ? [pagesRead, pagesPending] : [sitemapsRead, sitemapsPending];
-    const bar = "█".repeat(Math.floor((BAR_WIDTH * read) / Math.max(read + pending, 1))).padEnd(BAR_WIDTH, "░");
-    const line = `${bar} ${read}/${read + pending} ${readsPages ? "pages" : `sitemaps, ${urls.toLocaleString("en")} URLs`}`;
+    const bar = "█".repeat(Math.floor((BAR_WIDTH * done) / Math.max(total, 1))).padEnd(BAR_WIDTH, "░");
+    const line = `${bar} ${done}/${total} ${what}`;
     process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
     this.#isBarShown = true;
   }

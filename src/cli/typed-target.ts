@@ -29,19 +29,28 @@ interface TypedTargets extends Pick<Context, "localFile" | "otherFiles"> {
 
 /** Sorts what was typed into files on disk and hosts to trust. */
 export function typedTargets(record: Command, args: Record<string, unknown>): TypedTargets {
-  const { readsFiles, readsFolders, otherTargets = [] } = record.command;
+  const { name, takesSites, readsFiles, readsFolders, otherTargets = [] } = record.command;
   const typed: TypedTargets = { hosts: [] };
   const target = args[targetArgumentOf(record) ?? ""];
   if (typeof target === "string") {
     const isFolder = readsFolders && existsSync(target) && statSync(target).isDirectory();
     if (isFolder || (readsFiles && isLocalFile(target))) typed.localFile = target;
+    else if (target === "-")
+      throw usageError(
+        `${name} reads no file.${takesSites ? " For sites on standard input, use --sites -." : " Give a URL."}`,
+      );
     else typed.hosts.push(typedHost(target, readsFiles));
   }
-  for (const name of otherTargets) {
-    const other = args[name];
+  for (const argument of otherTargets) {
+    const other = args[argument];
     if (typeof other !== "string") continue;
-    if (isLocalFile(other)) typed.otherFiles = { ...typed.otherFiles, [name]: other };
+    if (isLocalFile(other)) typed.otherFiles = { ...typed.otherFiles, [argument]: other };
     else typed.hosts.push(typedHost(other, true));
   }
   return typed;
+}
+
+/** A site as it was written, without its credentials. */
+export function shownSite(site: string): string {
+  return site.replace(/^((?:[a-z]+:)?\/\/)?[^/]*@/i, "$1");
 }

@@ -21,10 +21,12 @@ export interface Options {
   onWarning?: (warning: string) => void;
   /** The longest wait for a byte, 30000 by default. A whole download may take ten times that. */
   timeoutMs?: number;
-  /** This call's requests in flight to one host, 5 by default. */
+  /** Requests in flight to one host, those of the process's other calls included. 5 by default. */
   concurrency?: number;
   /** Its first word, up to a slash, is the name that robots.txt is judged for. */
   userAgent?: string;
+  /** Sent to the origin of the call's URL alone. A name written as `HOST[:PORT]=Name` goes to that host instead. */
+  headers?: Readonly<Record<string, string>>;
   /** HTTP proxies, used in turn. Otherwise HTTP_PROXY and HTTPS_PROXY apply. NO_PROXY always does. */
   proxies?: readonly string[];
   /** Read pages and guess paths whatever robots.txt says. */
@@ -73,7 +75,7 @@ export declare function listUrls(sitemapUrl: string, options?: ListOptions): Pro
 /** The entries of `listUrls` as they come, reading only a few files ahead. Leaving the loop stops the downloads. */
 export declare function streamUrls(sitemapUrl: string, options?: ListOptions): AsyncGenerator<SitemapEntry, void>;
 
-/** Runs a tool with no deadline or page size. `meta.coverage` says whether any sitemap file is missing from it. */
+/** Runs a tool with no deadline or page size. `meta.coverage` says whether anything is missing from it. */
 export declare function callTool<Name extends ToolName>(
   name: Name,
   args: Tools[Name]["args"],

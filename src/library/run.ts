@@ -2,8 +2,8 @@
 
 import type { Meta } from "../answers/meta.ts";
 import { Call, type CallOptions } from "../base/call.ts";
-import { ScoutError } from "../base/errors.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
+import { SiteHeaders } from "../net/site-headers.ts";
 import { createServices, type Settings } from "../services.ts";
 import {
   checkedFolder,
@@ -15,13 +15,23 @@ import {
   MAX_CONCURRENCY,
   MAX_STORE_LIMIT_MB,
 } from "../settings.ts";
+import { parseArguments } from "../tools/arguments.ts";
 import { runTool } from "../tools/envelope.ts";
-import type { Tool } from "../tools/tool.ts";
+import { type Tool, targetArgumentOf } from "../tools/tool.ts";
 import type { Sink } from "../urls/sink.ts";
 import type { Options } from "./api.ts";
+import { libraryError, withOptionNames } from "./option-names.ts";
 
 interface Listeners extends Pick<CallOptions, "onMissing"> {
   sink?: Sink<never>;
+}
+
+function headersOf({ headers = {} }: Options, tool: Tool, args: unknown): SiteHeaders {
+  const lines = Object.entries(headers instanceof Headers ? headers.toJSON() : headers).map(
+    ([name, value]) => `${name}: ${value ?? ""}`,
+  );
+  if (lines.length === 0) return SiteHeaders.NONE;
+  return SiteHeaders.parse("headers", lines, [String(parseArguments(tool.input, args)[targetArgumentOf(tool) ?? ""])]);
 }
 
 function settingsOf(options: Options): Settings {
@@ -48,13 +58,20 @@ export async function run(
 ): Promise<{ meta: Meta; data: unknown }> {
   const { signal, onWarning } = options;
   signal?.throwIfAborted();
-  const services = createServices(settingsOf(options), {});
-  const call = new Call({ signal, onWarning, onMissing });
+  const services = createServices({ ...settingsOf(options), headers: headersOf(options, tool, args) }, {});
+  // A stream takes no turn: its reader may leave it unfinished, or make other calls while it waits.
+  const lease = sink ? undefined : await services.scheduler.admitCall(signal);
+  const call = new Call({
+    signal,
+    onMissing,
+    onWarning: onWarning && ((warning) => onWarning(withOptionNames(warning))),
+  });
   const envelope = await runTool(tool, args, { services, call, sink });
   // Files that were started ahead would keep the program alive.
   call.cancel();
   services.close();
+  lease?.release();
   signal?.throwIfAborted();
-  if (!envelope.ok) throw new ScoutError(envelope.error.code, envelope.error.message, envelope.error.details);
-  return { meta: envelope.meta, data: envelope.data };
+  if (!envelope.ok) throw libraryError(envelope.error);
+  return { meta: { ...envelope.meta, warnings: envelope.meta.warnings.map(withOptionNames) }, data: envelope.data };
 }

@@ -213,7 +213,7 @@ export interface FilterRules {
   include?: string[];
   /** Drop URLs that match a pattern. Wins over include. */
   exclude?: string[];
-  /** Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries. */
+  /** Keep entries dated at or after this: 2026-03-01 (UTC), yesterday, 36h, 7d. Drops undated ones. */
   modified_since?: string;
   /** Use only the sitemap files whose URL matches a pattern. Indexes are always followed. */
   sitemaps?: string[];
@@ -228,7 +228,7 @@ export interface FrontierRules {
   include?: string[];
   /** Drop URLs that match a pattern. Wins over include. */
   exclude?: string[];
-  /** Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries. */
+  /** Keep entries dated at or after this: 2026-03-01 (UTC), yesterday, 36h, 7d. Drops undated ones. */
   modified_since?: string;
   /** Use only the sitemap files whose URL matches a pattern. Indexes are always followed. */
   sitemaps?: string[];
@@ -276,13 +276,13 @@ export interface Tools {
       query: string;
       /** Results to return. */
       limit?: number;
-      /** Filters, as for build_crawl_frontier. */
+      /** Which URLs to search. */
       rules?: {
         /** Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*\/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes. */
         include?: string[];
         /** Drop URLs that match a pattern. Wins over include. */
         exclude?: string[];
-        /** Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries. */
+        /** Keep entries dated at or after this: 2026-03-01 (UTC), yesterday, 36h, 7d. Drops undated ones. */
         modified_since?: string;
         /** Use only the sitemap files whose URL matches a pattern. Indexes are always followed. */
         sitemaps?: string[];
@@ -325,7 +325,7 @@ export interface Tools {
         include?: string[];
         /** Drop URLs that match a pattern. Wins over include. */
         exclude?: string[];
-        /** Keep entries dated at or after this moment, like 2026-03-01. No zone means UTC. Drops undated entries. */
+        /** Keep entries dated at or after this: 2026-03-01 (UTC), yesterday, 36h, 7d. Drops undated ones. */
         modified_since?: string;
         /** Use only the sitemap files whose URL matches a pattern. Indexes are always followed. */
         sitemaps?: string[];
@@ -342,7 +342,7 @@ export interface Tools {
         /** newest and priority read the whole site, and give its best max_urls. */
         order?: "sitemap" | "newest" | "priority";
       };
-      /** Entries in a page, up to 10000. By default 100, within 40 KB. */
+      /** Entries in a page, up to 10000. Best left out (100, within 40 KB): clients cut longer replies, and the cursor then skips what was cut. */
       limit?: number;
       /** meta.pagination.next_cursor of the page before. Keep the other arguments the same. */
       cursor?: string;
@@ -355,7 +355,7 @@ export interface Tools {
     args: {
       /** The site: a domain, any page or directory of it, or one sitemap's URL. */
       url: string;
-      /** Entries in a page, up to 10000. By default 100, within 40 KB. */
+      /** Entries in a page, up to 10000. Best left out (100, within 40 KB): clients cut longer replies, and the cursor then skips what was cut. */
       limit?: number;
       /** meta.pagination.next_cursor of the page before. Keep the other arguments the same. */
       cursor?: string;
@@ -372,7 +372,7 @@ export interface Tools {
       recursive?: boolean;
       /** Add each entry's images, videos, news and hreflang alternates. */
       extensions?: boolean;
-      /** Entries in a page, up to 10000. By default 100, within 40 KB. */
+      /** Entries in a page, up to 10000. Best left out (100, within 40 KB): clients cut longer replies, and the cursor then skips what was cut. */
       limit?: number;
       /** meta.pagination.next_cursor of the page before. Keep the other arguments the same. */
       cursor?: string;

@@ -5,6 +5,7 @@ import { ScoutError } from "../base/errors.ts";
 import { listSitemapUrls } from "../tools/list.ts";
 import type { Sink } from "../urls/sink.ts";
 import type { Failure, ListOptions } from "./api.ts";
+import { libraryError } from "./option-names.ts";
 import { run } from "./run.ts";
 
 /** Failures travel with the entries, so that the caller meets each at its place, and on its own stack. */
@@ -22,7 +23,8 @@ async function* walk(sitemapUrl: string, options: ListOptions): AsyncGenerator<P
     take: (batch, count) => writer.write(batch.entries(0, count)).then(() => count),
   };
   const args = { sitemap_url: sitemapUrl, recursive: true, extensions: options.extensions };
-  const onMissing = (failure: Piece): unknown => writer.write(failure).catch(ignore);
+  const onMissing = ({ url, error }: Failure & { error: ScoutError }): unknown =>
+    writer.write({ url, error: libraryError(error) }).catch(ignore);
   const answer = run(listSitemapUrls, args, { ...options, signal }, { sink, onMissing });
   answer.finally(() => writer.close()).catch(ignore);
   try {

@@ -1,4 +1,5 @@
 // Answers tool calls and the prompt from the table.
+
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import {
   type CallToolResult,
@@ -10,6 +11,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { Call, type Progress } from "../base/call.ts";
 import { Sweeper } from "../base/sweeper.ts";
+import type { Lease } from "../net/budget.ts";
 import { createServices, type Services, type Settings } from "../services.ts";
 import { type Envelope, runTool } from "../tools/envelope.ts";
 import { fetchForPerson } from "../tools/fetch.ts";
@@ -21,7 +23,16 @@ const PROGRESS_INTERVAL_MS = 250;
 /** An answer leaves several times its size in garbage. */
 const CHARACTERS_PER_SWEEP = 16_000_000;
 
-type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+/** Until it is sent, a reply is held as its text, as the objects behind that, and as the JSON of both. */
+const BYTES_PER_CHARACTER = 4;
+
+export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+/** A call that has been admitted. */
+export interface Turn extends Extra {
+  /** Counts its reply against the memory that other calls wait for. */
+  hold(bytes: number): void;
+}
 
 function progressSender({ _meta, sendNotification }: Extra): ((progress: Progress) => void) | undefined {
   const progressToken = _meta?.progressToken;
@@ -41,47 +52,56 @@ function progressSender({ _meta, sendNotification }: Extra): ((progress: Progres
   };
 }
 
-function textOf(tool: Tool, envelope: Envelope): string {
-  return envelope.ok && tool.text ? tool.text(envelope.data, envelope.meta.warnings) : JSON.stringify(envelope);
-}
-
 export class Calls {
   readonly #services: Services;
+  readonly #tools: Tool[];
   readonly #deadlineMs: number;
   readonly #sweeper = new Sweeper(CHARACTERS_PER_SWEEP);
 
-  constructor(settings: Settings, deadlineMs: number) {
+  constructor(settings: Settings, deadlineMs: number, names: string[]) {
+    this.#tools = TOOLS.filter(({ name }) => names.includes(name));
     this.#services = createServices(settings, { deadlineMs });
     this.#deadlineMs = deadlineMs;
   }
 
-  async #run(tool: Tool, args: Record<string, unknown> | undefined, extra: Extra): Promise<Envelope> {
-    const call = new Call({ signal: extra.signal, deadlineMs: this.#deadlineMs, onProgress: progressSender(extra) });
+  /** A call's deadline begins only after this wait. */
+  admit(signal: AbortSignal): Promise<Lease> {
+    return this.#services.scheduler.admitCall(signal);
+  }
+
+  #textOf(tool: Tool, envelope: Envelope, turn: Turn): string {
+    const text = envelope.ok && tool.text ? tool.text(envelope.data, envelope.meta.warnings) : JSON.stringify(envelope);
+    this.#sweeper.did(text.length);
+    turn.hold(BYTES_PER_CHARACTER * text.length);
+    return text;
+  }
+
+  async #run(tool: Tool, args: Record<string, unknown> | undefined, turn: Turn): Promise<Envelope> {
+    const call = new Call({ signal: turn.signal, deadlineMs: this.#deadlineMs, onProgress: progressSender(turn) });
     const envelope = await runTool(tool, args, { services: this.#services, call });
     process.stderr.write(logLine(tool, args, envelope, Date.now() - call.startedAt));
     return envelope;
   }
 
-  async callTool(name: string, args: Record<string, unknown> | undefined, extra: Extra): Promise<CallToolResult> {
-    const tool = TOOLS.find((candidate) => candidate.name === name);
+  async callTool(name: string, args: Record<string, unknown> | undefined, turn: Turn): Promise<CallToolResult> {
+    const tool = this.#tools.find((candidate) => candidate.name === name);
     if (!tool)
       throw new McpError(
         ErrorCode.InvalidParams,
-        `No such tool. Use one of ${TOOLS.map((known) => known.name).join(", ")}.`,
+        `No such tool. Use one of ${this.#tools.map((known) => known.name).join(", ")}.`,
       );
-    const envelope = await this.#run(tool, args, extra);
-    const text = textOf(tool, envelope);
-    this.#sweeper.did(text.length);
+    const envelope = await this.#run(tool, args, turn);
+    const text = this.#textOf(tool, envelope, turn);
     return { content: [{ type: "text", text }], structuredContent: envelope, isError: !envelope.ok };
   }
 
-  async getPrompt(name: string, args: Record<string, string> | undefined, extra: Extra): Promise<GetPromptResult> {
-    if (name !== fetchForPerson.name)
-      throw new McpError(ErrorCode.InvalidParams, "No such prompt. The only one is fetch.");
-    const envelope = await this.#run(fetchForPerson, args, extra);
+  async getPrompt(name: string, args: Record<string, string> | undefined, turn: Turn): Promise<GetPromptResult> {
+    if (name !== fetchForPerson.name || !this.#tools.some((tool) => tool.name === name))
+      throw new McpError(ErrorCode.InvalidParams, "No such prompt. prompts/list names them.");
+    const envelope = await this.#run(fetchForPerson, args, turn);
     if (!envelope.ok && envelope.error.details.reason === "bad_argument")
       throw new McpError(ErrorCode.InvalidParams, envelope.error.message);
-    const text = envelope.ok ? textOf(fetchForPerson, envelope) : envelope.error.message;
+    const text = envelope.ok ? this.#textOf(fetchForPerson, envelope, turn) : envelope.error.message;
     const description = envelope.ok ? `Contents of ${envelope.meta.source}` : "The page could not be read";
     return { description, messages: [{ role: "user", content: { type: "text", text } }] };
   }

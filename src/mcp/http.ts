@@ -7,10 +7,13 @@ import { VERSION } from "../base/product.ts";
 import { firstBytes } from "../bytes/chunks.ts";
 import { isLoopbackHost, withoutBrackets } from "../net/addresses.ts";
 import { hasToken, isForeign } from "./access.ts";
+import { errorReply, faultOfBatch, isCall, messagesIn } from "./messages.ts";
+import { metered, PIECE_BYTES } from "./metered-body.ts";
 import type { McpHandlers } from "./server.ts";
 
 const MAX_REQUEST_BYTES = MIB;
-const MAX_RUNNING_CALLS = 64;
+/** A client that takes nothing of its reply for this long is hung up on, since others wait for that memory. */
+const STALL_SECONDS = 20;
 const SERVER_ERROR = -32000;
 /** Clients repeat this header. Nothing is kept under it: it only tells whose request a cancellation means. */
 const CLIENT_HEADER = "mcp-session-id";
@@ -21,56 +24,70 @@ export interface HttpOptions {
   token?: string;
 }
 
-type Message = {
-  id?: unknown;
-  method?: string;
-  params?: { requestId?: unknown; _meta?: { progressToken?: unknown } };
-} | null;
-
-function refuse(status: number, message: string, headers?: HeadersInit, code: number = SERVER_ERROR): Response {
-  return Response.json({ jsonrpc: "2.0", id: null, error: { code, message } }, { status, headers });
+interface Post {
+  body: unknown;
+  bytes: number;
 }
 
-async function readMessages(request: Request): Promise<{ body: unknown } | Response> {
+function refuse(status: number, message: string, headers?: HeadersInit, code: number = SERVER_ERROR): Response {
+  return Response.json(errorReply(code, message), { status, headers });
+}
+
+async function readMessages(request: Request): Promise<Post | Response> {
   try {
     const bytes = request.body ? await firstBytes(request.body, MAX_REQUEST_BYTES + 1) : Buffer.alloc(0);
     if (bytes.length > MAX_REQUEST_BYTES)
       return refuse(413, `The request is larger than the limit of ${MAX_REQUEST_BYTES / MIB} MiB.`);
-    return { body: JSON.parse(bytes.toString()) };
+    return { body: JSON.parse(bytes.toString()), bytes: bytes.length };
   } catch {
     return refuse(400, "The request is not JSON.", undefined, ErrorCode.ParseError);
   }
 }
 
-function nameOfCall(request: Request, id: unknown): string | undefined {
-  const client = request.headers.get(CLIENT_HEADER);
-  return client ? JSON.stringify([client, id]) : undefined;
+/** A request must get JSON or a stream, and a cancelled one should get no reply: so its stream is empty. */
+function noReply(): Response {
+  return new Response(": cancelled\n\n", { headers: { "content-type": "text/event-stream" } });
 }
 
-async function answer(request: Request, body: unknown, handlers: McpHandlers): Promise<Response> {
-  const messages = [body].flat() as Message[];
-  const calls = messages.filter((message) => message?.method === "tools/call" || message?.method === "prompts/get");
-  if (calls.length > 0 && handlers.runningCalls + calls.length > MAX_RUNNING_CALLS) {
-    return refuse(429, `The limit of ${MAX_RUNNING_CALLS} running calls is reached. Try again shortly.`, {
-      "retry-after": "1",
-    });
-  }
-  for (const message of messages) {
-    const name = message?.method === "notifications/cancelled" && nameOfCall(request, message.params?.requestId);
-    if (name) handlers.cancel(name);
-  }
+/** The SDK answers a batch of one request with a reply that is no batch. */
+async function jsonOf(response: Response, isBatch: boolean): Promise<Blob> {
+  const json = await response.blob();
+  const isBare = isBatch && response.ok && (await json.slice(0, 1).text()) === "{";
+  return isBare ? new Blob(["[", json, "]"]) : json;
+}
+
+async function answer(
+  request: Request,
+  post: Post,
+  handlers: McpHandlers,
+  http: Bun.Server<undefined>,
+): Promise<Response> {
+  const [messages, isBatch] = [messagesIn(post.body), Array.isArray(post.body)];
+  const fault = faultOfBatch(messages);
+  if (fault) return refuse(400, fault, undefined, ErrorCode.InvalidRequest);
+  const calls = messages.filter(isCall);
+  if (calls.length > 0 && handlers.isFull)
+    return refuse(429, "The queue of waiting calls is full. Try again shortly.", { "retry-after": "1" });
+  if (request.signal.aborted) return noReply();
+  const exchange = handlers.open(messages, post.bytes, request.headers.get(CLIENT_HEADER) ?? undefined);
+  request.signal.addEventListener("abort", () => exchange.end());
   // An event stream is needed only to carry progress.
   const wantsProgress = calls.some((message) => message?.params?._meta?.progressToken !== undefined);
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: !wantsProgress });
-  const server = handlers.createServer(calls.length === 1 ? nameOfCall(request, calls[0]?.id) : undefined);
-  await server.connect(transport);
-  if (request.signal.aborted) return new Response(null);
-  const cancelled = Promise.withResolvers<Response>();
-  server.onclose = (): void => cancelled.resolve(new Response(null, { status: 202 }));
-  request.signal.addEventListener("abort", () => server.close());
-  const response = await Promise.race([transport.handleRequest(request, { parsedBody: body }), cancelled.promise]);
+  await exchange.server.connect(transport);
+  const replying = transport.handleRequest(request, { parsedBody: isBatch ? messages : messages[0] });
+  const response = await Promise.race([replying, exchange.ended.then(noReply)]);
   if (messages[0]?.method === "initialize") response.headers.set(CLIENT_HEADER, crypto.randomUUID());
-  return response;
+  const json = wantsProgress ? undefined : await jsonOf(response, isBatch);
+  if (json && json.size <= PIECE_BYTES) {
+    exchange.end();
+    return new Response(json.size > 0 ? json : null, response);
+  }
+  const body = metered(json?.stream() ?? (response.body as ReadableStream<Uint8Array>), {
+    onWaiting: (isForClient) => http.timeout(request, isForClient ? STALL_SECONDS : 0),
+    onEnd: () => exchange.end(),
+  });
+  return new Response(body, response);
 }
 
 function listen(handlers: McpHandlers, { host, port, token }: HttpOptions): Bun.Server<undefined> {
@@ -93,7 +110,7 @@ function listen(handlers: McpHandlers, { host, port, token }: HttpOptions): Bun.
       if (read instanceof Response) return read;
       // A call may be quiet until its deadline, far longer than the server's idle time-out.
       server.timeout(request, 0);
-      return answer(request, read.body, handlers);
+      return answer(request, read, handlers, server);
     },
   });
 }

@@ -19,6 +19,6 @@ export function logLine(tool: Tool, args: Record<string, unknown> | undefined, e
         warnings: envelope.meta.warnings.length,
       }
     : { outcome: envelope.error.code, reason: envelope.error.details.reason };
-  const host = hostOf(args?.[targetArgumentOf(tool) ?? ""]);
+  const host = hostOf(args?.[targetArgumentOf(tool) ?? ""] ?? args?.url);
   return `${JSON.stringify({ time: new Date().toISOString(), tool: tool.name, host, ...outcome, ms })}\n`;
 }

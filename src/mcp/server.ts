@@ -1,75 +1,65 @@
-// The tool table behind the MCP SDK's low-level server. Both transports serve this.
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import {
-  CallToolRequestSchema,
-  GetPromptRequestSchema,
-  ListPromptsRequestSchema,
-  ListToolsRequestSchema,
-  type ListToolsResult,
-} from "@modelcontextprotocol/sdk/types.js";
-import { NAME, VERSION } from "../base/product.ts";
+// What both transports serve. It keeps the exchanges that are under way, and nothing of a client between them.
+import { MIB } from "../base/limits.ts";
 import type { Settings } from "../services.ts";
-import { CATALOG } from "../tools/catalog.ts";
 import type { Calls } from "./calls.ts";
+import { Exchange } from "./exchange.ts";
+import type { Message } from "./messages.ts";
+import type { Offer } from "./offer.ts";
 
-/** The SDK validates only answers to elicitation, which we never ask for. Its own validator takes 2 ms to make. */
-const NO_VALIDATOR = {
-  getValidator(): never {
-    throw new Error("this server does not elicit");
-  },
-};
-
-interface Connection {
-  server: Server;
-  name?: string;
-}
+/** For requests that have no reply yet, or one that is unsent. Replies to calls count against the scheduler's budget. */
+const MAX_WAITING_BYTES = 64 * MIB;
+const EXCHANGE_BYTES = 32 * 1024;
 
 export class McpHandlers {
+  readonly deadlineMs: number;
   readonly #settings: Settings;
-  readonly #deadlineMs: number;
-  readonly #running = new Map<Promise<unknown>, Connection>();
+  readonly #offer: Offer;
+  /** Each with the name of its client, if that is known. */
+  readonly #open = new Map<Exchange, string | undefined>();
+  #bytes = 0;
+  #nextEnd = Promise.withResolvers<void>();
   #calls: Promise<Calls> | undefined;
 
-  constructor(settings: Settings, deadlineMs: number) {
+  constructor(settings: Settings, deadlineMs: number, offer: Offer) {
     this.#settings = settings;
-    this.#deadlineMs = deadlineMs;
+    this.deadlineMs = deadlineMs;
+    this.#offer = offer;
   }
 
-  get runningCalls(): number {
-    return this.#running.size;
+  get isFull(): boolean {
+    return this.#bytes >= MAX_WAITING_BYTES;
   }
 
-  /** Resolves once no call is running. */
-  async finished(): Promise<void> {
-    while (this.#running.size > 0) await Promise.allSettled(this.#running.keys());
+  async untilRoom(): Promise<void> {
+    while (this.isFull) await this.#nextEnd.promise;
   }
 
-  /** Cancels the running calls of the connection of this name. */
-  cancel(name: string): void {
-    for (const connection of this.#running.values()) if (connection.name === name) void connection.server.close();
+  async untilAllEnded(): Promise<void> {
+    while (this.#open.size > 0) await this.#nextEnd.promise;
   }
 
-  /** A server for one connection. Closing it cancels its calls. */
-  createServer(name?: string): Server {
-    const { instructions, tools, prompts } = CATALOG;
-    const options = { capabilities: { tools: {}, prompts: {} }, instructions, jsonSchemaValidator: NO_VALIDATOR };
-    const server = new Server({ name: NAME, version: VERSION }, options);
-    server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }) as ListToolsResult);
-    server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts }));
-    server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
-      this.#run({ server, name }, (calls) => calls.callTool(params.name, params.arguments, extra)),
-    );
-    server.setRequestHandler(GetPromptRequestSchema, ({ params }, extra) =>
-      this.#run({ server, name }, (calls) => calls.getPrompt(params.name, params.arguments, extra)),
-    );
-    return server;
+  /** `bytes` is the size of the messages as they came. A cancellation among them reaches only its own client's calls. */
+  open(messages: Message[], bytes: number, client: string | undefined): Exchange {
+    for (const message of messages) {
+      if (message?.method !== "notifications/cancelled" || !client) continue;
+      for (const [exchange, owner] of this.#open) if (owner === client) exchange.cancel(message.params?.requestId);
+    }
+    const exchange = new Exchange(messages, this.#offer, () => this.#loadCalls());
+    this.#open.set(exchange, client);
+    this.#bytes += bytes + EXCHANGE_BYTES;
+    void exchange.ended.then(() => {
+      this.#open.delete(exchange);
+      this.#bytes -= bytes + EXCHANGE_BYTES;
+      this.#nextEnd.resolve();
+      this.#nextEnd = Promise.withResolvers();
+    });
+    return exchange;
   }
 
   /** The tools are loaded by the first call, so that a client's start does not wait for them. */
-  #run<T>(connection: Connection, work: (calls: Calls) => Promise<T>): Promise<T> {
-    this.#calls ??= import("./calls.ts").then(({ Calls }) => new Calls(this.#settings, this.#deadlineMs));
-    const running = this.#calls.then(work).finally(() => this.#running.delete(running));
-    this.#running.set(running, connection);
-    return running;
+  #loadCalls(): Promise<Calls> {
+    const names = this.#offer.tools.map(({ name }) => name);
+    this.#calls ??= import("./calls.ts").then(({ Calls }) => new Calls(this.#settings, this.deadlineMs, names));
+    return this.#calls;
   }
 }

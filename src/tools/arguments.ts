@@ -5,23 +5,10 @@ import type { FilterRules } from "../answers/rules.ts";
 import { ScoutError } from "../base/errors.ts";
 import { shortened } from "../base/urls.ts";
 import type { Services } from "../services.ts";
+import { tidyArguments } from "./tidy-arguments.ts";
 
 const MAX_URL_LENGTH = 16 * 1024;
 const MAX_PROBLEMS = 5;
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** `null` means absent, and spaces around a text are dropped. Arguments nest two deep at most. */
-function tidied(value: unknown, depth = 0): unknown {
-  if (typeof value === "string") return value.trim();
-  if (depth > 2) return value;
-  if (Array.isArray(value)) return value.map((item) => tidied(item, depth + 1));
-  if (!isRecord(value)) return value;
-  const present = Object.entries(value).filter(([, field]) => field !== null && field !== undefined);
-  return Object.fromEntries(present.map(([name, field]) => [name, tidied(field, depth + 1)]));
-}
 
 function namesAt(schema: z.ZodObject, path: PropertyKey[]): string[] {
   const inner = path.length > 0 ? (schema.shape[String(path[0])] as z.ZodOptional<z.ZodObject>).unwrap() : schema;
@@ -38,7 +25,7 @@ function describeProblem(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
 }
 
 export function parseArguments<Input extends z.ZodObject>(schema: Input, args: unknown): z.output<Input> {
-  const parsed = schema.safeParse(tidied(args ?? {}), { reportInput: true });
+  const parsed = schema.safeParse(tidyArguments(args, schema), { reportInput: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.slice(0, MAX_PROBLEMS).map((issue) => describeProblem(issue, schema));
   throw new ScoutError("INVALID_INPUT", problems.join(" "), { reason: "bad_argument" });
@@ -56,7 +43,13 @@ export const refresh = z
   .describe("Check with the site first. Copies are otherwise kept for up to 60 s.");
 
 export const pagingArguments = {
-  limit: z.int().min(1).optional().describe("Entries in a page, up to 10000. By default 100, within 40 KB."),
+  limit: z
+    .int()
+    .min(1)
+    .optional()
+    .describe(
+      "Entries in a page, up to 10000. Best left out (100, within 40 KB): clients cut longer replies, and the cursor then skips what was cut.",
+    ),
   cursor: z
     .string()
     .optional()

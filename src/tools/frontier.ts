@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { FrontierAnswer, type FrontierEntry } from "../answers/frontier.ts";
 import { type FrontierRules, frontierRules } from "../answers/rules.ts";
+import { withCutOff } from "../dates/moments.ts";
 import { buildFrontier } from "../frontier/frontier.ts";
 import { parseTarget } from "../net/target.ts";
 import { SitemapUrls } from "../sources/sitemaps/urls.ts";
@@ -43,8 +44,9 @@ export const buildCrawlFrontier = defineTool({
 
   async run(args, context) {
     const target = parseTarget(args.seed_url);
-    const rules = rulesToApply(args.rules, context);
-    const page = new ResultPage<FrontierEntry>(questionOf("frontier", target, rules), args, context);
+    const asked = rulesToApply(args.rules, context);
+    const page = new ResultPage<FrontierEntry>(questionOf("frontier", target, asked), args, context);
+    const rules = withCutOff(asked, page.run.startedAt);
     const { services, call } = context;
     const { refresh } = args;
     const options = { target, rules, refresh, isExact: true, newestFirst: rules.order === "newest" };

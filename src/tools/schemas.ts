@@ -11,6 +11,8 @@ export interface JsonSchema {
   properties?: Record<string, JsonSchema>;
   required?: string[];
   items?: JsonSchema;
+  minimum?: number;
+  maximum?: number;
 }
 
 /** Without `$schema`, which some clients refuse, and without what says nothing. */

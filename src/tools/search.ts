@@ -3,6 +3,7 @@ import { filterRules } from "../answers/rules.ts";
 import { SearchAnswer } from "../answers/search.ts";
 import { counted } from "../base/words.ts";
 import { safeLine } from "../cli/safe-text.ts";
+import { withCutOff } from "../dates/moments.ts";
 import { parseTarget } from "../net/target.ts";
 import { SearchSurveyor } from "../search/surveyor.ts";
 import { SitemapUrls } from "../sources/sitemaps/urls.ts";
@@ -38,7 +39,7 @@ export const searchSite = defineTool({
     url: siteUrl,
     query: z.string().min(1, "give some words").max(1000).describe('What to look for, like "install on windows".'),
     limit: z.int().min(1).optional().meta({ description: "Results to return.", default: DEFAULT_LIMIT }),
-    rules: z.strictObject(filterRules).optional().describe("Filters, as for build_crawl_frontier."),
+    rules: z.strictObject(filterRules).optional().describe("Which URLs to search."),
     refresh,
   }),
   output: SearchAnswer,
@@ -46,9 +47,10 @@ export const searchSite = defineTool({
   async run(args, context) {
     const { services, call } = context;
     const target = parseTarget(args.url);
-    const rules = withDefaults(args.rules, services);
+    const asked = withDefaults(args.rules, services);
+    const rules = withCutOff(asked, call.startedAt);
     const surveyed = await survey(services.sessions, call, {
-      key: questionOf("search", target, rules).key,
+      key: questionOf("search", target, asked).key,
       refresh: args.refresh,
       create: () =>
         new SearchSurveyor(

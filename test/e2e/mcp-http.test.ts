@@ -1,5 +1,7 @@
 // The binary's HTTP server, on the wire.
+
 import { expect, test } from "bun:test";
+import { connect } from "node:net";
 import { VERSION } from "../../src/base/product.ts";
 import { isForeign } from "../../src/mcp/access.ts";
 import { runBinary, startHttpServer } from "../support/binary.ts";
@@ -62,18 +64,26 @@ test("a port that is taken ends the program with a message", async () => {
   expect([status, stderr]).toEqual([1, expect.stringContaining("--port")]);
 });
 
-test("past 64 running calls the answer is 429, until they end", async () => {
+test("calls wait their turn, and only a full queue gives 429", async () => {
   const release = Promise.withResolvers<void>();
   using site = await serveSite({ "/a.xml": { body: urlset(["/a"]), after: () => release.promise } });
   await using server = await startHttpServer();
+  const call = JSON.stringify(listing(`${site.origin}/a.xml`));
+  const many = series("", 100).map(() => statusOf(server.url, call));
   const answered: Response[] = [];
-  const calls = series("", 70).map(async () => answered.push(await post(server.url, listing(`${site.origin}/a.xml`))));
-  await until(() => answered.length >= 6);
-  expect([answered[0].headers.get("retry-after"), await statusOf(server.url, PING)]).toEqual(["1", 200]);
+  await until(() => site.hits("/a.xml"));
+  await Bun.sleep(200);
+  const large = series("", 70).map(async () => answered.push(await post(server.url, call.padEnd(2 ** 20))));
+  await until(() => answered.length > 0);
+  expect([answered[0].status, answered[0].headers.get("retry-after"), await statusOf(server.url, PING)]).toEqual([
+    429,
+    "1",
+    200,
+  ]);
   release.resolve();
-  await Promise.all(calls);
-  expect(answered.map(({ status }) => status)).toEqual([...Array(6).fill(429), ...Array(64).fill(200)]);
-  expect(await statusOf(server.url, listing(`${site.origin}/a.xml`))).toBe(200);
+  await Promise.all(large);
+  expect(new Set(await Promise.all(many))).toEqual(new Set([200]));
+  expect(await statusOf(server.url, call)).toBe(200);
 });
 
 test.each([undefined, { progressToken: 1 }])("hanging up stops the downloads, with _meta %j", async (meta) => {
@@ -104,7 +114,9 @@ test("a cancellation stops only its own client's call", async () => {
   );
   await until(() => site.requests.length === 2);
   await post(server.url, { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } }, from("one"));
-  expect((await first).status).toBe(202);
+  const cancelled = await first;
+  expect([cancelled.status, cancelled.headers.get("content-type")]).toEqual([200, "text/event-stream"]);
+  expect(await cancelled.text()).not.toContain("data:");
   release.resolve();
   expect((await (await second).json()).result.isError).toBe(false);
 });
@@ -138,4 +150,32 @@ test("each call logs one line, with no secrets", async () => {
     { outcome: "UPSTREAM_ERROR", reason: "http_status" },
     { outcome: "INVALID_INPUT" },
   ]);
+});
+
+test("a batch gets a batch, and null stands for what is left out", async () => {
+  await using server = await startHttpServer();
+  const replyTo = async (body: object) => (await post(server.url, body)).json();
+  expect(await replyTo([PING])).toEqual([{ jsonrpc: "2.0", id: 1, result: {} }]);
+  const list = { ...PING, id: 2, method: "tools/list", params: { cursor: null } };
+  const [call, tools] = await replyTo([toolCall("fetch", null as never), list]);
+  expect([call.result.structuredContent.error.message, tools.result.tools.length > 0]).toEqual([
+    "url: is required. Add it.",
+    true,
+  ]);
+  expect(await statusOf(server.url, [])).toBe(400);
+});
+
+test("a client that stops reading does not outlast SIGTERM", async () => {
+  using site = await serveSite({ "/a.xml": urlset(series(`/${"x".repeat(300)}`, 10_000)) });
+  await using server = await startHttpServer(["--deadline", "2000"]);
+  const body = JSON.stringify(toolCall("list_sitemap_urls", { sitemap_url: `${site.origin}/a.xml`, limit: 10_000 }));
+  const headers = "Host: localhost\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream";
+  const socket = connect(Number(new URL(server.url).port), "127.0.0.1")
+    .pause()
+    .on("error", () => {});
+  socket.write(`POST /mcp HTTP/1.1\r\n${headers}\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
+  await until(() => server.log().includes("list_sitemap_urls"));
+  server.child.kill("SIGTERM");
+  expect(await server.child.exited).toBe(0);
+  socket.destroy();
 });

@@ -16,9 +16,9 @@ const messagesIn = (output: string) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-function start() {
+function start(...flags: string[]) {
   const folder = scratchFolder();
-  const child = spawn(BINARY, FLAGS, { cwd: folder.path, env: {} });
+  const child = spawn(BINARY, [...FLAGS, ...flags], { cwd: folder.path, env: {} });
   const dispose = () => {
     child.kill("SIGKILL");
     folder[Symbol.dispose]();
@@ -69,4 +69,74 @@ test("a client that closes the log is still answered", async () => {
   }
   server.child.stdin.end();
   expect([messagesIn(output).map(({ id }) => id), await server.exited]).toEqual([[1, 2, 3], 0]);
+});
+
+const request = (id: unknown, method: string, params?: unknown) => ({ jsonrpc: "2.0", id, method, params });
+
+async function repliesTo(lines: unknown[], flags: string[] = []) {
+  const input = lines.map((line) => JSON.stringify(line)).join("\r\n");
+  return messagesIn((await runBinary([...FLAGS, ...flags], { input })).stdout);
+}
+
+test("a batch gets one reply, in which a faulty member has an error of its own", async () => {
+  const batch = [
+    toolCall("fetch", {}),
+    { jsonrpc: "2.0", method: "notifications/initialized" },
+    request(2, "ping"),
+    { id: 3 },
+  ];
+  const [replies, ...others] = await repliesTo([batch]);
+  const codes = Object.fromEntries(replies.map(({ id, error }) => [id, error?.code]));
+  expect([codes, replies.length, others]).toEqual([{ 1: undefined, 2: undefined, 3: -32600 }, 3, []]);
+});
+
+test.each([
+  ["tools/list", { cursor: null }, undefined],
+  ["prompts/list", null, undefined],
+  ["tools/call", { name: "fetch", arguments: null, _meta: null }, undefined],
+  ["tools/list", { cursor: 7 }, -32602],
+  ["tools/call", { name: 7 }, -32602],
+  ["initialize", {}, -32602],
+])("%s with %j gives the error %p, in one line", async (method, params, code) => {
+  const [{ error }] = await repliesTo([request(0, method, params)]);
+  expect(error?.code).toBe(code);
+  expect(error?.message ?? "").not.toContain("\n");
+});
+
+test("the request with the id 0 can be cancelled", async () => {
+  using site = await serveSite({ "*": () => {} });
+  const cancel = { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 0 } };
+  const replies = await repliesTo([{ ...toolCall("fetch", { url: site.origin }), id: 0 }, cancel, request(1, "ping")]);
+  expect(replies.map(({ id }) => id)).toEqual([1]);
+});
+
+test("--tools serves only those, and no text names another", async () => {
+  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "tests", version: "1" } };
+  const lines = [
+    request(2, "initialize", hello),
+    request(3, "tools/list"),
+    request(4, "prompts/list"),
+    toolCall("fetch", {}),
+  ];
+  const replies = await repliesTo(lines, ["--tools", "search_site, outline_site"]);
+  const [call, { result: greeting }, { result: list }, prompts] = replies.sort((a, b) => a.id - b.id);
+  expect(list.tools.map(({ name }) => name).sort()).toEqual(["outline_site", "search_site"]);
+  expect([call.error.code, prompts.result.prompts]).toEqual([-32602, []]);
+  expect(greeting.instructions).toContain("search_site");
+  expect(JSON.stringify([greeting, list])).not.toMatch(/\bfetch\b|ask_site|_frontier|_sitemap/);
+});
+
+test("calls wait while replies are unread, and such a client does not outlast SIGTERM", async () => {
+  using site = await serveSite({ "/a.txt": "word ".repeat(200_000) });
+  using server = start("--deadline", "2000");
+  let answered = 0;
+  server.child.stderr.on("data", (chunk) => {
+    answered += String(chunk).split("\n").length - 1;
+  });
+  const call = toolCall("fetch", { url: `${site.origin}/a.txt`, max_length: 1_000_000 });
+  for (let id = 0; id < 200; id++) server.child.stdin.write(lineOf(call, id));
+  await until(() => answered > 0);
+  server.child.kill("SIGTERM");
+  expect(await server.exited).toBe(0);
+  expect(answered).toBeLessThan(100);
 });

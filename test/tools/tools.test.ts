@@ -9,7 +9,7 @@ test.each([
   [{ seed_url, url: "x" }, "url is not known. Use only seed_url, rules"],
   [{ seed_url, rules: { includes: [] } }, "rules: includes is not known. Use only include"],
   [{ seed_url, limit: 1.5 }, "limit"],
-  [{ seed_url, rules: { include: "/docs" } }, "rules.include: expected array"],
+  [{ seed_url, rules: { include: true } }, "rules.include: expected array"],
   [{ seed_url, rules: { include: series("p", 101) } }, "limit is 100 patterns"],
   [{ seed_url, rules: { exclude: ["p".repeat(1001)] } }, "limit is 1000 characters"],
   [{ seed_url, rules: { modified_since: "01/02/2026" } }, "ambiguous"],
