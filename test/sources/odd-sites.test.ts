@@ -65,3 +65,9 @@ test("discovery knows a file that drips without end by its start", async () => {
   using scout = openScout({ deadlineMs: 3000 });
   expect((await scout.all("discover_sitemaps", { url: site.origin })).urls).toEqual([`${site.origin}/sitemap.xml`]);
 });
+
+test("the throttling of a site's only sitemap is the call's error", async () => {
+  using site = await serveSite({ "/s": { status: 429, headers: { "retry-after": "0" } } });
+  using scout = openScout();
+  expect((await scout.error("list_sitemap_urls", { sitemap_url: `${site.origin}/s` })).code).toBe("RATE_LIMITED");
+});

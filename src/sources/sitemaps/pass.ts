@@ -147,13 +147,19 @@ export class Pass {
     bookmark.mayBeMixed ||= hasChanged || startedAt >= this.#freshUntil;
   }
 
+  /** While nothing has been read, a failure may yet become the call's error. */
+  #isPreliminary(event: WalkEvent): boolean {
+    if (event.kind === "failure") return this.#bookmark.read === 0;
+    return event.kind === "repeat" || (event.kind === "file" && event.file.isIndex);
+  }
+
   #stepOf(event: WalkEvent, stack: ListStack): WalkStep {
     const isRows = event.kind === "rows";
     return {
       ...event,
       length: isRows ? event.to - event.from : 0,
       isRecheck: this.#bookmark.pass > 0,
-      isPreliminary: event.kind === "repeat" || (event.kind === "file" && event.file.isIndex),
+      isPreliminary: this.#isPreliminary(event),
       promisesMore: stack.isBeforeDeclaredFile,
       positionAt: (row) => this.#positionAt(stack, isRows ? event.from + row : undefined),
     };
