@@ -27,6 +27,7 @@ export async function compile(outfile: string, target?: string): Promise<void> {
     compile: {
       outfile: resolve(outfile),
       ...(target && { target: target as Bun.Build.CompileTarget }),
+      assets: [join(import.meta.dir, "../node_modules/pdfjs-dist/cmaps")],
       // Or the binary would run code that a bunfig.toml names, and read .env, wherever it is started.
       autoloadBunfig: false,
       autoloadDotenv: false,

@@ -25,7 +25,7 @@ const READERS = {
   text: readText,
 
   async pdf(source: PageSource): Promise<Reading> {
-    const { readPdf } = await import("./pdf.ts");
+    const { readPdf } = await import("./pdf/index.ts");
     return readPdf(source);
   },
 

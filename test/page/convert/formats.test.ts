@@ -1,24 +1,13 @@
 import { expect, test } from "bun:test";
+import { pdfOf } from "../../support/pdf.ts";
 import { convert, ORIGIN } from "./convert.ts";
 
 /** A PDF with a page for each text; an empty text makes a page without any. */
-function pdf(texts: string[], trailer = ""): string {
-  const pages = texts.flatMap((text, index) => {
-    const stream = text && `BT /F 12 Tf 20 700 Td (${text}) Tj ET`;
-    const font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>";
-    return [
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources ${font} /Contents ${5 + index * 2} 0 R >>`,
-      `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
-    ];
-  });
-  const kids = texts.map((_, index) => `${4 + index * 2} 0 R`).join(" ");
-  const objects = [
-    "<< /Type /Catalog /Pages 2 0 R >>",
-    `<< /Type /Pages /Kids [${kids}] /Count ${texts.length} >>`,
-    "<< /Title (Seed list) >>",
-    ...pages,
-  ].map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`);
-  return `%PDF-1.4\n${objects.join("")}trailer\n<< /Root 1 0 R /Info 3 0 R ${trailer} >>\n%%EOF`;
+function pdf(texts: string[], trailer = ""): Buffer {
+  return pdfOf(
+    texts.map((text) => ({ content: text && `BT /F 12 Tf 20 700 Td (${text}) Tj ET` })),
+    trailer,
+  );
 }
 
 const ENCRYPTION = `/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <${"ab".repeat(32)}> /U <${"cd".repeat(32)}> >>`;
