@@ -1,10 +1,11 @@
 import { ScoutError } from "../../base/errors.ts";
-import { decoderFor } from "../../bytes/decode.ts";
+import { decodeBody } from "./decoding.ts";
 import { classify } from "./media-type.ts";
+import { withoutAddresses } from "./plain.ts";
 import { readText } from "./text.ts";
 import type { ConvertedPage, PageSource, Reading } from "./types.ts";
 
-export type { ConvertedPage, PageSource } from "./types.ts";
+export type { ContentLink, ConvertedPage, Heading, PageSource, Section } from "./types.ts";
 
 /** A downloaded body in the form asked for. Makes no request, and loads only the libraries that the body needs. */
 export async function convertPage(source: PageSource): Promise<ConvertedPage> {
@@ -17,8 +18,11 @@ export async function convertPage(source: PageSource): Promise<ConvertedPage> {
       { content_type: mediaType },
     );
   }
-  const reading = await READERS[kind](source, mediaType);
-  return { ...reading, contentType: mediaType };
+  const isPlain = source.form === "plain";
+  const wants = isPlain ? { ...source.wants, links: true } : source.wants;
+  const reading = await READERS[kind]({ ...source, wants }, mediaType);
+  const page = { headings: [], sections: new Map(), links: [], ...reading, contentType: mediaType };
+  return isPlain ? { ...page, ...withoutAddresses(page) } : page;
 }
 
 const READERS = {
@@ -29,10 +33,11 @@ const READERS = {
     return readPdf(source);
   },
 
-  async html({ bytes, contentType, url, form }: PageSource, mediaType: string): Promise<Reading> {
-    const html = decoderFor(bytes, contentType, mediaType === "text/html" ? "html" : "xml").decode(bytes);
-    if (form === "raw") return { content: html, warnings: [] };
+  async html(source: PageSource, mediaType: string): Promise<Reading> {
+    const { text, warnings } = decodeBody(source, mediaType === "text/html" ? "html" : "xml");
+    if (source.form === "raw") return { content: text, warnings };
     const { readHtml } = await import("./html/index.ts");
-    return readHtml(html, url, form);
+    const reading = readHtml(text, source);
+    return { ...reading, warnings: [...warnings, ...reading.warnings] };
   },
 };

@@ -1,3 +1,4 @@
+import { Addresses } from "../markup/addresses.ts";
 import { escapeText, link } from "./markdown/syntax.ts";
 import type { Reading } from "./types.ts";
 
@@ -6,27 +7,26 @@ export interface Link {
   label: string;
 }
 
-const LINK_SCHEMES = new Set(["http:", "https:", "mailto:", "tel:", "ftp:"]);
 const MAX_LABEL_LENGTH = 200;
 
-/** The absolute form of an address that a reader could follow: never `javascript:` or `data:`. */
-export function absoluteUrl(href: string | undefined, base: string): string | undefined {
-  const url = href === undefined ? null : URL.parse(href, base);
-  return url && LINK_SCHEMES.has(url.protocol) ? url.href : undefined;
+/** Whether it leads to a place in the same page. "#/" and "#!" are the routes of single-page sites. */
+function isWithinPage(url: string, page: string): boolean {
+  return url.startsWith(page) && /^#(?![/!])/.test(url.slice(page.length));
 }
 
-/** A Markdown list with each address once, in the order of the page. Places within one page count as that page. */
+/** A Markdown list of the links to other pages: each address once for each label that it has, in the order of the page. */
 export function listLinks(links: Iterable<Link>, base: string): Reading {
-  const labels = new Map<string, string>();
+  const addresses = new Addresses(base);
+  const labelsByUrl = new Map<string, Set<string>>();
   for (const { href, label } of links) {
-    // "#/" and "#!" are the routes of single-page sites.
-    const page = href.trim().replace(/#(?![/!]).*/s, "");
-    const url = page ? absoluteUrl(page, base) : undefined;
-    if (url && !labels.get(url)) labels.set(url, label.replace(/\s+/g, " ").trim());
+    const url = href.trim() ? addresses.resolve(href) : undefined;
+    if (!url || isWithinPage(url, addresses.base)) continue;
+    const labels = labelsByUrl.get(url) ?? new Set();
+    const text = label.replace(/\s+/g, " ").trim().slice(0, MAX_LABEL_LENGTH).toWellFormed();
+    labelsByUrl.set(url, text ? labels.add(text) : labels);
   }
-  const lines = Array.from(labels, ([url, label]) => {
-    const text = escapeText(label.slice(0, MAX_LABEL_LENGTH).toWellFormed() || url);
-    return `- ${link(text, url)}`;
-  });
+  const lines = [...labelsByUrl].flatMap(([url, labels]) =>
+    (labels.size ? [...labels] : [url]).map((label) => `- ${link(escapeText(label), url)}`),
+  );
   return { content: lines.join("\n"), warnings: lines.length ? [] : ["The page has no links to other pages."] };
 }

@@ -1,5 +1,6 @@
-import { decoderFor } from "../../bytes/decode.ts";
+import { decodeBody } from "./decoding.ts";
 import { type Link, listLinks } from "./links.ts";
+import { structureOf } from "./served-markdown.ts";
 import type { PageSource, Reading } from "./types.ts";
 
 const TARGET = String.raw`(?:<(?<angled>[^<>\n]+)>|(?<href>(?:[^\s()[\]]|\([^\s()[\]]*\))+))`;
@@ -14,16 +15,21 @@ const LINK = new RegExp(
   ].join("|"),
   "gm",
 );
+const MARKDOWN_PATH = /(?:\.(?:mdx?|markdown)|\/llms(?:-full)?\.txt)(?:[?#]|$)/i;
 const BARE_URL = /(?<bare>https?:\/\/[^\s<>"\\]+)/g;
 const FENCED_CODE = /^[ \t]*(```|~~~).*?(?:^[ \t]*\1|(?!.))/gms;
 
 /** Markdown and any other text, as it is. */
-export function readText({ bytes, contentType, url, form }: PageSource, mediaType: string): Reading {
-  const text = decoderFor(bytes, contentType, "xml").decode(bytes);
+export function readText(source: PageSource, mediaType: string): Reading {
+  const { url, form, wants } = source;
+  const { text, warnings } = decodeBody(source, "xml");
   // Markdown is often served as plain text.
   const mayBeMarkdown = /markdown|mdx|plain/.test(mediaType);
-  const title = mediaType.includes("markdown") ? markdownTitle(text) : undefined;
-  if (form !== "links") return { content: text, title, warnings: text ? [] : ["The body is empty."] };
+  const isMarkdown = /markdown|mdx/.test(mediaType) || (mayBeMarkdown && MARKDOWN_PATH.test(url));
+  const title = isMarkdown ? markdownTitle(text) : undefined;
+  if (!text) warnings.push("The body is empty.");
+  if (form !== "links")
+    return { content: text, ...(isMarkdown && structureOf(text, url, wants?.links === true)), title, warnings };
   const links = mayBeMarkdown
     ? linksIn(text.replace(FENCED_CODE, ""))
     : linksIn(text.replaceAll("&amp;", "&"), BARE_URL);

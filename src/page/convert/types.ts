@@ -1,19 +1,68 @@
+import type { PageFacts, Wants } from "../facts/types.ts";
+
 export interface PageSource {
   /** The body, already unpacked. */
   bytes: Uint8Array;
   contentType: string | undefined;
   /** The address after redirects: relative links resolve against it. */
   url: string;
-  form: "markdown" | "raw" | "links";
+  /** `plain` is Markdown without link addresses and images. */
+  form: "markdown" | "plain" | "raw" | "links";
+  wants?: Wants;
+  /** All the text of an HTML page, and not only its main content. */
+  isWhole?: boolean;
 }
 
-export interface ConvertedPage {
-  content: string;
-  /** The media type, sniffed when the header lacks one. */
-  contentType: string;
-  title?: string;
-  warnings: string[];
+export interface Heading {
+  title: string;
+  /** 1 to 6, or 7 for a term that has an anchor, such as the entry for a function. */
+  level: number;
+  start: number;
+  anchor?: string;
 }
+
+/** The part of the content that an anchor names. */
+export interface Section {
+  title: string;
+  start: number;
+  end: number;
+}
+
+export interface ContentLink {
+  url: string;
+  label: string;
+  isImage: boolean;
+  /** Where the whole link stands in the content. */
+  from: number;
+  to: number;
+  /** Where its address does. */
+  start: number;
+  end: number;
+}
+
+/** Content, and places in it as UTF-16 indexes. */
+export interface Structured {
+  content: string;
+  headings: Heading[];
+  /** By anchor. Filled for `wants.anchors`. */
+  sections: Map<string, Section>;
+  /** Filled for `wants.links`. */
+  links: ContentLink[];
+}
+
+export type Wanted = Pick<Wants, "anchors" | "links">;
 
 /** What the reader of one format makes of a body. */
-export type Reading = Omit<ConvertedPage, "contentType">;
+export interface Reading extends Partial<Structured> {
+  content: string;
+  title?: string;
+  warnings: string[];
+  /** Of an HTML page, unless it is asked for raw. */
+  facts?: PageFacts;
+}
+
+export type ConvertedPage = Reading &
+  Structured & {
+    /** The media type, sniffed when the header lacks one. */
+    contentType: string;
+  };

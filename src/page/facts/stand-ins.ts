@@ -45,8 +45,7 @@ export function isMount(tag: Tag): boolean {
 
 export function needsScripts({ prose, fallback, textLength, tags, hasEmptyMount }: Evidence): boolean {
   if (prose.length > MAX_SHELL_PROSE) return false;
-  if (textLength <= MAX_SHELL_PROSE && ASKS_FOR_SCRIPTS.test(prose)) return true;
-  if (textLength < BARE_PROSE && ASKS_FOR_SCRIPTS.test(fallback)) return true;
+  if (textLength <= MAX_SHELL_PROSE && ASKS_FOR_SCRIPTS.test(`${prose} ${fallback}`)) return true;
   const hasScripts = tags.some((tag) => tag.name === "script" && !tag.attribute("type")?.includes("json"));
   return hasScripts && (hasEmptyMount || textLength === 0 || (textLength < BARE_PROSE && LOADING.test(prose)));
 }

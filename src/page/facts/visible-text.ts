@@ -1,20 +1,17 @@
+import { visibleLength } from "../markup/element.ts";
 import { decodeText, type Tag } from "../markup/tag.ts";
 import { type Evidence, isMount, MAX_STAND_IN_LENGTH, needsScripts, wallOf } from "./stand-ins.ts";
 import { caption, withoutPermalinkSign } from "./title.ts";
 import type { PageSignals } from "./types.ts";
 
 const MAX_HEADINGS = 5;
+/** More text in `noscript` than this is the page's content, and not a plea for scripts. */
+export const MAX_PLEA_LENGTH = 400;
 const HEADING = /^h[1-6]$/;
 const ASIDE_IN_HEADING =
   /(?:^|\s)(?:headerlink|hash-link|sr-only|visually-?hidden|material-(?:icons|symbols)\S*)(?:\s|$)/;
 /** Far more than a page that stands in for another has. */
 const MAX_EVIDENCE_TAGS = 200;
-
-export function visibleLength(text: string, start = 0, end = text.length): number {
-  let length = 0;
-  for (let index = start; index < end; index++) length += (32 - text.charCodeAt(index)) >>> 31;
-  return length;
-}
 
 function hashWithoutDigits(seed: number, text: string, start: number, end: number): number {
   let hash = seed;
@@ -102,8 +99,9 @@ export class VisibleText {
     if (this.#templates || this.#drawings) return;
     const html = this.#html;
     if (this.isInNoscript) {
-      if (this.#fallback.length < MAX_STAND_IN_LENGTH) this.#fallback += ` ${html.slice(start, end)}`;
-      return;
+      const words = this.#fallback.length < MAX_PLEA_LENGTH ? html.slice(start, end).trim() : undefined;
+      if (words) this.#fallback += ` ${words}`;
+      if (words !== undefined) return;
     }
     if (this.#heading && !this.#heading.skipsUntil) this.#heading.text += html.slice(start, end);
     let first = start;

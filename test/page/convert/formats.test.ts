@@ -13,7 +13,7 @@ function pdf(texts: string[], trailer = ""): Buffer {
 const ENCRYPTION = `/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <${"ab".repeat(32)}> /U <${"cd".repeat(32)}> >>`;
 
 test("a PDF becomes text, and names the pages without any", async () => {
-  expect(await convert(pdf(["Beans", "", "Peas"]), { contentType: "application/octet-stream" })).toEqual({
+  expect(await convert(pdf(["Beans", "", "Peas"]), { contentType: "application/octet-stream" })).toMatchObject({
     content: "Beans\n\nPeas",
     contentType: "application/pdf",
     title: "Seed list",
@@ -60,6 +60,6 @@ test("a Markdown page has a title and links", async () => {
   const text = "# Seeds\n[a](c.md) ![i](i.png) [again](c.md#x)\n```\n[no](no)\n```\n[r]: /r 'R'\n";
   expect(await convert(text, { contentType: "text/markdown", form: "links" })).toMatchObject({
     title: "Seeds",
-    content: `- [a](${ORIGIN}/a/c.md)\n- [r](${ORIGIN}/r)`,
+    content: `- [a](${ORIGIN}/a/c.md)\n- [again](${ORIGIN}/a/c.md#x)\n- [r](${ORIGIN}/r)`,
   });
 });

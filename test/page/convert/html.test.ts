@@ -14,7 +14,7 @@ test("documentation keeps its structure and loses its furniture", async () => {
     "**Windows**",
     "```powershell\n.\\Install-Timer.ps1\n```",
     "```yaml\nbeds:\n  north: 20\n```",
-    "Drain the pipes before winter.",
+    "> Drain the pipes before winter.",
     "## Pagination",
     "The log shows ten days at a time.",
     "| Bed | Minutes |\n| --- | --- |\n| North | 20 |",
@@ -57,7 +57,6 @@ test.each([
   ['<div id="root"></div><script src="app.js"></script>', /JavaScript/],
   [`<noscript>Please enable JavaScript.</noscript><p>${SENTENCE}${SENTENCE}`, /JavaScript/],
   ['<meta http-equiv="refresh" content="0; url=/new">', /forwards to https:\/\/plot\.test\/new/],
-  ['<frameset><frame src="a.html"></frameset>', /frames/],
   ["", /no text/],
 ])("a shell says where its content is: %j", async (html, warning) => {
   expect((await convert(html)).warnings).toEqual([expect.stringMatching(warning)]);
@@ -67,16 +66,17 @@ test.each([
   ["many elements", `<nav>Menu</nav>${"<p>word</p>".repeat(80_000)}`, 80_000],
   ["deep nesting", "<div>word ".repeat(20_000), 20_000],
   ["unclosed formatting", Array.from({ length: 3000 }, (_, index) => `<p><b id=${index}>word</p>`).join(""), 3000],
-])("a page with %s is given whole", async (_name, html, words) => {
+])("a page with %s keeps every word", async (_name, html, words) => {
   const { content, warnings } = await convert(html);
   expect([content.match(/word/g)?.length, content.includes("Menu")]).toEqual([words, false]);
-  expect(warnings).toEqual([expect.stringContaining("all of its text")]);
+  expect(warnings).toEqual([]);
 });
 
 test("links are absolute and unique, navigation included", async () => {
   expect((await convert(await fixture("guide.html"), { form: "links" })).content.split("\n")).toEqual([
     `- [Plot Manual](${ORIGIN}/)`,
     `- [Sowing](${ORIGIN}/manual/v2/sowing)`,
+    `- [Depth](${ORIGIN}/manual/v2/sowing#depth)`,
     `- [Pruning](${ORIGIN}/manual/v2/pruning)`,
     `- [Frost cover](${ORIGIN}/manual/v2/frost)`,
     `- [about valves](${ORIGIN}/manual/valves)`,

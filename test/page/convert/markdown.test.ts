@@ -1,8 +1,13 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { toMarkdown } from "../../../src/page/convert/markdown/writer.ts";
+import { readHtml } from "../../../src/page/convert/html/index.ts";
 
 const BASE = "https://plot.test/a/";
+
+function toMarkdown(html: string, url: string): string {
+  return readHtml(html, { bytes: new Uint8Array(), contentType: undefined, url, form: "markdown", isWhole: true })
+    .content;
+}
 
 test.each([
   ["spaces move outside emphasis", "a<b> b </b>c", "a **b** c"],

@@ -1,46 +1,43 @@
 // Tables that are built of other elements, and laid out by a style sheet.
 
-const TAG_OF_ROLE: Record<string, string> = {
-  table: "table",
-  grid: "table",
-  row: "tr",
-  columnheader: "th",
-  rowheader: "th",
-  cell: "td",
-  gridcell: "td",
-};
-const TABLE_PARTS = Object.keys(TAG_OF_ROLE).map((role) => `div[role="${role}"], span[role="${role}"]`);
-const HEADER_CELL = ".table-header";
+import { Element } from "../../markup/element.ts";
+import { Style } from "./class-names.ts";
 
-/** Makes real tables of them, so that they are written as rows and not as a paragraph for each cell. */
-export function restoreTables(body: Element): void {
-  for (const part of body.querySelectorAll(TABLE_PARTS.join())) {
-    const name = TAG_OF_ROLE[part.getAttribute("role") ?? ""];
-    if (name === "table" || part.closest("table")) part.replaceWith(recast(part, name));
-  }
-  for (const { parentElement } of body.querySelectorAll(`div > div${HEADER_CELL}:first-child`)) {
-    if (parentElement) restoreRows(parentElement);
-  }
+const NAME_OF_ROLE = new Map([
+  ["row", "tr"],
+  ["columnheader", "th"],
+  ["rowheader", "th"],
+  ["cell", "td"],
+  ["gridcell", "td"],
+]);
+
+function isHeaderCell({ name, styles }: Element): boolean {
+  return name === "div" && (styles & Style.headerCell) !== 0;
 }
 
-/** A CSS grid has cells but no rows: its header cells tell the number of columns. */
-function restoreRows(grid: Element): void {
-  const cells = [...grid.children];
-  const columns = cells.findIndex((cell) => !cell.matches(HEADER_CELL));
-  if (columns < 2 || cells.length % columns) return;
-  const table = grid.appendChild(grid.ownerDocument.createElement("table"));
+export function isGridPart({ name, role, children }: Element): boolean {
+  if (name !== "div") return false;
+  const first = typeof children[0] === "string" ? children[1] : children[0];
+  return role === "table" || role === "grid" || (typeof first === "object" && isHeaderCell(first));
+}
+
+/** Makes a real table, so that it is written as rows and not as a paragraph for each cell. */
+export function restoreTable(grid: Element): void {
+  if (grid.role) {
+    for (const part of grid.findAll(({ role }) => role))
+      part.rename(NAME_OF_ROLE.get(part.role as string) ?? part.name);
+    grid.rename("table");
+    return;
+  }
+  // A CSS grid has cells but no rows: its header cells tell the number of columns.
+  const cells = grid.elements;
+  const columns = cells.findIndex((cell) => !isHeaderCell(cell));
+  if (columns < 2 || cells.length % columns || grid.ownText) return;
+  grid.rename("table");
+  grid.takeChildren();
   for (let start = 0; start < cells.length; start += columns) {
-    const row = table.appendChild(grid.ownerDocument.createElement("tr"));
-    for (const cell of cells.slice(start, start + columns)) {
-      row.append(recast(cell, start ? "td" : "th"));
-      cell.remove();
-    }
+    grid.append(
+      Element.of("tr", ...cells.slice(start, start + columns).map((cell) => Element.of(start ? "td" : "th", cell))),
+    );
   }
-}
-
-/** A new element that takes over the content of `element`. */
-function recast(element: Element, name: string): Element {
-  const successor = element.ownerDocument.createElement(name);
-  for (const child of [...element.childNodes]) successor.append(child);
-  return successor;
 }

@@ -1,49 +1,74 @@
+import { FactsReader } from "../../facts/reader.ts";
+import type { PageSignals } from "../../facts/types.ts";
+import { Element, measure } from "../../markup/element.ts";
+import { tokenize } from "../../markup/tokenizer.ts";
+import { MAX_ELEMENTS } from "../../markup/tree.ts";
+import { mainContent } from "../extract/index.ts";
 import { listLinks } from "../links.ts";
 import { toMarkdown } from "../markdown/writer.ts";
-import type { Reading } from "../types.ts";
-import { pageLinks } from "./page-links.ts";
-import { isHidden, isNavigation } from "./roles.ts";
-import { readableLength, shellWarnings } from "./shell.ts";
-import { type Survey, surveyPage } from "./survey.ts";
-import { titleOf, withoutTitle } from "./title.ts";
+import type { PageSource, Reading } from "../types.ts";
+import { embeddedBody } from "./embedded.ts";
+import { parsePage } from "./parse.ts";
+import { tidy } from "./tidy.ts";
 
-// Beyond these, building a tree and scoring it takes many seconds and hundreds of megabytes.
-const MAX_TREE_ELEMENTS = 70_000;
-const MAX_TREE_DEPTH = 100;
-const MAX_TREE_TEXT = 2_000_000;
+/** With less text than this, a page may only lead to another. */
+const STUB_LENGTH = 300;
+const PAGE_RELATION = /\b(?:next|prev|alternate|sitemap)\b/i;
 
-export async function readHtml(html: string, url: string, form: "markdown" | "links"): Promise<Reading> {
-  const survey = surveyPage(html, url);
-  const title = titleOf(survey);
-  if (form === "links") {
-    const { content, warnings } = listLinks(pageLinks(html), survey.base);
-    return { content, title, warnings: [...warnings, ...shellWarnings(survey.textLength, survey)] };
+const WARNINGS = {
+  bot_check: "The page is a bot check, not the content that was asked for. Read it in a browser.",
+  login: "The page is a login form. What lies behind it needs credentials.",
+  scripts:
+    "The page has little or no text and seems to need JavaScript, which is not run here. " +
+    "Read it in a browser, or ask for it raw to see any data that it embeds.",
+  embedded: "The page leaves its text to JavaScript, so it was taken from the data that the page embeds.",
+  scattered: "Most of the page's text seems to be in data that JavaScript would show. Ask for it raw to see that.",
+  flattened: `The page has over ${MAX_ELEMENTS.toLocaleString("en")} elements. Past those, it is given as text without structure.`,
+  empty: "The page has no text. Ask for it raw to see its source.",
+};
+
+/** Says where the content is, when the page only stands in for it. */
+function standInWarnings({ wall, refresh, textLength, needsScripts }: PageSignals): string[] {
+  if (wall) return [WARNINGS[wall]];
+  if (refresh && textLength <= STUB_LENGTH) return [`The page only forwards to ${refresh.url}. Fetch that address.`];
+  return needsScripts ? [WARNINGS.scripts] : [];
+}
+
+/** Every link of a page, hidden menus, image maps and frames included. */
+function readLinks(html: string, { url, wants }: PageSource): Reading {
+  const reader = new FactsReader(html, url, { ...wants, links: true, labels: true });
+  tokenize(html, reader);
+  const facts = reader.facts();
+  const declared = reader.head.links.flatMap((tag) => {
+    const [relation = "", href = ""] = [tag.attribute("rel"), tag.attribute("href")];
+    const isPage = PAGE_RELATION.test(relation) && !/stylesheet|icon/i.test(relation);
+    return isPage ? { href, label: tag.attribute("title") ?? tag.attribute("hreflang") ?? relation } : [];
+  });
+  const followed = reader.linksOfAnyScheme().map(({ url, label }) => ({ href: url, label }));
+  const refresh = { href: facts.signals.refresh?.url ?? "", label: "" };
+  const { content, warnings } = listLinks([refresh, ...declared, ...followed], reader.addresses.base);
+  return { content, title: facts.signals.title, warnings: [...warnings, ...standInWarnings(facts.signals)], facts };
+}
+
+export function readHtml(html: string, source: PageSource): Reading {
+  if (source.form === "links") return readLinks(html, source);
+  const { url, wants = {}, isWhole } = source;
+  const page = parsePage(html, url, wants);
+  const facts = page.reader.facts();
+  const { title } = facts.signals;
+  tidy(page.body);
+  let { region, warnings } = isWhole ? { region: page.body, warnings: [] } : mainContent(page, facts.signals);
+  const embedded = embeddedBody(region, page.data, url);
+  if (embedded instanceof Element) {
+    region = Element.of("body", region, embedded);
+    measure(region);
+    warnings.push(WARNINGS.embedded);
+  } else {
+    const standIn = standInWarnings(facts.signals);
+    warnings.push(...(standIn.length || !embedded ? standIn : [WARNINGS.scattered]));
   }
-  const { content, warnings } = fitsTree(survey) ? await mainContent(html, survey) : wholePage(html, survey);
-  return {
-    content: withoutTitle(content, title),
-    title,
-    warnings: [...warnings, ...shellWarnings(readableLength(content, survey), survey)],
-  };
-}
-
-function fitsTree({ elements, depth, textLength }: Survey): boolean {
-  return elements <= MAX_TREE_ELEMENTS && depth <= MAX_TREE_DEPTH && textLength <= MAX_TREE_TEXT;
-}
-
-async function mainContent(html: string, survey: Survey): Promise<Reading> {
-  const { extractContent } = await import("./extract.ts");
-  // The libraries fail on some tangled pages, whose text can still be read.
-  const extracted = await extractContent(html, survey).catch(() => undefined);
-  if (extracted === undefined) return wholePage(html, survey);
-  return { content: toMarkdown(extracted, survey.base) || toMarkdown(html, survey.base), warnings: [] };
-}
-
-/** One pass without a tree, which leaves out only what marks itself as navigation or hidden. */
-function wholePage(html: string, survey: Survey): Reading {
-  const trimmed = toMarkdown(html, survey.base, (tag) => isNavigation(tag) || isHidden(tag));
-  // An unclosed <nav> can swallow the page.
-  const content = trimmed.length > survey.textLength / 2 ? trimmed : toMarkdown(html, survey.base);
-  const warning = "The page is too large or too tangled to pick out its main content, so this is all of its text.";
-  return { content, warnings: [warning] };
+  if (page.isFlattened) warnings.push(WARNINGS.flattened);
+  const markdown = toMarkdown(region, { ...wants, addresses: page.reader.addresses, title });
+  if (!markdown.content && !warnings.length) warnings.push(WARNINGS.empty);
+  return { ...markdown, title, warnings, facts };
 }

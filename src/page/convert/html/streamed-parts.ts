@@ -1,18 +1,36 @@
-/** React streams late parts of a page to its end, hidden, for a script to move into their slots. */
-export function placeStreamedParts(body: Element): void {
-  const slots = new Map(Array.from(body.querySelectorAll("template[id]"), (slot) => [slot.id, slot]));
-  for (const part of body.querySelectorAll('div[hidden][id*="S:"]')) {
-    const slot = slots.get(part.id.replace("S:", "B:")) ?? slots.get(part.id.replace("S:", "P:"));
-    if (!slot || part.contains(slot)) continue;
-    removeStandIn(slot);
-    slot.replaceWith(...part.childNodes);
-  }
-}
+// React streams late parts of a page to its end, hidden, for a script to move into their slots.
+
+import { type Element, measure } from "../../markup/element.ts";
+import { MAX_DEPTH } from "../../markup/tree.ts";
+
+const MAX_STAND_IN_NODES = 20;
 
 /** What shows while a part is loading lies between its slot and a closing comment. */
-function removeStandIn(slot: Element): void {
-  const standIn: ChildNode[] = [];
-  let node = slot.id.includes("B:") ? slot.nextSibling : null;
-  for (; node && node.nodeType !== node.COMMENT_NODE; node = node.nextSibling) standIn.push(node);
-  if (node?.nodeValue === "/$") for (const part of standIn) part.remove();
+function removeStandIn({ children }: Element, start: number): void {
+  const length = children
+    .slice(start, start + MAX_STAND_IN_NODES)
+    .findIndex((node) => typeof node !== "string" && node.name === "#end");
+  children.fill("", start, start + Math.max(length, 0));
+}
+
+function fillSlots(parent: Element, parts: Map<string | undefined, Element>, depth: number): void {
+  parent.children.forEach((slot, index) => {
+    if (typeof slot === "string" || parts.get(slot.anchor) === slot) return;
+    const id = slot.name === "template" ? slot.anchor?.replace(/[BP]:/, "S:") : undefined;
+    const part = parts.get(id);
+    if (part) {
+      parts.delete(id);
+      if (slot.anchor?.includes("B:")) removeStandIn(parent, index + 1);
+      slot.rename("span");
+      for (const child of part.takeChildren()) slot.append(child);
+    }
+    if (depth < MAX_DEPTH) fillSlots(slot, parts, depth + 1);
+  });
+}
+
+export function placeStreamedParts(body: Element): void {
+  const parts = body.findAll((part) => part.anchor?.includes("S:") && part.attribute("hidden") !== undefined);
+  if (!parts.length) return;
+  fillSlots(body, new Map(parts.map((part) => [part.anchor, part])), 0);
+  measure(body);
 }

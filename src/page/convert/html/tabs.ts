@@ -1,42 +1,85 @@
-/** Moves each tab's label to the head of its panel, since the panels will be read one after another. */
-export function labelPanels(body: Element): void {
-  const panelsById = Map.groupBy(body.querySelectorAll('[role="tabpanel"][id], .tab-pane[id]'), (panel) => panel.id);
-  for (const list of body.querySelectorAll('[role="tablist"], .nav-tabs')) {
-    const marked = list.querySelectorAll('[role="tab"]');
-    const tabs = [...(marked.length ? marked : list.querySelectorAll("a, button"))];
-    const named = tabs.map((tab) => panelsById.get(targetOf(tab)) ?? []);
-    // Groups of tabs that switch together often repeat their ids.
-    moveLabels(list, tabs, named.every((panels) => panels.length === 1) ? named.flat() : panelsNear(list));
-  }
-  // Tabs that work without scripts: radio buttons, then their labels, then the panels.
-  for (const list of body.querySelectorAll('input[type="radio"] + div')) {
-    const tabs = [...list.children];
-    const panels = [...(list.nextElementSibling?.children ?? [])];
-    if (tabs.every((tab) => tab.matches("label[for]"))) moveLabels(list, tabs, panels);
-  }
+// The panels of tabs are read one after another, so each gets its tab's label at its head.
+
+import { Element, textOf } from "../../markup/element.ts";
+import { Style } from "./class-names.ts";
+
+/** An element with more children is no group of tabs, and searching it for each of them would take long. */
+const MAX_GROUP_CHILDREN = 200;
+
+function isPanel({ role, styles, isBlock }: Element): boolean {
+  return role === "tabpanel" || ((styles & Style.tabPanel) !== 0 && isBlock && role !== "tab");
 }
 
-function targetOf(tab: Element): string {
-  return tab.getAttribute("aria-controls") ?? tab.getAttribute("href")?.slice(1) ?? "";
+function isList({ role, styles }: Element): boolean {
+  return role === "tablist" || (styles & Style.tabList) !== 0;
+}
+
+/** Tabs that work without scripts are radio buttons, then their labels, then the panels. */
+function isLabelRow({ name, children, parent }: Element): boolean {
+  const first = children.length > 1 && name === "div" ? children.find((child) => typeof child !== "string") : undefined;
+  return (
+    first?.name === "label" &&
+    parent?.children.slice(0, 3).some((node) => typeof node !== "string" && node.name === "input") === true
+  );
+}
+
+export function isTabPart(element: Element): boolean {
+  return isPanel(element) || isList(element) || isLabelRow(element);
+}
+
+function childrenOfGroup(group: Element | undefined): Element[] {
+  return group && group.children.length <= MAX_GROUP_CHILDREN ? group.elements : [];
 }
 
 function panelsNear(list: Element): Element[] {
-  for (let group = list.parentElement, level = 0; group && level < 3; group = group.parentElement, level++) {
-    const siblings = group.querySelector('[role="tabpanel"]')?.parentElement?.children ?? [];
-    const panels = [...siblings].filter((sibling) => sibling.getAttribute("role") === "tabpanel");
-    if (panels.length) return panels;
+  for (let group = list.parent, level = 0; group && level < 3; group = group.parent, level++) {
+    const siblings = childrenOfGroup(group);
+    const panels = [siblings, ...siblings.map(childrenOfGroup)]
+      .map((elements) => elements.filter((element) => isPanel(element) && element.parent !== list))
+      .find(({ length }) => length);
+    if (panels) return panels;
   }
   return [];
 }
 
-function moveLabels(list: Element, tabs: Element[], panels: Element[]): void {
-  if (!panels.length || panels.length !== tabs.length) return;
-  // An accordion has its panels inside the list, each already under its label.
-  if (list.contains(panels[0])) return;
-  panels.forEach((panel, index) => {
-    const label = list.ownerDocument.createElement("p");
-    label.appendChild(list.ownerDocument.createElement("b")).textContent = tabs[index].textContent;
-    if (panel.textContent.trim()) panel.prepend(label);
-  });
-  list.remove();
+function statedLabel(element: Element): string | undefined {
+  return element.attribute("title") ?? element.attribute("data-title") ?? element.attribute("aria-label");
+}
+
+/** A tab may show only an icon. */
+function labelOf(tab: Element): string {
+  const text = textOf(tab);
+  return /[\p{L}\p{N}]/u.test(text) ? text : (statedLabel(tab) ?? tab.find(statedLabel)?.attribute("title") ?? text);
+}
+
+function putLabel(panel: Element, label: string): void {
+  if (panel.text && label) panel.prepend(Element.of("p", Element.of("b", label)));
+}
+
+function tabsAndPanels(list: Element, panelsById: Map<string | undefined, Element[]>): [Element[], Element[]] {
+  if (!isList(list)) {
+    const siblings = childrenOfGroup(list.parent);
+    return [list.elements, childrenOfGroup(siblings[siblings.indexOf(list) + 1])];
+  }
+  const marked = list.findAll(({ role }) => role === "tab");
+  const tabs = marked.length ? marked : list.findAll(({ name }) => name === "a" || name === "button");
+  const named = tabs.map((tab) => panelsById.get(tab.attribute("aria-controls") ?? tab.href?.slice(1) ?? "") ?? []);
+  // Groups of tabs that switch together often repeat their ids.
+  return [tabs, named.every(({ length }) => length === 1) ? named.flat() : panelsNear(list)];
+}
+
+export function labelPanels(parts: Element[]): void {
+  const unlabelled = new Set(parts.filter(isPanel));
+  const panelsById = Map.groupBy(unlabelled, ({ anchor }) => anchor);
+  for (const list of parts.filter((part) => !isPanel(part))) {
+    const [tabs, panels] = tabsAndPanels(list, panelsById);
+    // An accordion has its panels inside the list, each already under its label.
+    if (!panels.length || panels.length !== tabs.length || panels[0].within((ancestor) => ancestor === list)) continue;
+    panels.forEach((panel, index) => {
+      putLabel(panel, labelOf(tabs[index]));
+      unlabelled.delete(panel);
+    });
+    list.isDropped = true;
+  }
+  for (const panel of unlabelled) putLabel(panel, panel.attribute("title") ?? panel.attribute("data-title") ?? "");
 }

@@ -1,66 +1,133 @@
-import { languageOf, WRAPPERS_SEARCHED } from "../markdown/code.ts";
-import { restoreTables } from "./grids.ts";
-import { isHidden, isUnreadable } from "./roles.ts";
+// Drops what no reader sees, and puts into words what a browser shows by other means.
+
+import { MAX_PLEA_LENGTH } from "../../facts/visible-text.ts";
+import { type Element, Holds, measure, textOf } from "../../markup/element.ts";
+import { nameSet } from "../../markup/tag.ts";
+import { markCallout } from "./callouts.ts";
+import { Names, Style, Topic } from "./class-names.ts";
+import { isGridPart, restoreTable } from "./grids.ts";
 import { placeStreamedParts } from "./streamed-parts.ts";
-import { labelPanels } from "./tabs.ts";
-import { measure, prune, tagOf } from "./tree.ts";
+import { describeIconCell, unmaskAddress } from "./symbols.ts";
+import { isTabPart, labelPanels } from "./tabs.ts";
 
-/** A <noscript> with more text than this is the page's content, not a plea for scripts. */
-const NOSCRIPT_CONTENT_LENGTH = 400;
+const UNREADABLE = nameSet("title canvas select datalist textarea dialog noembed rp");
+const DECORATION_TAGS = nameSet("a span i td div pre img button h2 label summary");
+/** The label of a link to a heading or a line of code, which says nothing. */
+const PERMALINK_SIGN = /^(?:[#¶§🔗⚓◆]|permalink)$/iu;
 
-/** Removes what no reader sees, and secures what an extractor would lose. */
-export function tidy(body: Element): void {
-  placeStreamedParts(body);
-  prune(body, (element) => isUnreadable(tagOf(element)));
-  removeUnseen(body);
-  for (const block of body.querySelectorAll("code, div.fragment")) if (isBareCodeBlock(block)) wrapInPre(block);
-  for (const pre of body.querySelectorAll("pre")) pinLanguage(pre);
-  labelPanels(body);
-  restoreTables(body);
+function isDecoration(element: Element): boolean {
+  const { name, styles, href, text } = element;
+  if (href?.includes("#") && text && text < 10 && PERMALINK_SIGN.test(textOf(element))) return true;
+  if (!styles || !DECORATION_TAGS.has(name)) return false;
+  if (styles & (Style.decoration | Style.iconFont | Style.forScreenReaders)) return true;
+  // On a block, such a class as a rule marks the code that is numbered.
+  return (styles & Style.lineNumber) !== 0 && name !== "div" && name !== "pre";
 }
 
-function removeUnseen(body: Element): void {
-  const sizeOf = measure(body);
-  const pageText = sizeOf(body).text;
-  prune(body, (element) => {
-    const { text, code } = sizeOf(element);
-    const tag = tagOf(element);
-    if (tag.name === "noscript") return text < NOSCRIPT_CONTENT_LENGTH && text <= pageText / 2;
-    // Some pages hide everything until a script has run, and hidden code is as a rule behind a tab.
-    if (isHidden(tag) && !code && text <= pageText / 2) return true;
-    for (const name of ["hidden", "aria-hidden", "style"]) element.removeAttribute(name);
-    return false;
-  });
+/** Out of sight for good. A tab panel or a folded section is a click away, and so counts as content. */
+function isHidden(element: Element): boolean {
+  const { classes, role, anchor } = element;
+  const [hidden, style] = [element.attribute("hidden"), element.attribute("style")];
+  const isConcealed =
+    (hidden !== undefined && hidden !== "until-found") ||
+    (style !== undefined && /display\s*:\s*none|visibility\s*:\s*hidden/i.test(style)) ||
+    // With a breakpoint such as `md:block`, the class hides on small screens only.
+    (element.styles & Style.hidden && !/[:-](?:block|flex|inline|grid|table)/.test(classes));
+  return (
+    Boolean(isConcealed) && role !== "tabpanel" && !/tab(?!le)|accordion|collaps|math/i.test(`${classes} ${anchor}`)
+  );
+}
+
+/** A label or a control that a code block shows beside its code. */
+function isCodeControl(element: Element): boolean {
+  const { parent, href, styles, text, name } = element;
+  if (!parent?.codeText || text > 20 || element.codeText) return false;
+  if (styles & Style.languageLabel) return /^[\w+#.-]+$/.test(textOf(element));
+  const isControl = name === "button" || (href !== undefined && /\?.{40}/.test(href));
+  return isControl && parent.name !== "pre" && parent.text - parent.codeText < 40;
 }
 
 /** Lines of code that only a style sheet makes a block. */
 function isBareCodeBlock(element: Element): boolean {
-  if (element.closest("pre, p") || element.querySelector("pre")) return false;
-  if (element.querySelector(".line, .token-line")) return true;
-  const standsAlone = element.localName === "code" && element.parentElement?.childNodes.length === 1;
-  return standsAlone && element.parentElement?.localName === "div" && /\n|<br>/.test(element.innerHTML.trim());
+  const { name, parent, children, classes } = element;
+  if ((name !== "code" && classes !== "fragment") || element.holds & Holds.code) return false;
+  if (/white-space:\s*pre\b(?!-)/.test(element.attribute("style") ?? "")) return true;
+  if (parent?.name === "p") return false;
+  if (children.length > 1 && element.elements.some((child) => /(?:^|\s)(?:token-)?line(?:\s|$)/.test(child.classes)))
+    return true;
+  const standsAlone = name === "code" && parent?.name === "div" && parent.children.length === 1;
+  return (
+    standsAlone &&
+    children.some((child) => (typeof child === "string" ? child.trim().includes("\n") : child.name === "br"))
+  );
 }
 
-function wrapInPre(block: Element): void {
-  const pre = block.ownerDocument.createElement("pre");
-  block.replaceWith(pre);
-  pre.append(block);
-}
+class Tidier {
+  readonly tabParts: Element[] = [];
+  readonly #names = new Names();
+  readonly #pageText: number;
 
-/** The language is often named on a wrapper, which extraction may dissolve. */
-function pinLanguage(pre: Element): void {
-  const holders = [pre.querySelector("code") ?? pre, pre];
-  for (let up = pre.parentElement; up && holders.length < 2 + WRAPPERS_SEARCHED; up = up.parentElement) {
-    // Line numbers often put a table between the two.
-    if (!/^(?:td|tr|tbody)$/.test(up.localName)) holders.push(up);
+  constructor(pageText: number) {
+    this.#pageText = pageText;
   }
-  const label = [pre.firstElementChild, pre.previousElementSibling].find(isLanguageLabel);
-  const language = languageOf(holders.map(tagOf)) || label?.textContent.trim();
-  label?.remove();
-  if (language) pre.setAttribute("data-language", language);
+
+  visit(parent: Element, isInCode: boolean): void {
+    for (const element of parent.children) {
+      if (typeof element === "string" || element.isDropped) continue;
+      this.#readNames(element);
+      if (isInCode ? this.#isNoCode(element) : this.#isUnseen(element)) {
+        element.isDropped = true;
+        continue;
+      }
+      if (element.href?.includes("/cdn-cgi/l/") || element.classes === "__cf_email__") unmaskAddress(element);
+      if (!isInCode && isBareCodeBlock(element)) element.rename("pre");
+      this.visit(element, isInCode || element.name === "pre");
+      if (!isInCode) this.#restore(element);
+    }
+  }
+
+  #readNames(element: Element): void {
+    if (element.classes) ({ styles: element.styles, topics: element.topics } = this.#names.meaningOf(element.classes));
+    // An id is often made from a heading, as in a section on "Pagination".
+    if (
+      element.anchor &&
+      element.isBlock &&
+      !element.isHeading &&
+      element.name !== "section" &&
+      element.name !== "dt"
+    ) {
+      element.idTopics = this.#names.meaningOf(element.anchor).topics;
+    }
+  }
+
+  #isNoCode(element: Element): boolean {
+    const { name, styles } = element;
+    if (name === "button" || name === "svg" || UNREADABLE.has(name) || isDecoration(element)) return true;
+    return styles & Style.languageLabel ? isCodeControl(element) : name === "span" && isHidden(element);
+  }
+
+  #isUnseen(element: Element): boolean {
+    const { name, text, codeText } = element;
+    if (UNREADABLE.has(name) || isDecoration(element) || isCodeControl(element)) return true;
+    if (name === "template") return element.attribute("shadowrootmode") === undefined;
+    // Some pages hide everything until a script has run, and hidden code is as a rule behind a tab.
+    if (text > this.#pageText / 2) return false;
+    return name === "noscript" ? text < MAX_PLEA_LENGTH : !codeText && isHidden(element);
+  }
+
+  #restore(element: Element): void {
+    if (element.name === "td" || element.name === "th") describeIconCell(element);
+    if (element.styles & Style.callout || element.role === "note" || element.topics & Topic.callout)
+      markCallout(element);
+    if (isTabPart(element)) this.tabParts.push(element);
+    if (isGridPart(element)) restoreTable(element);
+  }
 }
 
-function isLanguageLabel(element: Element | null): boolean {
-  if (!element?.matches(".lang, .language-id, .language-name, .example-header")) return false;
-  return /^[\w+#.-]{1,20}$/.test(element.textContent.trim());
+export function tidy(body: Element): void {
+  placeStreamedParts(body);
+  const tidier = new Tidier(body.text);
+  tidier.visit(body, false);
+  labelPanels(tidier.tabParts);
+  measure(body);
 }

@@ -1,9 +1,8 @@
-import { isHidden, isUnreadable } from "../html/roles.ts";
-import type { Tag, Visitor } from "../html/scan.ts";
-import { codeBlock } from "./syntax.ts";
+import { type Element, textOf } from "../../markup/element.ts";
+import { Style } from "../html/class-names.ts";
 
 /** How many ancestors of a <pre> may name its language. */
-export const WRAPPERS_SEARCHED = 4;
+const WRAPPERS_SEARCHED = 4;
 
 const PREFIXED =
   /(?:^|\s)(?:(?:language|lang|highlight-(?:source|text)|highlight|mw-highlight-lang|src)-|brush:\s*|sourceCode\s+(?!sourceCode))([a-z][\w+#.-]*)/i;
@@ -14,85 +13,79 @@ const BARE =
 const LOCALE = /^(?:en|de|fr|es|it|pt|nl|ru|ja|ko|zh|[a-z]{2}-[a-z]{2})$/;
 const NO_LANGUAGE =
   /^(?:default|none|no-?highlight|null|undefined|plain|plaintext|auto|container|wrapper|block|lines?)$/;
-const LINE_CLASS = /(?:^|\s)(?:token-|code-)?line(?:\s|$)/;
 const LINE_ELEMENTS = new Set(["div", "p", "li", "tr"]);
 
-/** The language that a code block's elements name, given from the innermost out. */
-export function languageOf(tags: Tag[]): string {
-  for (const { name, attributes } of tags) {
-    const isCode = name === "pre" || name === "code";
-    const classes = attributes.class ?? "";
-    const named =
-      attributes["data-language"] ??
-      attributes["data-lang"] ??
-      attributes["data-code-language"] ??
-      attributes.language ??
-      classes.match(PREFIXED)?.[1] ??
-      (isCode ? (attributes.syntax ?? classes.match(BARE)?.[1]) : undefined);
-    const language = named?.toLowerCase().match(/^[\w+#.-]+/)?.[0];
-    if (language && !NO_LANGUAGE.test(language) && !LOCALE.test(language)) return language;
+function languageNamedBy(element: Element): string | undefined {
+  const { name, classes } = element;
+  const named =
+    element.attribute("data-language") ??
+    element.attribute("data-lang") ??
+    element.attribute("data-code-language") ??
+    element.attribute("language") ??
+    classes.match(PREFIXED)?.[1] ??
+    (name === "pre" || name === "code" ? (element.attribute("syntax") ?? classes.match(BARE)?.[1]) : undefined);
+  const language = named?.toLowerCase().match(/^[\w+#.-]+/)?.[0];
+  return language && !NO_LANGUAGE.test(language) && !LOCALE.test(language) ? language : undefined;
+}
+
+/** The language that a code block's elements name, from the innermost out, or else the label that it shows. */
+export function languageOf(pre: Element): string {
+  const holders = [pre.elements.find(({ name }) => name === "code") ?? pre, pre];
+  for (let up = pre.parent; up && holders.length < 2 + WRAPPERS_SEARCHED; up = up.parent) {
+    // Line numbers often put a table between the two.
+    if (!/^(?:td|tr|tbody)$/.test(up.name)) holders.push(up);
   }
-  return "";
+  for (const holder of holders) {
+    const language = languageNamedBy(holder);
+    if (language) return language;
+  }
+  const label = [...pre.children.slice(0, 2), ...(pre.parent?.children.slice(0, 4) ?? [])].find(
+    (node): node is Element => typeof node !== "string" && node.isDropped && (node.styles & Style.languageLabel) !== 0,
+  );
+  return label ? textOf(label) : "";
 }
 
 /** Gathers the inside of a <pre> to the letter. */
-export class CodeBlock implements Visitor {
-  private readonly holders: Tag[];
-  private readonly pieces: string[] = [];
-  private atLineStart = true;
+class Lines {
+  code = "";
+  #isAtLineStart = true;
   /** A line element has ended; the source may or may not have a line break after it. */
-  private owesBreak = false;
-  private emptyLine: Tag | undefined;
+  #owesBreak = false;
+  #emptyLine: Element | undefined;
   /** Some highlighters fill an empty line with a line break, and then end it with a <br> too. */
-  private lineIsBareBreak = false;
-  private skipped: Tag | undefined;
+  #isBareBreak = false;
 
-  /** `holders` are the <pre> and its nearest ancestors. */
-  constructor(holders: Tag[]) {
-    this.holders = holders;
+  addChildren(element: Element): void {
+    for (const child of element.children) {
+      if (typeof child === "string") this.#add(child);
+      else if (child.name === "br") this.#add(this.#isBareBreak ? "" : "\n");
+      else if (!child.isDropped) this.#addElement(child);
+    }
   }
 
-  open(tag: Tag): void {
-    if (this.skipped) return;
-    if (isUnreadable(tag) || tag.name === "button" || (tag.name === "span" && isHidden(tag))) this.skipped = tag;
-    else if (tag.name === "br") this.text(this.lineIsBareBreak ? "" : "\n");
-    else if (tag.name === "code" && !this.pieces.length) this.holders.unshift(tag);
-    else if (isLine(tag)) this.startLine(tag);
+  #addElement(element: Element): void {
+    const isBlock = element.isBlock && LINE_ELEMENTS.has(element.name);
+    if (isBlock || element.styles & Style.line) {
+      if (this.#owesBreak || !this.#isAtLineStart) this.#add("\n");
+      if (element.styles & Style.line) this.#emptyLine = element;
+    }
+    this.addChildren(element);
+    if (element === this.#emptyLine || (isBlock && !this.#isAtLineStart)) this.#owesBreak = true;
   }
 
-  text(text: string): void {
-    if (this.skipped) return;
-    this.lineIsBareBreak = this.emptyLine !== undefined && text === "\n";
+  #add(text: string): void {
+    this.#isBareBreak = this.#emptyLine !== undefined && text === "\n";
     if (!text) return;
-    if (this.owesBreak && !/^\r?\n/.test(text)) this.pieces.push("\n");
-    this.pieces.push(text);
-    this.owesBreak = false;
-    this.emptyLine = undefined;
-    this.atLineStart = text.endsWith("\n");
-  }
-
-  close(tag: Tag): void {
-    if (tag === this.skipped) this.skipped = undefined;
-    else if (tag === this.emptyLine) this.owesBreak = true;
-    else if (!this.skipped && LINE_ELEMENTS.has(tag.name) && !this.atLineStart) this.owesBreak = true;
-  }
-
-  private startLine(tag: Tag): void {
-    if (this.owesBreak || !this.atLineStart) this.text("\n");
-    if (LINE_CLASS.test(tag.attributes.class ?? "")) this.emptyLine = tag;
-  }
-
-  toString(): string {
-    const code = this.pieces
-      .join("")
-      .replace(/\r\n?/g, "\n")
-      .replaceAll("\u00a0", " ")
-      .replace(/^\s*\n/, "")
-      .trimEnd();
-    return code && codeBlock(code, languageOf(this.holders));
+    this.code += this.#owesBreak && !/^\r?\n/.test(text) ? `\n${text}` : text;
+    this.#owesBreak = false;
+    this.#emptyLine = undefined;
+    this.#isAtLineStart = text.endsWith("\n");
   }
 }
 
-function isLine({ name, attributes }: Tag): boolean {
-  return LINE_ELEMENTS.has(name) || LINE_CLASS.test(attributes.class ?? "");
+export function codeOf(pre: Element): string {
+  const lines = new Lines();
+  lines.addChildren(pre);
+  const code = lines.code.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ").trimEnd();
+  return code.slice(code.lastIndexOf("\n", code.length - code.trimStart().length) + 1);
 }

@@ -1,32 +1,60 @@
-import type { Tag, Visitor } from "../html/scan.ts";
+import { type Element, textOf } from "../../markup/element.ts";
 
-/** Gathers the inside of a formula: its TeX source where the page gives one, else its symbols. */
-export class Formula implements Visitor {
-  private tex: string | undefined;
-  private readonly isTexScript: boolean;
-  private symbols = "";
-  private annotation: Tag | undefined;
+function group(tex = ""): string {
+  return tex.length === 1 ? tex : `{${tex}}`;
+}
 
-  constructor(math: Tag) {
-    this.tex = math.attributes.alttext;
-    this.isTexScript = math.name === "script";
-  }
+/** TeX for the MathML elements whose layout has a meaning, from the TeX of their children. */
+const LAYOUTS = new Map<string, (parts: string[], element: Element) => string>([
+  [
+    "mfrac",
+    ([above, below], element) =>
+      `\\${/^0\D*$/.test(element.attribute("linethickness") ?? "") ? "binom" : "frac"}{${above}}{${below ?? ""}}`,
+  ],
+  ["msqrt", (parts) => `\\sqrt{${parts.join("")}}`],
+  ["mroot", ([base, index]) => `\\sqrt[${index ?? ""}]{${base}}`],
+  ["msup", ([base, power]) => `${base}^${group(power)}`],
+  ["msub", ([base, index]) => `${base}_${group(index)}`],
+  ["msubsup", ([base, index, power]) => `${base}_${group(index)}^${group(power)}`],
+  ["munderover", ([base, below, above]) => `${base}_${group(below)}^${group(above)}`],
+  ["munder", ([base, below]) => `${base}_${group(below)}`],
+  ["mover", ([base, above]) => `\\overset{${above ?? ""}}{${base}}`],
+  [
+    "mfenced",
+    (parts, element) => (element.attribute("open") ?? "(") + parts.join(",") + (element.attribute("close") ?? ")"),
+  ],
+  ["mtable", (rows) => `\\begin{matrix}${rows.join(" \\\\ ")}\\end{matrix}`],
+  ["mtr", (cells) => cells.join(" & ")],
+]);
 
-  open(tag: Tag): void {
-    if (tag.name.startsWith("annotation")) this.annotation ??= tag;
-  }
+function texOf(element: Element): string {
+  if (element.name.startsWith("annotation") || element.name === "mphantom") return "";
+  const { elements } = element;
+  if (element.ownText || !elements.length) return textOf(element).replace(/[\u2061-\u2064]/g, " ");
+  const parts = elements.map(texOf);
+  return LAYOUTS.get(element.name)?.(parts, element) ?? parts.join("");
+}
 
-  text(text: string): void {
-    if (this.isTexScript || this.annotation?.attributes.encoding?.includes("tex")) this.tex = text;
-    else if (!this.annotation) this.symbols += text;
-  }
+/** A formula as TeX: its source where the page gives one, else made from its MathML. */
+export function formulaOf(math: Element): string {
+  const source = math.find(
+    (element) => element.name === "annotation" && element.attribute("encoding")?.includes("tex"),
+  );
+  const tex = source ? textOf(source) : (math.attribute("alttext")?.replace(/\s+/g, " ") ?? texOf(math));
+  return tex.trim() && `$${tex.trim()}$`;
+}
 
-  close(tag: Tag): void {
-    if (tag === this.annotation) this.annotation = undefined;
-  }
+const SUBSCRIPT_DIGITS = "₀₁₂₃₄₅₆₇₈₉";
+/** Ordinals, footnote marks and signs such as ® mean the same on the line. */
+const NEEDS_NO_SIGN = /^(?:st|nd|rd|th|er?|re|TM|SM|[^\p{L}\p{N}]*|[[(].*[\])])$/iu;
 
-  toString(): string {
-    const source = (this.tex ?? this.symbols).replace(/\s+/g, " ").trim();
-    return this.tex ? `$${source}$` : source;
-  }
+/** What goes before and after raised or lowered text: without it, 10<sup>3</sup> would read as 103. */
+export function scriptMarks(name: string, text: string): [string, string] {
+  if (NEEDS_NO_SIGN.test(text) || text.length > 24) return ["", ""];
+  const sign = name === "sup" ? "^" : "_";
+  return /^[-−+]?(?:\d+|\p{L})$/u.test(text) ? [sign, ""] : [`${sign}(`, ")"];
+}
+
+export function subscriptDigits(text: string): string | undefined {
+  return /^\d+$/.test(text) ? text.replace(/\d/g, (digit) => SUBSCRIPT_DIGITS[Number(digit)]) : undefined;
 }

@@ -1,48 +1,143 @@
-import type { Tag } from "../html/scan.ts";
-import { absoluteUrl } from "../links.ts";
-import { escapeText, link, oneLine } from "./syntax.ts";
+// The elements that run within a line.
 
-/** The label of a link to a heading or a line of code, which says nothing. */
-const PERMALINK_SIGN = /^(?:[#¶§🔗⚓◆]|\\#|permalink)$/iu;
-const STARTS_BLOCK = /^(?:```|[|>] |[-*] |\d+\. )/;
+import { type Element, Holds, textOf } from "../../markup/element.ts";
+import { formulaOf, scriptMarks, subscriptDigits } from "./formula.ts";
+import { Gap } from "./output.ts";
+import { codeSpan, escapeLabel, escapeText } from "./syntax.ts";
+import type { Rule, Writer } from "./writer.ts";
 
-export function emphasis(markdown: string, marker: string): string {
-  // Emphasis cannot span blocks.
-  return !markdown || markdown.includes("\n") || markdown.startsWith("#") ? markdown : marker + markdown + marker;
+/** A longer address holds data, such as a whole program, and would crowd out the text. */
+const MAX_ADDRESS_LENGTH = 1000;
+const IMAGE_SOURCES = ["data-src", "data-lazy-src", "data-original", "src", "srcset", "data-srcset"];
+
+function targetOf(href: string | undefined, writer: Writer): string | undefined {
+  return href && href !== "#" && href.length <= MAX_ADDRESS_LENGTH ? writer.addresses.resolve(href) : undefined;
 }
 
-export function anchor(markdown: string, href: string | undefined, base: string): string {
-  if (!markdown || (href?.includes("#") && PERMALINK_SIGN.test(markdown))) return "";
-  const url = href && href !== "#" ? absoluteUrl(href, base) : undefined;
-  if (!url) return markdown;
-  // A card is a link around several blocks: its heading, or else its first text, carries the address.
-  const blocks = markdown.split("\n\n");
-  const heading = blocks.findIndex((block) => /^#+ /.test(block));
-  const index =
-    heading >= 0
-      ? heading
-      : Math.max(
-          blocks.findIndex((block) => !block.startsWith("![")),
-          0,
-        );
-  if (markdown.includes("```") || (blocks[index].includes("\n") && STARTS_BLOCK.test(blocks[index]))) {
-    return `${markdown}\n\n<${url}>`;
-  }
-  const marker = blocks[index].match(/^#+ /)?.[0] ?? "";
-  blocks[index] = marker + link(oneLine(blocks[index].slice(marker.length)), url);
-  return blocks.join("\n\n");
+/** Makes a link of what `write` writes, if there is an address to follow. */
+export function linked(href: string | undefined, content: Element, writer: Writer, write: () => void): void {
+  const url = targetOf(href, writer);
+  const label = url && writer.wantsLabels ? textOf(content) : "";
+  const isStarted = url !== undefined && writer.output.startSpan("[", { url, label, isPicture: !content.text });
+  write();
+  if (isStarted) writer.output.endSpan();
 }
 
-export function image({ attributes }: Tag, base: string): string {
-  const { src, srcset, alt = "", width, height } = attributes;
-  const isTrackingPixel = /^[01]$/.test(width ?? "") && /^[01]$/.test(height ?? "");
-  if (isTrackingPixel) return "";
-  const label = escapeText(alt.replace(/\s+/g, " ").trim());
+const hyperlink: Rule = (element, writer) => {
+  const { href, holds } = element;
+  // Many headings link to themselves.
+  if (href?.startsWith("#") && (writer.part || holds & Holds.heading)) writer.writeChildren(element);
+  else if (holds & Holds.heading && !writer.output.confinement) {
+    // A card is a link around several blocks, and its heading carries the address.
+    writer.cardHref = href;
+    writer.writeChildren(element);
+    writer.cardHref = undefined;
+  } else linked(href, element, writer, () => writer.writeChildren(element));
+};
+
+function emphasis(mark: string): Rule {
+  return (element, writer) => {
+    // Emphasis on each parameter of a term would bury it in stars.
+    const isPointless = (writer.part && mark !== "~~") || element.holds & Holds.heading;
+    const isStarted = !isPointless && writer.output.startSpan(mark);
+    writer.writeChildren(element);
+    if (isStarted) writer.output.endSpan();
+  };
+}
+
+function edgeText(element: Element, side: 0 | -1): string {
+  const child = element.children.at(side) ?? "";
+  return typeof child === "string" ? (child.at(side) ?? "") : edgeText(child, side);
+}
+
+export function writeAsCode(element: Element, writer: Writer): void {
+  const code = textOf(element);
+  writer.addInnerAnchors(element);
+  if (!code) return;
+  // Two spans that touch would read as one with backticks inside.
+  if (/\s/.test(edgeText(element, 0)) || writer.output.lastPiece.endsWith("`")) writer.output.gap(Gap.space);
+  writer.output.write(codeSpan(code));
+  if (/\s/.test(edgeText(element, -1))) writer.output.gap(Gap.space);
+}
+
+const inlineCode: Rule = (element, writer) => {
+  if (element.holds & Holds.code) writer.writeChildren(element);
+  else if (!element.linkText) writeAsCode(element, writer);
+  else linked(element.find(({ href }) => href)?.href, element, writer, () => writeAsCode(element, writer));
+};
+
+const script: Rule = (element, writer) => {
+  const text = element.text < 100 && !(element.holds & Holds.block) ? textOf(element) : "";
+  const digits = element.name === "sub" && !element.linkText ? subscriptDigits(text) : undefined;
+  const [before, after] = scriptMarks(element.name, text);
+  if (digits ?? before) writer.output.write(digits ?? before);
+  if (digits) return;
+  writer.writeChildren(element);
+  if (after) writer.output.write(after);
+};
+
+const formula: Rule = (element, writer) => {
+  const tex = formulaOf(element);
+  if (tex) writer.output.write(tex);
+};
+
+function isSpeck(element: Element): boolean {
+  return (
+    /^[01](?:px)?$/.test(element.attribute("width") ?? "") && /^[01](?:px)?$/.test(element.attribute("height") ?? "")
+  );
+}
+
+const image: Rule = (element, writer) => {
+  if (isSpeck(element)) return;
+  const label = (element.attribute("alt") ?? "").replace(/\s+/g, " ").trim();
   // Images that load lazily keep a placeholder in `src`.
-  const lazy = attributes["data-src"] ?? attributes["data-lazy-src"] ?? attributes["data-original"];
-  for (const candidate of [lazy, src, (srcset ?? attributes["data-srcset"])?.trim().split(/,?\s/, 1)[0]]) {
-    const url = candidate && !candidate.startsWith("data:") ? absoluteUrl(candidate, base) : undefined;
-    if (url) return `!${link(label, url)}`;
+  for (const name of IMAGE_SOURCES) {
+    const source = element.attribute(name)?.trim();
+    const url = targetOf(name.endsWith("set") ? source?.split(/,?\s/, 1)[0] : source, writer);
+    if (!url) continue;
+    writer.output.writeImage(label, escapeLabel(escapeText(label)), url);
+    return;
   }
-  return label && `![${label}]()`;
-}
+};
+
+/** A frame's content is another page, so it leaves a link. */
+const frame: Rule = (element, writer) => {
+  const source = element.attribute("data-src") ?? element.attribute("src");
+  if (isSpeck(element) || !targetOf(source, writer)) return;
+  writer.output.gap(Gap.paragraph);
+  linked(source, element, writer, () => writer.writeNode(element.attribute("title")?.trim() || "Frame"));
+  writer.output.gap(Gap.paragraph);
+};
+
+const lineBreak: Rule = (_element, { output }) => {
+  if (output.isInLink) output.gap(Gap.space);
+  else output.gap(output.pendingGap === Gap.line ? Gap.paragraph : Gap.line);
+};
+
+const input: Rule = (element, { output }) => {
+  if (element.attribute("type") !== "checkbox" || !output.depth || !output.isAtLineStart) return;
+  output.write(element.attribute("checked") === undefined ? "[ ]" : "[x]");
+  output.gap(Gap.space);
+};
+
+/** Styled as a box of its own, so the source needs no space beside it. */
+export const box: Rule = (element, writer) => {
+  writer.output.gap(Gap.space);
+  writer.writeChildren(element);
+  writer.output.gap(Gap.space);
+};
+
+export const INLINE_RULES: Record<string, Rule> = {
+  a: hyperlink,
+  "strong b": emphasis("**"),
+  "em i": emphasis("*"),
+  "del s strike": emphasis("~~"),
+  "code kbd samp tt": inlineCode,
+  "sup sub": script,
+  "math tex": formula,
+  img: image,
+  "iframe frame": frame,
+  br: lineBreak,
+  input,
+  "td th tr label button text": box,
+};

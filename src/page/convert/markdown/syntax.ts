@@ -1,8 +1,10 @@
 /** Only what would otherwise be read as markup: needless backslashes cost a reader more than they save. */
 const INLINE_MARKUP = /`|\*(?! )|(?<! )\*|\\(?=[!-/:-@[-`{-~])|<(?=[a-zA-Z/!])|\](?=\()|(?<![\p{L}\p{N}_])_+(?=\S)/gu;
+const MAY_BE_MARKUP = /[`*\\<\]_]/;
 const BLOCK_MARKUP = /^(?:#{1,6} |[-+*] |>|~~~|---|===)/;
 
 export function escapeText(text: string): string {
+  if (!MAY_BE_MARKUP.test(text)) return text;
   return text.replace(INLINE_MARKUP, (markup) => (markup.length > 8 ? markup : markup.replace(/./g, "\\$&")));
 }
 
@@ -10,19 +12,29 @@ export function escapeLineStart(text: string): string {
   return BLOCK_MARKUP.test(text) ? `\\${text}` : text;
 }
 
+/** Makes Markdown safe between the square brackets of a link. Pairs of them are valid as they stand. */
+export function escapeLabel(label: string): string {
+  if (!/[[\]]/.test(label) || !/[[\]]/.test(label.replace(/\[[^[\]]*(?<!\\)\]/g, ""))) return label;
+  return label.replace(/(?<!\\)[[\]]/g, "\\$&");
+}
+
+/** An address as it stands between the round brackets of a link. */
+export function linkTarget(url: string): string {
+  if (!/[() |]/.test(url)) return url;
+  // One pair of round brackets is valid as it stands, and common in addresses.
+  const unsafe = /^[^()]*(?:\([^()]*\)[^()]*)?$/.test(url) ? /[ |]/g : /[() |]/g;
+  return url.replace(unsafe, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
 /** A link, whose label is already Markdown. */
 export function link(label: string, url: string): string {
-  const balanced = label.split("[").length === label.split("]").length;
-  const target = url.replace(/[()]/g, (bracket) => (bracket === "(" ? "%28" : "%29"));
-  // One pair of round brackets is valid as it stands, and common in addresses.
-  const isSafe = /^[^()]*(?:\([^()]*\)[^()]*)?$/.test(url);
-  return `[${balanced ? label : label.replace(/(?<!\\)[[\]]/g, "\\$&")}](${(isSafe ? url : target).replaceAll(" ", "%20")})`;
+  return `[${escapeLabel(label)}](${linkTarget(url)})`;
 }
 
 /** Backticks enough to enclose `code`. */
 function fenceFor(code: string, shortest: number): string {
   let length = shortest;
-  for (const [run] of code.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
+  if (code.includes("`")) for (const [run] of code.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
   return "`".repeat(length);
 }
 
@@ -34,8 +46,4 @@ export function codeSpan(code: string): string {
 export function codeBlock(code: string, language: string): string {
   const fence = fenceFor(code, 3);
   return `${fence}${language}\n${code}\n${fence}`;
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\n+/g, " ");
 }

@@ -1,92 +1,134 @@
-import type { Tag } from "../html/scan.ts";
-import { codeSpan } from "./syntax.ts";
+import { type Element, Holds, type Node, textOf } from "../../markup/element.ts";
+import { codeOf } from "./code.ts";
+import { Gap } from "./output.ts";
+import type { Writer } from "./writer.ts";
 
-const MAX_SPAN = 50;
+const MAX_COLUMN_SPAN = 50;
 /** Spans are filled with empty cells, within a budget that keeps the output in proportion to the page. */
 const SPARE_CELLS_PER_CELL = 3;
 /** A cell this long, in a table without headers, is a column of the page's layout. */
-const LAYOUT_CELL_LENGTH = 1500;
-const LINE_CELL_LENGTH = 500;
-const BLOCK_CONTENT = /^(?:```|#{1,6} |\| )/m;
-const FENCED_CODE = /^ *(`{3,}).*\n([\s\S]*?)\n *\1$/gm;
+const LAYOUT_CELL_LENGTH = 1300;
+const PHRASE_LENGTH = 200;
 
-/** Gathers cells, and writes them as a Markdown table or, where the table is only layout, one after another. */
-export class Table {
-  private readonly rows: string[][] = [];
-  private row: string[] = [];
-  /** For each column, the last row that a cell from above still covers. */
-  private readonly coveredUntil: number[] = [];
-  private spareCells = MAX_SPAN * MAX_SPAN;
-  private hasHeaders = false;
-  private holdsBlocks = false;
-  private readonly isPresentation: boolean;
+interface Row {
+  element: Element;
+  cells: Element[];
+}
 
-  constructor(tag: Tag) {
-    this.isPresentation = tag.attributes.role === "presentation";
+function isCell({ name }: Element): boolean {
+  return name === "td" || name === "th";
+}
+
+function isFilled({ text, holds, isDropped }: Element): boolean {
+  return !isDropped && (text > 0 || (holds & Holds.image) !== 0);
+}
+
+/** Sorts what a table holds into rows, and what stands outside its cells, such as a caption. */
+function gather(parent: Element, rows: Row[], strays: Node[], openRow?: Row): void {
+  let row = openRow;
+  for (const child of parent.children) {
+    if (typeof child === "string") {
+      if (child.trim()) strays.push(child, " ");
+    } else if (isCell(child)) {
+      row ??= { element: parent, cells: [] };
+      if (rows.at(-1) !== row) rows.push(row);
+      row.cells.push(child);
+    } else if (child.isDropped) continue;
+    else if (child.name === "tr") {
+      row = undefined;
+      rows.push({ element: child, cells: [] });
+      gather(child, rows, strays, rows.at(-1));
+    } else if (!(child.holds & Holds.table) && child.find(isCell)) gather(child, rows, strays, row);
+    else if (/^t(?:body|head|foot)$/.test(child.name)) gather(child, rows, strays);
+    else strays.push(child);
   }
+}
 
-  addCell({ name, attributes }: Tag, markdown: string): void {
-    this.spareCells += SPARE_CELLS_PER_CELL;
-    while (this.coveredUntil[this.row.length] >= this.rows.length && this.takeSpareCell()) this.row.push("");
-    const lastRow = this.rows.length + span(attributes.rowspan) - 1;
-    for (let column = 0; column < span(attributes.colspan) && (!column || this.takeSpareCell()); column++) {
-      this.coveredUntil[this.row.length] = lastRow;
-      this.row.push(column ? "" : markdown);
-    }
-    this.hasHeaders ||= name === "th";
-    this.holdsBlocks ||= markdown.length > LAYOUT_CELL_LENGTH || BLOCK_CONTENT.test(markdown);
-  }
-
-  private takeSpareCell(): boolean {
-    if (!this.spareCells) return false;
-    this.spareCells--;
-    return true;
-  }
-
-  endRow(): void {
-    // A copy has no spare capacity, which counts in a table of a million rows.
-    if (this.row.length) this.rows.push(this.row.slice());
-    this.row = [];
-  }
-
-  toString(): string {
-    this.endRow();
-    const rows = this.rows.filter((row) => row.some(Boolean));
-    const isGrid = this.hasHeaders
-      ? rows.some((row) => row.length > 1)
-      : rows.length > 1 && !this.holdsBlocks && rows.some((row) => row.filter(Boolean).length > 1);
-    if (rows.length === 1 && isNumberedCode(rows[0])) return rows[0][1];
-    if (this.isPresentation || !isGrid) return rows.map(layoutRow).join("\n\n");
-    const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
-    // Markdown takes the number of columns from the first row; later rows may be shorter.
-    rows[0] = Array.from({ length: width }, (_, column) => rows[0][column] ?? "");
-    rows.splice(1, 0, Array(width).fill("---"));
-    return rows.map((row) => `| ${row.map(cellText).join(" | ")} |`).join("\n");
-  }
+function isGrid(table: Element, rows: Row[]): boolean {
+  if (table.role === "presentation") return false;
+  const cells = rows.flatMap((row) => row.cells);
+  if (cells.some(({ name }) => name === "th")) return rows.some((row) => row.cells.length > 1);
+  const isLayout = ({ text, holds }: Element): boolean =>
+    text > LAYOUT_CELL_LENGTH || (holds & (Holds.code | Holds.heading | Holds.table)) !== 0;
+  const filled = rows.map((row) => row.cells.filter(isFilled).length).filter(Boolean);
+  return filled.length > 1 && filled.some((count) => count > 1) && !cells.some(isLayout);
 }
 
 /** Highlighters put a column of line numbers beside the code, under any class name. */
-function isNumberedCode(row: string[]): boolean {
-  if (row.length !== 2 || !row[1].startsWith("```") || !/^[\d\s`]+$/.test(row[0].replace(/^```.*/, ""))) return false;
-  const numbers = row[0].match(/\d+/g)?.map(Number) ?? [];
-  return row[0].includes("\n") && numbers.every((number, index) => number === numbers[0] + index);
+function isNumberedCode([{ cells }, ...others]: Row[]): boolean {
+  if (others.length || cells.length !== 2 || !cells[1].codeText) return false;
+  const numbers = codeOf(cells[0]).trim().split(/\s+/).map(Number);
+  return numbers.length > 1 && numbers.every((number, index) => number === numbers[0] + index);
+}
+
+/** Gives each cell its column. A place that a span covers is `undefined`. */
+function arrange(rows: Row[]): (Element | undefined)[][] {
+  let coveredUntil: number[] = [];
+  let spare = MAX_COLUMN_SPAN ** 2;
+  return rows.map(({ element, cells }, index) => {
+    // No cell reaches past its group of rows.
+    if (element.parent !== rows[index - 1]?.element.parent) coveredUntil = [];
+    const places: (Element | undefined)[] = [];
+    for (const cell of cells) {
+      spare += SPARE_CELLS_PER_CELL;
+      while (coveredUntil[places.length] >= index && spare-- > 0) places.push(undefined);
+      const rowSpan = Number.parseInt(cell.attribute("rowspan") ?? "1", 10);
+      const columnSpan = Math.min(Number.parseInt(cell.attribute("colspan") ?? "1", 10) || 1, MAX_COLUMN_SPAN);
+      for (let column = 0; !column || (column < columnSpan && spare-- > 0); column++) {
+        coveredUntil[places.length] = rowSpan === 0 ? rows.length : index + (rowSpan || 1) - 1;
+        places.push(column ? undefined : cell);
+      }
+    }
+    return places;
+  });
+}
+
+function writeGrid(rows: Row[], writer: Writer): void {
+  const { output } = writer;
+  const grid = arrange(rows);
+  const width = grid.reduce((widest, places) => Math.max(widest, places.length), 0);
+  let isFirst = true;
+  grid.forEach((places, index) => {
+    if (!rows[index].cells.some(isFilled)) return;
+    writer.addAnchor(rows[index].element);
+    output.writeBare("|");
+    output.confinement = "cell";
+    // Markdown takes the number of columns from the first row; later rows may be shorter.
+    for (let column = 0; column < (isFirst ? width : places.length); column++) {
+      output.writeBar(" ");
+      const cell = places[column];
+      if (cell) writer.writeNode(cell);
+      output.writeBar(" |");
+    }
+    output.confinement = undefined;
+    output.gap(Gap.line);
+    if (isFirst) output.writeBare(`|${" --- |".repeat(width)}`);
+    output.gap(Gap.line);
+    isFirst = false;
+  });
 }
 
 /** Phrases side by side are one line, such as the parts of a signature. Sentences are not. */
-function layoutRow(row: string[]): string {
-  const cells = row.filter(Boolean);
-  const isPhrase = (cell: string): boolean =>
-    cell.length < LINE_CELL_LENGTH && !/\n|[\w)`][.!?]$/.test(cell) && !BLOCK_CONTENT.test(cell);
-  return cells.join(cells.every(isPhrase) ? " " : "\n\n");
+function writeLayoutRow({ element, cells }: Row, writer: Writer): void {
+  const isPhrase = (cell: Element): boolean => cell.text < PHRASE_LENGTH && !/[\w)][.!?]$/.test(textOf(cell));
+  const gap = cells.every(isPhrase) ? Gap.space : Gap.paragraph;
+  writer.addAnchor(element);
+  for (const cell of cells) {
+    writer.writeNode(cell);
+    writer.output.gap(gap);
+  }
+  writer.output.gap(Gap.paragraph);
 }
 
-function span(attribute: string | undefined): number {
-  return attribute ? Math.min(Math.max(Number.parseInt(attribute, 10) || 1, 1), MAX_SPAN) : 1;
-}
-
-function cellText(markdown: string): string {
-  const escaped = markdown.replaceAll("|", "\\|");
-  if (!escaped.includes("\n")) return escaped;
-  const asSpans = (code: string): string => code.replace(/\S.*/g, codeSpan);
-  return escaped.replace(FENCED_CODE, (_block, _fence, code) => asSpans(code)).replace(/\n+/g, "<br>");
+/** Writes a Markdown table or, where the table is only layout, its cells one after another. */
+export function writeTable(table: Element, writer: Writer): void {
+  const rows: Row[] = [];
+  const strays: Node[] = [];
+  gather(table, rows, strays);
+  for (const stray of strays) writer.writeNode(stray);
+  writer.output.gap(Gap.paragraph);
+  if (!rows.length) return;
+  if (isNumberedCode(rows)) writer.writeNode(rows[0].cells[1]);
+  else if (!writer.output.confinement && isGrid(table, rows)) writeGrid(rows, writer);
+  else for (const row of rows) writeLayoutRow(row, writer);
 }

@@ -1,112 +1,146 @@
-import { nameSet } from "../html/open-elements.ts";
-import { isFormula, isUnreadable } from "../html/roles.ts";
-import { scanHtml, type Tag, type Visitor } from "../html/scan.ts";
-import { BLOCK_RULES } from "./block-rules.ts";
-import { CodeBlock, WRAPPERS_SEARCHED } from "./code.ts";
-import { Flow, Gap } from "./flow.ts";
-import { Formula } from "./formula.ts";
-import type { Frame } from "./frame.ts";
-import { image } from "./inline.ts";
-import { INLINE_RULES } from "./inline-rules.ts";
-import { escapeLineStart, escapeText } from "./syntax.ts";
+import { essence, TITLE_SEPARATOR } from "../../facts/title.ts";
+import type { Addresses } from "../../markup/addresses.ts";
+import { collapseSpace, type Element, Holds, type Node } from "../../markup/element.ts";
+import { Style } from "../html/class-names.ts";
+import type { Structured, Wanted } from "../types.ts";
+import { BLOCK_RULES, paragraph } from "./blocks.ts";
+import { INLINE_RULES } from "./inline.ts";
+import { type Anchor, Outline, type Part } from "./outline.ts";
+import { Gap, Output } from "./output.ts";
+import { escapeLabel, escapeLineStart, escapeText } from "./syntax.ts";
+
+export type Rule = (element: Element, writer: Writer) => void;
 
 const RULES = new Map(
   Object.entries({ ...BLOCK_RULES, ...INLINE_RULES }).flatMap(([names, rule]) =>
     names.split(" ").map((name) => [name, rule] as const),
   ),
 );
-const BLOCKS = nameSet(
-  `address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form h1 h2 h3
-  h4 h5 h6 header hr legend li main nav ol p section summary table ul`,
-);
-/** Styled as boxes of their own, so the source needs no space between them. */
-const BOXES = nameSet("td th tr label button");
-/** Each frame copies its content once, so without a cap the time would grow with depth times size. */
-const MAX_FRAMES = 24;
+/** A heading further down than this does not head the page. */
+const TITLE_REACH = 2000;
+/** A dropped element with more text is a part of the page, and its anchors do not name what follows it. */
+const MAX_PASSED_OVER_TEXT = 30;
+const ENDS_WORD = /[\p{Ll}\d%.:)]$/u;
+const STARTS_WORD = /^[\p{Lu}$£€]/u;
 
-/** HTML as Markdown, in one pass and without a tree. Elements that `omit` picks are left out with their content. */
-export function toMarkdown(html: string, base: string, omit: (tag: Tag) => boolean = () => false): string {
-  const writer = new Writer(base, omit);
-  scanHtml(html, writer);
-  return writer.frame.flow.toString();
+export interface WriterOptions extends Wanted {
+  addresses: Addresses;
+  /** A first heading that repeats it is left out. */
+  title?: string;
 }
 
-class Writer implements Visitor {
-  frame: Frame;
-  private readonly outerFrames: Frame[] = [];
-  private readonly path: Tag[] = [];
-  private readonly omit: (tag: Tag) => boolean;
-  /** An element whose inside goes to a reader of its own or, without one, nowhere. */
-  private opaque: { tag: Tag; reader?: CodeBlock | Formula } | undefined;
+/** Walks a tree, and keeps what the rules for its elements need to know of their surroundings. */
+export class Writer {
+  readonly output = new Output();
+  readonly outline = new Outline();
+  readonly addresses: Addresses;
+  readonly wantsLabels: boolean;
+  /** The heading or term that is being written. */
+  part: Part | undefined;
+  /** The address of a link around the next heading. */
+  cardHref: string | undefined;
+  /** The terms that the next `dd` defines. */
+  terms: { parts: Part[]; areDefined: boolean } = { parts: [], areDefined: false };
+  numbering: { next: number; step: number } | undefined;
+  /** The length of the output when the innermost list item began. */
+  itemStart = -1;
+  #title: string | undefined;
+  /** An element has ended and another begun, with nothing between them. */
+  #isAtSeam = false;
 
-  constructor(base: string, omit: (tag: Tag) => boolean) {
-    this.frame = { flow: new Flow(), base };
-    this.omit = omit;
+  constructor({ addresses, title, links }: WriterOptions) {
+    this.addresses = addresses;
+    this.wantsLabels = links === true;
+    this.#title = title;
   }
 
-  open(tag: Tag): void {
-    this.path.push(tag);
-    if (this.opaque) this.opaque.reader?.open(tag);
-    else if (isUnreadable(tag) || this.omit(tag)) this.opaque = { tag };
-    else if (isFormula(tag)) this.opaque = { tag, reader: new Formula(tag) };
-    else if (isCodeBlock(tag)) {
-      this.opaque = { tag, reader: new CodeBlock(this.path.slice(-1 - WRAPPERS_SEARCHED).reverse()) };
-    } else if (!this.enterFrame(tag)) this.openPlain(tag);
+  /** Whether this is the first heading, and repeats the title. */
+  omits(heading: string): boolean {
+    const title = this.#title;
+    this.#title = undefined;
+    if (!title || this.output.length > TITLE_REACH) return false;
+    return [title, ...title.split(TITLE_SEPARATOR)].map(essence).includes(essence(heading));
   }
 
-  text(text: string): void {
-    if (this.opaque) {
-      this.opaque.reader?.text(text);
-      return;
-    }
-    const { flow, code } = this.frame;
-    const spaced = text.replace(/[\u200b\u00ad\0]/g, "").replace(/\s{2,}|[^\S ]/g, " ");
-    if (spaced.startsWith(" ")) flow.gap(Gap.space);
-    const words = code ? spaced.trim() : escapeText(spaced.trim());
-    flow.write(flow.atLineStart && !code && !this.frame.inHeading ? escapeLineStart(words) : words);
-    if (spaced.endsWith(" ")) flow.gap(Gap.space);
+  /** The first block of a list item stands beside its bullet. */
+  startBlock(): void {
+    if (this.output.length !== this.itemStart) this.output.gap(Gap.paragraph);
   }
 
-  close(tag: Tag): void {
-    this.path.pop();
-    const { opaque, frame } = this;
-    if (opaque?.tag === tag) {
-      this.opaque = undefined;
-      if (opaque.reader) frame.flow.place(String(opaque.reader), isFormula(tag) ? Gap.none : Gap.paragraph);
-    } else if (opaque) opaque.reader?.close(tag);
-    else if (frame.tag === tag) {
-      this.frame = this.outerFrames.pop() ?? frame;
-      RULES.get(tag.name)?.leave(frame.flow.toString(), frame, this.frame, tag);
-    } else {
-      if (tag.name === "tr") frame.table?.endRow();
-      frame.flow.gap(gapAround(tag));
+  writeChildren(element: Element): void {
+    let followsElement = false;
+    for (const child of element.children) {
+      if (followsElement && typeof child !== "string") this.#isAtSeam = true;
+      followsElement = typeof child !== "string";
+      this.writeNode(child);
     }
   }
 
-  private enterFrame(tag: Tag): boolean {
-    const change = this.outerFrames.length < MAX_FRAMES && RULES.get(tag.name)?.enter(tag, this.frame);
-    if (!change) return false;
-    this.outerFrames.push(this.frame);
-    this.frame = { ...this.frame, ...change, tag, flow: new Flow() };
-    return true;
+  writeNode(node: Node): void {
+    if (typeof node === "string") this.#writeText(node);
+    else if (!node.isDropped) this.#writeElement(node);
+    else if (node.holds & Holds.anchor && (node.text <= MAX_PASSED_OVER_TEXT || this.part)) {
+      this.addAnchor(node);
+      this.addInnerAnchors(node);
+    }
   }
 
-  private openPlain(tag: Tag): void {
-    const { flow, base, code } = this.frame;
-    const { name, attributes } = tag;
-    if (name === "br") flow.gap(flow.trailing === Gap.line ? Gap.paragraph : Gap.line);
-    else if (name === "img" && !code) flow.write(image(tag, base));
-    else if (name === "input" && attributes.type === "checkbox" && this.frame.tag?.name === "li" && flow.atLineStart) {
-      flow.place(attributes.checked === undefined ? "[ ]" : "[x]", Gap.none, Gap.space);
-    } else flow.gap(gapAround(tag));
+  #writeElement(element: Element): void {
+    const anchor = this.addAnchor(element);
+    const rule = RULES.get(element.name) ?? (element.isBlock ? paragraph : undefined);
+    const isBadge = element.styles & Style.badge;
+    if (isBadge) this.output.gap(Gap.space);
+    if (rule) rule(element, this);
+    else this.writeChildren(element);
+    if (isBadge) this.output.gap(Gap.space);
+    if (anchor) anchor.end = this.output.length;
+  }
+
+  #writeText(source: string): void {
+    const { output } = this;
+    const spaced = collapseSpace(source);
+    const words = spaced.trim();
+    // Often only a style sheet parts two labels.
+    const startsLabel =
+      this.#isAtSeam && !output.pendingGap && STARTS_WORD.test(words) && ENDS_WORD.test(output.lastPiece.slice(-1));
+    this.#isAtSeam = false;
+    if (startsLabel || spaced.startsWith(" ")) output.gap(Gap.space);
+    if (!words) return;
+    const escaped = output.isInLink ? escapeLabel(escapeText(words)) : escapeText(words);
+    output.write(output.isAtLineStart ? escapeLineStart(escaped) : escaped);
+    if (spaced.endsWith(" ")) output.gap(Gap.space);
+  }
+
+  addAnchor(element: Element): Anchor | undefined {
+    if (element.anchor === undefined) return undefined;
+    const name = element.name === "a" ? element.attribute("name") : undefined;
+    if (name && name !== element.anchor) this.output.locate(this.outline.addAnchor(name));
+    const anchor = this.outline.addAnchor(element.anchor);
+    this.output.locate(anchor);
+    return anchor;
+  }
+
+  /** For an element whose inside is not walked. */
+  addInnerAnchors(element: Element): void {
+    for (const child of element.children) {
+      if (typeof child === "string" || !(child.holds & Holds.anchor)) continue;
+      this.addAnchor(child);
+      this.addInnerAnchors(child);
+    }
   }
 }
 
-function isCodeBlock({ name, attributes }: Tag): boolean {
-  return name === "pre" || (name === "code" && /white-space:\s*pre\b(?!-)/.test(attributes.style ?? ""));
-}
-
-function gapAround({ name }: Tag): Gap {
-  if (BLOCKS.has(name)) return Gap.paragraph;
-  return BOXES.has(name) ? Gap.space : Gap.none;
+/** The Markdown of a measured tree, without the elements that are dropped. */
+export function toMarkdown(root: Element, options: WriterOptions): Structured {
+  const writer = new Writer(options);
+  writer.writeNode(root);
+  const content = writer.output.toString();
+  // A page that is nothing but its heading keeps it.
+  if (!content && options.title) return toMarkdown(root, { ...options, title: undefined });
+  return {
+    content,
+    headings: writer.outline.headings(),
+    sections: options.anchors ? writer.outline.sections(content) : new Map(),
+    links: options.links ? writer.output.links.sort((a, b) => a.from - b.from) : [],
+  };
 }

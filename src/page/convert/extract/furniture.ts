@@ -1,0 +1,111 @@
+// Elements whose name and shape agree that they are no content.
+
+import { type Element, Holds, textOf } from "../../markup/element.ts";
+import { nameSet } from "../../markup/tag.ts";
+import { Topic } from "../html/class-names.ts";
+
+/** Believed when the element is short or mostly links. */
+const FURNITURE =
+  Topic.breadcrumb |
+  Topic.contents |
+  Topic.pager |
+  Topic.footer |
+  Topic.chrome |
+  Topic.pageTools |
+  Topic.subscription |
+  Topic.consent;
+/** Names that content has too (a restaurant's menu, a book's sidebar), believed only of links. */
+const LINK_FURNITURE = Topic.navigation | Topic.sidebar | Topic.overlay | Topic.sharing | Topic.related | Topic.advert;
+const NAVIGATION_ROLES = nameSet(
+  "navigation banner contentinfo search menu menubar toolbar dialog alertdialog tooltip",
+);
+/** The labels of controls that are useless without a browser. */
+const CONTROL_LABEL =
+  /^(?:on this page|in this article|table of contents|skip to (?:main )?content|(?:was|is) this (?:page |article )?helpful\??|edit (?:this page|on github)|copy (?:page|code|to clipboard)|expand description|back to top|advertisement)$/i;
+const SHORT_TEXT = 300;
+const LABEL_TEXT = 30;
+/** Text runs through these, so their names describe a subject, not a part of the page. */
+const PROSE = nameSet("code pre table tr td th dl dt strong em b i");
+const TEXT_BLOCKS = nameSet("p td th dt code summary h1 h2 h3 h4 h5 h6");
+
+export function isNavigation({ name, role }: Element): boolean {
+  return name === "nav" || (role !== undefined && NAVIGATION_ROLES.has(role));
+}
+
+/** A link that steps through a manual's pages. */
+function isPagingLink(element: Element): boolean {
+  return (
+    element.name === "a" &&
+    (/^(?:prev|next|up)$/.test(element.attribute("rel") ?? "") || /^[pnu]$/.test(element.attribute("accesskey") ?? ""))
+  );
+}
+
+function isPager(element: Element): boolean {
+  const { name, text, linkText } = element;
+  if (text >= SHORT_TEXT || !linkText || (name !== "p" && name !== "table")) return false;
+  if (!element.find(isPagingLink) || element.find((inner) => /^(?:h1|h2|p)$/.test(inner.name))) return false;
+  return element.findAll(({ href }) => href).length > 1;
+}
+
+/** The contents of a book or chapter, as opposed to those of this page, are what its opening page is for. */
+function isChapterList(element: Element, root: Element): boolean {
+  if (element.name !== "div" || element.text < root.text / 4) return false;
+  if (!/(?:^|\s)(?:toc|contents)(?:\s|$)/.test(`${element.classes} ${element.anchor}`)) return false;
+  const siblings = element.parent?.elements ?? [];
+  const before = siblings[siblings.indexOf(element) - 1];
+  const followsOpening = before?.name === "p" || (before?.holds & Holds.heading && !(before.holds & Holds.paragraph));
+  return Boolean(followsOpening) && !element.find(({ href }) => href?.startsWith("#"));
+}
+
+function isFurniture(element: Element, root: Element, isInText: boolean): boolean {
+  const { name, text, linkText, holds, topics } = element;
+  if (isNavigation(element) || isPager(element)) return true;
+  if (PROSE.has(name)) return false;
+  if (!isInText && text > 8 && text < LABEL_TEXT && element.ownText === text && CONTROL_LABEL.test(textOf(element)))
+    return true;
+  const isMostlyLinks = linkText > text / 2;
+  const isShort = text < SHORT_TEXT;
+  const isPageLevel = root.name === "body";
+  switch (name) {
+    case "button":
+      // The question of a folding answer is content.
+      return (
+        !text ||
+        (!isInText && !(element.attribute("aria-expanded") && text >= LABEL_TEXT / 2) && !(holds & Holds.heading))
+      );
+    case "form":
+      // Labels and buttons are all that a form for searching or signing up has to say.
+      if (isShort && !(holds & (Holds.h1 | Holds.table | Holds.paragraph)) && !/\d/.test(textOf(element))) return true;
+      break;
+    case "footer":
+      return (
+        !element.within((outer) => /^(?:blockquote|figure)$/.test(outer.name)) &&
+        (isShort || isMostlyLinks || isPageLevel)
+      );
+    case "header":
+      if (isPageLevel && isMostlyLinks && !element.within((outer) => /^(?:article|section|li)$/.test(outer.name)))
+        return true;
+      break;
+    case "aside":
+      if (isMostlyLinks && !(topics & Topic.callout) && !element.role?.includes("note")) return true;
+  }
+  if (element.isHeading || holds & Holds.h1 || (isInText && !element.isBlock)) return false;
+  return Boolean(
+    isMostlyLinks ? (topics | element.idTopics) & (FURNITURE | LINK_FURNITURE) : isShort && topics & FURNITURE,
+  );
+}
+
+export function findFurniture(root: Element): Element[] {
+  const found: Element[] = [];
+  const visit = (parent: Element, isInText: boolean): void => {
+    for (const element of parent.children) {
+      if (typeof element === "string" || element.isDropped || element.name === "pre" || isChapterList(element, root))
+        continue;
+      const isPrecious = element.codeText > 0 || element.prose > Math.max(root.prose / 2, SHORT_TEXT);
+      if (!isPrecious && isFurniture(element, root, isInText)) found.push(element);
+      else visit(element, isInText || TEXT_BLOCKS.has(element.name) || (element.name === "li" && element.ownText > 0));
+    }
+  };
+  visit(root, false);
+  return found;
+}

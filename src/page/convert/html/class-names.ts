@@ -1,0 +1,113 @@
+// What class names say of an element. Both tables give bits, since a page asks thousands of times.
+
+function bitsFor<Name extends string>(table: Record<Name, string>): [Record<Name, number>, Map<string, number>] {
+  const entries = Object.entries<string>(table);
+  const byWord = new Map<string, number>();
+  entries.forEach(([, words], index) => {
+    for (const word of words.split(/\s+/)) byWord.set(word, (byWord.get(word) ?? 0) | (1 << index));
+  });
+  return [Object.fromEntries(entries.map(([name], index) => [name, 1 << index])) as Record<Name, number>, byWord];
+}
+
+/** How an element is shown, by the whole class names that themes and highlighters have in common. */
+const [Style, STYLES] = bitsFor({
+  decoration: `headerlink hash-link doc-anchor skip-link linenodiv line-numbers-rows line-numbers-wrapper copy-button copybutton
+    copy-btn copybtn clipboard-button mw-editsection mw-jump-link katex-html mwe-math-fallback-image-inline
+    mwe-math-fallback-image-display mathjax_preview twoslash-popup-container ttc viewcode-link srclink hideme`,
+  iconFont:
+    "material-icons material-icons-outlined material-icons-round material-symbols-outlined material-symbols-rounded",
+  forScreenReaders: `sr-only visually-hidden visuallyhidden u-visually-hidden screen-reader-text screen-reader-only
+    show-for-sr element-invisible a-offscreen`,
+  lineNumber: "lineno linenos line-number linenumber ln lnt gutter rouge-gutter hljs-ln-numbers",
+  line: "line token-line code-line",
+  languageLabel: "lang language-id language-name example-header",
+  hidden: "hidden d-none",
+  callout: `admonition theme-admonition callout markdown-alert custom-block starlight-aside notecard note tip warning caution
+    important danger`,
+  calloutTitle: "admonition-title callout-title markdown-alert-title custom-block-title starlight-aside__title",
+  signature: "sig sig-name descname signature code-header",
+  badge: "badge chip pill tag stab since",
+  tabPanel: "tab-pane tab tab-panel tabpanel tab-item",
+  tabList: "nav-tabs",
+  headerCell: "table-header",
+});
+
+/** What an element is for, by the words in its names. Two words in a row count as one too, as in "side-bar". */
+const [Topic, TOPICS] = bitsFor({
+  breadcrumb: "breadcrumb breadcrumbs crumbs",
+  contents: "toc ofcontents thispage tableofcontents",
+  pager: "pager pagination prevnext nextprev andprev paging pagenav navheader navfooter",
+  footer: "footer printfooter copyright colophon",
+  chrome: "navbar navbox masthead toolbar topbar skip searchbox searchform searchbar catlinks noprint",
+  pageTools: "pageedit editthis editlink editpage editmeta lastupdate lastupdated lastmod lastmodified feedback",
+  subscription: "newsletter subscribe subscription signup optin mailchimp",
+  consent: "consent cookie cookies gdpr onetrust cookiebanner",
+  advert: "ad ads advert advertisement advertising sponsor sponsored promo outbrain taboola",
+  sharing: "share sharing social sharedaddy follow",
+  navigation: "nav navigation menu sidenav dropdown submenu megamenu",
+  sidebar: "sidebar aside rail widget widgets",
+  overlay: "modal popup overlay drawer dialog lightbox tooltip popover offcanvas",
+  related: "related recommended recommendations popular trending recent latest similar upsell alsolike readnext",
+  comments: "comment comments disqus respond",
+  thread: "reply replies answer answers question message thread topic forum cooked postbody bbwrapper",
+  byline: "author byline bio meta date time timestamp published avatar user username profile signature",
+  tags: "tags categories taxonomy cat labels",
+  caption: "caption credit credits figure gallery photo slideshow video",
+  header: "header head",
+  content: "content main body text prose markdown richtext rte wysiwyg",
+  story: "article post entry story blog",
+  storyBody:
+    "articlebody articlecontent articletext postcontent entrycontent storybody storycontent bodytext blogcontent",
+  product: "product products price sku",
+  description: "description desc details specs specifications features overview summary excerpt intro faq accordion",
+  review: "review reviews rating testimonial testimonials",
+  card: "card item teaser tile grid listing result results",
+  control: "button btn cta action actions form filter filters facet sort login cart vote",
+  hero: "hero banner title heading headline",
+  carousel: "carousel slider swiper slick slide",
+  callout: "note tip warning caution danger important info admonition callout alert footnote footnotes",
+});
+
+export { Style, Topic };
+
+/** Utility, state and subject classes name no purpose. */
+const NO_PURPOSE = /[:[(]|^(?:has|with|no|tag|category|is)-/;
+const WORDS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+
+function topicsOfName(name: string): number {
+  if (NO_PURPOSE.test(name)) return 0;
+  let [topics, previous] = [0, ""];
+  for (const written of name.match(WORDS) ?? []) {
+    const word = written.toLowerCase();
+    topics |= (TOPICS.get(word) ?? 0) | (previous ? (TOPICS.get(previous + word) ?? 0) : 0);
+    previous = word;
+  }
+  return topics;
+}
+
+export interface Meaning {
+  styles: number;
+  topics: number;
+}
+
+/** Reads the names of one page, which repeats most of them many times. */
+export class Names {
+  readonly #known = new Map<string, Meaning>();
+
+  meaningOf(names: string): Meaning {
+    let meaning = this.#known.get(names);
+    if (meaning) return meaning;
+    const parts = names.split(/\s+/);
+    meaning = { styles: 0, topics: 0 };
+    if (parts.length === 1) meaning = { styles: STYLES.get(names.toLowerCase()) ?? 0, topics: topicsOfName(names) };
+    else {
+      for (const name of parts) {
+        const { styles, topics } = this.meaningOf(name);
+        meaning.styles |= styles;
+        meaning.topics |= topics;
+      }
+    }
+    this.#known.set(names, meaning);
+    return meaning;
+  }
+}

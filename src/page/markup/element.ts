@@ -1,0 +1,202 @@
+import { nameSet, type Tag } from "./tag.ts";
+
+/** Text has its character references decoded. */
+export type Node = Element | string;
+
+/** Kinds of element that a subtree may hold, as bits. */
+export const Holds = {
+  h1: 1,
+  heading: 2,
+  code: 4,
+  table: 8,
+  image: 16,
+  paragraph: 32,
+  field: 64,
+  anchor: 128,
+  block: 256,
+};
+
+export const BLOCKS = nameSet(
+  `address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer form
+  h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary table tbody td tfoot th thead tr ul`,
+);
+
+const KINDS = new Map<string, number>([
+  ...Array.from(BLOCKS, (name) => [name, Holds.block] as const),
+  ...["h2", "h3", "h4", "h5", "h6"].map((name) => [name, Holds.block | Holds.heading] as const),
+  ...["input", "select", "textarea"].map((name) => [name, Holds.field] as const),
+  ["h1", Holds.block | Holds.heading | Holds.h1],
+  ["pre", Holds.block | Holds.code],
+  ["table", Holds.block | Holds.table],
+  ["p", Holds.block | Holds.paragraph],
+  ["img", Holds.image],
+]);
+
+export class Element {
+  name: string;
+  /** What it is itself, as `Holds` bits. */
+  kind: number;
+  parent: Element | undefined = undefined;
+  children: Node[] = [];
+  readonly classes: string;
+  /** Its `id`, or the `name` of an `a`. */
+  readonly anchor: string | undefined;
+  readonly role: string | undefined;
+  href: string | undefined;
+  /** What its class names say, as `Style` and `Topic` bits. */
+  styles = 0;
+  topics = 0;
+  idTopics = 0;
+  /** It stays in the tree, for its anchors, but is no part of the text. */
+  isDropped = false;
+  /** Visible characters in its own text nodes. */
+  ownText = 0;
+  /** As `measure` last found them: the characters in the subtree, those in links and in code blocks, and `Holds` bits. */
+  text = 0;
+  linkText = 0;
+  codeText = 0;
+  holds = 0;
+  readonly #tag: Tag | undefined;
+
+  constructor(name: string, tag?: Tag) {
+    this.name = name;
+    this.kind = KINDS.get(name) ?? 0;
+    const attributed = tag?.hasAttributes ? tag : undefined;
+    this.#tag = attributed;
+    this.classes = attributed?.attribute("class") ?? "";
+    this.anchor = attributed?.attribute("id") || (name === "a" && attributed?.attribute("name")) || undefined;
+    this.role = attributed?.attribute("role");
+    this.href = name === "a" ? attributed?.attribute("href") : undefined;
+  }
+
+  static of(name: string, ...children: Node[]): Element {
+    const element = new Element(name);
+    for (const child of children) element.append(child);
+    return element;
+  }
+
+  get isBlock(): boolean {
+    return (this.kind & Holds.block) !== 0;
+  }
+
+  get isHeading(): boolean {
+    return (this.kind & Holds.heading) !== 0;
+  }
+
+  /** The characters outside links. */
+  get prose(): number {
+    return this.text - this.linkText;
+  }
+
+  /** The child elements that are not dropped. */
+  get elements(): Element[] {
+    return this.children.filter((child): child is Element => typeof child !== "string" && !child.isDropped);
+  }
+
+  attribute(name: string): string | undefined {
+    return this.#tag?.attribute(name);
+  }
+
+  rename(name: string): void {
+    this.name = name;
+    this.kind = KINDS.get(name) ?? 0;
+  }
+
+  append(child: Node): void {
+    this.children.push(child);
+    if (typeof child === "string") this.ownText += visibleLength(child);
+    else child.parent = this;
+  }
+
+  prepend(child: Element): void {
+    this.children.unshift(child);
+    child.parent = this;
+  }
+
+  takeChildren(): Node[] {
+    const { children } = this;
+    [this.children, this.ownText] = [[], 0];
+    return children;
+  }
+
+  wrapChildren(name: string): void {
+    const wrapper = new Element(name);
+    for (const child of this.takeChildren()) wrapper.append(child);
+    this.append(wrapper);
+  }
+
+  /** The first element below this one that is wanted, passing over those that are dropped. */
+  find(isWanted: (element: Element) => unknown): Element | undefined {
+    for (const child of this.children) {
+      if (typeof child === "string" || child.isDropped) continue;
+      const found = isWanted(child) ? child : child.find(isWanted);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  findAll(isWanted: (element: Element) => unknown, found: Element[] = []): Element[] {
+    for (const child of this.children) {
+      if (typeof child === "string" || child.isDropped) continue;
+      if (isWanted(child)) found.push(child);
+      child.findAll(isWanted, found);
+    }
+    return found;
+  }
+
+  /** The nearest ancestor that is wanted. */
+  within(isWanted: (element: Element) => unknown): Element | undefined {
+    let ancestor = this.parent;
+    while (ancestor && !isWanted(ancestor)) ancestor = ancestor.parent;
+    return ancestor;
+  }
+}
+
+export function visibleLength(text: string, start = 0, end = text.length): number {
+  let length = 0;
+  for (let index = start; index < end; index++) length += (32 - text.charCodeAt(index)) >>> 31;
+  return length;
+}
+
+/** Brings the sizes of a subtree up to date. Of a dropped element, only its anchors count. */
+export function measure(element: Element): void {
+  let [text, linkText, codeText] = [element.ownText, 0, 0];
+  let holds = element.kind | (element.anchor === undefined ? 0 : Holds.anchor);
+  for (const child of element.children) {
+    if (typeof child === "string") continue;
+    if (child.isDropped) {
+      holds |= child.holds & Holds.anchor;
+      continue;
+    }
+    measure(child);
+    text += child.text;
+    linkText += child.linkText;
+    codeText += child.codeText;
+    holds |= child.holds;
+  }
+  element.text = text;
+  element.linkText = element.href === undefined ? linkText : text;
+  element.codeText = element.kind & Holds.code ? text : codeText;
+  element.holds = holds;
+}
+
+function rawTextOf(element: Element): string {
+  let text = "";
+  for (const child of element.children) {
+    if (typeof child === "string") text += child;
+    else if (child.isDropped) continue;
+    else text += child.isBlock || child.name === "br" ? ` ${rawTextOf(child)} ` : rawTextOf(child);
+  }
+  return text;
+}
+
+const ODD_SPACE = /\s\s|[^\S ]|[\u200b\u00ad\0]/;
+
+export function collapseSpace(text: string): string {
+  return ODD_SPACE.test(text) ? text.replace(/[\u200b\u00ad\0]/g, "").replace(/\s{2,}|[^\S ]/g, " ") : text;
+}
+
+/** An element's text, on one line. */
+export function textOf(element: Element): string {
+  return collapseSpace(rawTextOf(element)).trim();
+}
