@@ -90,3 +90,10 @@ test("without Redis the site is not asked", async () => {
   expect((await push(site.origin, redis.url.replace(/2$/, "tea"))).status).toBe(2);
   expect(site.requests).toEqual([]);
 });
+
+test("the database may be given as ?db=", async () => {
+  using site = await serveSite({ "/sitemap.xml": urlset(["/a"]) });
+  await using redis = await startRedis();
+  expect((await push(site.origin, redis.url.replace(/\/2$/, "?db=2"))).status).toBe(0);
+  expect(await redis.client.llen(KEY)).toBe(1);
+});

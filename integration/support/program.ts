@@ -88,6 +88,24 @@ export function testProgram(installed: () => Program): void {
     expect(child.signalCode ?? child.exitCode).toBe(isGraceful ? 0 : signal);
   });
 
+  test.if(IS_POSIX).each(["SIGINT", "SIGTERM"] as const)("one %s to its group lets a call finish", async (signal) => {
+    const flags = ["--stdio", "--allow-private"];
+    const child = Bun.spawn([installed().path, ...flags], {
+      ...installed(),
+      stdin: "pipe",
+      stderr: "ignore",
+      detached: true,
+    });
+    const interrupt = async () => {
+      process.kill(-child.pid, signal);
+      await Bun.sleep(500);
+    };
+    using site = await serveSite({ "/a.xml": { body: urlset(["/last"]), after: interrupt } });
+    const params = { name: "list_sitemap_urls", arguments: { sitemap_url: `${site.origin}/a.xml` } };
+    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`);
+    expect([await child.stdout.text(), await child.exited]).toEqual([expect.stringContaining("/last"), 0]);
+  });
+
   test("takes neither code nor settings from the directory that it starts in", async () => {
     const cwd = join(installed().cwd, "project");
     const files = {

@@ -1,5 +1,5 @@
 // The licences that must travel with a binary, since it holds copies of its dependencies.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 interface Manifest {
@@ -8,6 +8,8 @@ interface Manifest {
   license?: string;
   dependencies?: Record<string, string>;
 }
+
+const LICENCE = /^(?:licen[cs]e|notice|copying)|[/\\]licen[cs]e$/i;
 
 const BUN_NOTICE = `Bun ${Bun.version} (MIT)
 
@@ -28,7 +30,8 @@ function folderOf(name: string, from: string): string {
 
 function noticeOf(folder: string): string {
   const { name, version, license } = manifestIn(folder);
-  const files = readdirSync(folder).filter((file) => /^(?:licen[cs]e|notice|copying)/i.test(file));
+  // A folder of data, such as pdf.js's character maps, may have a licence of its own.
+  const files = [...new Bun.Glob("{*,*/*}").scanSync(folder)].filter((file) => LICENCE.test(file)).sort();
   const texts = files.map((file) => readFileSync(join(folder, file), "utf8").trim());
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }

@@ -64,8 +64,11 @@ class CommandRun {
     if (!envelope.ok) {
       const [status, message] = [exitStatusOf(envelope.error), withFlagNames(envelope.error, tool)];
       const isOneSitesFault = site !== undefined && envelope.error.details.reason !== "redis";
+      if (!isOneSitesFault) {
+        this.#stop.abort();
+        this.#output.close();
+      }
       this.#tell("error", status === EXIT.usage && !site ? withHelpHint(message, tool.command.name) : message, site);
-      if (!isOneSitesFault) this.#stop.abort();
       return isOneSitesFault ? EXIT.incomplete : status;
     }
     await commit?.();

@@ -22,6 +22,7 @@ export class Output {
   readonly #queue: RedisQueue | undefined;
   readonly #sweeper = new Sweeper(ENTRIES_PER_SWEEP);
   #hasHeader = false;
+  #isClosed = false;
 
   constructor(invocation: CommandInvocation, terminal: Terminal) {
     const { tool, args, output, settings, sitesFile } = invocation;
@@ -76,6 +77,8 @@ export class Output {
   }
 
   close(): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
     if (this.#queue) this.#terminal.tell(`${this.#queue.pushed} URLs were pushed to ${this.#queue.name}.`);
     this.#queue?.close();
   }

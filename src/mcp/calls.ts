@@ -10,11 +10,13 @@ import {
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
 import { Call, type Progress } from "../base/call.ts";
+import { MIB } from "../base/limits.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import type { Lease } from "../net/budget.ts";
 import { createServices, type Services, type Settings } from "../services.ts";
 import { type Envelope, runTool } from "../tools/envelope.ts";
 import { fetchForPerson } from "../tools/fetch.ts";
+import { MAX_LIMIT } from "../tools/result-page.ts";
 import { TOOLS } from "../tools/table.ts";
 import type { Tool } from "../tools/tool.ts";
 import { logLine } from "./log.ts";
@@ -25,6 +27,7 @@ const CHARACTERS_PER_SWEEP = 16_000_000;
 
 /** Until it is sent, a reply is held as its text, as the objects behind that, and as the JSON of both. */
 const BYTES_PER_CHARACTER = 4;
+const CHARACTERS_PER_ENTRY = 100;
 
 export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
@@ -52,7 +55,14 @@ function progressSender({ _meta, sendNotification }: Extra): ((progress: Progres
   };
 }
 
+/** What a reply will hold, going by how much its call asks for. */
+function expectedBytesOf({ limit, max_length }: Record<string, unknown> = {}): number {
+  const characters = Number(limit) * CHARACTERS_PER_ENTRY || Number(max_length) || 0;
+  return BYTES_PER_CHARACTER * Math.min(characters, MAX_LIMIT * CHARACTERS_PER_ENTRY);
+}
+
 export class Calls {
+  #lastAdmission: Promise<unknown> = Promise.resolve();
   readonly #services: Services;
   readonly #tools: Tool[];
   readonly #deadlineMs: number;
@@ -64,9 +74,21 @@ export class Calls {
     this.#deadlineMs = deadlineMs;
   }
 
-  /** A call's deadline begins only after this wait. */
-  admit(signal: AbortSignal): Promise<Lease> {
-    return this.#services.scheduler.admitCall(signal);
+  /** A call's deadline begins only after this wait. One asks at a time, so that the next meets its true size. */
+  admit(args: Record<string, unknown> | undefined, signal: AbortSignal): Promise<Lease> {
+    const admission = this.#lastAdmission.then(async () => {
+      const lease = await this.#services.scheduler.admitCall(signal);
+      const bytes = expectedBytesOf(args);
+      if (bytes > MIB) lease.resize(bytes);
+      return lease;
+    });
+    this.#lastAdmission = admission.catch(() => {});
+    return admission;
+  }
+
+  /** Replies of this size have been sent, and are garbage now. */
+  sent(bytes: number): void {
+    this.#sweeper.did(bytes / BYTES_PER_CHARACTER);
   }
 
   #textOf(tool: Tool, envelope: Envelope, turn: Turn): string {

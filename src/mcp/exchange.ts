@@ -30,10 +30,10 @@ export class Exchange {
     this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }) as ListToolsResult);
     this.server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts }));
     this.server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
-      this.#inTurn(extra, (calls, turn) => calls.callTool(params.name, params.arguments, turn)),
+      this.#inTurn(params.arguments, extra, (calls, turn) => calls.callTool(params.name, params.arguments, turn)),
     );
     this.server.setRequestHandler(GetPromptRequestSchema, ({ params }, extra) =>
-      this.#inTurn(extra, (calls, turn) => calls.getPrompt(params.name, params.arguments, turn)),
+      this.#inTurn(params.arguments, extra, (calls, turn) => calls.getPrompt(params.name, params.arguments, turn)),
     );
   }
 
@@ -52,12 +52,24 @@ export class Exchange {
   end(): void {
     for (const cancellation of this.#cancellations.values()) cancellation.abort();
     void this.server.close();
-    void this.#lastCall.then(() => this.#lease?.release());
+    void this.#lastCall.then(() => this.#release());
     this.#ending.resolve();
   }
 
+  async #release(): Promise<void> {
+    const lease = this.#lease;
+    this.#lease = undefined;
+    if (!lease) return;
+    (await this.#loadCalls()).sent(this.#replyBytes);
+    lease.release();
+  }
+
   /** The calls of a batch take one turn, one after another: a turn each could wait for the batch's own reply. */
-  #inTurn<T>(extra: Extra, work: (calls: Calls, turn: Turn) => Promise<T>): Promise<T> {
+  #inTurn<T>(
+    args: Record<string, unknown> | undefined,
+    extra: Extra,
+    work: (calls: Calls, turn: Turn) => Promise<T>,
+  ): Promise<T> {
     const { signal } = this.#cancellations.get(extra.requestId) as AbortController;
     const hold = (bytes: number): void => {
       this.#replyBytes += bytes;
@@ -65,7 +77,7 @@ export class Exchange {
     };
     const result = this.#lastCall.then(this.#loadCalls).then(async (calls) => {
       signal.throwIfAborted();
-      this.#lease ??= await calls.admit(signal);
+      this.#lease ??= await calls.admit(args, signal);
       return work(calls, { ...extra, signal, hold });
     });
     this.#lastCall = result.then(

@@ -178,3 +178,34 @@ describe("callTool", () => {
     expect(declared.sort()).toEqual(TOOLS.map(({ name }) => name).sort());
   });
 });
+
+describe("options", () => {
+  test("headers go to the call's own origin, and a bad one is not shown", async () => {
+    using other = await serveSite({ "/b.xml": urlset(["/b"]) });
+    using site = await serveSite({ "/index.xml": sitemapIndex([`${other.origin}/b.xml`]) });
+    await listUrls(`${site.origin}/index.xml`, { ...LOCAL, headers: { "X-Pass": "hush" } });
+    expect([site, other].map(({ requests }) => requests[0].headers["x-pass"])).toEqual(["hush", undefined]);
+    const { message } = await thrownBy(callTool("fetch", { url: site.origin }, { headers: { "X-Pass": "hush\n!" } }));
+    expect(message).toStartWith("headers takes");
+    expect(message).not.toContain("hush");
+  });
+
+  test("errors name options, not flags", async () => {
+    using site = await serveSite({});
+    const { message } = await thrownBy(callTool("fetch", { url: site.origin }));
+    expect(message).toContain(`the option allowedHosts: ["127.0.0.1:${site.port}"]`);
+    expect(message).not.toContain("--");
+  });
+
+  test("calls in one process share a host's limit", async () => {
+    let [open, most] = [0, 0];
+    const after = async () => {
+      most = Math.max(most, ++open);
+      await Bun.sleep(30);
+      open--;
+    };
+    using site = await serveSite({ "*": { body: urlset(["/a"]), after } });
+    await Promise.all(series("/s", 8).map((path) => listUrls(site.origin + path, { ...LOCAL, concurrency: 2 })));
+    expect(most).toBe(2);
+  });
+});
