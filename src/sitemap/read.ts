@@ -10,7 +10,7 @@ import { normalize } from "./normalize.ts";
 import type { Scanner, Scanners } from "./scanner/scanner.ts";
 import { isWebPage, type OtherContent, otherContent, syntaxOf } from "./sniff.ts";
 import { readLlms, readTextList } from "./text-list.ts";
-import { XmlJudge } from "./well-formed.ts";
+import { StrictXmlCheck } from "./well-formed.ts";
 
 const SPACE = 0x20;
 const HEAD_BYTES = 128 * 1024;
@@ -115,23 +115,28 @@ export async function readSitemap(input: Chunks, request: ReadRequest, scanners:
   const head = decoder.decode(headBytes);
   const syntax = syntaxOf(head);
   const start = isWebPage(head) ? decoder.decode(await content.peek(PAGE_HEAD_BYTES)) : head;
-  const judge = level === "judged" && syntax === "xml" ? new XmlJudge(decoder.encoding) : undefined;
-  const judged = judge?.watch(content) ?? content;
-  const utf8 = decoder.encoding === "utf-8" ? judged : asUtf8(judged, decoder);
   // Compressed data shows its own end.
   const mayEndInHalf = (): boolean => request.isUnframed === true && size === inputSize && !endsLine;
   const isCut = (): boolean => isBrokenOff || unpacked.isCut || mayEndInHalf();
 
-  const file = await scanners.use(async (scanner): Promise<SitemapFile | undefined> => {
+  async function parse(scanner: Scanner, check?: StrictXmlCheck): Promise<SitemapFile | undefined> {
+    const watched = check?.watch(content) ?? content;
+    const utf8 = decoder.encoding === "utf-8" ? watched : asUtf8(watched, decoder);
     const isBlank = headBytes.every((byte) => byte <= SPACE);
     const readText = syntax === "llms" ? readLlms : readTextList;
     const raw = await (syntax === "xml"
       ? scan(utf8, scanner, level, isBlank)
       : readText(utf8, { head, withDetails: reaches(level, "details"), isCut }));
+    if (!raw) return undefined;
     // An XML file that reached its closing tag is whole, whatever became of the bytes behind it.
-    return raw && { ...checkLocations(raw, scanner, request), size, isCut: syntax === "xml" ? !raw.isClosed : isCut() };
-  });
-  if (!file) return otherContent(start);
-  if (judge) file.xmlFault = judge.fault;
-  return file;
+    const isShort = syntax === "xml" ? !raw.isClosed : isCut();
+    return { ...checkLocations(raw, scanner, request), size, isCut: isShort, xmlFault: check?.fault };
+  }
+
+  const file = await scanners.use((scanner) =>
+    level === "judged" && syntax === "xml"
+      ? scanners.use((second) => parse(scanner, new StrictXmlCheck(decoder.encoding, second.plainRuns.bind(second))))
+      : parse(scanner),
+  );
+  return file ?? otherContent(start);
 }

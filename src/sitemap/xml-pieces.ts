@@ -20,7 +20,7 @@ const TOKEN = new RegExp(
   "y",
 );
 
-export interface Piece {
+export interface XmlPiece {
   /** Start tags for the elements that are open before the text. */
   opening: string;
   text: string;
@@ -37,16 +37,27 @@ export class XmlPieces {
   /** Text that could not be cut is looked at again only when it has doubled, which keeps the time linear. */
   #retryAt = 0;
   #opening = "";
+  #hasRoot = false;
   readonly #open: string[] = [];
 
   get tooDeepIn(): string | undefined {
     return this.#open[MAX_DEPTH];
   }
 
-  /** The whole pieces that this text completes. With `isLast`, no more text will come. */
-  *add(text: string, isLast: boolean): Generator<Piece> {
+  /** Whether elements may follow what has been added, and a few levels of them would not nest too deep. */
+  get isInContent(): boolean {
+    return this.#scanned === this.rest.length && this.#open.length > 0 && this.#open.length < MAX_DEPTH / 2;
+  }
+
+  /** Whether a long token is under way, such as a comment. It would be dear to look at it again and again. */
+  get isInLongToken(): boolean {
+    return this.rest.length > 2 * PIECE_LENGTH;
+  }
+
+  /** The whole pieces that this text completes. With `isFlushed`, none of it is left for later. */
+  *add(text: string, isFlushed: boolean): Generator<XmlPiece> {
     this.rest += text;
-    if (this.rest.length < this.#retryAt && !isLast) return;
+    if (this.rest.length < this.#retryAt && !isFlushed) return;
     while (!this.tooDeepIn && this.#passToken()) {
       if (this.#open.length > 0 && (this.#scanned >= PIECE_LENGTH || this.tooDeepIn)) yield this.#cut();
     }
@@ -54,13 +65,13 @@ export class XmlPieces {
   }
 
   /** What is left at the end of the document, which must close its elements by itself. */
-  last(): Piece {
+  last(): XmlPiece {
     return { opening: this.#opening, text: this.rest, closing: "" };
   }
 
-  /** What is left where reading stops early, as far as it is made of whole tokens inside the root. */
-  interrupted(): Piece | undefined {
-    return this.#open.length > 0 ? this.#cut() : undefined;
+  /** What is left where reading stops or skips ahead, as far as it is made of whole tokens and has reached the root. */
+  interrupted(): XmlPiece | undefined {
+    return this.#hasRoot ? this.#cut() : undefined;
   }
 
   #passToken(): boolean {
@@ -69,13 +80,14 @@ export class XmlPieces {
     if (!match) return false;
     this.#scanned = TOKEN.lastIndex;
     const [token, slash, name] = match;
+    this.#hasRoot ||= name !== undefined;
     if (slash) this.#open.pop();
     else if (name && !token.endsWith("/>")) this.#open.push(name);
     else if (token.startsWith("<!DOCTYPE")) this.doctype = token;
     return true;
   }
 
-  #cut(): Piece {
+  #cut(): XmlPiece {
     const closing = this.#open.reduce((inner, name) => `</${name}>${inner}`, "");
     const piece = { opening: this.#opening, text: this.rest.slice(0, this.#scanned), closing };
     this.#opening = this.#open.map((name) => `<${name}>`).join("");

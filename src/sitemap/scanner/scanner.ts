@@ -1,4 +1,5 @@
 // The thin wrapper around the WebAssembly scanner in `assembly/`.
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { type Column, ColumnBuilder, linesOf, rowOfByte, startOfRow } from "../column.ts";
 import { type Columns, type RawFile, SCANNED_FIELDS } from "../file.ts";
@@ -10,9 +11,10 @@ const FORMATS = [undefined, "urlset", "sitemapindex", "rss", "atom"] as const;
 /** As `Flag` in the scanner's source. */
 export const UrlFlag = { newOrigin: 1, abnormal: 2, doubtful: 4, fileName: 8 } as const;
 
+type Variable = "runStart" | "runEnd";
 type Constant = "WINDOW" | "WINDOW_SIZE" | "MAX_URLS" | "URL_ENDS" | "URL_FLAGS" | "URL_HASHES";
 
-interface Exports extends Record<Constant, WebAssembly.Global<"i32">> {
+interface Exports extends Record<Constant | Variable, WebAssembly.Global<"i32">> {
   memory: WebAssembly.Memory;
   begin(withDetails: boolean): void;
   scan(length: number, isLast: boolean): number;
@@ -27,6 +29,16 @@ interface Exports extends Record<Constant, WebAssembly.Global<"i32">> {
   rootTag(): number;
   rootTagLength(): number;
   inspectUrls(count: number, base: number, withHashes: boolean): void;
+  beginPlainRuns(length: number): void;
+  findPlainRun(leastLength: number): number;
+  lineBreaksInRun(): number;
+}
+
+/** Whole elements, with the text after each, that are well-formed wherever elements may stand. A `<` follows it. */
+export interface PlainRun {
+  start: number;
+  end: number;
+  lineBreaks: number;
 }
 
 export interface UrlInspection {
@@ -98,6 +110,20 @@ export class Scanner {
     }
     this.#rows += added;
     wasm.dropFinishedRows();
+  }
+
+  /** The runs of this length or more in a chunk of UTF-8. Not to be called between `begin` and `end`. */
+  *plainRuns(chunk: Uint8Array, leastLength: number): Generator<PlainRun> {
+    const wasm = this.#wasm;
+    for (let offset = 0; offset < chunk.length; offset += this.#window.length) {
+      const part = chunk.subarray(offset, offset + this.#window.length);
+      this.#window.set(part);
+      wasm.beginPlainRuns(part.length);
+      while (wasm.findPlainRun(leastLength)) {
+        const [start, end] = [offset + wasm.runStart.value, offset + wasm.runEnd.value];
+        if (isUtf8(chunk.subarray(start, end))) yield { start, end, lineBreaks: wasm.lineBreaksInRun() };
+      }
+    }
   }
 
   /** Flags, and perhaps hashes, for a column of URLs. Not to be called between `begin` and `end`. */

@@ -1,5 +1,6 @@
 // The characters that the scanner cares about, and small tests on them.
 
+export const TAB: u8 = 0x09;
 export const LINE_FEED: u8 = 0x0a;
 export const CARRIAGE_RETURN: u8 = 0x0d;
 export const SPACE: u8 = 0x20;
@@ -9,6 +10,7 @@ export const HASH: u8 = 0x23;
 export const PERCENT: u8 = 0x25;
 export const AMPERSAND: u8 = 0x26;
 export const SINGLE_QUOTE: u8 = 0x27;
+export const HYPHEN: u8 = 0x2d;
 export const DOT: u8 = 0x2e;
 export const SLASH: u8 = 0x2f;
 export const ZERO: u8 = 0x30;
@@ -18,6 +20,7 @@ export const LESS_THAN: u8 = 0x3c;
 export const EQUALS: u8 = 0x3d;
 export const GREATER_THAN: u8 = 0x3e;
 export const QUESTION_MARK: u8 = 0x3f;
+export const UPPER_X: u8 = 0x58;
 export const OPEN_BRACKET: u8 = 0x5b;
 export const CLOSE_BRACKET: u8 = 0x5d;
 export const UNDERSCORE: u8 = 0x5f;
@@ -66,6 +69,11 @@ export function spells(at: usize, word: string): bool {
   return true;
 }
 
+export function spellsExactly(at: usize, word: string): bool {
+  for (let i = 0; i < word.length; i++) if (i32(byteAt(at + i)) !== word.charCodeAt(i)) return false;
+  return true;
+}
+
 export function contains(from: usize, to: usize, word: string): bool {
   for (let at = from; at + word.length <= to; at++) if (spells(at, word)) return true;
   return false;
@@ -74,4 +82,29 @@ export function contains(from: usize, to: usize, word: string): bool {
 /** Which of the 16 bytes in `block` equal `byte`, as lanes of all ones. */
 export function lanesOf(block: v128, byte: u8): v128 {
   return i8x16.eq(block, i8x16.splat(byte));
+}
+
+const LANE_NUMBERS = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+
+export function lanesBefore(at: usize, end: usize): v128 {
+  return i8x16.lt_u(LANE_NUMBERS, i8x16.splat(i8(min(end - at, 16))));
+}
+
+export function sameBytes(left: usize, right: usize, length: usize): bool {
+  for (let offset: usize = 0; offset < length; offset += 16) {
+    const differing = i8x16.ne(v128.load(left + offset), v128.load(right + offset));
+    if (v128.any_true(v128.and(differing, lanesBefore(offset, length)))) return false;
+  }
+  return true;
+}
+
+/** The line breaks from `from` up to `to`: https://www.w3.org/TR/xml/#sec-line-ends */
+export function countLineBreaks(from: usize, to: usize): u32 {
+  let count: u32 = 0;
+  for (let at = from; at < to; at += 16) {
+    const block = v128.load(at);
+    const loneReturns = v128.andnot(lanesOf(block, CARRIAGE_RETURN), lanesOf(v128.load(at, 1), LINE_FEED));
+    count += popcnt(i8x16.bitmask(v128.and(v128.or(lanesOf(block, LINE_FEED), loneReturns), lanesBefore(at, to))));
+  }
+  return count;
 }

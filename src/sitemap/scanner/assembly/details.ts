@@ -1,6 +1,6 @@
 // On request, a record of every element in an entry, for extensions and for the audit's line numbers:
 //   RECORD depth UNIT line UNIT name (UNIT attribute UNIT value)* UNIT text
-import { byteAt, CARRIAGE_RETURN, LINE_FEED, SPACE, ZERO } from "./bytes";
+import { byteAt, countLineBreaks, SPACE, ZERO } from "./bytes";
 import { Column, cellOf, columnOf, Field } from "./column";
 import { appendDecoded, appendUtf8 } from "./references";
 import { attribute, readAttribute, tag } from "./tag";
@@ -23,10 +23,8 @@ export function resetDetails(wanted: bool): void {
 }
 
 export function lineAt(position: usize): u32 {
-  for (; countedTo < position; countedTo++) {
-    const byte = byteAt(countedTo);
-    if (byte === LINE_FEED || (byte === CARRIAGE_RETURN && byteAt(countedTo + 1) !== LINE_FEED)) line++;
-  }
+  line += countLineBreaks(countedTo, position);
+  countedTo = max(countedTo, position);
   return line;
 }
 

@@ -1,5 +1,18 @@
 // A quick look at each URL in the window, so that only the unusual ones need a URL parser. Also their hashes.
-import { byteAt, CASE_BIT, DOT, LOWER_A, LOWER_X, lanesOf, PERCENT, SLASH, SPACE, spells } from "./bytes";
+import {
+  byteAt,
+  CASE_BIT,
+  DOT,
+  LOWER_A,
+  LOWER_X,
+  lanesBefore,
+  lanesOf,
+  PERCENT,
+  SLASH,
+  SPACE,
+  sameBytes,
+  spells,
+} from "./bytes";
 import { MIXER } from "./names";
 import { WINDOW } from "./window";
 
@@ -25,11 +38,6 @@ export const URL_HASHES: usize = memory.data(i32(MAX_URLS * 8), 8);
 // " # ' < > \ ^ ` { | } and all that is not ASCII.
 const PLAIN_BY_LOW_NIBBLE = i8x16(-72, -4, -8, -8, -4, -4, -4, -8, -4, -4, -4, 124, 84, 124, -44, 124);
 const BIT_OF_HIGH_NIBBLE = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
-const LANE_NUMBERS = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-
-function lanesBefore(at: usize, end: usize): v128 {
-  return i8x16.lt_u(LANE_NUMBERS, i8x16.splat(i8(min(end - at, 16))));
-}
 
 /** Lanes that hold a byte that is not plain, or that begin what may be a dot segment: `/.` or `/%`. */
 function abnormalLanes(at: usize): v128 {
@@ -91,14 +99,6 @@ function originLength(start: usize, end: usize): usize {
   if (!spells(start, "http://") && !spells(start, "https://")) return 0;
   for (let at = start + "https://".length; at < end; at++) if (byteAt(at) === SLASH) return at + 1 - start;
   return 0;
-}
-
-function sameBytes(left: usize, right: usize, length: usize): bool {
-  for (let offset: usize = 0; offset < length; offset += 16) {
-    const differing = i8x16.ne(v128.load(left + offset), v128.load(right + offset));
-    if (v128.any_true(v128.and(differing, lanesBefore(offset, length)))) return false;
-  }
-  return true;
 }
 
 function mix(state: u64, word: u64): u64 {
