@@ -3,6 +3,7 @@ import type { Call } from "../base/call.ts";
 import { MIB } from "../base/limits.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import { abortable } from "../base/waiting.ts";
+import type { ByteBudget } from "../net/budget.ts";
 import type { HttpClient, RequestOptions, SiteResponse } from "../net/client.ts";
 import {
   type Copy,
@@ -15,14 +16,19 @@ import {
   type Reading,
   validatorsOf,
 } from "./copy.ts";
+import { Shelf } from "./shelf.ts";
 
 export type { Copy, Freshness, Reading };
 
 /** What an entry costs besides its content. */
 const OVERHEAD_BYTES = 2048;
 const MIN_BYTES_PER_SWEEP = 32 * MIB;
+/** The part of the cache's room that is the shelf's. */
+const SHELF_SHARE = 0.3;
+/** Copies go on the shelf from these sizes: one that is being paged through, and one that may be. */
+const SHELVED_FROM = { paged: MIB, any: 24 * MIB };
 
-export interface Download<T> extends Omit<RequestOptions, "signal" | "headers"> {
+export interface Download<T> extends Omit<RequestOptions, "signal" | "headers" | "holder"> {
   /** Keeps apart different readings of one URL. */
   kind: string;
   /** Downloads of one kind are shared only within a variant. Any variant's copy may serve, if `suffices` agrees. */
@@ -58,36 +64,71 @@ export class Cache {
   readonly #copies: LRUCache<string, Copy<unknown>>;
   readonly #sweeper: Sweeper;
   readonly #flights = new Map<string, Flight>();
+  readonly #budget: ByteBudget;
+  readonly #shelf: Shelf;
+  readonly #paged = new WeakSet<Copy<unknown>>();
 
-  constructor(client: HttpClient, maxBytes: number) {
+  constructor(client: HttpClient, budget: ByteBudget, maxBytes: number) {
     this.hasRoom = maxBytes > 0;
     this.#client = client;
+    this.#budget = budget;
+    this.#shelf = new Shelf(Math.floor(maxBytes * SHELF_SHARE));
     // A sweep pauses every call, so a server with a large cache has few.
     this.#sweeper = new Sweeper(Math.max(MIN_BYTES_PER_SWEEP, maxBytes / 4));
-    const sizeCalculation = (copy: Copy<unknown>, key: string): number => copy.bytes + key.length + OVERHEAD_BYTES;
-    const dispose = (copy: Copy<unknown>, _key: string, reason: string): void => {
-      if (reason === "evict") this.#sweeper.did(copy.bytes);
-    };
-    this.#copies = new LRUCache({ maxSize: Math.max(maxBytes, 1), sizeCalculation, dispose });
+    this.#copies = new LRUCache({
+      maxSize: Math.max(Math.floor(maxBytes * (1 - SHELF_SHARE)), 1),
+      sizeCalculation: (copy, key) => copy.bytes + key.length + OVERHEAD_BYTES,
+      dispose: (copy, key, reason) => reason === "evict" && this.#evicted(key, copy),
+    });
+  }
+
+  async #evicted(key: string, copy: Copy<unknown>): Promise<void> {
+    const { bytes } = copy;
+    if (this.hasRoom && bytes >= SHELVED_FROM[this.#paged.has(copy) ? "paged" : "any"]) {
+      await this.#budget.counting(
+        () => bytes,
+        () => this.#shelf.put(key, copy),
+      );
+    }
+    this.#sweeper.did(bytes);
+  }
+
+  #keep(key: string, copy: Copy<unknown>): void {
+    if (!this.#copies.set(key, copy).has(key)) this.#evicted(key, copy);
+  }
+
+  async #held<T>(key: string, { suffices }: Download<T>, call: Call): Promise<Copy<T> | undefined> {
+    const copy = (this.#copies.get(key) ?? (await this.#unshelve(key, call))) as Copy<T> | undefined;
+    return copy && (suffices?.(copy.value) ?? true) ? copy : undefined;
+  }
+
+  async #unshelve(key: string, call: Call): Promise<Copy<unknown> | undefined> {
+    if (!this.#shelf.has(key)) return undefined;
+    const lease = await this.#budget.take((await this.#shelf.bytesOf(key)) ?? 0, call, call.signal);
+    const copy = await this.#shelf.get(key).finally(lease.release);
+    if (copy && !this.#copies.has(key)) this.#keep(key, copy);
+    return copy;
   }
 
   /** One hop's answer. The download stops once every caller has cancelled. */
   async get<T>(download: Download<T>, asker: Asker): Promise<Copy<T>> {
     const { isPinned } = download;
     const { signal, deadline } = asker.call;
-    signal.throwIfAborted();
     const key = `${download.kind} ${asker.key}`;
-    const usable = (name: string): Copy<T> | undefined => {
-      const copy = this.#copies.get(name) as Copy<T> | undefined;
-      return copy && (download.suffices?.(copy.value) ?? true) ? copy : undefined;
-    };
-    const held = usable(key);
-    const pinned = isPinned && [held, usable(`previous ${key}`)].find((copy) => copy && isPinned(copy.value));
-    if (pinned) return pinned;
+    const held = await this.#held(key, download, asker.call);
+    if (isPinned) {
+      const pinned = held && isPinned(held.value) ? held : await this.#held(`previous ${key}`, download, asker.call);
+      if (pinned && isPinned(pinned.value)) {
+        this.#paged.add(pinned);
+        return pinned;
+      }
+    }
+    signal.throwIfAborted();
     if (held && !isOwed(held) && isFreshEnough(held, asker.freshness)) return held;
     const load = (shared: AbortSignal): Promise<Copy<T>> => this.#load(key, download, asker, held, shared);
     const copy = held && isOwed(held) ? held : await this.#join(`${download.variant} ${key}`, signal, load);
     copy.deadline = deadline;
+    if (isPinned) this.#paged.add(copy);
     return copy;
   }
 
@@ -126,14 +167,14 @@ export class Cache {
     held: Copy<T> | undefined,
     signal: AbortSignal,
   ): Promise<Copy<T>> {
-    const { url, delayMs, maxWaitMs, readsFailure } = download;
+    const { url, delayMs, maxWaitMs, readsFailure, reservedBytes } = download;
     const isConfirmable = held && !held.isFlawed && !held.headers.has("location");
     const headers = { ...asker.headers, ...(isConfirmable && conditionalHeaders(validatorsOf(held.headers))) };
     const read = async (response: SiteResponse): Promise<Copy<T>> => {
       if (held && response.status === 304) return confirmed(held, response.headers);
       return copyOf(await download.read(response, signal), response.headers, response.redirect !== undefined);
     };
-    const options = { signal, headers, delayMs, maxWaitMs, readsFailure };
+    const options = { signal, headers, delayMs, maxWaitMs, readsFailure, reservedBytes, holder: asker.call };
     const copy = await this.#client.get(url, options, read).catch((error: unknown) => {
       const value = download.recover?.(error);
       if (value === undefined) throw error;
@@ -141,7 +182,8 @@ export class Cache {
     });
     const replaced = this.#copies.peek(key);
     if (replaced && replaced.value !== copy.value) this.#copies.set(`previous ${key}`, replaced);
-    if (!this.#copies.set(key, copy).has(key)) this.#sweeper.did(copy.bytes);
+    this.#shelf.delete(key);
+    this.#keep(key, copy);
     return copy;
   }
 }

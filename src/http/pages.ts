@@ -151,7 +151,7 @@ export class PageDownloader {
         ...(given && conditionalHeaders(given)),
       };
       const read = (response: SiteResponse): Promise<Reply> => this.#read(url, response);
-      const reply = await services.client.get(url, { signal: call.signal, headers, ...options }, read);
+      const reply = await services.client.get(url, { signal: call.signal, holder: call, headers, ...options }, read);
       chain.takeCookies(url, reply.headers);
       call.used(Date.now());
       return reply;

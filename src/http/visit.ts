@@ -43,9 +43,13 @@ export class Visit<Services extends HttpServices = HttpServices> {
   /** One hop, through the cache. Given its `chain`, the hop sends and takes cookies. */
   async download<T>(download: Download<T> & { accept: string; chain?: Chain }): Promise<Copy<T>> {
     const { url, accept, chain } = download;
-    const key = `${chain?.keyOf(url) ?? url} ${JSON.stringify(this.headersFor(url))}`;
+    const hasCookie = chain !== undefined && chain.cookieFor(url) !== "";
+    // A cookie may stand for what was shown at the start of its chain, on another origin.
+    const shown = (hasCookie ? [url, chain.start] : [url]).map((address) => this.headersFor(address));
+    const key = `${chain?.keyOf(url) ?? url} ${JSON.stringify(shown)}`;
     const headers = { accept, ...this.headersFor(url, chain) };
-    const { freshness } = this.#options;
+    // The cookie may be another than that which a copy was the answer to.
+    const freshness = hasCookie ? { ...this.#options.freshness, revalidate: true } : this.#options.freshness;
     const copy = await this.services.cache.get(download, { call: this.call, freshness, headers, key });
     chain?.takeCookies(url, copy.headers);
     return copy;

@@ -1,3 +1,11 @@
+/** How many holders may pass a full budget, so that one large job does not hold up all others. */
+const MAX_EXEMPT = 2;
+
+/** Whose bytes they are: a call. */
+export interface Holder {
+  readonly startedAt: number;
+}
+
 /** Bytes that count against a budget until they are released. */
 export interface Lease {
   /** Never waits: the bytes are in memory already. */
@@ -8,76 +16,129 @@ export interface Lease {
 
 interface Waiter {
   bytes: number;
-  rank: number;
+  holder: Holder;
   admit(): void;
 }
 
 /**
- * Bounds the bytes that work holds, by making new work wait. Work that was admitted never waits here again, and some
- * is always admitted whatever its size. So nothing deadlocks, and a lone job is not slowed.
+ * Bounds the bytes that work holds, by making it wait for room. When there is none, the oldest holders are exempt until
+ * they hold nothing. So they finish and make room, and a lone one never waits.
  */
 export class ByteBudget {
   readonly #maxBytes: number;
+  readonly #stallMs: number | undefined;
+  /** The oldest holder's first. */
   readonly #waiters: Waiter[] = [];
-  #bytes = 0;
-  /** The leases from `take`, which end by themselves. */
-  #running = 0;
+  readonly #leaseCounts = new Map<Holder, number>();
+  readonly #exempt = new Set<Holder>();
+  readonly #gauges = new Set<() => number>();
+  #leasedBytes = 0;
+  #stallTimer: Timer | undefined;
 
-  constructor(maxBytes: number) {
+  /**
+   * The exempt may themselves depend on a waiter, which has their host's permit or is reading their file. So when
+   * nothing has moved for `stallMs`, one more holder is exempted.
+   */
+  constructor(maxBytes: number, stallMs?: number) {
     this.#maxBytes = maxBytes;
+    this.#stallMs = stallMs;
   }
 
-  /** Waits for room. The lowest rank goes first, and among equals the first to ask. */
-  async take(bytes: number, signal?: AbortSignal, rank = 0): Promise<Lease> {
+  async take(bytes: number, holder: Holder, signal?: AbortSignal): Promise<Lease> {
     signal?.throwIfAborted();
-    if (this.#waiters.length === 0 && this.#admits(bytes)) return this.#lease(bytes, true);
+    const spare = this.#exempt.has(holder) ? this.hold(bytes, holder) : this.takeSpare(bytes, holder);
+    if (spare) return spare;
     const { promise, resolve, reject } = Promise.withResolvers<Lease>();
-    const waiter = { bytes, rank, admit: (): void => resolve(this.#lease(bytes, true)) };
+    const waiter = { bytes, holder, admit: (): void => resolve(this.hold(bytes, holder)) };
     const leave = (): void => {
       const place = this.#waiters.indexOf(waiter);
       if (place >= 0) this.#waiters.splice(place, 1);
       reject(signal?.reason);
       this.#admitWaiters();
     };
-    this.#waiters.splice(this.#waiters.findLastIndex((other) => other.rank <= rank) + 1, 0, waiter);
+    const place = this.#waiters.findLastIndex((other) => other.holder.startedAt <= holder.startedAt) + 1;
+    this.#waiters.splice(place, 0, waiter);
     signal?.addEventListener("abort", leave);
     this.#admitWaiters();
     return promise.finally(() => signal?.removeEventListener("abort", leave));
   }
 
   /** Room for what can be done without, if it is free now and nobody waits for it. */
-  takeSpare(bytes: number): Lease | undefined {
-    return this.#waiters.length === 0 && this.#bytes + bytes <= this.#maxBytes ? this.hold(bytes) : undefined;
+  takeSpare(bytes: number, holder: Holder): Lease | undefined {
+    return this.#waiters.length === 0 && this.#fits(bytes) ? this.hold(bytes, holder) : undefined;
   }
 
-  /** Counts what is in memory already. Its holder may be waiting in `take`, so its end is never waited for. */
-  hold(bytes: number): Lease {
-    return this.#lease(bytes, false);
-  }
-
-  #admits(bytes: number): boolean {
-    return this.#running === 0 || this.#bytes + bytes <= this.#maxBytes;
-  }
-
-  #admitWaiters(): void {
-    while (this.#waiters.length > 0 && this.#admits(this.#waiters[0].bytes)) this.#waiters.shift()?.admit();
-  }
-
-  #lease(initialBytes: number, isRunning: boolean): Lease {
+  /** Counts what is in memory already. */
+  hold(initialBytes: number, holder: Holder): Lease {
     let held: number | undefined = initialBytes;
-    this.#bytes += held;
-    if (isRunning) this.#running++;
+    this.#leasedBytes += held;
+    this.#leaseCounts.set(holder, (this.#leaseCounts.get(holder) ?? 0) + 1);
     const resize = (bytes: number): void => {
       if (held === undefined) return;
-      this.#bytes += bytes - held;
+      this.#leasedBytes += bytes - held;
       held = bytes;
+      this.#stallTimer?.refresh();
       this.#admitWaiters();
     };
     const release = (): void => {
-      if (held !== undefined && isRunning) this.#running--;
+      if (held !== undefined) this.#endLeaseOf(holder);
       resize(0);
       held = undefined;
     };
     return { resize, release };
+  }
+
+  /** Counts something that grows by itself, while `work` runs. */
+  async counting<T>(gauge: () => number, work: () => Promise<T>): Promise<T> {
+    this.#gauges.add(gauge);
+    try {
+      return await work();
+    } finally {
+      this.#gauges.delete(gauge);
+      this.#admitWaiters();
+    }
+  }
+
+  #endLeaseOf(holder: Holder): void {
+    const count = (this.#leaseCounts.get(holder) ?? 0) - 1;
+    this.#leaseCounts.set(holder, count);
+    if (count > 0) return;
+    this.#leaseCounts.delete(holder);
+    this.#exempt.delete(holder);
+  }
+
+  #fits(bytes: number): boolean {
+    let total = this.#leasedBytes + bytes;
+    for (const gauge of this.#gauges) total += gauge();
+    return total <= this.#maxBytes;
+  }
+
+  #admitWaiters(): void {
+    while (this.#waiters.length > 0) {
+      if (this.#fits(this.#waiters[0].bytes)) this.#waiters.shift()?.admit();
+      else if (this.#exempt.size < MAX_EXEMPT) this.#exemptOldest();
+      else break;
+    }
+    if (this.#waiters.length === 0) {
+      clearTimeout(this.#stallTimer);
+      this.#stallTimer = undefined;
+    } else if (this.#stallMs !== undefined) {
+      this.#stallTimer ??= setTimeout(() => this.#breakStall(), this.#stallMs);
+    }
+  }
+
+  #exemptOldest(): void {
+    const [{ holder }] = this.#waiters;
+    this.#exempt.add(holder);
+    for (const waiter of this.#waiters.filter((each) => each.holder === holder)) {
+      this.#waiters.splice(this.#waiters.indexOf(waiter), 1);
+      waiter.admit();
+    }
+  }
+
+  #breakStall(): void {
+    this.#stallTimer = undefined;
+    this.#exemptOldest();
+    this.#admitWaiters();
   }
 }

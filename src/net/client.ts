@@ -1,10 +1,12 @@
 import { ScoutError } from "../base/errors.ts";
 import { sleep } from "../base/waiting.ts";
+import type { Chunks } from "../bytes/chunks.ts";
 import type { Dialer } from "./dial.ts";
 import type { Answer } from "./exchange.ts";
 import { isBrokenOff, isPassingStatus, rateLimited } from "./failures.ts";
 import type { Host } from "./host.ts";
 import { retryAfterMs } from "./http-time.ts";
+import { mayBeLarge, type Room, readMetered } from "./metered-body.ts";
 import { redirectOf } from "./redirects.ts";
 import { bodyOf, failureOf, type SiteResponse } from "./response.ts";
 import type { Scheduler } from "./scheduler.ts";
@@ -24,7 +26,8 @@ export interface ClientOptions {
   onWait?: (host: string, waitMs: number) => void;
 }
 
-export interface RequestOptions {
+/** A large body waits for room in memory if it has a `holder`. */
+export interface RequestOptions extends Partial<Room> {
   signal: AbortSignal;
   /** With names in lower case. */
   headers?: Record<string, string>;
@@ -40,14 +43,14 @@ type Read<T> = (response: SiteResponse) => Promise<T>;
 
 /** Makes one hop of a request: when the scheduler lets it, and again after a passing failure. */
 export class HttpClient {
-  readonly hosts: Scheduler;
+  readonly #scheduler: Scheduler;
   readonly #dialer: Dialer;
   readonly #options: ClientOptions;
   readonly #usualHeaders: Record<string, string>;
 
   constructor(dialer: Dialer, scheduler: Scheduler, options: ClientOptions) {
     this.#dialer = dialer;
-    this.hosts = scheduler;
+    this.#scheduler = scheduler;
     this.#options = options;
     // Some sites refuse a client that names no language. Any will do, so that a site answers in its own.
     this.#usualHeaders = { "user-agent": options.userAgent, "accept-encoding": "gzip", "accept-language": "*" };
@@ -61,7 +64,7 @@ export class HttpClient {
     const waitUntil = Date.now() + Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs);
     const ticket = { signal, concurrency, delayMs, waitUntil, onWait };
     for (let attempt = 0; ; attempt++) {
-      const host = this.hosts.host(url.host);
+      const host = this.#scheduler.host(url.host);
       try {
         return await host.send(ticket, () => this.#try(url, host, options, attempt, read));
       } catch (error) {
@@ -81,10 +84,11 @@ export class HttpClient {
     return this.#dialer.checkAddress(new URL(address), signal);
   }
 
-  /** A wait that the site asked for, announced. */
-  sitOut(address: string, waitMs: number, signal: AbortSignal): Promise<void> {
-    this.#options.onWait?.(new URL(address).host, waitMs);
-    return sleep(waitMs, signal);
+  /** Holds back the next requests to a URL's host for as long as it asked, and announces that. */
+  pause(address: string, waitMs: number): void {
+    const { host } = new URL(address);
+    this.#options.onWait?.(host, waitMs);
+    this.#scheduler.host(host).pause(waitMs);
   }
 
   async #try<T>(url: URL, host: Host, options: RequestOptions, attempt: number, read: Read<T>): Promise<T> {
@@ -102,8 +106,12 @@ export class HttpClient {
       if (failure && askedMs) failure.details.retry_after = Math.ceil(askedMs / 1000);
       if (failure && !options.readsFailure?.(status)) throw failure;
       const body = bodyOf(answer, url);
-      const isLastTry = attempt === RETRIES;
-      return await read({ status, headers, body, redirect, failure, isUnframed, isLastTry });
+      const readBody = (chunks: Chunks): Promise<T> =>
+        read({ status, headers, body: chunks, redirect, failure, isUnframed, isLastTry: attempt === RETRIES });
+      const { holder, reservedBytes, signal } = options;
+      if (!holder || !mayBeLarge(headers)) return await readBody(body);
+      const room = { budget: this.#scheduler.files, holder, reservedBytes, signal };
+      return await readMetered({ body, headers }, room, readBody);
     } finally {
       answer.close();
     }

@@ -71,8 +71,12 @@ export class Host {
   /** A 429: every request pauses, and fewer go at once from then on. */
   throttled(pauseMs: number, concurrency: number): void {
     if (this.pauseMs === 0) this.#tolerated = Math.ceil(Math.min(this.#tolerated, concurrency) / 2);
-    this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + Math.min(pauseMs, MAX_PAUSE_MS));
     this.#successes = 0;
+    this.pause(pauseMs);
+  }
+
+  pause(pauseMs: number): void {
+    this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + Math.min(pauseMs, MAX_PAUSE_MS));
     for (const { ticket, refuse } of this.#queue) {
       if (this.#pausedUntil > ticket.waitUntil) refuse(rateLimited(this.#name, this.pauseMs));
     }

@@ -9,18 +9,19 @@ const FORGET_FROM = 1000;
 const SHARES = { calls: 64 * MIB, files: 128 * MIB };
 /** What a call counts for until its reply is known. */
 const CALL_BYTES = MIB;
+const STALL_MS = 500;
 
 /** All the waiting of a process: for each host's politeness, and for room in memory. */
 export class Scheduler {
-  /** For large downloads, and for files that were read ahead. */
-  readonly files = new ByteBudget(SHARES.files);
+  /** For large downloads, files that were read ahead, and what running calls have made of them. */
+  readonly files = new ByteBudget(SHARES.files, STALL_MS);
   readonly #calls = new ByteBudget(SHARES.calls);
   readonly #hosts = new Map<string, Host>();
   #forgetAt = FORGET_FROM;
 
   /** Waits until a call may begin. Resize the lease to its reply, and release it once that is sent. */
   admitCall(signal?: AbortSignal): Promise<Lease> {
-    return this.#calls.take(CALL_BYTES, signal);
+    return this.#calls.take(CALL_BYTES, { startedAt: Date.now() }, signal);
   }
 
   /** `name` is a host with its port. Do not keep the result: an idle host is forgotten. */

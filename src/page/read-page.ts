@@ -31,7 +31,7 @@ export async function readPage(
   const { url, bytes, contentType, isCut } = await call
     .wait(downloader.download(target.url))
     .catch((error: unknown) => {
-      throw services.client.hosts.causeOf(error, new URL(target.url).host);
+      throw services.scheduler.causeOf(error, new URL(target.url).host);
     });
   if (isCut) call.warn("The page arrived cut short, so its end is missing. Try again later.");
   const key = `converted ${form} ${Bun.hash(bytes)} ${contentType} ${url}`;

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Call } from "../base/call.ts";
+import type { ByteBudget } from "../net/budget.ts";
 
 const IDLE_MS = 30 * 60_000;
 /** Most are runs that were given up or that ended on another replica, so they must not fill the whole budget. */
@@ -15,10 +16,13 @@ export interface Session {
  */
 export class Sessions {
   readonly #kept: LRUCache<string, Session>;
+  readonly #budget: ByteBudget | undefined;
   readonly #maxBytes: number;
   readonly #inUse = new Map<string, Promise<void>>();
 
-  constructor(maxBytes: number) {
+  /** A session that is in use counts against `budget`. */
+  constructor(maxBytes: number, budget?: ByteBudget) {
+    this.#budget = budget;
     this.#maxBytes = maxBytes;
     this.#kept = new LRUCache({ max: MAX_SESSIONS, maxSize: Math.max(maxBytes, 1), ttl: IDLE_MS, ttlAutopurge: true });
   }
@@ -36,7 +40,8 @@ export class Sessions {
     this.#inUse.set(key, promise);
     this.#kept.delete(key);
     try {
-      return await work(session);
+      const run = (): Promise<T> => work(session);
+      return await (this.#budget?.counting(() => session.bytes, run) ?? run());
     } finally {
       const size = Math.min(Math.ceil(session.bytes) + key.length, this.#maxBytes * 0.75);
       if (size > 0) this.#kept.set(key, session, { size: Math.ceil(size) });

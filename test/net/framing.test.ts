@@ -41,6 +41,8 @@ test("a body without a length is read over TLS, by the same trust", async () => 
 
 test.concurrent.each<[string, string[] | undefined, boolean | undefined]>([
   ["bytes 0-38/39", LIST.split("\n"), true],
+  ["bytes 0-38/9000", ["https://site.test/a"], false],
+  ["bytes 0-38/*", ["https://site.test/a"], false],
   ["bytes 10-48/49", undefined, undefined],
 ])("an unasked 206 of %s gives only what is sure", async (range, urls, isComplete) => {
   using site = await serveSite({ "/l.txt": { status: 206, headers: { "content-range": range }, body: LIST } });

@@ -10,6 +10,8 @@ export interface OpenOptions {
   isGuess: boolean;
   /** The version that earlier pages came from. */
   version?: number;
+  /** The room in memory that has been set aside for it. */
+  reservedBytes?: number;
   /** Addresses at which the download can stop, since the walk has been there. */
   isKnown?(url: string): boolean;
 }

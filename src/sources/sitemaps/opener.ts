@@ -1,47 +1,79 @@
 // Opens the walk's next file, with a few more downloading ahead, and waits out a site's throttling.
 import { ScoutError } from "../../base/errors.ts";
-import { MAX_INDEX_DEPTH, MIB, PATIENCE_MS } from "../../base/limits.ts";
+import { MAX_INDEX_DEPTH, PATIENCE_MS } from "../../base/limits.ts";
 import type { Visit } from "../../http/visit.ts";
+import type { Lease } from "../../net/budget.ts";
 import { type FileSource, failed, type Outcome } from "./files.ts";
 import type { Child, RowList } from "./lists.ts";
 import type { FileSet } from "./memory.ts";
 import type { Interest } from "./plan.ts";
+import { bytesOf, ReadAhead } from "./read-ahead.ts";
 
-const LARGE_FILE = 2 * MIB;
+/** Longer than a large file takes to parse. */
+const SLOW_SITE_MS = 300;
 
 export class Opener {
   readonly #visit: Visit;
   readonly #files: FileSource;
   readonly #visited: FileSet;
-  readonly #ahead = new Map<string, Promise<Outcome>>();
+  readonly #ahead: ReadAhead;
+  /** For the file that the walk is in. */
+  readonly #lease: Lease;
+  #startMore = (): void => {};
+  #awaitedUrl: string | undefined;
   #lastProgressAt = Date.now();
-  #lastSize = Number.POSITIVE_INFINITY;
 
   constructor(visit: Visit, files: FileSource, visited: FileSet) {
     this.#visit = visit;
     this.#files = files;
     this.#visited = visited;
+    this.#ahead = new ReadAhead(visit);
+    this.#lease = visit.services.scheduler.files.hold(0, visit.call);
   }
 
-  #start(child: Child, interest: Interest): Promise<Outcome> {
+  #start(child: Child, interest: Interest, reservedBytes?: number): Promise<Outcome> {
     return this.#files.open(child.url, {
       typeOnly: interest === "type",
       isGuess: child.certainty !== "declared",
       isKnown: (url) => this.#visited.hasFile(url),
+      reservedBytes,
     });
   }
 
   /** Starts the files from `row` on: no more than keep the host busy and, guesses aside, at most `wanted`. */
   startAhead(list: RowList, row: number, wanted: number, interestIn: (child: Child) => Interest): void {
-    const { concurrency } = this.#visit.services;
-    let [slots, declared] = [this.#lastSize > LARGE_FILE ? concurrency : 2 * concurrency, wanted];
-    for (let next = row; slots-- > 0; next = list.nextChildRow(next + 1)) {
-      if (next >= list.length || list.stageAt(next) !== list.stageAt(row)) return;
+    this.#startMore = (): void => this.#startFrom(list, row, wanted, interestIn);
+    this.#startMore();
+  }
+
+  #startFrom(list: RowList, row: number, wanted: number, interestIn: (child: Child) => Interest): void {
+    const guesses = this.#visit.services.concurrency;
+    let [taken, declared] = [0, wanted];
+    for (
+      let next = row;
+      next < list.length && list.stageAt(next) === list.stageAt(row);
+      next = list.nextChildRow(next + 1)
+    ) {
       const child = list.childAt(next);
-      if (child.certainty !== "guess" && declared-- <= 0) return;
-      const interest = this.#ahead.has(child.url) || this.#visited.hasFile(child.url) ? "nothing" : interestIn(child);
-      if (interest !== "nothing") this.#ahead.set(child.url, this.#start(child, interest));
+      const isGuess = child.certainty === "guess";
+      if (taken++ >= (isGuess ? guesses : this.#ahead.width) || (!isGuess && declared-- <= 0)) return;
+      const { url } = child;
+      const isDealtWith = url === this.#awaitedUrl || this.#ahead.has(url) || this.#visited.hasFile(url);
+      const interest = isDealtWith ? "nothing" : interestIn(child);
+      if (interest === "nothing") continue;
+      const isLight = isGuess || interest === "type";
+      if (!this.#ahead.start(url, isLight, (bytes) => this.#start(child, interest, bytes))) return;
     }
+  }
+
+  async #arrival(child: Child, interest: Interest): Promise<Outcome> {
+    const opening = this.#ahead.take(child.url) ?? this.#start(child, interest);
+    this.#awaitedUrl = child.url;
+    const timer = setTimeout(() => {
+      this.#ahead.isSiteSlow = true;
+      this.#startMore();
+    }, SLOW_SITE_MS);
+    return this.#visit.call.wait(opening).finally(() => clearTimeout(timer));
   }
 
   /**
@@ -55,28 +87,32 @@ export class Opener {
       return failed(child.url, new ScoutError("UPSTREAM_ERROR", message, { reason: "too_deep" }));
     }
     for (let isFirstTry = true; ; isFirstTry = false) {
-      const opening = this.#ahead.get(child.url) ?? this.#start(child, interest);
-      this.#ahead.delete(child.url);
-      const outcome = await call.wait(opening);
+      const outcome = await this.#arrival(child, interest);
+      this.#lease.resize(bytesOf(outcome));
       if (outcome.kind !== "failed") {
         this.#lastProgressAt = Date.now();
-        this.#lastSize = outcome.kind === "file" && !outcome.file.isIndex ? outcome.file.size : this.#lastSize;
+        this.#ahead.learnFrom(outcome);
         this.#files.release(outcome.url);
         return outcome;
       }
       const { error } = outcome;
       if (error.code !== "RATE_LIMITED" || !mustWait) return outcome;
-      // The refusal of a file that was started ahead may be long past. The client knows if the pause still holds.
+      // The refusal of a file that was started ahead may be long past. The scheduler knows if the pause still holds.
       if (isFirstTry && error.details.status === 429) continue;
       const waitMs = (error.details.retry_after ?? 1) * 1000;
       if (waitMs > call.remainingMs) throw error;
       if (!call.isMcp && Date.now() + waitMs > this.#lastProgressAt + PATIENCE_MS) return outcome;
-      await call.wait(services.client.sitOut(child.url, waitMs, call.signal));
+      services.client.pause(outcome.url, waitMs);
     }
   }
 
   /** Lets go of a file that was started ahead, and has been reached another way since. */
   forget(child: Child): void {
-    this.#ahead.delete(child.url);
+    this.#ahead.take(child.url);
+  }
+
+  [Symbol.dispose](): void {
+    this.#ahead.close();
+    this.#lease.release();
   }
 }

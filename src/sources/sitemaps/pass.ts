@@ -62,7 +62,7 @@ export class Pass {
     ledger.pending = stack.pending;
     ledger.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
     const { visited } = memory;
-    const opener = new Opener(visit, files, visited);
+    using opener = new Opener(visit, files, visited);
     let urls = 0;
     for await (const event of new Walk({ plan, call, stack, visited, opener, room }).events()) {
       if (event.kind === "failure" && (await this.#isOutdated(event.child, event.error))) return;

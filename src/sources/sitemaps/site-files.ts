@@ -67,7 +67,8 @@ export class SiteFiles implements FileSource {
     return copy;
   }
 
-  #download(url: string, chain: Chain, { typeOnly, isGuess, version }: OpenOptions): Promise<Copy<Hop<Arrival>>> {
+  #download(url: string, chain: Chain, options: OpenOptions): Promise<Copy<Hop<Arrival>>> {
+    const { typeOnly, isGuess, version, reservedBytes } = options;
     const level = this.#level;
     // A search engine reads nothing that comes with a 404, so neither does the strictest reading.
     const readsMissing = level !== "judged";
@@ -77,6 +78,7 @@ export class SiteFiles implements FileSource {
       url,
       chain,
       accept: ACCEPT,
+      reservedBytes,
       suffices: (hop) => {
         const held = fileIn(hop);
         if (!held) return "redirect" in hop || isGuess;

@@ -113,7 +113,7 @@ export class SitemapSource implements Source<WalkStep> {
         memory.roots = undefined;
       }
     } catch (error) {
-      throw this.#services.client.hosts.causeOf(error, new URL(plan.target.url, "file:").host);
+      throw this.#services.scheduler.causeOf(error, new URL(plan.target.url, "file:").host);
     } finally {
       if (bookmark.isSpoilt) call.warn(spoiltWarning(plan));
       if (flawsBefore > 0) {

@@ -1,0 +1,85 @@
+// Large files that clients are still paging through, compressed. Without it, more of them than the cache holds would
+// push each other out, and every page would download its file again.
+
+import { LRUCache } from "lru-cache";
+import type { Copy } from "./copy.ts";
+
+const FASTEST = { level: 1 };
+
+type Numbers = Uint8Array | Uint32Array | Int32Array;
+
+class Packed {
+  readonly bytes: Uint8Array;
+  readonly #View: new (
+    buffer: ArrayBufferLike,
+    offset: number,
+    length: number,
+  ) => Numbers;
+  readonly #length: number;
+
+  constructor(bytes: Uint8Array, array: Numbers) {
+    this.bytes = bytes;
+    this.#View = array.constructor as never;
+    this.#length = array.length;
+  }
+
+  async unpack(): Promise<Numbers> {
+    const { buffer, byteOffset } = await Bun.zstdDecompress(this.bytes);
+    return new this.#View(buffer, byteOffset, this.#length);
+  }
+}
+
+/** A copy of nested plain objects, with every other value put through `change`. */
+async function mapped(value: unknown, change: (leaf: unknown) => unknown): Promise<unknown> {
+  if (value?.constructor !== Object) return change(value);
+  const entries = Object.entries(value as object).map(async ([key, inner]) => [key, await mapped(inner, change)]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+export class Shelf {
+  readonly #copies: LRUCache<string, { original: WeakRef<Copy<unknown>>; packed: Promise<Copy<unknown>> }>;
+
+  constructor(maxBytes: number) {
+    this.#copies = new LRUCache({ maxSize: Math.max(maxBytes, 1) });
+  }
+
+  async put(key: string, copy: Copy<unknown>): Promise<void> {
+    const shelved = this.#copies.get(key);
+    if (shelved?.original.deref() === copy) return;
+    let size = 1;
+    const pack = async (leaf: unknown): Promise<unknown> => {
+      if (!ArrayBuffer.isView(leaf) || leaf.byteLength === 0) return leaf;
+      const packed = new Packed(await Bun.zstdCompress(leaf as Numbers, FASTEST), leaf as Numbers);
+      size += packed.bytes.length;
+      return packed;
+    };
+    const packed = mapped(copy, pack) as Promise<Copy<unknown>>;
+    const original = new WeakRef(copy);
+    this.#copies.set(key, { original, packed }, { size });
+    await packed;
+    if (this.#copies.peek(key)?.packed === packed) this.#copies.set(key, { original, packed }, { size });
+  }
+
+  has(key: string): boolean {
+    return this.#copies.has(key);
+  }
+
+  /** It stays on the shelf, so that it need not be packed again. */
+  async get(key: string): Promise<Copy<unknown> | undefined> {
+    const shelved = this.#copies.get(key);
+    if (!shelved) return undefined;
+    const unpack = (leaf: unknown): unknown => (leaf instanceof Packed ? leaf.unpack() : leaf);
+    const copy = shelved.original.deref() ?? ((await mapped(await shelved.packed, unpack)) as Copy<unknown>);
+    shelved.original = new WeakRef(copy);
+    return copy;
+  }
+
+  /** The size of a copy once it is unpacked. */
+  async bytesOf(key: string): Promise<number | undefined> {
+    return (await this.#copies.peek(key)?.packed)?.bytes;
+  }
+
+  delete(key: string): void {
+    this.#copies.delete(key);
+  }
+}

@@ -1,0 +1,71 @@
+// The files that a walk has started before it needs them, within the room that the process can spare.
+
+import { availableParallelism } from "node:os";
+import { MIB } from "../../base/limits.ts";
+import type { Visit } from "../../http/visit.ts";
+import type { Lease } from "../../net/budget.ts";
+import { buffersOf } from "../../sitemap/file.ts";
+import type { Outcome } from "./files.ts";
+
+const LARGE_FILE = 2 * MIB;
+/** Until a file has shown the size of the site's files. */
+const PRESUMED_BYTES = 16 * MIB;
+/** Enough to keep the threads that parse them busy. */
+const LARGE_FILES_AT_ONCE = Math.min(availableParallelism(), 4) + 1;
+
+export function bytesOf(outcome: Outcome): number {
+  return outcome.kind === "file" ? buffersOf(outcome.file).reduce((sum, { byteLength }) => sum + byteLength, 0) : 0;
+}
+
+export class ReadAhead {
+  readonly #visit: Visit;
+  readonly #started = new Map<string, { outcome: Promise<Outcome>; lease: Lease }>();
+  #fileBytes = PRESUMED_BYTES;
+  /** Whether the walk waits for the site, and not the other way round. Only then do more large files at once help. */
+  isSiteSlow = false;
+
+  constructor(visit: Visit) {
+    this.#visit = visit;
+  }
+
+  /** How many files to have under way, with the one that is needed now. */
+  get width(): number {
+    const { concurrency } = this.#visit.services;
+    if (this.#fileBytes <= LARGE_FILE) return 2 * concurrency;
+    return this.isSiteSlow ? concurrency : Math.min(LARGE_FILES_AT_ONCE, concurrency);
+  }
+
+  has(url: string): boolean {
+    return this.#started.has(url);
+  }
+
+  /** Whether there was room. `open` is told how much. A light file, such as a guess, waits for room only if it proves large. */
+  start(url: string, isLight: boolean, open: (reservedBytes: number) => Promise<Outcome>): boolean {
+    const { call, services } = this.#visit;
+    const { files } = services.scheduler;
+    const bytes = isLight ? 0 : this.#fileBytes;
+    const lease = isLight ? files.hold(0, call) : files.takeSpare(bytes, call);
+    if (!lease) return false;
+    const outcome = open(bytes);
+    this.#started.set(url, { outcome, lease });
+    outcome.then((arrived) => lease.resize(bytesOf(arrived)));
+    return true;
+  }
+
+  /** Hands a file over. One that is still on its way keeps its room until it has come. */
+  take(url: string): Promise<Outcome> | undefined {
+    const started = this.#started.get(url);
+    this.#started.delete(url);
+    started?.outcome.then(started.lease.release);
+    return started?.outcome;
+  }
+
+  /** A site's files are much alike. */
+  learnFrom(outcome: Outcome): void {
+    if (outcome.kind === "file" && !outcome.file.isIndex) this.#fileBytes = bytesOf(outcome);
+  }
+
+  close(): void {
+    for (const url of this.#started.keys()) this.take(url);
+  }
+}
