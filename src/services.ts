@@ -1,5 +1,7 @@
 // Builds the long-lived parts, once for a server, a command or a call of the library.
+
 import { MIB, PATIENCE_MS } from "./base/limits.ts";
+import { Shared } from "./base/shared.ts";
 import { Cache } from "./http/cache.ts";
 import { HttpClient } from "./net/client.ts";
 import { Dialer } from "./net/dial.ts";
@@ -16,8 +18,9 @@ import { Sessions } from "./urls/sessions.ts";
 const CACHE_BYTES = 256 * MIB;
 const SESSION_BYTES = 192 * MIB;
 
-/** Library calls each have services of their own, but share the limits of their process. */
+/** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();
+const [READERS, CONVERTERS, STORES] = [new Shared<SitemapReader>(), new Shared<PageConverter>(), new Shared<Store>()];
 
 export interface Settings extends GuardOptions, StoreSettings {
   timeoutMs: number;
@@ -51,23 +54,26 @@ export function createServices(settings: Settings, role: Role): Services {
   const waiting = isServer ? { maxWaitMs: role.deadlineMs } : { maxWaitMs: PATIENCE_MS, onWait: role.onWait };
   const scheduler = isServer ? new Scheduler() : SHARED_SCHEDULER;
   const client = new HttpClient(dialer, scheduler, { userAgent, concurrency, ...waiting });
-  const [reader, converter, store] = [new SitemapReader(), new PageConverter(), new Store(settings)];
+  const owner = isServer ? crypto.randomUUID() : "";
+  const reader = READERS.join(() => new SitemapReader(), owner);
+  const converter = CONVERTERS.join(() => new PageConverter(), owner);
+  const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
   return {
     client,
     scheduler,
     headers: settings.headers ?? SiteHeaders.NONE,
     cache: new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0),
     sessions: new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files),
-    reader,
-    converter,
-    store,
+    reader: reader.part,
+    converter: converter.part,
+    store: store.part,
     userAgent,
     concurrency,
     ignoreRobots,
     close(): void {
-      reader.close();
-      converter.close();
-      store.close();
+      reader.leave();
+      converter.leave();
+      store.leave();
     },
   };
 }

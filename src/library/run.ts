@@ -1,8 +1,9 @@
-// Runs one tool for a library call, on parts of its own that end with it.
+// Runs one tool for a library call, on services that end with it.
 
 import type { Meta } from "../answers/meta.ts";
 import { Call, type CallOptions } from "../base/call.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
+import type { Lease } from "../net/budget.ts";
 import { SiteHeaders } from "../net/site-headers.ts";
 import { createServices, type Settings } from "../services.ts";
 import {
@@ -16,7 +17,7 @@ import {
   MAX_STORE_LIMIT_MB,
 } from "../settings.ts";
 import { parseArguments } from "../tools/arguments.ts";
-import { runTool } from "../tools/envelope.ts";
+import { type Envelope, runTool } from "../tools/envelope.ts";
 import { type Tool, targetArgumentOf } from "../tools/tool.ts";
 import type { Sink } from "../urls/sink.ts";
 import type { Options } from "./api.ts";
@@ -59,18 +60,18 @@ export async function run(
   const { signal, onWarning } = options;
   signal?.throwIfAborted();
   const services = createServices({ ...settingsOf(options), headers: headersOf(options, tool, args) }, {});
+  const warn = onWarning && ((warning: string): void => onWarning(withOptionNames(warning)));
+  const answer = async (lease?: Lease): Promise<Envelope> => {
+    const call = new Call({ signal, onMissing, onWarning: warn });
+    const envelope = await runTool(tool, args, { services, call, sink });
+    // Files that were started ahead would keep the program alive.
+    call.cancel();
+    lease?.release();
+    return envelope;
+  };
   // A stream takes no turn: its reader may leave it unfinished, or make other calls while it waits.
-  const lease = sink ? undefined : await services.scheduler.admitCall(signal);
-  const call = new Call({
-    signal,
-    onMissing,
-    onWarning: onWarning && ((warning) => onWarning(withOptionNames(warning))),
-  });
-  const envelope = await runTool(tool, args, { services, call, sink });
-  // Files that were started ahead would keep the program alive.
-  call.cancel();
-  services.close();
-  lease?.release();
+  const answering = sink ? answer() : services.scheduler.admitCall(signal).then(answer);
+  const envelope = await answering.finally(() => services.close());
   signal?.throwIfAborted();
   if (!envelope.ok) throw libraryError(envelope.error);
   return { meta: { ...envelope.meta, warnings: envelope.meta.warnings.map(withOptionNames) }, data: envelope.data };

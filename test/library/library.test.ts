@@ -209,3 +209,22 @@ describe("options", () => {
     expect(most).toBe(2);
   });
 });
+
+test("calls at once share their threads, and one that ends leaves them to the others", async () => {
+  using site = await serveSite({ "*": urlset(series("/page-", 5000)) });
+  const Thread = globalThis.Worker;
+  let threads = 0;
+  globalThis.Worker = class extends Thread {
+    constructor(script: string) {
+      super(script);
+      threads++;
+    }
+  };
+  try {
+    const lists = await Promise.all(series("/s", 12).map((path) => listUrls(site.origin + path, LOCAL)));
+    expect(lists.map(({ length }) => length)).toEqual(Array(12).fill(5000));
+    expect(threads).toBeWithin(1, 5);
+  } finally {
+    globalThis.Worker = Thread;
+  }
+});
