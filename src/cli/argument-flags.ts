@@ -27,7 +27,7 @@ function flagOf(path: string[], schema: JsonSchema, { command }: Command): Argum
   const values: Record<string, string> = { integer: "N", array: "PATTERN", string: schema.enum?.join("|") ?? "TEXT" };
   return {
     name: `${isNegated ? "no-" : ""}${argument.replaceAll("_", "-")}`,
-    value: values[type],
+    value: /(?:since|before)$/.test(argument) ? "MOMENT" : values[type],
     isRepeatable: type === "array",
     default: type === "boolean" ? undefined : (schema.default as string | number | undefined),
     description: isNegated

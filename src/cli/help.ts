@@ -17,8 +17,18 @@ export function usageOf({ command }: Command): string {
   return [command.name, ...Object.values(command.positionals)].join(" ");
 }
 
+/** Descriptions are written for a model, and name other arguments as it knows them. */
 function commandFlagsOf(tool: Command): Flag[] {
-  return [...argumentFlagsOf(tool).filter(({ isHidden }) => !isHidden), ...runnerFlagsOf(tool)];
+  const flags = argumentFlagsOf(tool);
+  const asFlag = (word: string): string => {
+    const flag = flags.find(({ path }) => path.at(-1) === word);
+    return flag ? `--${flag.name}` : word;
+  };
+  const shown = flags.filter(({ isHidden }) => !isHidden);
+  return [
+    ...shown.map((flag) => ({ ...flag, description: flag.description.replace(/\b[a-z]+(?:_[a-z]+)+\b/g, asFlag) })),
+    ...runnerFlagsOf(tool),
+  ];
 }
 
 function row(term: string, text: string): string {

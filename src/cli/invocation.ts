@@ -67,7 +67,7 @@ function unknownCommand(word: string): Error {
   const names = COMMANDS.map(({ command }) => command.name);
   const meant = TOOLS.find(({ name }) => name === word)?.command.name ?? word;
   const advice = didYouMean(meant, names) || ` Use ${names.join(", ")}.`;
-  return usageError(`"${shortened(word.replace(/^.*@|(?<=:) .*/gs, ""), 60)}" is not a command.${advice}`);
+  return usageError(`"${shortened(word.replace(/^.*@/s, ""), 60)}" is not a command.${advice}`);
 }
 
 /** The first word that names a command, with the next where the two name one. */
@@ -101,6 +101,8 @@ export function readInvocation(
   const rough = parseFlags(argv, GLOBAL_FLAGS, false);
   const tool = commandIn(rough.positionals);
   if (rough.values.help || rough.positionals[0] === "help") return { kind: "help", tool };
+  // The stray word is then likely to be a header's value, which must not be shown.
+  if (!tool && rough.values.header) throw usageError("No command was named. Put quotes round each --header.");
   if (!tool)
     throw unknownCommand(argv[0].startsWith("-") ? parseFlags(argv, GLOBAL_FLAGS, true).positionals[0] : argv[0]);
   try {

@@ -74,4 +74,8 @@ export function withDefaults<Rules extends Partial<FilterRules>>(
 export const WITHOUT_CACHE = { refresh: { isHidden: true } };
 
 /** A command prints the whole answer, so what a tool says of pages does not hold for it. */
-export const WITHOUT_PAGES = { ...WITHOUT_CACHE, limit: { description: "Stop after this many entries." } };
+export const WITHOUT_PAGES = {
+  ...WITHOUT_CACHE,
+  limit: { description: "Stop after this many entries." },
+  max_urls: { description: "Give at most this many URLs." },
+};

@@ -63,6 +63,7 @@ test.each([
   [["--stdio", "--tools", "fetch,search"], {}, "Did you mean search_site?"],
   [["--stdio", "--header", "X-Pass: secret"], {}, "must name the host"],
   [["fetch", "localhost", "--header", "secret"], {}, "--header takes"],
+  [["--stdio", "--header", "a.test=X-Pass:", "secret"], {}, "Put quotes"],
   [["--proxy-url", "socks5://me:secret@localhost"], {}, "--proxy-url"],
 ])("%j is a usage error that names its cause", async (args, env, cause) => {
   const { status, stderr, stdout } = await runBinary(args, { env });
