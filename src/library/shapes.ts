@@ -263,6 +263,10 @@ export interface Tools {
       url: string;
       /** Outline only what is under this path, like /docs/. By default the path of url. */
       path?: string;
+      /** Follow links. auto: where no sitemap lists pages. */
+      crawl?: "auto" | "always" | "never";
+      /** Pages to request at most. */
+      max_pages?: number;
       /** Check with the site first. Copies are otherwise kept for up to 60 s. */
       refresh?: boolean;
     };
@@ -295,6 +299,10 @@ export interface Tools {
         /** The crawler name to judge robots.txt for, like Googlebot. By default our own. */
         robots_agent?: string;
       };
+      /** Follow links. auto: where no sitemap lists pages. */
+      crawl?: "auto" | "always" | "never";
+      /** Pages to request at most. */
+      max_pages?: number;
       /** Check with the site first. Copies are otherwise kept for up to 60 s. */
       refresh?: boolean;
     };
@@ -342,6 +350,10 @@ export interface Tools {
         /** newest and priority read the whole site, and give its best max_urls. */
         order?: "sitemap" | "newest" | "priority";
       };
+      /** Follow links. auto: where no sitemap lists pages. */
+      crawl?: "auto" | "always" | "never";
+      /** Pages to request at most. */
+      max_pages?: number;
       /** Entries in a page, up to 10000. Best left out (100, within 40 KB): clients cut longer replies, and the cursor then skips what was cut. */
       limit?: number;
       /** meta.pagination.next_cursor of the page before. Keep the other arguments the same. */

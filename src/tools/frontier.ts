@@ -4,7 +4,8 @@ import { type FrontierRules, frontierRules } from "../answers/rules.ts";
 import { withCutOff } from "../dates/moments.ts";
 import { buildFrontier } from "../frontier/frontier.ts";
 import { parseTarget } from "../net/target.ts";
-import { SitemapUrls } from "../sources/sitemaps/urls.ts";
+import { crawlArguments, crawlingOf } from "../sources/links/arguments.ts";
+import { SiteSource } from "../sources/site.ts";
 import { pagingArguments, siteUrl, WITHOUT_PAGES, withDefaults } from "./arguments.ts";
 import { MAX_LIMIT, questionOf, ResultPage } from "./result-page.ts";
 import { type Context, defineTool, READS_THE_WEB } from "./tool.ts";
@@ -19,7 +20,7 @@ export const buildCrawlFrontier = defineTool({
   name: "build_crawl_frontier",
   title: "Build a crawl frontier",
   description:
-    "Lists a web site's page URLs, ready to crawl: from all its sitemaps, unique, filtered by rules and allowed by robots.txt. " +
+    "Lists a web site's page URLs, ready to crawl: from all its sitemaps, or else its links, unique, filtered by rules and allowed by robots.txt. " +
     'Use it for every URL of a section (rules.include, with a pattern from outline_site) or for what is new (rules.order "newest" with max_urls, or modified_since). ' +
     "A site may have millions, so call outline_site first for its size, and use search_site to find pages on a topic. " +
     "Pass meta.pagination.next_cursor back until it is null.",
@@ -31,26 +32,28 @@ export const buildCrawlFrontier = defineTool({
     takesSites: true,
     flagHelp: WITHOUT_PAGES,
     entries: {
-      columns: () => ["url", "source_sitemap", "last_modified", "priority", "title", "robots"],
+      columns: () => ["url", "source_sitemap", "last_modified", "priority", "title", "robots", "found_by"],
       areCrawlable: true,
     },
   },
   input: z.strictObject({
     seed_url: siteUrl,
     rules: frontierRules.optional().describe("Which URLs to keep, and in what order."),
+    ...crawlArguments,
     ...pagingArguments,
   }),
   output: FrontierAnswer,
 
   async run(args, context) {
     const target = parseTarget(args.seed_url);
+    const crawling = crawlingOf(args);
     const asked = rulesToApply(args.rules, context);
-    const page = new ResultPage<FrontierEntry>(questionOf("frontier", target, asked), args, context);
+    const page = new ResultPage<FrontierEntry>(questionOf("frontier", target, [asked, crawling]), args, context);
     const rules = withCutOff(asked, page.run.startedAt);
     const { services, call } = context;
     const { refresh } = args;
-    const options = { target, rules, refresh, isExact: true, newestFirst: rules.order === "newest" };
-    const openSource = (): SitemapUrls => new SitemapUrls(services, options);
+    const options = { target, rules, refresh, ...crawling, isExact: true, newestFirst: rules.order === "newest" };
+    const openSource = (): SiteSource => new SiteSource(services, options);
     const request = { page, rules, refresh, openSource };
     const { coverage, hasMore, skipped, site, passing } = await buildFrontier(services.sessions, call, request);
     if (rules.max_urls !== args.rules?.max_urls && (args.rules?.max_urls !== undefined || passing > MAX_LIMIT)) {

@@ -4,7 +4,8 @@ import { counted } from "../base/words.ts";
 import { drawOutline } from "../cli/draw-outline.ts";
 import { parseTarget } from "../net/target.ts";
 import { OutlineSurveyor } from "../outline/surveyor.ts";
-import { SitemapUrls } from "../sources/sitemaps/urls.ts";
+import { crawlArguments, crawlingOf } from "../sources/links/arguments.ts";
+import { SiteSource } from "../sources/site.ts";
 import { survey } from "../urls/survey.ts";
 import { refresh, siteUrl, WITHOUT_CACHE } from "./arguments.ts";
 import { questionOf } from "./result-page.ts";
@@ -16,7 +17,7 @@ export const outlineSite = defineTool({
   title: "Outline a site",
   description:
     "Start here with an unfamiliar web site. Gives its shape in under 8 KB, however large it is: how many URLs it has, its largest sections " +
-    "with counts, URL templates and samples, its languages, and how fresh it is. It reads sitemaps only, no pages. " +
+    "with counts, URL templates and samples, its languages, and how fresh it is. It reads sitemaps, or else follows links. " +
     "Unless lastmod_trust is plausible, the site's dates cannot tell what is new. " +
     "Call again with path to look inside a section, or pass a section's pattern to build_crawl_frontier as rules.include to list it.",
   annotations: READS_THE_WEB,
@@ -35,6 +36,7 @@ export const outlineSite = defineTool({
       .max(1000)
       .optional()
       .describe("Outline only what is under this path, like /docs/. By default the path of url."),
+    ...crawlArguments,
     refresh,
   }),
   output: Outline,
@@ -42,11 +44,15 @@ export const outlineSite = defineTool({
 
   async run(args, { services, call }) {
     const target = parseTarget(args.url);
+    const crawling = crawlingOf(args);
     const surveyed = await survey(services.sessions, call, {
-      key: questionOf("outline", target, args.path ?? null).key,
+      key: questionOf("outline", target, [args.path ?? null, crawling]).key,
       refresh: args.refresh,
       create: () =>
-        new OutlineSurveyor(new SitemapUrls(services, { target, refresh: args.refresh }), args.path || undefined),
+        new OutlineSurveyor(
+          new SiteSource(services, { target, ...crawling, refresh: args.refresh }),
+          args.path || undefined,
+        ),
     });
     const { surveyor, coverage } = surveyed;
     const data = surveyor.outline();

@@ -6,7 +6,8 @@ import { safeLine } from "../cli/safe-text.ts";
 import { withCutOff } from "../dates/moments.ts";
 import { parseTarget } from "../net/target.ts";
 import { SearchSurveyor } from "../search/surveyor.ts";
-import { SitemapUrls } from "../sources/sitemaps/urls.ts";
+import { crawlArguments, crawlingOf } from "../sources/links/arguments.ts";
+import { SiteSource } from "../sources/site.ts";
 import { survey } from "../urls/survey.ts";
 import { refresh, siteUrl, WITHOUT_PAGES, withDefaults } from "./arguments.ts";
 import { loweredLimit, questionOf } from "./result-page.ts";
@@ -20,7 +21,7 @@ export const searchSite = defineTool({
   title: "Search a site's URLs",
   description:
     "Finds the pages of one web site that are about something, best first; then read them with fetch. " +
-    "It ranks all the site's URLs by the words in their addresses and in the titles that sitemaps, feeds and llms.txt give, and prefers current documentation unless the query names a version or language. " +
+    "It ranks all the site's URLs by the words in their addresses and in the titles that sitemaps, feeds, llms.txt or a crawl give, and prefers current documentation unless the query names a version or language. " +
     "Pages under the path of url are favoured; rules.include keeps only a section. " +
     "It does not see page text, so use the few words that a page's address or title would have, in the site's language. " +
     "unmatched_words lists words that no result has: if they matter, try others. Later queries on a site are fast.",
@@ -40,6 +41,7 @@ export const searchSite = defineTool({
     query: z.string().min(1, "give some words").max(1000).describe('What to look for, like "install on windows".'),
     limit: z.int().min(1).optional().meta({ description: "Results to return.", default: DEFAULT_LIMIT }),
     rules: z.strictObject(filterRules).optional().describe("Which URLs to search."),
+    ...crawlArguments,
     refresh,
   }),
   output: SearchAnswer,
@@ -47,14 +49,15 @@ export const searchSite = defineTool({
   async run(args, context) {
     const { services, call } = context;
     const target = parseTarget(args.url);
+    const crawling = crawlingOf(args);
     const asked = withDefaults(args.rules, services);
     const rules = withCutOff(asked, call.startedAt);
     const surveyed = await survey(services.sessions, call, {
-      key: questionOf("search", target, asked).key,
+      key: questionOf("search", target, [asked, crawling]).key,
       refresh: args.refresh,
       create: () =>
         new SearchSurveyor(
-          new SitemapUrls(services, { target, rules, refresh: args.refresh, withLlmsTxt: true }),
+          new SiteSource(services, { target, ...crawling, rules, refresh: args.refresh, withLlmsTxt: true }),
           rules,
         ),
     });

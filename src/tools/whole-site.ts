@@ -8,8 +8,8 @@ import type { Surveyed } from "../urls/survey.ts";
 const FEW_URLS = 10;
 
 export function warnIfThin(urls: number, { coverage, isFinished }: Surveyed<unknown>, call: Call): void {
-  if (urls >= FEW_URLS || !isFinished || coverage.sitemaps_read === 0) return;
+  if (urls >= FEW_URLS || !isFinished || coverage.sitemaps_read === 0 || coverage.pages_read) return;
   call.warn(
-    `The site's sitemaps list only ${counted(urls, "URL")}, so it may have more pages. Use fetch with links: true on its home page to find them.`,
+    `The site's sitemaps list only ${counted(urls, "URL")}, so it may have more pages. Give the home page and crawl "always" to find them.`,
   );
 }

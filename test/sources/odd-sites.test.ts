@@ -29,7 +29,7 @@ test("a page's link is found behind long styles, and its dead feed is only a mis
   const linked = await frontier({ "/": htmlPage("Tea", head), "/map": PAGES });
   expect(linked).toMatchObject({ paths: ["/a"], warnings: [], isComplete: true });
   const bare = await frontier({ "/": htmlPage("Tea", feed) });
-  expect([bare.paths, bare.warnings]).toEqual([[], [expect.stringContaining("No sitemap")]]);
+  expect([bare.paths, bare.warnings]).toEqual([["/"], [expect.stringContaining("No sitemap")]]);
 });
 
 test("a throttled sitemap inside a urlset is waited for, not taken for a page", async () => {

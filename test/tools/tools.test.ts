@@ -87,10 +87,7 @@ test("search uses llms.txt and image titles, leaves out what robots.txt forbids,
     "Descaling kettles",
     "Iron kettle",
   ]);
-  expect(meta.warnings).toEqual([
-    expect.stringContaining("robots.txt forbids"),
-    expect.stringContaining("links: true"),
-  ]);
+  expect(meta.warnings).toEqual([expect.stringContaining("robots.txt forbids"), expect.stringContaining("always")]);
   const requests = site.requests.length;
   expect((await scout.ok("search_site", { url: site.origin, query: "zeppelin" })).data).toEqual({
     total_matches: 0,

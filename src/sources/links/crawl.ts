@@ -107,6 +107,11 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     return failed + pending + left === 0;
   }
 
+  /** Those of the warnings that nothing later can undo. */
+  get failures(): readonly string[] {
+    return this.#tally.failures;
+  }
+
   /** What is missing so far, and how to get it. */
   warnings(): string[] {
     const pastCap = this.counts().left - (this.#leads?.traps.heldBack ?? 0);
@@ -142,9 +147,9 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
       else this.#follow(job, result, tidied(result.redirect));
     }
     const { hop, result } = this.#arrival;
-    const { loader, exclude, atOnce, directory } = this.#plan;
+    const { loader, exclude, atOnce, directory, isDirectory } = this.#plan;
     const page = result instanceof ScoutError ? undefined : result.page;
-    const scope = scopeOf({ directory, asked: hop.lead.url, url: hop.url, page, listed: this.#listed });
+    const scope = scopeOf({ directory, isDirectory, asked: hop.lead.url, url: hop.url, page, listed: this.#listed });
     const rules = await call.wait(Promise.resolve(loader.rulesOf?.(originOf(scope.directory), call)));
     const leads = new Leads(new Boundary(scope, rules, exclude), { ...this.#plan, priority: this.#priority });
     this.#leads = leads;
@@ -152,9 +157,9 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     // Requests that wait for their turn would keep other callers from the host.
     this.#ahead.atOnce = rules?.crawlDelay ? 1 : atOnce;
     for (const url of [...hop.passed, hop.url]) leads.claim(leads.boundary.judge(url).url);
-    leads.addListed(this.#listed.splice(0));
     this.#tally.startedAt(hop.url, result);
     this.#settle(hop, result, leads);
+    leads.addListed(this.#listed.splice(0));
     return leads;
   }
 

@@ -40,6 +40,10 @@ export class Scope {
     );
   }
 
+  isSameAs(other: Scope): boolean {
+    return this.#onAnyTwin === other.#onAnyTwin;
+  }
+
   /** A twin's URL on our origin. */
   respelled(url: string): string {
     return url.startsWith(this.directory) ? url : this.origin + url.slice(pathStartOf(url));
@@ -69,17 +73,19 @@ export function directoryOf(url: string, others: Iterable<string>): string {
 interface Arrival {
   /** As the caller gave it, if it did. */
   directory: string | undefined;
+  isDirectory: boolean | undefined;
   asked: string;
   url: string;
   page: CrawledPage | undefined;
   listed: string[];
 }
 
-export function scopeOf({ directory, asked, url, page, listed }: Arrival): Scope {
+export function scopeOf({ directory, isDirectory, asked, url, page, listed }: Arrival): Scope {
   if (directory) return new Scope(directory);
   // A directory that sends visitors on to one of its pages, such as `/` to `/en/home`, is still what was asked for.
   const askedFor = new Scope(asDirectory(asked));
-  if (askedFor.hasBelow(url)) return new Scope(originOf(url) + askedFor.directory.slice(askedFor.origin.length));
+  if (askedFor.hasBelow(url) || (isDirectory && askedFor.has(url)))
+    return new Scope(originOf(url) + askedFor.directory.slice(askedFor.origin.length));
   const linked = page?.links.map((link) => link.url).filter((link) => !isAsset(link)) ?? [];
   return new Scope(directoryOf(url, linked.concat(listed)));
 }

@@ -37,7 +37,7 @@ function whyNoLinks(url: string, start: { page: CrawledPage } | ScoutError): str
 export class Tally {
   read = 0;
   failed = 0;
-  readonly #failures: string[] = [];
+  readonly failures: string[] = [];
   #emptiness: string | undefined;
 
   startedAt(url: string, start: { page: CrawledPage } | ScoutError): void {
@@ -48,17 +48,17 @@ export class Tally {
   countFailure(url: string, error: ScoutError): boolean {
     if (isGone(error)) return true;
     if (++this.failed <= FAILURES_NAMED) {
-      this.#failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${error.message}`);
+      this.failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${error.message}`);
     }
     return false;
   }
 
   warnings(cap: { maxPages: number; left: number } | undefined): string[] {
-    const unnamed = this.failed - this.#failures.length;
+    const unnamed = this.failed - this.failures.length;
     return [
       this.read <= 1 ? this.#emptiness : undefined,
       cap && capWarning(cap.maxPages, cap.left),
-      ...this.#failures,
+      ...this.failures,
       unnamed > 0 ? `${counted(unnamed, "more page")} could not be read.` : undefined,
     ].filter((warning) => warning !== undefined);
   }

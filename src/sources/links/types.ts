@@ -48,6 +48,8 @@ export interface CrawlPlan<Page> {
   listed?: Iterable<string>;
   /** Like `https://example.com/docs/`. By default the directory of `start`. */
   directory?: string;
+  /** A listed page is known to lie under `start`, which is therefore a directory. */
+  isDirectory?: boolean;
   exclude?: UrlMatcher;
   /** What the caller asked for by name is no trap. */
   include?: UrlMatcher;

@@ -94,6 +94,6 @@ test("listed pages are read, and a priority chooses what fits under the cap", as
     priority,
     maxPages: 3,
   });
-  expect(await pathsRead(site, crawl)).toEqual(["/", "/orphan-key", "/b-key"]);
+  expect(await pathsRead(site, crawl)).toEqual(["/", "/b-key", "/orphan-key"]);
   expect(crawl.counts()).toEqual({ read: 3, failed: 0, pending: 0, left: 2 });
 });

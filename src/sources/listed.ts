@@ -1,0 +1,54 @@
+// What a site's sitemaps list near the URL given, which decides whether its links are followed.
+
+import type { UrlBatch } from "../urls/source.ts";
+import { asDirectory, parentOf, Scope } from "./links/scope.ts";
+
+/** More than any crawl can read. */
+const MAX_KEPT = 250_000;
+const BYTES_PER_URL = 150;
+
+export class Listed {
+  /** A sitemap lists a page below the URL itself, or below its parent. Feeds do not count. */
+  isBelowOwn = false;
+  isBelowParent = false;
+  /** Any sitemap or feed has given a row. */
+  hasRows = false;
+  /** Those under the parent, in their order. */
+  readonly urls = new Set<string>();
+  readonly own: Scope;
+  readonly parent: Scope;
+  readonly #keepsAll: boolean;
+
+  /** Unless it `keepsAll`, URLs are kept only while a crawl may be needed. */
+  constructor(url: string, keepsAll: boolean) {
+    this.own = new Scope(asDirectory(url));
+    this.parent = new Scope(parentOf(url));
+    this.#keepsAll = keepsAll;
+  }
+
+  /** The three facts as one number, for a position. */
+  get bits(): number {
+    return Number(this.isBelowOwn) + 2 * Number(this.isBelowParent) + 4 * Number(this.hasRows);
+  }
+
+  set bits(bits: number) {
+    [this.isBelowOwn, this.isBelowParent, this.hasRows] = [(bits & 1) > 0, (bits & 2) > 0, (bits & 4) > 0];
+  }
+
+  get bytes(): number {
+    return BYTES_PER_URL * this.urls.size;
+  }
+
+  add({ urls, foundBy }: UrlBatch): void {
+    this.hasRows ||= urls.length > 0;
+    for (const url of urls) {
+      if (this.isBelowOwn && !this.#keepsAll) return;
+      if (!this.parent.has(url)) continue;
+      if (foundBy === "sitemap") {
+        this.isBelowParent ||= this.parent.hasBelow(url);
+        this.isBelowOwn ||= this.own.hasBelow(url);
+      }
+      if ((this.#keepsAll || !this.isBelowParent) && this.urls.size < MAX_KEPT) this.urls.add(url);
+    }
+  }
+}
