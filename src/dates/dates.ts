@@ -20,5 +20,9 @@ export function endOf(text: string): number {
 
 /** Whether so many of a site's dates share one minute that they tell when the sitemap was made, not the pages. */
 export function areUniform(inCommonestMinute: number, dates: number): boolean {
-  return dates >= UNIFORM.leastDates && inCommonestMinute >= UNIFORM.share * dates;
+  return dates >= UNIFORM.leastDates && isNearlyAll(inCommonestMinute, dates);
+}
+
+export function isNearlyAll(part: number, all: number): boolean {
+  return part >= UNIFORM.share * all;
 }

@@ -1,8 +1,8 @@
 // A moment as a caller gives it: a date, a day's name or an age.
-import { DAY } from "./calendar.ts";
+import { DAY, HOUR } from "./calendar.ts";
 import { startOf } from "./dates.ts";
 
-const UNITS: Record<string, number> = { h: DAY / 24, d: DAY, w: 7 * DAY };
+const UNITS: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY };
 const DAYS_AGO = ["today", "yesterday"];
 
 /** Days begin at midnight UTC, so that replicas in different zones agree. */

@@ -139,6 +139,11 @@ export class Ledger {
     call.miss(url, error);
   }
 
+  /** The files that count as missing, and the guesses that may have been sitemaps, counted or not. */
+  get failures(): { missing: FailedFile[]; doubted: FailedFile[] } {
+    return { missing: this.missing, doubted: this.failedGuesses.filter(({ error }) => leavesDoubt(error)) };
+  }
+
   get coverage(): Coverage {
     const { read, earlierRead, failed, cut, isSpoilt } = this.bookmark;
     return {

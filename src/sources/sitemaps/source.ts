@@ -52,6 +52,11 @@ export class SitemapSource implements Source<WalkStep> {
     return this.#ledger.startsInIndex;
   }
 
+  /** Of the last call. */
+  get failures(): Ledger["failures"] {
+    return this.#ledger.failures;
+  }
+
   coverage(): Coverage {
     return this.#ledger.coverage;
   }
