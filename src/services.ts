@@ -3,6 +3,7 @@
 import { MIB, PATIENCE_MS } from "./base/limits.ts";
 import { Shared } from "./base/shared.ts";
 import { Cache } from "./http/cache.ts";
+import { RunningReadings } from "./indexing/running.ts";
 import { HttpClient } from "./net/client.ts";
 import { Dialer } from "./net/dial.ts";
 import { AddressGuard, type GuardOptions } from "./net/guard.ts";
@@ -37,6 +38,7 @@ export interface Services extends PageServices {
   reader: SitemapReader;
   sessions: Sessions;
   store: Store;
+  readings: RunningReadings;
   close(): void;
 }
 
@@ -58,6 +60,7 @@ export function createServices(settings: Settings, role: Role): Services {
   const reader = READERS.join(() => new SitemapReader(), owner);
   const converter = CONVERTERS.join(() => new PageConverter(), owner);
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
+  const readings = new RunningReadings();
   return {
     client,
     scheduler,
@@ -67,6 +70,7 @@ export function createServices(settings: Settings, role: Role): Services {
     reader: reader.part,
     converter: converter.part,
     store: store.part,
+    readings,
     userAgent,
     concurrency,
     ignoreRobots,
@@ -74,6 +78,7 @@ export function createServices(settings: Settings, role: Role): Services {
       reader.leave();
       converter.leave();
       store.leave();
+      readings.close();
     },
   };
 }

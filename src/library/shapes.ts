@@ -1,5 +1,20 @@
 // biome-ignore-all format: `make docs` writes this file from the schemas in src/answers/ and src/tools/.
 // <!-- generated:types -->
+export interface AskAnswer {
+  pages_indexed: number;
+  results: AskResult[];
+}
+
+export interface AskResult {
+  /** It ends in the section's anchor, where the page has one. */
+  url: string;
+  title: string;
+  /** The headings above the passage, outermost first. */
+  heading: string;
+  text: string;
+  score: number;
+}
+
 export interface AuditReport {
   /** `errors` and `warnings` add up the findings' counts. `urls` counts each URL once. */
   summary: {
@@ -58,10 +73,24 @@ export interface FetchedPage {
   url: string;
   title?: string;
   content_type: string;
+  /** The heading of the section that the URL's fragment names. */
+  section?: string;
+  /** The whole page's length, where content is taken from a part of it. */
+  page_length?: number;
   total_length: number;
   /** A number while more follows, and then null. */
   next_start_index: number | null;
+  /** With a first piece that is cut, and where a query has no match. */
+  headings?: PageHeading[];
   content: string;
+}
+
+export interface PageHeading {
+  title: string;
+  /** 1 to 6, or 7 for a defined term, such as a function. */
+  level: number;
+  start_index: number;
+  anchor?: string;
 }
 
 export interface FrontierAnswer {
@@ -257,6 +286,28 @@ export interface SearchResult {
 
 /** Each tool's arguments and data, for `callTool`. */
 export interface Tools {
+  ask_site: {
+    args: {
+      /** The site, or the directory of it to read, like example.com/docs/. */
+      url: string;
+      /** A question, some words or an identifier. */
+      question: string;
+      /** Passages to return. */
+      limit?: number;
+      /** Which pages count. */
+      rules?: {
+        /** Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*\/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes. */
+        include?: string[];
+        /** Drop URLs that match a pattern. Wins over include. */
+        exclude?: string[];
+      };
+      /** Pages to request at most. */
+      max_pages?: number;
+      /** Check with the site first. Pages are otherwise kept for 24 hours. */
+      refresh?: boolean;
+    };
+    data: AskAnswer;
+  };
   outline_site: {
     args: {
       /** The site: a domain, any page or directory of it, or one sitemap's URL. */
@@ -310,12 +361,18 @@ export interface Tools {
   };
   fetch: {
     args: {
-      /** The page to read. */
+      /** The page to read. With a #fragment, only that section. */
       url: string;
+      /** Give only the passages that answer this question or have these words. */
+      query?: string;
       /** Characters to return at most. */
       max_length?: number;
       /** Where to begin: next_start_index of the piece before. */
       start_index?: number;
+      /** Leave out link addresses and images. */
+      plain?: boolean;
+      /** Give all the page's text, menus and comments too. */
+      whole?: boolean;
       /** Give the body as it is, unconverted. */
       raw?: boolean;
       /** Give a list of all the page's links, navigation included, instead of its content. */

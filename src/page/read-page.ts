@@ -1,57 +1,71 @@
 import type { Call } from "../base/call.ts";
+import { addressOf } from "../base/urls.ts";
+import { blockedError } from "../http/blocked.ts";
+import { type DownloadedPage, PageDownloader, type PageOutcome } from "../http/pages.ts";
 import { type HttpServices, Visit } from "../http/visit.ts";
 import type { Target } from "../net/target.ts";
 import type { ConvertedPage, PageSource } from "./convert/index.ts";
 import type { PageConverter } from "./converter.ts";
-import { PageDownloader, type PageOptions } from "./download.ts";
+
+const BYTES_PER_PLACE = 200;
 
 export interface PageServices extends HttpServices {
   converter: PageConverter;
 }
 
-export interface PageRequest extends Omit<PageOptions, "prefers"> {
+export interface PageRequest extends Pick<PageSource, "form" | "isWhole"> {
   target: Target;
-  form: PageSource["form"];
+  obeysRobots: boolean;
+  isLaterPiece?: boolean;
+  /** Even where the server has Markdown of its own. */
+  prefersHtml?: boolean;
+}
+
+export type ReadPage = ConvertedPage & { url: string };
+
+function convert(
+  { cache, converter }: PageServices,
+  call: Call,
+  got: DownloadedPage,
+  request: PageRequest,
+): Promise<ConvertedPage> {
+  const { url, bytes, contentType } = got;
+  const { form, isWhole = false } = request;
+  const key = `converted ${form} ${isWhole} ${Bun.hash(bytes)} ${contentType} ${url}`;
+  return cache.derive(key, call.signal, async (signal) => {
+    const wants = { anchors: true, links: true };
+    const page = await converter.convert({ bytes, contentType, url, form, isWhole, wants }, signal);
+    const value = { ...page, facts: page.facts && { ...page.facts, links: [] } };
+    const places = page.links.length + page.headings.length + page.sections.size + (page.facts?.anchors.size ?? 0);
+    return { value, bytes: 2 * page.content.length + BYTES_PER_PLACE * places };
+  });
 }
 
 /** The whole page in the form asked for. It is downloaded and converted once for all its pieces. */
-export async function readPage(
-  services: PageServices,
-  call: Call,
-  request: PageRequest,
-): Promise<ConvertedPage & { url: string }> {
-  const { target, form } = request;
+export async function readPage(services: PageServices, call: Call, request: PageRequest): Promise<ReadPage> {
+  const { target, form, obeysRobots, isLaterPiece, prefersHtml } = request;
   services.converter.warmUp();
-  const visit = new Visit(services, call, {
-    credentials: target.credentials,
-    freshness: { since: call.startedAt, revalidate: false },
-  });
+  const freshness = { since: call.startedAt, revalidate: false };
+  const visit = new Visit(services, call, { credentials: target.credentials, freshness });
   // A server's own Markdown has no navigation, and is not the raw page that people mean.
-  const downloader = new PageDownloader(visit, { ...request, prefers: form === "markdown" ? "markdown" : "html" });
-  const { url, bytes, contentType, isCut } = await call
-    .wait(downloader.download(target.url))
-    .catch((error: unknown) => {
-      throw services.scheduler.causeOf(error, new URL(target.url).host);
+  const prefers = prefersHtml || form === "raw" || form === "links" ? "html" : "markdown";
+  const downloader = new PageDownloader(visit, { prefers, obeysRobots, isLaterPiece, usesCache: true });
+  let { url } = target;
+  let after: PageOutcome | undefined;
+  while (true) {
+    const got: PageOutcome = await call.wait(downloader.download(url, { after })).catch((error: unknown) => {
+      throw services.scheduler.causeOf(error, new URL(url).host);
     });
-  if (isCut) call.warn("The page arrived cut short, so its end is missing. Try again later.");
-  const key = `converted ${form} ${Bun.hash(bytes)} ${contentType} ${url}`;
-  const converting = services.cache.derive(key, call.signal, async (signal) => {
-    const value = await services.converter.convert({ bytes, contentType, url, form }, signal);
-    return { value, bytes: 2 * value.content.length };
-  });
-  const page = await call.wait(converting);
-  for (const warning of page.warnings) call.warn(warning);
-  return { ...page, url };
-}
-
-function splitsCharacter(text: string, index: number): boolean {
-  return index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff;
-}
-
-/** Up to `length` UTF-16 units from `start`, never splitting a character, and never empty before the end. */
-export function pieceOf(text: string, start: number, length: number): { content: string; next: number | null } {
-  const from = splitsCharacter(text, start) ? start - 1 : start;
-  let to = Math.min(start + length, text.length);
-  if (splitsCharacter(text, to)) to += to - 1 > from ? -1 : 1;
-  return { content: text.slice(from, to), next: to < text.length ? to : null };
+    if (got.kind === "failed") throw got.error;
+    if (got.kind !== "page") throw new Error(`a page came as ${got.kind}, which was not asked for`);
+    const page = await call.wait(convert(services, call, got, request));
+    const { wall, redirectsTo } = page.facts?.signals ?? {};
+    const blocked = blockedError(got, wall);
+    if (blocked) throw blocked;
+    if (!redirectsTo) {
+      const cut = got.isCut ? ["The page arrived cut short, so its end is missing. Try again later."] : [];
+      return { ...page, url: got.url, warnings: [...cut, ...page.warnings] };
+    }
+    [url, after] = [addressOf(redirectsTo), got];
+  }
 }

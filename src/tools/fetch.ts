@@ -1,20 +1,25 @@
 import * as z from "zod";
 import { FetchedPage } from "../answers/fetch.ts";
 import { ScoutError } from "../base/errors.ts";
-import { shortened } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
-import { pieceOf, readPage } from "../page/read-page.ts";
+import { fragmentOf } from "../page/part/fragment.ts";
+import { readPart } from "../page/part/read-part.ts";
+import type { PageRequest } from "../page/read-page.ts";
 import { urlArgument } from "./arguments.ts";
 import { type Context, defineTool, READS_THE_WEB, type Result, type Tool } from "./tool.ts";
 
 const DEFAULT_LENGTH = 5000;
 /** A person who asks for a page cannot ask for its next piece, so the prompt gives more. */
 const PROMPT_LENGTH = 100_000;
-/** The title comes with every piece, and `max_length` does not count it. */
-const MAX_TITLE_LENGTH = 500;
 
 const input = z.strictObject({
-  url: urlArgument("The page to read."),
+  url: urlArgument("The page to read. With a #fragment, only that section."),
+  query: z
+    .string()
+    .min(1, "give some words")
+    .max(2000)
+    .optional()
+    .describe("Give only the passages that answer this question or have these words."),
   max_length: z
     .int()
     .min(1)
@@ -26,6 +31,8 @@ const input = z.strictObject({
     .min(0)
     .optional()
     .meta({ description: "Where to begin: next_start_index of the piece before.", default: 0 }),
+  plain: z.boolean().optional().describe("Leave out link addresses and images."),
+  whole: z.boolean().optional().describe("Give all the page's text, menus and comments too."),
   raw: z.boolean().optional().describe("Give the body as it is, unconverted."),
   links: z
     .boolean()
@@ -35,28 +42,34 @@ const input = z.strictObject({
 
 async function fetchPiece(
   args: z.output<typeof input>,
-  context: Context,
+  { services, call }: Context,
   obeysRobots: boolean,
 ): Promise<Result<FetchedPage>> {
-  const { services, call } = context;
-  const { start_index = 0, max_length = call.isMcp ? DEFAULT_LENGTH : Infinity } = args;
-  if (args.raw && args.links)
-    throw new ScoutError("INVALID_INPUT", "raw and links exclude each other. Give one.", { reason: "bad_argument" });
-  const form = args.links ? "links" : args.raw ? "raw" : "markdown";
-  const request = { target: parseTarget(args.url), form, obeysRobots, isLaterPiece: start_index > 0 } as const;
-  const { url, title, contentType, content: whole } = await readPage(services, call, request);
-  if (start_index > 0 && start_index >= whole.length)
-    call.warn(`Nothing follows start_index ${start_index}: the content has ${whole.length} characters.`);
-  const { content, next } = pieceOf(whole, start_index, max_length);
-  const data = {
-    url,
-    ...(title && { title: shortened(title, MAX_TITLE_LENGTH) }),
-    content_type: contentType,
-    total_length: whole.length,
-    next_start_index: next,
-    content,
+  const { url, query, start_index: start = 0 } = args;
+  const forms = (["raw", "links", "plain"] as const).filter((form) => args[form]);
+  const given = query === undefined ? forms : [...forms.filter((form) => form !== "plain"), "query"];
+  if (given.length > 1)
+    throw new ScoutError("INVALID_INPUT", `${given.join(" and ")} exclude each other. Give one.`, {
+      reason: "bad_argument",
+    });
+  const length = args.max_length ?? (call.isMcp || query !== undefined ? DEFAULT_LENGTH : Infinity);
+  const request: PageRequest = {
+    target: parseTarget(url),
+    form: forms[0] ?? "markdown",
+    isWhole: args.whole,
+    obeysRobots,
   };
-  return { data, source: url };
+  const data = await readPart(services, call, { ...request, fragment: fragmentOf(url), query, start, length });
+  return { data, source: data.url };
+}
+
+/** A list for a model to choose from. */
+function outlineOf({ headings = [] }: FetchedPage): string[] {
+  const lines = headings.map(
+    ({ title, level, start_index, anchor }) =>
+      `${"#".repeat(Math.min(level, 6))} ${title} (${anchor ? `#${anchor}, ` : ""}${start_index})`,
+  );
+  return lines.length > 0 ? ["Main headings, with the #anchor to add to url and the start_index:", ...lines] : [];
 }
 
 /** The content under its title, unless it begins with that title itself. */
@@ -70,9 +83,8 @@ export const fetchPage = defineTool({
   title: "Read a page",
   description:
     "Reads one URL and returns its main content as Markdown; PDFs become text. " +
-    "A long page comes in pieces: pass next_start_index as start_index, or raise max_length. The page is downloaded once. " +
-    "With links it lists the page's links instead, which is the way through a site with few or no sitemaps. " +
-    "It obeys robots.txt and runs no JavaScript. To find the right URL first, use search_site.",
+    "For one fact on a long page, give query or a #fragment. Otherwise it comes in pieces: pass next_start_index, or a heading's, as start_index. " +
+    "It obeys robots.txt and runs no JavaScript. If you know the site but not the page, use ask_site.",
   annotations: READS_THE_WEB,
   command: {
     name: "fetch",
@@ -91,9 +103,8 @@ export const fetchPage = defineTool({
       next === null
         ? []
         : [`${total_length - next} of ${total_length} characters remain: call fetch with start_index ${next}.`];
-    return [`${titled(page)}\n`, `Source: ${url}`, ...warnings.map((warning) => `Warning: ${warning}`), ...more].join(
-      "\n",
-    );
+    const notices = warnings.map((warning) => `Warning: ${warning}`);
+    return [`${titled(page)}\n`, `Source: ${url}`, ...notices, ...outlineOf(page), ...more].join("\n");
   },
 });
 

@@ -1,3 +1,4 @@
+import { askSite } from "./ask.ts";
 import { auditSitemaps } from "./audit.ts";
 import { discoverSitemaps } from "./discover.ts";
 import { fetchPage } from "./fetch.ts";
@@ -9,6 +10,7 @@ import type { Command, Tool } from "./tool.ts";
 
 /** Every tool, in the order in which a model should think of them, and then what only the shell can run. */
 export const COMMANDS: readonly Command[] = [
+  askSite,
   outlineSite,
   searchSite,
   fetchPage,

@@ -1,0 +1,43 @@
+// Guesses from addresses and labels alone which pages answer a question.
+
+import { decoded } from "../base/url-text.ts";
+import { pathStartOf } from "../base/urls.ts";
+import { parseQuestion } from "../passages/question.ts";
+import { type Term, TermReader } from "../passages/terms.ts";
+import type { SearchIndex } from "../search/search-index.ts";
+import type { Priority } from "../sources/links/types.ts";
+import type { Listing } from "../store/pages/types.ts";
+
+let sharedReader: TermReader | undefined;
+
+/** How much of the question a page's path and label have. A listed page's title stands in for a label. */
+export function priorityFor(question: string, { batches }: Listing): Priority {
+  sharedReader ??= new TermReader();
+  const reader = sharedReader;
+  const { words } = parseQuestion(question, reader);
+  const titles = new Map<string, string>();
+  for (const batch of batches.filter(({ titles, count }) => titles.length >= count)) {
+    const lines = batch.titles.split("\n");
+    for (const [row, url] of batch.urls.split("\n").entries()) titles.set(url, lines[row]);
+  }
+  return (url, label) => {
+    const terms: Term[] = [];
+    reader.read(`${decoded(url.slice(pathStartOf(url)))} ${label || (titles.get(url) ?? "")}`, terms);
+    const has = (term: Term): boolean => terms.includes(term);
+    return words.reduce(
+      (sum, word) => sum + word.importance * (has(word.term) ? 1 : word.synonyms.some(has) ? 0.5 : 0),
+      0,
+    );
+  };
+}
+
+/** The best matches, made up with the first pages listed. */
+export function likeliest(count: number, question: string, index: SearchIndex, { batches }: Listing): string[] {
+  const { results } = index.search(question, { limit: count, favouredPath: "/" });
+  const urls = new Set(results.map(({ url }) => url));
+  for (const batch of batches) {
+    if (urls.size >= count) break;
+    for (const url of batch.urls.split("\n", count)) urls.add(url);
+  }
+  return [...urls].slice(0, count);
+}

@@ -1,0 +1,210 @@
+// One run through a site's pages into the store. It has a call of its own, so that it can outlast those that wait for it.
+
+import type { Coverage } from "../answers/meta.ts";
+import { Call, type Progress } from "../base/call.ts";
+import { ScoutError } from "../base/errors.ts";
+import { PATIENCE_MS } from "../base/limits.ts";
+import { sleep } from "../base/waiting.ts";
+import { counted } from "../base/words.ts";
+import type { Services } from "../services.ts";
+import { Crawl } from "../sources/links/crawl.ts";
+import { parentOf } from "../sources/links/scope.ts";
+import type { Loaded, Outcome, PageLoader } from "../sources/links/types.ts";
+import type { ReadingReport } from "../store/pages/types.ts";
+import type { ReadPage } from "./page-answer.ts";
+import { type Plan, planReading, priorityIn } from "./plan.ts";
+import { choiceOf, FRESH_MS, type SiteRequest } from "./request.ts";
+import { StoreLoader } from "./store-loader.ts";
+import { sweep } from "./sweep.ts";
+import { UpdateQueue, updateFor } from "./updates.ts";
+
+/** Loads beyond the host's limit, for the pages that are being converted. */
+const CONVERTING_AT_ONCE = 6;
+/** What failed is tried again for the next question, and after that no more often than this. */
+const RETRY_MS = 10 * 60_000;
+const NO_SITEMAPS: Coverage = { complete: true, sitemaps_read: 0, sitemaps_failed: 0, sitemaps_pending: 0 };
+
+function withoutLinks(loaded: Loaded<ReadPage>): Loaded<ReadPage> {
+  if ("page" in loaded) return { page: { ...loaded.page, links: [] } };
+  const { follow } = loaded;
+  return { ...loaded, follow: follow && ((call) => follow(call).then(withoutLinks)) };
+}
+
+export class Reading {
+  readonly site: number;
+  readonly request: SiteRequest;
+  /** The calls that wait for it. */
+  readonly waiting = new Set<Call>();
+  /** Never rejects: see `error`. */
+  readonly ended: Promise<void>;
+  /** Why it stopped early, if it did. */
+  error: ScoutError | undefined;
+  /** That of the first page that failed. */
+  firstFailure: ScoutError | undefined;
+  hasEnded = false;
+  readonly #services: Services;
+  readonly #call = new Call({ onProgress: (progress) => this.#tell(progress) });
+  readonly #since: number;
+  readonly #loader: StoreLoader;
+  readonly #updates: UpdateQueue;
+  readonly #reached = new Set<string>();
+  readonly #failed: string[] = [];
+  #latest: SiteRequest;
+  #shells = 0;
+  #plan: Plan | undefined;
+  #crawl: Crawl<ReadPage> | undefined;
+  #directory: string;
+
+  /** `isRetry`: the reading before this one had failures. */
+  constructor(services: Services, site: number, request: SiteRequest, isRetry: boolean) {
+    const { target, refresh = false } = request;
+    this.site = site;
+    this.request = this.#latest = request;
+    this.#services = services;
+    this.#since = this.#call.startedAt - (refresh ? 0 : FRESH_MS);
+    this.#directory = /\/$/.test(target.url) ? target.url : parentOf(target.url);
+    this.#loader = new StoreLoader(services, { site, target, refresh, since: this.#since });
+    this.#updates = new UpdateQueue(services.store, site, this.#call.signal);
+    this.ended = this.#run(isRetry)
+      .catch((error: unknown) => {
+        this.error = ScoutError.from(error);
+      })
+      .finally(() => {
+        this.hasEnded = true;
+        this.cancel();
+      });
+  }
+
+  /** Whether it takes only the likeliest pages for a question other than this one. */
+  isForAnother({ question }: SiteRequest): boolean {
+    return this.#plan?.excess?.warning !== undefined && question !== this.request.question;
+  }
+
+  /** Of the pages still to be read, the likeliest for this request's question come next. */
+  favour(request: SiteRequest): void {
+    if (request.question === this.#latest.question) return;
+    this.#latest = request;
+    const priority = this.#plan && !this.#plan.excess && priorityIn(this.#plan.listing, request);
+    if (priority) this.#crawl?.reprioritize(priority);
+  }
+
+  /** Puts what has been read into the store. */
+  flush(): Promise<void> {
+    return this.#updates.flush();
+  }
+
+  cancel(): void {
+    this.#call.cancel();
+  }
+
+  report(): ReadingReport {
+    return this.#report(this.hasEnded);
+  }
+
+  #report(hasEnded: boolean): ReadingReport {
+    const { listing, excess } = this.#plan ?? {};
+    const counts = this.#crawl?.counts() ?? { read: 0, failed: 0, pending: 0, left: 0 };
+    const { unwritten } = this.#updates;
+    const undone = hasEnded && !this.error ? 0 : Math.max(1, counts.pending + unwritten);
+    const left = counts.left + (excess?.left ?? 0) + (hasEnded ? undone : 0);
+    const sitemaps = listing?.coverage ?? NO_SITEMAPS;
+    const coverage: Coverage = {
+      ...sitemaps,
+      complete: sitemaps.complete && undone + counts.failed + left === 0,
+      pages_read: counts.read - unwritten,
+      pages_failed: counts.failed,
+      pages_pending: hasEnded ? 0 : undone,
+      pages_left: left,
+    };
+    const shells = this.#shells > 0 && counts.read > 1;
+    const warnings = [
+      ...(listing?.warnings ?? []),
+      ...(excess?.warning ? [excess.warning] : []),
+      ...(this.#crawl?.warnings() ?? []),
+      ...(shells ? [`The text of ${counted(this.#shells, "page")} needs JavaScript, and was not read.`] : []),
+    ];
+    const confirmedAt = Math.min(this.#call.retrievedAt, listing?.listedAt ?? Date.now());
+    const { maxPages } = this.request;
+    const report = { directory: this.#directory, confirmedAt, maxPages, coverage, warnings, failed: this.#failed };
+    return { ...report, standsUntil: confirmedAt + FRESH_MS };
+  }
+
+  #tell(progress: Progress): void {
+    for (const call of this.waiting) call.report(progress);
+  }
+
+  async #run(isRetry: boolean): Promise<void> {
+    const [services, call, { site, request }] = [this.#services, this.#call, this];
+    const key = { site, start: request.target.url, choice: choiceOf(request) };
+    const plan = await planReading({ services, call, request, site, since: this.#since, arrive: () => this.#arrive() });
+    const { crawl: crawlPlan, listing, excess } = plan;
+    const priority = this.#latest === request || excess ? crawlPlan.priority : priorityIn(listing, this.#latest);
+    const atOnce = services.concurrency + CONVERTING_AT_ONCE;
+    const crawl = new Crawl({ ...crawlPlan, priority, atOnce, loader: this.#loaderFor(plan) });
+    [this.#plan, this.#crawl] = [plan, crawl];
+    this.#directory = crawlPlan.directory ?? (await crawl.scope(call)).directory;
+    await this.#readThrough(crawl);
+    const report = this.#report(true);
+    await sweep(services.store, call, { site, request, report, since: this.#since, crawl });
+    if (excess || report.coverage.pages_read === 0) return;
+    if (hasFailures(report)) report.standsUntil = isRetry ? Math.min(report.standsUntil, Date.now() + RETRY_MS) : 0;
+    await services.store.write("keepReading", { ...key, report, reached: [...this.#reached] }, call.signal);
+  }
+
+  /** What sitemaps list has passed robots.txt already, so pages that are stored need no request for it. */
+  #loaderFor({ followsLinks }: Plan): PageLoader<ReadPage> {
+    return followsLinks ? this.#loader : { load: (url, call) => this.#loader.load(url, call).then(withoutLinks) };
+  }
+
+  async #arrive(): Promise<{ url: string; page?: ReadPage }> {
+    const start = this.request.target.url;
+    const loader: PageLoader<ReadPage> = { load: (url, call) => this.#loader.load(url, call) };
+    let arrival: { url: string; page?: ReadPage } = { url: start };
+    for await (const outcome of new Crawl({ start, loader, maxPages: 1, atOnce: 1 }).outcomes(this.#call)) {
+      await this.#store(outcome);
+      arrival = { url: outcome.url, page: outcome.kind === "page" ? outcome.page : undefined };
+    }
+    await this.flush();
+    return arrival;
+  }
+
+  /** A server's requests wait no longer than its deadline, but a reading has time. */
+  async #readThrough(crawl: Crawl<ReadPage>): Promise<void> {
+    try {
+      for await (const outcome of crawl.outcomes(this.#call)) await this.#take(outcome, crawl);
+    } catch (error) {
+      const pauseMs =
+        error instanceof ScoutError && error.code === "RATE_LIMITED"
+          ? 1000 * (error.details.retry_after ?? 1)
+          : Infinity;
+      if (pauseMs > PATIENCE_MS) throw error;
+      await sleep(pauseMs, this.#call.signal);
+      await this.#readThrough(crawl);
+    } finally {
+      await this.flush();
+    }
+  }
+
+  async #take(outcome: Outcome<ReadPage>, crawl: Crawl<ReadPage>): Promise<void> {
+    if (outcome.kind === "page") {
+      this.#reached.add(outcome.url);
+      if (outcome.page.needsScripts) this.#shells++;
+    } else if (outcome.kind === "failed" && !outcome.isGone) {
+      if (outcome.error.details.reason === "store") throw outcome.error;
+      this.#failed.push(outcome.url);
+      this.firstFailure ??= outcome.error;
+    }
+    const { read, pending } = crawl.counts();
+    this.#call.report({ pagesRead: read, pagesPending: pending });
+    await this.#store(outcome);
+  }
+
+  async #store(outcome: Outcome<ReadPage>): Promise<void> {
+    const update = updateFor(outcome, this.#loader.servedFromStore(outcome.url));
+    if (update) await this.#updates.add(update);
+  }
+}
+
+export function hasFailures({ coverage }: ReadingReport): boolean {
+  return coverage.sitemaps_failed + (coverage.pages_failed ?? 0) > 0;
+}

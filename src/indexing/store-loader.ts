@@ -1,0 +1,96 @@
+import type { Call } from "../base/call.ts";
+import { ScoutError } from "../base/errors.ts";
+import { PageDownloader } from "../http/pages.ts";
+import { Visit } from "../http/visit.ts";
+import type { Target } from "../net/target.ts";
+import type { AgentRules } from "../robots/rules.ts";
+import type { Services } from "../services.ts";
+import { SiteLoader } from "../sources/links/loader.ts";
+import { withoutFragment } from "../sources/links/tidy.ts";
+import type { Loaded, PageLoader } from "../sources/links/types.ts";
+import type { StoredAddress } from "../store/pages/types.ts";
+import { isReadable, pageFromStore, type ReadPage, readAnswered } from "./page-answer.ts";
+
+export interface StoreLoaderOptions {
+  site: number;
+  target: Target;
+  refresh: boolean;
+  /** What was checked before this moment is checked again. */
+  since: number;
+}
+
+/** Loads pages from the store where it has them fresh, and otherwise from the site, asking only for what has changed. */
+export class StoreLoader implements PageLoader<ReadPage> {
+  readonly #services: Services;
+  readonly #options: StoreLoaderOptions;
+  readonly #fromSite: SiteLoader<ReadPage>;
+  /** What the store has for the addresses that are being requested. */
+  readonly #stale = new Map<string, StoredAddress | undefined>();
+  readonly #servedFromStore = new Set<string>();
+
+  constructor(services: Services, options: StoreLoaderOptions) {
+    const { converter, ignoreRobots, userAgent } = services;
+    const { target, refresh } = options;
+    this.#services = services;
+    this.#options = options;
+    const open = (call: Call): PageDownloader => {
+      const freshness = { since: call.startedAt, revalidate: refresh };
+      const visit = new Visit(services, call, { credentials: target.credentials, freshness });
+      return new PageDownloader(visit, { prefers: "html", obeysRobots: !ignoreRobots, wantsBody: isReadable });
+    };
+    this.#fromSite = new SiteLoader(open, {
+      robotsAgent: ignoreRobots ? undefined : userAgent,
+      read: (got, call) => readAnswered(converter, got, this.#stale.get(got.url), call.signal),
+      validatorsOf: (url) => {
+        const answer = this.#stale.get(url)?.answer;
+        return answer?.kind === "page" ? answer.validators : undefined;
+      },
+    });
+  }
+
+  /** Whether the last answer for this address was the store's own, which need not be written to it again. */
+  servedFromStore(url: string): boolean {
+    return this.#servedFromStore.has(url);
+  }
+
+  rulesOf(origin: string, call: Call): Promise<AgentRules | undefined> {
+    return this.#fromSite.rulesOf(origin, call);
+  }
+
+  load(url: string, call: Call): Promise<Loaded<ReadPage>> {
+    // A start that was refused or missing is worth asking for again, as all else hangs on it.
+    return this.#load(url, call, url === this.#options.target.url ? "gone" : undefined, () =>
+      this.#fromSite.load(url, call),
+    );
+  }
+
+  async #load(
+    url: string,
+    call: Call,
+    distrusted: "gone" | "redirect" | undefined,
+    request: () => Promise<Loaded<ReadPage>>,
+  ): Promise<Loaded<ReadPage>> {
+    const { site, since } = this.#options;
+    const stored = await this.#services.store.read("findAddress", { site, url }, call.signal);
+    if (stored && stored.checkedAt >= since && stored.answer.kind !== distrusted) return this.#serve(url, stored, call);
+    this.#servedFromStore.delete(url);
+    this.#stale.set(url, stored);
+    this.#services.converter.warmUp();
+    const loaded = await request().finally(() => this.#stale.delete(url));
+    if ("page" in loaded || !loaded.follow) return loaded;
+    const { follow, redirect } = loaded;
+    // With the chain's cookies, an address that redirected before may now give its page.
+    return {
+      ...loaded,
+      follow: (later) => this.#load(withoutFragment(redirect), later, "redirect", () => follow(later)),
+    };
+  }
+
+  #serve(url: string, stored: StoredAddress, call: Call): Loaded<ReadPage> {
+    const { answer, checkedAt } = stored;
+    this.#servedFromStore.add(url);
+    call.used(checkedAt);
+    if (answer.kind === "gone") throw new ScoutError(answer.error.code, answer.error.message, answer.error.details);
+    return answer.kind === "redirect" ? { redirect: answer.to } : { page: pageFromStore(answer, stored) };
+  }
+}

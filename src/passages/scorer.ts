@@ -1,0 +1,103 @@
+// BM25 over a page's passages and over the page as a whole: https://doi.org/10.1561/1500000019
+
+import type { Question } from "./question.ts";
+import { type Sense, Tallier, type Tally } from "./tally.ts";
+import type { Term } from "./terms.ts";
+import { W } from "./w.ts";
+
+/** What the scores are relative to: a site, or the one page that is searched. */
+export interface Statistics {
+  /** How many parts there are, and how many of them have a term. */
+  parts: number;
+  partsWith(term: Term): number;
+  termsInPassage: number;
+  termsInPage: number;
+}
+
+export interface PageScores {
+  /** For each passage; 0 where it is no match. */
+  passages: number[];
+  /** For the whole text, the title, and the labels of links to the page. */
+  page: number;
+}
+
+const NO_TERMS = new Int32Array();
+
+function lengthFactor(length: number, usual: number, b: number): number {
+  return 1 - b + (b * length) / usual;
+}
+
+export class Scorer {
+  readonly #statistics: Statistics;
+  readonly #tallier: Tallier;
+  /** For each word, and then each pair. */
+  readonly #weights: number[];
+  readonly #fields: Record<"title" | "path" | "labels" | "outer" | "heading" | "text", Tally>;
+
+  constructor(question: Question, statistics: Statistics) {
+    const rarityOf = (term: Term): number => {
+      const count = statistics.partsWith(term);
+      return count === 0 ? 0 : Math.log(1 + (statistics.parts - count + 0.5) / (count + 0.5));
+    };
+    const senses = new Map<Term, Sense>();
+    const weights = question.words.map(({ term, synonyms, importance }, place) => {
+      const rarity = rarityOf(term) || Math.max(0, ...synonyms.map(rarityOf));
+      // A common synonym does not borrow the worth of a rare word.
+      for (const synonym of synonyms)
+        senses.set(synonym, { place, share: W.syn * Math.min(1, rarityOf(synonym) / rarity || 0) });
+      return rarity * importance;
+    });
+    for (const [place, { term }] of question.words.entries()) senses.set(term, { place, share: 1 });
+    this.#statistics = statistics;
+    this.#weights = [...weights, ...question.pairs.map(([a, b]) => (W.pair * (weights[a] + weights[b])) / 2)];
+    this.#tallier = new Tallier(question, senses);
+    const blank = (): Tally => this.#tallier.blank();
+    this.#fields = { title: blank(), path: blank(), labels: blank(), outer: blank(), heading: blank(), text: blank() };
+  }
+
+  /** `terms` are as `termsOfPage` gives them, and `labelTerms` are one field. */
+  score(terms: Int32Array, labelTerms: Int32Array = NO_TERMS): PageScores {
+    const tallier = this.#tallier;
+    const { title, path, labels, outer, heading, text } = this.#fields;
+    const whole = tallier.blank();
+    const passages: number[] = [];
+    tallier.read(labelTerms, 0, labels);
+    for (let at = tallier.read(terms, tallier.read(terms, 0, title), path); at < terms.length; ) {
+      at = tallier.read(terms, tallier.read(terms, tallier.read(terms, at, outer), heading), text);
+      whole.length += text.length;
+      if (text.found > 0) for (let i = 0; i < text.counts.length; i++) whole.counts[i] += text.counts[i];
+      // Where only the names above match, the text that opens them stands for the rest.
+      const opens = passages.length === 0 ? title.isMatch || outer.isMatch : outer.isMatch && passages.at(-1) === 0;
+      passages.push(text.isMatch || heading.isMatch || opens ? this.#scorePassage() : 0);
+    }
+    return { passages, page: this.#scorePage(whole) };
+  }
+
+  #scorePassage(): number {
+    const { title, outer, heading, text } = this.#fields;
+    const factor = lengthFactor(text.length, this.#statistics.termsInPassage, W.b);
+    let score = W.hcov * this.#scoreName(heading);
+    for (let i = 0; i < this.#weights.length; i++) {
+      const count = text.counts[i] / factor + W.h * heading.counts[i] + W.a * outer.counts[i] + W.pt * title.counts[i];
+      score += (this.#weights[i] * count) / (count + W.k);
+    }
+    return score;
+  }
+
+  #scorePage(whole: Tally): number {
+    const { title, path, labels } = this.#fields;
+    const factor = lengthFactor(whole.length, this.#statistics.termsInPage, W.B);
+    let score = W.title * this.#scoreName(title);
+    for (let i = 0; i < this.#weights.length; i++) {
+      const count = whole.counts[i] / factor + W.PT * title.counts[i] + W.PU * path.counts[i] + W.PL * labels.counts[i];
+      score += (W.page * this.#weights[i] * count) / (count + W.K1);
+    }
+    return score;
+  }
+
+  /** A name counts the more, the less it says besides the question's words. */
+  #scoreName({ counts, found, length }: Tally): number {
+    if (found === 0) return 0;
+    return (this.#weights.reduce((sum, weight, i) => sum + weight * Math.min(1, counts[i]), 0) * found) / length;
+  }
+}

@@ -1,0 +1,16 @@
+export function packed(value: unknown): Uint8Array {
+  return Bun.zstdCompressSync(JSON.stringify(value), { level: 1 });
+}
+
+export function unpacked<Value>(blob: Uint8Array): Value {
+  return JSON.parse(Bun.zstdDecompressSync(blob).toString());
+}
+
+export function bytesOf(numbers: Int32Array): Uint8Array {
+  return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
+}
+
+/** SQLite gives each blob a buffer of its own, so it is aligned. */
+export function numbersOf(blob: Uint8Array): Int32Array {
+  return new Int32Array(blob.buffer, blob.byteOffset, blob.length / 4);
+}

@@ -1,0 +1,69 @@
+// The indexed pages of a scope, kept in memory between questions until the site is written to.
+
+import type { Database } from "bun:sqlite";
+import { LRUCache } from "lru-cache";
+import { Copies, type Place } from "../../passages/copies.ts";
+import { matcherOf } from "./scope.ts";
+import { siteDropped } from "./sites.ts";
+import type { PageScope } from "./types.ts";
+import { rowCountOf } from "./words.ts";
+
+const MOST_PAGES_REMEMBERED = 250_000;
+
+interface PageRow {
+  id: number;
+  url: string;
+  title: string;
+  isHtml: number;
+  passageCount: number;
+  termCount: number;
+  proseLength: number;
+  codeShare: number;
+}
+
+export interface CatalogPage extends PageRow {
+  place: Place;
+}
+
+export interface Catalog {
+  pages: Map<number, CatalogPage>;
+  copies: Copies;
+  /** Over the whole site, as the counts of its words are. */
+  totals: { pages: number; rows: number; passages: number; terms: number };
+}
+
+const catalogs = new LRUCache<string, { revision: number; catalog: Catalog }>({
+  maxSize: MOST_PAGES_REMEMBERED,
+  sizeCalculation: ({ catalog }) => catalog.pages.size + 100,
+});
+
+function readCatalog(db: Database, scope: PageScope): Catalog {
+  const select = `SELECT address AS id, url, title, is_html AS isHtml, passage_count AS passageCount,
+    term_count AS termCount, prose_length AS proseLength, code_share AS codeShare FROM pages WHERE site = ?`;
+  const isInScope = matcherOf(scope);
+  const catalog: Catalog = {
+    pages: new Map(),
+    copies: new Copies(),
+    totals: { pages: 0, rows: 0, passages: 0, terms: 0 },
+  };
+  const { pages, copies, totals } = catalog;
+  for (const row of db.query<PageRow, [number]>(select).all(scope.site)) {
+    totals.pages++;
+    totals.rows += rowCountOf(row.passageCount);
+    totals.passages += row.passageCount;
+    totals.terms += row.termCount;
+    if (isInScope(row.url)) pages.set(row.id, { ...row, place: copies.placeOf(row.url, row.isHtml === 1) });
+  }
+  return catalog;
+}
+
+export function catalogOf(db: Database, scope: PageScope): Catalog {
+  const site = db.query<{ revision: number }, [number]>("SELECT revision FROM sites WHERE id = ?").get(scope.site);
+  if (!site) throw siteDropped();
+  const key = JSON.stringify(scope);
+  const known = catalogs.get(key);
+  if (known?.revision === site.revision) return known.catalog;
+  const catalog = readCatalog(db, scope);
+  catalogs.set(key, { revision: site.revision, catalog });
+  return catalog;
+}

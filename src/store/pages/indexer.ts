@@ -1,0 +1,48 @@
+import type { Database } from "bun:sqlite";
+import { withoutAddresses } from "../../page/convert/plain.ts";
+import { CodeBlocks } from "../../passages/code-blocks.ts";
+import { termsOfPage } from "../../passages/page-terms.ts";
+import { passagesOf } from "../../passages/split.ts";
+import { TermReader } from "../../passages/terms.ts";
+import { bytesOf, numbersOf, packed } from "./blobs.ts";
+import { addLinks } from "./links.ts";
+import type { PageDocument } from "./types.ts";
+import { Words } from "./words.ts";
+
+const reader = new TermReader();
+
+/** `page` is the id of the address that holds the document. */
+export function index(db: Database, site: number, page: number, url: string, document: PageDocument): void {
+  const { title, contentType, links } = document;
+  const { content, headings } = withoutAddresses({ ...document, sections: new Map() });
+  const passages = [...passagesOf({ content, headings })];
+  const terms = termsOfPage(reader, title, new URL(url).pathname, passages);
+  const codeLength = new CodeBlocks(content).length;
+  const proseLength = links.reduce((left, { label }) => left - label.length, content.length - codeLength);
+  db.query("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)").run(
+    page,
+    site,
+    url,
+    title,
+    contentType.includes("html"),
+    passages.length,
+    terms.length,
+    Math.max(0, proseLength),
+    codeLength / Math.max(1, content.length),
+  );
+  db.query("INSERT INTO page_passages VALUES (?, ?, ?)").run(page, bytesOf(terms), packed(passages));
+  new Words(db, site).add(page, terms);
+  addLinks(db, reader, { site, page, url }, links);
+}
+
+export function termsOf(db: Database, page: number): Int32Array | undefined {
+  const row = db.query<{ terms: Uint8Array }, [number]>("SELECT terms FROM page_passages WHERE page = ?").get(page);
+  return row ? numbersOf(row.terms) : undefined;
+}
+
+export function unindex(db: Database, site: number, page: number): void {
+  const terms = termsOf(db, page);
+  if (!terms) return;
+  new Words(db, site).remove(page, terms);
+  db.query("DELETE FROM pages WHERE address = ?").run(page);
+}

@@ -1,0 +1,69 @@
+// What spares a question any request: the site's list of pages, and how it was last read.
+
+import type { Database } from "bun:sqlite";
+import { directoryOf, Scope } from "../../sources/links/scope.ts";
+import { bytesOf, numbersOf, packed, unpacked } from "./blobs.ts";
+import { beginWriting, findSite, type SiteKey } from "./sites.ts";
+import type { Listing, ReadingReport } from "./types.ts";
+
+export interface ReadingKey {
+  start: string;
+  /** What chose among the pages, as text; "" if nothing did. */
+  choice: string;
+}
+
+interface ReadingRow extends ReadingKey {
+  report: string;
+  reached: Uint8Array;
+}
+
+type At<Key> = Key & { site: number };
+
+function hashOf(url: string): number {
+  return Bun.hash.xxHash32(url) | 0;
+}
+
+export function findListing(
+  db: Database,
+  { site, start, since }: At<{ start: string; since: number }>,
+): Listing | undefined {
+  const select = "SELECT listing FROM listings WHERE site = ? AND start = ? AND listed_at >= ?";
+  const row = db.query<{ listing: Uint8Array }, [number, string, number]>(select).get(site, start, since);
+  return row ? unpacked(row.listing) : undefined;
+}
+
+export function keepListing(db: Database, { site, start, listing }: At<{ start: string; listing: Listing }>): void {
+  beginWriting(db, site);
+  db.query("REPLACE INTO listings VALUES (?, ?, ?, ?)").run(site, start, listing.listedAt, packed(listing));
+}
+
+/** The last report of this very reading, or else of a complete one that went through its start. */
+export function findReading(db: Database, key: SiteKey & ReadingKey): At<{ report?: ReadingReport }> | undefined {
+  const site = findSite(db, key);
+  if (site === undefined) return undefined;
+  const select = "SELECT start, choice, report, reached FROM readings WHERE site = ? AND choice IN (?, '')";
+  const rows = db.query<ReadingRow, [number, string]>(select).all(site, key.choice);
+  const own = rows.find(({ start, choice }) => start === key.start && choice === key.choice);
+  const ownReport: ReadingReport | undefined = own && JSON.parse(own.report);
+  if (ownReport && ownReport.standsUntil > Date.now()) return { site, report: ownReport };
+  for (const row of rows) {
+    const report: ReadingReport = JSON.parse(row.report);
+    if (!report.coverage.complete || report.standsUntil <= Date.now()) continue;
+    if (row.start === key.start) return { site, report };
+    if (!numbersOf(row.reached).includes(hashOf(key.start))) continue;
+    const urls = db.query("SELECT url FROM pages WHERE site = ?").values(site);
+    const directory = directoryOf(key.start, urls.flat() as string[]);
+    if (new Scope(report.directory).has(directory)) return { site, report: { ...report, directory } };
+  }
+  return { site, report: ownReport };
+}
+
+/** `reached` are the addresses that answered with a page. */
+export function keepReading(
+  db: Database,
+  { site, start, choice, report, reached }: At<ReadingKey & { report: ReadingReport; reached: string[] }>,
+): void {
+  beginWriting(db, site);
+  const hashes = bytesOf(Int32Array.from(reached, hashOf));
+  db.query("REPLACE INTO readings VALUES (?, ?, ?, ?, ?)").run(site, start, choice, JSON.stringify(report), hashes);
+}

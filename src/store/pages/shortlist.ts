@@ -1,0 +1,41 @@
+import type { Question } from "../../passages/question.ts";
+import type { Statistics } from "../../passages/scorer.ts";
+import type { Term } from "../../passages/terms.ts";
+import { W } from "../../passages/w.ts";
+import type { Catalog, CatalogPage } from "./catalog.ts";
+import type { Words } from "./words.ts";
+
+/** Each row that a term is in costs time, and the commonest terms say least. They are left out past this many rows. */
+const MOST_ROWS = 8000;
+/** Enough to hold every copy of the best pages. */
+const MOST_MATCHES = 2000;
+
+export interface Match extends CatalogPage {
+  score: number;
+}
+
+function matchesOf(words: Words, { pages }: Catalog, terms: Term[]): Match[] {
+  const matches = new Map<number, Match>();
+  for (const [id, score] of terms.length > 0 ? words.pagesWith(terms) : []) {
+    const page = pages.get(id);
+    if (page && !matches.has(id) && matches.set(id, { ...page, score }).size === MOST_MATCHES) break;
+  }
+  return [...matches.values()];
+}
+
+/** The pages in scope that are worth scoring, best first. */
+export function shortlist(words: Words, catalog: Catalog, question: Question, statistics: Statistics): Match[] {
+  const { partsWith } = statistics;
+  const terms = question.words
+    .filter(({ makesMatch }) => makesMatch)
+    .flatMap(({ term, synonyms }) => (partsWith(term) > 0 ? term : synonyms))
+    .filter((term) => partsWith(term) > 0)
+    .sort((a, b) => partsWith(a) - partsWith(b));
+  let rows = 0;
+  const rarest = terms.filter((term, index) => {
+    rows += partsWith(term);
+    return index < 2 || rows <= MOST_ROWS;
+  });
+  const matches = matchesOf(words, catalog, rarest);
+  return matches.length < W.K && rarest.length < terms.length ? matchesOf(words, catalog, terms) : matches;
+}
