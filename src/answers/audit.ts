@@ -11,6 +11,9 @@ export type Severity = z.infer<typeof Severity>;
 export const Example = z.lazy(() => Place.unwrap().extend({ detail: z.string() }));
 export type Example = z.infer<typeof Example>;
 
+export const Occurrence = z.lazy(() => Example.unwrap().extend({ code: z.string(), severity: Severity }));
+export type Occurrence = z.infer<typeof Occurrence>;
+
 export const Finding = z.lazy(() =>
   z.object({
     code: z.string(),
@@ -30,6 +33,7 @@ export const AuditReport = z.lazy(() =>
       .describe("`errors` and `warnings` add up the findings' counts. `urls` counts each URL once."),
     pages_checked: z.int().optional().describe("Present if pages were asked for."),
     findings: z.array(Finding),
+    occurrences: z.array(Occurrence).optional().describe("Those of `code`, in place of the findings' examples."),
   }),
 );
 export type AuditReport = z.infer<typeof AuditReport>;

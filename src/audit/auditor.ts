@@ -1,96 +1,117 @@
-// Follows the walk, and shows each file, entry and sampled page to the rules.
+// Follows the walk, and shows each file and entry to the rules. Then it lets the pages be looked at.
 
-import type { AuditReport, Place, Severity } from "../answers/audit.ts";
+import { join } from "node:path";
+import type { Place } from "../answers/audit.ts";
 import type { Call } from "../base/call.ts";
 import { Sweeper } from "../base/sweeper.ts";
-import { originOf } from "../base/urls.ts";
+import { originOf, siteOf } from "../base/urls.ts";
 import type { RobotsTxt } from "../http/robots-txt.ts";
-import type { Refusal } from "../robots/rules.ts";
-import { valuesOf } from "../sitemap/column.ts";
-import { urlsOf } from "../sitemap/file.ts";
 import { isNamedLikeSitemap } from "../sitemap/location.ts";
+import { isFeed } from "../sources/sitemaps/files.ts";
 import type { Child, Sitemap } from "../sources/sitemaps/lists.ts";
 import type { WalkStep } from "../sources/sitemaps/pass.ts";
 import type { Roots } from "../sources/sitemaps/roots.ts";
 import type { SitemapSource } from "../sources/sitemaps/source.ts";
 import type { RowsEvent, WalkEvent } from "../sources/sitemaps/walk.ts";
-import { originRuns } from "../urls/origin-runs.ts";
 import type { Surveyor } from "../urls/survey.ts";
-import { EntryReader } from "./entries.ts";
+import { EntryReader, Rows } from "./entries.ts";
 import { FileTree } from "./file-tree.ts";
 import { Findings } from "./findings.ts";
 import { Inventory } from "./inventory.ts";
-import { PageChecker } from "./page-checker.ts";
-import { fitted } from "./report.ts";
-import type { Scope } from "./scope.ts";
+import type { PageAudit, PagesJudged } from "./pages/page-audit.ts";
+import { isWrongOrigin, type Scope } from "./scope.ts";
+import { searchRulesOf } from "./search-rules.ts";
+import type { Sections } from "./sections.ts";
+import type { Entry } from "./subjects.ts";
 
 const BYTES_PER_FILE = 2048;
 const INDEX_BATCH = 2048;
 const ROWS_PER_SWEEP = 16_384;
 
-function refusalOf(url: string, robots: RobotsTxt | undefined): Refusal | undefined {
-  return robots?.file.forAgent("Googlebot").refusal(url);
+export interface AuditPlan {
+  source: SitemapSource;
+  scope: Scope;
+  ignored: readonly string[];
+  pages?: PageAudit;
+  /** Counts the listed URLs, if that is wanted. */
+  sections?: Sections;
 }
 
-/** Discovery's last resorts, which the site never offered to search engines: an llms.txt, or a dead link to a feed. */
+/** What the audit has found by now. */
+export interface Audited {
+  findings: Findings;
+  sitemaps: number;
+  urls: number;
+  pages?: PagesJudged;
+}
+
+/** Discovery's last resorts, which the site never offered to search engines: a feed, an llms.txt, or a dead link to one. */
 function isBesideThePoint(event: Exclude<WalkEvent, RowsEvent>): boolean {
-  if (event.kind === "file") return event.child.certainty === "guess" && event.file.format === "llms";
-  return event.child.from === "page_link" && !isNamedLikeSitemap(event.child.url);
+  const { certainty, from, url } = event.child;
+  const isOffered = isNamedLikeSitemap(url) || (certainty !== "guess" && from !== "page_link");
+  return !isOffered && (event.kind === "file" ? isFeed(event.file) : from === "page_link");
 }
 
 export class Auditor implements Surveyor<WalkStep> {
   readonly source: SitemapSource;
-  readonly scope: Scope;
-  readonly pages: PageChecker;
+  readonly plan: AuditPlan;
   readonly #now = Date.now();
-  readonly #findings = new Findings();
+  readonly #findings: Findings;
   readonly #inventory = new Inventory();
   readonly #tree = new FileTree();
   /** For each file that is audited. */
   readonly #readers = new Map<string, EntryReader>();
   readonly #sweeper = new Sweeper(ROWS_PER_SWEEP);
   #hasSitemap = false;
-  #isSiteJudged = false;
+  /** Known once the last file has been read. */
+  #hasAllSitemaps: boolean | undefined;
+  #isFinished = false;
+  #final: Audited | undefined;
 
-  constructor(source: SitemapSource, scope: Scope, pagesWanted: number) {
-    this.source = source;
-    this.scope = scope;
-    this.pages = new PageChecker(pagesWanted);
+  constructor(plan: AuditPlan) {
+    this.plan = plan;
+    this.source = plan.source;
+    this.#findings = Findings.without(plan.ignored);
   }
 
   get bytes(): number {
-    return this.#inventory.bytes + this.pages.bytes + BYTES_PER_FILE * this.#readers.size;
+    const findings = this.#final?.findings ?? this.#findings;
+    return this.#inventory.bytes + findings.bytes + (this.plan.pages?.bytes ?? 0) + BYTES_PER_FILE * this.#readers.size;
   }
 
   async take(event: WalkStep, call: Call): Promise<void> {
     if (event.kind === "rows") return this.#takeRows(event, call);
     if (isBesideThePoint(event)) return;
+    const roots = await this.source.roots(call);
     if (event.kind !== "repeat") {
       this.#hasSitemap = true;
-      this.scope.noteSource(event.kind === "file" ? event.url : event.child.url);
+      this.plan.scope.noteSource(event.kind === "file" ? event.url : event.child.url);
     }
     this.#findings.examine("mention", this.#tree.mentionOf(event));
-    if (event.kind === "file") this.#takeFile(event, event.child, await this.source.roots(call));
+    if (event.kind === "file") this.#takeFile(event, event.child, roots);
   }
 
   #takeFile(sitemap: Sitemap, child: Child, roots: Roots): void {
     const { url, file } = sitemap;
+    const { scope } = this.plan;
     const undeclaredRoot = this.#tree.undeclaredRootOf(sitemap, child, roots);
     if (this.#tree.isCopy(sitemap, child)) return;
     const number = this.#inventory.register.addFile(url);
-    const origins = this.scope.originsFor(sitemap, roots);
-    const reader = new EntryReader(file, { number, sitemap: url, origins, now: this.#now });
+    const [origins, ownSites] = [scope.originsFor(sitemap, roots), scope.ownSites(roots)];
+    const reader = new EntryReader(file, { number, sitemap: url, origins, ownSites, now: this.#now });
     this.#readers.set(url, reader);
-    const { robots } = roots;
-    const refusal = robots && originOf(robots.url) === originOf(url) ? refusalOf(url, robots) : undefined;
+    const [address, { robots }] = [scope.isLocal ? child.url : url, roots];
+    const isGoverned = robots && originOf(robots.url) === originOf(address);
+    const refusal = isGoverned ? searchRulesOf(robots.file).page.refusal(address) : undefined;
     const { namespaces } = reader;
     this.#findings.examine("file", { place: { sitemap: url }, file, namespaces, refusal, undeclaredRoot });
     const listed = new Map<string, Place>();
     for (let from = 0; file.isIndex && from < file.rows; from += INDEX_BATCH) {
-      for (const entry of reader.read(file, from, Math.min(from + INDEX_BATCH, file.rows))) {
-        this.#findings.examine("entry", { ...entry, earlier: listed.get(entry.url) });
+      reader.read(new Rows(file, from, Math.min(from + INDEX_BATCH, file.rows)), new Map(), (entry) => {
+        entry.earlier = listed.get(entry.url);
         listed.set(entry.url, entry.place);
-      }
+        this.#examine(entry);
+      });
     }
   }
 
@@ -98,60 +119,79 @@ export class Auditor implements Surveyor<WalkStep> {
     const reader = this.#readers.get(url);
     if (!reader) return;
     this.#sweeper.did(to - from);
-    const runs = originRuns(valuesOf(urlsOf(file), from, to));
-    const robotsOfRuns: (RobotsTxt | undefined)[] = [];
-    for (const { origin } of runs) robotsOfRuns.push(await this.#robotsOf(origin, call));
-    for (const [i, run] of runs.entries()) {
-      let row = from + run.from;
-      for (const entry of reader.read(file, row, from + run.to)) {
-        const isNew = this.#inventory.add(entry, reader.facts.number, row++);
-        entry.refusal = refusalOf(entry.url, robotsOfRuns[i]);
-        this.#findings.examine("entry", entry);
-        if (isNew) this.pages.offer(entry.url, entry.place, robotsOfRuns[i], this.source.visit(call));
-      }
-    }
+    const { pages, sections } = this.plan;
+    const rows = new Rows(file, from, to);
+    const robots = new Map<string, RobotsTxt | undefined>();
+    for (const { origin } of rows.runs) if (!robots.has(origin)) robots.set(origin, await this.#robotsOf(origin, call));
+    reader.read(rows, robots, (entry, row) => {
+      const isNew = this.#inventory.add(entry, row);
+      this.#examine(entry);
+      pages?.offer(entry, isNew);
+      if (isNew) sections?.add(entry.url);
+    });
+  }
+
+  #examine(entry: Entry): void {
+    entry.layout.isSound ||= this.#findings.examine("layout", entry);
+    this.#findings.examine("entry", entry);
   }
 
   async #robotsOf(origin: string, call: Call): Promise<RobotsTxt | undefined> {
-    if (this.scope.isLocal) return undefined;
+    if (this.plan.scope.isLocal) {
+      const { robots } = await this.source.roots(call);
+      return robots && siteOf(originOf(robots.url)) === siteOf(origin) ? robots : undefined;
+    }
     const robots = await (await this.source.site(call)).robotsOf(origin);
     if (robots?.isUnavailable) call.warn(`No URL was checked against ${robots.url}, which could not be read.`);
     return robots;
   }
 
   async finish(call: Call): Promise<void> {
-    if (!this.#isSiteJudged) this.#judgeSite(await this.source.roots(call));
-    this.#isSiteJudged = true;
-    await this.pages.run(this.source.visit(call), this.#findings);
+    const roots = await this.source.roots(call);
+    this.#hasAllSitemaps ??= this.#judgeSite(roots);
+    await this.plan.pages?.run(call, roots);
+    this.#isFinished = true;
   }
 
-  #judgeSite(roots: Roots): void {
+  /** Tells whether the site has sitemaps, and all were read. */
+  #judgeSite(roots: Roots): boolean {
+    const { scope } = this.plan;
+    const sitemaps = this.#readers.size;
     // A site that answers nothing at all has not been audited.
-    const refusal = this.#readers.size === 0 && this.source.refusal(roots);
+    const refusal = sitemaps === 0 && this.source.refusal(roots);
     if (refusal) throw refusal;
-    const place = { sitemap: this.scope.seed };
-    if (roots.seedFailure && isNamedLikeSitemap(this.scope.seed)) {
+    const place = { sitemap: scope.seed };
+    if (roots.seedFailure && isNamedLikeSitemap(scope.seed)) {
       this.#hasSitemap = true;
       this.#findings.examine("mention", { place, child: { certainty: "declared" }, outcome: roots.seedFailure });
     }
-    const { moments, links } = this.#inventory;
-    const facts = {
-      hasSitemap: this.#hasSitemap,
+    const declared = roots.robots?.file.sitemaps ?? [];
+    const wronglyDeclared = scope.isLocal
+      ? declared.filter((url) => isWrongOrigin(originOf(url), scope.ownSites(roots)))
+      : [];
+    const isWhole = this.source.coverage().complete;
+    this.#findings.examine("site", {
+      place,
+      inventory: this.#inventory,
+      hasSitemap: this.#hasSitemap || (scope.isLocal && declared.length > 0),
       forbiddenGuesses: roots.forbidden,
-      isWhole: this.source.coverage().complete,
-    };
-    this.#findings.examine("site", { place, moments, links, ...facts });
+      standsFor: scope.standsFor,
+      wronglyDeclared: wronglyDeclared.map((url) => ({ sitemap: join(scope.seed, "robots.txt"), url })),
+      sitemaps,
+      isWhole,
+    });
+    // The one file that was given may be only one of several.
+    const isPart = roots.list[0]?.from === "input" && declared.some((url) => !this.#readers.has(scope.reroute(url)));
+    return isWhole && !isPart && this.#inventory.register.listed > 0;
   }
 
-  report(): AuditReport {
-    const findings = fitted(this.#findings.list());
-    const total = (severity: Severity): number =>
-      findings.reduce((sum, finding) => sum + (finding.severity === severity ? finding.count : 0), 0);
-    const [sitemaps, urls] = [this.#readers.size, this.#inventory.register.listed];
-    return {
-      summary: { errors: total("error"), warnings: total("warning"), sitemaps, urls },
-      ...(this.pages.wanted > 0 && { pages_checked: this.pages.checked }),
-      findings,
-    };
+  /** The verdicts on pages may change while more are read, so they go into a copy of the findings. */
+  audited(): Audited {
+    if (this.#final) return this.#final;
+    const findings = this.#findings.copy();
+    const pages = this.plan.pages?.judge(findings, this.#hasAllSitemaps ?? false);
+    const audited = { findings, pages, sitemaps: this.#readers.size, urls: this.#inventory.register.listed };
+    if (this.#isFinished) this.#final = audited;
+    return audited;
   }
 }

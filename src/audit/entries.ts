@@ -1,25 +1,35 @@
 // Turns one file's rows into the entries that the checks look at.
+import type { RobotsTxt } from "../http/robots-txt.ts";
 import { valuesOf } from "../sitemap/column.ts";
-import { type DetailElement, parseDetails } from "../sitemap/details.ts";
 import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
-import { followsProtocol, Namespaces, prefixOf, SITEMAP_NAMESPACE } from "./namespaces.ts";
-import type { Entry } from "./subjects.ts";
+import { type OriginRun, originRuns } from "../urls/origin-runs.ts";
+import { Layouts } from "./layouts.ts";
+import { Namespaces } from "./namespaces.ts";
+import { isWrongOrigin } from "./scope.ts";
+import { searchRulesOf } from "./search-rules.ts";
+import type { Entry, FileFacts, Host } from "./subjects.ts";
+import { absoluteUrlOf, w3cTime } from "./values.ts";
 
-const FIELDS = new Set(["loc", "lastmod", "changefreq", "priority"]);
+/** Some rows of a file, decoded. */
+export class Rows {
+  readonly file: SitemapFile;
+  readonly from: number;
+  readonly urls: string[];
+  readonly runs: OriginRun[];
 
-export interface FileFacts {
-  /** The file's number in the register of URLs. */
-  number: number;
-  sitemap: string;
-  /** The origins whose URLs it may list. */
-  origins: string[];
-  now: number;
+  constructor(file: SitemapFile, from: number, to: number) {
+    this.file = file;
+    this.from = from;
+    this.urls = valuesOf(urlsOf(file), from, to);
+    this.runs = originRuns(this.urls);
+  }
 }
 
 /** It does not hold the file, which can be let go between calls. */
 export class EntryReader {
   readonly facts: FileFacts;
   readonly namespaces: Namespaces;
+  #layouts: Layouts | undefined;
   #news = 0;
 
   constructor(file: SitemapFile, facts: FileFacts) {
@@ -27,30 +37,39 @@ export class EntryReader {
     this.namespaces = new Namespaces(file);
   }
 
-  *read(file: SitemapFile, from: number, to: number): Generator<Entry> {
-    const { namespaces } = this;
-    const { sitemap, origins, now } = this.facts;
-    const [locs, urls, details] = [file.columns.loc, urlsOf(file), file.columns.details].map((column) =>
-      valuesOf(column, from, to),
-    );
-    for (const [i, loc] of locs.entries()) {
-      const outermost = parseDetails(details[i]);
-      const isEntry = followsProtocol(file) && (outermost?.name === "url" || outermost?.name === "sitemap");
-      const element = isEntry ? outermost : undefined;
-      const fields = element?.children.filter((child) => this.#isField(child, element)) ?? [];
-      const extensions = element?.children.filter((child) => namespaces.isExtension(child, element)) ?? [];
-      const line = (fields.find(({ name }) => name === "loc") ?? outermost)?.line;
-      const newsNumber = extensions.some(({ name }) => name === "news") ? ++this.#news : 0;
-      const place = { sitemap, line, url: loc };
-      yield { place, loc, url: urls[i], file, namespaces, element, fields, extensions, newsNumber, origins, now };
+  /** `robots` has the robots.txt of each origin that has a known one. */
+  read(rows: Rows, robots: Map<string, RobotsTxt | undefined>, take: (entry: Entry, row: number) => void): void {
+    const { file, from, urls, runs } = rows;
+    const { facts, namespaces } = this;
+    const to = from + urls.length;
+    const locs = file.urls ? valuesOf(file.columns.loc, from, to) : urls;
+    const details = valuesOf(file.columns.details, from, to);
+    const layouts = this.#layouts ?? new Layouts(namespaces);
+    const hosts = new Map<string, Host>();
+    for (const run of runs) {
+      const host = hosts.getOrInsertComputed(run.origin, (origin) => this.#hostOf(origin, robots.get(origin)));
+      for (let i = run.from; i < run.to; i++) {
+        const [loc, url, layout] = [locs[i], urls[i], layouts.of(details[i])];
+        const place = { sitemap: facts.sitemap, line: layout.line, url: loc };
+        const modified = w3cTime(layout.field.lastmod?.text ?? "");
+        const alternates = layout.links.map(({ attributes }) => {
+          const href = attributes.get("href") ?? "";
+          return href === loc ? url : absoluteUrlOf(href);
+        });
+        const newsNumber = layout.extensions.some(({ name }) => name === "news") ? ++this.#news : 0;
+        const earlier = undefined;
+        take(
+          { place, loc, url, host, file, facts, namespaces, layout, modified, alternates, newsNumber, earlier },
+          from + i,
+        );
+      }
     }
+    // Layouts keep the text of their last entries alive.
+    this.#layouts = to < file.rows ? layouts : undefined;
   }
 
-  #isField(child: DetailElement, entry: DetailElement): boolean {
-    if (!FIELDS.has(child.name)) return false;
-    const prefix = prefixOf(child.qualifiedName);
-    return (
-      !prefix || prefix === prefixOf(entry.qualifiedName) || this.namespaces.of(child, entry) === SITEMAP_NAMESPACE
-    );
+  #hostOf(origin: string, robotsTxt: RobotsTxt | undefined): Host {
+    const isWrong = isWrongOrigin(origin, this.facts.ownSites);
+    return { origin, isWrong, robotsTxt, robots: robotsTxt && searchRulesOf(robotsTxt.file) };
   }
 }

@@ -28,7 +28,8 @@ export class FileTree {
     if (!child.parent) {
       // The one file that was given may well be the child of a declared index.
       const isUndeclared = child.from === "input" ? declaresNone : child.from !== "robots_txt";
-      this.#undeclaredRoot = isUndeclared && !robots?.isUnavailable && file.format !== "llms" ? url : undefined;
+      this.#undeclaredRoot =
+        isUndeclared && robots?.isUnavailable === false && file.format !== "llms" ? url : undefined;
     }
     if (file.isIndex && !declaresNone) return undefined;
     const root = this.#undeclaredRoot;

@@ -1,39 +1,87 @@
-import type { Finding, Place } from "../answers/audit.ts";
+import type { Example, Finding, Place } from "../answers/audit.ts";
+import { shortened } from "../base/urls.ts";
+import { Occurrences } from "./occurrences.ts";
 import { MAX_EXAMPLES } from "./report.ts";
-import { RULES } from "./rules.ts";
-import type { Checks, Fault, Subjects } from "./subjects.ts";
+import { RULES, type Rule } from "./rules.ts";
+import type { Fault, Subjects, Verdict } from "./subjects.ts";
 
-/** Shows subjects to the rules, and keeps the count and the first examples of what each finds. */
+/** Twice what the protocol allows a URL. */
+const LONGEST_TEXT = 4096;
+
+/** All that one rule has found. */
+export interface Tally {
+  rule: Rule;
+  count: number;
+  occurrences: Occurrences;
+}
+
+interface Examiner {
+  check: (subject: never) => Verdict;
+  tally: Tally;
+}
+
+/** Shows subjects to the rules, and keeps what each finds. */
 export class Findings {
-  readonly #tallies = RULES.map(({ code, severity, message, fix, checks }): { checks: Checks; finding: Finding } => ({
-    checks,
-    finding: { code, severity, count: 0, message, fix, examples: [] },
-  }));
-  readonly #byKind = new Map<keyof Subjects, { check: unknown; finding: Finding }[]>();
+  readonly #tallies: Tally[];
+  readonly #examiners = new Map<string, Examiner[]>();
 
-  constructor() {
-    for (const { checks, finding } of this.#tallies) {
-      for (const [kind, check] of Object.entries(checks) as [keyof Subjects, unknown][]) {
-        this.#byKind.set(kind, [...(this.#byKind.get(kind) ?? []), { check, finding }]);
+  static without(ignored: readonly string[]): Findings {
+    const rules = RULES.filter(({ code }) => !ignored.includes(code));
+    return new Findings(rules.map((rule) => ({ rule, count: 0, occurrences: new Occurrences() })));
+  }
+
+  private constructor(tallies: Tally[]) {
+    this.#tallies = tallies;
+    for (const tally of this.#tallies) {
+      for (const [kind, check] of Object.entries(tally.rule.checks)) {
+        this.#examiners.getOrInsert(kind, []).push({ check, tally });
       }
     }
   }
 
-  examine<Kind extends keyof Subjects>(kind: Kind, subject: Subjects[Kind]): void {
-    for (const { check, finding } of this.#byKind.get(kind) ?? []) {
-      const verdict = (check as Checks[Kind])?.(subject);
-      if (Array.isArray(verdict)) for (const fault of verdict) note(finding, fault, subject.place);
-      else if (verdict) note(finding, verdict, subject.place);
-    }
+  get bytes(): number {
+    return this.#tallies.reduce((sum, { occurrences }) => sum + occurrences.bytes, 0);
   }
 
-  /** In the order of the rules, which puts errors first. */
+  copy(): Findings {
+    return new Findings(this.#tallies.map((tally) => ({ ...tally, occurrences: tally.occurrences.copy() })));
+  }
+
+  /** Tells whether the subject is free of faults. */
+  examine<Kind extends keyof Subjects>(kind: Kind, subject: Subjects[Kind]): boolean {
+    let isSound = true;
+    for (const { check, tally } of this.#examiners.get(kind) ?? []) {
+      const verdict = check(subject as never);
+      if (!verdict) continue;
+      for (const fault of "detail" in verdict ? [verdict] : verdict) {
+        note(tally, fault, subject.place);
+        isSound = false;
+      }
+    }
+    return isSound;
+  }
+
+  /** Of the rules that found something, in their order, which puts errors first. */
+  tallies(): Tally[] {
+    return this.#tallies.filter(({ count }) => count > 0);
+  }
+
   list(): Finding[] {
-    return this.#tallies.map(({ finding }) => finding).filter(({ count }) => count > 0);
+    return this.tallies().map(({ rule: { code, severity, message, fix }, count, occurrences }) => {
+      return { code, severity, count, message, fix, examples: occurrences.from(0).take(MAX_EXAMPLES).toArray() };
+    });
   }
 }
 
-function note(finding: Finding, fault: Fault, place: Place): void {
-  finding.count += fault.count ?? 1;
-  if (finding.examples.length < MAX_EXAMPLES) finding.examples.push({ ...place, ...fault });
+function note(tally: Tally, fault: Fault, place: Place): void {
+  const { sitemap, line, column, url, detail, count = 1 } = { ...place, ...fault };
+  const example: Example = {
+    sitemap,
+    line,
+    column,
+    url: url && shortened(url, LONGEST_TEXT),
+    detail: shortened(detail, LONGEST_TEXT),
+  };
+  tally.count += count;
+  tally.occurrences.add(example);
 }

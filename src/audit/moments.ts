@@ -1,12 +1,14 @@
 import type { Place } from "../answers/audit.ts";
 import { MINUTE } from "../dates/calendar.ts";
-import { MAX_EXAMPLES } from "./report.ts";
+import type { Entry } from "./subjects.ts";
 
 /** Finds the minute that most dates share, if there is one. Minutes, because a generator's stamps drift as it runs. */
 export class Moments {
   readonly #minutes: number[] = [];
   /** The candidate of a Boyer-Moore majority vote. */
-  #leader = { minute: 0, lead: 0, places: [] as Place[] };
+  #minute = 0;
+  #lead = 0;
+  #place: Place | undefined;
 
   get size(): number {
     return this.#minutes.length;
@@ -16,19 +18,19 @@ export class Moments {
     return 8 * this.size;
   }
 
-  add(time: number, place: Place): void {
+  add(time: number, { place, layout }: Entry): void {
     const minute = Math.floor(time / MINUTE);
     this.#minutes.push(minute);
-    if (this.#leader.lead === 0) this.#leader = { minute, lead: 0, places: [] };
-    const leader = this.#leader;
-    leader.lead += minute === leader.minute ? 1 : -1;
-    if (minute === leader.minute && leader.places.length < MAX_EXAMPLES) leader.places.push(place);
+    if (this.#lead === 0) {
+      this.#minute = minute;
+      this.#place = { sitemap: place.sitemap, line: layout.field.lastmod?.line, url: place.url };
+    }
+    this.#lead += minute === this.#minute ? 1 : -1;
   }
 
-  /** The commonest minute, provided that more than half share one. */
-  commonest(): { time: number; count: number; places: Place[] } {
-    const { minute, places } = this.#leader;
-    const count = this.#minutes.reduce((sum, other) => sum + (other === minute ? 1 : 0), 0);
-    return { time: minute * MINUTE, count, places };
+  /** The commonest minute and an entry that has it, provided that more than half share one. */
+  commonest(): { time: number; count: number; place: Place | undefined } {
+    const count = this.#minutes.reduce((sum, minute) => sum + (minute === this.#minute ? 1 : 0), 0);
+    return { time: this.#minute * MINUTE, count, place: this.#place };
   }
 }

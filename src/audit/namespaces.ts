@@ -12,6 +12,8 @@ export const EXTENSIONS = new Map([
   ["link", { prefix: "xhtml", namespace: "http://www.w3.org/1999/xhtml" }],
 ]);
 
+const FIELDS = new Set(["loc", "lastmod", "changefreq", "priority"]);
+
 export function followsProtocol({ format }: SitemapFile): boolean {
   return format === "urlset" || format === "sitemapindex";
 }
@@ -25,10 +27,12 @@ export class Namespaces {
   /** As written, with any prefix. */
   readonly rootName: string;
   readonly ofRoot: string | undefined;
+  readonly followsProtocol: boolean;
   readonly #declared = new Map<string, string>();
 
-  constructor({ root }: SitemapFile) {
-    const tag = root?.tag ?? "";
+  constructor(file: SitemapFile) {
+    this.followsProtocol = followsProtocol(file);
+    const tag = file.root?.tag ?? "";
     for (const [, prefix = "", , namespace] of tag.matchAll(/\sxmlns(?::([^\s=]+))?\s*=\s*(["'])(.*?)\2/gs)) {
       this.#declared.set(prefix, namespace);
     }
@@ -36,11 +40,19 @@ export class Namespaces {
     this.ofRoot = this.#declared.get(prefixOf(this.rootName));
   }
 
-  /** The namespace of an entry or of one of its children. */
-  of(element: DetailElement, entry: DetailElement): string | undefined {
+  /** The namespace of an element, given those around it from the inside out. */
+  of(element: DetailElement, ...around: DetailElement[]): string | undefined {
     const prefix = prefixOf(element.qualifiedName);
     const attribute = prefix ? `xmlns:${prefix.toLowerCase()}` : "xmlns";
-    return element.attributes.get(attribute) ?? entry.attributes.get(attribute) ?? this.#declared.get(prefix);
+    const declaring = [element, ...around].find(({ attributes }) => attributes.has(attribute));
+    return declaring?.attributes.get(attribute) ?? this.#declared.get(prefix);
+  }
+
+  /** Whether an entry's child is meant as one of the protocol's own fields. */
+  isField(child: DetailElement, entry: DetailElement): boolean {
+    if (!FIELDS.has(child.name)) return false;
+    const prefix = prefixOf(child.qualifiedName);
+    return !prefix || prefix === prefixOf(entry.qualifiedName) || this.of(child, entry) === SITEMAP_NAMESPACE;
   }
 
   /** Whether an entry's child is meant as one of Google's extensions, and is not another vocabulary's namesake. */

@@ -1,8 +1,9 @@
 // The audit's answer, and how it is kept small.
 
-import type { Example, Finding } from "../answers/audit.ts";
+import type { AuditReport, Example, Finding, Occurrence, Severity } from "../answers/audit.ts";
 import { sizeAsJson } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
+import type { Audited } from "./auditor.ts";
 
 export const MAX_EXAMPLES = 5;
 /** Leaves room for the envelope and its warnings within 20 KB. */
@@ -31,4 +32,17 @@ export function fitted(all: Finding[]): Finding[] {
     if (!spare.sort((a, b) => sizeAsJson(b) - sizeAsJson(a))[0]?.pop()) break;
   }
   return findings;
+}
+
+/** With `occurrences`, the findings have no examples. */
+export function reportOf({ findings: found, sitemaps, urls, pages }: Audited, occurrences?: Occurrence[]): AuditReport {
+  const findings = fitted(found.list().map((finding) => (occurrences ? { ...finding, examples: [] } : finding)));
+  const total = (severity: Severity): number =>
+    findings.reduce((sum, finding) => sum + (finding.severity === severity ? finding.count : 0), 0);
+  return {
+    summary: { errors: total("error"), warnings: total("warning"), sitemaps, urls },
+    ...(pages && { pages_checked: pages.checked }),
+    findings,
+    ...(occurrences && { occurrences }),
+  };
 }

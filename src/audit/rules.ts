@@ -4,6 +4,7 @@ import { invalidExtension } from "./checks/extensions.ts";
 import * as fields from "./checks/fields.ts";
 import * as files from "./checks/files.ts";
 import * as hreflang from "./checks/hreflang.ts";
+import * as links from "./checks/links.ts";
 import * as locations from "./checks/locations.ts";
 import * as pages from "./checks/pages.ts";
 import { wrongNamespace } from "./checks/vocabulary.ts";
@@ -25,6 +26,20 @@ export const RULES: readonly Rule[] = [
     message: "The site has no sitemap that could be found.",
     fix: "Publish /sitemap.xml and name it in a Sitemap line of robots.txt.",
     checks: files.noSitemap,
+  },
+  {
+    code: "no_urls",
+    severity: "error",
+    message: "The sitemaps list no page.",
+    fix: "Check the generator's base URL and filters, and build again.",
+    checks: files.noUrls,
+  },
+  {
+    code: "wrong_host",
+    severity: "error",
+    message: "URLs are on a development address, or none is on the production origin.",
+    fix: "Build with the production base URL.",
+    checks: locations.wrongHost,
   },
   {
     code: "unreachable",
@@ -83,6 +98,13 @@ export const RULES: readonly Rule[] = [
     checks: locations.invalidUrl,
   },
   {
+    code: "repeated_field",
+    severity: "error",
+    message: "An entry has a field twice.",
+    fix: "Keep one of them.",
+    checks: fields.repeatedField,
+  },
+  {
     code: "invalid_lastmod",
     severity: "error",
     message: "A lastmod is not a W3C Datetime.",
@@ -106,7 +128,7 @@ export const RULES: readonly Rule[] = [
   {
     code: "blocked_by_robots",
     severity: "error",
-    message: "robots.txt forbids Googlebot a listed URL or a sitemap.",
+    message: "robots.txt forbids Googlebot a listed URL, image or video, or a sitemap.",
     fix: "Allow it in robots.txt, or stop listing it.",
     checks: locations.blockedByRobots,
   },
@@ -146,11 +168,25 @@ export const RULES: readonly Rule[] = [
     checks: pages.pageBroken,
   },
   {
+    code: "page_soft_404",
+    severity: "error",
+    message: "A listed page answers 200, but is an error page.",
+    fix: "Restore the page, or answer 404 and stop listing it.",
+    checks: pages.pageSoft404,
+  },
+  {
     code: "page_noindex",
     severity: "error",
     message: "A listed page asks not to be indexed.",
     fix: "Remove the noindex, or stop listing the page.",
     checks: pages.pageNoindex,
+  },
+  {
+    code: "link_broken",
+    severity: "error",
+    message: "A link, an image, a script or an alternate does not load.",
+    fix: "Correct or remove the link, or restore its target.",
+    checks: links.linkBroken,
   },
   {
     code: "not_in_robots",
@@ -188,6 +224,13 @@ export const RULES: readonly Rule[] = [
     checks: fields.futureLastmod,
   },
   {
+    code: "implausible_lastmod",
+    severity: "warning",
+    message: "A lastmod lies before 1990.",
+    fix: "Leave it out where the date is unknown.",
+    checks: fields.implausibleLastmod,
+  },
+  {
     code: "uniform_lastmod",
     severity: "warning",
     message: "Nearly all URLs have the same lastmod, so it tells crawlers nothing.",
@@ -202,6 +245,13 @@ export const RULES: readonly Rule[] = [
     checks: hreflang.hreflangNotReturned,
   },
   {
+    code: "hreflang_no_self",
+    severity: "warning",
+    message: "A page's alternates leave out the page itself.",
+    fix: "Add an alternate with its own language and URL.",
+    checks: hreflang.hreflangNoSelf,
+  },
+  {
     code: "page_redirects",
     severity: "warning",
     message: "A listed page redirects.",
@@ -214,5 +264,26 @@ export const RULES: readonly Rule[] = [
     message: "A listed page names another address as canonical.",
     fix: "List the canonical address, or correct the page's canonical link.",
     checks: pages.pageNotCanonical,
+  },
+  {
+    code: "anchor_broken",
+    severity: "warning",
+    message: "A link's fragment is not in the page that it leads to.",
+    fix: "Correct the fragment, or give the element that id.",
+    checks: links.anchorBroken,
+  },
+  {
+    code: "page_not_listed",
+    severity: "warning",
+    message: "An indexable page is linked, but in no sitemap.",
+    fix: "List it, or mark it noindex.",
+    checks: links.pageNotListed,
+  },
+  {
+    code: "orphan_page",
+    severity: "warning",
+    message: "No other page links to a listed page.",
+    fix: "Link to it, or stop listing it.",
+    checks: links.orphanPage,
   },
 ];

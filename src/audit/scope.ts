@@ -1,5 +1,6 @@
 // Which site is being audited, and where it is served from.
 import { originOf, shortened, siteOf } from "../base/urls.ts";
+import { isName, isPublicAddress, withoutBrackets } from "../net/addresses.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
 import type { Sitemap } from "../sources/sitemaps/lists.ts";
@@ -7,22 +8,32 @@ import type { Roots } from "../sources/sitemaps/roots.ts";
 
 const ROWS_SAMPLED = 1000;
 const FILES_NAMED = 3;
+const DEVELOPMENT_NAME = /(?:^localhost|\.localhost|\.local)\.?$/;
 
 function commonestOrigin(file: SitemapFile): string | undefined {
   const groups = Map.groupBy(valuesOf(urlsOf(file), 0, Math.min(file.rows, ROWS_SAMPLED)), originOf);
   return [...groups].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
 }
 
+/** Whether an origin is a developer's machine, other than these sites. */
+export function isWrongOrigin(origin: string, ownSites: string[]): boolean {
+  if (ownSites.includes(siteOf(origin))) return false;
+  const host = withoutBrackets(new URL(origin).hostname);
+  return isName(host) ? DEVELOPMENT_NAME.test(host) : !isPublicAddress(host, false);
+}
+
 export class Scope {
-  /** The URL or the local file that was given. */
+  /** The URL, the file or the folder that was given. */
   readonly seed: string;
   readonly isLocal: boolean;
   /** The production origin, if the seed only stands for it. */
   readonly standsFor: string | undefined;
-  #localOrigin: string | undefined;
+  /** Where local files are published. */
+  localOrigin: string | undefined;
   readonly #foreign = { count: 0, named: [] as string[] };
 
-  constructor(seed: string, isLocal: boolean, standsFor: string | undefined) {
+  constructor(seed: string, isLocal: boolean, standsFor: string | undefined, localOrigin = standsFor) {
+    this.localOrigin = localOrigin;
     this.seed = seed;
     this.isLocal = isLocal;
     this.standsFor = standsFor;
@@ -38,14 +49,19 @@ export class Scope {
   /** A file may list its own origin's URLs and, wherever it is kept, those of the site that declares it. */
   originsFor({ url, file }: Sitemap, roots: Roots): string[] {
     if (this.isLocal) {
-      this.#localOrigin ??= this.standsFor ?? commonestOrigin(file);
-      return this.#localOrigin ? [this.#localOrigin] : [];
+      this.localOrigin ??= commonestOrigin(file);
+      return this.localOrigin ? [this.localOrigin] : [];
     }
     const typed = originOf(this.seed);
     const home = roots.origins.findLast((origin) => siteOf(origin) === siteOf(typed)) ?? typed;
     const published = (origin: string): string =>
       siteOf(origin) === siteOf(typed) ? (this.standsFor ?? origin) : origin;
     return [...new Set([originOf(url), home].map(published))];
+  }
+
+  /** The live site that is audited and the one that it stands for, as `siteOf` gives them. */
+  ownSites({ origins }: Roots): string[] {
+    return [...(this.isLocal ? [] : origins), ...(this.standsFor ? [this.standsFor] : [])].map(siteOf);
   }
 
   /** Notes where a sitemap was requested. */

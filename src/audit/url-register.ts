@@ -69,7 +69,11 @@ export class UrlRegister {
     const isRepeat = this.isListed(id) && (records[at + FILE] === file || (records[at + FLAGS] & purpose) !== 0);
     const earlier = isRepeat ? this.placeOf(id) : undefined;
     if (!this.isListed(id)) this.listed++;
-    if (hasAlternates || !this.hasAlternates(id)) records.set([file, row, line ?? 0], at + FILE);
+    if (hasAlternates || !this.hasAlternates(id)) {
+      records[at + FILE] = file;
+      records[at + ROW] = row;
+      records[at + LINE] = line ?? 0;
+    }
     records[at + FLAGS] |= LISTED | purpose | (hasAlternates ? HAS_ALTERNATES : 0);
     return earlier;
   }

@@ -1,21 +1,22 @@
 // The forms that values must have. The reader forgives much more than this.
 
 import { shortened, withoutCredentials } from "../base/urls.ts";
-import { offsetSize, timeOfDay, utcDay } from "../dates/calendar.ts";
+import { readCommonForm } from "../dates/common.ts";
+import { normalForm } from "../sitemap/location.ts";
 
 const W3C_DATETIME =
-  /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:T([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?(?:Z|([+-])(\d\d):(\d\d)))?)?)?$/;
+  /^\d{4}(?:-\d\d(?:-\d\d(?:T(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?)?)?$/;
+const FIRST_DAY = "0001-01-01";
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)$/;
 /** Letters beyond ASCII are fine: the protocol takes IRIs too. */
 const NEEDS_ENCODING = /[ \t\n\r<>"\\]|%(?![\da-f]{2})/i;
 
 /** Epoch ms of a date's first moment by https://www.w3.org/TR/NOTE-datetime, or NaN. */
 export function w3cTime(text: string): number {
-  const match = W3C_DATETIME.exec(text);
-  if (!match) return Number.NaN;
-  const [, year, month = 1, day = 1, hour = 0, minute = 0, second = 0, sign, zoneHours = 0, zoneMinutes = 0] = match;
-  const offset = offsetSize(+zoneHours, +zoneMinutes) * (sign === "-" ? -1 : 1);
-  return utcDay(+year, +month, +day) + timeOfDay(+hour, +minute, +second) - offset;
+  if (!W3C_DATETIME.test(text)) return Number.NaN;
+  const full = text.length < FIRST_DAY.length ? text + FIRST_DAY.slice(text.length) : text;
+  // The usual reader takes the year 1, which generators print for "no date", as none.
+  return full.startsWith(FIRST_DAY) ? Date.parse(full) : readCommonForm(full);
 }
 
 export function isDecimalWithin(text: string, least: number, most: number): boolean {
@@ -24,6 +25,11 @@ export function isDecimalWithin(text: string, least: number, most: number): bool
 
 export function isAbsoluteUrl(text: string): boolean {
   return /^https?:\/\/[^/]/i.test(text) && URL.canParse(text);
+}
+
+/** An absolute URL in normal form and without a fragment, or else `undefined`. */
+export function absoluteUrlOf(text: string): string | undefined {
+  return isAbsoluteUrl(text) ? normalForm(text) : undefined;
 }
 
 /** The first character that a URL must not hold as it is. */
@@ -39,4 +45,9 @@ export function comparable(url: string): string {
 /** A site's text as a message shows it. */
 export function quoted(text: string): string {
   return JSON.stringify(shortened(withoutCredentials(text), 80));
+}
+
+/** The key with the highest count; of equals, the first. */
+export function commonestOf(counts: Map<string, number>): string | undefined {
+  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
 }

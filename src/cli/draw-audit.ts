@@ -9,17 +9,20 @@ function drawExample({ sitemap, line, column, url, detail }: Example, { severity
 }
 
 function drawFinding(finding: Finding): string[] {
-  const { count, examples, message, fix } = finding;
+  const { code, count, examples, message, fix } = finding;
   const others = count - examples.length;
   return [
     ...examples.map((example) => drawExample(example, finding)),
-    ...(others > 0 ? [`  and ${others.toLocaleString("en")} more`] : []),
+    ...(others > 0 ? [`  and ${others.toLocaleString("en")} more: --code ${code} lists them all`] : []),
     `  ${message} ${fix}`,
     "",
   ];
 }
 
-export function drawAudit({ summary, findings, pages_checked }: AuditReport): string {
+export function drawAudit({ summary, findings: all, occurrences, pages_checked }: AuditReport): string {
+  const findings = occurrences
+    ? all.filter(({ code }) => code === occurrences[0]?.code).map((finding) => ({ ...finding, examples: occurrences }))
+    : all;
   const found = `${counted(summary.errors, "error")} and ${counted(summary.warnings, "warning")}`;
   const read = `${counted(summary.sitemaps, "sitemap")} with ${counted(summary.urls, "URL")}`;
   const pages = pages_checked === undefined ? "" : `; ${counted(pages_checked, "page")} checked`;

@@ -31,6 +31,8 @@ export interface PageOptions {
   isLaterPiece?: boolean;
   /** `contentType` is "" where the site names none. */
   wantsBody?(contentType: string): boolean;
+  /** How long a request may wait for its turn, if not until the call's deadline. */
+  maxWaitMs?: number;
 }
 
 export interface PageRequest {
@@ -143,7 +145,11 @@ export class PageDownloader {
     const visit = this.#visit;
     const { call, services } = visit;
     const { usesCache, isLaterPiece, wantsBody } = this.#options;
-    const options = { delayMs, maxWaitMs: call.remainingMs, readsFailure: mayHideBotCheck };
+    const options = {
+      delayMs,
+      maxWaitMs: Math.min(call.remainingMs, this.#options.maxWaitMs ?? Infinity),
+      readsFailure: mayHideBotCheck,
+    };
     if (given || !usesCache || !services.cache.hasRoom) {
       const headers = {
         accept: ACCEPT[form],

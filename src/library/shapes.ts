@@ -26,6 +26,8 @@ export interface AuditReport {
   /** Present if pages were asked for. */
   pages_checked?: number;
   findings: Finding[];
+  /** Those of `code`, in place of the findings' examples. */
+  occurrences?: Occurrence[];
 }
 
 export interface Example {
@@ -43,6 +45,16 @@ export interface Finding {
   message: string;
   fix: string;
   examples: Example[];
+}
+
+export interface Occurrence {
+  sitemap: string;
+  line?: number;
+  column?: number;
+  url?: string;
+  detail: string;
+  code: string;
+  severity: Severity;
 }
 
 export interface Place {
@@ -456,8 +468,29 @@ export interface Tools {
       url: string;
       /** Also request this many listed pages, to find broken, redirected, noindex and non-canonical ones. */
       check_pages?: number;
-      /** For a staging server: the production origin that its sitemaps name, like https://example.com. Those URLs are requested from staging. */
+      /** Read every page, to find also broken links and anchors, orphans and unlisted pages. */
+      check_links?: boolean;
+      /** Check links to other hosts too. */
+      check_external?: boolean;
+      /** Pages to request at most. */
+      max_pages?: number;
+      /** URL patterns. */
+      rules?: {
+        /** Links to follow even if they look like a trap. */
+        include?: string[];
+        /** Pages and links to leave unchecked. */
+        exclude?: string[];
+      };
+      /** For a staging server: the production origin that its sitemaps name. */
       stands_for?: string;
+      /** Codes to leave out. */
+      ignore?: string[];
+      /** Give every occurrence of this code. */
+      code?: string;
+      /** Occurrences in a page, by default 100. */
+      limit?: number;
+      /** meta.pagination.next_cursor of the page before. Keep the other arguments the same. */
+      cursor?: string;
     };
     data: AuditReport;
   };

@@ -1,5 +1,6 @@
 import { askSite } from "./ask.ts";
 import { auditSitemaps } from "./audit.ts";
+import { checkUrls } from "./check.ts";
 import { discoverSitemaps } from "./discover.ts";
 import { fetchPage } from "./fetch.ts";
 import { buildCrawlFrontier } from "./frontier.ts";
@@ -18,6 +19,7 @@ export const COMMANDS: readonly Command[] = [
   discoverSitemaps,
   listSitemapUrls,
   auditSitemaps,
+  checkUrls,
 ];
 
 export const TOOLS = COMMANDS.filter((record): record is Tool => "annotations" in record);

@@ -1,4 +1,7 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Settings } from "../../src/services.ts";
+import { temporaryFolder } from "../support/folders.ts";
 import { type Json, openScout } from "../support/scout.ts";
 import { type Listed, type Route, serveSite, urlset } from "../support/site.ts";
 
@@ -37,4 +40,18 @@ export async function audit(routes: Record<string, Route>, args: Json = {}, sett
   const envelope = await scout.ok("audit_sitemaps", { ...args, url: site.origin + (args.url ?? "") });
   const examples = (code: string): Json[] => envelope.data.findings.find((each: Json) => each.code === code).examples;
   return { ...envelope, site, examples, counts: countsOf(envelope) };
+}
+
+/** One link a line. */
+export const linksTo = (links: string[]): string => links.map((link) => `<a href="${link}">Link</a>`).join("\n");
+
+/** A built site in a temporary folder, where `{origin}` stands for https://tea.test. Use with `using`. */
+export function builtSite(files: Record<string, string | Uint8Array>) {
+  const folder = temporaryFolder();
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder.path, name)), { recursive: true });
+    const filled = typeof content === "string" ? content.replaceAll("{origin}", "https://tea.test") : content;
+    writeFileSync(join(folder.path, name), filled);
+  }
+  return folder;
 }

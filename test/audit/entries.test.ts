@@ -10,6 +10,7 @@ const withInner = (inners: string[]): Listed[] => inners.map((inner, i) => ({ pa
 const VIDEO = { thumbnail_loc: "https://cdn.test/t.jpg", title: "T", description: "D", player_loc: "https://v.test/1" };
 const NEWS = { publication: { name: "Leaf", language: "zh-cn" }, publication_date: "2024-05-01", title: "T" };
 const video = (changes: object): string => elements("video", { video: { ...VIDEO, ...changes } });
+const image = (loc: string): string => elements("image", { image: { loc } });
 const news = (changes: object): string => elements("news", { news: { ...NEWS, ...changes } });
 
 describe("values", () => {
@@ -23,10 +24,11 @@ describe("values", () => {
       ...withField("priority", ["0", "1", ".5", "1.000", "+0.25"]),
       ...withField("changefreq", ["always", "never"]),
       ...withInner([
-        tags.map((tag) => alternate(tag, "/listed-nowhere")).join(""),
+        tags.map((tag) => alternate(tag, "/listed-nowhere")).join("") + alternate("fr", "/p0#top"),
         '<xhtml:link rel="alternate" media="print" href="/print"/>',
         '<shop:image xmlns:shop="urn:shop">any</shop:image><shop:priority xmlns:shop="urn:shop">9</shop:priority>',
         video({ duration: 28_800, rating: "5.0", live: "Yes" }) + news({}),
+        image("https://cdn.test/private/a.png"),
         elements("image", { image: { loc: "https://cdn.test/a.png", caption: "" } }),
       ]),
     ]);
@@ -42,10 +44,46 @@ describe("values", () => {
     ["invalid_changefreq", withField("changefreq", ["Daily", "fortnightly"])],
     ["invalid_url", ["page.html", "ftp://tea.test/a", "undefined", "/a b", "/50%off", `/${"x".repeat(2048)}`]],
     ["invalid_url", ["www.tea.test/a"]],
-    ["other_host", ["https://tea.test/", "http://127.0.0.1/a"]],
+    ["other_host", ["https://tea.test/", "https://localhost.tea.test/"]],
+    [
+      "wrong_host",
+      ["localhost:1313", "127.0.0.1", "0.0.0.0:4000", "10.1.2.3", "[::1]", "tea.local"].map(
+        (host) => `http://${host}/`,
+      ),
+    ],
+    ["implausible_lastmod", withField("lastmod", ["1970-01-01T00:00:00Z", "1989", "0001-01-01T00:00:00+00:00"])],
+    [
+      "repeated_field",
+      withInner([
+        "<priority>1</priority><priority>1</priority>",
+        video({}).replace("<video:title>", "<video:title>U</video:title>$&"),
+      ]),
+    ],
+    ["hreflang_no_self", withInner([alternate("de", "/de")])],
+    ["invalid_hreflang", withInner([alternate("en", "/p0") + alternate("EN", "/other")])],
+    [
+      "blocked_by_robots",
+      withInner([
+        image("{origin}/private/a.png"),
+        video({ thumbnail_loc: "{origin}/private" }),
+        video({ content_loc: "{origin}/private.mp4" }),
+      ]),
+    ],
+    [
+      "wrong_namespace",
+      withInner([image("{origin}/a").replaceAll("image:loc", "loc"), news({}).replaceAll("news:name", "name")]),
+    ],
+    [
+      "invalid_extension",
+      withInner([
+        "<image:loc>{origin}/a.png</image:loc>",
+        news({ publication: { name: "Leaf", language: "xx" } }),
+        video({}).replace("<video:title>", '<video:restriction relationship="allow">IE UK</video:restriction>$&'),
+      ]),
+    ],
     ["missing_loc", [""]],
     ["blocked_by_robots", ["/private", "/private/a"]],
-    ["invalid_hreflang", withInner(tags.map((tag) => alternate(tag, "/x")))],
+    ["invalid_hreflang", withInner(tags.map((tag, i) => alternate(tag, `/p${i}`)))],
     ["invalid_hreflang", withInner(['<xhtml:link rel="alternate" hreflang="de" href="/de"/>'])],
     ["wrong_namespace", withInner(["<lastMod>2020</lastMod>", "<geo:place>Assam</geo:place>"])],
     [
@@ -77,6 +115,14 @@ describe("values", () => {
     expect(examples("blocked_by_robots")).toMatchObject([{ url: `${site.origin}/b` }]);
   });
 
+  test("an image is judged for Googlebot-Image, which may have rules of its own", async () => {
+    const robots =
+      "User-agent: *\nDisallow: /a\nUser-agent: Googlebot-Image\nDisallow: /b\nSitemap: {origin}/sitemap.xml";
+    const sitemap = extended(withInner([image("{origin}/a.png"), image("{origin}/b.png")]));
+    const { examples, site } = await audit({ "/robots.txt": robots, "/sitemap.xml": sitemap });
+    expect(examples("blocked_by_robots")).toMatchObject([{ url: `${site.origin}/b.png` }]);
+  });
+
   test("a feed is not held to the protocol's dates, namespace or hosts", async () => {
     const item = "<item><link>https://tea.test/a</link><pubDate>Tue, 2 Jan 2024 10:00:00 GMT</pubDate></item>";
     const { counts } = await audit({ "/sitemap.xml": `<rss><channel>${item}<item/></channel></rss>` });
@@ -104,12 +150,12 @@ describe("entries together", () => {
     const dated = (same: number, others: number) =>
       auditOf(withField("lastmod", [...series("", others, 2001), ...Array(same).fill("2024-05-01T10:00:00Z")]));
     const audits = await Promise.all([dated(9, 0), dated(8, 2), dated(18, 2)]);
-    expect(audits.map(({ counts }) => counts)).toEqual([{}, {}, { uniform_lastmod: 18 }]);
+    expect(audits.map(({ counts }) => counts)).toEqual([{}, {}, { uniform_lastmod: 1 }]);
   });
 
   test("return links are found across files, and not missed in a file that failed", async () => {
-    const english = [{ path: "/en", inner: ["de", "fr", "es"].map((tag) => alternate(tag, `/${tag}`)).join("") }];
-    const others = [{ path: "/de", inner: alternate("en", "/en") }, "/fr"];
+    const english = [{ path: "/en", inner: ["en", "de", "fr", "es"].map((tag) => alternate(tag, `/${tag}`)).join("") }];
+    const others = [{ path: "/de", inner: alternate("en", "/en") + alternate("de", "/de") }, "/fr"];
     const whole = await twoFiles(english, others);
     expect(whole.examples("hreflang_not_returned")).toMatchObject([{ line: 3, url: `${whole.site.origin}/en` }]);
     expect((await twoFiles(english, others, ["/gone"])).counts).toEqual({ unreachable: 1 });

@@ -6,15 +6,33 @@ import { htmlPage, type Route, redirectTo, series, serveSite, sitemapIndex, urls
 import { audit, countsOf, ROBOTS } from "./audit.ts";
 
 const PAGES = urlset(["/a", "/b"]);
+const FEED = "<rss><channel><item><link>{origin}/a</link></item></channel></rss>";
+const FEED_LINK = '<link rel="alternate" type="application/rss+xml" href="/feed">';
 const declaring = (...paths: string[]): string => paths.map((path) => `Sitemap: {origin}${path}\n`).join("");
 
 test.each<[string, Record<string, Route>, Record<string, number>]>([
   ["no sitemap", { "/robots.txt": "", "*": htmlPage("Hello") }, { no_sitemap: 1 }],
   ["only an llms.txt", { "/robots.txt": "", "/llms.txt": "# Tea\n- [A](/a)\n" }, { no_sitemap: 1 }],
+  ["only a feed", { "/robots.txt": "", "/": htmlPage("Hello", FEED_LINK), "/feed": FEED }, { no_sitemap: 1 }],
+  ["a declared feed", { "/robots.txt": declaring("/feed"), "/feed": FEED }, {}],
+  [
+    "an empty file beside a failing one",
+    { "/sitemap.xml": sitemapIndex(["/1", "/2"]), "/1": urlset([]) },
+    { unreachable: 1, empty_sitemap: 1 },
+  ],
+  [
+    "a declared twin",
+    {
+      "/robots.txt": declaring("/sitemap.xml", "/sitemap.xml.gz"),
+      "/sitemap.xml": PAGES,
+      "/sitemap.xml.gz": { body: PAGES, gzip: true },
+    },
+    {},
+  ],
   ["a declared llms.txt", { "/robots.txt": declaring("/llms.txt"), "/llms.txt": "# Tea\n- [A](/a)\n" }, {}],
   ["a declared file that is missing", {}, { unreachable: 1 }],
   ["a declared page", { "/sitemap.xml": htmlPage("Hello") }, { not_a_sitemap: 1 }],
-  ["an empty file", { "/sitemap.xml": urlset([]) }, { empty_sitemap: 1 }],
+  ["an empty file", { "/sitemap.xml": urlset([]) }, { no_urls: 1, empty_sitemap: 1 }],
   ["a text list", { "/sitemap.xml": "{origin}/a\n{origin}/private\n" }, { blocked_by_robots: 1 }],
   ["an undeclared file", { "/robots.txt": "", "/sitemap.xml": PAGES }, { not_in_robots: 1 }],
   ["a gzipped twin", { "/sitemap.xml": PAGES, "/sitemap.xml.gz": { body: PAGES, gzip: true } }, {}],
@@ -26,7 +44,7 @@ test.each<[string, Record<string, Route>, Record<string, number>]>([
   ],
   ["an index of declared files", { "/sitemap.xml": PAGES, "/sitemap_index.xml": sitemapIndex(["/sitemap.xml"]) }, {}],
   ["a child listed twice", { "/sitemap.xml": sitemapIndex(["/1", "/1"]), "/1": PAGES }, { duplicate_url: 1 }],
-  ["an index that lists itself", { "/sitemap.xml": sitemapIndex(["/sitemap.xml"]) }, { index_cycle: 1 }],
+  ["an index that lists itself", { "/sitemap.xml": sitemapIndex(["/sitemap.xml"]) }, { no_urls: 1, index_cycle: 1 }],
   [
     "a nested index that is declared too",
     {

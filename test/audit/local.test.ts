@@ -19,16 +19,17 @@ async function auditFile(name: string, args: object = {}): Promise<Json> {
 test("a build folder is read from its index, and printed as a compiler would", async () => {
   const text = drawAudit((await auditFile("sitemap.xml")).data).replaceAll(`${BUILD}/`, "");
   expect(text.match(/^\S+ (?:error|warning):/gm)).toEqual([
+    "maps/pages.xml:8: error:",
     "sitemap.xml:4: error:",
     "maps/pages.xml:6: error:",
-    "maps/pages.xml:8: warning:",
   ]);
-  expect(text).toEndWith("2 errors and 1 warning in 2 sitemaps with 3 URLs.\n");
+  expect(text).toEndWith("3 errors and 0 warnings in 2 sitemaps with 3 URLs.\n");
 });
 
-test("stands_for names a local file's host, and check_pages only warns", async () => {
+test("stands_for names a local file's host, and pages that were asked for are missed", async () => {
   const envelope = await auditFile("maps/pages.xml", { stands_for: "coffee.test", check_pages: 3 });
-  expect(countsOf(envelope)).toEqual({ invalid_lastmod: 1, other_host: 3 });
+  expect(countsOf(envelope)).toEqual({ wrong_host: 2, invalid_lastmod: 1, other_host: 2 });
+  expect(envelope.meta.coverage.complete).toBe(false);
   expect(envelope.meta.warnings).toEqual([expect.stringContaining("makes no request")]);
 });
 

@@ -6,7 +6,56 @@ import { audit, countsOf, ROBOTS } from "./audit.ts";
 const headed = (head: string): Reply => htmlPage("Text", head);
 const tagged = (value: string): Reply => ({ headers: { "x-robots-tag": value }, body: "Text" });
 
+const ELSEWHERE = { "/new": htmlPage("New"), "/ring": redirectTo("/ring"), "/404": htmlPage("<h1>404</h1>") };
+
 describe("check_pages", () => {
+  test("a page that is what any address gets is missing, unless it is the home page", async () => {
+    const home = htmlPage("Welcome to the tea shop");
+    const routes = { "/sitemap.xml": urlset(["/", "/real", "/deleted"]), "/real": htmlPage("Sencha"), "*": home };
+    const { counts, examples, site } = await audit(routes, { check_pages: 3 });
+    expect([counts, examples("page_soft_404")[0].url]).toEqual([{ page_soft_404: 1 }, `${site.origin}/deleted`]);
+  });
+
+  test("a redirect to a missing page gives the status, and one that sets a cookie is followed", async () => {
+    const routes = { "/sitemap.xml": urlset(["/a", "/b"]), "/a": redirectTo("/gone") };
+    const b = [{ status: 302, headers: { location: "/b", "set-cookie": "seen=1" } }, htmlPage("B")];
+    const { counts, examples } = await audit({ ...routes, "/b": b }, { check_pages: 2 });
+    expect(counts).toEqual({ page_broken: 1 });
+    expect(examples("page_broken")[0].detail).toMatch(/redirects to .*\/gone.*404/);
+  });
+
+  test.each<[string, Record<string, Reply | string>]>([
+    [
+      "robots.txt",
+      {
+        "/robots.txt": `User-agent: Googlebot\nAllow: /\n\nUser-agent: *\nDisallow: /a\nSitemap: {origin}/sitemap.xml`,
+      },
+    ],
+    ["a bot check", { "/a": { status: 403, headers: { "cf-mitigated": "challenge" } } }],
+    ["another host", { "/sitemap.xml": "https://tea.test/a" }],
+  ])("a page kept from its verdict by %s makes the audit incomplete", async (_, routes) => {
+    const { data, meta } = await audit({ "/sitemap.xml": urlset(["/a"]), ...routes }, { check_pages: 1 });
+    expect([data.summary.errors, data.pages_checked, meta.coverage.complete, meta.warnings.length]).toEqual([
+      0,
+      0,
+      false,
+      1,
+    ]);
+  });
+
+  test("pages are asked for unconditionally", async () => {
+    const tagged = (headers: object) => ({
+      headers: { etag: '"1"', "cache-control": "max-age=600", ...headers },
+      body: "Text",
+    });
+    const page = [tagged({ "x-robots-tag": "noindex" }), tagged({})];
+    using site = await serveSite({ "/robots.txt": ROBOTS, "/sitemap.xml": urlset(["/a"]), "/a": page });
+    using scout = openScout();
+    const counts = async () => countsOf(await scout.ok("audit_sitemaps", { url: site.origin, check_pages: 1 }));
+    expect([await counts(), await counts()]).toEqual([{ page_noindex: 1 }, {}]);
+    expect(site.requests.at(-1)?.headers["if-none-match"]).toBeUndefined();
+  });
+
   test.each<[string, Reply[]]>([
     [
       "nothing",
@@ -17,10 +66,31 @@ describe("check_pages", () => {
         headed('<meta http-equiv="refresh" content="300">'),
         htmlPage('<link rel="canonical" href="/elsewhere">'),
         tagged("otherbot: nofollow, noindex"),
+        htmlPage("<h1>How to fix 404 Not Found</h1>", "<title>How to fix 404 Not Found | Tea</title>"),
+        htmlPage("<h1>Lost - not found</h1>", "<title>Lost - not found</title>"),
         { headers: { "content-type": "text/plain" }, body: '<meta name="robots" content="noindex">' },
       ],
     ],
-    ["page_broken", [{ status: 404 }, { status: 500 }]],
+    [
+      "page_broken",
+      [
+        { status: 404 },
+        { status: 500 },
+        redirectTo("/gone"),
+        redirectTo("/ring"),
+        headed('<meta http-equiv="refresh" content="0; url=/gone">'),
+      ],
+    ],
+    [
+      "page_soft_404",
+      [
+        headed("<title>Page not found | Tea</title>"),
+        htmlPage("<h1>Oops! That page can’t be found.</h1>"),
+        headed("<title>404 – Seite nicht gefunden</title>"),
+        redirectTo("/404"),
+      ],
+    ],
+    ["hreflang_no_self", [headed('<link rel="alternate" hreflang="de" href="/de">')]],
     ["page_redirects", [redirectTo("/new"), headed('<meta http-equiv="Refresh" content="0; URL=/new">')]],
     [
       "page_noindex",
@@ -41,7 +111,10 @@ describe("check_pages", () => {
   ])("finds %s", async (code, replies) => {
     const paths = replies.map((_, i) => `/p${i}?a=1&b=2`);
     const routes = Object.fromEntries(paths.map((path, i) => [path, replies[i]]));
-    const { counts, data } = await audit({ ...routes, "/sitemap.xml": urlset(paths) }, { check_pages: 50 });
+    const { counts, data } = await audit(
+      { ...routes, ...ELSEWHERE, "/sitemap.xml": urlset(paths) },
+      { check_pages: 50 },
+    );
     expect(counts).toEqual(code === "nothing" ? {} : { [code]: replies.length });
     expect(data.pages_checked).toBe(replies.length);
   });

@@ -1,7 +1,10 @@
 // Google's image, video and news extensions. https://developers.google.com/search/docs/crawling-indexing/sitemaps
 import type { DetailElement } from "../../sitemap/details.ts";
+import { EXTENSIONS } from "../namespaces.ts";
 import type { Checks, Fault } from "../subjects.ts";
 import { isAbsoluteUrl, isDecimalWithin, quoted, w3cTime } from "../values.ts";
+import { faultsOf } from "./faults.ts";
+import { COUNTRIES, LANGUAGES } from "./iso-codes.ts";
 
 interface Shape {
   /** What the element's content must be, and the test of it. */
@@ -9,15 +12,17 @@ interface Shape {
   /** Children that it needs. Of several in one list, any will do. */
   needs?: string[][];
   children?: Record<string, Shape>;
-  /** How often it may stand in its parent. */
+  /** How often it may stand in its parent. A field without a number may stand once, or it is `repeated_field`. */
   most?: number;
 }
 
 const valued = (...value: NonNullable<Shape["value"]>): Shape => ({ value });
-const relating = (wanted: string, list: RegExp): Shape =>
+const relating = (wanted: string, allowed: ReadonlySet<string>): Shape =>
   valued(
     `${wanted}, with relationship="allow" or "deny"`,
-    (text, { attributes }) => list.test(text) && /^(?:allow|deny)$/.test(attributes.get("relationship") ?? ""),
+    (text, { attributes }) =>
+      (text.toLowerCase().match(/\S+/g) ?? []).every((word) => allowed.has(word)) &&
+      /^(?:allow|deny)$/.test(attributes.get("relationship") ?? ""),
   );
 
 const TEXT = valued("some text", (text, { children }) => text !== "" || children.length > 0);
@@ -43,8 +48,8 @@ const VIDEO: Shape = {
     family_friendly: YES_OR_NO,
     requires_subscription: YES_OR_NO,
     live: YES_OR_NO,
-    restriction: relating("country codes between spaces", /^(?:[a-z]{2}(?:\s+|$))*$/i),
-    platform: relating("web, mobile or tv between spaces", /^(?:(?:web|mobile|tv)(?:\s+|$))*$/i),
+    restriction: relating("ISO 3166 country codes between spaces", COUNTRIES),
+    platform: relating("web, mobile or tv between spaces", new Set(["web", "mobile", "tv"])),
     tag: { most: 32 },
   },
 };
@@ -57,7 +62,10 @@ const NEWS: Shape = {
       needs: [["name"], ["language"]],
       children: {
         name: TEXT,
-        language: valued("an ISO 639 code, zh-cn or zh-tw", (text) => /^(?:[a-z]{2,3}|zh-cn|zh-tw)$/i.test(text)),
+        language: valued(
+          "an ISO 639 code, zh-cn or zh-tw",
+          (text) => LANGUAGES.has(text.toLowerCase()) || /^(?:[a-z]{3}|zh-cn|zh-tw)$/i.test(text),
+        ),
       },
     },
     publication_date: DATE,
@@ -65,43 +73,68 @@ const NEWS: Shape = {
   },
 };
 
-const EXTENSION_SHAPES = { image: IMAGE, video: VIDEO, news: NEWS };
+const EXTENSION_SHAPES: Record<string, Shape> = { image: IMAGE, video: VIDEO, news: NEWS };
 
-/** The first fault of an element or of anything in it. */
-function faultOf(element: DetailElement, { value, needs = [], children }: Shape): Fault | undefined {
-  const { qualifiedName, text, line } = element;
-  if (value && !value[1](text, element)) {
-    return { detail: `<${qualifiedName}> must be ${value[0]}, not ${quoted(text)}`, line };
-  }
-  const lacking = needs.filter((names) => !element.children.some(({ name }) => names.includes(name)));
-  if (lacking.length > 0) {
-    return { detail: `<${qualifiedName}> lacks ${lacking.map((names) => names.join(" or ")).join(", ")}`, line };
-  }
-  return children && faultsAmong(element.children, children)[0];
+function shapeOf({ name }: DetailElement, shapes: Record<string, Shape> | undefined): Shape | undefined {
+  return shapes && Object.hasOwn(shapes, name) ? shapes[name] : undefined;
 }
 
-function faultsAmong(elements: DetailElement[], shapes: Record<string, Shape>): Fault[] {
+/** The fields that may stand once, for an extension and for each element in it. */
+export function singleFieldsOf(extension: DetailElement): DetailElement[][] {
+  const within = (element: DetailElement, { children }: Shape): DetailElement[][] => {
+    const single = element.children.filter((child) => shapeOf(child, children) && !shapeOf(child, children)?.most);
+    return [single, ...single.flatMap((child) => within(child, shapeOf(child, children) ?? {}))];
+  };
+  return within(extension, EXTENSION_SHAPES[extension.name]);
+}
+
+/** What is missing or too many: the first such fault of each element. */
+function faultsOfLayout(elements: DetailElement[], shapes: Record<string, Shape> | undefined): Fault[] {
   const counts = new Map<string, number>();
   return elements.flatMap((element) => {
-    const { name, qualifiedName, line } = element;
-    if (!Object.hasOwn(shapes, name)) return [];
+    const { name, qualifiedName, line, children } = element;
+    const shape = shapeOf(element, shapes);
+    if (!shape) return [];
     const before = counts.get(name) ?? 0;
     counts.set(name, before + 1);
-    if (before === shapes[name].most) return { detail: `More than ${before} <${qualifiedName}> in one place`, line };
-    return faultOf(element, shapes[name]) ?? [];
+    if (before === shape.most) return { detail: `More than ${before} <${qualifiedName}> in one place`, line };
+    const lacking = shape.needs?.filter((names) => !children.some((child) => names.includes(child.name))) ?? [];
+    if (lacking.length === 0) return faultsOfLayout(children, shape.children).slice(0, 1);
+    return { detail: `<${qualifiedName}> lacks ${lacking.map((names) => names.join(" or ")).join(", ")}`, line };
   });
 }
 
-function pageAsVideo(extensions: DetailElement[], loc: string): Fault[] {
-  return extensions
-    .flatMap(({ name, children }) => (name === "video" ? children : []))
-    .filter(({ name, text }) => (name === "content_loc" || name === "player_loc") && text === loc)
-    .map(({ qualifiedName, line }) => ({ detail: `<${qualifiedName}> must not be the page itself`, line }));
+/** The first bad value in an element. */
+function faultOfValue(element: DetailElement, { value, children }: Shape, loc: string): Fault | undefined {
+  const { name, qualifiedName, text, line } = element;
+  if (value && !value[1](text, element)) {
+    return { detail: `<${qualifiedName}> must be ${value[0]}, not ${quoted(text)}`, line };
+  }
+  if ((name === "content_loc" || name === "player_loc") && text === loc) {
+    return { detail: `<${qualifiedName}> must not be the page itself`, line };
+  }
+  for (const child of element.children) {
+    const shape = shapeOf(child, children);
+    const fault = shape && faultOfValue(child, shape, loc);
+    if (fault) return fault;
+  }
+  return undefined;
 }
 
 export const invalidExtension: Checks = {
-  entry: ({ extensions, loc }) =>
-    extensions.some(({ name }) => name !== "link")
-      ? [...faultsAmong(extensions, EXTENSION_SHAPES), ...pageAsVideo(extensions, loc)]
+  layout({ layout: { entry, extensions }, namespaces, file }) {
+    if (!entry) return undefined;
+    const strays = faultsOf(file.xmlFault ? [] : entry.children, (child) => {
+      const namespace = namespaces.of(child, entry);
+      const parent = Object.keys(EXTENSION_SHAPES).find((name) => EXTENSIONS.get(name)?.namespace === namespace);
+      return parent && parent !== child.name && `<${child.qualifiedName}> must stand inside <${parent}:${parent}>`;
+    });
+    return [...faultsOfLayout(extensions, EXTENSION_SHAPES), ...(strays ?? [])];
+  },
+  entry: ({ layout: { extensions }, loc }) =>
+    extensions.length > 0
+      ? extensions
+          .map((each) => faultOfValue(each, EXTENSION_SHAPES[each.name], loc))
+          .filter((fault) => fault !== undefined)
       : undefined,
 };

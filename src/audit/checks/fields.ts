@@ -2,13 +2,19 @@
 
 import { MINUTE } from "../../dates/calendar.ts";
 import { areUniform } from "../../dates/dates.ts";
-import type { Checks } from "../subjects.ts";
+import type { DetailElement } from "../../sitemap/details.ts";
+import type { Checks, Fault } from "../subjects.ts";
 import { isDecimalWithin, quoted, w3cTime } from "../values.ts";
-import { faultsOf, standingFor } from "./faults.ts";
+import { singleFieldsOf } from "./extensions.ts";
 
-const FREQUENCIES = ["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"];
+const FREQUENCIES = new Set(["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"]);
 /** How far the earliest time zone is ahead of UTC. A date within this is the present somewhere. */
 const ZONE_LEAD_MS = 14 * 60 * MINUTE;
+const BEFORE_THE_WEB = Date.UTC(1990, 0, 1);
+
+function faultOfValue({ text, line }: DetailElement, objection: string): Fault {
+  return { detail: `${quoted(text)} ${objection}`, line };
+}
 
 function whyNoDate(text: string): string {
   if (!Number.isNaN(w3cTime(`${text}Z`))) return "has a time but no zone";
@@ -16,31 +22,63 @@ function whyNoDate(text: string): string {
 }
 
 export const invalidLastmod: Checks = {
-  entry: ({ fields }) =>
-    faultsOf(fields, "lastmod", ({ text }) => Number.isNaN(w3cTime(text)) && `${quoted(text)} ${whyNoDate(text)}`),
+  entry: ({
+    layout: {
+      field: { lastmod },
+    },
+    modified,
+  }) => (lastmod && Number.isNaN(modified) ? faultOfValue(lastmod, whyNoDate(lastmod.text)) : undefined),
 };
 
 export const futureLastmod: Checks = {
-  entry: ({ fields, now }) =>
-    faultsOf(fields, "lastmod", ({ text }) => w3cTime(text) > now + ZONE_LEAD_MS && `${quoted(text)} is yet to come`),
+  entry: ({ layout: { field }, modified, facts }) =>
+    field.lastmod && modified > facts.now + ZONE_LEAD_MS ? faultOfValue(field.lastmod, "is yet to come") : undefined,
+};
+
+export const implausibleLastmod: Checks = {
+  entry: ({ layout: { field }, modified }) =>
+    field.lastmod && modified < BEFORE_THE_WEB ? faultOfValue(field.lastmod, "is older than the web") : undefined,
 };
 
 export const uniformLastmod: Checks = {
-  site({ moments }) {
-    const { time, count, places } = moments.commonest();
+  site({ inventory: { moments } }) {
+    const { time, count, place } = moments.commonest();
     if (!areUniform(count, moments.size)) return undefined;
-    const detail = `${count} of ${moments.size} dated URLs share ${new Date(time).toISOString().slice(0, 16)}Z`;
-    const examples = places.map((place) => ({ ...place, detail }));
-    return standingFor(count, examples);
+    return {
+      ...place,
+      detail: `${count} of ${moments.size} dated URLs share ${new Date(time).toISOString().slice(0, 16)}Z`,
+    };
   },
 };
 
 export const invalidPriority: Checks = {
-  entry: ({ fields }) =>
-    faultsOf(fields, "priority", ({ text }) => !isDecimalWithin(text, 0, 1) && `${quoted(text)} is no priority`),
+  entry: ({ layout: { field } }) =>
+    field.priority && !isDecimalWithin(field.priority.text, 0, 1)
+      ? faultOfValue(field.priority, "is no priority")
+      : undefined,
 };
 
 export const invalidChangefreq: Checks = {
-  entry: ({ fields }) =>
-    faultsOf(fields, "changefreq", ({ text }) => !FREQUENCIES.includes(text) && `${quoted(text)} is no frequency`),
+  entry: ({ layout: { field } }) =>
+    field.changefreq && !FREQUENCIES.has(field.changefreq.text)
+      ? faultOfValue(field.changefreq, "is no frequency")
+      : undefined,
+};
+
+/** One fault for each name, at its second element. */
+function repeatsAmong(elements: DetailElement[]): Fault[] {
+  return [...Map.groupBy(elements, ({ name }) => name).values()]
+    .filter((namesakes) => namesakes.length > 1)
+    .map(({ 1: second, length }) => ({
+      detail: `<${second.qualifiedName}> stands ${length} times`,
+      line: second.line,
+    }));
+}
+
+export const repeatedField: Checks = {
+  layout({ layout: { fields, extensions }, file }) {
+    // In broken XML, it is anyone's guess which element holds which. A second `loc` is `missing_loc`.
+    if (file.xmlFault) return undefined;
+    return [fields.filter(({ name }) => name !== "loc"), ...extensions.flatMap(singleFieldsOf)].flatMap(repeatsAmong);
+  },
 };

@@ -25,6 +25,13 @@ export const noSitemap: Checks = {
   },
 };
 
+export const noUrls: Checks = {
+  site: ({ sitemaps, hasSitemap, isWhole, inventory }) =>
+    hasSitemap && sitemaps > 0 && isWhole && inventory.register.listed === 0
+      ? { detail: "No sitemap has a usable URL of a page" }
+      : undefined,
+};
+
 /** A fault of our own is a warning and an incomplete answer, and no finding against the site. */
 export const unreachable: Checks = {
   mention: ({ outcome }) =>

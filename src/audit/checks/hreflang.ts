@@ -1,51 +1,70 @@
 // https://developers.google.com/search/docs/specialty/international/localized-versions
-import languages from "iso-639-1";
-import { iso31661 } from "iso-3166/1.js";
-import { iso15924 } from "iso-15924";
+import { LRUCache } from "lru-cache";
 import type { DetailElement } from "../../sitemap/details.ts";
-import { MAX_EXAMPLES } from "../report.ts";
-import type { Checks, Fault } from "../subjects.ts";
-import { isAbsoluteUrl, quoted } from "../values.ts";
-import { faultsOf, standingFor } from "./faults.ts";
+import type { Checks, Entry } from "../subjects.ts";
+import { comparable, quoted } from "../values.ts";
+import { faultsOf } from "./faults.ts";
+import { COUNTRIES, LANGUAGES, SCRIPTS } from "./iso-codes.ts";
+import { pageWithoutOwnAlternate } from "./links.ts";
 import { nameOfPlace } from "./locations.ts";
 
-const SCRIPTS = new Set(iso15924.map(({ code }) => code.toLowerCase()));
-const REGIONS = new Set(iso31661.map(({ alpha2 }) => alpha2.toLowerCase()));
 const LANGUAGE_TAG = /^([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?$/;
 
-function objectionToTag(tag: string): string | undefined {
-  if (tag === "x-default") return undefined;
-  const [, language, script, region] = LANGUAGE_TAG.exec(tag) ?? [];
-  if (!language) return "is not of the form en, en-GB or zh-Hant-TW";
-  if (!languages.validate(language)) return "does not begin with an ISO 639-1 language";
-  if (script && !SCRIPTS.has(script)) return "names no ISO 15924 script";
-  return region && !REGIONS.has(region) ? "names no assigned ISO 3166-1 region" : undefined;
-}
+/** "" for a sound tag. A site repeats its few tags in every entry. */
+const OBJECTIONS = new LRUCache<string, string>({
+  max: 1024,
+  memoMethod(tag: string): string {
+    if (tag === "x-default") return "";
+    const [, language, script, region] = LANGUAGE_TAG.exec(tag) ?? [];
+    if (!language) return "is not of the form en, en-GB or zh-Hant-TW";
+    if (!LANGUAGES.has(language)) return "does not begin with an ISO 639-1 language";
+    if (script && !SCRIPTS.has(script)) return "names no ISO 15924 script";
+    return region && !COUNTRIES.has(region) ? "names no assigned ISO 3166-1 region" : "";
+  },
+});
 
-function objectionToLink({ attributes }: DetailElement): string | undefined {
+function objectionToLink({ attributes }: DetailElement, url: string | undefined): string | undefined {
   const [tag, href] = [attributes.get("hreflang") ?? "", attributes.get("href")];
-  const objection = objectionToTag(tag.toLowerCase());
+  const objection = OBJECTIONS.memo(tag.toLowerCase());
   if (objection) return `${quoted(tag)} ${objection}`;
   if (!/(?:^|\s)alternate(?:\s|$)/i.test(attributes.get("rel") ?? "")) return 'The link lacks rel="alternate"';
   if (!href) return `The link for ${quoted(tag)} has no href`;
-  return isAbsoluteUrl(href) ? undefined : `${quoted(href)} is not an absolute URL`;
+  return url ? undefined : `${quoted(href)} is not an absolute URL`;
 }
 
-export const invalidHreflang: Checks = { entry: ({ extensions }) => faultsOf(extensions, "link", objectionToLink) };
+export const invalidHreflang: Checks = {
+  entry({ layout: { links }, alternates }) {
+    if (links.length === 0) return undefined;
+    const firstUrls = new Map<string, string | undefined>();
+    return faultsOf(links, (link, i) => {
+      const tag = link.attributes.get("hreflang") ?? "";
+      const isAmbiguous = firstUrls.getOrInsert(tag.toLowerCase(), alternates[i]) !== alternates[i];
+      return objectionToLink(link, alternates[i]) ?? (isAmbiguous && `${quoted(tag)} is given to two different pages`);
+    });
+  },
+};
+
+function namesItself({ url, alternates }: Entry): boolean {
+  // A link without a proper URL may be meant as the page's own, and is invalid_hreflang.
+  return alternates.some((alternate) => !alternate || comparable(alternate) === comparable(url));
+}
+
+export const hreflangNoSelf: Checks = {
+  entry: (entry) =>
+    entry.alternates.length === 0 || namesItself(entry)
+      ? undefined
+      : { detail: "None of its alternates is the page itself" },
+  page: pageWithoutOwnAlternate,
+};
 
 export const hreflangNotReturned: Checks = {
-  site({ links, isWhole }) {
-    const { register } = links;
-    const examples: Fault[] = [];
-    let count = 0;
+  *site({ inventory: { links, register }, isWhole }) {
     for (const { from, to } of links.oneWay()) {
       // A page that no sitemap lists may link back in its HTML, and a missing file may hold a page's alternates.
-      const isCertain = isWhole ? register.isListed(to) : register.hasAlternates(to);
-      if (!isCertain || count++ >= MAX_EXAMPLES) continue;
+      if (!(isWhole ? register.isListed(to) : register.hasAlternates(to))) continue;
       const alternate = register.placeOf(to);
       const name = alternate.url ? `${alternate.url} (${nameOfPlace(alternate)})` : `at ${nameOfPlace(alternate)}`;
-      examples.push({ ...register.placeOf(from), detail: `Its alternate ${name} does not link back` });
+      yield { ...register.placeOf(from), detail: `Its alternate ${name} does not link back` };
     }
-    return standingFor(count, examples);
   },
 };

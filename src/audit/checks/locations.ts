@@ -1,18 +1,22 @@
 // Checks of the URLs that files list. https://www.sitemaps.org/protocol.html#locdef
 import type { Place } from "../../answers/audit.ts";
-import { originOf } from "../../base/urls.ts";
+import { originOf, siteOf } from "../../base/urls.ts";
 import type { Refusal } from "../../robots/rules.ts";
 import type { LocFault } from "../../sitemap/file.ts";
 import { followsProtocol } from "../namespaces.ts";
-import type { Checks, Fault, Verdict } from "../subjects.ts";
-import { quoted, unencodedIn } from "../values.ts";
-import { standingFor } from "./faults.ts";
+import type { Checks, Entry, Fault } from "../subjects.ts";
+import { absoluteUrlOf, commonestOf, quoted, unencodedIn } from "../values.ts";
 
 const URL_LENGTH_LIMIT = 2048;
 
 function faultsOfReader({ count, examples }: LocFault, describe: (written: string) => string): Fault[] {
   const faults = examples.map(({ written, line }) => ({ detail: describe(written), line, url: written || undefined }));
-  return standingFor(count, faults);
+  const others = count - examples.length;
+  const rest = {
+    detail: `${others} later entries have the same fault, and are shown once these are mended`,
+    count: others,
+  };
+  return others > 0 ? [...faults, rest] : faults;
 }
 
 export function nameOfPlace({ sitemap, line }: Place): string {
@@ -23,11 +27,11 @@ export const missingLoc: Checks = {
   // A feed's items need no link.
   file: ({ file }) =>
     followsProtocol(file) ? faultsOfReader(file.locFaults.missing, () => "This entry has no location") : undefined,
-  entry({ element, fields, file }) {
+  layout({ layout: { entry, fields }, file }) {
     // In broken XML, it is anyone's guess which element holds which.
-    if (!element || file.xmlFault) return undefined;
+    if (!entry || file.xmlFault) return undefined;
     const locs = fields.filter(({ name }) => name === "loc").length;
-    return locs === 1 ? undefined : { detail: `This entry has ${locs} <loc> elements`, line: element.line };
+    return locs === 1 ? undefined : { detail: `This entry has ${locs} <loc> elements`, line: entry.line };
   },
 };
 
@@ -51,23 +55,63 @@ export const invalidUrl: Checks = {
   },
 };
 
-function blocked({ refusal }: { refusal?: Refusal }): Verdict {
-  return refusal && { detail: `Line ${refusal.line} of robots.txt forbids it: ${refusal.rule}` };
+export function describeRefusal({ line, rule }: Refusal): string {
+  return `Line ${line} of robots.txt forbids it: ${rule}`;
 }
 
-export const blockedByRobots: Checks = { file: blocked, entry: blocked };
+/** The fields that name a file for Google to fetch. */
+const MEDIA_FIELDS = new Set(["loc", "thumbnail_loc", "content_loc", "player_loc"]);
+
+/** Only those on the entry's own host, whose robots.txt is known. */
+function* blockedMedia({ layout, host: { origin, robots } }: Entry): Generator<Fault> {
+  for (const extension of layout.extensions) {
+    for (const { name, text, line } of extension.children) {
+      const url = MEDIA_FIELDS.has(name) && absoluteUrlOf(text);
+      if (!url) continue;
+      const isImage = extension.name === "image" || name === "thumbnail_loc";
+      const refusal = robots?.[isImage ? "image" : "video"].refusal(url);
+      if (refusal && siteOf(originOf(url)) === siteOf(origin))
+        yield { detail: describeRefusal(refusal), url: text, line };
+    }
+  }
+}
+
+export const blockedByRobots: Checks = {
+  file: ({ refusal }) => refusal && { detail: describeRefusal(refusal) },
+  entry(entry) {
+    const { url, host, layout } = entry;
+    const refusal = host.robots?.page.refusal(url);
+    const own = refusal && { detail: describeRefusal(refusal) };
+    return host.robots && layout.extensions.length > 0 ? [...(own ? [own] : []), ...blockedMedia(entry)] : own;
+  },
+};
 
 export const duplicateUrl: Checks = {
   entry: ({ earlier }) => earlier && { detail: `It is also listed at ${nameOfPlace(earlier)}` },
 };
 
+/** The origin of a location without a scheme is the reader's guess, and invalid_url reports it. */
+function isOriginGuessed({ layout }: Entry): boolean {
+  return layout.fields.some(({ name, text }) => name === "loc" && !/^https?:/i.test(text));
+}
+
+export const wrongHost: Checks = {
+  entry: ({ host, file }) =>
+    host.isWrong && file.format !== "llms" ? { detail: `${host.origin} is a development address` } : undefined,
+  *site({ standsFor, wronglyDeclared, inventory: { origins } }) {
+    for (const place of wronglyDeclared)
+      yield { ...place, detail: "This sitemap is declared on a development address" };
+    if (!standsFor || origins.size === 0 || origins.has(standsFor)) return;
+    yield { detail: `No URL is on ${standsFor}; most are on ${commonestOf(origins)}` };
+  },
+};
+
 export const otherHost: Checks = {
-  entry({ url, origins, file, fields }) {
+  entry(entry) {
+    const { host, facts, file } = entry;
+    if (host.isWrong || facts.origins.includes(host.origin)) return undefined;
     // Feeds and llms.txt link where they like.
-    if (!followsProtocol(file) && file.format !== "text") return undefined;
-    if (origins.includes(originOf(url))) return undefined;
-    // The origin of a location without a scheme is the reader's guess, and invalid_url reports it.
-    const isGuess = fields.some(({ name, text }) => name === "loc" && !/^https?:/i.test(text));
-    return isGuess ? undefined : { detail: `It is not on ${origins.join(" or ")}` };
+    if ((!followsProtocol(file) && file.format !== "text") || isOriginGuessed(entry)) return undefined;
+    return { detail: `It is not on ${facts.origins.join(" or ")}` };
   },
 };

@@ -1,7 +1,7 @@
 // Whether elements have the names and namespaces by which a search engine knows them.
 import type { DetailElement } from "../../sitemap/details.ts";
-import { EXTENSIONS, followsProtocol, prefixOf, SITEMAP_NAMESPACE } from "../namespaces.ts";
-import type { Checks, Entry, FileSubject } from "../subjects.ts";
+import { EXTENSIONS, followsProtocol, type Namespaces, prefixOf, SITEMAP_NAMESPACE } from "../namespaces.ts";
+import type { Checks, Fault, FileSubject } from "../subjects.ts";
 import { quoted } from "../values.ts";
 
 function misplaced(name: string, namespace: string | undefined, wanted: string): string | undefined {
@@ -17,7 +17,7 @@ function objectionToRoot({ file, namespaces: { rootName, ofRoot } }: FileSubject
   return `These entries need <${wanted}> as their root`;
 }
 
-function objectionToOwn(element: DetailElement, entry: DetailElement, { namespaces }: Entry): string | undefined {
+function objectionToOwn(element: DetailElement, entry: DetailElement, namespaces: Namespaces): string | undefined {
   const { qualifiedName, name } = element;
   if (!qualifiedName.endsWith(name)) return `<${qualifiedName}> must be written <${name}>`;
   const namespace = namespaces.of(element, entry);
@@ -26,15 +26,40 @@ function objectionToOwn(element: DetailElement, entry: DetailElement, { namespac
   return isInherited ? undefined : misplaced(qualifiedName, namespace, SITEMAP_NAMESPACE);
 }
 
-function objectionToChild(child: DetailElement, element: DetailElement, entry: Entry): string | undefined {
-  const { qualifiedName, name } = child;
-  const namespace = entry.namespaces.of(child, element);
+/** An element inside an extension must have the extension's namespace, unless it is another vocabulary's own. */
+function strayWithin(parents: DetailElement[], wanted: string, namespaces: Namespaces): Fault | undefined {
+  for (const child of parents[0].children) {
+    const { qualifiedName, name, line } = child;
+    const namespace = namespaces.of(child, ...parents);
+    if (namespace !== wanted) {
+      const isKnown =
+        !namespace ||
+        namespace === namespaces.ofRoot ||
+        EXTENSIONS.values().some((each) => each.namespace === namespace);
+      const prefix = prefixOf(parents[0].qualifiedName);
+      const remedy = prefix ? `must be written <${prefix}:${name}>` : `must be in ${wanted}`;
+      if (isKnown) return { detail: `<${qualifiedName}> in <${parents[0].qualifiedName}> ${remedy}`, line };
+    } else if (!qualifiedName.endsWith(name)) {
+      return { detail: `<${qualifiedName}> must be written in lower case`, line };
+    } else {
+      const fault = strayWithin([child, ...parents], wanted, namespaces);
+      if (fault) return fault;
+    }
+  }
+  return undefined;
+}
+
+function faultOfChild(child: DetailElement, entry: DetailElement, namespaces: Namespaces): Fault | undefined {
+  const { qualifiedName, name, line } = child;
+  const namespace = namespaces.of(child, entry);
   const extension = EXTENSIONS.get(name);
-  if (extension && entry.namespaces.isExtension(child, element)) {
-    return misplaced(qualifiedName, namespace, extension.namespace);
+  if (extension && namespaces.isExtension(child, entry)) {
+    const detail = misplaced(qualifiedName, namespace, extension.namespace);
+    return detail ? { detail, line } : strayWithin([child, entry], extension.namespace, namespaces);
   }
   const prefix = prefixOf(qualifiedName);
-  return prefix && !namespace ? `The prefix of <${qualifiedName}> is not declared by xmlns:${prefix}` : undefined;
+  const detail = `The prefix of <${qualifiedName}> is not declared by xmlns:${prefix}`;
+  return prefix && !namespace ? { detail, line } : undefined;
 }
 
 export const wrongNamespace: Checks = {
@@ -42,17 +67,15 @@ export const wrongNamespace: Checks = {
     const detail = followsProtocol(subject.file) && objectionToRoot(subject);
     return detail ? { detail, line: subject.file.root?.line } : undefined;
   },
-  entry(entry) {
-    const { element, fields } = entry;
-    if (!element) return undefined;
-    for (const own of [element, ...fields]) {
-      const detail = objectionToOwn(own, element, entry);
+  layout({ layout: { entry, fields }, namespaces }) {
+    if (!entry) return undefined;
+    for (const own of [entry, ...fields]) {
+      const detail = objectionToOwn(own, entry, namespaces);
       if (detail) return { detail, line: own.line };
     }
-    for (const child of element.children.length > fields.length ? element.children : []) {
-      const detail = objectionToChild(child, element, entry);
-      if (detail) return { detail, line: child.line };
-    }
-    return undefined;
+    return entry.children
+      .values()
+      .map((child) => faultOfChild(child, entry, namespaces))
+      .find(Boolean);
   },
 };

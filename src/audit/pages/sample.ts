@@ -1,9 +1,9 @@
 // Chooses the pages to request: evenly over hosts, then over their sections, then within each section.
 
-import type { Place } from "../answers/audit.ts";
-import { SeededRandom } from "../base/random.ts";
-import { detached } from "../base/url-text.ts";
-import { originOf } from "../base/urls.ts";
+import type { Place } from "../../answers/audit.ts";
+import { SeededRandom } from "../../base/random.ts";
+import { detached } from "../../base/url-text.ts";
+import { originOf } from "../../base/urls.ts";
 
 /** Later sections share one sample for each host, which bounds the memory. */
 const MAX_SECTIONS = 64;
@@ -16,7 +16,7 @@ interface Section {
   pages: SampledPage[];
 }
 
-function interleaved<T>(lists: T[][]): T[] {
+export function interleaved<T>(lists: T[][]): T[] {
   const ranked = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })));
   return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }

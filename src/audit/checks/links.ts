@@ -1,0 +1,113 @@
+// Checks of how a site's pages link to one another.
+import type { Place } from "../../answers/audit.ts";
+import { counted } from "../../base/words.ts";
+import { isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
+import type { Holder, Mentions, SiteGraph, Target } from "../pages/graph.ts";
+import { isNamedNotFound } from "../pages/not-found.ts";
+import type { Checks, Fault } from "../subjects.ts";
+import { nameOfPlace } from "./locations.ts";
+
+function placesOf({ first }: Mentions, { naming }: SiteGraph): Place[] {
+  const nameOf = (holder: Holder): string => (typeof holder === "string" ? holder : naming.sourceOf(holder.address));
+  return first.map(({ holder, line }) => ({ sitemap: nameOf(holder), line: line || undefined }));
+}
+
+/** One fault for an address, however many pages name it. */
+function faultAt(mentions: Mentions, url: string, cause: string, graph: SiteGraph): Fault {
+  const [place, ...others] = placesOf(mentions, graph);
+  const unnamed = mentions.count - 1 - others.length;
+  const rest = unnamed > 0 ? ` and in ${counted(unnamed, "other page")}` : "";
+  const also = others.length > 0 ? `. Also at ${others.map(nameOfPlace).join(", ")}${rest}` : "";
+  return { ...place, url: graph.naming.shown(url), detail: cause + also };
+}
+
+/** An error page's own links to its address and its translations, which generators write but never publish. */
+function isErrorPageItself({ address, users }: Target): boolean {
+  const isErrorPage = (holder: Holder): boolean => typeof holder !== "string" && isNamedNotFound(holder.address);
+  return isNamedNotFound(address) && (users?.first.every(({ holder }) => isErrorPage(holder)) ?? false);
+}
+
+export const linkBroken: Checks = {
+  *links({ graph }) {
+    for (const target of graph.targets.values()) {
+      if (!target.users || isErrorPageItself(target)) continue;
+      const sign = !isNamedNotFound(target.address) && graph.endOf(target).traits?.notFoundBy;
+      const cause = graph.failureOf(target) ?? (sign && `It loads, but ${sign}`);
+      if (cause) yield faultAt(target.users, target.url, cause, graph);
+    }
+  },
+};
+
+export const anchorBroken: Checks = {
+  *links({ graph }) {
+    for (const target of graph.targets.values()) {
+      // A redirect's own fragment takes the place of the link's.
+      if (!target.fragments || (target.answer?.kind === "redirect" && target.answer.to.includes("#"))) continue;
+      const { anchors, notFoundBy } = graph.endOf(target).traits ?? {};
+      if (!anchors || notFoundBy) continue;
+      for (const [fragment, mentions] of target.fragments) {
+        if (!anchors.has(fragment))
+          yield faultAt(mentions, `${target.url}#${fragment}`, "No element there has that id", graph);
+      }
+    }
+  },
+};
+
+function isOriginal(page: Target, graph: SiteGraph): boolean {
+  return pageKeyOf(originalOf(page, graph)) === pageKeyOf(page.address);
+}
+
+/** Whether it is a page that a search engine would take as it stands. */
+function isIndexable(page: Target, graph: SiteGraph): boolean {
+  const { traits, address } = page;
+  if (!traits?.isHtml || traits.noindexIn || traits.notFoundBy || traits.isStub) return false;
+  return isOriginal(page, graph) && !/\/404(?:\.html|\/)?$/.test(address);
+}
+
+/** The pages that a link to this target brings a crawler to, by their keys. */
+function reachedBy(target: Target, graph: SiteGraph): string[] {
+  const end = graph.endOf(target);
+  return [end.address, originalOf(end, graph)].map(pageKeyOf);
+}
+
+export const pageNotListed: Checks = {
+  *links({ graph, knowsAllListed, isInScope, isOpenToSearch }) {
+    if (!knowsAllListed) return;
+    // What a listed URL redirects to, or names as canonical, has a finding already.
+    const known = new Set(graph.listed.flatMap((listed) => reachedBy(listed, graph)));
+    for (const target of graph.targets.values()) {
+      const page = graph.endOf(target);
+      if (!target.linkers || !isInScope(page.address) || !isIndexable(page, graph)) continue;
+      const key = pageKeyOf(page.address);
+      if (known.has(key) || isLaterPageOfList(page, graph) || !isOpenToSearch(page.address)) continue;
+      known.add(key);
+      const [place] = placesOf(target.linkers, graph);
+      yield { ...place, url: graph.naming.shown(page.url), detail: "It is linked here, but no sitemap lists it" };
+    }
+  },
+};
+
+export const orphanPage: Checks = {
+  *links({ graph, home, knowsAllLinks, isInScope }) {
+    if (!knowsAllLinks) return;
+    const linked = new Set(reachedBy(home, graph));
+    for (const target of graph.targets.values()) {
+      const linkers = target.linkers?.first.map(({ holder }) => pageKeyOf((holder as Target).address));
+      if (!linkers) continue;
+      for (const key of reachedBy(target, graph)) if (linkers.some((linker) => linker !== key)) linked.add(key);
+    }
+    for (const { address, traits, listing } of graph.listed) {
+      if (!traits?.isHtml || traits.notFoundBy || !isInScope(address) || linked.has(pageKeyOf(address))) continue;
+      yield { ...listing?.place, detail: "No other page links to it" };
+    }
+  },
+};
+
+/** The same rule as for an entry's alternates, for those in a page's HTML. */
+export const pageWithoutOwnAlternate: Checks["page"] = ({ page, graph }) => {
+  const alternates = page.traits?.alternates ?? [];
+  if (alternates.length === 0 || !isIndexable(page, graph)) return undefined;
+  const key = pageKeyOf(page.address);
+  if (alternates.some((alternate) => pageKeyOf(graph.naming.addressOf(alternate)) === key)) return undefined;
+  return { detail: "None of the alternates in its HTML is the page itself" };
+};

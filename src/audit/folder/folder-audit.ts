@@ -1,0 +1,121 @@
+// `audit DIR`: reads every page of a built site, and looks for everything that those pages link to.
+import type { Call } from "../../base/call.ts";
+import { MAX_REDIRECTS } from "../../base/limits.ts";
+import { originOf, siteOf } from "../../base/urls.ts";
+import { counted } from "../../base/words.ts";
+import type { HttpServices } from "../../http/visit.ts";
+import type { AgentRules } from "../../robots/rules.ts";
+import type { Roots } from "../../sources/sitemaps/roots.ts";
+import type { Findings } from "../findings.ts";
+import { SiteGraph, type Target } from "../pages/graph.ts";
+import { OtherSites } from "../pages/other-sites.ts";
+import {
+  addEntry,
+  judgeListed,
+  type LinkOptions,
+  type PageAudit,
+  type PagesJudged,
+  pagesChecked,
+  unjudgedWarnings,
+} from "../pages/page-audit.ts";
+import { searchRulesOf } from "../search-rules.ts";
+import type { Entry } from "../subjects.ts";
+import type { StaticSite } from "./static-site.ts";
+
+export class FolderAudit implements PageAudit {
+  readonly graph: SiteGraph;
+  readonly #site: StaticSite;
+  readonly #maxPages: number;
+  readonly #others: OtherSites | undefined;
+  #searchRules: AgentRules | undefined;
+  #read = 0;
+  /** Pages past the cap. */
+  #left = new Set<Target>();
+
+  constructor(site: StaticSite, services: HttpServices, { exclude, maxPages, checksExternal }: LinkOptions) {
+    this.graph = new SiteGraph(site, exclude);
+    this.#site = site;
+    this.#maxPages = maxPages ?? Number.POSITIVE_INFINITY;
+    this.#others = checksExternal ? new OtherSites(services, this.graph) : undefined;
+  }
+
+  get bytes(): number {
+    return this.graph.bytes;
+  }
+
+  offer(entry: Entry): void {
+    const { origin = "", base } = this.#site.mount;
+    const page = addEntry(this.graph, entry);
+    if (!this.#site.isOwn(page.address) && siteOf(originOf(entry.url)) === siteOf(origin)) {
+      this.graph.record(page, { kind: "broken", cause: `It lies outside the site's base path ${base}` });
+    }
+  }
+
+  #look(target: Target): void {
+    const { answer, facts } = this.#site.read(target.address);
+    this.graph.record(target, answer);
+    if (facts) this.graph.addLinks(target, facts);
+  }
+
+  async run(call: Call, { robots }: Roots): Promise<void> {
+    const { graph } = this;
+    this.#searchRules = robots && searchRulesOf(robots.file).page;
+    const pages = this.#site
+      .pages()
+      .map((address) => graph.at(address))
+      .filter(({ answer }) => !answer);
+    this.#left = new Set(pages.splice(this.#maxPages));
+    for (const page of pages) {
+      this.#look(page);
+      call.report({ pagesRead: ++this.#read, pagesPending: pages.length - this.#read });
+      await call.giveWay();
+    }
+    // Nothing else would show that an alias which nobody links to leads nowhere.
+    for (const page of pages) {
+      if (page.answer?.kind === "redirect" && !page.users && !page.listing) graph.use(page.answer.to, page, 0);
+    }
+    // Rules in `_redirects` may lead on without end.
+    for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+      const unknown = graph
+        .needed()
+        .filter((target) => !target.answer && this.#site.isOwn(target.address) && !this.#left.has(target));
+      if (unknown.length === 0) break;
+      for (const target of unknown) this.#look(target);
+    }
+    await this.#others?.run(call);
+  }
+
+  judge(findings: Findings, hasAllSitemaps: boolean): PagesJudged {
+    const [site, graph] = [this.#site, this.graph];
+    const unjudged = [...graph.targets.values()].filter(
+      ({ answer, address }) => answer?.kind === "unjudged" && site.isOwn(address),
+    );
+    const elsewhere = graph.listed.filter(({ address, answer }) => !answer && !site.isOwn(address)).length;
+    const left = this.#left.size;
+    const warnings = [...unjudgedWarnings(unjudged, "page", graph), ...(this.#others?.warnings() ?? [])];
+    if (elsewhere > 0)
+      warnings.push(
+        `The sitemaps list ${counted(elsewhere, "URL")} on other hosts than the folder's, which only check_external requests.`,
+      );
+    if (left > 0) warnings.push(`max_pages left ${counted(left, "page")} unread. Leave it out to read them all.`);
+    const complete = unjudged.length + left === 0;
+    const home = graph.at(site.home);
+    judgeListed(graph, findings);
+    findings.examine("links", {
+      place: { sitemap: site.files.root },
+      graph,
+      home,
+      knowsAllListed: hasAllSitemaps,
+      knowsAllLinks: complete && !graph.endOf(home).traits?.needsScripts,
+      isInScope: (address) => site.isOwn(address),
+      isOpenToSearch: (address) => this.#searchRules?.allows(address) ?? true,
+    });
+    const pages = {
+      pages_read: this.#read - unjudged.length,
+      pages_failed: unjudged.length,
+      pages_pending: 0,
+      pages_left: left,
+    };
+    return { checked: pagesChecked(graph), warnings, coverage: { complete, ...pages } };
+  }
+}

@@ -1,0 +1,182 @@
+// The addresses that sitemaps list and pages link to: who names each, and what it answered.
+import type { Place } from "../../answers/audit.ts";
+import { MAX_REDIRECTS } from "../../base/limits.ts";
+import { detached } from "../../base/url-text.ts";
+import type { PageFacts } from "../../page/facts/index.ts";
+import { withoutFragment } from "../../sources/links/tidy.ts";
+import type { UrlMatcher } from "../../urls/patterns.ts";
+import { anchorIn } from "./anchors.ts";
+import type { Traits } from "./traits.ts";
+
+const PLACES_KEPT = 5;
+const BYTES_PER_TARGET = 900;
+
+/** What one request, or one look into a folder, gave. */
+export type Answer =
+  | { kind: "loaded"; traits: Traits }
+  | { kind: "redirect"; to: string }
+  | { kind: "broken"; cause: string }
+  /** Our own limits, or the site's defences, stood in the way. That says nothing against the page. */
+  | { kind: "unjudged"; cause: string; isForbidden?: boolean }
+  | { kind: "excluded" };
+
+/** How a live site or a folder names its pages. */
+export interface Naming {
+  /** One name for all the URLs that are sure to get the same answer. The URL has no fragment. */
+  addressOf(url: string): string;
+  isOwn(address: string): boolean;
+  /** The file or URL in which a person finds the page's source. */
+  sourceOf(address: string): string;
+  /** A URL as the site's visitors know it. */
+  shown(url: string): string;
+}
+
+/** A page, or a sitemap's name. */
+export type Holder = Target | string;
+
+/** How many pages name something, and where the first few do. */
+export class Mentions {
+  count = 0;
+  readonly first: { holder: Holder; line: number }[] = [];
+  #last: Holder | undefined;
+
+  add(holder: Holder, line: number): void {
+    if (holder === this.#last) return;
+    this.#last = holder;
+    if (this.count++ < PLACES_KEPT) this.first.push({ holder, line });
+  }
+}
+
+export class Target {
+  readonly address: string;
+  /** As it was first named. */
+  readonly url: string;
+  answer: Answer | undefined;
+  /** Its first entry in a sitemap. `url` is in normal form. */
+  listing: { place: Place; url: string } | undefined;
+  /** All that need it to load: links, images, scripts, alternates. Kept only while it may be dead. */
+  users: Mentions | undefined;
+  /** The other pages whose visitors can follow a link to it. */
+  linkers: Mentions | undefined;
+  /** The anchors that links ask for and that it is not known to have. */
+  fragments: Map<string, Mentions> | undefined;
+
+  constructor(address: string, url: string) {
+    this.address = address;
+    this.url = url;
+  }
+
+  get traits(): Traits | undefined {
+    return this.answer?.kind === "loaded" ? this.answer.traits : undefined;
+  }
+}
+
+export class SiteGraph {
+  readonly naming: Naming;
+  /** In the order in which they were first named. */
+  readonly targets = new Map<string, Target>();
+  readonly listed: Target[] = [];
+  readonly #byUrl = new Map<string, Target>();
+  readonly #isExcluded: UrlMatcher | undefined;
+  #anchorBytes = 0;
+
+  constructor(naming: Naming, isExcluded?: UrlMatcher) {
+    this.naming = naming;
+    this.#isExcluded = isExcluded;
+  }
+
+  get bytes(): number {
+    return BYTES_PER_TARGET * this.#byUrl.size + this.#anchorBytes;
+  }
+
+  at(link: string): Target {
+    const known = this.#byUrl.get(withoutFragment(link));
+    if (known) return known;
+    const url = detached(withoutFragment(link));
+    const address = this.naming.addressOf(url);
+    const target = this.targets.getOrInsertComputed(address, () => new Target(address, url));
+    this.#byUrl.set(url, target);
+    if (this.#isExcluded?.(url)) target.answer ??= { kind: "excluded" };
+    return target;
+  }
+
+  /** Like `at`, but adds nothing. */
+  find(link: string): Target | undefined {
+    return this.targets.get(this.naming.addressOf(withoutFragment(link)));
+  }
+
+  list(url: string, { sitemap, line, url: loc = url }: Place): Target {
+    const target = this.at(url);
+    if (!target.listing) this.listed.push(target);
+    target.listing ??= { place: { sitemap, line, url: detached(loc) }, url: detached(url) };
+    return target;
+  }
+
+  record(target: Target, answer: Answer): void {
+    if (target.answer?.kind === "excluded") return;
+    target.answer = answer;
+    if (answer.kind !== "loaded") return;
+    const { notFoundBy, anchors } = answer.traits;
+    this.#anchorBytes += anchors?.bytes ?? 0;
+    if (!notFoundBy) target.users = undefined;
+    for (const fragment of target.fragments?.keys() ?? []) {
+      if (anchors?.has(fragment) !== false) target.fragments?.delete(fragment);
+    }
+  }
+
+  /** Notes that something needs this URL to load. */
+  use(url: string, holder: Holder, line: number): Target {
+    const target = this.at(url);
+    if (target.traits && !target.traits.notFoundBy) return target;
+    target.users ??= new Mentions();
+    target.users.add(holder, line);
+    return target;
+  }
+
+  addLinks(page: Target, { links, resources, signals }: PageFacts): void {
+    for (const { url, line } of links) {
+      const target = this.use(url, page, line);
+      if (target !== page) {
+        target.linkers ??= new Mentions();
+        target.linkers.add(page, line);
+      }
+      const hash = url.indexOf("#");
+      const anchor = hash >= 0 && anchorIn(url.slice(hash + 1));
+      if (anchor) this.#askFor(anchor, target, page, line);
+    }
+    for (const { url, line } of [...resources, ...signals.alternates]) this.use(url, page, line);
+  }
+
+  #askFor(anchor: string, target: Target, page: Target, line: number): void {
+    const { traits } = target;
+    if (traits ? traits.anchors?.has(anchor) !== false : !this.naming.isOwn(target.address)) return;
+    target.fragments ??= new Map();
+    const mentions = target.fragments.get(anchor) ?? new Mentions();
+    if (mentions.count === 0) target.fragments.set(detached(anchor), mentions);
+    mentions.add(page, line);
+  }
+
+  /** Where its redirects end, as far as they are known. That is a redirect again only if they do not end in time. */
+  endOf(start: Target): Target {
+    let target = start;
+    for (let hops = 0; target.answer?.kind === "redirect" && hops < MAX_REDIRECTS; hops++) {
+      target = this.at(target.answer.to);
+    }
+    return target;
+  }
+
+  /** The ends of all that is listed, or is linked and may be dead. */
+  needed(): Target[] {
+    const named = [...this.targets.values()].filter(({ users, listing }) => users ?? listing);
+    return [...new Set(named.map((target) => this.endOf(target)))];
+  }
+
+  /** Why it does not load, if that is known. */
+  failureOf(target: Target): string | undefined {
+    const end = this.endOf(target);
+    if (end.answer?.kind === "redirect") return `It redirects in a loop, or more than ${MAX_REDIRECTS} times`;
+    if (end.answer?.kind !== "broken") return undefined;
+    const { cause } = end.answer;
+    return end === target ? cause : `It redirects to ${this.naming.shown(end.url)}. ${cause}`;
+  }
+}

@@ -1,0 +1,49 @@
+// Tells a page that says "not found" although it answered 200.
+import type { PageSignals } from "../../page/facts/index.ts";
+
+const PHRASES = [
+  "(?:(?:the |this |that |your )?(?:requested )?(?:page|file|document|url|content|article|post|product|item) )?not found",
+  "(?:the |this |that )?(?:requested )?page (?:you (?:were|are|re) looking for |you requested )?" +
+    "(?:(?:can ?not|can t|could not|couldn t) be found|(?:was not|wasn t) found|(?:does not|doesn t) exist)",
+  "(?:we )?(?:can ?not|can t|could not|couldn t) find (?:the|this|that) page",
+  "nothing (?:was )?found|no such page",
+  "(?:die )?(?:seite )?(?:wurde )?nicht gefunden|page (?:non trouvée|introuvable)|página no encontrada",
+  "página não encontrada|pagina (?:non trovata|niet gevonden)|nie znaleziono strony|sidan hittades inte",
+  "страница не найдена|sayfa bulunamadı|ページが見つかりません(?:でした)?|页面未找到|页面不存在|找不到页面|페이지를 찾을 수 없습니다",
+].join("|");
+const STATUS = "(?:(?:http )?(?:error|fehler|erreur) )?404(?: error)?";
+const SAYS_NOT_FOUND = new RegExp(
+  `^(?:(?:oops|whoops|sorry) )?(?:${STATUS}|(?:(?:${STATUS}|error) )?(?:${PHRASES})(?: ${STATUS})?)$`,
+);
+const NAMED_NOT_FOUND = /(?<![\da-z])404(?![\da-z])|not[-_]?found/i;
+/** Between a page's name and the site's. */
+const TITLE_SEPARATOR = /\s[-|–—·•]\s/;
+/** Characters. A longer page at an address that says 404 is about that error, and is not one. */
+const LONGEST_ERROR_PAGE = 1500;
+
+function saysOnlyThat(text: string | undefined): boolean {
+  if (!text || text.length > 100) return false;
+  return SAYS_NOT_FOUND.test(
+    text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim(),
+  );
+}
+
+/** Like `/404.html`: whoever links to it means to. */
+export function isNamedNotFound(url: string): boolean {
+  return NAMED_NOT_FOUND.test(url.slice(url.lastIndexOf("/", url.length - 2)));
+}
+
+/** The page's title or heading, if it says nothing but that the page was not found. */
+export function notFoundNotice(
+  { title, heading, documentTitle, textLength }: PageSignals,
+  url: string,
+): string | undefined {
+  if (textLength > LONGEST_ERROR_PAGE && isNamedNotFound(url)) return undefined;
+  const parts = documentTitle?.split(TITLE_SEPARATOR) ?? [];
+  // Of two parts, the other is the site's name unless the heading gives the whole title.
+  const withoutSiteName = parts.length === 2 && heading !== documentTitle ? parts : [];
+  return [heading, documentTitle, title, ...withoutSiteName].find(saysOnlyThat);
+}

@@ -1,0 +1,78 @@
+// The part of an audit that looks at pages: a sample of them, a whole live site, or a folder.
+import type { Coverage } from "../../answers/meta.ts";
+import type { Call } from "../../base/call.ts";
+import { shortened } from "../../base/urls.ts";
+import { counted } from "../../base/words.ts";
+import type { Roots } from "../../sources/sitemaps/roots.ts";
+import type { UrlMatcher } from "../../urls/patterns.ts";
+import type { Findings } from "../findings.ts";
+import type { Entry } from "../subjects.ts";
+import type { SiteGraph, Target } from "./graph.ts";
+
+export interface LinkOptions {
+  checksExternal: boolean;
+  maxPages: number | undefined;
+  /** Neither requested nor judged. */
+  exclude: UrlMatcher | undefined;
+  /** Read on, even where they look like a trap. */
+  include: UrlMatcher | undefined;
+}
+
+export interface PagesJudged {
+  /** Pages that got a verdict. */
+  checked: number;
+  coverage: Partial<Coverage> & { complete: boolean };
+  warnings: string[];
+}
+
+export interface PageAudit {
+  readonly graph: SiteGraph;
+  /** Rough memory held. */
+  readonly bytes: number;
+  /** Sees each entry of a page. `isNew` unless its URL was listed before. */
+  offer(entry: Entry, isNew: boolean): void;
+  /** After the last sitemap. Throws at the deadline, and carries on when it is called again. */
+  run(call: Call, roots: Roots): Promise<void>;
+  /** Shows what is known by now to the rules. `hasAllSitemaps`: the site has sitemaps, and every one was read. */
+  judge(findings: Findings, hasAllSitemaps: boolean): PagesJudged;
+}
+
+/** Lists an entry's page, and asks that its alternates load. */
+export function addEntry(graph: SiteGraph, { url, place, alternates, layout }: Entry): Target {
+  const page = graph.list(url, place);
+  for (const [i, alternate] of alternates.entries()) {
+    if (alternate && alternate !== url) graph.use(alternate, place.sitemap, layout.links[i].line);
+  }
+  return page;
+}
+
+export function judgeListed(graph: SiteGraph, findings: Findings): void {
+  for (const page of graph.listed) {
+    if (page.answer && page.listing) findings.examine("page", { ...page.listing, page, graph });
+  }
+}
+
+/** The HTML pages that were read, and the other listed URLs that got a verdict. */
+export function pagesChecked({ targets }: SiteGraph): number {
+  const hasVerdict = ({ answer }: Target): boolean =>
+    answer !== undefined && answer.kind !== "unjudged" && answer.kind !== "excluded";
+  return targets
+    .values()
+    .filter((target) => target.traits?.isHtml || (target.listing && hasVerdict(target)))
+    .toArray().length;
+}
+
+/** One warning for each cause that kept these targets from a verdict. `noun` is like "page". */
+export function unjudgedWarnings(targets: Iterable<Target>, noun: string, graph: SiteGraph): string[] {
+  const causeOf = ({ answer }: Target): string => (answer?.kind === "unjudged" ? answer.cause : "");
+  return [...Map.groupBy(targets, causeOf)]
+    .filter(([cause]) => cause !== "")
+    .map(
+      ([cause, group]) =>
+        `${counted(group.length, noun)} got no verdict, such as ${shortened(graph.naming.shown(group[0].url))}. ${cause}.`,
+    );
+}
+
+export function elsewhereWarning(urls: number): string {
+  return `No request was made for ${counted(urls, "listed URL")} on other hosts. If this is a staging server, give stands_for.`;
+}

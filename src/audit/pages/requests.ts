@@ -1,0 +1,66 @@
+// Gets an answer for each of some targets, a few at a time, over as many calls as that takes.
+import type { Call } from "../../base/call.ts";
+import type { PageOutcome } from "../../http/pages.ts";
+import type { SiteGraph, Target } from "./graph.ts";
+import { checkRequested, type LiveSite } from "./live-site.ts";
+
+export class Requests {
+  readonly #atOnce: number;
+  /** They outlast a call's deadline, so that no page is requested twice. */
+  readonly #underWay = new Map<Target, Promise<void>>();
+
+  constructor(atOnce: number) {
+    this.#atOnce = atOnce;
+  }
+
+  /** `ask` records the answer. Throws at the deadline, or if the site asks for a wait that outlasts it. */
+  async answer(targets: Target[], call: Call, ask: (target: Target) => Promise<void>): Promise<void> {
+    const waiting = targets.toReversed();
+    const work = async (): Promise<void> => {
+      for (let target = waiting.pop(); target; target = waiting.pop()) {
+        await call.wait(this.#underWay.get(target)?.catch(() => undefined) ?? Promise.resolve());
+        if (target.answer) continue;
+        const asked = ask(target).finally(() => this.#underWay.delete(target));
+        this.#underWay.set(target, asked);
+        await call.wait(asked);
+        call.report({ pagesPending: waiting.length });
+      }
+    };
+    const ends = await Promise.allSettled(Array.from({ length: this.#atOnce }, work));
+    for (const end of ends) if (end.status === "rejected") throw end.reason;
+  }
+}
+
+function recordChain(start: Target, got: PageOutcome, site: LiveSite, graph: SiteGraph): void {
+  let target = start;
+  for (const { url } of got.redirects) {
+    graph.record(target, { kind: "redirect", to: url });
+    target = graph.at(url);
+  }
+  if (got.kind !== "vetoed") graph.record(target, site.read(got).answer);
+}
+
+/** Requests one of the site's own addresses, and follows its redirects as far as `mayFollow` allows. */
+export async function askSite(
+  start: Target,
+  { site, graph, call }: { site: LiveSite; graph: SiteGraph; call: Call },
+  mayFollow: (address: string) => boolean = () => true,
+): Promise<void> {
+  const follows = (next: string): boolean => {
+    const address = site.addressOf(next);
+    return site.isOwn(address) && mayFollow(address) && !graph.find(next)?.answer;
+  };
+  let got = await site.downloader(call).download(start.address, { follows });
+  checkRequested(got);
+  recordChain(start, got, site, graph);
+  // A `meta` refresh goes on in the same chain, which bounds its length.
+  for (
+    let end = graph.endOf(start);
+    got.kind === "page" && !end.answer && follows(end.address);
+    end = graph.endOf(start)
+  ) {
+    got = await site.downloader(call).download(end.address, { follows, after: got });
+    checkRequested(got);
+    recordChain(start, got, site, graph);
+  }
+}

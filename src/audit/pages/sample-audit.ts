@@ -1,0 +1,78 @@
+// `check_pages`: requests some of the listed pages.
+import type { Call } from "../../base/call.ts";
+import { originOf } from "../../base/urls.ts";
+import { counted } from "../../base/words.ts";
+import type { HttpServices } from "../../http/visit.ts";
+import type { UrlMatcher } from "../../urls/patterns.ts";
+import type { Findings } from "../findings.ts";
+import type { Entry } from "../subjects.ts";
+import { SiteGraph } from "./graph.ts";
+import type { LiveSite } from "./live-site.ts";
+import { elsewhereWarning, judgeListed, type PageAudit, type PagesJudged, unjudgedWarnings } from "./page-audit.ts";
+import { askSite, Requests } from "./requests.ts";
+import { PageSample } from "./sample.ts";
+
+export class SampleAudit implements PageAudit {
+  readonly #wanted: number;
+  readonly #site: LiveSite;
+  readonly #services: HttpServices;
+  readonly #sample: PageSample;
+  readonly graph: SiteGraph;
+  readonly #requests: Requests;
+  readonly #isExcluded: UrlMatcher | undefined;
+  readonly #passedOver = { elsewhere: 0, forbidden: 0 };
+
+  constructor(wanted: number, site: LiveSite, services: HttpServices, isExcluded?: UrlMatcher) {
+    this.#isExcluded = isExcluded;
+    this.#wanted = wanted;
+    this.#site = site;
+    this.#services = services;
+    this.#sample = new PageSample(wanted);
+    this.graph = new SiteGraph(site, isExcluded);
+    this.#requests = new Requests(services.concurrency);
+  }
+
+  get bytes(): number {
+    return this.#sample.bytes + this.graph.bytes;
+  }
+
+  offer({ url, place, host: { robotsTxt } }: Entry, isNew: boolean): void {
+    if (!isNew || this.#isExcluded?.(url)) return;
+    const { ignoreRobots, userAgent } = this.#services;
+    if (!robotsTxt) this.#passedOver.elsewhere++;
+    else if (ignoreRobots || (!robotsTxt.isUnavailable && robotsTxt.file.forAgent(userAgent).allows(url))) {
+      this.#sample.offer(url, place);
+    } else this.#passedOver.forbidden++;
+  }
+
+  async run(call: Call): Promise<void> {
+    const [site, graph] = [this.#site, this.graph];
+    if (graph.listed.length === 0) for (const page of this.#sample.pages()) graph.list(page.url, page);
+    const origins = new Set(graph.listed.map(({ address }) => originOf(address)));
+    for (const origin of origins) site.addOrigin(origin);
+    for (const origin of origins) await call.wait(site.probe(`${origin}/`, call));
+    await this.#requests.answer(graph.listed, call, (page) => askSite(page, { site, graph, call }));
+  }
+
+  judge(findings: Findings): PagesJudged {
+    const graph = this.graph;
+    judgeListed(graph, findings);
+    const pending = graph.listed.filter(({ answer }) => !answer).length;
+    const unjudged = graph.listed.filter(({ answer }) => answer?.kind === "unjudged");
+    const lacking = this.#wanted - graph.listed.length;
+    const { elsewhere, forbidden } = lacking > 0 ? this.#passedOver : { elsewhere: 0, forbidden: 0 };
+    const warnings = unjudgedWarnings(unjudged, "page", graph);
+    if (elsewhere > 0) warnings.push(elsewhereWarning(elsewhere));
+    if (forbidden > 0) {
+      warnings.push(
+        `No request was made for ${counted(forbidden, "URL")}, as robots.txt does not allow it or could not be read. The site's owner may give --ignore-robots.`,
+      );
+    }
+    if (pending > 0)
+      warnings.push(`${counted(pending, "sampled page")} still to be checked: call again with the same arguments.`);
+    const checked = graph.listed.length - pending - unjudged.length;
+    const left = Math.min(lacking, elsewhere + forbidden);
+    const counts = { pages_read: checked, pages_failed: unjudged.length, pages_pending: pending, pages_left: left };
+    return { checked, warnings, coverage: { complete: pending + unjudged.length + left === 0, ...counts } };
+  }
+}

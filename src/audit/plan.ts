@@ -1,0 +1,81 @@
+// Chooses where an audit gets its sitemaps and its pages: from a live site, a file or a folder.
+import { statSync } from "node:fs";
+import type { Call } from "../base/call.ts";
+import { originOf } from "../base/urls.ts";
+import type { Target } from "../net/target.ts";
+import { DEFAULT_MAX_PAGES } from "../sources/links/limits.ts";
+import { LocalFiles, STANDARD_INPUT } from "../sources/sitemaps/local-files.ts";
+import type { SitemapServices, WalkPlan } from "../sources/sitemaps/plan.ts";
+import { SitemapSource } from "../sources/sitemaps/source.ts";
+import type { AuditPlan } from "./auditor.ts";
+import { FolderFiles } from "./folder/files.ts";
+import { FolderAudit } from "./folder/folder-audit.ts";
+import { mountOf } from "./folder/mount.ts";
+import { planForFolder } from "./folder/sitemaps.ts";
+import { StaticSite } from "./folder/static-site.ts";
+import { CrawlAudit } from "./pages/crawl-audit.ts";
+import { LiveSite } from "./pages/live-site.ts";
+import type { LinkOptions } from "./pages/page-audit.ts";
+import { SampleAudit } from "./pages/sample-audit.ts";
+import { WITH_LINKS } from "./pages/traits.ts";
+import { Scope } from "./scope.ts";
+
+export interface AuditRequest extends LinkOptions {
+  target: Target;
+  isLocal: boolean;
+  /** The production address. Only a folder has use for its path. */
+  standsFor: string | undefined;
+  /** How many listed pages to request. */
+  sampled: number;
+  checksLinks: boolean;
+}
+
+type Sources = Pick<AuditPlan, "source" | "scope" | "pages">;
+
+const WALK = { level: "judged", refresh: true, allowsAbsence: true } as const;
+
+function ofLiveSite(request: AuditRequest, services: SitemapServices): Sources {
+  const { target, standsFor, sampled, checksLinks, maxPages = DEFAULT_MAX_PAGES } = request;
+  const scope = new Scope(target.url, false, standsFor && originOf(standsFor));
+  const reroute = (url: string): string => scope.reroute(url);
+  const source = new SitemapSource(services, { ...WALK, target, discovers: true, reroute });
+  const site = new LiveSite((call) => source.visit(call), reroute, checksLinks ? WITH_LINKS : {});
+  if (checksLinks)
+    return { source, scope, pages: new CrawlAudit(target.url, site, services, { ...request, maxPages }) };
+  return { source, scope, pages: sampled > 0 ? new SampleAudit(sampled, site, services, request.exclude) : undefined };
+}
+
+function ofFile(
+  { target, standsFor, sampled, checksLinks }: AuditRequest,
+  services: SitemapServices,
+  call: Call,
+): Sources {
+  if (sampled > 0 || checksLinks) {
+    call.markIncomplete(
+      "No pages were checked, as the audit of a file makes no request. Give the build's folder, or the site's URL.",
+    );
+  }
+  const plan: WalkPlan = { ...WALK, target, files: (visit) => new LocalFiles(target.url, visit, WALK.level) };
+  return {
+    source: new SitemapSource(services, plan),
+    scope: new Scope(target.url, true, standsFor && originOf(standsFor)),
+  };
+}
+
+async function ofFolder(request: AuditRequest, services: SitemapServices, call: Call): Promise<Sources> {
+  const { target, standsFor } = request;
+  const files = new FolderFiles(target.url);
+  const mount = await mountOf(files, standsFor, services, call);
+  return {
+    source: new SitemapSource(services, planForFolder(files, WALK.level, mount)),
+    scope: new Scope(target.url, true, standsFor && originOf(standsFor), mount.origin),
+    pages: new FolderAudit(new StaticSite(files, mount), services, request),
+  };
+}
+
+export async function sourcesFor(request: AuditRequest, services: SitemapServices, call: Call): Promise<Sources> {
+  const { target, isLocal } = request;
+  if (!isLocal) return ofLiveSite(request, services);
+  const isFolder = target.url !== STANDARD_INPUT && statSync(target.url).isDirectory();
+  return isFolder ? ofFolder(request, services, call) : ofFile(request, services, call);
+}
