@@ -18,6 +18,8 @@ import { Sessions } from "./urls/sessions.ts";
 
 const CACHE_BYTES = 256 * MIB;
 const SESSION_BYTES = 192 * MIB;
+/** For both together. The cache gives way, since a session is the costlier to lose. */
+const KEPT_BYTES = 288 * MIB;
 
 /** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();
@@ -61,12 +63,14 @@ export function createServices(settings: Settings, role: Role): Services {
   const converter = CONVERTERS.join(() => new PageConverter(), owner);
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
   const readings = new RunningReadings();
+  const sessions = new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files);
+  const cacheRoom = (): number => Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes);
   return {
     client,
     scheduler,
     headers: settings.headers ?? SiteHeaders.NONE,
-    cache: new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0),
-    sessions: new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files),
+    cache: new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom),
+    sessions,
     reader: reader.part,
     converter: converter.part,
     store: store.part,

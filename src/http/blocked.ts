@@ -18,26 +18,20 @@ export function mayHideBotCheck(status: number): boolean {
   return status === 403 || status === 503;
 }
 
-/** The wall that a body is, if it is HTML. */
-export async function wallOf(
-  body: { bytes: Uint8Array; contentType?: string },
-  url: string,
-): Promise<Wall | undefined> {
-  if (!/html/i.test(body.contentType ?? "html")) return undefined;
-  const { readFacts } = await import("../page/facts/index.ts");
-  return readFacts(body, url).signals.wall;
-}
-
 /** The bot check in the body of a failure, if there is one. */
 export async function botCheckIn(
   { status, headers, body }: SiteResponse,
   url: string,
 ): Promise<ScoutError | undefined> {
+  const contentType = headers.get("content-type") ?? undefined;
+  if (contentType && !/html/i.test(contentType)) return undefined;
   const refusal = (): Error => tooLarge("page", MAX_PAGE_BYTES, "");
   const content = new Unpacked(body, headers.get("content-encoding") ?? undefined, MAX_PAGE_BYTES, refusal);
   // The status stands, whatever becomes of the body.
   const bytes = await firstBytes(content, CHECKED_BYTES).catch(() => undefined);
-  const wall = bytes?.length && (await wallOf({ bytes, contentType: headers.get("content-type") ?? undefined }, url));
+  if (!bytes?.length) return undefined;
+  const { readFacts } = await import("../page/facts/index.ts");
+  const { wall } = readFacts({ bytes, contentType }, url).signals;
   return wall === "bot_check" ? botCheck(new URL(url).host, status) : undefined;
 }
 

@@ -23,8 +23,8 @@ export type { Copy, Freshness, Reading };
 /** What an entry costs besides its content. */
 const OVERHEAD_BYTES = 2048;
 const MIN_BYTES_PER_SWEEP = 32 * MIB;
-/** The part of the cache's room that is the shelf's. */
-const SHELF_SHARE = 0.3;
+/** The most of the cache's room that the shelf may take. */
+const SHELF_SHARE = 0.4;
 /** Copies go on the shelf from these sizes: one that is being paged through, and one that may be. */
 const SHELVED_FROM = { paged: MIB, any: 24 * MIB };
 
@@ -65,10 +65,13 @@ export class Cache {
   readonly #sweeper: Sweeper;
   readonly #flights = new Map<string, Flight>();
   readonly #budget: ByteBudget;
+  readonly #room: () => number;
   readonly #shelf: Shelf;
   readonly #paged = new WeakSet<Copy<unknown>>();
 
-  constructor(client: HttpClient, budget: ByteBudget, maxBytes: number) {
+  /** `room` is how much of `maxBytes` may be used just now. */
+  constructor(client: HttpClient, budget: ByteBudget, maxBytes: number, room: () => number) {
+    this.#room = room;
     this.hasRoom = maxBytes > 0;
     this.#client = client;
     this.#budget = budget;
@@ -76,7 +79,7 @@ export class Cache {
     // A sweep pauses every call, so a server with a large cache has few.
     this.#sweeper = new Sweeper(Math.max(MIN_BYTES_PER_SWEEP, maxBytes / 4));
     this.#copies = new LRUCache({
-      maxSize: Math.max(Math.floor(maxBytes * (1 - SHELF_SHARE)), 1),
+      maxSize: Math.max(maxBytes, 1),
       sizeCalculation: (copy, key) => copy.bytes + key.length + OVERHEAD_BYTES,
       dispose: (copy, key, reason) => reason === "evict" && this.#evicted(key, copy),
     });
@@ -95,6 +98,8 @@ export class Cache {
 
   #keep(key: string, copy: Copy<unknown>): void {
     if (!this.#copies.set(key, copy).has(key)) this.#evicted(key, copy);
+    const room = this.#room() - this.#shelf.bytes;
+    while (this.#copies.size > 1 && this.#copies.calculatedSize > room) this.#copies.pop();
   }
 
   async #held<T>(key: string, { suffices }: Download<T>, call: Call): Promise<Copy<T> | undefined> {
@@ -136,7 +141,7 @@ export class Cache {
   async derive<T>(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Reading<T>>): Promise<T> {
     const load = async (shared: AbortSignal): Promise<Copy<T>> => {
       const copy = copyOf(await work(shared), new Headers());
-      this.#copies.set(key, copy);
+      this.#keep(key, copy);
       return copy;
     };
     return ((this.#copies.get(key) as Copy<T> | undefined) ?? (await this.#join(key, signal, load))).value;

@@ -5,7 +5,7 @@ import { MAX_ROBOTS_BYTES, MIB } from "../base/limits.ts";
 import { originOf } from "../base/urls.ts";
 import type { SiteResponse } from "../net/client.ts";
 import { Chain } from "../net/redirects.ts";
-import { blockedError, botCheckIn, forbiddenLogin, mayHideBotCheck, wallOf } from "./blocked.ts";
+import { botCheckIn, forbiddenLogin, mayHideBotCheck } from "./blocked.ts";
 import { conditionalHeaders, validatorsOf } from "./copy.ts";
 import { type PageBody, readPageBody } from "./page-body.ts";
 import type { Ending, PageOutcome, PageValidators, Redirect } from "./page-outcome.ts";
@@ -191,13 +191,4 @@ export class PageDownloader {
     if (redirect || status === 304 || !this.#wantsBody(response)) return { status, headers, redirect };
     return { status, headers, body: await readPageBody(response) };
   }
-}
-
-/** Why the site shows nothing of its own at this address, if a bot check or a login stands there. */
-export async function blockedAt(url: string, visit: Visit): Promise<ScoutError | undefined> {
-  const wantsBody = (contentType: string): boolean => /html|^$/i.test(contentType);
-  const options = { prefers: "html", obeysRobots: !visit.services.ignoreRobots, usesCache: true, wantsBody } as const;
-  const outcome = await new PageDownloader(visit, options).download(url);
-  if (outcome.kind === "page") return blockedError(outcome, await wallOf(outcome, outcome.url));
-  return outcome.kind === "failed" && outcome.error.details.reason === "blocked" ? outcome.error : undefined;
 }

@@ -43,6 +43,10 @@ export class Shelf {
     this.#copies = new LRUCache({ maxSize: Math.max(maxBytes, 1) });
   }
 
+  get bytes(): number {
+    return this.#copies.calculatedSize;
+  }
+
   async put(key: string, copy: Copy<unknown>): Promise<void> {
     const shelved = this.#copies.get(key);
     if (shelved?.original.deref() === copy) return;

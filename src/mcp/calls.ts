@@ -10,7 +10,6 @@ import {
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
 import { Call, type Progress } from "../base/call.ts";
-import { MIB } from "../base/limits.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import type { Lease } from "../net/budget.ts";
 import { createServices, type Services, type Settings } from "../services.ts";
@@ -62,7 +61,6 @@ function expectedBytesOf({ limit, max_length }: Record<string, unknown> = {}): n
 }
 
 export class Calls {
-  #lastAdmission: Promise<unknown> = Promise.resolve();
   readonly #services: Services;
   readonly #tools: Tool[];
   readonly #deadlineMs: number;
@@ -74,16 +72,9 @@ export class Calls {
     this.#deadlineMs = deadlineMs;
   }
 
-  /** A call's deadline begins only after this wait. One asks at a time, so that the next meets its true size. */
+  /** A call's deadline begins only after this wait. */
   admit(args: Record<string, unknown> | undefined, signal: AbortSignal): Promise<Lease> {
-    const admission = this.#lastAdmission.then(async () => {
-      const lease = await this.#services.scheduler.admitCall(signal);
-      const bytes = expectedBytesOf(args);
-      if (bytes > MIB) lease.resize(bytes);
-      return lease;
-    });
-    this.#lastAdmission = admission.catch(() => {});
-    return admission;
+    return this.#services.scheduler.admitCall(signal, expectedBytesOf(args));
   }
 
   /** Replies of this size have been sent, and are garbage now. */

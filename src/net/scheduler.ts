@@ -7,7 +7,7 @@ import { Host } from "./host.ts";
 const FORGET_FROM = 1000;
 /** Calls wait for their files, so each has a share of the budget that the other cannot fill. */
 const SHARES = { calls: 64 * MIB, files: 128 * MIB };
-/** What a call counts for until its reply is known. */
+/** The least that a call counts for until its reply is known. */
 const CALL_BYTES = MIB;
 const STALL_MS = 500;
 
@@ -20,8 +20,8 @@ export class Scheduler {
   #forgetAt = FORGET_FROM;
 
   /** Waits until a call may begin. Resize the lease to its reply, and release it once that is sent. */
-  admitCall(signal?: AbortSignal): Promise<Lease> {
-    return this.#calls.take(CALL_BYTES, { startedAt: Date.now() }, signal);
+  admitCall(signal?: AbortSignal, expectedBytes = 0): Promise<Lease> {
+    return this.#calls.take(Math.max(CALL_BYTES, expectedBytes), { startedAt: Date.now() }, signal);
   }
 
   /** `name` is a host with its port. Do not keep the result: an idle host is forgotten. */

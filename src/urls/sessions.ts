@@ -27,6 +27,10 @@ export class Sessions {
     this.#kept = new LRUCache({ max: MAX_SESSIONS, maxSize: Math.max(maxBytes, 1), ttl: IDLE_MS, ttlAutopurge: true });
   }
 
+  get keptBytes(): number {
+    return this.#kept.calculatedSize;
+  }
+
   /** Lends a session to one call at a time. `open` gets the kept one, if any, and gives the one to use and keep. */
   async use<S extends Session, T>(
     key: string,

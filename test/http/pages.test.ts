@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { Call } from "../../src/base/call.ts";
-import { blockedAt } from "../../src/http/pages.ts";
+import { blockedError } from "../../src/http/blocked.ts";
 import { robotsTxtOf } from "../../src/http/robots-txt.ts";
+import { readFacts } from "../../src/page/facts/index.ts";
 import { until } from "../support/network.ts";
 import { openScout } from "../support/scout.ts";
 import { type Handler, htmlPage, type Reply, type Route, redirectTo, serveSite } from "../support/site.ts";
@@ -128,7 +129,8 @@ test.each<[string, Route, string | undefined]>([
 ])("whether %s is a wall", async (_, route, wall) => {
   using site = await serveSite({ "/robots.txt": "User-agent: *\nDisallow: /account", "/": route, "*": LOGIN });
   using scout = openScout();
-  const error = await blockedAt(`${site.origin}/`, visitOf(scout));
+  const got = await pagesOf(scout)(`${site.origin}/`);
+  const error = got.error ?? blockedError(got, readFacts(got, got.url).signals.wall);
   expect([error?.details.blocked_by, site.hits("/")]).toEqual([wall, 1]);
   expect(error?.message ?? "").not.toContain("hush");
 });

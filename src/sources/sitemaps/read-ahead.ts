@@ -4,8 +4,8 @@ import { availableParallelism } from "node:os";
 import { MIB } from "../../base/limits.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Lease } from "../../net/budget.ts";
-import { buffersOf } from "../../sitemap/file.ts";
 import type { Outcome } from "./files.ts";
+import { memoryOf } from "./response.ts";
 
 const LARGE_FILE = 2 * MIB;
 /** Until a file has shown the size of the site's files. */
@@ -14,7 +14,7 @@ const PRESUMED_BYTES = 16 * MIB;
 const LARGE_FILES_AT_ONCE = Math.min(availableParallelism(), 4) + 1;
 
 export function bytesOf(outcome: Outcome): number {
-  return outcome.kind === "file" ? buffersOf(outcome.file).reduce((sum, { byteLength }) => sum + byteLength, 0) : 0;
+  return outcome.kind === "file" ? memoryOf(outcome.file) : 0;
 }
 
 export class ReadAhead {

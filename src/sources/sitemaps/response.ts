@@ -9,13 +9,14 @@ import type { SiteResponse } from "../../net/client.ts";
 import { isBrokenOff } from "../../net/failures.ts";
 import type { Hop } from "../../net/redirects.ts";
 import type { Wall } from "../../page/facts/index.ts";
-import { buffersOf, type Level } from "../../sitemap/file.ts";
+import { buffersOf, type Level, type SitemapFile } from "../../sitemap/file.ts";
 import { BROKEN_OFF, type ReadRequest, sitemapTooLarge } from "../../sitemap/read.ts";
 import type { SitemapReader } from "../../sitemap/reader.ts";
 import { notASitemap, type OtherContent } from "../../sitemap/sniff.ts";
 import type { NamedFiles, OpenedFile } from "./files.ts";
 
 const MAX_NAMED_FILES = 10;
+const EXAMPLE_BYTES = 200;
 
 interface Miss {
   miss: ScoutError;
@@ -31,6 +32,12 @@ interface Asked {
   level: Level;
   typeOnly: boolean;
   signal: AbortSignal;
+}
+
+export function memoryOf(file: SitemapFile): number {
+  const faults = [...Object.values(file.locFaults), file.strayLines];
+  const examples = faults.reduce((sum, fault) => sum + (fault?.examples.length ?? 0), 0);
+  return buffersOf(file).reduce((sum, { byteLength }) => sum + byteLength, examples * EXAMPLE_BYTES);
 }
 
 async function missOf(content: OtherContent, url: string, status: number): Promise<Miss> {
@@ -51,6 +58,7 @@ async function readBody(response: SiteResponse, reader: SitemapReader, asked: As
     address: asked.url,
     contentType: headers.get("content-type") ?? undefined,
     contentEncoding: headers.get("content-encoding") ?? undefined,
+    isUnframed: response.isUnframed,
   };
   let breakage: unknown;
   /** Once retries are spent, the start of a file is better than nothing. */
@@ -96,6 +104,5 @@ export async function readResponse(
   if (redirect) return { value: { redirect }, bytes: 0 };
   const arrived = await (failure ? readFailure : readBody)(response, reader, asked);
   if ("miss" in arrived) return { value: { arrived }, bytes: 0, isFlawed: arrived.wall === "bot_check" };
-  const bytes = buffersOf(arrived.file).reduce((sum, buffer) => sum + buffer.byteLength, 0);
-  return { value: { arrived }, bytes, isFlawed: arrived.file.isCut };
+  return { value: { arrived }, bytes: memoryOf(arrived.file), isFlawed: arrived.file.isCut };
 }
