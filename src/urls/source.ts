@@ -24,7 +24,7 @@ export interface Batch {
 export interface UrlBatch extends Batch {
   /** In normal form. */
   readonly urls: readonly string[];
-  /** Each URL's `hashOf`, as two halves. */
+  /** As `hashesOf` gives them: two halves for each URL. */
   readonly hashes: Int32Array;
   readonly foundBy: "sitemap" | "feed" | "link";
   /** As written, with "" where a row has none. `source` is the sitemap that lists a URL, or the page that links to it. */

@@ -1,4 +1,4 @@
-import type { Suspicion } from "./traps/traps.ts";
+import type { Origin, Suspicion } from "./traps/traps.ts";
 
 /** An address that a crawl has learnt of, and may request. */
 export interface Lead {
@@ -8,6 +8,7 @@ export interface Lead {
   readonly label: string;
   /** Its turn has come, or a redirect has led to it. */
   isTaken: boolean;
+  origin?: Origin;
   /** What the trap rules hold against it. */
   suspicion?: Suspicion;
   /** How many pages of its own shape led up to it, one linking to the next. */
@@ -15,5 +16,5 @@ export interface Lead {
 }
 
 export function leadTo(url: string, from = "", label = ""): Lead {
-  return { url, from, label, isTaken: false, suspicion: undefined, chainLength: 0 };
+  return { url, from, label, isTaken: false, origin: undefined, suspicion: undefined, chainLength: 0 };
 }

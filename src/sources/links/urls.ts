@@ -3,9 +3,10 @@
 import type { Coverage } from "../../answers/meta.ts";
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
-import { hashOf } from "../../base/hash-set.ts";
+import { shortHash } from "../../base/hash-set.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
+import { hashesOf } from "../../sitemap/url-hashes.ts";
 import type { Position, Source, UrlBatch } from "../../urls/source.ts";
 import type { Crawl } from "./crawl.ts";
 import type { CrawledPage, Outcome } from "./types.ts";
@@ -70,7 +71,7 @@ export class LinkUrls implements Source<UrlBatch> {
     try {
       while (hasMore && this.#urls.length < row) {
         hasMore = await this.#readUpTo(row, outcomes, call);
-        yield { ...this.#batch(0, 0), positionAt: () => from };
+        yield { ...(await this.#batch(0, 0)), positionAt: () => from };
       }
       // The site has changed, and the rows that were given cannot be told by their number.
       const isRecheck = this.#digests[row] !== from[1];
@@ -78,13 +79,14 @@ export class LinkUrls implements Source<UrlBatch> {
         const wanted = row + Math.min(Math.max(room(), 1), BATCH_ROWS);
         if (row === this.#urls.length) hasMore = await this.#readUpTo(wanted, outcomes, call);
         const end = Math.min(wanted, this.#urls.length);
-        yield { ...this.#batch(row, end), isRecheck, promisesMore: this.crawl.counts().pending > 0 };
+        yield { ...(await this.#batch(row, end)), isRecheck, promisesMore: this.crawl.counts().pending > 0 };
         row = end;
       }
       this.#hasEnded = true;
     } catch (error) {
       // What had been read when the time ran out still belongs to this answer.
-      if (this.#digests[from[0]] === from[1] && row < this.#urls.length) yield this.#batch(row, this.#urls.length);
+      if (this.#digests[from[0]] === from[1] && row < this.#urls.length)
+        yield await this.#batch(row, this.#urls.length);
       throw error;
     } finally {
       await outcomes.return(undefined);
@@ -117,19 +119,19 @@ export class LinkUrls implements Source<UrlBatch> {
     }
     if (outcome.kind !== "page" || outcome.entry === undefined || this.#isListed(outcome.entry)) return;
     const title = detached(shortened(outcome.page.title ?? "", MAX_TITLE_LENGTH));
-    this.#digests.push((this.#digests[this.#urls.length] ^ hashOf(outcome.entry)[0]) >>> 0);
+    this.#digests.push(this.#digests[this.#urls.length] ^ shortHash(outcome.entry));
     this.#urls.push(outcome.entry);
     this.#sources.push(outcome.from || outcome.entry);
     this.#titles.push(title);
     this.#rowBytes += BYTES_PER_ROW + 2 * title.length;
   }
 
-  #batch(from: number, to: number): UrlBatch {
+  async #batch(from: number, to: number): Promise<UrlBatch> {
     const urls = this.#urls.slice(from, to);
     return {
       length: urls.length,
       urls,
-      hashes: Int32Array.from(urls.flatMap(hashOf)),
+      hashes: await hashesOf(urls),
       foundBy: "link",
       positionAt: (row) => [from + row, this.#digests[from + row]],
       column: (name) => {

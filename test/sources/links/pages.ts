@@ -24,7 +24,7 @@ export function linking(title: string, links: string[] = [], { text = prose(titl
 export function computed(replyTo: (url: URL) => Reply | undefined): Handler {
   return (request, response) => {
     const url = new URL(request.url ?? "/", `http://${request.headers.host}`);
-    const reply = /sitemap|robots|llms|feed|rss|atom/.test(url.href) ? undefined : replyTo(url);
+    const reply = /sitemap|robots|llms/.test(url.href) ? undefined : replyTo(url);
     response.writeHead(reply ? (reply.status ?? 200) : 404, reply?.headers).end(reply?.body);
   };
 }

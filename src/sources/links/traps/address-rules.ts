@@ -1,13 +1,14 @@
 // Traps that show in an address, whatever its page says.
 
 import { pathEndOf } from "../../../base/urls.ts";
-import { segmentsOf } from "./shapes.ts";
+import { areaOf, segmentsOf } from "./shapes.ts";
 
 const MAX_SEGMENTS = 20;
-const REPEATS = 3;
+const MAX_REPEATS = 2;
+
 /** Real pages at one path are asked for in only a few ways. */
 const MAX_PARAMETER_LISTS = 40;
-const REVISION = /(?<=[?&])(?:(?:oldid|diff)=|(?:action|do)=(?:history|revisions|diff|edit|info|raw|backlink)(?=&|$))/i;
+const REVISION = /(?<=[?&])(?:(?:oldid|diff)=|(?:action|do)=(?:history|revisions|diff|edit)(?=&|$))/i;
 
 export interface Offence {
   /** What kind of trap it is, in words. */
@@ -16,22 +17,19 @@ export interface Offence {
   place: string;
 }
 
-function mostRepeats(segments: string[]): number {
-  const counts = new Map<string, number>();
-  for (const segment of segments) if (/\D/.test(segment)) counts.set(segment, (counts.get(segment) ?? 0) + 1);
-  return Math.max(0, ...counts.values());
+/** How many segments have come before in the path. Numbers repeat by chance. */
+function repeatsIn(url: string): number {
+  const names = segmentsOf(url).filter((segment) => /\D/.test(segment));
+  return names.length - new Set(names).size;
 }
 
 /** A relative link that every page under it repeats, or an address that holds the one before it. */
 function growingPath(url: string, from: string): Offence | undefined {
   if (url.length <= from.length) return undefined;
-  const segments = segmentsOf(url);
-  const isRepeating =
-    segments.length >= REPEATS && mostRepeats(segments) >= REPEATS && segments.length > segmentsOf(from).length;
-  const isNested = /%252525/.test(url);
-  return isRepeating || isNested || segments.length > MAX_SEGMENTS
-    ? { kind: "addresses that keep growing", place: "" }
-    : undefined;
+  const repeatsBefore = repeatsIn(from);
+  const isRepeating = repeatsBefore > 0 && repeatsIn(url) > Math.max(repeatsBefore, MAX_REPEATS);
+  const isGrowing = isRepeating || url.includes("%252525") || segmentsOf(url).length > MAX_SEGMENTS;
+  return isGrowing ? { kind: "addresses that keep growing", place: areaOf(url) } : undefined;
 }
 
 function revision(url: string): Offence | undefined {

@@ -7,6 +7,8 @@ export class Allowance {
   readonly held = new Set<Lead>();
   readonly #requests: number;
   spent = 0;
+  /** Stale pages that drew on it and gave still more leads. */
+  feeders = 0;
 
   constructor(kind: string, requests: number) {
     this.kind = kind;

@@ -9,7 +9,7 @@ const LITTLE_TEXT = 300;
 /** The name of a month or a day, in any language, is no news. */
 const DATE_TEXT = 30;
 /** When to ask whether a family's new text is real: after so many pages with little of it, or so long a chain. */
-const DOUBT = { thinPages: 40, thinChain: 10, chain: 100 };
+const DOUBT = { thinPages: 25, dates: 8, thinChain: 10, chain: 100 };
 const MIN_LIST = 10;
 
 /** The addresses of one shape, such as `/calendar?…` or `/item/…`. */
@@ -17,8 +17,8 @@ export class Family {
   readonly shape: string;
   readonly allowance: Allowance;
   readonly isDated: boolean;
-  /** So many new letters mean nothing here. */
-  noise: number;
+  /** What a probe has shown to change from one request to the next, in letters and with a margin. */
+  measuredNoise = 0;
   readonly #template: string;
   #sample: string;
   #size = 0;
@@ -31,7 +31,7 @@ export class Family {
   constructor(shape: string, url: string, template: string) {
     this.shape = shape;
     this.isDated = isDated(url);
-    this.noise = this.isDated ? DATE_TEXT : 0;
+
     this.allowance = new Allowance(this.isDated ? "a calendar" : "pages with no new text", FAMILY_REQUESTS);
     this.#sample = url;
     this.#template = template;
@@ -42,6 +42,16 @@ export class Family {
     this.#size++;
     this.#sample = url;
     this.#isCounted &&= template === this.#template;
+  }
+
+  /** Behind a redirect, an absent number cannot be told from a page. */
+  noteRedirect(): void {
+    this.#isCounted = false;
+  }
+
+  /** So many new letters mean nothing here. */
+  get noise(): number {
+    return Math.max(this.measuredNoise, this.isDated ? DATE_TEXT : 0);
   }
 
   /** It is a numbered list that is known to end, so its pages are read however alike they are. */
@@ -58,7 +68,9 @@ export class Family {
     if (newLetters <= this.noise) return false;
     if (newLetters < LITTLE_TEXT || this.isDated) this.#thinPages++;
     const isSelfFeeding = chainLength >= (this.mayBeList ? DOUBT.thinChain : 1);
-    return chainLength >= DOUBT.chain || (isSelfFeeding && this.#thinPages >= DOUBT.thinPages);
+    return (
+      chainLength >= DOUBT.chain || (isSelfFeeding && this.#thinPages >= (this.isDated ? DOUBT.dates : DOUBT.thinPages))
+    );
   }
 
   /** A family is probed only once. */
@@ -70,6 +82,6 @@ export class Family {
 
   learn({ hasEnd, noise }: Probe): void {
     this.#hasEnd = hasEnd;
-    if (noise > 0) this.noise = Math.max(2 * noise, LITTLE_TEXT);
+    if (noise > 0) this.measuredNoise = Math.max(2 * noise, LITTLE_TEXT);
   }
 }

@@ -1,8 +1,6 @@
 // Measures how much of a page's text is new.
 
 import { HashSet } from "../../../base/hash-set.ts";
-import { decoded } from "../../../base/url-text.ts";
-import { pathAndQueryOf } from "./shapes.ts";
 
 /** Past this the memory starts afresh, which costs a trap's first page once more. */
 const MAX_BLOCKS = 1_000_000;
@@ -14,7 +12,7 @@ const DATE_WORDS = `january february march april may june july august september 
 /** A line of text, as the sum of its words' hashes, so that their order does not count. */
 interface Block {
   hash: number;
-  /** The same without the words of the page's own address, which a generated page often repeats. */
+  /** The same without the words that only echo the page's address. */
   hashWithoutEcho: number;
   /** Letters, without those words. */
   length: number;
@@ -43,7 +41,7 @@ function scanWords(text: string, onWord: (hash: number, length: number) => void,
   }
 }
 
-function wordsOf(text: string): Set<number> {
+export function wordsOf(text: string): Set<number> {
   const words = new Set<number>();
   scanWords(text, (hash) => words.add(hash));
   return words;
@@ -51,8 +49,7 @@ function wordsOf(text: string): Set<number> {
 
 const DATES = wordsOf(DATE_WORDS);
 
-function blocksOf(text: string, url: string): Block[] {
-  const echoes = wordsOf(decoded(pathAndQueryOf(url)));
+function blocksOf(text: string, echoes: ReadonlySet<number>): Block[] {
   const blocks: Block[] = [];
   let block: Block = { hash: 0, hashWithoutEcho: 0, length: 0 };
   const addWord = (hash: number, length: number): void => {
@@ -83,11 +80,11 @@ export class TextMemory {
     return this.#blocks.bytes;
   }
 
-  /** Also remembers the text. */
-  noveltyOf(text: string, url: string): Novelty {
+  /** Also remembers the text. `echoes` are words that make no block new. */
+  noveltyOf(text: string, echoes: ReadonlySet<number> = new Set()): Novelty {
     if (this.#blocks.size > MAX_BLOCKS) this.#blocks = new HashSet();
     const novelty = { letters: 0, fingerprint: 0 };
-    for (const { hash, hashWithoutEcho, length } of blocksOf(text, url)) {
+    for (const { hash, hashWithoutEcho, length } of blocksOf(text, echoes)) {
       const isNew = this.#blocks.add(hash, 0);
       const isNewWithoutEcho = hashWithoutEcho === hash || this.#blocks.add(hashWithoutEcho, 0);
       if (isNew && isNewWithoutEcho) novelty.letters += length;

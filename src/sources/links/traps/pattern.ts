@@ -1,20 +1,39 @@
 // Finds a pattern that takes in a trap's addresses, and spares the site's real pages.
 
-import { compilePatterns } from "../../../urls/patterns.ts";
+import { compilePatterns, type UrlMatcher } from "../../../urls/patterns.ts";
 import { pathAndQueryOf } from "./shapes.ts";
 
-const MAX_PARTS = 12;
+const MAX_PARTS = 8;
 const MAX_PART_LENGTH = 80;
 /** Enough to choose among patterns. */
-const SAMPLE = 200;
+const SAMPLE = 300;
 
-/** From the widest to the narrowest: the address's beginnings, and then its parameters and directories wherever they stand. */
-function candidatesFor(url: string): string[] {
+/** What a pattern should not match. */
+export interface Spared {
+  real: string[];
+  /** Pages that lead into the trap, or look like its own. They are spared where that costs nothing. */
+  doubtful: string[];
+}
+
+interface Candidate {
+  pattern: string;
+  matches: UrlMatcher;
+  covered: number;
+  doubtful: number;
+}
+
+function sampleOf(urls: string[]): string[] {
+  const step = Math.ceil(urls.length / SAMPLE);
+  return urls.filter((_, index) => index % step === 0);
+}
+
+/** The address's beginnings from the shortest on, and then its parameters and directories wherever they stand. */
+function patternsFor(url: string): string[] {
   // These have a meaning in a pattern.
   const address = pathAndQueryOf(url)
     .replace(/[{},*].*/, "")
     .slice(0, MAX_PART_LENGTH);
-  const ends = [...address.matchAll(/[/?=&]|(?<=[a-z][-_]?)(?=\d)|(?<=\/)\d|$/gi)].map(
+  const ends = [...address.matchAll(/[/?=&]|(?<=[a-z][-_]?)(?=\d)|(?<=^\/)\d|(?<=^\/\d)\d+\/|$/gi)].map(
     (end) => end.index + end[0].length,
   );
   const beginnings = ends.filter((end) => end > 1).map((end) => `${address.slice(0, end)}*`);
@@ -22,30 +41,38 @@ function candidatesFor(url: string): string[] {
     `*${name}*`,
     `*${name}${value}*`,
   ]);
-  const directories = [...address.matchAll(/\/[^/?\d]+(?=[/?])/g)].map(
-    ([name]) => `/*${name}${address.includes(`${name}?`) ? "?" : "/"}*`,
-  );
-  return [...new Set([...beginnings, ...parameters, ...directories])];
+  const directories = [...address.matchAll(/(?!^)\/[^/?\d]+([/?])/g)].map(([name]) => `/*${name}*`);
+  return [...new Set([...beginnings, ...parameters, ...directories, "/*"])];
 }
 
-function bestFor(trapped: string[], real: string[]): string {
-  const step = Math.ceil(trapped.length / SAMPLE);
-  const sample = trapped.filter((_, index) => index % step === 0);
-  const candidates = candidatesFor(trapped[0]).map((pattern) => {
-    const matches = compilePatterns([pattern]);
-    return { pattern, matches, covered: sample.filter(matches).length };
-  });
-  const sparing = candidates.toSorted((a, b) => b.covered - a.covered).find(({ matches }) => !real.some(matches));
-  return sparing?.pattern ?? candidates.findLast(({ pattern }) => !/^\/?\*/.test(pattern))?.pattern ?? "/*";
+/** Those that match the first address, the most useful first. */
+function candidatesFor(trapped: string[], { doubtful }: Spared): Candidate[] {
+  const samples = { trapped: sampleOf(trapped), doubtful: sampleOf(doubtful) };
+  return patternsFor(trapped[0])
+    .map((pattern) => ({ pattern, matches: compilePatterns([pattern]) }))
+    .filter(({ matches }) => matches(trapped[0]))
+    .map(({ pattern, matches }) => ({
+      pattern,
+      matches,
+      covered: samples.trapped.filter(matches).length,
+      doubtful: samples.doubtful.filter(matches).length,
+    }))
+    .sort((a, b) => b.covered - a.covered || a.doubtful - b.doubtful);
 }
 
-export function patternFor(trapped: string[], real: string[]): string {
+/** Where no few patterns spare every real page: the one that takes in the whole trap and the fewest of them. */
+function leastHarmful(trapped: string[], spared: Spared): string {
+  const whole = candidatesFor(trapped, spared).filter(({ matches }) => trapped.every(matches));
+  const harms = whole.map(({ matches }) => spared.real.filter(matches).length);
+  return whole[harms.indexOf(Math.min(...harms))].pattern;
+}
+
+export function patternFor(trapped: string[], spared: Spared): string {
   const parts: string[] = [];
-  for (let rest = trapped; rest.length > 0 && parts.length < MAX_PARTS; ) {
-    const part = bestFor(rest, real);
-    const matches = compilePatterns([part]);
-    parts.push(part);
-    rest = rest.slice(1).filter((url) => !matches(url));
+  for (let rest = trapped; rest.length > 0; ) {
+    const best = candidatesFor(rest, spared).find(({ matches }) => !spared.real.some(matches));
+    if (!best || parts.push(best.pattern) > MAX_PARTS) return leastHarmful(trapped, spared);
+    rest = rest.filter((url) => !best.matches(url));
   }
   return parts.length === 1 ? parts[0] : `{${parts.join(",")}}`;
 }

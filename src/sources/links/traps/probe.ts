@@ -55,8 +55,8 @@ export class Probe {
     const second = await this.#pageAt(this.urls[1], load);
     if (typeof second === "string") return;
     const memory = new TextMemory();
-    memory.noveltyOf(first.text(), this.urls[0]);
-    this.noise = memory.noveltyOf(second.text(), this.urls[1]).letters;
+    memory.noveltyOf(first.text());
+    this.noise = memory.noveltyOf(second.text()).letters;
   }
 
   async #pageAt(url: string, load: Load): Promise<CrawledPage | "absent" | "failed"> {

@@ -10,16 +10,16 @@ import type { CrawledPage } from "../types.ts";
 import { AddressRules } from "./address-rules.ts";
 import { Allowance } from "./allowance.ts";
 import { Family } from "./family.ts";
-import { type Novelty, TextMemory } from "./novelty.ts";
+import { Freshness } from "./freshness.ts";
 import type { Probe } from "./probe.ts";
 import { trapWarnings } from "./report.ts";
-import { areaOf, hasToken, segmentsOf, shapeOf, templateOf, withoutTokens } from "./shapes.ts";
+import { areaOf, shapeOf, templateOf } from "./shapes.ts";
+import { Tokens } from "./tokens.ts";
 
 /** For all that one stale page leads to, whatever the shapes of the addresses. */
 const BRANCH_REQUESTS = 150;
 const OFFENCE_REQUESTS = 30;
-/** A manual may be there once for each version or language. */
-const MAX_COPIES = 40;
+const MIN_FEEDERS = 3;
 
 export interface Suspicion {
   /** For a lead from a stale page: the allowances that it draws on, and the family of that page. */
@@ -27,6 +27,13 @@ export interface Suspicion {
   /** For an address that breaks a rule. Nothing renews it. */
   offence?: Allowance;
   heldBy?: Allowance;
+}
+
+/** The page that gave a lead, and its new letters. */
+export interface Origin {
+  lead: Lead;
+  family: Family;
+  letters: number;
 }
 
 interface TrapsOptions {
@@ -39,13 +46,11 @@ export class Traps {
   /** Leads that are left, as things stand. */
   heldBack = 0;
   readonly #options: TrapsOptions;
-  readonly #text = new TextMemory();
+  readonly #freshness = new Freshness();
   readonly #rules = new AddressRules();
+  readonly #tokens = new Tokens();
   readonly #families = new Map<string, Family>();
   readonly #allowances = new Map<string, Allowance>();
-  readonly #tokenTemplates = new Set<string>();
-  /** How often each page with new text was met again under its own name. */
-  readonly #copies = new Map<string, number>();
   readonly #stale = new Set<Lead>();
   readonly #toProbe = new Set<Family>();
 
@@ -54,7 +59,7 @@ export class Traps {
   }
 
   get bytes(): number {
-    return this.#text.bytes + 400 * this.#families.size + 100 * (this.#copies.size + this.#tokenTemplates.size);
+    return this.#freshness.bytes + this.#tokens.bytes + 400 * this.#families.size;
   }
 
   /** Judges the page at `url` that `lead` led to, and marks the new leads `found` on it. */
@@ -62,47 +67,32 @@ export class Traps {
     const suspected = lead.suspicion?.stale;
     if (found.length === 0 && !suspected) return;
     const family = this.#familyOf(url);
-    const novelty = this.#text.noveltyOf(page.text(), url);
-    // A document whose text is not read, such as a PDF, is no generated page.
-    const isFresh = this.#isFresh(novelty, url, family) || (novelty.fingerprint === 0 && page.links.length === 0);
+    if (suspected && !url.startsWith(lead.url)) suspected.family.noteRedirect();
+    const letters = this.#freshness.newLettersOf(page, url, lead.from);
+    // What changes on every request there will do so on the pages that it links to.
+    const isFresh = letters > Math.max(family.noise, suspected?.source.measuredNoise ?? 0);
+    if (!isFresh && suspected && found.length > 0) suspected.branch.feeders++;
     if (!isFresh) this.#stale.add(lead);
     else if (suspected)
       for (const each of [suspected.family.allowance, suspected.source.allowance, suspected.branch]) this.#renew(each);
-    if (found.length > 0 && family.isDoubtfulAfter(lead, novelty.letters)) this.#toProbe.add(family);
+    if (found.length > 0 && family.isDoubtfulAfter(lead, letters)) this.#toProbe.add(family);
+
+    const origin = { family, letters, lead };
+    const branch = isFresh ? undefined : (suspected?.branch ?? this.#branchAt(url));
+    const repeated = this.#tokens.repeatedAmong(found);
     for (const next of found) {
       if (shapeOf(templateOf(next.url)) === family.shape) next.chainLength = lead.chainLength + 1;
-      if (!this.#options.isExempt?.(next.url))
-        this.#mark(next, family, isFresh ? undefined : (suspected?.branch ?? this.#branchAt(url)));
+      if (this.#options.isExempt?.(next.url)) continue;
+      next.origin = origin;
+      const offence = this.#rules.offenceOf(next.url, url);
+      if (offence) next.suspicion = { offence: this.#allowance(offence.kind, offence.place, OFFENCE_REQUESTS) };
+      if (branch) this.#suspect(next, family, branch);
+      else if (repeated.has(next)) this.#suspect(next, family, this.#allowance("random tokens", "", BRANCH_REQUESTS));
     }
   }
 
-  #isFresh({ letters, fingerprint }: Novelty, url: string, family: Family): boolean {
-    const segments = segmentsOf(url);
-    const name = url.includes("?") || hasToken(url) ? "" : (segments.at(-1) ?? "");
-    const key = /^\D/.test(name) && !family.isDated ? `${fingerprint} ${segments.length} ${name}` : undefined;
-    const copies = key ? this.#copies.get(key) : undefined;
-    const isFresh = letters > family.noise || (copies !== undefined && copies < MAX_COPIES);
-    if (key && isFresh) this.#copies.set(key, (copies ?? 0) + 1);
-    return isFresh;
-  }
-
-  /** `branch` is given if the lead was found on a stale page. */
-  #mark(lead: Lead, source: Family, branch: Allowance | undefined): void {
-    const offence = this.#rules.offenceOf(lead.url, lead.from);
-    const drawsOn =
-      branch ?? (this.#differsByToken(lead.url) ? this.#allowance("random tokens", "", BRANCH_REQUESTS) : undefined);
-    if (!offence && !drawsOn) return;
-    lead.suspicion = {
-      offence: offence && this.#allowance(offence.kind, offence.place, OFFENCE_REQUESTS),
-      stale: drawsOn && { family: this.#familyOf(lead.url), branch: drawsOn, source },
-    };
-  }
-
-  /** Whether an address that differs only by a random token is known. */
-  #differsByToken(url: string): boolean {
-    if (!hasToken(url)) return false;
-    const known = this.#tokenTemplates.size;
-    return this.#tokenTemplates.add(withoutTokens(url)).size === known;
+  #suspect(lead: Lead, source: Family, branch: Allowance): void {
+    lead.suspicion = { ...lead.suspicion, stale: { family: this.#familyOf(lead.url), branch, source } };
   }
 
   #branchAt(url: string): Allowance {
@@ -122,14 +112,20 @@ export class Traps {
 
   /** Whether a lead may be requested now. If not, it is held back until its allowance is renewed. */
   admits(lead: Lead): boolean {
+    const { origin } = lead;
+    // A probe may since have shown that the page which gave the lead had only noise to offer.
+    if (origin && origin.letters <= origin.family.measuredNoise && !lead.suspicion?.stale) {
+      this.#stale.add(origin.lead);
+      this.#suspect(lead, origin.family, this.#branchAt(lead.from));
+    }
     const { suspicion } = lead;
     if (!suspicion) return true;
     const { offence, stale } = suspicion;
-    const allowances = [
-      offence,
-      ...(stale && !stale.family.isBoundedList ? [stale.family.allowance, stale.branch] : []),
-    ].filter((each) => each !== undefined);
-    suspicion.heldBy = allowances.find((allowance) => allowance.isSpent);
+    const renewable = stale && !stale.family.isBoundedList ? [stale.family.allowance, stale.branch] : [];
+    const allowances = offence ? [offence, ...renewable] : renewable;
+    // Stale pages that lead no further are only copies, and come to an end by themselves.
+    const feedsItself = (stale?.branch.feeders ?? 0) >= MIN_FEEDERS;
+    suspicion.heldBy = allowances.find((allowance) => allowance.isSpent && (feedsItself || allowance === offence));
     if (!suspicion.heldBy) {
       for (const allowance of allowances) allowance.spent++;
       return true;
