@@ -53,9 +53,9 @@ release: $(INSTALLED) scripts/release/node_modules/.installed
 	rm -rf dist/release
 	$(BUN) scripts/release/release.ts dist/release
 
-# Needs redis-server and openssl.
+# Needs redis-server, openssl, hugo and mkdocs.
 integration: $(BINARY) integration/node_modules/.installed
-	cd integration && $(BUN) test --timeout 120000 ./binary.test.ts ./crawlee.test.ts ./redis.test.ts
+	cd integration && $(BUN) test --timeout 120000 ./binary.test.ts ./crawlee.test.ts ./generators.test.ts ./redis.test.ts
 
 # Needs git and openssl.
 package-check: $(INSTALLED)

@@ -1,5 +1,5 @@
 // The commands on a million URLs, against a pipe that parses nothing.
-import { BINARY, type Cost, duration, fingerprintOf, median, report, runShell } from "./measure.ts";
+import { BINARY, type Cost, duration, fingerprintOf, median, report, runShell, shown } from "./measure.ts";
 import { type BenchSite, serveMillion } from "./site.ts";
 
 const ROUNDS = 5;
@@ -37,10 +37,6 @@ async function medians(commands: Record<string, string>, rounds: number): Promis
   return Object.fromEntries([...runs].map(([name, costs]) => [name, summary(costs)]));
 }
 
-function shown({ ms, mb }: Cost): string {
-  return `${duration(ms)}, ${mb.toFixed(0)} MB`;
-}
-
 function compare(work: string, ours: Cost, name: string, base: Cost, target?: [ratio: number, mb: number]): void {
   const ratio = ours.ms / base.ms;
   const holds = !target || (ratio <= target[0] && ours.mb <= target[1]);
@@ -64,7 +60,7 @@ export async function benchCommands(): Promise<void> {
   compare("`list` of ten million", tenfold, "one million", list, [10, 300]);
   compare("`outline`", outline, "`frontier`", frontier, [3, 500]);
   compare("`search`", search, "`frontier`", frontier, [3, 500]);
-  compare("`audit`", await runShell(`"${BINARY}" audit ${site.origin}`), "`frontier`", frontier);
+  compare("`audit`", await runShell(`"${BINARY}" audit ${site.origin}`), "the pipe", pipe, [4, 350]);
 }
 
 export async function benchOtherText(): Promise<void> {
@@ -100,5 +96,5 @@ export async function benchAudit(): Promise<void> {
   using site = serveMillion({ text: "ascii", extensions: true });
   const frontier = await runShell(commandsFor(site).frontier);
   const audit = await runShell(`"${BINARY}" audit ${site.origin}`);
-  compare("`audit`, with hreflang and images", audit, "`frontier`", frontier);
+  compare("`audit`, with hreflang and images", audit, "`frontier`", frontier, [12, 500]);
 }

@@ -75,3 +75,7 @@ export function report(work: string, ours: string, against: string, outcome: str
 export function duration(ms: number): string {
   return ms < 1000 ? `${ms.toPrecision(ms < 100 ? 2 : 3)} ms` : `${(ms / 1000).toPrecision(3)} s`;
 }
+
+export function shown({ ms, mb }: Cost): string {
+  return `${duration(ms)}, ${mb.toFixed(0)} MB`;
+}

@@ -1,6 +1,7 @@
 // Prints the benchmark as a Markdown table. Usage: run.ts [PART]...
 import { cpus, machine } from "node:os";
 import { benchAudit, benchCommands, benchOtherText, benchPeers } from "./commands.ts";
+import { benchFolder } from "./folder.ts";
 import { benchParsers } from "./parsers.ts";
 import { benchLatency, benchSecondSearch, benchStart } from "./server.ts";
 import { benchThreshold } from "./threshold.ts";
@@ -9,6 +10,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   parsers: benchParsers,
   commands: benchCommands,
   audit: benchAudit,
+  folder: benchFolder,
   peers: benchPeers,
   text: benchOtherText,
   start: benchStart,

@@ -47,12 +47,13 @@ test("addresses that lead to one file are one page, however they are spelled", a
     "/caf%c3%a9#%C3%A9",
     "100%25 %23tea",
     "data.json#x",
+    "b/#L7-L9",
   ];
   const { found, data } = await auditOf(
     site(["/", "/a", "/b/", "/c", "/café", "/100%25%20%23tea.html"], {
       "index.html": linksTo(links),
       "a.html": '<link rel="canonical" href="{origin}/a.html">',
-      "b/index.html": `<p id="x">${linksTo(["../a", "../"])}`,
+      "b/index.html": `<p id="x"><a id="L7"></a>${linksTo(["../a", "../"])}`,
       "c/index.htm": "",
       ["café.html".normalize("NFD")]: '<p id="é">',
       "100% #tea.html": "",

@@ -4,6 +4,8 @@ import { countUpTo } from "../../base/sorted.ts";
 
 /** The top of the page, and what only a script understands: routes, and state such as `#page=2`. */
 const NAMES_NO_ELEMENT = /^(?:top)?$|^[/!?]|=/i;
+/** Source listings have an anchor for each line, and a script that marks a range like `#L10-L20`. */
+const LINE_RANGE = /^(L?\d+)-L?\d+$/;
 
 /** The fragment of a link, if an element must have it. A text directive is no part of it. */
 export function anchorIn(fragment: string): string | undefined {
@@ -25,7 +27,9 @@ export class Anchors {
   }
 
   has(fragment: string): boolean {
-    return this.#hasName(fragment) || this.#hasName(querystring.unescape(fragment));
+    if (this.#hasName(fragment) || this.#hasName(querystring.unescape(fragment))) return true;
+    const firstLine = LINE_RANGE.exec(fragment)?.[1];
+    return firstLine !== undefined && this.#hasName(firstLine);
   }
 
   #hasName(name: string): boolean {
