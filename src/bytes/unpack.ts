@@ -2,9 +2,9 @@ import { ScoutError } from "../base/errors.ts";
 import { ChunkReader, type Chunks, capped } from "./chunks.ts";
 import { type Compression, Decompressor } from "./decompressor.ts";
 
-const CHUNK_SIZE = 128 * 1024;
-/** After this many chunks, other work gets a turn. */
-const CHUNKS_PER_TURN = 16;
+const CHUNK_SIZE = 256 * 1024;
+/** After this many chunks, other work gets a turn. A worker had better finish one file than hold several half read. */
+const CHUNKS_PER_TURN = Bun.isMainThread ? 8 : 64;
 const MAX_GZIP_LAYERS = 4;
 const MAX_ENCODINGS = 4;
 const MAX_GZIP_HEADER = 4096;

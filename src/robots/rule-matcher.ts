@@ -48,9 +48,9 @@ export class RuleMatcher {
   }
 
   /** The line that forbids a URL, if any does. */
-  forbiddingLine(url: string): Directive | undefined {
+  forbiddingLine(url: string, mayEscapeAscii = true): Directive | undefined {
     // Without escapes on either side, a URL as it stands shows that no rule fits, which is so for most.
-    const isPlain = this.#hasNoEscapes && !url.includes("%");
+    const isPlain = this.#hasNoEscapes && !(mayEscapeAscii && url.includes("%"));
     if (isPlain && this.#disallows.shortlist(url, pathStartOf(url)).length === 0) return undefined;
     const target = targetOf(url);
     const disallows = this.#disallows.shortlist(target, 0);

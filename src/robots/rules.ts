@@ -14,6 +14,8 @@ export interface Refusal {
 /** URLs are absolute and in WHATWG normal form. Only their path and query count. */
 export interface AgentRules {
   allows(url: string): boolean;
+  /** The same but quicker, for a URL in which no escape stands for ASCII. */
+  allowsUnescaped(url: string): boolean;
   refusal(url: string): Refusal | undefined;
   /** Seconds. */
   readonly crawlDelay: number | undefined;
@@ -47,6 +49,7 @@ function agentRules({ groups, crawlDelay }: AgentGroups): AgentRules {
   return {
     crawlDelay,
     allows: (url) => matcher.forbiddingLine(url) === undefined,
+    allowsUnescaped: (url) => matcher.forbiddingLine(url, false) === undefined,
     refusal(url) {
       const directive = matcher.forbiddingLine(url);
       return directive && { rule: directive.text, line: directive.line };

@@ -105,6 +105,8 @@ export interface SitemapFile extends Omit<RawFile, "isClosed" | "captions"> {
   urls?: Column;
   /** Two 32-bit halves for each row. */
   hashes?: Int32Array;
+  /** For each row, 0 if no escape in its URL can stand for ASCII. Patterns and robots.txt then need not decode it. */
+  asciiEscapes?: Uint8Array;
   /** Equal for two copies that list the same locations. */
   version: number;
   /** The size after decompression. */
@@ -119,7 +121,7 @@ export interface SitemapFile extends Omit<RawFile, "isClosed" | "captions"> {
 
 export function buffersOf(file: SitemapFile): ArrayBuffer[] {
   const columns = [...Object.values(file.columns), file.urls];
-  const arrays = [...columns.flatMap((column) => [column?.bytes, column?.ends]), file.hashes];
+  const arrays = [...columns.flatMap((column) => [column?.bytes, column?.ends]), file.hashes, file.asciiEscapes];
   return arrays.flatMap((array) => (array ? [array.buffer as ArrayBuffer] : []));
 }
 

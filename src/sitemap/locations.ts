@@ -1,5 +1,5 @@
 // Checks a file's locations. The scanner vouches for nearly all; only the rest meet a URL parser.
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { type Column, ColumnBuilder, valueAt } from "./column.ts";
 import { lineOf } from "./details.ts";
 import {
@@ -22,8 +22,10 @@ function flagsOfOrigin(text: string): number {
 
 /** The scanner's flags, with its verdict on each origin carried to all the rows that share it. */
 export function inspect(loc: Column, scanner: Scanner, withHashes: boolean): UrlInspection {
-  const { flags, hashes } = scanner.inspectUrls(loc, withHashes);
-  const fileFlags = isUtf8(loc.bytes) ? 0 : UrlFlag.doubtful;
+  const isPlain = isAscii(loc.bytes);
+  // Any other URLs are hashed once they are percent-encoded.
+  const { flags, hashes } = scanner.inspectUrls(loc, withHashes && isPlain);
+  const fileFlags = isPlain || isUtf8(loc.bytes) ? 0 : UrlFlag.doubtful;
   let originFlags = 0;
   for (let row = 0; row < flags.length; row++) {
     if (flags[row] & UrlFlag.newOrigin) originFlags = flagsOfOrigin(valueAt(loc, row));

@@ -1,34 +1,11 @@
 // A file's URLs in WHATWG normal form, and their hashes.
-import { isAscii } from "node:buffer";
 import { type Column, ColumnBuilder, valuesOf } from "./column.ts";
+import type { SitemapFile } from "./file.ts";
 import { normalForm } from "./location.ts";
 import { inspect } from "./locations.ts";
 import { type Scanner, UrlFlag, type UrlInspection } from "./scanner/scanner.ts";
 
 const DECODE_BATCH = 4096;
-const PERCENT = 0x25;
-const HEX_DIGITS = Buffer.from("0123456789ABCDEF");
-
-/** Bytes beyond ASCII are all that most unusual URLs need mended, and encoding them is far cheaper than parsing. */
-function percentEncoded({ bytes, ends }: Column): Column {
-  const encoded = new Uint8Array(3 * bytes.length);
-  const encodedEnds = new Uint32Array(ends.length);
-  let size = 0;
-  for (let row = 0, at = 0; row < ends.length; row++) {
-    for (const end = ends[row]; at < end; at++) {
-      const byte = bytes[at];
-      if (byte < 0x80) {
-        encoded[size++] = byte;
-      } else {
-        encoded[size++] = PERCENT;
-        encoded[size++] = HEX_DIGITS[byte >> 4];
-        encoded[size++] = HEX_DIGITS[byte & 15];
-      }
-    }
-    encodedEnds[row] = size;
-  }
-  return { bytes: new Uint8Array(encoded.buffer.transfer(size)), ends: encodedEnds };
-}
 
 /** The column in normal form, or `undefined` if it already is. */
 function parsedWhereFlagged(loc: Column, flags: Uint8Array): Column | undefined {
@@ -53,10 +30,15 @@ function parsedWhereFlagged(loc: Column, flags: Uint8Array): Column | undefined 
   return builder.finish();
 }
 
-/** `urls` is absent where it would equal `loc`, whose inspection is given. */
-export function normalize(loc: Column, seen: UrlInspection, scanner: Scanner): { urls?: Column; hashes?: Int32Array } {
-  const encoded = isAscii(loc.bytes) ? undefined : percentEncoded(loc);
-  const { flags, hashes } = encoded ? inspect(encoded, scanner, true) : seen;
-  const parsed = parsedWhereFlagged(encoded ?? loc, flags);
-  return parsed ? { urls: parsed, hashes: scanner.inspectUrls(parsed, true).hashes } : { urls: encoded, hashes };
+/** `urls` is absent where it would equal `loc`. Its inspection has hashes only if it is all ASCII. */
+export function normalize(
+  loc: Column,
+  seen: UrlInspection,
+  scanner: Scanner,
+): Pick<SitemapFile, "urls" | "hashes" | "asciiEscapes"> {
+  const encoded = seen.hashes ? undefined : scanner.percentEncoded(loc);
+  const inspection = encoded ? inspect(encoded, scanner, true) : seen;
+  const parsed = parsedWhereFlagged(encoded ?? loc, inspection.flags);
+  const { flags, hashes } = parsed ? scanner.inspectUrls(parsed, true) : inspection;
+  return { urls: parsed ?? encoded, hashes, asciiEscapes: flags.map((flag) => flag & UrlFlag.asciiEscape) };
 }

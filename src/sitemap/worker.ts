@@ -3,6 +3,9 @@ import { buffersOf } from "./file.ts";
 import { type Content, type ReadRequest, readSitemap } from "./read.ts";
 import { Scanners } from "./scanner/scanner.ts";
 
+// Most of this thread's script only passes chunks on. Compiling that early costs more than it saves.
+Bun.unsafe.setJITPolicy(8);
+
 const scanners = new Scanners();
 
 serveJobs<ReadRequest, Content>({

@@ -27,31 +27,25 @@ const MOST_FULL_URLS = 512;
 /** Each is tried in turn. */
 const MOST_ALTERNATIVES = 64;
 
-/** True for a URL that any of the patterns matches, in time linear in its length. */
-export function compilePatterns(patterns: readonly string[]): UrlMatcher {
+/**
+ * True for a URL that any of the patterns matches, in time linear in its length. Without `mayEscapeAscii` it is quicker,
+ * and only for URLs in which no escape stands for ASCII.
+ */
+export function compilePatterns(patterns: readonly string[], mayEscapeAscii = true): UrlMatcher {
   const compiled: Compiled = { fullUrls: new Set(), onUrl: [], onPath: [], onRoute: [] };
   for (const pattern of patterns) addPattern(compiled, pattern.trim());
   const { fullUrls, onUrl, onPath, onRoute } = compiled;
-  if (patterns.length === 0) return () => false;
-
-  const needsDecoding = decodingTest(patterns);
-  const matchesUrl = (url: string): boolean =>
-    (fullUrls.size > 0 && fullUrls.has(identity(url))) ||
-    anyMatches(onUrl, url, 0) ||
-    (needsDecoding(url) && matchesDecoded(decoded(url)));
-  const matchesDecoded = (text: string): boolean => fullUrls.has(text) || anyMatches(onUrl, text, 0);
-  const matchesPath = (matchers: GlobMatcher[], url: string): boolean => {
-    const start = pathStartOf(url);
-    return (
-      anyMatches(matchers, url, start) || (needsDecoding(url) && anyMatches(matchers, decoded(url.slice(start)), 0))
-    );
-  };
-
-  const checks: UrlMatcher[] = [];
-  if (fullUrls.size || onUrl.length) checks.push(matchesUrl);
-  if (onPath.length) checks.push((url) => matchesPath(onPath, withoutFragment(url)));
-  if (onRoute.length) checks.push((url) => matchesPath(onRoute, url));
-  return checks.length === 1 ? checks[0] : (url) => checks.some((check) => check(url));
+  const needsDecoding = decodingTest(patterns, mayEscapeAscii);
+  const matchesPath = (matchers: GlobMatcher[], url: string, isDecoded: boolean): boolean =>
+    isDecoded
+      ? anyMatches(matchers, decoded(url.slice(pathStartOf(url))), 0)
+      : anyMatches(matchers, url, pathStartOf(url));
+  const matchesAs = (url: string, isDecoded: boolean): boolean =>
+    (fullUrls.size > 0 && fullUrls.has(isDecoded ? decoded(url) : identity(url))) ||
+    (onUrl.length > 0 && anyMatches(onUrl, isDecoded ? decoded(url) : url, 0)) ||
+    (onPath.length > 0 && matchesPath(onPath, withoutFragment(url), isDecoded)) ||
+    (onRoute.length > 0 && matchesPath(onRoute, url, isDecoded));
+  return (url) => matchesAs(url, false) || (needsDecoding(url) && matchesAs(url, true));
 }
 
 function addPattern(compiled: Compiled, pattern: string): void {

@@ -116,6 +116,12 @@ describe("encodings", () => {
   });
 });
 
+test("URLs whose escapes may stand for ASCII are marked", async () => {
+  const paths = ["a", "чай", "%d1%87", "%61", "a b", "茶%2F", "İ", "%e2%84%aa"];
+  const { file } = await read(urlset(paths.map((path) => `https://tea.test/${path}`)));
+  expect(paths.filter((_, row) => file.asciiEscapes?.[row])).toEqual(paths.slice(3));
+});
+
 test("no host or path is invented for an odd relative location", async () => {
   const { locs, leftOut } = await read(urlset(["index.php/a", encodeURIComponent(A), "tea.test/b"]));
   expect([locs, leftOut]).toEqual([["https://tea.test/maps/index.php/a", B], 1]);

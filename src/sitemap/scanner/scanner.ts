@@ -9,10 +9,10 @@ import wasmPath from "./scanner.wasm" with { type: "file" };
 const FORMATS = [undefined, "urlset", "sitemapindex", "rss", "atom"] as const;
 
 /** As `Flag` in the scanner's source. */
-export const UrlFlag = { newOrigin: 1, abnormal: 2, doubtful: 4, fileName: 8 } as const;
+export const UrlFlag = { newOrigin: 1, abnormal: 2, doubtful: 4, fileName: 8, asciiEscape: 16 } as const;
 
 type Variable = "runStart" | "runEnd";
-type Constant = "WINDOW" | "WINDOW_SIZE" | "MAX_URLS" | "URL_ENDS" | "URL_FLAGS" | "URL_HASHES";
+type Constant = "WINDOW" | "WINDOW_SIZE" | "MAX_URLS" | "URL_ENDS" | "URL_FLAGS" | "URL_HASHES" | "ENCODED";
 
 interface Exports extends Record<Constant | Variable, WebAssembly.Global<"i32">> {
   memory: WebAssembly.Memory;
@@ -29,6 +29,7 @@ interface Exports extends Record<Constant | Variable, WebAssembly.Global<"i32">>
   rootTag(): number;
   rootTagLength(): number;
   inspectUrls(count: number, base: number, withHashes: boolean): void;
+  percentEncodeUrls(count: number, base: number, encodedBase: number): number;
   beginPlainRuns(length: number): void;
   findPlainRun(leastLength: number): number;
   lineBreaksInRun(): number;
@@ -52,6 +53,7 @@ export class Scanner {
   readonly #memory: ArrayBuffer;
   readonly #window: Uint8Array;
   readonly #builders = SCANNED_FIELDS.map(() => new ColumnBuilder());
+  readonly #encoded = new ColumnBuilder();
   #filled = 0;
   #rows = 0;
 
@@ -128,22 +130,42 @@ export class Scanner {
 
   /** Flags, and perhaps hashes, for a column of URLs. Not to be called between `begin` and `end`. */
   inspectUrls(column: Column, withHashes: boolean): UrlInspection {
-    const { MAX_URLS, URL_ENDS, URL_FLAGS, URL_HASHES } = this.#wasm;
-    const rows = column.ends.length;
-    const flags = new Uint8Array(rows);
-    const hashes = withHashes ? new Int32Array(2 * rows) : undefined;
-    for (let from = 0; from < rows; ) {
+    const { URL_FLAGS, URL_HASHES } = this.#wasm;
+    const flags = new Uint8Array(column.ends.length);
+    const hashes = withHashes ? new Int32Array(2 * flags.length) : undefined;
+    for (const { from, count, base } of this.#windowsOf(column)) {
+      this.#wasm.inspectUrls(count, base, withHashes);
+      flags.set(new Uint8Array(this.#memory, URL_FLAGS.value, count), from);
+      hashes?.set(new Int32Array(this.#memory, URL_HASHES.value, 2 * count), 2 * from);
+    }
+    return { flags, hashes };
+  }
+
+  /** A column of URLs with its bytes beyond ASCII escaped. Not to be called between `begin` and `end`. */
+  percentEncoded(column: Column): Column {
+    const { ENCODED, URL_ENDS } = this.#wasm;
+    let size = 0;
+    for (const { count, base } of this.#windowsOf(column)) {
+      const length = this.#wasm.percentEncodeUrls(count, base, size);
+      const bytes = new Uint8Array(this.#memory, ENCODED.value, length);
+      this.#encoded.addScanned(bytes, new Uint32Array(this.#memory, URL_ENDS.value, count));
+      size += length;
+    }
+    return this.#encoded.finish() ?? column;
+  }
+
+  /** Fills the window with one stretch of the URLs after another. `base` is where a stretch begins in the column. */
+  *#windowsOf(column: Column): Generator<{ from: number; count: number; base: number }> {
+    const { MAX_URLS, URL_ENDS } = this.#wasm;
+    for (let from = 0; from < column.ends.length; ) {
       const base = startOfRow(column, from);
       const to = Math.min(rowOfByte(column, base + this.#window.length), from + MAX_URLS.value);
       if (to === from) throw new RangeError("a URL is longer than the scanner's window");
       this.#window.set(linesOf(column, from, to));
       new Uint32Array(this.#memory, URL_ENDS.value, to - from).set(column.ends.subarray(from, to));
-      this.#wasm.inspectUrls(to - from, base, withHashes);
-      flags.set(new Uint8Array(this.#memory, URL_FLAGS.value, to - from), from);
-      hashes?.set(new Int32Array(this.#memory, URL_HASHES.value, 2 * (to - from)), 2 * from);
+      yield { from, count: to - from, base };
       from = to;
     }
-    return { flags, hashes };
   }
 }
 

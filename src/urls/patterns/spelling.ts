@@ -14,9 +14,10 @@ export function foldCase(text: string): string {
 const ESCAPED_AS_ASCII = /%(?:[0-7]|c4%b0|e2%84%aa)/i;
 
 /** Whether decoding a URL could make a pattern match. For patterns in plain ASCII, most escapes cannot. */
-export function decodingTest(patterns: readonly string[]): (url: string) => boolean {
+export function decodingTest(patterns: readonly string[], mayEscapeAscii: boolean): (url: string) => boolean {
   const isAscii = patterns.every((pattern) => /^[ -$&-~]*$/.test(pattern));
-  return (url) => (url.includes("%") && (!isAscii || ESCAPED_AS_ASCII.test(url))) || url.includes("xn--");
+  if (!isAscii) return (url) => url.includes("%") || url.includes("xn--");
+  return (url) => (mayEscapeAscii && url.includes("%") && ESCAPED_AS_ASCII.test(url)) || url.includes("xn--");
 }
 
 /** A URL, or its path, as a person reads it. */

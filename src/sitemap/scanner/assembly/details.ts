@@ -1,6 +1,6 @@
 // On request, a record of every element in an entry, for extensions and for the audit's line numbers:
 //   RECORD depth UNIT line UNIT name (UNIT attribute UNIT value)* UNIT text
-import { byteAt, countLineBreaks, SPACE, ZERO } from "./bytes";
+import { countLineBreaks, lanesOf, SPACE, ZERO } from "./bytes";
 import { Column, cellOf, columnOf, Field } from "./column";
 import { appendDecoded, appendUtf8 } from "./references";
 import { attribute, readAttribute, tag } from "./tag";
@@ -41,7 +41,10 @@ function appendNumber(column: Column, value: u32): void {
 
 /** Blanks any separators in the site's text, which was appended from `from` on. */
 function disarm(column: Column, from: usize): void {
-  for (let at = from; at < column.end; at++) if (byteAt(at) === RECORD || byteAt(at) === UNIT) store<u8>(at, SPACE);
+  for (let at = from; at < column.end; at += 16) {
+    const block = v128.load(at);
+    v128.store(at, v128.bitselect(i8x16.splat(SPACE), block, v128.or(lanesOf(block, RECORD), lanesOf(block, UNIT))));
+  }
 }
 
 export function recordText(from: usize, to: usize): void {

@@ -6,6 +6,7 @@ import { resetRoot, root } from "./root";
 import { resetTokenizer, tokenize } from "./tokenizer";
 import { LOOKAHEAD, markWindow, WINDOW } from "./window";
 
+export { ENCODED, percentEncodeUrls } from "./percent";
 export { beginPlainRuns, findPlainRun, lineBreaksInRun, runEnd, runStart } from "./plain";
 export { inspectUrls, MAX_URLS, URL_ENDS, URL_FLAGS, URL_HASHES } from "./urls";
 export { WINDOW, WINDOW_SIZE } from "./window";

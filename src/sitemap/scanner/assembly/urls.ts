@@ -26,6 +26,8 @@ enum Flag {
   Doubtful = 4,
   /** Has `.xml` or `.txt` in it. */
   FileName = 8,
+  /** Has an escape that may stand for ASCII. */
+  AsciiEscape = 16,
 }
 
 export const MAX_URLS: usize = 8192;
@@ -67,6 +69,17 @@ function fileNameLanes(at: usize): v128 {
   return v128.and(lanesOf(v128.load(at), DOT), v128.or(xml, txt));
 }
 
+/** Lanes that begin an escape below `%80`, or `%C4` or `%E2`: two of those letters are ASCII in lower case. */
+function asciiEscapeLanes(at: usize): v128 {
+  const first = v128.or(v128.load(at, 1), i8x16.splat(CASE_BIT));
+  const second = v128.load(at, 2);
+  const folding = v128.or(
+    v128.and(lanesOf(first, 0x63), lanesOf(second, 0x34)),
+    v128.and(lanesOf(first, 0x65), lanesOf(second, 0x32)),
+  );
+  return v128.and(lanesOf(v128.load(at), PERCENT), v128.or(i8x16.lt_u(first, i8x16.splat(0x38)), folding));
+}
+
 /** U+2000 to U+203F, U+3000 to U+303F and U+FEC0 to U+FEFF hold the invisible characters that get pasted in. */
 function mayEndInvisibly(start: usize, end: usize): bool {
   if (end - start < 3) return false;
@@ -75,7 +88,7 @@ function mayEndInvisibly(start: usize, end: usize): bool {
 }
 
 let base: usize = 0;
-/** The URL that was flagged last. Each pass goes through the window once, so it only moves forward. */
+/** The URL in which the block that was flagged last begins. It only moves forward. */
 let flagged: usize = 0;
 
 /** Where a URL ends, which is where its line feed was. */
@@ -85,12 +98,10 @@ function endOf(index: usize): usize {
 
 /** Flags the URLs in which the set lanes of the block at `at` lie. */
 function flagLanes(lanes: v128, at: usize, end: usize, flag: Flag): void {
-  if (!v128.any_true(lanes)) return;
   let bits = i8x16.bitmask(v128.and(lanes, lanesBefore(at, end)));
-  while (bits !== 0) {
-    while (endOf(flagged) < at + ctz(bits)) flagged++;
-    store<u8>(URL_FLAGS + flagged, load<u8>(URL_FLAGS + flagged) | flag);
-    bits &= -1 << i32(min(endOf(flagged) + 1 - at, 16));
+  for (let index = flagged; bits !== 0; bits &= -1 << i32(min(endOf(index) + 1 - at, 16))) {
+    while (endOf(index) < at + ctz(bits)) index++;
+    store<u8>(URL_FLAGS + index, load<u8>(URL_FLAGS + index) | flag);
   }
 }
 
@@ -134,15 +145,22 @@ function inspectEach(count: usize, withHashes: bool): void {
   }
 }
 
-/** Without `normalizes`, there are no hashes and no `Abnormal` flags. */
+/** Without `normalizes`, there are no hashes and no `Abnormal` or `AsciiEscape` flags. */
 export function inspectUrls(count: usize, firstByte: usize, normalizes: bool): void {
   base = firstByte;
   inspectEach(count, normalizes);
   const end = endOf(count - 1);
   flagged = 0;
-  for (let at = WINDOW; at < end; at += 16) flagLanes(doubtfulLanes(at), at, end, Flag.Doubtful);
-  flagged = 0;
-  for (let at = WINDOW; at < end; at += 16) flagLanes(fileNameLanes(at), at, end, Flag.FileName);
-  flagged = 0;
-  for (let at = WINDOW; normalizes && at < end; at += 16) flagLanes(abnormalLanes(at), at, end, Flag.Abnormal);
+  for (let at = WINDOW; at < end; at += 16) {
+    const doubtful = doubtfulLanes(at);
+    const fileNames = fileNameLanes(at);
+    const abnormal = normalizes ? abnormalLanes(at) : i8x16.splat(0);
+    const escapes = normalizes ? asciiEscapeLanes(at) : i8x16.splat(0);
+    if (!v128.any_true(v128.or(v128.or(doubtful, fileNames), v128.or(abnormal, escapes)))) continue;
+    while (endOf(flagged) < at) flagged++;
+    flagLanes(doubtful, at, end, Flag.Doubtful);
+    flagLanes(fileNames, at, end, Flag.FileName);
+    flagLanes(abnormal, at, end, Flag.Abnormal);
+    flagLanes(escapes, at, end, Flag.AsciiEscape);
+  }
 }
