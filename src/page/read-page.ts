@@ -8,6 +8,7 @@ import type { ConvertedPage, PageSource } from "./convert/index.ts";
 import type { PageConverter } from "./converter.ts";
 
 const BYTES_PER_PLACE = 200;
+const COPIES_IN_CONVERSION = 2;
 
 export interface PageServices extends HttpServices {
   converter: PageConverter;
@@ -58,7 +59,9 @@ export async function readPage(services: PageServices, call: Call, request: Page
     });
     if (got.kind === "failed") throw got.error;
     if (got.kind !== "page") throw new Error(`a page came as ${got.kind}, which was not asked for`);
-    const page = await call.wait(convert(services, call, got, request));
+    // Pages queue for the converter, so further large downloads wait until they are through.
+    const lease = services.scheduler.files.hold(COPIES_IN_CONVERSION * got.bytes.length, call);
+    const page = await call.wait(convert(services, call, got, request)).finally(lease.release);
     const { wall, redirectsTo } = page.facts?.signals ?? {};
     const blocked = blockedError(got, wall);
     if (blocked) throw blocked;
