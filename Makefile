@@ -55,7 +55,7 @@ release: $(INSTALLED) scripts/release/node_modules/.installed
 
 # Needs redis-server, openssl, hugo and mkdocs.
 integration: $(BINARY) integration/node_modules/.installed
-	cd integration && $(BUN) test --timeout 120000 ./binary.test.ts ./crawlee.test.ts ./generators.test.ts ./redis.test.ts
+	cd integration && $(BUN) test --timeout 120000 ./binary.test.ts ./changes.test.ts ./crawlee.test.ts ./generators.test.ts ./redis.test.ts
 
 # Needs git and openssl.
 package-check: $(INSTALLED)

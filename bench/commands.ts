@@ -37,7 +37,13 @@ async function medians(commands: Record<string, string>, rounds: number): Promis
   return Object.fromEntries([...runs].map(([name, costs]) => [name, summary(costs)]));
 }
 
-function compare(work: string, ours: Cost, name: string, base: Cost, target?: [ratio: number, mb: number]): void {
+export function compare(
+  work: string,
+  ours: Cost,
+  name: string,
+  base: Cost,
+  target?: [ratio: number, mb: number],
+): void {
   const ratio = ours.ms / base.ms;
   const holds = !target || (ratio <= target[0] && ours.mb <= target[1]);
   report(

@@ -1,5 +1,6 @@
 // Prints the benchmark as a Markdown table. Usage: run.ts [PART]...
 import { cpus, machine } from "node:os";
+import { benchChanges } from "./changes.ts";
 import { benchAudit, benchCommands, benchOtherText, benchPeers } from "./commands.ts";
 import { benchFolder } from "./folder.ts";
 import { benchParsers } from "./parsers.ts";
@@ -11,6 +12,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   commands: benchCommands,
   audit: benchAudit,
   folder: benchFolder,
+  changes: benchChanges,
   peers: benchPeers,
   text: benchOtherText,
   start: benchStart,

@@ -58,6 +58,7 @@ export interface BenchSite extends Disposable {
   origin: string;
   /** The gzipped files of a million URLs, which `/sitemap.xml` lists. `/tenfold.xml` lists ten copies of each. */
   files: string[];
+  replace(file: string, body: Uint8Array): void;
 }
 
 export function serveMillion(shape: Shape): BenchSite {
@@ -91,5 +92,10 @@ export function serveMillion(shape: Shape): BenchSite {
     index(Array.from({ length: 10 }, (_, copy) => paths.map((path) => `/copy${copy}${path}`)).flat()),
   );
   bodies.set("/small.xml", urlset(origin, 0, shape, 1000));
-  return { origin, files: paths.map((path) => origin + path), [Symbol.dispose]: () => void server.stop(true) };
+  return {
+    origin,
+    files: paths.map((path) => origin + path),
+    replace: (file, body) => void bodies.set(new URL(file).pathname, body),
+    [Symbol.dispose]: () => void server.stop(true),
+  };
 }

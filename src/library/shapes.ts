@@ -66,6 +66,35 @@ export interface Place {
 
 export type Severity = "error" | "warning";
 
+export interface Change {
+  url: string;
+  change: "added" | "removed" | "changed";
+  last_modified?: string;
+  /** A short unified diff of the page's main text. */
+  diff?: string;
+}
+
+export interface ChangesAnswer {
+  /** Null with `against`, which stores nothing. */
+  snapshot: SnapshotLabel | null;
+  /** Null on the first call, and with `against`. */
+  baseline: SnapshotLabel | null;
+  /** Over all pages, of the URLs that pass the rules. */
+  counts: {
+    added: number;
+    removed: number;
+    changed: number;
+    unchanged: number;
+  };
+  changes: Change[];
+}
+
+export interface SnapshotLabel {
+  /** Give it as `since` to get every later change. */
+  id: string;
+  taken_at: string;
+}
+
 export interface DiscoverAnswer {
   domain: string;
   robots_txt_found: boolean;
@@ -431,6 +460,36 @@ export interface Tools {
       refresh?: boolean;
     };
     data: FrontierAnswer;
+  };
+  track_changes: {
+    args: {
+      /** The site, a directory of it, or one sitemap. */
+      url: string;
+      /** The baseline: a snapshot.id, or a moment like 7d. By default the last snapshot. */
+      since?: string;
+      /** Compare main text, not dates, and give diffs. Reads every page. */
+      content?: boolean;
+      /** Another site or sitemap to compare with, by path. Stores nothing. */
+      against?: string;
+      /** Gives this job a baseline of its own. */
+      name?: string;
+      /** Filters the answer, not the snapshot. */
+      rules?: {
+        /** Patterns, like "/docs". */
+        include?: string[];
+        /** Wins over include. */
+        exclude?: string[];
+      };
+      /** Follow links. auto: where no sitemap lists pages. */
+      crawl?: "auto" | "always" | "never";
+      /** Pages to request at most. */
+      max_pages?: number;
+      /** Changes in a page. Best left out. */
+      limit?: number;
+      /** next_cursor of the page before. */
+      cursor?: string;
+    };
+    data: ChangesAnswer;
   };
   discover_sitemaps: {
     args: {

@@ -6,12 +6,14 @@ import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MIB } from "../base/limits.ts";
 import { kindOf, type StoreOptions } from "./faults.ts";
+import { PARTS } from "./parts.ts";
 import { keepWithinLimit, usedBytes } from "./room.ts";
 import { migrate, SCHEMA_VERSION, versionOf } from "./schema.ts";
 
 const FILE_NAME = "store.sqlite";
 /** How long another process may keep us waiting. */
 const LOCK_WAIT_MS = 60_000;
+const FLUSH_WAIT_MS = 200;
 const RETRY_MS = 10;
 /** The write-ahead log is cut back to this, so that one large write does not hold on to the disk. */
 const LOG_BYTES = MIB;
@@ -42,7 +44,9 @@ function open(path: string): Database {
       useWriteAheadLog(db);
     }
     if (version < SCHEMA_VERSION) migrate(db);
-    db.run(`PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${LOG_BYTES}`);
+    db.run(
+      `PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = ${LOG_BYTES}`,
+    );
     return db;
   } catch (error) {
     db.close();
@@ -70,10 +74,24 @@ export class Connection {
     const withinLimit = (): Result => {
       const before = usedBytes(db);
       const result = work(db);
-      keepWithinLimit(db, this.#options.limitMb * MIB, before);
+      keepWithinLimit(db, PARTS, this.#options.limitMb * MIB, before);
       return result;
     };
     return db.transaction(() => this.#checked(db, withinLimit)).immediate();
+  }
+
+  /** Moves the log into the file itself and onto the disk, unless another process is in the way. */
+  flush(): void {
+    const db = this.#database({ mayCreate: true });
+    db.run(`PRAGMA busy_timeout = ${FLUSH_WAIT_MS}`);
+    try {
+      db.run("PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch (error) {
+      // What is in the log is stored all the same.
+      if (kindOf(error) !== "disk_full") throw error;
+    } finally {
+      db.run(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
+    }
   }
 
   close(): void {

@@ -11,14 +11,14 @@ export interface Holding {
   bytes: number;
   /** When the pages were last used, or the snapshot was taken. */
   at: number;
-  snapshot?: { id: string; name: string; hasText: boolean };
+  snapshot?: { id: string; name: string; hasText: boolean; isDelivered: boolean };
 }
 
 export interface StorePart {
   /** Its tables in version 1 of the schema. */
   tables: string;
   holdings(db: Database): Holding[];
-  /** Drops what is kept for this URL and under it, whoever read it, and says how many pages or snapshots that was. */
+  /** Drops what is kept for this URL, whoever read it, and says how many pages or snapshots that was. */
   forget(db: Database, url: string): number;
   /** Only a cache has this. False if nothing is left to drop. */
   dropLeastRecent?(db: Database): boolean;

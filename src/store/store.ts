@@ -35,6 +35,10 @@ export class Store {
     return this.#options.folder;
   }
 
+  get limitMb(): number {
+    return this.#options.limitMb;
+  }
+
   /** Creates nothing: a store that is not there reads as an empty one. */
   read<Job extends keyof Reads>(
     job: Job,

@@ -13,13 +13,18 @@ export interface StoreRequest {
 
 const JOBS = { read: READS, write: WRITES } as Record<string, Record<string, (db: Database, input: never) => unknown>>;
 
+/** These end a change to the user's own data, which must outlast a power cut. A cache need not. */
+const FLUSHED_JOBS = new Set<string>(["deliverSnapshot", "forget"] satisfies (keyof typeof WRITES)[]);
+
 let connection: Connection | undefined;
 
 serveJobs<StoreRequest, unknown>({
   async run({ options, access, job, input }: StoreRequest): Promise<unknown> {
     try {
       connection ??= new Connection(options);
-      return connection[access]((db) => JOBS[access][job](db, input as never));
+      const result = connection[access]((db) => JOBS[access][job](db, input as never));
+      if (FLUSHED_JOBS.has(job)) connection.flush();
+      return result;
     } catch (error) {
       throw explained(error, options);
     }

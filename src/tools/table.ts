@@ -1,12 +1,15 @@
 import { askSite } from "./ask.ts";
 import { auditSitemaps } from "./audit.ts";
+import { trackChanges } from "./changes.ts";
 import { checkUrls } from "./check.ts";
 import { discoverSitemaps } from "./discover.ts";
 import { fetchPage } from "./fetch.ts";
 import { buildCrawlFrontier } from "./frontier.ts";
 import { listSitemapUrls } from "./list.ts";
 import { outlineSite } from "./outline.ts";
+import { saveSite } from "./save.ts";
 import { searchSite } from "./search.ts";
+import { forgetInStore, listStore } from "./store.ts";
 import type { Command, Tool } from "./tool.ts";
 
 /** Every tool, in the order in which a model should think of them, and then what only the shell can run. */
@@ -16,10 +19,14 @@ export const COMMANDS: readonly Command[] = [
   searchSite,
   fetchPage,
   buildCrawlFrontier,
+  trackChanges,
   discoverSitemaps,
   listSitemapUrls,
   auditSitemaps,
   checkUrls,
+  saveSite,
+  listStore,
+  forgetInStore,
 ];
 
 export const TOOLS = COMMANDS.filter((record): record is Tool => "annotations" in record);

@@ -1,0 +1,83 @@
+// What an answer must say besides its changes.
+
+import { shortened } from "../base/urls.ts";
+import { counted } from "../base/words.ts";
+import type { SnapshotFacts } from "../store/snapshots/records.ts";
+import { FOUND } from "../store/snapshots/roster.ts";
+import type { Comparison } from "./compare.ts";
+import type { Earlier } from "./reading.ts";
+import type { Settled } from "./settle.ts";
+
+const USE_CONTENT = "Compare the pages' text with content.";
+/** With fewer, that all dates moved together says little. */
+const LEAST_MOVED_TOGETHER = 3;
+
+type Advice = (string | false | undefined)[];
+
+function haveMovedTogether({ changed, unchanged, after }: Comparison): boolean {
+  const { moments } = after.roster;
+  return (
+    unchanged === 0 &&
+    changed.length >= LEAST_MOVED_TOGETHER &&
+    changed.every((id) => moments[id] === moments[changed[0]])
+  );
+}
+
+/** `hasStamp` is true if either side has one. */
+export function adviceOnDates({ met, undated }: Settled, hasStamp: boolean, comparison?: Comparison): Advice {
+  const withoutDates =
+    undated === met ? "The site gives no dates" : `${undated} of the site's ${counted(met, "URL")} lack a date`;
+  return [
+    undated > 0 && `${withoutDates}, so an edit there does not show. ${USE_CONTENT}`,
+    hasStamp &&
+      `Nearly all URLs have one date, likely that of a build, which does not count as a change. ${USE_CONTENT}`,
+    comparison &&
+      haveMovedTogether(comparison) &&
+      `Every URL has the same new date, which may be only that of a build. ${USE_CONTENT}`,
+  ];
+}
+
+export function adviceOnText({ withoutText }: Comparison): Advice {
+  return [
+    withoutText > 0 &&
+      `Dates were compared for ${counted(withoutText, "page")} whose text is known on one side or on neither.`,
+  ];
+}
+
+export function adviceOnScope({ met, outside }: Settled, directory: string | undefined): Advice {
+  const remedy = "Give the URL that they lie under, or the sitemap's own.";
+  return [
+    met === 0 &&
+      outside > 0 &&
+      `None of the ${counted(outside, "listed URL")} is under ${shortened(directory ?? "")}. ${remedy}`,
+  ];
+}
+
+function sawLess(before: SnapshotFacts, after: SnapshotFacts): string | undefined {
+  if (!before.isWhole || before.deadFiles.some((file) => !after.deadFiles.includes(file))) return "was incomplete";
+  if (!after.followsLinks) return undefined;
+  if (!before.followsLinks) return "did not follow links";
+  return before.excluded.some((pattern) => !after.excluded.includes(pattern))
+    ? "followed no excluded links"
+    : undefined;
+}
+
+export function adviceOnBaseline(
+  { facts: before, roster }: Earlier,
+  after: SnapshotFacts,
+  comparison: Comparison,
+): Advice {
+  const blindness = comparison.added.length > 0 && sawLess(before, after);
+  const lostLinks = before.followsLinks && !after.followsLinks && roster.found.includes(FOUND.link);
+  const isOtherReader =
+    before.hasText && after.hasText && before.version !== after.version && comparison.changed.length > 0;
+  return [
+    blindness && `The baseline ${blindness}, so added URLs may be old.`,
+    after.hasText &&
+      !before.hasText &&
+      "The baseline has no text, so dates were compared. The next call with content compares text.",
+    lostLinks && 'The pages that the baseline found only by links were not compared. Set crawl to "always" for those.',
+    isOtherReader &&
+      `Version ${before.version} read the baseline's text, so a page may differ only in how it was read.`,
+  ];
+}

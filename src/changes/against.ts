@@ -1,0 +1,156 @@
+// Compares a site with another, or with a sitemap, by path and query. Nothing is stored.
+
+import type { Coverage } from "../answers/meta.ts";
+import { Call } from "../base/call.ts";
+import { ScoutError } from "../base/errors.ts";
+import { HashSet, hashOf } from "../base/hash-set.ts";
+import { pathStartOf, shortened } from "../base/urls.ts";
+import { counted } from "../base/words.ts";
+import type { Services } from "../services.ts";
+import { Scope } from "../sources/links/scope.ts";
+import { FOUND, type Roster, STAMPED, UrlNumbers } from "../store/snapshots/roster.ts";
+import { adviceOnDates, adviceOnText } from "./advice.ts";
+import { compare, type Pairing, type SiteState } from "./compare.ts";
+import { eachId } from "./each-id.ts";
+import { type ReadingPlan, SiteReading } from "./reading.ts";
+import type { ChangesRequest, Findings } from "./request.ts";
+import { type Settled, settle } from "./settle.ts";
+import { MemoryShelf } from "./text-shelf.ts";
+
+export type OtherSide = Pick<ReadingPlan, "target" | "localFile">;
+
+class Session {
+  readonly shelf = new MemoryShelf();
+  /** The other side, then the site. Kept only while one of them has more to read. */
+  readings: SiteReading[] = [];
+
+  get bytes(): number {
+    return this.readings.reduce(
+      (sum, { bytes, listing }) => sum + bytes + listing.seen.numbers.bytes + this.shelf.bytes / 2,
+      0,
+    );
+  }
+}
+
+function pathOf(url: string): string {
+  return url.slice(pathStartOf(url));
+}
+
+/** Where one directory holds the other, only the inner one is compared. */
+function commonScope(readings: SiteReading[]): Scope | undefined {
+  const [outer, inner] = readings.map(({ listing }) => (listing.scope ? pathOf(listing.scope.directory) : "/")).sort();
+  return inner !== outer && inner.startsWith(outer) ? new Scope(`http://any${inner}`) : undefined;
+}
+
+/** Numbers a side's paths. A URL whose path came before, or lies outside the scope, is taken off the roster. */
+async function pathsOf(
+  roster: Roster,
+  scope: Scope | undefined,
+  call: Call,
+): Promise<{ paths: HashSet; ids: number[] }> {
+  const [paths, ids]: [HashSet, number[]] = [new HashSet(), []];
+  await eachId(roster, call, (id) => {
+    const url = roster.numbers.urlOf(id);
+    if ((!scope || scope.has(scope.respelled(url))) && paths.add(...hashOf(pathOf(url)))) ids.push(id);
+    else roster.found[id] = FOUND.nowhere;
+  });
+  return { paths, ids };
+}
+
+async function pairByPath(old: Roster, now: Roster, scope: Scope | undefined, call: Call): Promise<Pairing> {
+  const [before, after] = [await pathsOf(old, scope, call), await pathsOf(now, scope, call)];
+  const placeOf = (id: number, { numbers }: Roster, paths: HashSet): number =>
+    paths.idOf(...hashOf(pathOf(numbers.urlOf(id))));
+  return {
+    earlierOf: (id) => before.ids[placeOf(id, now, before.paths)] ?? -1,
+    isRemoved: (id) => placeOf(id, old, after.paths) < 0,
+  };
+}
+
+/** Two builds' stamps say nothing of a page, and neither does a stamp beside a real date. */
+function stateOf({ roster }: Settled, hasText: boolean): SiteState {
+  for (let id = 0; id < roster.moments.length; id++)
+    if (roster.moments[id] === STAMPED) roster.moments[id] = Number.NaN;
+  return { roster, facts: { hasText, followsLinks: true } };
+}
+
+function summed(one: Coverage, other: Coverage): Coverage {
+  const counts = Object.keys({ ...one, ...other }).filter((name) =>
+    /^(?:sitemaps|pages)_/.test(name),
+  ) as "pages_read"[];
+  const missing = [...(one.missing ?? []), ...(other.missing ?? [])];
+  const sums = Object.fromEntries(counts.map((name) => [name, (one[name] ?? 0) + (other[name] ?? 0)]));
+  return { ...one, ...sums, complete: one.complete && other.complete, ...(missing.length > 0 && { missing }) };
+}
+
+function isWhole(reading: SiteReading, { met }: Settled): boolean {
+  const { followsLinks } = reading.listing;
+  const isSilent = met === 0 && reading.coverage().sitemaps_read === 0;
+  return (
+    reading.hasReadSitemaps && reading.deadFiles.length === 0 && (!followsLinks || reading.hasReadLinks) && !isSilent
+  );
+}
+
+async function readSide(reading: SiteReading, { url }: OtherSide["target"], call: Call): Promise<void> {
+  await reading.carryOn(call).catch((cause) => {
+    const { code, message, details } = ScoutError.from(cause);
+    throw message.includes(shortened(url)) ? cause : new ScoutError(code, `${shortened(url)}: ${message}`, details);
+  });
+}
+
+async function compareSides(
+  session: Session,
+  request: ChangesRequest,
+  sides: OtherSide[],
+  call: Call,
+): Promise<Findings> {
+  const { readings, shelf } = session;
+  const { content, passes } = request;
+  await Promise.all(readings.map((reading, i) => readSide(reading, sides[i].target, call)));
+  const unhurried = new Call({ signal: call.signal });
+  const settled = await Promise.all(readings.map((reading) => settle(reading, undefined, passes, unhurried)));
+  const [before, after] = settled.map((side) => stateOf(side, content));
+  const pairing = await pairByPath(before.roster, after.roster, commonScope(readings), unhurried);
+  const comparison = await compare({ before, after, pairing, passes, shelf }, unhurried);
+  for (const [i, doubtful] of (["added", "removed"] as const).entries()) {
+    if (isWhole(readings[i], settled[i]) || comparison[doubtful].length === 0) continue;
+    const count = counted(comparison[doubtful].splice(0).length, "URL");
+    call.markIncomplete(
+      `${shortened(sides[i].target.url)} was not read whole, so ${count} that it seems to lack cannot count as ${doubtful}. Mend what failed, and compare again.`,
+    );
+  }
+  const hasStamp = settled.some(({ stamp }) => stamp);
+  const leastDated = settled[0].undated > settled[1].undated ? settled[0] : settled[1];
+  for (const warning of content ? adviceOnText(comparison) : adviceOnDates(leastDated, hasStamp, comparison))
+    if (warning) call.warn(warning);
+  const coverage = summed(readings[1].coverage(), readings[0].coverage());
+  const { source } = readings[1].listing;
+  return {
+    snapshot: null,
+    baseline: null,
+    comparison,
+    coverage: { ...coverage, complete: coverage.complete && !call.isIncomplete },
+    site: (later) => source.site(later),
+  };
+}
+
+export function compareAgainst(
+  services: Services,
+  request: ChangesRequest,
+  other: OtherSide,
+  call: Call,
+): Promise<Findings> {
+  const sides = [other, { target: request.target, localFile: request.localFile }];
+  const resume = (kept: Session | undefined): Session => kept ?? new Session();
+  return services.sessions.use(request.key, call, resume, async (session) => {
+    const shelf = request.content ? session.shelf : undefined;
+    const open = ({ target, localFile }: OtherSide): SiteReading =>
+      new SiteReading(services, { ...request, target, localFile, shelf, ignoresHosts: true }, new UrlNumbers());
+    if (session.readings.length === 0) session.readings = sides.map(open);
+    try {
+      return await compareSides(session, request, sides, call);
+    } finally {
+      if (!session.readings.some((reading) => reading.canGoOn)) session.readings = [];
+    }
+  });
+}

@@ -1,0 +1,106 @@
+// One page of changes, from a fresh reading or from a cursor.
+
+import type { Change, ChangesAnswer } from "../answers/changes.ts";
+import { Call } from "../base/call.ts";
+import { ScoutError } from "../base/errors.ts";
+import { counted } from "../base/words.ts";
+import type { Services } from "../services.ts";
+import { SiteSource } from "../sources/site.ts";
+import type { PageToFill } from "../urls/paging.ts";
+import { compareAgainst, type OtherSide } from "./against.ts";
+import { countsOf } from "./compare.ts";
+import { digestOfChanges, lengthOf, pour, type Shown } from "./entries.ts";
+import { CrawlerFilter } from "./frontier.ts";
+import type { ChangesRequest, Findings } from "./request.ts";
+import { idOfNumber, numberOfId } from "./snapshot-id.ts";
+import { Tracker } from "./track.ts";
+
+const NO_CHANGES = { added: 0, removed: 0, changed: 0, unchanged: 0 };
+
+export interface PageRequest extends ChangesRequest {
+  against?: OtherSide;
+  page: PageToFill<Change>;
+  diffs: Shown["diffs"];
+  isForCrawler: boolean;
+}
+
+export interface ChangesPage extends Omit<Findings, "comparison" | "site"> {
+  counts: ChangesAnswer["counts"];
+  hasMore: boolean;
+}
+
+/** Findings that are being paged, so that each page does not compare again. */
+class Paged {
+  findings: Findings | undefined;
+  digest = 0;
+
+  get bytes(): number {
+    const { before, after, shelf } = this.findings?.comparison ?? {};
+    return before && after && shelf
+      ? before.roster.bytes + after.roster.bytes + 2 * after.roster.numbers.bytes + shelf.bytes
+      : 0;
+  }
+}
+
+function lostPlace({ baseline }: Partial<Findings> = {}): ScoutError {
+  const remedy = baseline ? `Start again without it, with since "${baseline.id}".` : "Start again without it.";
+  return new ScoutError("INVALID_INPUT", `The changes are no longer those that the cursor was made for. ${remedy}`, {
+    reason: "bad_cursor",
+  });
+}
+
+/** A cursor's position is the next change's place, then the numbers of the two snapshots. */
+async function find(
+  services: Services,
+  request: PageRequest,
+  tracker: Tracker | undefined,
+  call: Call,
+): Promise<Findings | undefined> {
+  const { against, page } = request;
+  if (!tracker) return compareAgainst(services, request, against as OtherSide, call);
+  const [, ...ids] = page.run.position ?? [];
+  return ids.length > 0 ? tracker.recall(idOfNumber(ids[0]), idOfNumber(ids[1])) : tracker.track(call);
+}
+
+/** A reading numbers its URLs as it meets them. Pages must come in the order in which any process would restore them. */
+async function inStoredOrder(findings: Findings, tracker: Tracker | undefined): Promise<Findings> {
+  const { snapshot, baseline } = findings;
+  const recalled = snapshot && baseline && (await tracker?.recall(snapshot.id, baseline.id));
+  return recalled ? { ...findings, comparison: recalled.comparison } : findings;
+}
+
+async function fill(services: Services, request: PageRequest, paged: Paged, call: Call): Promise<ChangesPage> {
+  const { run, sink } = request.page;
+  const tracker = request.against ? undefined : await Tracker.open(services, request, call);
+  const unhurried = new Call({ signal: call.signal });
+  let findings = paged.findings ?? (await find(services, request, tracker, call));
+  if (!findings) throw lostPlace();
+  const mayNeedCursor = sink.room < Infinity && findings.comparison && lengthOf(findings.comparison) > 1;
+  if (mayNeedCursor && !run.position) findings = await inStoredOrder(findings, tracker);
+  const {
+    comparison,
+    site = (later) => new SiteSource(services, { target: request.target }).site(later),
+    ...rest
+  } = findings;
+  if (!comparison) return { ...rest, counts: NO_CHANGES, hasMore: false };
+  if (!paged.findings && (run.position || sink.room < Infinity))
+    paged.digest = await digestOfChanges(comparison, unhurried);
+  if (run.position && paged.digest !== run.seen.digest) throw lostPlace(findings);
+  if (run.position && !rest.coverage.complete) call.warn("What the first page said was missing still is.");
+  const filter = request.isForCrawler ? new CrawlerFilter(services, site, call) : undefined;
+  const shown = { diffs: request.diffs, keep: filter?.keep.bind(filter) };
+  const next = await pour(comparison, run.position?.[0] ?? 0, sink, shown, unhurried);
+  if (filter?.forbidden) call.warn(`Left out ${counted(filter.forbidden, "URL")} that robots.txt forbids.`);
+  const hasMore = next < lengthOf(comparison);
+  paged.findings = hasMore ? { ...rest, comparison } : undefined;
+  run.seen.digest = paged.digest;
+  run.position = [next, ...[rest.snapshot, rest.baseline].flatMap((label) => (label ? numberOfId(label.id) : []))];
+  return { ...rest, counts: countsOf(comparison), hasMore };
+}
+
+/** Fills the page, and moves its run on. */
+export function pageOfChanges(services: Services, request: PageRequest, call: Call): Promise<ChangesPage> {
+  const { key, run } = request.page;
+  const resume = (kept: Paged | undefined): Paged => kept ?? new Paged();
+  return services.sessions.use(`${run.id} ${key}`, call, resume, (paged) => fill(services, request, paged, call));
+}

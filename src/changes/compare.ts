@@ -1,0 +1,146 @@
+// The changes between two states of a site. They follow from the two alone, so any process finds the same ones.
+
+import type { ChangesAnswer } from "../answers/changes.ts";
+import type { Call } from "../base/call.ts";
+import { isNearlyAll } from "../dates/dates.ts";
+import { Scope } from "../sources/links/scope.ts";
+import type { SnapshotFacts } from "../store/snapshots/records.ts";
+import { FOUND, type Roster, STAMPED } from "../store/snapshots/roster.ts";
+import type { UrlMatcher } from "../urls/patterns.ts";
+import { hasMoved } from "./date-stamps.ts";
+import { eachId } from "./each-id.ts";
+import type { TextShelf } from "./text-shelf.ts";
+import { restamped, restampedShapes, stampsAmong } from "./text-stamps.ts";
+
+const TEXTS_AT_A_TIME = 32;
+
+export interface SiteState {
+  roster: Roster;
+  facts: Pick<SnapshotFacts, "directory" | "hasText" | "followsLinks" | "stamp">;
+}
+
+/** Which URLs of two states are the same page. */
+export interface Pairing {
+  /** The earlier state's number for a URL of the later one, or -1. */
+  earlierOf(id: number): number;
+  /** Whether a URL of the earlier state is missing from the later one. */
+  isRemoved(id: number): boolean;
+}
+
+export interface Question {
+  before: SiteState;
+  after: SiteState;
+  pairing: Pairing;
+  passes: UrlMatcher | undefined;
+  shelf: TextShelf;
+}
+
+export interface Comparison extends Question {
+  /** URL numbers: for `removed` the earlier state's, otherwise the later one's. */
+  added: number[];
+  removed: number[];
+  changed: number[];
+  unchanged: number;
+  /** Pages whose dates were compared, though text was asked for. */
+  withoutText: number;
+  /** The shapes of the lines that are build stamps. */
+  stamps: Set<string>;
+}
+
+/** A snapshot that did not follow links still holds what earlier ones found by them, but does not speak of it. */
+function has({ roster, facts }: SiteState, id: number): boolean {
+  return roster.found[id] > FOUND.nowhere && (facts.followsLinks || roster.found[id] !== FOUND.link);
+}
+
+/** For two snapshots whose rosters share their numbers. */
+export function pairByUrl(before: SiteState, after: SiteState): Pairing {
+  const { directory } = after.facts;
+  const scope = directory && directory !== before.facts.directory ? new Scope(directory) : undefined;
+  return {
+    earlierOf: (id) => (has(before, id) ? id : -1),
+    isRemoved: (id) =>
+      !has(after, id) &&
+      (after.facts.followsLinks || before.roster.found[id] !== FOUND.link) &&
+      (scope?.has(before.roster.numbers.urlOf(id)) ?? true),
+  };
+}
+
+/** Both versions of these pages' text, where they have one and it is still kept. */
+export async function textsOf(
+  { before, after, pairing, shelf }: Question,
+  ids: number[],
+  call: Call,
+): Promise<([string, string] | undefined)[]> {
+  const digests = ids.flatMap((id) => [before.roster.texts[pairing.earlierOf(id)], after.roster.texts[id]]);
+  const texts = await shelf.texts(digests, call.signal);
+  return ids.map((_, i) => {
+    const [earlier, later] = [texts[2 * i], texts[2 * i + 1]];
+    return earlier === undefined || later === undefined ? undefined : [earlier, later];
+  });
+}
+
+/** Of the pages whose text differs, those where more than a build stamp does. */
+async function findEdited(
+  question: Question,
+  differing: number[],
+  compared: number,
+  call: Call,
+): Promise<{ edited: number[]; stamps: Set<string> }> {
+  const pagesByShape = new Map<string, number>();
+  const onlyRestamped = new Map<number, Set<string>>();
+  for (let from = 0; from < differing.length; from += TEXTS_AT_A_TIME) {
+    const ids = differing.slice(from, from + TEXTS_AT_A_TIME);
+    for (const [i, texts] of (await textsOf(question, ids, call)).entries()) {
+      if (!texts) continue;
+      await call.giveWay();
+      const shapes = restampedShapes(...texts);
+      for (const shape of shapes) pagesByShape.set(shape, (pagesByShape.get(shape) ?? 0) + 1);
+      if (restamped(...texts, shapes) === texts[1]) onlyRestamped.set(ids[i], shapes);
+    }
+  }
+  const stamps = stampsAmong(pagesByShape, { compared, differing: differing.length });
+  return { stamps, edited: differing.filter((id) => !onlyRestamped.get(id)?.isSubsetOf(stamps)) };
+}
+
+/** Stamps and texts are judged on all URLs, so that the rules choose among the changes and do not alter them. */
+export async function compare(question: Question, call: Call): Promise<Comparison> {
+  const { before, after, pairing, passes } = question;
+  const [old, now] = [before.roster.fit(), after.roster.fit()];
+  const isWanted = (id: number, { numbers }: Roster = now): boolean => !passes || passes(numbers.urlOf(id));
+  const [added, removed, redated, unstamped, differing]: number[][] = [[], [], [], [], []];
+  const comparesText = before.facts.hasText && after.facts.hasText;
+  const count = { kept: 0, stamped: 0, compared: 0, withoutText: 0 };
+  await eachId(now, call, (id) => {
+    if (!has(after, id)) return;
+    const [earlier, wanted] = [pairing.earlierOf(id), isWanted(id)];
+    if (earlier < 0) return wanted && added.push(id);
+    if (wanted) count.kept++;
+    if (comparesText && old.texts[earlier] && now.texts[id]) {
+      count.compared++;
+      return old.texts[earlier] !== now.texts[id] && differing.push(id);
+    }
+    if (wanted && comparesText) count.withoutText++;
+    if (old.moments[earlier] === STAMPED) count.stamped++;
+    return (
+      hasMoved(now.moments[id], before, earlier) && (old.moments[earlier] === STAMPED ? unstamped : redated).push(id)
+    );
+  });
+  await eachId(old, call, (id) => has(before, id) && pairing.isRemoved(id) && isWanted(id, old) && removed.push(id));
+  const { edited, stamps } = await findEdited(question, differing, count.compared, call);
+  // One URL that leaves a stamp behind was edited. If all do, the site has only begun to date its pages otherwise.
+  const hasDroppedStamp = !after.facts.stamp && isNearlyAll(unstamped.length, count.stamped);
+  const changed = [redated, hasDroppedStamp ? [] : unstamped, edited].flat().filter((id) => isWanted(id));
+  return {
+    ...question,
+    added,
+    removed,
+    changed,
+    unchanged: count.kept - changed.length,
+    withoutText: count.withoutText,
+    stamps,
+  };
+}
+
+export function countsOf({ added, removed, changed, unchanged }: Comparison): ChangesAnswer["counts"] {
+  return { added: added.length, removed: removed.length, changed: changed.length, unchanged };
+}

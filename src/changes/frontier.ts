@@ -1,0 +1,34 @@
+// The changes that a crawler should visit: the added and changed URLs that robots.txt allows.
+
+import type { Change } from "../answers/changes.ts";
+import type { Call } from "../base/call.ts";
+import { originOf } from "../base/urls.ts";
+import { robotsUnavailable } from "../http/robots-txt.ts";
+import type { AgentRules } from "../robots/rules.ts";
+import type { Services } from "../services.ts";
+import type { Site } from "../urls/source.ts";
+
+export class CrawlerFilter {
+  forbidden = 0;
+  readonly #rulesOf: (origin: string) => Promise<AgentRules | undefined>;
+  readonly #rules = new Map<string, AgentRules | undefined>();
+
+  constructor({ ignoreRobots, userAgent }: Services, site: (call: Call) => Promise<Site>, call: Call) {
+    this.#rulesOf = async (origin) => {
+      const robots = ignoreRobots ? undefined : await (await site(call)).robotsOf(origin);
+      if (robots?.isUnavailable) throw robotsUnavailable(robots, "Try again later: no change is lost.");
+      return robots?.file.forAgent(userAgent);
+    };
+  }
+
+  async keep(changes: Change[]): Promise<boolean[]> {
+    const toVisit = changes.filter(({ change }) => change !== "removed");
+    for (const origin of new Set(toVisit.map(({ url }) => originOf(url))))
+      if (!this.#rules.has(origin)) this.#rules.set(origin, await this.#rulesOf(origin));
+    const isKept = changes.map(
+      ({ url, change }) => change !== "removed" && this.#rules.get(originOf(url))?.allows(url) !== false,
+    );
+    this.forbidden += toVisit.length - isKept.filter(Boolean).length;
+    return isKept;
+  }
+}

@@ -1,0 +1,101 @@
+// One site's snapshots: finding, restoring and storing them.
+
+import type { Call } from "../base/call.ts";
+import { ScoutError } from "../base/errors.ts";
+import { shortened } from "../base/urls.ts";
+import { momentOf } from "../dates/moments.ts";
+import { applyBlock, type Block, blocksOf } from "../store/snapshots/blocks.ts";
+import type { Snapshot, SnapshotQuery, TrackedSite } from "../store/snapshots/records.ts";
+import { Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
+import type { Store } from "../store/store.ts";
+import { idOfNumber, isSnapshotId } from "./snapshot-id.ts";
+
+/** A snapshot is stored whole once restoring it would read this many times its own entries. */
+const MAX_CHAIN_FACTOR = 4;
+const MIN_CHAIN_ROWS = 1000;
+
+export interface Restored extends Snapshot {
+  roster: Roster;
+}
+
+function badSince(problem: string): ScoutError {
+  return new ScoutError("INVALID_INPUT", `since: ${problem}`, { reason: "bad_argument" });
+}
+
+export class History {
+  readonly site: TrackedSite;
+  readonly #store: Store;
+
+  constructor(store: Store, site: TrackedSite) {
+    this.#store = store;
+    this.site = site;
+  }
+
+  find(query: Omit<SnapshotQuery, "site">, call: Call): Promise<Snapshot | undefined> {
+    return this.#store.read("findSnapshot", { ...query, site: this.site }, call.signal);
+  }
+
+  /** A `since` that names none is an error, since another baseline would miss changes or repeat them. */
+  async baseline(name: string, since: string | undefined, call: Call): Promise<Snapshot | undefined> {
+    if (since === undefined) return this.find({ deliveredAs: name }, call);
+    const query = isSnapshotId(since)
+      ? { id: since }
+      : { deliveredAs: name, atOrBefore: momentOf(since, call.startedAt) };
+    const snapshot = await this.find(query, call);
+    const first = snapshot ?? (await this.find({ deliveredAs: name, wantsFirst: true }, call));
+    if (snapshot || (!first && !query.id)) return snapshot;
+    const problem = query.id ? `there is no snapshot ${since} of` : "no snapshot is that old for";
+    const earliest = first
+      ? `The earliest is ${first.id}, of ${new Date(first.takenAt).toISOString()}. Give that, or leave`
+      : "Check the URL and the store, or leave";
+    throw badSince(`${problem} ${shortened(this.site.url)}. ${earliest} this out.`);
+  }
+
+  /** With `ancestor`, which stays as it is, only what came since needs to be read. */
+  async restore(snapshot: Snapshot, numbers: UrlNumbers, call: Call, ancestor?: Restored): Promise<Restored> {
+    if (snapshot.id === ancestor?.id) return ancestor;
+    const chain = await this.#store.read("snapshotBlocks", { id: snapshot.id, after: ancestor?.id }, call.signal);
+    if (!chain)
+      throw new ScoutError("INVALID_INPUT", `The snapshot ${snapshot.id} has just been forgotten. Call again.`);
+    const roster = chain.continues && ancestor ? ancestor.roster.copy() : new Roster(numbers);
+    for (const bytes of chain.blocks) {
+      applyBlock(roster, bytes);
+      await call.giveWay();
+    }
+    return { ...snapshot, roster };
+  }
+
+  /** It is no baseline until it has been delivered. */
+  async add(
+    fresh: Pick<Restored, "name" | "facts" | "roster">,
+    parent: Restored | undefined,
+    call: Call,
+    takenAt: number,
+  ): Promise<Restored> {
+    const { roster, ...labels } = fresh;
+    const [id, urls] = [idOfNumber(Number.parseInt(crypto.randomUUID().slice(-12), 16)), roster.count()];
+    const base = parent && parent.chainRows < MAX_CHAIN_FACTOR * Math.max(urls, MIN_CHAIN_ROWS) ? parent : undefined;
+    const blocks: Block[] = [];
+    for (const block of blocksOf(roster, base?.roster)) {
+      blocks.push(block);
+      await call.giveWay();
+    }
+    const chainRows = blocks.reduce((sum, { rows }) => sum + rows, 1 + (base?.chainRows ?? 0));
+    const snapshot = { ...labels, id, takenAt, chainRows };
+    const isStored = await this.#store.write(
+      "putSnapshot",
+      { ...snapshot, site: this.site, parent: base?.id, urls, blocks },
+      call.signal,
+    );
+    return isStored ? { ...snapshot, storedAt: Date.now(), roster } : this.add(fresh, undefined, call, takenAt);
+  }
+
+  deliver(id: string, call: Call): Promise<void> {
+    return this.#store.write("deliverSnapshot", id, call.signal);
+  }
+
+  /** After a reading that stored no snapshot. */
+  async dropLooseTexts(call: Call): Promise<void> {
+    await this.#store.write("dropUnclaimedTexts", { site: this.site, before: Date.now() + 1 }, call.signal);
+  }
+}

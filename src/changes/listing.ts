@@ -1,0 +1,136 @@
+// The URLs that a site lists or links to now, gathered over as many calls as that takes.
+
+import type { Coverage } from "../answers/meta.ts";
+import { Call } from "../base/call.ts";
+import { ScoutError } from "../base/errors.ts";
+import { startOf } from "../dates/dates.ts";
+import { directoryOf, Scope } from "../sources/links/scope.ts";
+import { type SiteOptions, SiteSource } from "../sources/site.ts";
+import { isMiss } from "../sources/sitemaps/files.ts";
+import type { SitemapServices } from "../sources/sitemaps/plan.ts";
+import { SitemapUrls } from "../sources/sitemaps/urls.ts";
+import { FOUND, Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
+import { consume } from "../urls/consume.ts";
+import type { Position, UrlBatch, UrlSource } from "../urls/source.ts";
+
+interface Walk<Source extends UrlSource> {
+  source: Source;
+  position?: Position;
+  isDone?: boolean;
+}
+
+export class Listing {
+  /** Under the directory or not. */
+  readonly seen: Roster;
+  /** The files that failed, and whether each is plainly not there. */
+  readonly missing = new Map<string, boolean>();
+  /** A file that may be a sitemap could not be read. */
+  hasDoubts = false;
+  /** Which ways of finding URLs gave any, as indexed by FOUND. */
+  readonly hasRows = [false, false, false, false];
+  oldestInFeed = Number.POSITIVE_INFINITY;
+  /** The URL is itself a sitemap or a feed, so all that it lists counts. */
+  isOneFile = false;
+  readonly #services: SitemapServices;
+  readonly #options: SiteOptions;
+  readonly #walk: Walk<SiteSource>;
+  #secondWalk: Walk<SitemapUrls> | undefined;
+  #scope: Scope | undefined;
+
+  constructor(services: SitemapServices, options: SiteOptions, numbers: UrlNumbers) {
+    this.seen = new Roster(numbers);
+    this.#services = services;
+    this.#options = { ...options, refresh: true, isExact: true };
+    this.#walk = { source: new SiteSource(services, this.#options) };
+    if (options.directory) this.#scope = new Scope(options.directory);
+  }
+
+  get source(): SiteSource {
+    return this.#walk.source;
+  }
+
+  get bytes(): number {
+    return this.source.bytes + this.seen.bytes;
+  }
+
+  get isDone(): boolean {
+    return this.#walk.isDone ?? false;
+  }
+
+  get hasBegun(): boolean {
+    return this.#walk.position !== undefined;
+  }
+
+  get followsLinks(): boolean {
+    return !this.isOneFile && (this.#options.crawl === "always" || this.coverage().pages_read !== undefined);
+  }
+
+  coverage(): Coverage {
+    return this.source.coverage();
+  }
+
+  /** Until the listing is done, the best guess. */
+  get scope(): Scope | undefined {
+    if (this.isOneFile || this.#scope) return this.#scope;
+    const { found, numbers } = this.seen;
+    const urls = found
+      .keys()
+      .filter((id) => found[id] > 0)
+      .map((id) => numbers.urlOf(id));
+    return new Scope(directoryOf(this.#options.target.url, urls));
+  }
+
+  /** Throws at the deadline, and goes on from there in the next call. */
+  async read(call: Call, wasOneFile: boolean): Promise<void> {
+    const { sitemaps } = this.source.sitemaps;
+    if (!this.hasBegun) {
+      const { list, seedFailure } = await sitemaps.roots(call);
+      // The whole site would be read in place of the one file that is being tracked.
+      if (wasOneFile && seedFailure) throw seedFailure;
+      this.isOneFile = list[0]?.from === "input";
+      if (this.isOneFile) this.#scope = undefined;
+    }
+    await this.#carryOn(this.#walk, call).finally(() => {
+      const { missing, doubted } = sitemaps.failures;
+      for (const { url, error } of missing) this.missing.set(url, isMiss(error));
+      this.hasDoubts ||= doubted.length > 0;
+    });
+    if (!this.isOneFile) this.#scope ??= await this.source.scope(call);
+  }
+
+  /** A site that is rebuilt during a walk may move a URL into a file that has been read. A second walk meets it. */
+  async readAgain(call: Call): Promise<void> {
+    this.#secondWalk ??= { source: new SitemapUrls(this.#services, { ...this.#options, allowsAbsence: true }) };
+    // A call of its own accepts no copy from the first walk, and keeps its warnings to itself.
+    const later = new Call({ signal: call.signal, deadlineMs: call.isMcp ? Math.max(call.remainingMs, 1) : undefined });
+    await this.#carryOn(this.#secondWalk, later).finally(() => later.end());
+  }
+
+  async #carryOn(walk: Walk<UrlSource>, call: Call): Promise<void> {
+    if (walk.isDone) return;
+    const stop = await consume(
+      walk.source.batches(call, walk.position),
+      walk.position,
+      async (batch) => void this.#take(batch),
+    );
+    walk.position = stop.position;
+    walk.isDone = stop.isDone;
+    if (stop.interruption) throw ScoutError.from(stop.interruption);
+  }
+
+  /** Of a URL that is listed twice the later date counts, whichever comes first. */
+  #take(batch: UrlBatch): void {
+    const { urls, length } = batch;
+    const [seen, way, dates] = [this.seen.fit(length), FOUND[batch.foundBy], batch.column("date")];
+    seen.numbers.sweeper.did(length);
+    this.hasRows[way] ||= length > 0;
+    for (let row = 0; row < length; row++) {
+      const id = seen.numbers.idOf(urls[row]);
+      const moment = dates[row] ? startOf(dates[row]) : Number.NaN;
+      if (!seen.found[id] || moment > seen.moments[id] || Number.isNaN(seen.moments[id]))
+        seen.setDate(id, moment, dates[row]);
+      if (way > seen.found[id]) seen.found[id] = way;
+      if (way === FOUND.feed && moment < this.oldestInFeed) this.oldestInFeed = moment;
+    }
+  }
+}

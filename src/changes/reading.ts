@@ -1,0 +1,228 @@
+// One fresh look at a site: its URLs, what became of those that are missing, and its pages' text.
+
+import type { Coverage } from "../answers/meta.ts";
+import type { Call } from "../base/call.ts";
+import { ScoutError } from "../base/errors.ts";
+import { pathStartOf } from "../base/urls.ts";
+import type { Target } from "../net/target.ts";
+import type { Services } from "../services.ts";
+import type { CrawlMode } from "../sources/links/arguments.ts";
+import type { Scope } from "../sources/links/scope.ts";
+import { LocalFiles } from "../sources/sitemaps/local-files.ts";
+import type { SnapshotFacts } from "../store/snapshots/records.ts";
+import { FOUND, type Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
+import { asInterruption, shortfallOf } from "../urls/consume.ts";
+import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
+import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
+import { Absentees } from "./absentees.ts";
+import { Listing } from "./listing.ts";
+import { PageAsker } from "./page-asker.ts";
+import { PageTexts } from "./page-texts.ts";
+import type { TextShelf } from "./text-shelf.ts";
+
+export interface ReadingPlan {
+  target: Target;
+  /** The target is this sitemap on disk. */
+  localFile?: string;
+  crawl: CrawlMode;
+  maxPages: number;
+  rules: { include?: string[]; exclude?: string[] };
+  passes: UrlMatcher | undefined;
+  /** Given if the pages' text is wanted. */
+  shelf?: TextShelf;
+  /** A listed URL counts by its path alone, as where a staging site lists the live site's addresses. */
+  ignoresHosts?: boolean;
+}
+
+/** What was known of the site before. */
+export interface Earlier {
+  roster: Roster;
+  facts: SnapshotFacts;
+}
+
+export class SiteReading {
+  readonly listing: Listing;
+  /** Why the last call did not get to the end. */
+  stop: ScoutError | undefined;
+  readonly #services: Services;
+  readonly #plan: ReadingPlan;
+  readonly #earlier: Earlier | undefined;
+  readonly #asker: PageAsker;
+  readonly #warnings = new Set<string>();
+  #absentees: Absentees | undefined;
+  #texts: PageTexts | undefined;
+  #hasLookedForAll = false;
+
+  constructor(services: Services, plan: ReadingPlan, numbers: UrlNumbers, earlier?: Earlier) {
+    const { target, localFile, crawl, maxPages, rules, shelf } = plan;
+    this.#services = services;
+    this.#plan = plan;
+    this.#earlier = earlier;
+    this.#asker = new PageAsker(services, target, maxPages, shelf);
+    // A sitemap that fails or loses a section must not move the directory.
+    const directory = earlier?.facts.isWhole ? earlier.facts.directory : undefined;
+    const options = { target, crawl, maxPages, rules, directory, loader: this.#asker };
+    this.listing = new Listing(
+      services,
+      localFile
+        ? { ...options, files: (visit, site) => new LocalFiles(localFile, visit, "normalized", site) }
+        : options,
+      numbers,
+    );
+  }
+
+  get bytes(): number {
+    return this.listing.bytes + this.#asker.bytes;
+  }
+
+  /** Another call would get further. */
+  get canGoOn(): boolean {
+    return this.stop?.details.reason === "deadline" || this.stop?.code === "RATE_LIMITED";
+  }
+
+  /** A site that cannot be read is an error only if nothing is known of it. Otherwise all its URLs carry over. */
+  async carryOn(call: Call): Promise<void> {
+    for (const warning of this.#warnings) call.warn(warning);
+    this.stop = await this.#read(call).then(() => undefined, ScoutError.from);
+    if (this.#asker.storeFailure) throw this.#asker.storeFailure;
+    for (const warning of call.warnings) this.#warnings.add(warning);
+    if (this.stop) this.#tellOf(this.stop, call);
+    for (const shortfall of this.#texts?.shortfalls() ?? []) call.markIncomplete(shortfall);
+  }
+
+  #tellOf(stop: ScoutError, call: Call): void {
+    if (
+      this.#earlier &&
+      (stop.code === "UPSTREAM_ERROR" || stop.code === "PARSE_ERROR" || stop.details.reason === "no_answer")
+    ) {
+      call.markIncomplete(`The site could not be read. ${stop.message}`);
+    } else if (this.listing.hasBegun || this.#earlier) {
+      const shortfall = shortfallOf(asInterruption(stop), this.coverage());
+      call.markIncomplete(`${shortfall} This answer is partial: call again with the same arguments to carry on.`);
+    } else {
+      throw stop;
+    }
+  }
+
+  async #read(call: Call): Promise<void> {
+    const { listing } = this;
+    const { concurrency } = this.#services;
+    await listing.read(call, this.#earlier !== undefined && this.#earlier.facts.directory === undefined);
+    const mayHaveMoved = (): boolean => this.#absent((way) => way === FOUND.sitemap).some(() => true);
+    if (!this.#hasLookedForAll && this.hasReadSitemaps && listing.coverage().sitemaps_read > 1 && mayHaveMoved())
+      await listing.readAgain(call);
+    this.#absentees ??= new Absentees(this.#mayBeUnlinked(), this.#asker, concurrency);
+    await this.#absentees.inquire(call);
+    this.#hasLookedForAll = true;
+    if (!this.#plan.shelf) return;
+    this.#texts ??= this.#planTexts();
+    await this.#texts.read(call);
+  }
+
+  /** The files that have not been there since the site was first tracked. No known URL can depend on them. */
+  get deadFiles(): string[] {
+    const earlier = this.#earlier?.facts.deadFiles;
+    if (!this.listing.isDone) return earlier ?? [];
+    return [...this.listing.missing]
+      .filter(([url, isMiss]) => isMiss && (earlier?.includes(url) ?? true))
+      .map(([url]) => url);
+  }
+
+  /** The sitemaps that gave the known URLs are missing, and no other was found. */
+  get hasLostSitemaps(): boolean {
+    const { hasRows, isDone } = this.listing;
+    const had = (way: number): boolean => this.#earlier?.roster.found.includes(way) ?? false;
+    if (!isDone || hasRows[FOUND.sitemap]) return false;
+    if (this.listing.coverage().sitemaps_read === 0) return had(FOUND.sitemap) || had(FOUND.feed);
+    return hasRows[FOUND.feed] && had(FOUND.sitemap);
+  }
+
+  /** Any file that failed may be where a URL has moved to, so one failure keeps every listed URL. */
+  get hasReadSitemaps(): boolean {
+    const { listing } = this;
+    const { complete, sitemaps_read, sitemaps_failed } = listing.source.sitemaps.coverage();
+    const dead = this.deadFiles.length;
+    const lacksOnlyDead = dead > 0 && dead === listing.missing.size && dead === sitemaps_failed;
+    const lacksGuessed = listing.hasDoubts && sitemaps_read < (this.#earlier?.facts.sitemaps ?? 0);
+    return listing.isDone && (complete || lacksOnlyDead) && !lacksGuessed && !this.hasLostSitemaps;
+  }
+
+  get hasReadLinks(): boolean {
+    const { pages_read = 0, pages_failed = 0, pages_left = 0 } = this.listing.coverage();
+    return this.listing.isDone && pages_read > 0 && pages_failed + pages_left === 0;
+  }
+
+  /** Whether a URL belongs to what is being read. */
+  covers(scope: Scope | undefined = this.listing.scope): UrlMatcher {
+    if (!scope) return () => true;
+    return this.#plan.ignoresHosts ? (url) => scope.has(scope.respelled(url)) : (url) => scope.has(url);
+  }
+
+  /** Tells of a known URL that was not met whether it is certain to have been removed. */
+  removal(): (id: number) => boolean {
+    const { listing } = this;
+    if (!this.#earlier || !this.#hasLookedForAll) return () => false;
+    const { found, numbers } = this.#earlier.roster;
+    if (!listing.followsLinks) return this.hasReadSitemaps ? (id) => found[id] !== FOUND.link : () => false;
+    const { exclude = [] } = this.#plan.rules;
+    const isExcluded = compilePatterns(exclude);
+    const hidesLinks = exclude.length > 0 && this.#absent(() => true).some((id) => isExcluded(numbers.urlOf(id)));
+    const gone = this.#absentees?.gone(this.hasReadLinks && this.hasReadSitemaps && !hidesLinks);
+    return (id) => gone?.has(numbers.urlOf(id)) ?? false;
+  }
+
+  coverage(): Coverage {
+    const listed = this.listing.coverage();
+    const missing = [...new Set([...this.listing.missing.keys(), ...(listed.missing ?? [])])].slice(
+      0,
+      MAX_MISSING_PER_PAGE,
+    );
+    const coverage = { ...listed, complete: listed.complete && !this.stop, ...(missing.length > 0 && { missing }) };
+    if (!this.#texts) return coverage;
+    const { read, failed, left } = this.#texts.counts;
+    const [pages_failed, pages_left] = [Math.max(failed, listed.pages_failed ?? 0), left + (listed.pages_left ?? 0)];
+    const pages = {
+      pages_read: Math.max(read, listed.pages_read ?? 0),
+      pages_failed,
+      pages_pending: this.#texts.pending,
+      pages_left,
+    };
+    return { ...coverage, ...pages, complete: coverage.complete && failed + left === 0 };
+  }
+
+  /** The known URLs that have not been met, by how they were found. */
+  *#absent(wasFound: (way: number) => boolean): Generator<number> {
+    if (!this.#earlier) return;
+    const [{ found, numbers }, seen, covers] = [this.#earlier.roster.fit(), this.listing.seen.fit(), this.covers()];
+    for (let id = 0; id < numbers.size; id++)
+      if (found[id] && !seen.found[id] && wasFound(found[id]) && covers(numbers.urlOf(id))) yield id;
+  }
+
+  /** If even the start page is missing, the site is more likely down than emptied. */
+  #mayBeUnlinked(): string[] {
+    const { listing, hasReadSitemaps } = this;
+    if (!listing.followsLinks || !listing.coverage().pages_read) return [];
+    const isExcluded = compilePatterns(this.#plan.rules.exclude ?? []);
+    const urls = this.#absent((way) => way === FOUND.link || hasReadSitemaps).map((id) =>
+      listing.seen.numbers.urlOf(id),
+    );
+    return urls.filter((url) => !isExcluded(url)).toArray();
+  }
+
+  #planTexts(): PageTexts {
+    const { seen, scope } = this.listing;
+    const { passes, ignoresHosts } = this.#plan;
+    const [wanted, others, covers]: [number[], number[], UrlMatcher] = [[], [], this.covers()];
+    for (let id = 0; id < seen.numbers.size; id++) {
+      const url = seen.found[id] ? seen.numbers.urlOf(id) : undefined;
+      if (url && covers(url)) (!passes || passes(url) ? wanted : others).push(id);
+    }
+    const addressOf = (id: number): string => {
+      const url = seen.numbers.urlOf(id);
+      return !scope || scope.has(url) ? url : scope.origin + url.slice(pathStartOf(url));
+    };
+    const hadText = (id: number): boolean => Boolean(this.#earlier?.roster.texts[id]);
+    const plan = { seen, wanted, others: ignoresHosts ? [] : others, addressOf, hadText };
+    return new PageTexts(plan, this.#asker, this.#services.concurrency);
+  }
+}

@@ -1,0 +1,23 @@
+import type { ChangesAnswer } from "../answers/changes.ts";
+import type { Coverage } from "../answers/meta.ts";
+import type { Call } from "../base/call.ts";
+import type { Site } from "../urls/source.ts";
+import type { Comparison } from "./compare.ts";
+import type { ReadingPlan } from "./reading.ts";
+
+export interface ChangesRequest extends Omit<ReadingPlan, "shelf" | "ignoresHosts"> {
+  /** Names the question. A call with the same key carries on a reading that met the deadline. */
+  key: string;
+  content: boolean;
+  name: string;
+  since?: string;
+}
+
+export interface Findings extends Pick<ChangesAnswer, "snapshot" | "baseline"> {
+  /** Absent where there is nothing to compare with. */
+  comparison?: Comparison;
+  coverage: Coverage;
+  /** Makes the snapshot the baseline of the next call. */
+  deliver?(call: Call): Promise<void>;
+  site?(call: Call): Promise<Site>;
+}

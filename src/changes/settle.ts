@@ -1,0 +1,83 @@
+// Makes a site's present state out of what a reading saw and, where it saw too little, of what was known before.
+
+import type { Call } from "../base/call.ts";
+import type { Stamp } from "../store/snapshots/records.ts";
+import { FOUND, type Roster, STAMPED } from "../store/snapshots/roster.ts";
+import type { UrlMatcher } from "../urls/patterns.ts";
+import { findStamp, haveNearlyAllMoved, markStamped } from "./date-stamps.ts";
+import { eachId } from "./each-id.ts";
+import type { Earlier, SiteReading } from "./reading.ts";
+
+/** How many there are of something, and the first of them. */
+export interface Tally {
+  count: number;
+  first?: string;
+}
+
+export interface Settled {
+  roster: Roster;
+  stamp: Stamp | undefined;
+  /** Of the URLs that sitemaps and links gave. */
+  met: number;
+  undated: number;
+  outside: number;
+  /** Known URLs that pass the rules, were not met, and may still be there. */
+  carried: Tally;
+}
+
+async function confine(reading: SiteReading, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
+  const [roster, covers] = [reading.listing.seen.fit().copy(), reading.covers()];
+  const counts = { met: 0, undated: 0, outside: 0 };
+  await eachId(roster, call, (id) => {
+    if (!covers(roster.numbers.urlOf(id))) {
+      roster.found[id] = FOUND.nowhere;
+      counts.outside++;
+    } else {
+      counts.met++;
+      if (Number.isNaN(roster.moments[id])) counts.undated++;
+    }
+  });
+  return { roster, ...counts };
+}
+
+export async function settle(
+  reading: SiteReading,
+  earlier: Earlier | undefined,
+  passes: UrlMatcher | undefined,
+  call: Call,
+): Promise<Settled> {
+  const confined = await confine(reading, call);
+  const [now, old, { listing }] = [confined.roster, earlier?.roster.fit(), reading];
+  const isPartial = !reading.hasReadSitemaps;
+  const found = findStamp(now, earlier);
+  // Too few dates were read to show a new stamp. If they are edits after all, the next whole reading tells.
+  const defersDates = !found && isPartial && earlier !== undefined && haveNearlyAllMoved(now, earlier, true);
+  const stamp = found ?? (isPartial ? earlier?.facts.stamp : undefined);
+  if (stamp) markStamped(now, stamp);
+  const carried: Tally = { count: 0 };
+  if (!old) return { ...confined, stamp, carried };
+
+  function fillGaps(id: number, old: Roster): void {
+    now.texts[id] ||= old.texts[id];
+    const [moment, before] = [now.moments[id], old.moments[id]];
+    // The file that failed may list the URL too, with its later date.
+    const mayBeStale = isPartial && (before === STAMPED ? defersDates : moment < before);
+    if (Number.isNaN(moment) || mayBeStale) now.takeDate(id, old);
+    if (isPartial) now.found[id] = Math.max(now.found[id], old.found[id]);
+  }
+
+  const [covers, isRemoved, { followsLinks, oldestInFeed }] = [reading.covers(), reading.removal(), listing];
+  await eachId(old, call, (id) => {
+    if (now.found[id]) return fillGaps(id, old);
+    const url = old.numbers.urlOf(id);
+    // A feed lists only the latest pages.
+    const hasAgedOut = old.found[id] === FOUND.feed && old.moments[id] <= oldestInFeed && oldestInFeed < Infinity;
+    if (!covers(url) || (isRemoved(id) && (followsLinks || !hasAgedOut))) return;
+    now.takeEntry(id, old);
+    const wasLookedFor = old.found[id] === FOUND.link ? followsLinks : !hasAgedOut;
+    if (!wasLookedFor || passes?.(url) === false) return;
+    carried.count++;
+    carried.first ??= url;
+  });
+  return { ...confined, stamp, carried };
+}

@@ -1,0 +1,226 @@
+// Reads a site, stores a snapshot of it, and compares that with the baseline.
+
+import type { SnapshotLabel } from "../answers/changes.ts";
+import { Call } from "../base/call.ts";
+import { ScoutError } from "../base/errors.ts";
+import { NAME, VERSION } from "../base/product.ts";
+import { shortened } from "../base/urls.ts";
+import { counted } from "../base/words.ts";
+import { callerSecret } from "../net/site-headers.ts";
+import type { Services } from "../services.ts";
+import type { CrawlMode } from "../sources/links/arguments.ts";
+import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
+import { UrlNumbers } from "../store/snapshots/roster.ts";
+import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./advice.ts";
+import { type Comparison, compare, pairByUrl } from "./compare.ts";
+import { History, type Restored } from "./history.ts";
+import { SiteReading } from "./reading.ts";
+import type { ChangesRequest, Findings } from "./request.ts";
+import { type Settled, settle } from "./settle.ts";
+import { storeShelf } from "./text-shelf.ts";
+
+/** A reading, and what it must remember from one call to the next. */
+interface Underway {
+  reading: SiteReading;
+  /** The latest that was known when it began, under any name. */
+  earlier: Restored | undefined;
+  /** The last snapshot that it stored. */
+  stored?: Restored;
+  /** It began without a baseline, so what it goes on to find is not new. */
+  isFirst: boolean;
+}
+
+class Session {
+  underway: Underway | undefined;
+
+  get bytes(): number {
+    if (!this.underway) return 0;
+    const { reading, earlier, stored } = this.underway;
+    return (
+      reading.bytes + reading.listing.seen.numbers.bytes + (earlier?.roster.bytes ?? 0) + (stored?.roster.bytes ?? 0)
+    );
+  }
+}
+
+function labelOf({ id, takenAt }: Snapshot): SnapshotLabel {
+  return { id, taken_at: new Date(takenAt).toISOString() };
+}
+
+/** `auto` decides as it did for the baseline. If a sitemap's coming or going changed that, pages would seem to come and go. */
+function crawlModeFor(asked: CrawlMode, baseline: Snapshot | undefined): CrawlMode {
+  if (asked !== "auto" || baseline?.facts.crawl !== "auto" || !baseline.facts.isWhole) return asked;
+  return baseline.facts.followsLinks ? "always" : "never";
+}
+
+export class Tracker {
+  readonly #services: Services;
+  readonly #request: ChangesRequest;
+  readonly #history: History;
+  /** For the store and for comparing, which must not stop at the deadline: by then there is an answer to give. */
+  readonly #unhurried: Call;
+
+  private constructor(services: Services, request: ChangesRequest, history: History, call: Call) {
+    this.#services = services;
+    this.#request = request;
+    this.#history = history;
+    this.#unhurried = new Call({ signal: call.signal });
+  }
+
+  static async open(services: Services, request: ChangesRequest, call: Call): Promise<Tracker> {
+    const { target } = request;
+    // What is stored of a private site is for those who may reach it.
+    await services.client.checkAddress(target.url, call.signal);
+    // As a write, this also finds a store that cannot be written before the site is troubled.
+    const identity = await services.store.write("identityOf", callerSecret(target, services.headers), call.signal);
+    return new Tracker(services, request, new History(services.store, { url: target.url, identity }), call);
+  }
+
+  track(call: Call): Promise<Findings> {
+    const resume = (kept: Session | undefined): Session => kept ?? new Session();
+    return this.#services.sessions.use(this.#request.key, call, resume, async (session) => {
+      const { underway } = session;
+      session.underway = undefined;
+      try {
+        return await this.#track(session, underway, call);
+      } catch (error) {
+        if (ScoutError.from(error).details.reason === "store_full")
+          await this.#history.dropLooseTexts(call).catch(() => {});
+        throw error;
+      }
+    });
+  }
+
+  /** The changes between two stored snapshots, in an order that depends on those alone. */
+  async recall(snapshotId: string, baselineId: string): Promise<Findings | undefined> {
+    const [history, call, numbers] = [this.#history, this.#unhurried, new UrlNumbers()];
+    const [snapshot, baseline] = await Promise.all([snapshotId, baselineId].map((id) => history.find({ id }, call)));
+    if (!snapshot || !baseline) return undefined;
+    const before = await history.restore(baseline, numbers, call);
+    const after = await history.restore(snapshot, numbers, call, before);
+    return this.#findings(after, before, await this.#compare(before, after));
+  }
+
+  async #begin(baseline: Snapshot | undefined): Promise<{ underway: Underway; before: Restored | undefined }> {
+    const [history, request, call, numbers] = [this.#history, this.#request, this.#unhurried, new UrlNumbers()];
+    const before = baseline && (await history.restore(baseline, numbers, call));
+    const latest = await history.find({}, call);
+    // Of two readings that overlapped, neither knows what the other saw.
+    const knowsBaseline = latest && (!baseline || baseline.storedAt <= latest.takenAt);
+    const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
+    const shelf = request.content ? storeShelf(this.#services.store, history.site) : undefined;
+    const plan = { ...request, shelf, crawl: crawlModeFor(request.crawl, baseline) };
+    return {
+      underway: { reading: new SiteReading(this.#services, plan, numbers, earlier), earlier, isFirst: !baseline },
+      before,
+    };
+  }
+
+  /** A reading is carried on only if no other has stored a snapshot since, which would know better. */
+  async #resume(
+    underway: Underway | undefined,
+    baseline: Snapshot | undefined,
+  ): Promise<{ underway: Underway; before: Restored | undefined }> {
+    const latest = underway && (await this.#history.find({}, this.#unhurried));
+    if (!underway?.stored || latest?.id !== underway.stored.id) return this.#begin(baseline);
+    const { stored, isFirst } = underway;
+    if (!baseline || (isFirst && this.#request.since === undefined)) return { underway, before: undefined };
+    return { underway, before: await this.#history.restore(baseline, stored.roster.numbers, this.#unhurried, stored) };
+  }
+
+  async #track(session: Session, kept: Underway | undefined, call: Call): Promise<Findings> {
+    const { name, since, passes } = this.#request;
+    const baseline = await this.#history.baseline(name, since, call);
+    const takenAt = Date.now();
+    const { underway, before } = await this.#resume(kept, baseline);
+    const { reading, earlier } = underway;
+    await reading.carryOn(call);
+    const settled = await settle(reading, earlier, passes, this.#unhurried);
+    this.#tellOfLosses(reading, settled, call);
+    const facts = this.#factsOf(underway, settled, call);
+    const after = await this.#history.add(
+      { name, facts, roster: settled.roster },
+      underway.stored ?? earlier,
+      this.#unhurried,
+      takenAt,
+    );
+    if (reading.canGoOn) session.underway = { ...underway, stored: after };
+    const comparison = before && (await this.#compare(before, after));
+    if (!comparison) call.warnFirst(this.#firstSnapshotWarning(after));
+    const comparesText = facts.hasText && (!before || before.facts.hasText);
+    const advice = [
+      ...adviceOnScope(settled, facts.directory),
+      ...(before && comparison ? [...adviceOnBaseline(before, facts, comparison), ...adviceOnText(comparison)] : []),
+      ...(comparesText ? [] : adviceOnDates(settled, Boolean(facts.stamp ?? before?.facts.stamp), comparison)),
+    ];
+    for (const warning of advice) if (warning) call.warn(warning);
+    return {
+      ...this.#findings(after, before, comparison),
+      coverage: { ...reading.coverage(), complete: facts.coverage.complete },
+      site: (later) => reading.listing.source.site(later),
+    };
+  }
+
+  #factsOf({ reading, earlier }: Underway, { stamp }: Settled, call: Call): SnapshotFacts {
+    const { content, crawl, rules } = this.#request;
+    const { followsLinks, scope, isDone } = reading.listing;
+    const { missing: _, ...coverage } = reading.coverage();
+    const sawAll = reading.hasReadSitemaps && (!followsLinks || reading.hasReadLinks);
+    const before = earlier?.facts;
+    return {
+      directory: before && !isDone ? before.directory : scope?.directory,
+      coverage: { ...coverage, complete: coverage.complete && !call.isIncomplete },
+      isWhole: sawAll || Boolean(before?.isWhole && (before.followsLinks || !followsLinks)),
+      hasText: content,
+      crawl,
+      followsLinks,
+      excluded: followsLinks ? (rules.exclude ?? []) : [],
+      sitemaps: reading.hasReadSitemaps
+        ? coverage.sitemaps_read
+        : Math.max(coverage.sitemaps_read, before?.sitemaps ?? 0),
+      deadFiles: reading.deadFiles,
+      stamp,
+      version: VERSION,
+    };
+  }
+
+  #tellOfLosses(reading: SiteReading, { carried }: Settled, call: Call): void {
+    if (reading.hasLostSitemaps) {
+      const forget = `${NAME} store forget ${shortened(this.#request.target.url)}`;
+      call.markIncomplete(
+        `The sitemap of the last snapshot is missing, and no other was found. If it is gone for good, start anew with "${forget}".`,
+      );
+    }
+    if (carried.count === 0) return;
+    const which = `${counted(carried.count, "known URL")}, such as ${shortened(carried.first ?? "")},`;
+    call.markIncomplete(
+      `Carried over ${which} that could not be confirmed. Any that are gone show as removed once the site is read whole.`,
+    );
+  }
+
+  #firstSnapshotWarning({ roster }: Restored): string {
+    const { name, target } = this.#request;
+    const kind = `${name ? ` under the name ${JSON.stringify(name)}` : ""}${this.#history.site.identity ? " with these credentials and headers" : ""}`;
+    return `This is the first snapshot of ${shortened(target.url)}${kind}, with ${counted(roster.count(), "URL")}. The next call tells what has changed since.`;
+  }
+
+  #compare(before: Restored, after: Restored): Promise<Comparison> {
+    const shelf = storeShelf(this.#services.store, this.#history.site);
+    return compare(
+      { before, after, pairing: pairByUrl(before, after), passes: this.#request.passes, shelf },
+      this.#unhurried,
+    );
+  }
+
+  #findings(after: Snapshot, before: Snapshot | undefined, comparison: Comparison | undefined): Findings {
+    const history = this.#history;
+    const { id, facts } = after;
+    const deliver = (call: Call): Promise<void> => history.deliver(id, call);
+    return {
+      snapshot: labelOf(after),
+      baseline: before ? labelOf(before) : null,
+      comparison,
+      coverage: facts.coverage,
+      deliver,
+    };
+  }
+}

@@ -1,0 +1,97 @@
+// Snapshots as a part of the store: listing and forgetting them.
+
+import type { Database } from "bun:sqlite";
+import { DAY } from "../dates/calendar.ts";
+import type { Holding, StorePart } from "./part.ts";
+import { applyBlock, blocksOf, unpack } from "./snapshots/blocks.ts";
+import {
+  claimTexts,
+  deliverSnapshot,
+  findSnapshot,
+  putBlocks,
+  putSnapshot,
+  SNAPSHOT_TABLES,
+  snapshotBlocks,
+} from "./snapshots/records.ts";
+import { Roster, UrlNumbers } from "./snapshots/roster.ts";
+import { dropUnclaimedTexts, findPageCopy, pageValidators, putPageCopy, snapshotTexts } from "./snapshots/texts.ts";
+
+interface SnapshotRow extends Omit<Holding, "kind" | "snapshot"> {
+  id: string;
+  name: string;
+  isDelivered: number;
+  facts: string;
+}
+
+function holdings(db: Database): Holding[] {
+  const rows = db
+    .query(
+      `SELECT url, snapshots.id, name, taken_at AS at, is_delivered AS isDelivered, urls AS count, facts,
+         length(facts) + (SELECT total(length(bytes)) FROM snapshot_blocks WHERE snapshot = snapshots.id)
+           + (SELECT total(length(bytes)) FROM snapshot_texts WHERE snapshot = snapshots.id) AS bytes
+       FROM snapshots JOIN tracked_sites ON site = tracked_sites.id ORDER BY taken_at, snapshots.rowid`,
+    )
+    .all() as SnapshotRow[];
+  return rows.map(({ id, name, isDelivered, facts, ...holding }) => ({
+    ...holding,
+    kind: "snapshot",
+    snapshot: { id, name, hasText: JSON.parse(facts).hasText, isDelivered: isDelivered > 0 },
+  }));
+}
+
+function idsOf<Id>(db: Database, sql: string, ...values: (string | number)[]): Id[] {
+  return db
+    .query(sql)
+    .values(...values)
+    .flat() as Id[];
+}
+
+/** Rewrites a snapshot with all its entries, so that it needs no parent. */
+function standAlone(db: Database, site: number, id: string): void {
+  const roster = new Roster(new UrlNumbers());
+  for (const bytes of snapshotBlocks(db, { id })?.blocks ?? []) applyBlock(roster, bytes);
+  db.query("DELETE FROM snapshot_blocks WHERE snapshot = ?").run(id);
+  db.query("UPDATE snapshots SET parent = NULL, chain_rows = urls WHERE id = ?").run(id);
+  putBlocks(db, site, id, blocksOf(roster, undefined));
+}
+
+/** Hands the texts of forgotten snapshots to the remaining ones that name them, and drops the others. */
+function passTextsOn(db: Database, site: number): void {
+  const orphaned = "site = ? AND snapshot IS NOT NULL AND snapshot NOT IN (SELECT id FROM snapshots)";
+  if (db.query(`UPDATE snapshot_texts SET snapshot = NULL, stored_at = 0 WHERE ${orphaned}`).run(site).changes === 0)
+    return;
+  for (const id of idsOf<string>(db, "SELECT id FROM snapshots WHERE site = ? ORDER BY taken_at", site)) {
+    for (const bytes of idsOf<Uint8Array>(db, "SELECT bytes FROM snapshot_blocks WHERE snapshot = ?", id))
+      claimTexts(db, site, id, unpack(bytes).texts.filter(Boolean));
+  }
+  dropUnclaimedTexts(db, { before: 1 });
+}
+
+function forgetOfSite(db: Database, site: number, before: number): number {
+  const older = "SELECT id FROM snapshots WHERE site = ?1 AND taken_at < ?2";
+  const count = idsOf(db, older, site, before).length;
+  const heirs = `SELECT id FROM snapshots WHERE site = ?1 AND taken_at >= ?2 AND parent IN (${older})`;
+  for (const id of idsOf<string>(db, heirs, site, before)) standAlone(db, site, id);
+  db.query(`DELETE FROM snapshots WHERE id IN (${older})`).run(site, before);
+  db.query("DELETE FROM tracked_sites WHERE id = ?1 AND id NOT IN (SELECT site FROM snapshots)").run(site);
+  passTextsOn(db, site);
+  return count;
+}
+
+/** They cannot be read again, so only those of this very URL go, and none of a URL under it. */
+export function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_SAFE_INTEGER): number {
+  const sites = idsOf<number>(db, "SELECT id FROM tracked_sites WHERE rtrim(url, '/') = rtrim(?, '/')", url);
+  return sites.reduce((count, site) => count + forgetOfSite(db, site, before), 0);
+}
+
+export const SNAPSHOTS: StorePart = {
+  tables: SNAPSHOT_TABLES,
+  holdings,
+  forget: forgetSnapshots,
+  // Younger ones may belong to a reading that is still going on.
+  dropLeastRecent: (db) => dropUnclaimedTexts(db, { before: Date.now() - DAY }) > 0,
+};
+
+export const SNAPSHOT_READS = { findPageCopy, findSnapshot, pageValidators, snapshotBlocks, snapshotTexts };
+
+export const SNAPSHOT_WRITES = { deliverSnapshot, dropUnclaimedTexts, putPageCopy, putSnapshot };

@@ -1,0 +1,181 @@
+// The snapshots' tables, and the jobs that store and find them.
+
+import type { Database } from "bun:sqlite";
+import type { Coverage } from "../../answers/meta.ts";
+import type { CrawlMode } from "../../sources/links/arguments.ts";
+import type { Block } from "./blocks.ts";
+
+export const SNAPSHOT_TABLES = `
+  CREATE TABLE tracked_sites (id INTEGER PRIMARY KEY, url TEXT NOT NULL, identity TEXT NOT NULL, UNIQUE (url, identity));
+  CREATE TABLE snapshots (
+    id TEXT NOT NULL UNIQUE,
+    site INTEGER NOT NULL REFERENCES tracked_sites ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    taken_at INTEGER NOT NULL,
+    stored_at INTEGER NOT NULL,
+    is_delivered INTEGER NOT NULL DEFAULT 0,
+    parent TEXT,
+    chain_rows INTEGER NOT NULL,
+    urls INTEGER NOT NULL,
+    facts TEXT NOT NULL
+  );
+  CREATE INDEX snapshots_by_site ON snapshots (site, taken_at);
+  CREATE TABLE snapshot_blocks (
+    snapshot TEXT NOT NULL REFERENCES snapshots (id) ON DELETE CASCADE,
+    place INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (snapshot, place)
+  );
+  CREATE TABLE snapshot_texts (
+    site INTEGER NOT NULL REFERENCES tracked_sites ON DELETE CASCADE,
+    digest INTEGER NOT NULL,
+    snapshot TEXT,
+    stored_at INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (site, digest)
+  );
+  CREATE INDEX snapshot_texts_by_snapshot ON snapshot_texts (snapshot);
+  CREATE TABLE snapshot_pages (
+    site INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    digest INTEGER NOT NULL,
+    validators TEXT NOT NULL,
+    outline BLOB NOT NULL,
+    PRIMARY KEY (site, url),
+    FOREIGN KEY (site, digest) REFERENCES snapshot_texts ON DELETE CASCADE
+  );
+  CREATE INDEX snapshot_pages_by_text ON snapshot_pages (site, digest);`;
+
+/** A URL as callers with the same credentials see it. Its snapshots, under whatever names, form one history. */
+export interface TrackedSite {
+  url: string;
+  identity: string;
+}
+
+/** The span of the dates that a build gave to nearly every URL. */
+export interface Stamp {
+  from: number;
+  to: number;
+}
+
+/** How a snapshot was read. */
+export interface SnapshotFacts {
+  /** What it covers, like https://example.com/docs/. Absent where that is all that one sitemap lists. */
+  directory?: string;
+  coverage: Coverage;
+  /** It, or one before it, saw every URL. */
+  isWhole: boolean;
+  hasText: boolean;
+  /** As it was asked for. */
+  crawl: CrawlMode;
+  followsLinks: boolean;
+  /** Patterns that kept links from being followed. */
+  excluded: string[];
+  /** How many files the sitemaps were when they were last read whole. */
+  sitemaps: number;
+  /** Sitemaps that the site names, but that have been missing since the first snapshot. */
+  deadFiles: string[];
+  stamp?: Stamp;
+  /** The release that took it. Another may read a page's text differently. */
+  version: string;
+}
+
+export interface Snapshot {
+  id: string;
+  name: string;
+  takenAt: number;
+  storedAt: number;
+  /** How many entries must be read to restore it, its ancestors' included. */
+  chainRows: number;
+  facts: SnapshotFacts;
+}
+
+/** Selects a site's id, given `url` and `identity`. */
+export const SITE_ID = "(SELECT id FROM tracked_sites WHERE url = $url AND identity = $identity)";
+
+export function siteIdOf(db: Database, site: TrackedSite): number {
+  db.query("INSERT OR IGNORE INTO tracked_sites (url, identity) VALUES ($url, $identity)").run({ ...site });
+  return db.query(`SELECT ${SITE_ID}`).values({ ...site })[0][0] as number;
+}
+
+export interface SnapshotQuery {
+  site: TrackedSite;
+  id?: string;
+  /** Only one whose changes reached the caller can be the baseline under a name. */
+  deliveredAs?: string;
+  atOrBefore?: number;
+  /** Otherwise the last that fits. */
+  wantsFirst?: boolean;
+}
+
+export function findSnapshot(db: Database, query: SnapshotQuery): Snapshot | undefined {
+  const { site, id = null, deliveredAs = null, atOrBefore = null, wantsFirst } = query;
+  const order = wantsFirst ? "ASC" : "DESC";
+  const row = db
+    .query(
+      `SELECT id, name, taken_at AS takenAt, stored_at AS storedAt, chain_rows AS chainRows, facts FROM snapshots
+       WHERE site = ${SITE_ID} AND ($id IS NULL OR id = $id) AND ($atOrBefore IS NULL OR taken_at <= $atOrBefore)
+         AND ($deliveredAs IS NULL OR (name = $deliveredAs AND is_delivered))
+       ORDER BY taken_at ${order}, rowid ${order} LIMIT 1`,
+    )
+    .get({ ...site, id, deliveredAs, atOrBefore }) as (Snapshot & { facts: string }) | null;
+  return row ? { ...row, facts: JSON.parse(row.facts) } : undefined;
+}
+
+/** The blocks that restore a snapshot, in order. With `after`, only those that came since that ancestor, if it is one. */
+export function snapshotBlocks(
+  db: Database,
+  { id, after }: { id: string; after?: string },
+): { blocks: Uint8Array[]; continues: boolean } | undefined {
+  const chain: string[] = [];
+  let link: string | null = id;
+  while (link !== null && link !== after) {
+    const row = db.query("SELECT parent FROM snapshots WHERE id = ?").get(link) as { parent: string | null } | null;
+    if (!row) return undefined;
+    chain.push(link);
+    link = row.parent;
+  }
+  const own = db.query("SELECT bytes FROM snapshot_blocks WHERE snapshot = ? ORDER BY place");
+  return {
+    blocks: chain.reverse().flatMap((each) => own.values(each).flat() as Uint8Array[]),
+    continues: link !== null,
+  };
+}
+
+export function putBlocks(db: Database, site: number, id: string, blocks: Iterable<Block>): void {
+  let place = 0;
+  for (const { bytes, texts } of blocks) {
+    db.query("INSERT INTO snapshot_blocks VALUES (?, ?, ?)").run(id, place++, bytes);
+    claimTexts(db, site, id, texts);
+  }
+}
+
+/** A text is counted with the first snapshot that names it. One that none names can be dropped. */
+export function claimTexts(db: Database, site: number, id: string, digests: number[]): void {
+  const claim = db.query("UPDATE snapshot_texts SET snapshot = ? WHERE site = ? AND digest = ? AND snapshot IS NULL");
+  for (const digest of digests) claim.run(id, site, digest);
+}
+
+export interface NewSnapshot extends Omit<Snapshot, "storedAt"> {
+  site: TrackedSite;
+  parent: string | undefined;
+  urls: number;
+  blocks: Block[];
+}
+
+/** False if the parent has been forgotten meanwhile. */
+export function putSnapshot(db: Database, snapshot: NewSnapshot): boolean {
+  const { id, name, takenAt, parent = null, chainRows, urls, facts, blocks } = snapshot;
+  if (parent && !findSnapshot(db, { site: snapshot.site, id: parent })) return false;
+  const site = siteIdOf(db, snapshot.site);
+  db.query(
+    `INSERT INTO snapshots (id, site, name, taken_at, stored_at, parent, chain_rows, urls, facts)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  ).run(id, site, name, takenAt, Date.now(), parent, chainRows, urls, JSON.stringify(facts));
+  putBlocks(db, site, id, blocks);
+  return true;
+}
+
+export function deliverSnapshot(db: Database, id: string): void {
+  db.query("UPDATE snapshots SET is_delivered = 1 WHERE id = ?").run(id);
+}

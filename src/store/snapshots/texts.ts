@@ -1,0 +1,71 @@
+// The main text of a tracked site's pages, each version once, and what is needed to skip a page that has not changed.
+
+import type { Database } from "bun:sqlite";
+import type { PageValidators } from "../../http/pages.ts";
+import type { CrawledPage } from "../../sources/links/types.ts";
+import { SITE_ID, siteIdOf, type TrackedSite } from "./records.ts";
+
+export interface PageCopy {
+  url: string;
+  digest: number;
+  text: string;
+  validators?: PageValidators;
+  /** Lets a crawl go on from a page that the site does not send again. */
+  outline: Omit<CrawledPage, "text">;
+}
+
+const inflated = (bytes: Uint8Array): string => Bun.zstdDecompressSync(bytes).toString();
+
+export function putPageCopy(db: Database, { site, page }: { site: TrackedSite; page: PageCopy }): void {
+  const id = siteIdOf(db, site);
+  const { url, digest, text, validators, outline } = page;
+  if (!db.query("SELECT 1 FROM snapshot_texts WHERE site = ? AND digest = ?").get(id, digest))
+    db.query("INSERT INTO snapshot_texts VALUES (?, ?, NULL, ?, ?)").run(
+      id,
+      digest,
+      Date.now(),
+      Bun.zstdCompressSync(text),
+    );
+  db.query("DELETE FROM snapshot_pages WHERE site = ? AND url = ?").run(id, url);
+  if (!validators) return;
+  const packed = Bun.zstdCompressSync(JSON.stringify(outline));
+  db.query("INSERT INTO snapshot_pages VALUES (?, ?, ?, ?, ?)").run(
+    id,
+    url,
+    digest,
+    JSON.stringify(validators),
+    packed,
+  );
+}
+
+export function pageValidators(db: Database, site: TrackedSite): Map<string, PageValidators> {
+  const rows = db.query(`SELECT url, validators FROM snapshot_pages WHERE site = ${SITE_ID}`).values({ ...site });
+  return new Map(rows.map(([url, validators]) => [url as string, JSON.parse(validators as string)]));
+}
+
+export function findPageCopy(db: Database, { site, url }: { site: TrackedSite; url: string }): PageCopy | undefined {
+  const row = db
+    .query(
+      `SELECT digest, outline, bytes FROM snapshot_pages JOIN snapshot_texts USING (site, digest) WHERE site = ${SITE_ID} AND url = $page`,
+    )
+    .get({ ...site, page: url }) as { digest: number; outline: Uint8Array; bytes: Uint8Array } | null;
+  return row
+    ? { url, digest: row.digest, text: inflated(row.bytes), outline: JSON.parse(inflated(row.outline)) }
+    : undefined;
+}
+
+export function snapshotTexts(
+  db: Database,
+  { site, digests }: { site: TrackedSite; digests: number[] },
+): (string | undefined)[] {
+  const find = db.query<{ bytes: Uint8Array }, Record<string, string | number>>(
+    `SELECT bytes FROM snapshot_texts WHERE site = ${SITE_ID} AND digest = $digest`,
+  );
+  return digests.map((digest) => find.get({ ...site, digest })).map((row) => (row ? inflated(row.bytes) : undefined));
+}
+
+/** Drops the texts that were read for a snapshot that was never stored. Gives how many. */
+export function dropUnclaimedTexts(db: Database, { site, before }: { site?: TrackedSite; before: number }): number {
+  const drop = "DELETE FROM snapshot_texts WHERE snapshot IS NULL AND stored_at < $before";
+  return db.query(site ? `${drop} AND site = ${SITE_ID}` : drop).run({ ...site, before }).changes;
+}
