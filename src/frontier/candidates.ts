@@ -1,7 +1,6 @@
 // The URLs that compete in a ranking, packed as text: a million objects would take four times the room.
 
 import type { FrontierEntry } from "../answers/frontier.ts";
-import { type Column, ColumnBuilder, valueAt } from "../sitemap/column.ts";
 import { type EntryFields, entryOf } from "./entries.ts";
 
 const PACK_BITS = 12;
@@ -18,8 +17,27 @@ export interface Candidate extends EntryFields {
   high: number;
 }
 
+/** Many texts as one string, and where each ends. */
+class PackedTexts {
+  readonly all: string;
+  readonly #ends: Uint32Array;
+
+  constructor(texts: string[]) {
+    this.all = texts.join("");
+    this.#ends = new Uint32Array(this.all ? texts.length : 0);
+    for (let row = 0, end = 0; row < this.#ends.length; row++) {
+      end += texts[row].length;
+      this.#ends[row] = end;
+    }
+  }
+
+  at(row: number): string {
+    return this.all === "" ? "" : this.all.slice(row === 0 ? 0 : this.#ends[row - 1], this.#ends[row]);
+  }
+}
+
 interface Pack {
-  texts: (Column | undefined)[];
+  texts: PackedTexts[];
   /** Mostly one string, shared. */
   sources: string[];
   flags: Uint8Array;
@@ -32,7 +50,6 @@ export class Candidates {
   length = 0;
   bytes = 0;
   readonly #packs: Pack[] = [];
-  readonly #builder = new ColumnBuilder();
   #unpacked: Candidate[] = [];
 
   add(candidate: Candidate): void {
@@ -42,10 +59,7 @@ export class Candidates {
 
   #pack(): void {
     const rows = this.#unpacked;
-    const texts = TEXTS.map((name) => {
-      for (const row of rows) this.#builder.add(row[name]);
-      return this.#builder.finish();
-    });
+    const texts = TEXTS.map((name) => new PackedTexts(rows.map((row) => row[name])));
     const hashes = new Int32Array(2 * rows.length);
     for (const [i, { low, high }] of rows.entries()) [hashes[2 * i], hashes[2 * i + 1]] = [low, high];
     this.#packs.push({
@@ -55,7 +69,7 @@ export class Candidates {
       flags: new Uint8Array(rows.map((row) => (row.isLinked ? LINKED : 0) | (row.isUnchecked ? UNCHECKED : 0))),
       scores: new Float64Array(rows.map(({ score }) => score)),
     });
-    this.bytes += texts.reduce((sum, column) => sum + (column?.bytes.length ?? 0), ROW_BYTES * rows.length);
+    this.bytes += texts.reduce((sum, { all }) => sum + all.length, ROW_BYTES * rows.length);
     this.#unpacked = [];
   }
 
@@ -78,7 +92,7 @@ export class Candidates {
 
   urlAt(id: number): string {
     const [pack, row] = [this.#packs[id >>> PACK_BITS], id % PACK_ROWS];
-    return pack ? valueAt(pack.texts[0], row) : this.#unpacked[row].url;
+    return pack ? pack.texts[0].at(row) : this.#unpacked[row].url;
   }
 
   isUnchecked(id: number): boolean {
@@ -89,7 +103,7 @@ export class Candidates {
   at(id: number): Candidate {
     const [pack, row] = [this.#packs[id >>> PACK_BITS], id % PACK_ROWS];
     if (!pack) return this.#unpacked[row];
-    const [url, date, priority, title] = pack.texts.map((column) => valueAt(column, row));
+    const [url, date, priority, title] = pack.texts.map((texts) => texts.at(row));
     const [isLinked, isUnchecked] = [(pack.flags[row] & LINKED) > 0, this.isUnchecked(id)];
     const [low, high] = [this.hashAt(id, 0), this.hashAt(id, 1)];
     return {

@@ -2,12 +2,14 @@
 
 import type { FrontierEntry } from "../answers/frontier.ts";
 import type { Coverage } from "../answers/meta.ts";
+import { Sweeper } from "../base/sweeper.ts";
 import type { SeenUrls } from "../urls/catch-up.ts";
 import type { Selection } from "../urls/paging.ts";
 import type { Batch, Source } from "../urls/source.ts";
 import type { Best } from "./ranking.ts";
 
 const BATCH_ROWS = 2048;
+const ROWS_PER_SWEEP = 100_000;
 
 export type RankedBatch = Batch & Best;
 
@@ -16,8 +18,10 @@ export function rankedSource({ candidates, ids }: Best, coverage: Coverage): Sou
     bytes: candidates.bytes,
     coverage: () => coverage,
     async *batches(_call, [start] = [0]): AsyncGenerator<RankedBatch> {
+      const sweeper = new Sweeper(ROWS_PER_SWEEP);
       for (let from = start; from < ids.length; from += BATCH_ROWS) {
         const part = ids.subarray(from, from + BATCH_ROWS);
+        sweeper.did(part.length);
         yield { candidates, ids: part, length: part.length, positionAt: (row) => [from + row] };
       }
     },

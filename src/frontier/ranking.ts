@@ -3,6 +3,7 @@
 import type { FrontierRules } from "../answers/rules.ts";
 import type { Call } from "../base/call.ts";
 import { HashSet } from "../base/hash-set.ts";
+import { Sweeper } from "../base/sweeper.ts";
 import { counted } from "../base/words.ts";
 import { startOf } from "../dates/dates.ts";
 import { DateCensus } from "../urls/date-census.ts";
@@ -16,6 +17,7 @@ import { Candidates } from "./candidates.ts";
 const DEFAULT_PRIORITY = 0.5;
 const UNDATED = Number.MIN_SAFE_INTEGER;
 const MIN_SURPLUS = 4096;
+const ROWS_PER_SWEEP = 100_000;
 
 function priorityScore(text: string): number {
   const priority = text ? Number(text.replace(",", ".")) : Number.NaN;
@@ -35,6 +37,7 @@ export class Ranking implements Surveyor<UrlBatch> {
   readonly #isByDate: boolean;
   readonly #size: number;
   readonly #dates = new DateCensus(Date.now());
+  readonly #sweeper = new Sweeper(ROWS_PER_SWEEP);
   #candidates = new Candidates();
   /** The score that a URL must beat, once there are enough. */
   #bar = -Infinity;
@@ -69,6 +72,7 @@ export class Ranking implements Surveyor<UrlBatch> {
       batch.column(name),
     );
     this.counts.add(judged);
+    this.#sweeper.did(batch.length);
     for (let row = 0; row < batch.length; row++) {
       // A duplicate competes too: a URL ranks by its best mention.
       if (!passesRules(judged, row)) continue;
