@@ -32,7 +32,7 @@ export interface AuditRequest extends LinkOptions {
 
 type Sources = Pick<AuditPlan, "source" | "scope" | "pages">;
 
-const WALK = { level: "judged", refresh: true, allowsAbsence: true } as const;
+const WALK = { level: "strict", refresh: true, allowsAbsence: true } as const;
 
 function ofLiveSite(request: AuditRequest, services: SitemapServices): Sources {
   const { target, standsFor, sampled, checksLinks, maxPages = DEFAULT_MAX_PAGES } = request;

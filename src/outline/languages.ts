@@ -9,7 +9,7 @@ const NAMES_KEPT = 32;
 const FILTER_BITS = 2 ** 23;
 
 /** A language code in one place of the site. */
-interface Candidate {
+interface PlacedCode {
   code: string;
   /** The directory that holds the code, "." for a subdomain or "?" for a query. */
   parent: string;
@@ -30,7 +30,7 @@ function bitOf(hash: number): number {
 }
 
 export class LanguageCensus {
-  readonly #candidates = new Map<string, Candidate>();
+  readonly #candidates = new Map<string, PlacedCode>();
   /** A bit for each first and second directory or page of the URLs that name no language. */
   readonly #plainNames = new Uint8Array(FILTER_BITS / 8);
   #host = { name: "", code: "" };
@@ -75,7 +75,7 @@ export class LanguageCensus {
   }
 
   /** Where a site has codes under ever more directories, the further ones are judged together. */
-  #admit(code: string, place: string): Candidate {
+  #admit(code: string, place: string): PlacedCode {
     const parent = this.#candidates.size < MOST_CANDIDATES || place === "?" ? detached(place) : "*";
     const candidate = { code: detached(code), parent, urls: 0, names: new Set<number>() };
     return this.#candidates.getOrInsert(`${candidate.code} ${parent}`, candidate);
@@ -93,7 +93,7 @@ export class LanguageCensus {
   }
 
   /** Whether most names under the code are also found without it, as those of a translation are. */
-  #mirrorsSite({ names }: Candidate): boolean {
+  #mirrorsSite({ names }: PlacedCode): boolean {
     const mirrored = [...names].filter((bit) => this.#plainNames[bit >> 3] & (1 << (bit & 7)));
     return 2 * mirrored.length > names.size;
   }

@@ -5,9 +5,9 @@ import { startOf } from "../dates/dates.ts";
 import { DateCensus } from "../urls/date-census.ts";
 import { fitOutline, pickSamples } from "./fit.ts";
 import { LanguageCensus } from "./languages.ts";
+import { type Leader, NameCounter } from "./name-counter.ts";
 import { Sample } from "./sample.ts";
 import { childEnd, comparable, holdsPages, isOwnPattern, isUnder, scopeOf } from "./scope.ts";
-import { type Leader, Tally } from "./tally.ts";
 import { templateOf } from "./template.ts";
 
 class SectionDetails {
@@ -21,13 +21,13 @@ export class OutlineBuilder {
   private total = 0;
   private readonly scope: string;
   private readonly dates: DateCensus;
-  private readonly sections = new Tally(64, () => new SectionDetails());
-  private readonly subsections = new Tally(512, () => undefined);
-  private readonly hosts = new Tally(5, () => undefined);
+  private readonly sections = new NameCounter(64, () => new SectionDetails());
+  private readonly subsections = new NameCounter(512, () => undefined);
+  private readonly hosts = new NameCounter(5, () => undefined);
   private readonly languages = new LanguageCensus();
   private readonly everything = new Sample();
   /** URLs that belonged to no leading section when they came. */
-  private readonly strays = new Sample();
+  private readonly unsectioned = new Sample();
   /** Sections whose newest date is a slice of the batch in hand. */
   private readonly redated = new Set<SectionDetails>();
   private site = { prefix: "\0", host: "" };
@@ -58,7 +58,7 @@ export class OutlineBuilder {
       .map((leader) => this.describe(leader, subsections));
     // A fair sample first. Where the other URLs are too few to appear in it, the rest fill in.
     const fromLeaders = leaders.flatMap(({ details }) => details.sample.urls.slice(0, 2));
-    const others = [...new Set([...this.everything.urls, ...this.strays.urls, ...fromLeaders])];
+    const others = [...new Set([...this.everything.urls, ...this.unsectioned.urls, ...fromLeaders])];
     return fitOutline(sections, (shown, samples) => {
       const otherUrls = shown.reduce((rest, section) => rest - section.urls, this.total);
       return {
@@ -90,7 +90,7 @@ export class OutlineBuilder {
     const end = childEnd(text, this.scope.length);
     const section = end < 0 ? undefined : this.sections.count(text, 0, end, holdsPages(text, end), time);
     this.everything.offer(url);
-    (section?.sample ?? this.strays).offer(url);
+    (section?.sample ?? this.unsectioned).offer(url);
     if (section && time > section.newestTime) {
       section.newestTime = time;
       section.newestText = date;

@@ -1,16 +1,16 @@
-import type { Rule } from "./rule.ts";
+import type { PathRule } from "./rule.ts";
 
 /** A rule, filed under a text that every URL it matches must contain. */
 interface FiledRule {
   key: string;
-  rule: Rule;
+  rule: PathRule;
 }
 
 /** It is sorted into children on its first visit, so a huge file costs only what URLs reach. */
 interface TrieNode {
   unsorted: FiledRule[] | undefined;
   /** The rules to try for a URL that gets here. */
-  rules: Rule[];
+  rules: PathRule[];
   children: Record<number, TrieNode | undefined> | undefined;
   /** The last search that tried these rules; a key may occur many times in one URL. */
   triedIn: number;
@@ -33,9 +33,9 @@ export class RuleIndex {
   /** For each pair of ASCII characters, whether an inner key starts so. Only filled when the initials are many. */
   readonly #openings: Uint8Array | undefined;
   #search = 0;
-  #found: Rule[] = [];
+  #found: PathRule[] = [];
 
-  constructor(rules: readonly Rule[]) {
+  constructor(rules: readonly PathRule[]) {
     const sharers = new Map<string, number>();
     for (const text of rules.flatMap(textsOf)) sharers.set(text, (sharers.get(text) ?? 0) + 1);
     const filed = rules.map((rule) => ({ key: rarestText(rule, sharers), rule }));
@@ -49,7 +49,7 @@ export class RuleIndex {
   }
 
   /** The rules for the path and query that begin at `start`. The list serves until the next call. */
-  shortlist(text: string, start: number): readonly Rule[] {
+  shortlist(text: string, start: number): readonly PathRule[] {
     this.#search++;
     if (this.#found.length > 0) this.#found = [];
     this.#walk(this.#byHead, text, start, start);
@@ -83,16 +83,16 @@ export class RuleIndex {
   }
 }
 
-function occursIn(text: string, start: number, { head, fragments }: Rule): boolean {
+function occursIn(text: string, start: number, { head, fragments }: PathRule): boolean {
   return text.startsWith(head, start) && fragments.every((fragment) => text.includes(fragment, start + head.length));
 }
 
-function textsOf({ head, fragments }: Rule): string[] {
+function textsOf({ head, fragments }: PathRule): string[] {
   return [head, ...fragments];
 }
 
 /** The text that the fewest other rules share, and of those the longest. */
-function rarestText(rule: Rule, sharers: ReadonlyMap<string, number>): string {
+function rarestText(rule: PathRule, sharers: ReadonlyMap<string, number>): string {
   const count = (text: string): number => (text === "" || text === "/" ? Infinity : (sharers.get(text) ?? 0));
   return textsOf(rule).reduce((best, text) => {
     const isBetter = count(text) === count(best) ? text.length > best.length : count(text) < count(best);

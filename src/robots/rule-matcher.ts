@@ -2,7 +2,7 @@ import robotsParser from "robots-parser";
 import { pathStartOf } from "../base/urls.ts";
 import type { Directive } from "./directives.ts";
 import { targetOf } from "./encoding.ts";
-import { type Rule, rulesOf } from "./rule.ts";
+import { type PathRule, rulesOf } from "./rule.ts";
 import { RuleIndex } from "./rule-index.ts";
 
 /** Any origin will do, as only paths are compared; it is never contacted. */
@@ -16,11 +16,11 @@ const MOST_RULES_KEPT = 50_000;
 type Decider = (target: string) => Directive | undefined;
 
 /** Whether a rule's match can depend on where its texts stand in a URL, and not only on their being there. */
-function dependsOnPlaces({ pattern, fragments }: Rule): boolean {
+function dependsOnPlaces({ pattern, fragments }: PathRule): boolean {
   return pattern.endsWith("$") || fragments.length > 1;
 }
 
-function deciderFor(shortlist: readonly Rule[], firstTarget: string): Decider {
+function deciderFor(shortlist: readonly PathRule[], firstTarget: string): Decider {
   const lines = shortlist.map(({ directive, pattern }) => `${directive.field}: ${VERBATIM}${pattern}`);
   const parser = robotsParser(ORIGIN, ["user-agent: *", ...lines].join("\n"));
   const decide: Decider = (target) => {
@@ -60,7 +60,7 @@ export class RuleMatcher {
     return (this.#deciders.get(key) ?? this.#keep(key, shortlist, target))(target);
   }
 
-  #keep(key: number | string, shortlist: Rule[], target: string): Decider {
+  #keep(key: number | string, shortlist: PathRule[], target: string): Decider {
     this.#rulesKept += shortlist.length;
     if (this.#rulesKept > MOST_RULES_KEPT) {
       this.#deciders.clear();

@@ -1,7 +1,7 @@
 import type { Directive } from "./directives.ts";
 import { canonical } from "./encoding.ts";
 
-export interface Rule {
+export interface PathRule {
   /** Its place among the agent's rules. */
   id: number;
   directive: Directive;
@@ -14,7 +14,7 @@ export interface Rule {
 }
 
 /** The rules that Allow and Disallow lines stand for. */
-export function rulesOf(directives: readonly Directive[]): Rule[] {
+export function rulesOf(directives: readonly Directive[]): PathRule[] {
   const spelled = directives.flatMap((directive) => patternsOf(directive).map((pattern) => ({ directive, pattern })));
   return spelled.map(({ directive, pattern }, id) => {
     const [head, ...fragments] = pattern.replace(/\$$/, "").split("*");

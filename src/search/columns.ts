@@ -1,7 +1,7 @@
-type Numbers = Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+type GrowableArray = Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
 /** `array`, or a longer one with its contents if it has no room for `length` items. The old one is then freed. */
-export function withRoom<T extends Numbers>(array: T, length: number): T {
+export function withRoom<T extends GrowableArray>(array: T, length: number): T {
   if (length <= array.length) return array;
   const capacity = Math.ceil(Math.max(length, array.length * 1.5));
   const Kind = array.constructor as new (buffer: ArrayBuffer) => T;

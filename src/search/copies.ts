@@ -7,8 +7,8 @@ export interface Matches {
   count: number;
   pages: Uint32Array;
   scores: Float64Array;
-  /** Among the editions of one page, the one with the highest claim stands for it. */
-  claims: Float32Array;
+  /** Among the editions of one page, the one with the highest precedence stands for it. */
+  precedence: Float32Array;
   /** The terms, as bits, that name the version or language. */
   named: Uint32Array;
 }
@@ -20,11 +20,11 @@ const BETTER_TRANSLATION = 1.15;
 
 /** Moves every match that is another match in another version or language below all that are not. */
 export function demoteCopies(corpus: Corpus, matches: Matches): void {
-  const { count, scores, claims } = matches;
+  const { count, scores, precedence } = matches;
   const isCopy = new Uint8Array(count);
   markCopies(corpus, matches, isCopy, "whole path");
   // Pages move between directories from one version to the next, but keep their names.
-  if (claims.some((claim, match) => match < count && !isCopy[match] && claim < SUPERSEDED)) {
+  if (precedence.some((value, match) => match < count && !isCopy[match] && value < SUPERSEDED)) {
     markCopies(corpus, matches, isCopy, "name");
   }
   let weakestOriginal = Number.POSITIVE_INFINITY;
@@ -38,10 +38,10 @@ export function demoteCopies(corpus: Corpus, matches: Matches): void {
 }
 
 function markCopies(corpus: Corpus, matches: Matches, isCopy: Uint8Array, by: Sameness): void {
-  const { count, pages, scores, claims, named } = matches;
+  const { count, pages, scores, precedence, named } = matches;
   const originals = findOriginals(corpus, matches, isCopy, by);
   for (let match = 0; match < count; match++) {
-    if (isCopy[match] || (by === "name" && claims[match] >= SUPERSEDED)) continue;
+    if (isCopy[match] || (by === "name" && precedence[match] >= SUPERSEDED)) continue;
     const original = originals[match];
     const edition = corpus.editions.all[corpus.editionIds[pages[match]]];
     const other = corpus.editions.all[corpus.editionIds[pages[original]]];
@@ -54,7 +54,7 @@ function markCopies(corpus: Corpus, matches: Matches, isCopy: Uint8Array, by: Sa
 /** For each match not yet known as a copy, the match that stands for its page. */
 function findOriginals(
   corpus: Corpus,
-  { count, pages, claims }: Matches,
+  { count, pages, precedence }: Matches,
   isCopy: Uint8Array,
   by: Sameness,
 ): Uint32Array {
@@ -67,7 +67,7 @@ function findOriginals(
     const family = familyOf(corpus, pages[match], by === "name");
     let slot = family & mask;
     while (families[slot] !== 0 && families[slot] !== family) slot = (slot + 1) & mask;
-    if (families[slot] === 0 || claims[match] > claims[leaders[slot]]) leaders[slot] = match;
+    if (families[slot] === 0 || precedence[match] > precedence[leaders[slot]]) leaders[slot] = match;
     families[slot] = family;
     originals[match] = slot;
   }

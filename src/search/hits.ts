@@ -1,4 +1,4 @@
-import { FIRM } from "./likeness.ts";
+import { FIRM } from "./similarity.ts";
 import { FIRST_SERIAL, type Vocabulary } from "./vocabulary.ts";
 
 /** One way in which a word of the site answers part of a query. */

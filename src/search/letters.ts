@@ -1,5 +1,5 @@
 /** What a UTF-16 unit is to a word. Scripts written without spaces, or with attached particles, are `Unspaced`. */
-export enum Kind {
+export enum LetterKind {
   Unknown,
   Lower,
   Digit,
@@ -31,7 +31,7 @@ export class Letters {
   readonly spellings = new Map<number, string>();
   private readonly romanised = new Map(ROMANISED.split(" ").map((pair) => pair.split(":") as [string, string]));
 
-  learn(unit: number): Kind {
+  learn(unit: number): LetterKind {
     const character = String.fromCharCode(unit);
     const spelling = this.fold(character);
     if (spelling.length === 1) this.folded[unit] = spelling.charCodeAt(0);
@@ -47,10 +47,10 @@ export class Letters {
   }
 }
 
-function kindOf(character: string, spelling: string): Kind {
-  if (!/[\p{L}\p{N}\p{M}\u00ad]/u.test(character)) return Kind.Separator;
-  if (spelling === "") return Kind.Ignored;
-  if (/^\d$/.test(spelling)) return Kind.Digit;
-  if (isUnspaced(character) && !/^[a-z]/.test(spelling)) return Kind.Unspaced;
-  return character === character.toLowerCase() ? Kind.Lower : Kind.Upper;
+function kindOf(character: string, spelling: string): LetterKind {
+  if (!/[\p{L}\p{N}\p{M}\u00ad]/u.test(character)) return LetterKind.Separator;
+  if (spelling === "") return LetterKind.Ignored;
+  if (/^\d$/.test(spelling)) return LetterKind.Digit;
+  if (isUnspaced(character) && !/^[a-z]/.test(spelling)) return LetterKind.Unspaced;
+  return character === character.toLowerCase() ? LetterKind.Lower : LetterKind.Upper;
 }

@@ -2,14 +2,14 @@ import { stem } from "porter2";
 import type { Corpus } from "./corpus.ts";
 import { Hits } from "./hits.ts";
 import { isUnspaced } from "./letters.ts";
-import { likeness, termsRunTogether } from "./likeness.ts";
 import { phrasesFor } from "./phrases.ts";
-import type { Term } from "./query.ts";
+import type { QueryTerm } from "./query.ts";
+import { similarity, termsRunTogether } from "./similarity.ts";
 import { FIRST_SERIAL, type Vocabulary } from "./vocabulary.ts";
 import { EQUIVALENTS } from "./word-lists.ts";
 
 /** Finds the words of a site that answer each term of a query. */
-export function findHits(corpus: Corpus, terms: readonly Term[]): Hits {
+export function findHits(corpus: Corpus, terms: readonly QueryTerm[]): Hits {
   const matcher = new Matcher(corpus, terms);
   for (const [index, term] of terms.entries()) {
     if (isUnspaced(term.text)) matcher.matchInsideRuns(index);
@@ -28,7 +28,7 @@ class Matcher {
 
   constructor(
     private readonly corpus: Corpus,
-    private readonly terms: readonly Term[],
+    private readonly terms: readonly QueryTerm[],
   ) {
     this.vocabulary = corpus.vocabulary;
     this.find = this.vocabulary.finder();
@@ -43,7 +43,7 @@ class Matcher {
       const spelt = { ...term, text, stem: stem(text) };
       const needle = /^v?\d[\d.]*$/.test(text) ? text.replace("v", "") : text.slice(0, Math.min(spelt.stem.length, 3));
       this.find(needle, (id, word) => {
-        hits.add(id, index, likeness(spelt, word, this.isKnown));
+        hits.add(id, index, similarity(spelt, word, this.isKnown));
         const count = word.startsWith(needle) && index + 1 < terms.length ? termsRunTogether(terms, index, word) : 0;
         if (count > 0) hits.add(id, index, word.startsWith(text) ? 0.97 : 0.85, { last: index + count - 1 });
       });

@@ -1,6 +1,6 @@
 import { stem } from "porter2";
-import { likeness } from "./likeness.ts";
-import { MOST_TERMS, type Query, type Term } from "./query.ts";
+import { MOST_TERMS, type Query, type QueryTerm } from "./query.ts";
+import { similarity } from "./similarity.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 const MOST_WORDS = 6;
@@ -37,14 +37,14 @@ export function phrasesFor(text: string, vocabulary: Vocabulary): Phrase[] {
 /** Takes "queueconfiguration" apart, if the site lacks the word but has one for each half. */
 export function withCompoundsApart(query: Query, vocabulary: Vocabulary): Query {
   let find: ReturnType<Vocabulary["finder"]> | undefined;
-  const occurs = ({ text }: Term): boolean => [...formsOf(text)].some((form) => vocabulary.idOf(form) >= 0);
-  const resembles = (term: Term): boolean => {
+  const occurs = ({ text }: QueryTerm): boolean => [...formsOf(text)].some((form) => vocabulary.idOf(form) >= 0);
+  const resembles = (term: QueryTerm): boolean => {
     let best = 0;
     find ??= vocabulary.finder();
     find(term.text.slice(0, 3), (_, word) => {
       best = Math.max(
         best,
-        likeness(term, word, () => false),
+        similarity(term, word, () => false),
       );
     });
     return best >= 0.8;

@@ -10,7 +10,7 @@ export const MOST_TERMS = 30;
 
 const COMMON_NUMBER = /^(?:\d\d?|(?:19|20)\d\d)$/;
 
-export interface Term {
+export interface QueryTerm {
   /** As the query has it. */
   written: string;
   /** Folded as the site's words are. */
@@ -27,7 +27,7 @@ export interface Term {
 }
 
 export interface Query {
-  terms: Term[];
+  terms: QueryTerm[];
   /** The telling words that there was no room for, as written. */
   surplus: string[];
   wantsRecent: boolean;
@@ -46,7 +46,7 @@ export function parseQuery(query: string, { reader, vocabulary, siteName }: Corp
   let terms = chunks.flatMap((chunk) => {
     const umlauts = reader.words(chunk.toLowerCase().replace(/[äöü]/g, "$&e"));
     const words = wordsOf(chunk, reader, isKnown);
-    return words.map((text): Term => {
+    return words.map((text): QueryTerm => {
       const isFiller = fillers.has(text) || (words.length > 1 && /^\p{sc=Hiragana}{1,2}$/u.test(text));
       const spellings = words.length === 1 && umlauts.length === 1 && umlauts[0] !== text ? umlauts : [];
       // Every page of a site is about the site, whether or not its path says so.
@@ -64,7 +64,7 @@ export function parseQuery(query: string, { reader, vocabulary, siteName }: Corp
   }
   if (terms.length > MOST_TERMS) terms = terms.filter((term) => !term.isFiller);
   const surplus = terms.splice(MOST_TERMS).map(({ written }) => written);
-  const strengthOf = ({ text, isFiller }: Term): number =>
+  const strengthOf = ({ text, isFiller }: QueryTerm): number =>
     isFiller || vague.has(text) || recency.has(text) ? 0 : COMMON_NUMBER.test(text) ? 1 : 2;
   const strongest = Math.max(...terms.map(strengthOf));
   terms = terms.map((term) => ({ ...term, isWeak: strengthOf(term) < strongest }));

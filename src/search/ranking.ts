@@ -2,8 +2,8 @@ import { demoteCopies, type Matches } from "./copies.ts";
 import type { Corpus } from "./corpus.ts";
 import { FavouredPath } from "./favoured-path.ts";
 import { findHits } from "./matcher.ts";
-import type { Query, Term } from "./query.ts";
-import { Scorer } from "./scorer.ts";
+import type { Query, QueryTerm } from "./query.ts";
+import { UrlScorer } from "./scorer.ts";
 
 const FAVOURED_BOOST = 1.5;
 
@@ -18,12 +18,12 @@ export function rank(
   query: Query,
   favouredPath: string,
   limit: number,
-): { total: number; best: Ranked[]; unanswered: Term[] } {
+): { total: number; best: Ranked[]; unanswered: QueryTerm[] } {
   const { size, editionIds, priors, days } = corpus;
-  const scorer = new Scorer(corpus, findHits(corpus, query.terms), query.terms);
+  const scorer = new UrlScorer(corpus, findHits(corpus, query.terms), query.terms);
   const editionWeights = corpus.editions.weights();
   const favoured = new FavouredPath(corpus, favouredPath);
-  const [pages, scores, claims] = [new Uint32Array(size), new Float64Array(size), new Float32Array(size)];
+  const [pages, scores, precedence] = [new Uint32Array(size), new Float64Array(size), new Float32Array(size)];
   const named = new Uint32Array(size);
   let count = 0;
   let newestDay = 0;
@@ -38,14 +38,14 @@ export function rank(
     named[count] = scorer.editionTerms;
     pages[count] = page;
     scores[count] = score * weight * (priors[page] / 100) * (isFavoured ? FAVOURED_BOOST : 1);
-    claims[count++] = 4 * bitCount(scorer.editionTerms) + (isFavoured ? 2 : 0) + editionWeight;
+    precedence[count++] = 4 * bitCount(scorer.editionTerms) + (isFavoured ? 2 : 0) + editionWeight;
     newestDay = Math.max(newestDay, days[page]);
   }
   // Unless the query asks for what is new, dates only break ties.
   const recency = query.wantsRecent ? 0.6 : 1e-5;
   for (let match = 0; match < count; match++)
     scores[match] *= 1 + recency / (1 + (newestDay - days[pages[match]]) / 90);
-  const matches = { count, pages, scores, claims, named };
+  const matches = { count, pages, scores, precedence, named };
   if (corpus.editions.all.length > 1) demoteCopies(corpus, matches);
   const unanswered = query.terms.filter((_, index) => ((scorer.answeredTerms >> index) & 1) === 0);
   return { total: count, best: bestOf(matches, limit), unanswered };

@@ -2,7 +2,7 @@ import type { Corpus } from "./corpus.ts";
 import { isEverydayUse } from "./editions.ts";
 import type { Hit, Hits } from "./hits.ts";
 import { FIELD_BITS, FIELD_MASK, Field, marksEdition } from "./path-layout.ts";
-import type { Term } from "./query.ts";
+import type { QueryTerm } from "./query.ts";
 
 /** By `Field`. An edition counts least, so that a term is taken to name one only where it means nothing else. */
 const FIELD_WEIGHTS = Float64Array.of(1, 1, 0.75, 0.65, 1, 0.6, 0.62, 0.6);
@@ -18,7 +18,7 @@ function bitsOf(flags: boolean[]): number {
  * Scores pages for one query. As in BM25, a term is worth its rarity and long texts are worth less. Beyond it, a page
  * gains for answering more of the query, for words in the query's order, and for a name that says nothing else.
  */
-export class Scorer {
+export class UrlScorer {
   /** The terms, as bits, that name the version or language of the page last scored. */
   editionTerms = 0;
   /** The terms, as bits, that any matching page has answered. */
@@ -36,7 +36,7 @@ export class Scorer {
   constructor(
     private readonly corpus: Corpus,
     private readonly hits: Hits,
-    terms: readonly Term[],
+    terms: readonly QueryTerm[],
   ) {
     this.weights = Float64Array.from(terms, (term, index) => {
       const pages = Math.min(hits.frequencies[index], corpus.size);

@@ -1,4 +1,4 @@
-import { Kind, Letters } from "./letters.ts";
+import { LetterKind, Letters } from "./letters.ts";
 
 const LONGEST_WORD = 256;
 const DOT = 46;
@@ -18,16 +18,17 @@ export class WordReader {
     const { units } = this;
     const { kinds, folded } = this.letters;
     let length = 0;
-    let previous = Kind.Separator;
+    let previous = LetterKind.Separator;
     let at = from;
     for (; at < to && length < LONGEST_WORD; at++) {
       const unit = text.charCodeAt(at);
-      const kind: Kind = kinds[unit] || this.letters.learn(unit);
-      if (kind > Kind.Digit || previous === Kind.Unspaced) {
-        if (kind === Kind.Ignored) continue;
-        if (kind === Kind.Separator) {
+      const kind: LetterKind = kinds[unit] || this.letters.learn(unit);
+      if (kind > LetterKind.Digit || previous === LetterKind.Unspaced) {
+        if (kind === LetterKind.Ignored) continue;
+        if (kind === LetterKind.Separator) {
           if (length === 0) continue;
-          if (unit !== DOT || previous !== Kind.Digit || this.kindAt(text, at + 1, to) !== Kind.Digit) break;
+          if (unit !== DOT || previous !== LetterKind.Digit || this.kindAt(text, at + 1, to) !== LetterKind.Digit)
+            break;
         } else if (length > 0 && this.beginsWord(previous, kind, text, at, to)) break;
       }
       previous = kind;
@@ -48,18 +49,18 @@ export class WordReader {
     return words;
   }
 
-  private beginsWord(previous: Kind, kind: Kind, text: string, at: number, to: number): boolean {
-    if (kind === Kind.Unspaced || previous === Kind.Unspaced) return kind !== previous;
-    if (previous === Kind.Lower) return true;
+  private beginsWord(previous: LetterKind, kind: LetterKind, text: string, at: number, to: number): boolean {
+    if (kind === LetterKind.Unspaced || previous === LetterKind.Unspaced) return kind !== previous;
+    if (previous === LetterKind.Lower) return true;
     // The S of HTTPServer, but not the I of APIs.
     return (
-      this.kindAt(text, at + 1, to) === Kind.Lower &&
-      (text[at + 1] !== "s" || this.kindAt(text, at + 2, to) === Kind.Lower)
+      this.kindAt(text, at + 1, to) === LetterKind.Lower &&
+      (text[at + 1] !== "s" || this.kindAt(text, at + 2, to) === LetterKind.Lower)
     );
   }
 
-  private kindAt(text: string, at: number, to: number): Kind {
-    if (at >= to) return Kind.Separator;
+  private kindAt(text: string, at: number, to: number): LetterKind {
+    if (at >= to) return LetterKind.Separator;
     const unit = text.charCodeAt(at);
     return this.letters.kinds[unit] || this.letters.learn(unit);
   }

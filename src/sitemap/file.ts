@@ -14,7 +14,7 @@ const LEVELS = [
   /** Also every element of every entry, with its line. */
   "details",
   /** Also a strict parser's verdict. */
-  "judged",
+  "strict",
 ] as const;
 
 export type Level = (typeof LEVELS)[number];
@@ -23,7 +23,7 @@ export function reaches(level: Level, wanted: Level): boolean {
   return LEVELS.indexOf(level) >= LEVELS.indexOf(wanted);
 }
 
-/** In the order of `Field` in the scanner's source. */
+/** In the order of `ScannedField` in the scanner's source. */
 export const SCANNED_FIELDS = [
   "loc",
   "lastmod",
@@ -115,7 +115,7 @@ export interface SitemapFile extends Omit<RawFile, "isClosed" | "captions"> {
   locFaults: LocFaults;
   /** Entries that are listed, but lack a value or details that were over a limit. */
   oversized: LocFault;
-  /** At the `judged` level: the first breach of well-formedness. */
+  /** At the `strict` level: the first breach of well-formedness. */
   xmlFault?: XmlFault;
 }
 

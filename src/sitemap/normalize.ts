@@ -2,7 +2,7 @@
 import { type Column, ColumnBuilder, valuesOf } from "./column.ts";
 import type { SitemapFile } from "./file.ts";
 import { normalForm } from "./location.ts";
-import { inspect } from "./locations.ts";
+import { inspect } from "./location-checks.ts";
 import { type Scanner, UrlFlag, type UrlInspection } from "./scanner/scanner.ts";
 
 const DECODE_BATCH = 4096;

@@ -5,7 +5,7 @@ import { ChunkReader, type Chunks } from "../bytes/chunks.ts";
 import { decoderFor } from "../bytes/decode.ts";
 import { Unpacked } from "../bytes/unpack.ts";
 import { checkEntryCount, type Level, type RawFile, reaches, type SitemapFile } from "./file.ts";
-import { inspect, mendLocations, nestedRowsOf, oversizedIn } from "./locations.ts";
+import { inspect, mendLocations, nestedRowsOf, oversizedIn } from "./location-checks.ts";
 import { normalize } from "./normalize.ts";
 import type { Scanner, Scanners } from "./scanner/scanner.ts";
 import { isWebPage, type OtherContent, otherContent, syntaxOf } from "./sniff.ts";
@@ -134,7 +134,7 @@ export async function readSitemap(input: Chunks, request: ReadRequest, scanners:
   }
 
   const file = await scanners.use((scanner) =>
-    level === "judged" && syntax === "xml"
+    level === "strict" && syntax === "xml"
       ? scanners.use((second) => parse(scanner, new StrictXmlCheck(decoder.encoding, second.plainRuns.bind(second))))
       : parse(scanner),
   );

@@ -24,7 +24,7 @@ export class SitemapReader {
 
   async read(body: ChunkReader, request: ReadRequest, signal: AbortSignal): Promise<Content> {
     await body.peek(WORKER_THRESHOLD);
-    const isQuick = body.isDrained && request.level !== "judged";
+    const isQuick = body.isDrained && request.level !== "strict";
     return isQuick ? readSitemap(body, request, this.#scanners) : this.#pool.run(request, { signal, input: body });
   }
 

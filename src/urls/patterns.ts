@@ -2,7 +2,7 @@ import { ScoutError } from "../base/errors.ts";
 import { MAX_PATTERN_LENGTH } from "../base/limits.ts";
 import { pathStartOf, withoutCredentials } from "../base/urls.ts";
 import { normalForm } from "../sitemap/location.ts";
-import { type Ending, type GlobMatcher, matchByPieces } from "./patterns/pieces.ts";
+import { type GlobMatcher, type MatchEnding, matchByPieces } from "./patterns/pieces.ts";
 import { matchByPositions } from "./patterns/positions.ts";
 import { decoded, decodeWords, decodingTest, foldCase, identity } from "./patterns/spelling.ts";
 import { type Glob, hasStar, openGroups, parseGlob, STAR } from "./patterns/syntax.ts";
@@ -21,8 +21,8 @@ interface Compiled {
 
 const FULL_URL = /^https?:\/\//i;
 const LITERAL_ORIGIN = /^https?:\/\/[^/?#*{}]+(?=\/)/i;
-const AT_END: Ending = "$";
-const AT_SEGMENT_END: Ending = "(?:$|(?=[/?#])|(?<=/))";
+const AT_END: MatchEnding = "$";
+const AT_SEGMENT_END: MatchEnding = "(?:$|(?=[/?#])|(?<=/))";
 const MOST_FULL_URLS = 512;
 /** Each is tried in turn. */
 const MOST_ALTERNATIVES = 64;
@@ -93,7 +93,7 @@ function alternatives(glob: Glob): Glob[] {
   );
 }
 
-function compileGlob(glob: Glob, ending: Ending): GlobMatcher {
+function compileGlob(glob: Glob, ending: MatchEnding): GlobMatcher {
   return matchByPieces(glob, ending) ?? matchByPositions(glob, ending);
 }
 

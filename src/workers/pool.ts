@@ -14,15 +14,15 @@ export interface PoolOptions {
   jobsPerWorker: number;
 }
 
-interface Job {
+interface RunningJob {
   outcome: PromiseWithResolvers<unknown>;
   unreadBytes: number;
   onRead?: () => void;
 }
 
-interface Member {
+interface Thread {
   worker: Worker & { ref(): void; unref(): void };
-  jobs: Map<number, Job>;
+  jobs: Map<number, RunningJob>;
   idleTimer?: Timer;
 }
 
@@ -41,7 +41,7 @@ function locate(script: string): string {
 /** Threads that start on first use, are replaced when they die, and end when idle. */
 export class WorkerPool<Request, Result> {
   readonly #options: PoolOptions;
-  readonly #members = new Set<Member>();
+  readonly #threads = new Set<Thread>();
   #vacancy = Promise.withResolvers<void>();
   #lastId = 0;
 
@@ -51,63 +51,63 @@ export class WorkerPool<Request, Result> {
 
   async run(request: Request, { signal, input, timeLimit }: JobOptions): Promise<Result> {
     signal.throwIfAborted();
-    let member = this.#vacantMember();
-    for (; !member; member = this.#vacantMember()) {
+    let thread = this.#vacantThread();
+    for (; !thread; thread = this.#vacantThread()) {
       await this.#vacancy.promise;
       signal.throwIfAborted();
     }
     const id = ++this.#lastId;
-    const job: Job = { outcome: Promise.withResolvers(), unreadBytes: 0 };
-    this.#assign(member, id, job);
+    const job: RunningJob = { outcome: Promise.withResolvers(), unreadBytes: 0 };
+    this.#assign(thread, id, job);
     const stop = (reason: unknown): void => {
-      if (this.#options.jobsPerWorker === 1) this.#retire(member, reason);
+      if (this.#options.jobsPerWorker === 1) this.#retire(thread, reason);
       job.outcome.reject(reason);
     };
     const abort = (): void => stop(signal.reason);
     const timer = timeLimit && setTimeout(() => stop(timeLimit.error()), timeLimit.ms);
     signal.addEventListener("abort", abort);
-    this.#send(member, { id, kind: "start", request });
-    if (input) this.#feed(member, id, job, input).catch(job.outcome.reject);
+    this.#send(thread, { id, kind: "start", request });
+    if (input) this.#feed(thread, id, job, input).catch(job.outcome.reject);
     try {
       return (await job.outcome.promise) as Result;
     } finally {
       clearTimeout(timer);
       signal.removeEventListener("abort", abort);
-      this.#release(member, id, job);
+      this.#release(thread, id, job);
     }
   }
 
   /** Has a worker running, ahead of a job that is expected. */
   warmUp(): void {
-    if (this.#members.size === 0) this.#rest(this.#start());
+    if (this.#threads.size === 0) this.#rest(this.#start());
   }
 
   close(): void {
-    for (const member of this.#members) this.#retire(member, new Error("the program is ending"));
+    for (const thread of this.#threads) this.#retire(thread, new Error("the program is ending"));
   }
 
-  #vacantMember(): Member | undefined {
-    const [leastBusy] = [...this.#members].sort((a, b) => a.jobs.size - b.jobs.size);
+  #vacantThread(): Thread | undefined {
+    const [leastBusy] = [...this.#threads].sort((a, b) => a.jobs.size - b.jobs.size);
     if (leastBusy?.jobs.size === 0) return leastBusy;
-    if (this.#members.size < this.#options.size) return this.#start();
+    if (this.#threads.size < this.#options.size) return this.#start();
     return leastBusy.jobs.size < this.#options.jobsPerWorker ? leastBusy : undefined;
   }
 
-  #start(): Member {
-    const member: Member = { worker: new Worker(locate(this.#options.script)) as Member["worker"], jobs: new Map() };
+  #start(): Thread {
+    const thread: Thread = { worker: new Worker(locate(this.#options.script)) as Thread["worker"], jobs: new Map() };
     const died = (cause: string): void => {
       const message = `A worker thread died (${cause}). Try again, and report it if it recurs.`;
-      this.#retire(member, new ScoutError("INTERNAL_ERROR", message, { reason: "worker_died" }));
+      this.#retire(thread, new ScoutError("INTERNAL_ERROR", message, { reason: "worker_died" }));
     };
-    member.worker.addEventListener("message", ({ data }: MessageEvent<FromWorker>) => this.#receive(member, data));
-    member.worker.addEventListener("error", (event) => died(event.message));
-    member.worker.addEventListener("close", () => died("it exited"));
-    this.#members.add(member);
-    return member;
+    thread.worker.addEventListener("message", ({ data }: MessageEvent<FromWorker>) => this.#receive(thread, data));
+    thread.worker.addEventListener("error", (event) => died(event.message));
+    thread.worker.addEventListener("close", () => died("it exited"));
+    this.#threads.add(thread);
+    return thread;
   }
 
-  #receive(member: Member, message: FromWorker): void {
-    const job = member.jobs.get(message.id);
+  #receive(thread: Thread, message: FromWorker): void {
+    const job = thread.jobs.get(message.id);
     if (!job) return;
     if (message.kind === "result") {
       job.outcome.resolve(message.result);
@@ -119,50 +119,50 @@ export class WorkerPool<Request, Result> {
     }
   }
 
-  async #feed(member: Member, id: number, job: Job, input: Chunks): Promise<void> {
+  async #feed(thread: Thread, id: number, job: RunningJob, input: Chunks): Promise<void> {
     for await (const chunk of input) {
       // Copied, since the chunk may be a view of a buffer that its source goes on using.
       const copy = new Uint8Array(chunk);
       job.unreadBytes += copy.length;
-      this.#send(member, { id, kind: "chunk", chunk: copy }, [copy.buffer]);
-      while (job.unreadBytes > MAX_UNREAD_BYTES && member.jobs.has(id)) {
+      this.#send(thread, { id, kind: "chunk", chunk: copy }, [copy.buffer]);
+      while (job.unreadBytes > MAX_UNREAD_BYTES && thread.jobs.has(id)) {
         await new Promise<void>((resolve) => {
           job.onRead = resolve;
         });
       }
-      if (!member.jobs.has(id)) return;
+      if (!thread.jobs.has(id)) return;
     }
-    this.#send(member, { id, kind: "end" });
+    this.#send(thread, { id, kind: "end" });
   }
 
-  #send(member: Member, message: ToWorker, transfer: Transferable[] = []): void {
-    if (this.#members.has(member)) member.worker.postMessage(message, transfer);
+  #send(thread: Thread, message: ToWorker, transfer: Transferable[] = []): void {
+    if (this.#threads.has(thread)) thread.worker.postMessage(message, transfer);
   }
 
-  #assign(member: Member, id: number, job: Job): void {
-    clearTimeout(member.idleTimer);
-    member.worker.ref();
-    member.jobs.set(id, job);
+  #assign(thread: Thread, id: number, job: RunningJob): void {
+    clearTimeout(thread.idleTimer);
+    thread.worker.ref();
+    thread.jobs.set(id, job);
   }
 
-  #release(member: Member, id: number, job: Job): void {
-    member.jobs.delete(id);
+  #release(thread: Thread, id: number, job: RunningJob): void {
+    thread.jobs.delete(id);
     job.onRead?.();
-    this.#send(member, { id, kind: "drop" });
-    if (member.jobs.size === 0 && this.#members.has(member)) this.#rest(member);
+    this.#send(thread, { id, kind: "drop" });
+    if (thread.jobs.size === 0 && this.#threads.has(thread)) this.#rest(thread);
     this.#vacancy.resolve();
     this.#vacancy = Promise.withResolvers();
   }
 
-  #rest(member: Member): void {
-    member.worker.unref();
-    member.idleTimer = setTimeout(() => this.#retire(member, undefined), IDLE_MS).unref();
+  #rest(thread: Thread): void {
+    thread.worker.unref();
+    thread.idleTimer = setTimeout(() => this.#retire(thread, undefined), IDLE_MS).unref();
   }
 
-  #retire(member: Member, reason: unknown): void {
-    if (!this.#members.delete(member)) return;
-    clearTimeout(member.idleTimer);
-    member.worker.terminate();
-    for (const job of member.jobs.values()) job.outcome.reject(reason);
+  #retire(thread: Thread, reason: unknown): void {
+    if (!this.#threads.delete(thread)) return;
+    clearTimeout(thread.idleTimer);
+    thread.worker.terminate();
+    for (const job of thread.jobs.values()) job.outcome.reject(reason);
   }
 }

@@ -5,10 +5,10 @@ import { type Column, ColumnBuilder, linesOf, rowOfByte, startOfRow } from "../c
 import { type Columns, type RawFile, SCANNED_FIELDS } from "../file.ts";
 import wasmPath from "./scanner.wasm" with { type: "file" };
 
-/** In the order of `Format` in the scanner's source. */
+/** In the order of `RootFormat` in the scanner's source. */
 const FORMATS = [undefined, "urlset", "sitemapindex", "rss", "atom"] as const;
 
-/** As `Flag` in the scanner's source. */
+/** As `UrlFlag` in the scanner's source. */
 export const UrlFlag = { newOrigin: 1, abnormal: 2, doubtful: 4, fileName: 8, asciiEscape: 16 } as const;
 
 type Variable = "runStart" | "runEnd";

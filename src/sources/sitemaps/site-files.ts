@@ -71,7 +71,7 @@ export class SiteFiles implements FileSource {
     const { typeOnly, isGuess, version, reservedBytes } = options;
     const level = this.#level;
     // A search engine reads nothing that comes with a 404, so neither does the strictest reading.
-    const readsMissing = level !== "judged";
+    const readsMissing = level !== "strict";
     return this.#visit.download<Hop<Arrival>>({
       kind: "sitemap",
       variant: `${level} ${typeOnly}`,

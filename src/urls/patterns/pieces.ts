@@ -4,7 +4,7 @@ import { countChoices, type Glob, hasStar, STAR } from "./syntax.ts";
 /** Whether a glob matches `text` from `start` on. */
 export type GlobMatcher = (text: string, start: number) => boolean;
 /** The source of an expression for where a match may stop. */
-export type Ending = string;
+export type MatchEnding = string;
 
 /** An expression may try every way through its groups at each place in a URL. */
 const MOST_CHOICES = 512;
@@ -13,7 +13,7 @@ const MOST_CHOICES = 512;
  * picomatch's expressions backtrack over stars, so it compiles only the pieces between them. They are matched from left
  * to right, each ending as early as it can. Undefined if a group holds a star, or a piece has too many choices.
  */
-export function matchByPieces(glob: Glob, ending: Ending): GlobMatcher | undefined {
+export function matchByPieces(glob: Glob, ending: MatchEnding): GlobMatcher | undefined {
   const pieces = splitAtStars(glob);
   if (pieces.some((piece) => piece.some(hasStar) || countChoices(piece) > MOST_CHOICES)) return undefined;
   const last = pieces.findLastIndex((piece) => piece.length > 0);

@@ -1,11 +1,11 @@
-import type { Ending, GlobMatcher } from "./pieces.ts";
+import type { GlobMatcher, MatchEnding } from "./pieces.ts";
 import { type Glob, STAR } from "./syntax.ts";
 
 /**
  * Matches the rare glob whose groups multiply beyond what an expression can try. It carries every position that the
  * glob so far can reach, one bit each, so each part is visited once, however many ways lead to it.
  */
-export function matchByPositions(glob: Glob, ending: Ending): GlobMatcher {
+export function matchByPositions(glob: Glob, ending: MatchEnding): GlobMatcher {
   const endings = new RegExp(ending, "g");
   return (text, start) => {
     const places = new Map<string, bigint>();

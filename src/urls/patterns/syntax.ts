@@ -1,8 +1,8 @@
 export const STAR = Symbol("*");
 
 /** Literal text, a star, or the choices of a `{a,b}` group. */
-export type Part = string | typeof STAR | Glob[];
-export type Glob = Part[];
+export type GlobPart = string | typeof STAR | Glob[];
+export type Glob = GlobPart[];
 
 /** Braces that are unpaired or hold no comma are literal, like every other character. */
 export function parseGlob(pattern: string): Glob {
@@ -40,7 +40,7 @@ function joinText(parts: Glob): Glob {
   return joined;
 }
 
-export function hasStar(part: Part): boolean {
+export function hasStar(part: GlobPart): boolean {
   return part === STAR || (Array.isArray(part) && part.some((choice) => choice.some(hasStar)));
 }
 
@@ -54,7 +54,7 @@ export function countChoices(glob: Glob): number {
 export function openGroups(
   glob: Glob,
   most: number,
-  opens: (group: Part, index: number) => boolean,
+  opens: (group: GlobPart, index: number) => boolean,
 ): Glob[] | undefined {
   const done: Glob[] = [];
   const waiting = [glob];

@@ -3,7 +3,7 @@ import { byteAt, isSpace, LINE_FEED, SLACK } from "./bytes";
 import { WINDOW_SIZE } from "./window";
 
 /** In the order of `SCANNED_FIELDS` in the wrapper. */
-export enum Field {
+export enum ScannedField {
   Loc,
   Lastmod,
   Changefreq,
@@ -27,7 +27,7 @@ const MAX_DETAILS: usize = 4 * 1024 * 1024;
 const DETAILS_GROWTH: usize = 8;
 
 /** A column is touched only by rows that have its field; it catches up on the rows between when next used. */
-export class Column {
+export class ColumnBuffer {
   readonly start: usize;
   /** Where each finished value ends, counted from the start of the file's column. */
   readonly ends: usize;
@@ -110,15 +110,16 @@ export class Column {
   }
 }
 
-const COLUMNS: usize = memory.data(i32(Field.Count) * 4, 4);
+const COLUMNS: usize = memory.data(i32(ScannedField.Count) * 4, 4);
 
-for (let field = 0; field < Field.Count; field++) {
-  const created = field === Field.Details ? new Column(MAX_DETAILS, DETAILS_GROWTH) : new Column(MAX_VALUE, 1);
-  store<Column>(COLUMNS + (usize(field) << 2), created);
+for (let field = 0; field < ScannedField.Count; field++) {
+  const created =
+    field === ScannedField.Details ? new ColumnBuffer(MAX_DETAILS, DETAILS_GROWTH) : new ColumnBuffer(MAX_VALUE, 1);
+  store<ColumnBuffer>(COLUMNS + (usize(field) << 2), created);
 }
 
-export function columnOf(field: Field): Column {
-  return load<Column>(COLUMNS + (usize(field) << 2));
+export function columnOf(field: ScannedField): ColumnBuffer {
+  return load<ColumnBuffer>(COLUMNS + (usize(field) << 2));
 }
 
 /** The number of the row being filled, which is also the count of finished rows. */
@@ -126,12 +127,12 @@ export let row: i32 = 0;
 
 /** Notes that the current row lost something that was over a limit. */
 export function markAsOversized(): void {
-  const column = cellOf(Field.Oversized);
+  const column = cellOf(ScannedField.Oversized);
   if (column.end === column.valueStart) column.appendByte(0x31);
 }
 
 export function finishRow(): void {
-  const details = columnOf(Field.Details);
+  const details = columnOf(ScannedField.Details);
   if (details.isFull) {
     details.end = details.valueStart + details.wholeLength;
     details.isFull = false;
@@ -141,7 +142,7 @@ export function finishRow(): void {
 }
 
 /** A field's column, ready to take the current row's value. */
-export function cellOf(field: Field): Column {
+export function cellOf(field: ScannedField): ColumnBuffer {
   const column = columnOf(field);
   column.isUsed = true;
   column.advanceTo(row);
@@ -150,5 +151,5 @@ export function cellOf(field: Field): Column {
 
 export function resetColumns(): void {
   row = 0;
-  for (let field = 0; field < Field.Count; field++) columnOf(field).reset();
+  for (let field = 0; field < ScannedField.Count; field++) columnOf(field).reset();
 }

@@ -1,7 +1,7 @@
 // On request, a record of every element in an entry, for extensions and for the audit's line numbers:
 //   RECORD depth UNIT line UNIT name (UNIT attribute UNIT value)* UNIT text
 import { countLineBreaks, lanesOf, SPACE, ZERO } from "./bytes";
-import { Column, cellOf, columnOf, Field } from "./column";
+import { ColumnBuffer, cellOf, columnOf, ScannedField } from "./column";
 import { appendDecoded, appendUtf8 } from "./references";
 import { attribute, readAttribute, tag } from "./tag";
 import { WINDOW } from "./window";
@@ -34,13 +34,13 @@ export function leaveWindow(consumed: usize): void {
   countedTo = WINDOW;
 }
 
-function appendNumber(column: Column, value: u32): void {
+function appendNumber(column: ColumnBuffer, value: u32): void {
   if (value >= 10) appendNumber(column, value / 10);
   column.appendByte(ZERO + (value % 10));
 }
 
 /** Blanks any separators in the site's text, which was appended from `from` on. */
-function disarm(column: Column, from: usize): void {
+function blankSeparators(column: ColumnBuffer, from: usize): void {
   for (let at = from; at < column.end; at += 16) {
     const block = v128.load(at);
     v128.store(at, v128.bitselect(i8x16.splat(SPACE), block, v128.or(lanesOf(block, RECORD), lanesOf(block, UNIT))));
@@ -48,18 +48,18 @@ function disarm(column: Column, from: usize): void {
 }
 
 export function recordText(from: usize, to: usize): void {
-  const column = columnOf(Field.Details);
+  const column = columnOf(ScannedField.Details);
   const start = column.end;
   column.append(from, to);
-  disarm(column, start);
+  blankSeparators(column, start);
 }
 
 export function recordCharacter(codePoint: u32): void {
-  appendUtf8(columnOf(Field.Details), codePoint === RECORD || codePoint === UNIT ? SPACE : codePoint);
+  appendUtf8(columnOf(ScannedField.Details), codePoint === RECORD || codePoint === UNIT ? SPACE : codePoint);
 }
 
 export function recordTag(depth: i32): void {
-  const column = cellOf(Field.Details);
+  const column = cellOf(ScannedField.Details);
   if (depth <= 1 && !column.isFull) column.wholeLength = column.end - column.valueStart;
   column.appendByte(RECORD);
   appendNumber(column, depth);
@@ -73,7 +73,7 @@ export function recordTag(depth: i32): void {
     column.appendByte(UNIT);
     const start = column.end;
     appendDecoded(column, attribute.valueStart, attribute.valueEnd);
-    disarm(column, start);
+    blankSeparators(column, start);
   }
   column.appendByte(UNIT);
   isRecordOpen = !tag.isSelfClosing;

@@ -1,10 +1,10 @@
 // Turns tags into rows, and decides what damage can be forgiven with certainty.
 import { BANG, byteAt, isSpace, LESS_THAN, skipSpace } from "./bytes";
-import { Field, finishRow, markAsOversized } from "./column";
+import { finishRow, markAsOversized, ScannedField } from "./column";
 import { closeRecord, recordTag, wantsDetails } from "./details";
 import { openFeedField, openSitemapField, takeBase } from "./fields";
 import { Name } from "./names";
-import { Format, hasOwnPrefix, isFeed, isRootName, root, tryAsRoot } from "./root";
+import { hasOwnPrefix, isFeed, isRootName, RootFormat, root, tryAsRoot } from "./root";
 import { depth, levelOfTag, nameAt, popTo, pushTag } from "./stack";
 import { findAttribute, tag } from "./tag";
 import {
@@ -35,7 +35,7 @@ export function resetElements(): void {
 
 /** Whether the next tag stands directly in an open urlset, and only its entries' fields are wanted. */
 export function isBetweenUrls(): bool {
-  return depth === 0 && root.format === Format.Urlset && !root.isClosed && !wantsDetails;
+  return depth === 0 && root.format === RootFormat.Urlset && !root.isClosed && !wantsDetails;
 }
 
 function isEntryName(name: Name): bool {
@@ -71,7 +71,7 @@ function openEntry(): void {
   beginEntry(tag.name === Name.Sitemap);
   if (tag.isSelfClosing) endEntry();
   else if (isFeed()) takeBase(Rank.Fallback);
-  else if (!opensWithTag()) beginValue(Field.Loc, Rank.StandIn, depth);
+  else if (!opensWithTag()) beginValue(ScannedField.Loc, Rank.StandIn, depth);
 }
 
 function opensWithTag(): bool {
@@ -92,7 +92,7 @@ function startsEntry(): bool {
  * shows that the closing tag was left out. Any other may have split the value, which is then not to be trusted.
  */
 function interruptValue(isOpening: bool): void {
-  const isTitle = field === Field.Title || field === Field.MediaTitle;
+  const isTitle = field === ScannedField.Title || field === ScannedField.MediaTitle;
   const isForeign = tag.name === Name.Unknown || tag.name >= Name.Page;
   if (isTitle && isForeign) return;
   // Where a file was cut and spliced, the next entry or the end follows the half value without a break.
@@ -104,7 +104,7 @@ function interruptValue(isOpening: bool): void {
 }
 
 export function openTag(): void {
-  if (root.format === Format.None) {
+  if (root.format === RootFormat.None) {
     if (!tryAsRoot()) {
       if (!isVoid()) pushTag();
       return;
@@ -122,7 +122,7 @@ export function openTag(): void {
     return;
   }
   if (!isInEntry && depth === 0 && tag.name === Name.Loc && !isFeed() && hasOwnPrefix()) {
-    beginEntry(root.format === Format.Index);
+    beginEntry(root.format === RootFormat.Index);
   }
   if (isInEntry) {
     entryHasChildren = true;
@@ -142,7 +142,7 @@ export function closeTag(): void {
   const level = levelOfTag();
   if (isInEntry && level <= 0 && isEntryName(tag.name)) {
     endEntry();
-  } else if (level < 0 && root.format !== Format.None && isRootName(tag.name)) {
+  } else if (level < 0 && root.format !== RootFormat.None && isRootName(tag.name)) {
     endEntry();
     root.isClosed = true;
   } else if (level > 0 || (level === 0 && !isInEntry)) {
@@ -159,7 +159,7 @@ export function skipLongTag(): void {
 
 /** An XML declaration: whatever came before it was not part of the document. */
 export function declaration(): void {
-  if (root.format === Format.None) popTo(0);
+  if (root.format === RootFormat.None) popTo(0);
 }
 
 /** An entry that the end of the file cuts short counts only if its location was whole. */

@@ -1,6 +1,6 @@
 // Which element inside an entry fills which field.
 import { contains, spells } from "./bytes";
-import { Field } from "./column";
+import { ScannedField } from "./column";
 import { Name } from "./names";
 import { hasOwnPrefix } from "./root";
 import { depth, isInside, nameAt } from "./stack";
@@ -10,21 +10,21 @@ import { beginValue, Rank, takeAttribute } from "./value";
 /** The entry itself is the only open element. */
 const IN_ENTRY: i32 = 1;
 
-function read(field: Field, rank: Rank): void {
+function read(field: ScannedField, rank: Rank): void {
   if (!tag.isSelfClosing) beginValue(field, rank, depth + 1);
 }
 
 function openExtensionField(): void {
   const parent = nameAt(depth - 1);
   if (tag.name === Name.Title) {
-    if (parent === Name.News) read(Field.Title, Rank.Proper);
-    else if (parent === Name.Video) read(Field.MediaTitle, Rank.Proper);
-    else if (parent === Name.Image) read(Field.MediaTitle, Rank.Fallback);
+    if (parent === Name.News) read(ScannedField.Title, Rank.Proper);
+    else if (parent === Name.Video) read(ScannedField.MediaTitle, Rank.Proper);
+    else if (parent === Name.Image) read(ScannedField.MediaTitle, Rank.Fallback);
   } else if (tag.name === Name.PublicationDate && parent === Name.News) {
-    read(Field.Published, Rank.Proper);
+    read(ScannedField.Published, Rank.Proper);
   } else if (tag.name === Name.Loc && hasOwnPrefix() && !isInside(Name.Image) && !isInside(Name.Video)) {
     // The page's own location, if the element around it proves never to be closed.
-    read(Field.Loc, Rank.Fallback);
+    read(ScannedField.Loc, Rank.Fallback);
   }
 }
 
@@ -32,15 +32,15 @@ export function openSitemapField(entryPrefix: u64): void {
   if (depth > IN_ENTRY) {
     openExtensionField();
   } else if (tag.prefix === entryPrefix || hasOwnPrefix()) {
-    if (tag.name === Name.Loc) read(Field.Loc, Rank.Proper);
-    else if (tag.name === Name.Lastmod) read(Field.Lastmod, Rank.Proper);
-    else if (tag.name === Name.Changefreq) read(Field.Changefreq, Rank.Proper);
-    else if (tag.name === Name.Priority) read(Field.Priority, Rank.Proper);
+    if (tag.name === Name.Loc) read(ScannedField.Loc, Rank.Proper);
+    else if (tag.name === Name.Lastmod) read(ScannedField.Lastmod, Rank.Proper);
+    else if (tag.name === Name.Changefreq) read(ScannedField.Changefreq, Rank.Proper);
+    else if (tag.name === Name.Priority) read(ScannedField.Priority, Rank.Proper);
   }
 }
 
 export function takeBase(rank: Rank): void {
-  if (findAttribute("xml:base")) takeAttribute(Field.Base, rank);
+  if (findAttribute("xml:base")) takeAttribute(ScannedField.Base, rank);
 }
 
 /** https://www.rfc-editor.org/rfc/rfc4287#section-4.2.7 */
@@ -48,7 +48,7 @@ function openAtomLink(): void {
   if (findAttribute("rel") && !spells(attribute.valueStart, "alternate")) return;
   const isPage = !findAttribute("type") || contains(attribute.valueStart, attribute.valueEnd, "html");
   takeBase(Rank.Proper);
-  if (findAttribute("href")) takeAttribute(Field.Loc, isPage && hasOwnPrefix() ? Rank.Proper : Rank.Fallback);
+  if (findAttribute("href")) takeAttribute(ScannedField.Loc, isPage && hasOwnPrefix() ? Rank.Proper : Rank.Fallback);
 }
 
 function isPermalink(): bool {
@@ -58,9 +58,9 @@ function isPermalink(): bool {
 export function openFeedField(): void {
   if (depth > IN_ENTRY) return;
   if (tag.name === Name.Link && findAttribute("href")) openAtomLink();
-  else if (tag.name === Name.Link) read(Field.Loc, hasOwnPrefix() ? Rank.Proper : Rank.StandIn);
-  else if (tag.name === Name.Guid && isPermalink()) read(Field.Loc, Rank.StandIn);
-  else if (tag.name === Name.Title) read(Field.Title, hasOwnPrefix() ? Rank.Proper : Rank.Fallback);
-  else if (tag.name === Name.Updated) read(Field.Lastmod, Rank.Proper);
-  else if (tag.name === Name.Published) read(Field.Lastmod, Rank.Fallback);
+  else if (tag.name === Name.Link) read(ScannedField.Loc, hasOwnPrefix() ? Rank.Proper : Rank.StandIn);
+  else if (tag.name === Name.Guid && isPermalink()) read(ScannedField.Loc, Rank.StandIn);
+  else if (tag.name === Name.Title) read(ScannedField.Title, hasOwnPrefix() ? Rank.Proper : Rank.Fallback);
+  else if (tag.name === Name.Updated) read(ScannedField.Lastmod, Rank.Proper);
+  else if (tag.name === Name.Published) read(ScannedField.Lastmod, Rank.Fallback);
 }

@@ -1,5 +1,5 @@
 // The scanner's interface. The wrapper fills the window, calls `scan`, takes the finished rows, and repeats.
-import { columnOf, Field, resetColumns, row } from "./column";
+import { columnOf, resetColumns, row, ScannedField } from "./column";
 import { leaveWindow, resetDetails } from "./details";
 import { endOfFile, resetElements } from "./elements";
 import { resetRoot, root } from "./root";
@@ -35,23 +35,23 @@ export function rowCount(): i32 {
 }
 
 /** Finishes a column's rows and returns their length in bytes, which is 0 until the field has been met. */
-export function finishColumn(field: Field): usize {
+export function finishColumn(field: ScannedField): usize {
   const column = columnOf(field);
   if (!column.isUsed) return 0;
   column.advanceTo(row);
   return column.valueStart - column.start;
 }
 
-export function columnBytes(field: Field): usize {
+export function columnBytes(field: ScannedField): usize {
   return columnOf(field).start;
 }
 
-export function columnEnds(field: Field): usize {
+export function columnEnds(field: ScannedField): usize {
   return columnOf(field).ends;
 }
 
 export function dropFinishedRows(): void {
-  for (let field = 0; field < Field.Count; field++) columnOf(field).dropFinished(row);
+  for (let field = 0; field < ScannedField.Count; field++) columnOf(field).dropFinished(row);
 }
 
 export function format(): i32 {

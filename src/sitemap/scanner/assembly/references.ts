@@ -16,7 +16,7 @@ import {
   spells,
   ZERO,
 } from "./bytes";
-import { Column } from "./column";
+import { ColumnBuffer } from "./column";
 
 const MAX_REFERENCE: usize = 32;
 const MAX_CODE_POINT: u32 = 0x10ffff;
@@ -53,7 +53,7 @@ export function referenceValue(at: usize, end: usize): u32 {
   return 0;
 }
 
-export function appendUtf8(column: Column, codePoint: u32): void {
+export function appendUtf8(column: ColumnBuffer, codePoint: u32): void {
   if (codePoint < 0x80) {
     column.appendByte(codePoint);
     return;
@@ -64,7 +64,7 @@ export function appendUtf8(column: Column, codePoint: u32): void {
 }
 
 /** Copies an attribute's value with its references decoded. */
-export function appendDecoded(column: Column, from: usize, to: usize): void {
+export function appendDecoded(column: ColumnBuffer, from: usize, to: usize): void {
   for (let at = from; at < to; at++) {
     const end = byteAt(at) === AMPERSAND ? referenceEnd(at) : 0;
     const codePoint = end !== 0 && end < to ? referenceValue(at, end) : 0;

@@ -6,7 +6,7 @@ import { depth, isInside, nameAt } from "./stack";
 import { attribute, readAttribute, tag } from "./tag";
 
 /** In the order of `FORMATS` in the wrapper. */
-export enum Format {
+export enum RootFormat {
   None,
   Urlset,
   Index,
@@ -16,8 +16,8 @@ export enum Format {
 
 const MAX_ROOT_TAG: usize = 8 * 1024;
 
-class Root {
-  format: Format = Format.None;
+class RootElement {
+  format: RootFormat = RootFormat.None;
   isClosed: bool = false;
   line: u32 = 0;
   /** The tag as written, without its brackets: the wrapper reads namespaces and `xml:base` from it. */
@@ -28,33 +28,33 @@ class Root {
   declaredPrefix: u64 = 0;
 }
 
-export const root = new Root();
+export const root = new RootElement();
 
 export function resetRoot(): void {
-  root.format = Format.None;
+  root.format = RootFormat.None;
   root.isClosed = false;
   root.tagLength = 0;
   root.prefix = root.declaredPrefix = 0;
 }
 
 /** The format that the current tag proves. A web page may wrap a sitemap, but its other tags prove nothing. */
-function formatOfTag(): Format {
-  if (isInside(Name.Quotation)) return Format.None;
-  if (tag.name === Name.Urlset) return Format.Urlset;
-  if (tag.name === Name.SitemapIndex) return Format.Index;
-  if (isInside(Name.Page)) return Format.None;
+function formatOfTag(): RootFormat {
+  if (isInside(Name.Quotation)) return RootFormat.None;
+  if (tag.name === Name.Urlset) return RootFormat.Urlset;
+  if (tag.name === Name.SitemapIndex) return RootFormat.Index;
+  if (isInside(Name.Page)) return RootFormat.None;
   const parent = nameAt(depth - 1);
-  if (tag.name === Name.Rss || (tag.name === Name.Channel && parent === Name.Rdf)) return Format.Rss;
-  if (tag.name === Name.Feed) return Format.Atom;
-  if (tag.name === Name.Loc && parent === Name.Url) return Format.Urlset;
-  if (tag.name === Name.Loc && parent === Name.Sitemap) return Format.Index;
-  return Format.None;
+  if (tag.name === Name.Rss || (tag.name === Name.Channel && parent === Name.Rdf)) return RootFormat.Rss;
+  if (tag.name === Name.Feed) return RootFormat.Atom;
+  if (tag.name === Name.Loc && parent === Name.Url) return RootFormat.Urlset;
+  if (tag.name === Name.Loc && parent === Name.Sitemap) return RootFormat.Index;
+  return RootFormat.None;
 }
 
 /** Takes the current tag as the root, if it proves a format. */
 export function tryAsRoot(): bool {
   root.format = formatOfTag();
-  if (root.format === Format.None) return false;
+  if (root.format === RootFormat.None) return false;
   root.prefix = tag.prefix;
   root.isClosed = tag.isSelfClosing;
   root.line = wantsDetails ? lineAt(tag.nameStart) : 0;
@@ -70,7 +70,7 @@ export function tryAsRoot(): bool {
 }
 
 export function isFeed(): bool {
-  return root.format >= Format.Rss;
+  return root.format >= RootFormat.Rss;
 }
 
 export function isRootName(name: Name): bool {

@@ -5,7 +5,7 @@ import { readName } from "./tag";
 import { addText, lastByteOfValue, spoilValue } from "./value";
 import { LOOKAHEAD, nextAngle } from "./window";
 
-export enum Section {
+export enum MarkupSection {
   None,
   Comment,
   Cdata,
@@ -13,17 +13,17 @@ export enum Section {
   Declaration,
 }
 
-export let section: Section = Section.None;
+export let section: MarkupSection = MarkupSection.None;
 /** The quote that is open inside a declaration, or 0. */
 let quote: u8 = 0;
 
-export function enterSection(entered: Section): void {
+export function enterSection(entered: MarkupSection): void {
   section = entered;
   quote = 0;
 }
 
 function leaveAt(position: usize): usize {
-  section = Section.None;
+  section = MarkupSection.None;
   return position;
 }
 
@@ -92,8 +92,8 @@ function skipDeclaration(from: usize, limit: usize): usize {
 
 /** Reads on in the current section, to its end or to `limit`. The input goes on to `end`. */
 export function readSection(from: usize, limit: usize, end: usize): usize {
-  if (section === Section.Comment) return skipTo("-->", from, limit, end);
-  if (section === Section.Instruction) return skipTo("?>", from, limit, end);
-  if (section === Section.Cdata) return readCdata(from, limit, end);
+  if (section === MarkupSection.Comment) return skipTo("-->", from, limit, end);
+  if (section === MarkupSection.Instruction) return skipTo("?>", from, limit, end);
+  if (section === MarkupSection.Cdata) return readCdata(from, limit, end);
   return skipDeclaration(from, limit);
 }

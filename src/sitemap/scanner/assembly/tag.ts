@@ -16,7 +16,7 @@ import {
 import { keyOf, Name, nameOf } from "./names";
 import { nextAngle } from "./window";
 
-class Tag {
+class XmlTag {
   nameStart: usize = 0;
   nameEnd: usize = 0;
   /** The keys of the name's two parts; `prefix` is 0 where there is none. */
@@ -29,7 +29,7 @@ class Tag {
   end: usize = 0;
 }
 
-export const tag = new Tag();
+export const tag = new XmlTag();
 
 /** Reads the qualified name that begins at `from`, and returns where it ends. */
 export function readName(from: usize): usize {

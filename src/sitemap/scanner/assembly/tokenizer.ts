@@ -1,10 +1,10 @@
 // Splits a window into text, references, tags and sections.
 import { AMPERSAND, BANG, byteAt, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells, UNDERSCORE } from "./bytes";
-import { Field } from "./column";
+import { ScannedField } from "./column";
 import { closeTag, declaration, isBetweenUrls, openTag, skipLongTag } from "./elements";
 import { referenceEnd, referenceValue } from "./references";
-import { Format, root } from "./root";
-import { enterSection, readSection, Section, section } from "./sections";
+import { RootFormat, root } from "./root";
+import { enterSection, MarkupSection, readSection, section } from "./sections";
 import { readName, readRestOfTag, tag } from "./tag";
 import { readUsualEntries } from "./usual";
 import { addCharacter, addText, field, spoilValue, wantsText } from "./value";
@@ -14,7 +14,7 @@ let declaresEntities: bool = false;
 
 export function resetTokenizer(): void {
   declaresEntities = false;
-  enterSection(Section.None);
+  enterSection(MarkupSection.None);
 }
 
 /** A bare ampersand and an unknown entity stay as they are written. */
@@ -27,23 +27,23 @@ function readReference(at: usize): usize {
     return end + 1;
   }
   // The DTD would give this location another text, and we never expand it.
-  if (end !== 0 && declaresEntities && field === Field.Loc) spoilValue();
+  if (end !== 0 && declaresEntities && field === ScannedField.Loc) spoilValue();
   addText(at, at + 1);
   return at + 1;
 }
 
-function startSection(kind: Section, contentStart: usize): usize {
+function startSection(kind: MarkupSection, contentStart: usize): usize {
   enterSection(kind);
   return contentStart;
 }
 
 function readBang(at: usize): usize {
-  if (spells(at, "<!--")) return startSection(Section.Comment, at + 4);
-  if (spells(at, "<![cdata[")) return startSection(Section.Cdata, at + 9);
+  if (spells(at, "<!--")) return startSection(MarkupSection.Comment, at + 4);
+  if (spells(at, "<![cdata[")) return startSection(MarkupSection.Cdata, at + 9);
   if (spells(at, "<!entity")) declaresEntities = true;
   // Inside the document this can only be a damaged comment or CDATA section.
   spoilValue();
-  return root.format === Format.None ? startSection(Section.Declaration, at + 2) : at + 2;
+  return root.format === RootFormat.None ? startSection(MarkupSection.Declaration, at + 2) : at + 2;
 }
 
 /** The declaration often lacks its closing `?`, so what stands before the root ends at any `>`. */
@@ -53,8 +53,8 @@ function readInstruction(at: usize): usize {
     declaration();
     spoilValue();
   }
-  const endsAtAnyClose = isDeclaration || root.format === Format.None;
-  return startSection(endsAtAnyClose ? Section.Declaration : Section.Instruction, at + 2);
+  const endsAtAnyClose = isDeclaration || root.format === RootFormat.None;
+  return startSection(endsAtAnyClose ? MarkupSection.Declaration : MarkupSection.Instruction, at + 2);
 }
 
 function readMarkup(at: usize, end: usize): usize {
@@ -63,7 +63,7 @@ function readMarkup(at: usize, end: usize): usize {
   if (!isClosing && !isLetter(next) && next !== UNDERSCORE && next < 0x80) {
     if (next === BANG) return readBang(at);
     if (next === QUESTION_MARK) return readInstruction(at);
-    if (field === Field.Loc) spoilValue();
+    if (field === ScannedField.Loc) spoilValue();
     addText(at, at + 1);
     return at + 1;
   }
@@ -85,7 +85,7 @@ function readMarkup(at: usize, end: usize): usize {
 export function tokenize(from: usize, limit: usize, end: usize): usize {
   let at = from;
   while (at < limit) {
-    if (section !== Section.None) {
+    if (section !== MarkupSection.None) {
       at = readSection(at, limit, end);
       continue;
     }

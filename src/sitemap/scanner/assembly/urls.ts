@@ -17,7 +17,7 @@ import { MIXER } from "./names";
 import { WINDOW } from "./window";
 
 /** As `UrlFlag` in the wrapper. */
-enum Flag {
+enum UrlFlag {
   /** The text before the path differs from that of the URL before. */
   NewOrigin = 1,
   /** The URL standard might write the path or query another way. */
@@ -97,7 +97,7 @@ function endOf(index: usize): usize {
 }
 
 /** Flags the URLs in which the set lanes of the block at `at` lie. */
-function flagLanes(lanes: v128, at: usize, end: usize, flag: Flag): void {
+function flagLanes(lanes: v128, at: usize, end: usize, flag: UrlFlag): void {
   let bits = i8x16.bitmask(v128.and(lanes, lanesBefore(at, end)));
   for (let index = flagged; bits !== 0; bits &= -1 << i32(min(endOf(index) + 1 - at, 16))) {
     while (endOf(index) < at + ctz(bits)) index++;
@@ -132,9 +132,9 @@ function inspectEach(count: usize, withHashes: bool): void {
   let length: usize = 0;
   for (let index: usize = 0; index < count; index++) {
     const end = endOf(index);
-    let flags = mayEndInvisibly(start, end) ? Flag.Doubtful : 0;
+    let flags = mayEndInvisibly(start, end) ? UrlFlag.Doubtful : 0;
     if (length === 0 || end - start < length || !sameBytes(origin, start, length)) {
-      flags |= Flag.NewOrigin;
+      flags |= UrlFlag.NewOrigin;
       origin = start;
       length = originLength(start, end);
     }
@@ -158,9 +158,9 @@ export function inspectUrls(count: usize, firstByte: usize, normalizes: bool): v
     const escapes = normalizes ? asciiEscapeLanes(at) : i8x16.splat(0);
     if (!v128.any_true(v128.or(v128.or(doubtful, fileNames), v128.or(abnormal, escapes)))) continue;
     while (endOf(flagged) < at) flagged++;
-    flagLanes(doubtful, at, end, Flag.Doubtful);
-    flagLanes(fileNames, at, end, Flag.FileName);
-    flagLanes(abnormal, at, end, Flag.Abnormal);
-    flagLanes(escapes, at, end, Flag.AsciiEscape);
+    flagLanes(doubtful, at, end, UrlFlag.Doubtful);
+    flagLanes(fileNames, at, end, UrlFlag.FileName);
+    flagLanes(abnormal, at, end, UrlFlag.Abnormal);
+    flagLanes(escapes, at, end, UrlFlag.AsciiEscape);
   }
 }

@@ -1,7 +1,7 @@
 // A shortcut for entries as nearly every generator writes them. It takes a whole entry or nothing, and whatever is
 // at all unusual is left to the general code, so it only ever changes the speed.
 import { AMPERSAND, byteAt, GREATER_THAN, isSpace, SLASH } from "./bytes";
-import { cellOf, Field, finishRow } from "./column";
+import { cellOf, finishRow, ScannedField } from "./column";
 import { Rank } from "./value";
 import { LOOKAHEAD, nextAngle, nextMark } from "./window";
 
@@ -64,7 +64,7 @@ class Leaf {
     return to + this.closing.length;
   }
 
-  fill(field: Field): void {
+  fill(field: ScannedField): void {
     if (this.from === 0) return;
     const column = cellOf(field);
     let from = this.from;
@@ -122,11 +122,11 @@ function readEntry(start: usize): usize {
   while (at !== 0 && at - start < LOOKAHEAD) {
     at = nextMark(at);
     if (URL_END.isAt(at)) {
-      LOC.fill(Field.Loc);
-      LASTMOD.fill(Field.Lastmod);
-      CHANGEFREQ.fill(Field.Changefreq);
-      PRIORITY.fill(Field.Priority);
-      IMAGE_TITLE.fill(Field.MediaTitle);
+      LOC.fill(ScannedField.Loc);
+      LASTMOD.fill(ScannedField.Lastmod);
+      CHANGEFREQ.fill(ScannedField.Changefreq);
+      PRIORITY.fill(ScannedField.Priority);
+      IMAGE_TITLE.fill(ScannedField.MediaTitle);
       finishRow();
       return at + URL_END.length;
     }

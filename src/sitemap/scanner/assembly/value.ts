@@ -1,6 +1,6 @@
 // The value being read. It is written behind the row's present value, which it replaces only if it proves sound.
 import { byteAt, isSpace, skipSpace, spells } from "./bytes";
-import { cellOf, columnOf, Field, finishRow, markAsOversized, row } from "./column";
+import { cellOf, columnOf, finishRow, markAsOversized, row, ScannedField } from "./column";
 import { isRecordOpen, recordCharacter, recordText } from "./details";
 import { appendDecoded, appendUtf8 } from "./references";
 import { attribute } from "./tag";
@@ -15,7 +15,7 @@ export enum Rank {
 }
 
 export let isReading: bool = false;
-export let field: Field = Field.Loc;
+export let field: ScannedField = ScannedField.Loc;
 /** The depth of the element whose text this is. */
 export let valueDepth: i32 = 0;
 let rank: Rank = Rank.None;
@@ -23,10 +23,10 @@ let rank: Rank = Rank.None;
 let offset: usize = 0;
 let isSpoiled: bool = false;
 
-export function beginValue(target: Field, source: Rank, depth: i32): void {
+export function beginValue(target: ScannedField, source: Rank, depth: i32): void {
   const column = cellOf(target);
   // A second proper location is read too: it may be the next entry's.
-  if (source <= column.rank && !(target === Field.Loc && source === Rank.Proper)) return;
+  if (source <= column.rank && !(target === ScannedField.Loc && source === Rank.Proper)) return;
   isReading = true;
   isSpoiled = false;
   column.isFull = false;
@@ -75,13 +75,13 @@ export function abandonValue(): void {
 
 /** Two different locations in one element are two entries. The new one is moved into the next row. */
 function splitRow(start: usize): void {
-  const column = columnOf(Field.Loc);
+  const column = columnOf(ScannedField.Loc);
   const length = column.end - start;
   if (length === offset && memory.compare(column.valueStart, start, length) === 0) {
     column.end = start;
     return;
   }
-  const isChild = columnOf(Field.Child).rows === row && columnOf(Field.Child).rank !== Rank.None;
+  const isChild = columnOf(ScannedField.Child).rows === row && columnOf(ScannedField.Child).rank !== Rank.None;
   memory.copy(start + 1, start, length);
   column.end = start;
   finishRow();
@@ -98,7 +98,7 @@ export function endValue(maySplit: bool): void {
   const start = column.valueStart + offset;
   column.trimEnd(start);
   const length = column.end - start;
-  if (column.isFull && field !== Field.Loc) markAsOversized();
+  if (column.isFull && field !== ScannedField.Loc) markAsOversized();
   const isSound = length > 0 && !isSpoiled && !column.isFull;
   if (!isSound || (rank === Rank.StandIn && !(length > 4 && spells(start, "http")))) {
     column.end = start;
@@ -114,7 +114,7 @@ export function endValue(maySplit: bool): void {
 }
 
 /** Takes the attribute read last as a field's value. */
-export function takeAttribute(target: Field, source: Rank): void {
+export function takeAttribute(target: ScannedField, source: Rank): void {
   beginValue(target, source, 0);
   if (!isReading) return;
   appendDecoded(columnOf(target), attribute.valueStart, attribute.valueEnd);
@@ -122,18 +122,18 @@ export function takeAttribute(target: Field, source: Rank): void {
 }
 
 export function rankOfLoc(): Rank {
-  return cellOf(Field.Loc).rank;
+  return cellOf(ScannedField.Loc).rank;
 }
 
 export function forgetLoc(): void {
-  const column = cellOf(Field.Loc);
+  const column = cellOf(ScannedField.Loc);
   column.end = column.valueStart;
   column.rank = Rank.None;
 }
 
 /** Notes that the row names another sitemap, not a page. */
 export function markAsChild(): void {
-  const column = cellOf(Field.Child);
+  const column = cellOf(ScannedField.Child);
   column.appendByte(0x31);
   column.rank = Rank.Proper;
 }

@@ -18,7 +18,7 @@ export interface Leader<Details> {
  * Exact counts of any number of names, at 16 bytes a slot. Only the few that lead are remembered by name and have
  * details. A name joins them as soon as its count passes the weakest, so the largest are found in any order of arrival.
  */
-export class Tally<Details> {
+export class NameCounter<Details> {
   /** How many names are eligible. */
   eligible = 0;
   private cells = new Uint32Array(64 * CELLS);

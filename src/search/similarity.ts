@@ -1,8 +1,8 @@
 import { stem } from "porter2";
-import type { Term } from "./query.ts";
+import type { QueryTerm } from "./query.ts";
 import { SHORT_CLIPPINGS } from "./word-lists.ts";
 
-/** A likeness below this adds to a page's score, but is too doubtful to make it a match. */
+/** A similarity below this adds to a page's score, but is too doubtful to make it a match. */
 export const FIRM = 0.4;
 const DOUBTFUL = 0.3;
 
@@ -14,11 +14,11 @@ const HASH = /\d[a-z]+\d+[a-z]|[a-z]\d+[a-z]+\d/;
 type IsKnown = (word: string) => boolean;
 
 /** How well one word of the site stands for one term of a query, from 0 to 1. */
-export function likeness(term: Term, word: string, isKnown: IsKnown): number {
+export function similarity(term: QueryTerm, word: string, isKnown: IsKnown): number {
   const { text } = term;
   if (word === text) return 1;
   if (term.isFiller) return 0;
-  if (/^v?\d[\d.]*$/.test(text)) return numberLikeness(text.replace("v", ""), word);
+  if (/^v?\d[\d.]*$/.test(text)) return numberSimilarity(text.replace("v", ""), word);
   const shared = sharedPrefix(text, word);
   if (shared >= 2 && stem(word) === term.stem) {
     const isPlural = word === `${text}s` || text === `${word}s`;
@@ -27,7 +27,7 @@ export function likeness(term: Term, word: string, isKnown: IsKnown): number {
   if (/\d/.test(word) && HASH.test(word)) return 0;
   // "vue" in vue3, "mm" in 42mm.
   if (/\d/.test(word) && text.length > 1 && word.split(/[\d.]+/).includes(text)) return 0.8;
-  return Math.max(shared >= 3 ? prefixLikeness(term, word, shared) : 0, compoundLikeness(term, word, isKnown));
+  return Math.max(shared >= 3 ? prefixSimilarity(term, word, shared) : 0, compoundSimilarity(term, word, isKnown));
 }
 
 function sharedPrefix(a: string, b: string): number {
@@ -37,7 +37,7 @@ function sharedPrefix(a: string, b: string): number {
 }
 
 /** Numbers match whole, never by prefix: 1.5 finds `v1.5.2` and 42 finds `42mm`, but 42 does not find 420. */
-function numberLikeness(number: string, word: string): number {
+function numberSimilarity(number: string, word: string): number {
   const at = word.indexOf(number);
   const after = word.charCodeAt(at + number.length);
   if (at < 0 || (after >= 48 && after <= 57)) return 0;
@@ -50,7 +50,7 @@ function numberLikeness(number: string, word: string): number {
   return (last >= 46 && last <= 57) || HASH.test(word) ? 0 : 0.8;
 }
 
-function prefixLikeness({ text, stem: root }: Term, word: string, shared: number): number {
+function prefixSimilarity({ text, stem: root }: QueryTerm, word: string, shared: number): number {
   // The query is cut short: "config" for configuration.
   if (shared === text.length) return shared >= 5 || CLIPPING.test(text) ? 0.8 : 0.35 + (0.4 * shared) / word.length;
   // The site's word is cut short: `config` for "configuration".
@@ -74,7 +74,7 @@ function isOneSlip(a: string, b: string): boolean {
 }
 
 /** The term as one part of words run together: "files" in datafiles, but not "port" in support. */
-function compoundLikeness({ text, stem: root }: Term, word: string, isKnown: IsKnown): number {
+function compoundSimilarity({ text, stem: root }: QueryTerm, word: string, isKnown: IsKnown): number {
   const at = word.indexOf(root.length < text.length && !text.startsWith(root) ? root.slice(0, -1) : root);
   if (at < 0 || root.length < 3 || word.length < root.length + 2) return 0;
   if (at === 0) {
@@ -93,7 +93,7 @@ function compoundLikeness({ text, stem: root }: Term, word: string, isKnown: IsK
  * How many terms from `first` on a word runs together, each whole or clipped: `datafiles` for "data files",
  * `langdetect` for "language detection". Fillers may be left out. 0 unless the terms use up the word.
  */
-export function termsRunTogether(terms: readonly Term[], first: number, word: string, depth = 0): number {
+export function termsRunTogether(terms: readonly QueryTerm[], first: number, word: string, depth = 0): number {
   const term = terms[first];
   if (!term || depth > 4) return 0;
   const shared = sharedPrefix(term.text, word);
