@@ -10,6 +10,9 @@ import { Field, PathLayout, Prior } from "../search/path-layout.ts";
 const BETTER_TRANSLATION = 1.25;
 /** A bare number names a version only after a word for it or a proper name, as in "PostgreSQL 14". */
 const VERSION_NAMED = /(?<=\b(?:v|[Vv]ersion ?|[Rr]elease |[A-Z]\w+ ))\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+/g;
+/** What a product did once is seldom what is asked about. */
+const HISTORY = /\/(?:releases?|release[-_]?notes|change[-_]?log|changes|whats[-_]?new)(?:[-_]?v?\d|[/.]|$)/i;
+const HISTORY_PRIOR = 0.8;
 const LANGUAGE_IN_QUERY = /(?<=[?&])(?:hl|lang|language|locale)=[^&]*&?/i;
 
 export interface Place {
@@ -71,7 +74,7 @@ export class Copies {
       edition: this.#editions.idOf(layout.versionParent, layout.version, language, layout.versionHasPages),
       isHtml,
       depth: own.length,
-      prior: layout.prior / Prior.Page,
+      prior: (layout.prior / Prior.Page) * (HISTORY.test(path) ? HISTORY_PRIOR : 1),
     };
   }
 

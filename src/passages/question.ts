@@ -2,9 +2,11 @@ import { isUnspaced } from "../search/letters.ts";
 import { FILLER_WORDS, VAGUE_WORDS } from "../search/word-lists.ts";
 import { synonymsOf } from "./synonyms.ts";
 import type { Term, TermReader } from "./terms.ts";
-import { W } from "./w.ts";
 
 const MOST_WORDS = 48;
+const VAGUE_IMPORTANCE = 0.5;
+/** Of one character in a longer Chinese or Japanese word. */
+const CHARACTER_IMPORTANCE = 0.25;
 const CHUNK = /[\p{L}\p{N}\p{M}]+(?:(?:[-_]+|(?<=\d)\.(?=\d))[\p{L}\p{N}\p{M}]+)*/gu;
 const FILLERS = new Set(FILLER_WORDS.split(" "));
 const VAGUE = new Set(VAGUE_WORDS.split(" "));
@@ -53,17 +55,9 @@ export function parseQuestion(text: string, reader: TermReader): Question {
     const partCount = reader.read(chunk, terms);
     const isRun = isUnspaced(chunk);
     for (const [index, term] of terms.entries()) {
-      const isPart = index < partCount && partCount > 1;
-      const importance = isPart
-        ? isRun
-          ? 0.25
-          : W.part
-        : VAGUE.has(chunk.toLowerCase())
-          ? W.vague
-          : index < partCount
-            ? 1
-            : W.comp;
-      const word = { term, synonyms: isPart ? [] : synonymsOf(term), importance, makesMatch: !(isPart && isRun) };
+      const isCharacter = isRun && index < partCount && partCount > 1;
+      const importance = isCharacter ? CHARACTER_IMPORTANCE : VAGUE.has(chunk.toLowerCase()) ? VAGUE_IMPORTANCE : 1;
+      const word = { term, synonyms: terms.length > 1 ? [] : synonymsOf(term), importance, makesMatch: !isCharacter };
       let place = words.findIndex((other) => other.term === term);
       if (place < 0 && words.length === MOST_WORDS) continue;
       if (place < 0) place = words.push(word) - 1;

@@ -1,9 +1,8 @@
-// BM25 over a page's passages and over the page as a whole: https://doi.org/10.1561/1500000019
+// BM25 with weighted fields, over each passage of a page and over the page as a whole.
 
 import type { Question } from "./question.ts";
 import { type Sense, Tallier, type Tally } from "./tally.ts";
 import type { Term } from "./terms.ts";
-import { W } from "./w.ts";
 
 /** What the scores are relative to: a site, or the one page that is searched. */
 export interface Statistics {
@@ -21,6 +20,11 @@ export interface PageScores {
   page: number;
 }
 
+/** `k` and `b` are BM25's. A field's weight is against 1 for the text, and `name` is that of `#scoreName`. */
+const PASSAGE = { k: 1, b: 0.5, heading: 2, outer: 0.5, name: 0.2, opening: 1.1 };
+const PAGE = { k: 2.5, b: 0.75, title: 3, name: 0.5 };
+const PAIR_WEIGHT = 0.5;
+const SYNONYM_SHARE = 0.5;
 const NO_TERMS = new Int32Array();
 
 function lengthFactor(length: number, usual: number, b: number): number {
@@ -44,12 +48,12 @@ export class Scorer {
       const rarity = rarityOf(term) || Math.max(0, ...synonyms.map(rarityOf));
       // A common synonym does not borrow the worth of a rare word.
       for (const synonym of synonyms)
-        senses.set(synonym, { place, share: W.syn * Math.min(1, rarityOf(synonym) / rarity || 0) });
+        senses.set(synonym, { place, share: SYNONYM_SHARE * Math.min(1, rarityOf(synonym) / rarity || 0) });
       return rarity * importance;
     });
     for (const [place, { term }] of question.words.entries()) senses.set(term, { place, share: 1 });
     this.#statistics = statistics;
-    this.#weights = [...weights, ...question.pairs.map(([a, b]) => (W.pair * (weights[a] + weights[b])) / 2)];
+    this.#weights = [...weights, ...question.pairs.map(([a, b]) => (PAIR_WEIGHT * (weights[a] + weights[b])) / 2)];
     this.#tallier = new Tallier(question, senses);
     const blank = (): Tally => this.#tallier.blank();
     this.#fields = { title: blank(), path: blank(), labels: blank(), outer: blank(), heading: blank(), text: blank() };
@@ -62,35 +66,44 @@ export class Scorer {
     const whole = tallier.blank();
     const passages: number[] = [];
     tallier.read(labelTerms, 0, labels);
+    let headingsBefore: Int32Array | undefined;
     for (let at = tallier.read(terms, tallier.read(terms, 0, title), path); at < terms.length; ) {
-      at = tallier.read(terms, tallier.read(terms, tallier.read(terms, at, outer), heading), text);
+      const textStart = tallier.read(terms, tallier.read(terms, at, outer), heading);
+      const headings = terms.subarray(at, textStart);
+      const opensSection = !headingsBefore || !Bun.deepEquals(headings, headingsBefore);
+      headingsBefore = headings;
+      at = tallier.read(terms, textStart, text);
       whole.length += text.length;
       if (text.found > 0) for (let i = 0; i < text.counts.length; i++) whole.counts[i] += text.counts[i];
       // Where only the names above match, the text that opens them stands for the rest.
-      const opens = passages.length === 0 ? title.isMatch || outer.isMatch : outer.isMatch && passages.at(-1) === 0;
-      passages.push(text.isMatch || heading.isMatch || opens ? this.#scorePassage() : 0);
+      const standsIn = passages.length === 0 ? title.isMatch || outer.isMatch : outer.isMatch && passages.at(-1) === 0;
+      const isMatch = text.isMatch || heading.isMatch || standsIn;
+      passages.push(isMatch ? this.#scorePassage(opensSection) : 0);
     }
     return { passages, page: this.#scorePage(whole) };
   }
 
-  #scorePassage(): number {
+  /** A section's first passage says what the section is about, and its heading's name speaks for that one. */
+  #scorePassage(opensSection: boolean): number {
     const { title, outer, heading, text } = this.#fields;
-    const factor = lengthFactor(text.length, this.#statistics.termsInPassage, W.b);
-    let score = W.hcov * this.#scoreName(heading);
+    const factor = lengthFactor(text.length, this.#statistics.termsInPassage, PASSAGE.b);
+    let score = 0;
     for (let i = 0; i < this.#weights.length; i++) {
-      const count = text.counts[i] / factor + W.h * heading.counts[i] + W.a * outer.counts[i] + W.pt * title.counts[i];
-      score += (this.#weights[i] * count) / (count + W.k);
+      const inNames = PASSAGE.heading * heading.counts[i] + PASSAGE.outer * outer.counts[i] + title.counts[i];
+      const count = text.counts[i] / factor + inNames;
+      score += (this.#weights[i] * count) / (count + PASSAGE.k);
     }
-    return score;
+    if (!opensSection) return score;
+    return PASSAGE.opening * (score + PASSAGE.name * this.#scoreName(heading.length > 0 ? heading : title));
   }
 
   #scorePage(whole: Tally): number {
     const { title, path, labels } = this.#fields;
-    const factor = lengthFactor(whole.length, this.#statistics.termsInPage, W.B);
-    let score = W.title * this.#scoreName(title);
+    const factor = lengthFactor(whole.length, this.#statistics.termsInPage, PAGE.b);
+    let score = PAGE.name * this.#scoreName(title);
     for (let i = 0; i < this.#weights.length; i++) {
-      const count = whole.counts[i] / factor + W.PT * title.counts[i] + W.PU * path.counts[i] + W.PL * labels.counts[i];
-      score += (W.page * this.#weights[i] * count) / (count + W.K1);
+      const count = whole.counts[i] / factor + PAGE.title * title.counts[i] + path.counts[i] + labels.counts[i];
+      score += (this.#weights[i] * count) / (count + PAGE.k);
     }
     return score;
   }

@@ -1,9 +1,10 @@
 import { FIELD_END } from "./page-terms.ts";
 import type { Question } from "./question.ts";
 import type { Term } from "./terms.ts";
-import { W } from "./w.ts";
 
 const SIEVE_MASK = 1023;
+/** Two words are a pair in either order, and with one word between them. */
+const PAIR_DISTANCE = 2;
 
 /** How often one field has each of a question's words, and after those, each of its pairs. */
 export interface Tally {
@@ -65,11 +66,11 @@ export class Tallier {
   #count(term: Term, at: number, tally: Tally): void {
     const sense = this.#senses.get(term);
     if (!sense) return;
-    if (tally.found++ === 0) this.#lastSeen.fill(-W.near - 1);
+    if (tally.found++ === 0) this.#lastSeen.fill(-PAIR_DISTANCE - 1);
     tally.counts[sense.place] += sense.share;
     tally.isMatch ||= this.#question.words[sense.place].makesMatch;
     for (const { other, place } of this.#partners[sense.place]) {
-      if (at - this.#lastSeen[other] <= W.near) tally.counts[place] += sense.share;
+      if (at - this.#lastSeen[other] <= PAIR_DISTANCE) tally.counts[place] += sense.share;
     }
     this.#lastSeen[sense.place] = at;
   }

@@ -9,6 +9,7 @@ import type { PageScope } from "./types.ts";
 import { rowCountOf } from "./words.ts";
 
 const MOST_PAGES_REMEMBERED = 250_000;
+const STUB_LENGTH = 500;
 
 interface PageRow {
   id: number;
@@ -19,10 +20,13 @@ interface PageRow {
   termCount: number;
   proseLength: number;
   codeShare: number;
+  linkShare: number;
 }
 
-export interface CatalogPage extends PageRow {
+export interface CatalogPage extends Pick<PageRow, "id" | "url" | "title"> {
   place: Place;
+  /** How likely it is to hold an answer, whatever the question. Up to 1. */
+  prior: number;
 }
 
 export interface Catalog {
@@ -37,9 +41,16 @@ const catalogs = new LRUCache<string, { revision: number; catalog: Catalog }>({
   sizeCalculation: ({ catalog }) => catalog.pages.size + 100,
 });
 
+/** Answers are likelier in prose than in stubs, source listings, tables of contents and remote corners. */
+function priorOf({ proseLength, codeShare, linkShare }: PageRow, { prior, depth }: Place): number {
+  const stubShare = STUB_LENGTH / (STUB_LENGTH + proseLength);
+  return (prior * (1 - 0.3 * stubShare) * (1 - 0.1 * codeShare) * (1 - 0.75 * linkShare ** 2)) / (1 + 0.03 * depth);
+}
+
 function readCatalog(db: Database, scope: PageScope): Catalog {
   const select = `SELECT address AS id, url, title, is_html AS isHtml, passage_count AS passageCount,
-    term_count AS termCount, prose_length AS proseLength, code_share AS codeShare FROM pages WHERE site = ?`;
+    term_count AS termCount, prose_length AS proseLength, code_share AS codeShare, link_share AS linkShare
+    FROM pages WHERE site = ?`;
   const isInScope = matcherOf(scope);
   const catalog: Catalog = {
     pages: new Map(),
@@ -52,7 +63,10 @@ function readCatalog(db: Database, scope: PageScope): Catalog {
     totals.rows += rowCountOf(row.passageCount);
     totals.passages += row.passageCount;
     totals.terms += row.termCount;
-    if (isInScope(row.url)) pages.set(row.id, { ...row, place: copies.placeOf(row.url, row.isHtml === 1) });
+    const { id, url, title } = row;
+    if (!isInScope(url)) continue;
+    const place = copies.placeOf(url, row.isHtml === 1);
+    pages.set(id, { id, url, title, place, prior: priorOf(row, place) });
   }
   return catalog;
 }

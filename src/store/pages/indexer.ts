@@ -18,8 +18,8 @@ export function index(db: Database, site: number, page: number, url: string, doc
   const passages = [...passagesOf({ content, headings })];
   const terms = termsOfPage(reader, title, new URL(url).pathname, passages);
   const codeLength = new CodeBlocks(content).length;
-  const proseLength = links.reduce((left, { label }) => left - label.length, content.length - codeLength);
-  db.query("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)").run(
+  const linkLength = links.reduce((sum, { label, isImage }) => (isImage ? sum : sum + label.length), 0);
+  db.query("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)").run(
     page,
     site,
     url,
@@ -27,8 +27,9 @@ export function index(db: Database, site: number, page: number, url: string, doc
     contentType.includes("html"),
     passages.length,
     terms.length,
-    Math.max(0, proseLength),
+    Math.max(0, content.length - codeLength - linkLength),
     codeLength / Math.max(1, content.length),
+    Math.min(1, linkLength / Math.max(1, content.length)),
   );
   db.query("INSERT INTO page_passages VALUES (?, ?, ?)").run(page, bytesOf(terms), packed(passages));
   new Words(db, site).add(page, terms);

@@ -7,15 +7,20 @@ import { isSourceOf, repeats } from "../../passages/repeats.ts";
 import { Scorer, type Statistics } from "../../passages/scorer.ts";
 import type { Passage } from "../../passages/split.ts";
 import { type Term, TermReader } from "../../passages/terms.ts";
-import { W } from "../../passages/w.ts";
 import { unpacked } from "./blobs.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { termsOf } from "./indexer.ts";
 import { linksTo } from "./links.ts";
-import { type Match, shortlist } from "./shortlist.ts";
+import { type Match, PAGES_SCORED, shortlist } from "./shortlist.ts";
 import { isLastUsed } from "./sites.ts";
 import type { PageScope } from "./types.ts";
 import { Words } from "./words.ts";
+
+const SECOND_PASSAGE_WEIGHT = 0.25;
+/** For the links to a page from other pages' text. */
+const LINK_WEIGHT = 0.1;
+/** A page's further passages count for less, so that one page does not fill the answer. */
+const FURTHER_PASSAGE_SHARE = 0.7;
 
 export interface FoundPassage extends Passage {
   url: string;
@@ -49,14 +54,6 @@ function statisticsOf(words: Words, { totals }: Catalog): Statistics {
   };
 }
 
-/** Answers are likelier in prose that other pages point to than in stubs, listings of code and remote corners. */
-function priorOf({ place, proseLength, codeShare }: Match, linkCount: number): number {
-  const stubbiness = W.sk / (W.sk + proseLength);
-  const content = (1 - W.stub * stubbiness) * (1 - W.code * codeShare);
-  return (place.prior * content * (1 + W.inl * Math.log1p(linkCount))) / (1 + W.depth * place.depth);
-}
-
-/** A page's further passages count for less, so that one page does not fill the answer. */
 function candidatesIn(db: Database, site: number, page: Match, scorer: Scorer, weight: number): Candidate[] {
   const terms = termsOf(db, page.id) as Int32Array;
   const links = linksTo(db, site, page.url);
@@ -64,18 +61,19 @@ function candidatesIn(db: Database, site: number, page: Match, scorer: Scorer, w
   const best = scores.passages
     .flatMap((score, passage) => (score > 0 ? { score, passage } : []))
     .sort((a, b) => b.score - a.score);
-  const ofPage = scores.page + W.second * (best[1]?.score ?? 0);
-  const prior = weight * priorOf(page, links.count);
+  const ofPage = scores.page + SECOND_PASSAGE_WEIGHT * (best[1]?.score ?? 0);
+  const prior = weight * page.prior * (1 + LINK_WEIGHT * Math.log1p(links.count));
   return best.map(({ score, passage }, rank) => ({
     page,
     terms,
     passage,
-    score: (score + ofPage) * prior * (rank === 0 ? 1 : (W.again * score) / best[0].score / Math.sqrt(rank)),
+    score:
+      (score + ofPage) * prior * (rank === 0 ? 1 : (FURTHER_PASSAGE_SHARE * score) / best[0].score / Math.sqrt(rank)),
   }));
 }
 
 function withoutRepeats(candidates: Candidate[], limit: number): Candidate[] {
-  const htmlPages = [...new Set(candidates.filter(({ page }) => page.isHtml).map(({ terms }) => terms))];
+  const htmlPages = [...new Set(candidates.filter(({ page }) => page.place.isHtml).map(({ terms }) => terms))];
   const sources = new Set<Match>();
   const chosen = new Map<Candidate, Int32Array>();
   const fields = new Map<Match, Int32Array[]>();
@@ -84,7 +82,7 @@ function withoutRepeats(candidates: Candidate[], limit: number): Candidate[] {
     const { page, terms, passage } = candidate;
     if (sources.has(page)) continue;
     const text = fields.getOrInsertComputed(page, () => fieldsOf(terms))[textFieldOf(passage)];
-    if (!page.isHtml && htmlPages.some((html) => isSourceOf(text, html))) sources.add(page);
+    if (!page.place.isHtml && htmlPages.some((html) => isSourceOf(text, html))) sources.add(page);
     else if (!chosen.values().some((earlier) => repeats(text, earlier))) chosen.set(candidate, text);
   }
   return [...chosen.keys()];
@@ -107,7 +105,7 @@ export function searchPages(db: Database, input: { scope: PageScope; question: s
   const copies = catalog.copies.copiesAmong(matches, claims);
   const ranked = (pages: Match[]): Candidate[] =>
     pages
-      .slice(0, Math.max(W.K, 2 * limit))
+      .slice(0, Math.max(PAGES_SCORED, 2 * limit))
       .flatMap((page) => candidatesIn(db, scope.site, page, scorer, Math.min(1, claims[page.place.edition])))
       .sort((a, b) => b.score - a.score || (a.page.url < b.page.url ? -1 : 1));
   const originals = ranked(matches.filter((match) => !copies.has(match)));

@@ -1,10 +1,11 @@
 import type { Question } from "../../passages/question.ts";
 import type { Statistics } from "../../passages/scorer.ts";
 import type { Term } from "../../passages/terms.ts";
-import { W } from "../../passages/w.ts";
 import type { Catalog, CatalogPage } from "./catalog.ts";
 import type { Words } from "./words.ts";
 
+/** So many of the best matches are scored whole. */
+export const PAGES_SCORED = 80;
 /** Each row that a term is in costs time, and the commonest terms say least. They are left out past this many rows. */
 const MOST_ROWS = 8000;
 /** Enough to hold every copy of the best pages. */
@@ -37,5 +38,7 @@ export function shortlist(words: Words, catalog: Catalog, question: Question, st
     return index < 2 || rows <= MOST_ROWS;
   });
   const matches = matchesOf(words, catalog, rarest);
-  return matches.length < W.K && rarest.length < terms.length ? matchesOf(words, catalog, terms) : matches;
+  const all =
+    matches.length < PAGES_SCORED && rarest.length < terms.length ? matchesOf(words, catalog, terms) : matches;
+  return all.sort((a, b) => b.score * b.prior - a.score * a.prior);
 }

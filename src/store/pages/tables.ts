@@ -34,6 +34,7 @@ export const TABLES = `
     term_count INTEGER NOT NULL,
     prose_length INTEGER NOT NULL,
     code_share REAL NOT NULL,
+    link_share REAL NOT NULL,
     UNIQUE (site, url)
   );
   CREATE TABLE page_passages (

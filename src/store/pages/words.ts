@@ -3,12 +3,12 @@
 import type { Database } from "bun:sqlite";
 import { FIELDS_BEFORE_PASSAGES, FIELDS_IN_PASSAGE, fieldsOf } from "../../passages/page-terms.ts";
 import type { Term } from "../../passages/terms.ts";
-import { W } from "../../passages/w.ts";
 
 /** A long page has a row for every so many passages, or its length would hide the one that matches. */
 const PASSAGES_IN_ROW = 8;
 /** A row's id is its page's times this, plus its place in the page. */
 const ROWS_IN_PAGE = 2 ** 20;
+const NAMES_WEIGHT = 3;
 const TOKEN_LETTERS = 8;
 const [SPACE, LETTER_A] = [32, 97];
 
@@ -86,7 +86,7 @@ export class Words {
   /** The pages that have any of the terms, best first. A long page may come more than once. */
   pagesWith(terms: Term[]): [page: number, score: number][] {
     const query = terms.map((term) => spelt([Int32Array.of(term)])).join("OR ");
-    const select = `SELECT rowid / ${ROWS_IN_PAGE} AS page, -bm25(${this.#table}, ${W.nameW}, 1) AS score FROM ${this.#table}
+    const select = `SELECT rowid / ${ROWS_IN_PAGE} AS page, -bm25(${this.#table}, ${NAMES_WEIGHT}, 1) AS score FROM ${this.#table}
       WHERE ${this.#table} MATCH ? ORDER BY score DESC`;
     return this.#db.query(select).values(query) as [number, number][];
   }
