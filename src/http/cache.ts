@@ -22,7 +22,7 @@ export type { Copy, Freshness, Reading };
 
 /** What an entry costs besides its content. */
 const OVERHEAD_BYTES = 2048;
-const MIN_BYTES_PER_SWEEP = 32 * MIB;
+const MIN_BYTES_PER_SWEEP = 16 * MIB;
 /** The most of the cache's room that the shelf may take. */
 const SHELF_SHARE = 0.4;
 /** Copies go on the shelf from these sizes: one that is being paged through, and one that may be. */

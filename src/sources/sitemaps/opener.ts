@@ -69,6 +69,7 @@ export class Opener {
   async #arrival(child: Child, interest: Interest): Promise<Outcome> {
     const opening = this.#ahead.take(child.url) ?? this.#start(child, interest);
     this.#awaitedUrl = child.url;
+    if (Bun.peek.status(opening) !== "pending") this.#ahead.isSiteSlow = false;
     const timer = setTimeout(() => {
       this.#ahead.isSiteSlow = true;
       this.#startMore();
