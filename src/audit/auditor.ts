@@ -3,9 +3,11 @@
 import { join } from "node:path";
 import type { Place } from "../answers/audit.ts";
 import type { Call } from "../base/call.ts";
+import { MIB } from "../base/limits.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import { originOf, siteOf } from "../base/urls.ts";
 import type { RobotsTxt } from "../http/robots-txt.ts";
+import { linesOf } from "../sitemap/column.ts";
 import { isNamedLikeSitemap } from "../sitemap/location.ts";
 import { isFeed } from "../sources/sitemaps/files.ts";
 import type { Child, Sitemap } from "../sources/sitemaps/lists.ts";
@@ -26,7 +28,8 @@ import type { Entry } from "./subjects.ts";
 
 const BYTES_PER_FILE = 2048;
 const INDEX_BATCH = 2048;
-const ROWS_PER_SWEEP = 16_384;
+/** Of entries' details, whose text is most of the garbage. */
+const BYTES_PER_SWEEP = 24 * MIB;
 
 export interface AuditPlan {
   source: SitemapSource;
@@ -61,7 +64,7 @@ export class Auditor implements Surveyor<WalkStep> {
   readonly #tree = new FileTree();
   /** For each file that is audited. */
   readonly #readers = new Map<string, EntryReader>();
-  readonly #sweeper = new Sweeper(ROWS_PER_SWEEP);
+  readonly #sweeper = new Sweeper(BYTES_PER_SWEEP);
   #hasSitemap = false;
   /** Known once the last file has been read. */
   #hasAllSitemaps: boolean | undefined;
@@ -118,7 +121,7 @@ export class Auditor implements Surveyor<WalkStep> {
   async #takeRows({ url, file, from, to }: RowsEvent, call: Call): Promise<void> {
     const reader = this.#readers.get(url);
     if (!reader) return;
-    this.#sweeper.did(to - from);
+    this.#sweeper.did(file.columns.details ? linesOf(file.columns.details, from, to).length : 0);
     const { pages, sections } = this.plan;
     const rows = new Rows(file, from, to);
     const robots = new Map<string, RobotsTxt | undefined>();

@@ -3,33 +3,11 @@
 import { LRUCache } from "lru-cache";
 import { type DetailElement, parseDetails } from "../sitemap/details.ts";
 import type { Namespaces } from "./namespaces.ts";
+import { patternOf, Template } from "./template.ts";
 
 const LAYOUTS_KEPT = 256;
 /** Longer details are parsed each time, as their pattern would be slow to compile. */
 const LONGEST_PATTERN_SOURCE = 16_384;
-const [RECORD, UNIT] = ["\x1e", "\x1f"];
-const VALUE = `([^${RECORD}${UNIT}]*)`;
-
-/** Which vocabulary an element belongs to is part of the layout, so these attributes are no values. */
-function isDeclaration(attribute: string): boolean {
-  return attribute.toLowerCase().startsWith("xmlns");
-}
-
-/** Matches the details of the entries that are laid out like this one, and captures their lines and values. */
-function patternOf(details: string): string {
-  const records = details.split(RECORD).slice(1);
-  const patterns = records.map((record) => {
-    const [depth, , name, ...rest] = record.split(UNIT);
-    const isLiteral = (i: number): boolean => i < rest.length - 1 && (i % 2 === 0 || isDeclaration(rest[i - 1]));
-    const parts = rest.map((part, i) => (isLiteral(i) ? RegExp.escape(part) : VALUE));
-    return RECORD + [depth, VALUE, RegExp.escape(name), ...parts].join(UNIT);
-  });
-  return `^${patterns.join("")}$`;
-}
-
-function inDocumentOrder(element: DetailElement): DetailElement[] {
-  return [element, ...element.children.flatMap(inDocumentOrder)];
-}
 
 export class Layout {
   /** Absent in feeds and text, to which the protocol's elements mean nothing. */
@@ -45,10 +23,8 @@ export class Layout {
   /** The rules have looked at its names, and found no fault. */
   isSound = false;
   readonly #outermost: DetailElement | undefined;
-  #refill: { pattern: RegExp; slots: { element: DetailElement; attributes: string[] }[] } | undefined;
 
-  constructor(details: string, namespaces: Namespaces) {
-    const outermost = parseDetails(details);
+  constructor(outermost: DetailElement | undefined, namespaces: Namespaces) {
     const isEntry = namespaces.followsProtocol && (outermost?.name === "url" || outermost?.name === "sitemap");
     const entry = isEntry ? outermost : undefined;
     const added = entry?.children.filter((child) => namespaces.isExtension(child, entry)) ?? [];
@@ -69,36 +45,18 @@ export class Layout {
   get line(): number | undefined {
     return (this.field.loc ?? this.#outermost)?.line;
   }
+}
 
-  /** Makes it reusable, unless the tree has no place for some value, as where an attribute stands twice. */
-  learn(pattern: string): void {
-    const slots = (this.#outermost ? inDocumentOrder(this.#outermost) : []).map((element) => ({
-      element,
-      attributes: [...element.attributes.keys()].filter((name) => !isDeclaration(name)),
-    }));
-    const places = slots.reduce((sum, { attributes }) => sum + 2 + attributes.length, 0);
-    if (places === pattern.split(VALUE).length - 1) this.#refill = { pattern: new RegExp(pattern), slots };
-  }
-
-  /** Takes another entry's values, if that is laid out alike. */
-  fill(details: string): boolean {
-    const values = this.#refill?.pattern.exec(details);
-    if (!this.#refill || !values) return false;
-    let next = 1;
-    for (const { element, attributes } of this.#refill.slots) {
-      element.line = Number(values[next++]);
-      for (const name of attributes) element.attributes.set(name, values[next++].trim());
-      element.text = values[next++].trim();
-    }
-    return true;
-  }
+interface Reusable {
+  template: Template;
+  layout: Layout;
 }
 
 /** The layouts of one file. */
 export class Layouts {
   readonly #namespaces: Namespaces;
-  readonly #known = new LRUCache<string, Layout>({ max: LAYOUTS_KEPT });
-  #last: Layout | undefined;
+  readonly #known = new LRUCache<string, Reusable>({ max: LAYOUTS_KEPT });
+  #last: Reusable | undefined;
 
   constructor(namespaces: Namespaces) {
     this.#namespaces = namespaces;
@@ -106,14 +64,20 @@ export class Layouts {
 
   /** It holds these details' values only until the next call. */
   of(details: string): Layout {
-    if (this.#last?.fill(details)) return this.#last;
-    if (details.length > LONGEST_PATTERN_SOURCE) return new Layout(details, this.#namespaces);
+    if (this.#last?.template.fill(details)) return this.#last.layout;
+    this.#last = details.length > LONGEST_PATTERN_SOURCE ? undefined : this.#reusableFor(details);
+    return this.#last?.template.fill(details) ? this.#last.layout : new Layout(parseDetails(details), this.#namespaces);
+  }
+
+  #reusableFor(details: string): Reusable | undefined {
     const pattern = patternOf(details);
-    this.#last = this.#known.get(pattern);
-    if (this.#last?.fill(details)) return this.#last;
-    this.#last = new Layout(details, this.#namespaces);
-    this.#last.learn(pattern);
-    this.#known.set(pattern, this.#last);
-    return this.#last;
+    const known = this.#known.get(pattern);
+    if (known) return known;
+    const first = parseDetails(details);
+    const template = first && new Template(first, pattern);
+    if (!template?.isWhole) return undefined;
+    const reusable = { template, layout: new Layout(template.outermost, this.#namespaces) };
+    this.#known.set(pattern, reusable);
+    return reusable;
   }
 }

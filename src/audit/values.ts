@@ -1,6 +1,7 @@
 // The forms that values must have. The reader forgives much more than this.
 
-import { shortened, withoutCredentials } from "../base/urls.ts";
+import { detached } from "../base/url-text.ts";
+import { originOf, shortened, withoutCredentials } from "../base/urls.ts";
 import { readCommonForm } from "../dates/common.ts";
 import { normalForm } from "../sitemap/location.ts";
 
@@ -23,13 +24,26 @@ export function isDecimalWithin(text: string, least: number, most: number): bool
   return DECIMAL.test(text) && Number(text) >= least && Number(text) <= most;
 }
 
-export function isAbsoluteUrl(text: string): boolean {
-  return /^https?:\/\/[^/]/i.test(text) && URL.canParse(text);
+/** A URL whose path and query a parser would leave as they are, up to any fragment that is no route. */
+const PLAIN_URL =
+  /^https?:\/\/[^/]+(?:\/(?!\.|%2[eE])[\w.~%!$&()*+,;=:@-]*)+(?:\?[\w.~%!$&()*+,;=:@/?-]*)?(?=#[^/!]|$)/;
+/** Origins that are known to be in normal form. A site's links and images have few. */
+const NORMAL_ORIGINS = new Set<string>();
+const ORIGINS_KEPT = 1024;
+
+/** An absolute URL in normal form and without a fragment, or else `undefined`. Few need a URL parser. */
+export function absoluteUrlOf(text: string): string | undefined {
+  const plain = PLAIN_URL.exec(text)?.[0];
+  if (plain && NORMAL_ORIGINS.has(originOf(plain))) return plain;
+  if (!/^https?:\/\/[^/]/i.test(text) || !URL.canParse(text)) return undefined;
+  const url = normalForm(text);
+  if (NORMAL_ORIGINS.size === ORIGINS_KEPT) NORMAL_ORIGINS.clear();
+  if (url === plain) NORMAL_ORIGINS.add(detached(originOf(url)));
+  return url;
 }
 
-/** An absolute URL in normal form and without a fragment, or else `undefined`. */
-export function absoluteUrlOf(text: string): string | undefined {
-  return isAbsoluteUrl(text) ? normalForm(text) : undefined;
+export function isAbsoluteUrl(text: string): boolean {
+  return absoluteUrlOf(text) !== undefined;
 }
 
 /** The first character that a URL must not hold as it is. */

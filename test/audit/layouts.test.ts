@@ -2,8 +2,18 @@ import { expect, test } from "bun:test";
 import { Layouts } from "../../src/audit/layouts.ts";
 import { Namespaces } from "../../src/audit/namespaces.ts";
 import { SeededRandom } from "../../src/base/random.ts";
-import { parseDetails } from "../../src/sitemap/details.ts";
+import { type DetailElement, parseDetails } from "../../src/sitemap/details.ts";
 import type { SitemapFile } from "../../src/sitemap/file.ts";
+
+const plain = (element?: DetailElement): unknown =>
+  element && [
+    element.qualifiedName,
+    element.name,
+    element.line,
+    element.text,
+    element.attributes,
+    element.children.map(plain),
+  ];
 
 test("a reused layout holds what parsing the entry anew would give", () => {
   const random = new SeededRandom();
@@ -20,7 +30,7 @@ test("a reused layout holds what parsing the entry anew would give", () => {
     const details = record(0, "url") + children.join("");
     const layout = layouts.of(details);
     seen.add(layout);
-    expect(layout.entry).toEqual(parseDetails(details));
+    expect(plain(layout.entry)).toEqual(plain(parseDetails(details)));
   }
   expect(seen.size).toBeLessThan(4000);
 });

@@ -106,12 +106,13 @@ function faultsOfLayout(elements: DetailElement[], shapes: Record<string, Shape>
 
 /** The first bad value in an element. */
 function faultOfValue(element: DetailElement, { value, children }: Shape, loc: string): Fault | undefined {
-  const { name, qualifiedName, text, line } = element;
-  if (value && !value[1](text, element)) {
-    return { detail: `<${qualifiedName}> must be ${value[0]}, not ${quoted(text)}`, line };
-  }
-  if ((name === "content_loc" || name === "player_loc") && text === loc) {
-    return { detail: `<${qualifiedName}> must not be the page itself`, line };
+  if (value) {
+    const { name, text } = element;
+    const isPage = (name === "content_loc" || name === "player_loc") && text === loc;
+    const objection = isPage
+      ? "must not be the page itself"
+      : !value[1](text, element) && `must be ${value[0]}, not ${quoted(text)}`;
+    if (objection) return { detail: `<${element.qualifiedName}> ${objection}`, line: element.line };
   }
   for (const child of element.children) {
     const shape = shapeOf(child, children);

@@ -1,5 +1,5 @@
 // https://developers.google.com/search/docs/specialty/international/localized-versions
-import { LRUCache } from "lru-cache";
+import { detached } from "../../base/url-text.ts";
 import type { DetailElement } from "../../sitemap/details.ts";
 import type { Checks, Entry } from "../subjects.ts";
 import { comparable, quoted } from "../values.ts";
@@ -10,24 +10,27 @@ import { nameOfPlace } from "./locations.ts";
 
 const LANGUAGE_TAG = /^([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?$/;
 
-/** "" for a sound tag. A site repeats its few tags in every entry. */
-const OBJECTIONS = new LRUCache<string, string>({
-  max: 1024,
-  memoMethod(tag: string): string {
-    if (tag === "x-default") return "";
-    const [, language, script, region] = LANGUAGE_TAG.exec(tag) ?? [];
-    if (!language) return "is not of the form en, en-GB or zh-Hant-TW";
-    if (!LANGUAGES.has(language)) return "does not begin with an ISO 639-1 language";
-    if (script && !SCRIPTS.has(script)) return "names no ISO 15924 script";
-    return region && !COUNTRIES.has(region) ? "names no assigned ISO 3166-1 region" : "";
-  },
-});
+/** A site repeats its few tags in every entry. */
+const SOUND_TAGS = new Set<string>();
+const SOUND_TAGS_KEPT = 1024;
+
+function objectionToTag(tag: string): string | undefined {
+  if (tag === "x-default" || SOUND_TAGS.has(tag)) return undefined;
+  const [, language, script, region] = LANGUAGE_TAG.exec(tag) ?? [];
+  if (!language) return "is not of the form en, en-GB or zh-Hant-TW";
+  if (!LANGUAGES.has(language)) return "does not begin with an ISO 639-1 language";
+  if (script && !SCRIPTS.has(script)) return "names no ISO 15924 script";
+  if (region && !COUNTRIES.has(region)) return "names no assigned ISO 3166-1 region";
+  if (SOUND_TAGS.size < SOUND_TAGS_KEPT) SOUND_TAGS.add(detached(tag));
+  return undefined;
+}
 
 function objectionToLink({ attributes }: DetailElement, url: string | undefined): string | undefined {
   const [tag, href] = [attributes.get("hreflang") ?? "", attributes.get("href")];
-  const objection = OBJECTIONS.memo(tag.toLowerCase());
+  const objection = objectionToTag(tag.toLowerCase());
   if (objection) return `${quoted(tag)} ${objection}`;
-  if (!/(?:^|\s)alternate(?:\s|$)/i.test(attributes.get("rel") ?? "")) return 'The link lacks rel="alternate"';
+  const rel = attributes.get("rel") ?? "";
+  if (rel !== "alternate" && !/(?:^|\s)alternate(?:\s|$)/i.test(rel)) return 'The link lacks rel="alternate"';
   if (!href) return `The link for ${quoted(tag)} has no href`;
   return url ? undefined : `${quoted(href)} is not an absolute URL`;
 }

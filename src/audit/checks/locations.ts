@@ -62,28 +62,28 @@ export function describeRefusal({ line, rule }: Refusal): string {
 /** The fields that name a file for Google to fetch. */
 const MEDIA_FIELDS = new Set(["loc", "thumbnail_loc", "content_loc", "player_loc"]);
 
-/** Only those on the entry's own host, whose robots.txt is known. */
-function* blockedMedia({ layout, host: { origin, robots } }: Entry): Generator<Fault> {
+/** The page and those of its media that are on its own host, whose robots.txt is known. */
+function blockedIn({ url, layout, host: { origin, robots } }: Entry): Fault[] | undefined {
+  if (!robots) return undefined;
+  const own = robots.page.refusal(url);
+  let faults: Fault[] | undefined = own && [{ detail: describeRefusal(own) }];
   for (const extension of layout.extensions) {
-    for (const { name, text, line } of extension.children) {
-      const url = MEDIA_FIELDS.has(name) && absoluteUrlOf(text);
-      if (!url) continue;
-      const isImage = extension.name === "image" || name === "thumbnail_loc";
-      const refusal = robots?.[isImage ? "image" : "video"].refusal(url);
-      if (refusal && siteOf(originOf(url)) === siteOf(origin))
-        yield { detail: describeRefusal(refusal), url: text, line };
+    for (const field of extension.children) {
+      const media = MEDIA_FIELDS.has(field.name) && absoluteUrlOf(field.text);
+      if (!media) continue;
+      const isImage = extension.name === "image" || field.name === "thumbnail_loc";
+      const refusal = (isImage ? robots.image : robots.video).refusal(media);
+      if (!refusal || siteOf(originOf(media)) !== siteOf(origin)) continue;
+      faults ??= [];
+      faults.push({ detail: describeRefusal(refusal), url: field.text, line: field.line });
     }
   }
+  return faults;
 }
 
 export const blockedByRobots: Checks = {
   file: ({ refusal }) => refusal && { detail: describeRefusal(refusal) },
-  entry(entry) {
-    const { url, host, layout } = entry;
-    const refusal = host.robots?.page.refusal(url);
-    const own = refusal && { detail: describeRefusal(refusal) };
-    return host.robots && layout.extensions.length > 0 ? [...(own ? [own] : []), ...blockedMedia(entry)] : own;
-  },
+  entry: blockedIn,
 };
 
 export const duplicateUrl: Checks = {
