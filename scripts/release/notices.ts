@@ -31,7 +31,10 @@ function folderOf(name: string, from: string): string {
 function noticeOf(folder: string): string {
   const { name, version, license } = manifestIn(folder);
   // A folder of data, such as pdf.js's character maps, may have a licence of its own.
-  const files = [...new Bun.Glob("{*,*/*}").scanSync(folder)].filter((file) => LICENCE.test(file)).sort();
+  const files = ["*", "*/*"]
+    .flatMap((pattern) => [...new Bun.Glob(pattern).scanSync(folder)])
+    .filter((file) => LICENCE.test(file))
+    .sort();
   const texts = files.map((file) => readFileSync(join(folder, file), "utf8").trim());
   return [`${name} ${version} (${license})`, ...texts].join("\n\n");
 }

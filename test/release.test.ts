@@ -1,0 +1,24 @@
+import { expect, test } from "bun:test";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { manifestOf } from "../scripts/release/manifest.ts";
+import { noticesOf } from "../scripts/release/notices.ts";
+import { PLATFORMS } from "../scripts/release/platforms.ts";
+import { temporaryFolder } from "./support/folders.ts";
+
+test("the notices hold the licences of packages, and of the data in them", async () => {
+  const root = join(import.meta.dir, "..");
+  const notices = noticesOf(root);
+  for (const file of ["zod/LICENSE", "pdfjs-dist/cmaps/LICENSE"]) {
+    expect(notices.includes((await Bun.file(join(root, "node_modules", file)).text()).trim())).toBe(true);
+  }
+});
+
+test.if(process.platform !== "win32")("a bundle starts though it was unpacked without execute bits", () => {
+  using folder = temporaryFolder();
+  writeFileSync(join(folder.path, "the scout"), '#!/bin/sh\necho "$@"', { mode: 0o600 });
+  const platform = PLATFORMS.find(({ system }) => system === "darwin");
+  const { command, args } = manifestOf(platform, "the scout").server.mcp_config;
+  const filled = args.map((word) => word.replace(/\$\{__dirname\}/, folder.path));
+  expect(Bun.spawnSync([command, ...filled]).stdout.toString()).toBe("--stdio\n");
+});
