@@ -53,7 +53,7 @@ export function helpFor(tool: Command | undefined): string {
   const parts = tool
     ? [`Usage: ${NAME} ${usageOf(tool)} [flags]`, `${tool.command.summary}.`, section("Flags", commandFlagsOf(tool))]
     : [
-        `${NAME} ${VERSION} tells what a web site holds, from its sitemaps.`,
+        `${NAME} ${VERSION} tells what a web site holds, says and has changed.`,
         `Usage:\n${row(NAME, "MCP over HTTP: POST /mcp, GET /health")}\n${row(`${NAME} --stdio`, "MCP over standard input and output")}\n${row(`${NAME} COMMAND ...`, "One tool from the shell; COMMAND --help shows its flags")}`,
         `Commands:\n${COMMANDS.map((each) => row(usageOf(each), each.command.summary)).join("\n")}`,
         section("Server flags", SERVER_FLAGS),

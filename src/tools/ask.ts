@@ -27,10 +27,11 @@ export const askSite = defineTool({
   name: "ask_site",
   title: "Ask a site a question",
   description:
-    "Answers a question from the text of one web site, such as a product's documentation: returns the passages that match best, code included. " +
-    "Use it first when you know the site but not the page. fetch on a result's url gives the rest of its section. " +
-    "It matches words, so use the site's language and terms. " +
-    "The first call reads the site, likeliest pages first; while coverage.pages_pending is above 0, a later call may find more. Later questions are instant.",
+    "Answers a question from the text of one web site, such as a product's documentation: gives the passages that match best, code included. " +
+    "Use it first when you know the site but not the page. " +
+    "It matches words, so ask in the site's language and terms. " +
+    "For the rest of a passage's section, give its url to fetch. " +
+    "The first call reads the site, likeliest pages first; while coverage.pages_pending is above 0, a later call may find more. Later questions are quick.",
   annotations: READS_THE_WEB,
   command: {
     name: "ask",

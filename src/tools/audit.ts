@@ -41,9 +41,10 @@ export const auditSitemaps = defineTool({
   name: "audit_sitemaps",
   title: "Audit a site's sitemaps, pages and links",
   description:
-    "Checks a site's sitemaps as a search engine would, for the site's owner: missing or broken files, malformed XML, bad URLs and dates, " +
-    "duplicates, robots.txt, hreflang and media tags. Each finding has a code, a count, a fix, and examples with file and line; " +
-    "the reply is under 20 KB. It always reads afresh, so call it again after a fix. It requests no pages unless a check_ option is set.",
+    "Finds faults in a web site's sitemaps and, with check_links, its broken links, for the site's owner. " +
+    "It checks as a search engine would: missing or broken files, malformed XML, bad URLs and dates, duplicates, robots.txt, hreflang and media tags. " +
+    "Each finding has a code, a count, a fix, and examples with file and line; the reply is under 20 KB. " +
+    "It always reads afresh, so call it again after a fix. It requests no pages unless a check_ option is set.",
   annotations: READS_THE_WEB,
   command: {
     name: "audit",

@@ -65,8 +65,10 @@ export const trackChanges = defineTool({
   name: "track_changes",
   title: "Track a site's changes",
   description:
-    "Tells which pages of a site were added, removed or changed since the last call; the first only stores a snapshot. " +
-    "Pass the last snapshot.id as since, and no change is lost. With against it compares two sites, as after a migration.",
+    "Tells which pages of a web site were added, removed or changed since an earlier call, by storing a snapshot each time. The first call has nothing to compare with. " +
+    "Pass the last snapshot.id as since, and no change is lost. " +
+    "With against it compares two sites instead, as after a migration. " +
+    "For the latest pages of a site that was never tracked, use build_crawl_frontier.",
   annotations: { ...READS_THE_WEB, readOnlyHint: false, idempotentHint: false },
   command: {
     name: "changes",

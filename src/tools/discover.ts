@@ -14,8 +14,7 @@ export const discoverSitemaps = defineTool({
   title: "Find a site's sitemap files",
   description:
     "Lists a web site's sitemap files, not its pages: those in robots.txt, at the usual paths and in indexes, or else its feeds and llms.txt. " +
-    "Use it when the files themselves matter, for instance to pick one for list_sitemap_urls. " +
-    "The other tools find the sitemaps on their own, so there is no need to call this first.",
+    "Use it only when the files themselves matter: other tools find them on their own.",
   annotations: READS_THE_WEB,
   command: {
     name: "discover",

@@ -82,9 +82,11 @@ export const fetchPage = defineTool({
   name: "fetch",
   title: "Read a page",
   description:
-    "Reads one URL and returns its main content as Markdown; PDFs become text. " +
-    "For one fact on a long page, give query or a #fragment. Otherwise it comes in pieces: pass next_start_index, or a heading's, as start_index. " +
-    "It obeys robots.txt and runs no JavaScript. If you know the site but not the page, use ask_site.",
+    "Reads one URL that you already have, and gives its main content as Markdown; PDFs become text. " +
+    "For one fact on a long page, give query or a #fragment. " +
+    "Otherwise a long page comes in pieces: pass next_start_index, or a heading's, as start_index. " +
+    "It obeys robots.txt and runs no JavaScript. " +
+    "If you know the site but not the page, do not guess a URL: use ask_site.",
   annotations: READS_THE_WEB,
   command: {
     name: "fetch",

@@ -20,10 +20,11 @@ export const buildCrawlFrontier = defineTool({
   name: "build_crawl_frontier",
   title: "Build a crawl frontier",
   description:
-    "Lists a web site's page URLs, ready to crawl: from all its sitemaps, or else its links, unique, filtered by rules and allowed by robots.txt. " +
-    'Use it for every URL of a section (rules.include, with a pattern from outline_site) or for what is new (rules.order "newest" with max_urls, or modified_since). ' +
-    "A site may have millions, so call outline_site first for its size, and use search_site to find pages on a topic. " +
-    "Pass meta.pagination.next_cursor back until it is null.",
+    "Lists the page URLs of a web site or of a section, ready to crawl: unique, allowed by robots.txt, and from all its sitemaps or else its links. " +
+    'For a section give rules.include; for the latest pages, rules.order "newest" with max_urls, or rules.modified_since. ' +
+    "Pass meta.pagination.next_cursor back until it is null. " +
+    "A site may have millions, so learn its size from outline_site first. " +
+    "To find one page, use search_site instead.",
   annotations: READS_THE_WEB,
   command: {
     name: "frontier",

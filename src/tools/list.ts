@@ -39,7 +39,7 @@ export const listSitemapUrls = defineTool({
   description:
     "Lists the entries of one sitemap file as written, in order and with duplicates: XML, text, RSS, Atom or llms.txt, gzipped or not. " +
     "An index lists its child sitemaps or, with recursive, their pages. It needs the file's own URL. " +
-    "To learn what a site holds use outline_site or search_site, and for a filtered list of its pages build_crawl_frontier.",
+    "For the pages of a whole site, use build_crawl_frontier.",
   annotations: READS_THE_WEB,
   command: {
     name: "list",

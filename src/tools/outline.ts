@@ -16,10 +16,11 @@ export const outlineSite = defineTool({
   name: "outline_site",
   title: "Outline a site",
   description:
-    "Start here with an unfamiliar web site. Gives its shape in under 8 KB, however large it is: how many URLs it has, its largest sections " +
-    "with counts, URL templates and samples, its languages, and how fresh it is. It reads sitemaps, or else follows links. " +
-    "Unless lastmod_trust is plausible, the site's dates cannot tell what is new. " +
-    "Call again with path to look inside a section, or pass a section's pattern to build_crawl_frontier as rules.include to list it.",
+    "Shows what a web site holds and how large it is, in under 8 KB: its count of URLs, its largest sections with URL templates and samples, its languages and how fresh it is. " +
+    "It reads sitemaps, or else follows links. " +
+    "Call again with path to look inside a section. " +
+    "To list a section, give its pattern to build_crawl_frontier as rules.include. " +
+    "Unless lastmod_trust is plausible, the site's dates cannot tell what is new.",
   annotations: READS_THE_WEB,
   command: {
     name: "outline",

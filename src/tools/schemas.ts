@@ -15,11 +15,12 @@ export interface JsonSchema {
   maximum?: number;
 }
 
-/** Without `$schema`, which some clients refuse, and without what says nothing. */
+/** Without `$schema`, which some clients refuse, and without the limits that only a mistake would meet. */
 function published(schema: z.ZodType): JsonSchema {
   const { $schema, ...rest } = z.toJSONSchema(schema, {
     io: "input",
     override({ jsonSchema }): void {
+      for (const limit of ["minLength", "maxLength", "maxItems"]) delete jsonSchema[limit];
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
     },

@@ -20,11 +20,11 @@ export const searchSite = defineTool({
   name: "search_site",
   title: "Search a site's URLs",
   description:
-    "Finds the pages of one web site that are about something, best first; then read them with fetch. " +
-    "It ranks all the site's URLs by the words in their addresses and in the titles that sitemaps, feeds, llms.txt or a crawl give, and prefers current documentation unless the query names a version or language. " +
-    "Pages under the path of url are favoured; rules.include keeps only a section. " +
-    "It does not see page text, so use the few words that a page's address or title would have, in the site's language. " +
-    "unmatched_words lists words that no result has: if they matter, try others. Later queries on a site are fast.",
+    "Finds the URL of a page on one web site, such as its pricing page or a product, by the words in addresses and titles, best first. " +
+    "It does not search page text, so it is quick even on millions of pages: give the few words that the address or title would have, in the site's language. " +
+    "For a question about what pages say, use ask_site. " +
+    "It favours pages under url, and current documentation unless the query names a version or language. " +
+    "unmatched_words lists words that no result has: if they matter, try others.",
   annotations: READS_THE_WEB,
   command: {
     name: "search",
