@@ -1,5 +1,4 @@
 // A site's text stays text: it cannot steer a terminal or run in a spreadsheet.
-import { isAscii } from "node:buffer";
 
 /** Control codes other than tabs and line breaks, and the marks that reorder what is shown. */
 const STEERING = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -10,10 +9,14 @@ export function safeText(text: string): string {
   return text.replace(STEERING, "\ufffd");
 }
 
-/** For URLs, one a line, which mean the same when percent-encoded. Bytes hold no ASCII control codes, and are seldom more than ASCII. */
+/** How those beyond ASCII begin in UTF-8. */
+const STEERING_LEADS = [[0xc2], [0xe2, 0x80], [0xe2, 0x81]].map((bytes) => Uint8Array.from(bytes));
+
+/** For URLs, one a line, which mean the same when percent-encoded. Bytes hold no ASCII control codes. */
 export function safeUrls(lines: string | Uint8Array): string | Uint8Array {
   if (typeof lines === "string") return lines.replace(STEERING, encodeURIComponent);
-  return isAscii(lines) ? lines : safeUrls(new TextDecoder().decode(lines));
+  const bytes = Buffer.from(lines.buffer, lines.byteOffset, lines.length);
+  return STEERING_LEADS.some((lead) => bytes.includes(lead)) ? safeUrls(bytes.toString()) : lines;
 }
 
 export function safeLine(text: string): string {
