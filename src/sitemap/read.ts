@@ -123,10 +123,11 @@ export async function readSitemap(input: Chunks, request: ReadRequest, scanners:
     const watched = check?.watch(content) ?? content;
     const utf8 = decoder.encoding === "utf-8" ? watched : asUtf8(watched, decoder);
     const isBlank = headBytes.every((byte) => byte <= SPACE);
+    const isCsv = /\bcsv\b/i.test(contentType ?? "") || /\.csv(?:$|\?)/i.test(request.address ?? "");
     const readText = syntax === "llms" ? readLlms : readTextList;
     const raw = await (syntax === "xml"
       ? scan(utf8, scanner, level, isBlank)
-      : readText(utf8, { head, withDetails: reaches(level, "details"), isCut }));
+      : readText(utf8, { head, isCsv, withDetails: reaches(level, "details"), isCut }));
     if (!raw) return undefined;
     // An XML file that reached its closing tag is whole, whatever became of the bytes behind it.
     const isShort = syntax === "xml" ? !raw.isClosed : isCut();

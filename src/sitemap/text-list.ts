@@ -109,6 +109,8 @@ class ListBuilder {
 export interface TextOptions {
   /** The start of the text. */
   head: string;
+  /** Whether its type or name says so. This decides only where the content leaves it open. */
+  isCsv: boolean;
   withDetails: boolean;
   isCut: () => boolean;
 }
@@ -139,10 +141,12 @@ export async function readLlms(chunks: Chunks, options: TextOptions): Promise<Ra
 export async function readTextList(chunks: Chunks, options: TextOptions): Promise<RawFile | undefined> {
   const list = new ListBuilder(options.withDetails);
   const table = mayBeTable(options.head) ? await import("./table.ts") : undefined;
-  const layout = table?.tableLayoutOf(options.head);
+  const layout = table?.tableLayoutOf(options.head, options.isCsv);
   if (table && layout) {
-    for await (const { line, cells, urlCell = "" } of table.rowsIn(chunks, layout, options.isCut)) {
-      list.addListed(urlCell, cells.join(layout.delimiter), line, urlCell.length <= MAX_LINE);
+    for await (const rows of table.rowsIn(chunks, layout, options.isCut)) {
+      for (const { line, cells, urlCell = "" } of rows) {
+        list.addListed(urlCell, cells.join(layout.delimiter), line, urlCell.length <= MAX_LINE);
+      }
     }
   } else if (options.head.split(LINE_BREAK).some(urlOfLine)) {
     await eachLine(chunks, options, (text, line, isWhole) => list.addListed(text, text, line, isWhole));

@@ -172,6 +172,8 @@ describe("text lists", () => {
     ["a cell of two lines", `Note,URL\n"Tea,\ngreen",${A}\nPots,${B}\n`],
     ["a comma without quotes before the URL", `Title,URL\nTea, green,${A}\nPots,${B}\n`],
     ["Markdown", `| Page | URL |\n|---|---|\n| Tea | ${A} |\n| Pots | ${B} |\n`],
+    ["a quotation in a bare cell", `"Green" tea\t${A}\nPots\t${B}\n`],
+    ["a space before a quoted cell", `Id, Title, URL\n1, "Tea, ""green"" tea", ${A}\n2, Pots, ${B}\n`],
     ["a total", `Page,Clicks\n${A},1\n${B},2\nTotal,3\n`],
     ["commas after the URLs", `${A},\n${B},\n`],
     ["one row of URLs", `${A},${B}`],
@@ -183,6 +185,12 @@ describe("text lists", () => {
   test("commas that belong to URLs make no table", async () => {
     const urls = [`${A},12345,tea.html`, `${B},67890,pots.html`, `${A}?both=${A},${B}`];
     expect((await read(`URL\n${urls.join("\n")}`)).locs).toEqual(urls);
+  });
+
+  test("where a comma may belong to the URL, the file's type decides", async () => {
+    const text = `${A},12\n${B},Pots\n`;
+    expect((await read(text)).locs).toEqual([`${A},12`, `${B},Pots`]);
+    expect((await read(text, { contentType: "text/csv" })).locs).toEqual([A, B]);
   });
 
   test("a row without a certain URL is counted, with its line", async () => {
@@ -284,6 +292,7 @@ test.each([
   ["%PDF-1.7\n\x01", "a PDF"],
   ["\x89PNG\r\n\x1a\n\0\0", "binary data"],
   [`# Rules\nUser-agent: *\nSitemap: ${A}`, "a robots.txt file"],
+  [`Hello.\nFor more, ${A} is the place.\nBye.`, "text without URLs"],
   ["Not found", "text without URLs"],
 ])("%j is no sitemap but %s", async (content, found) => {
   await expect(read(content)).rejects.toMatchObject({

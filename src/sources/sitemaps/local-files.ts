@@ -45,7 +45,7 @@ export class LocalFiles implements FileSource {
     if (options.isKnown?.(path)) return { kind: "known", url: path };
     try {
       const body = new ChunkReader((path === STANDARD_INPUT ? Bun.stdin : Bun.file(path)).stream());
-      const request = { level: this.#level };
+      const request = { level: this.#level, contentType: /\.csv$/i.test(path) ? "text/csv" : undefined };
       const content = await this.#visit.services.reader.read(body, request, this.#visit.call.signal);
       return "format" in content ? { kind: "file", url: path, file: content } : failed(url, notASitemap(content));
     } catch (error) {
