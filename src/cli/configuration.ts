@@ -32,6 +32,8 @@ export function parseFlags(args: string[], flags: Flag[], strict: boolean): { va
   try {
     return parseArgs({ args, options: Object.fromEntries(options), allowPositionals: true, strict });
   } catch (error) {
+    const needy = /^Option '(?:-\w, )?(--?[\w-]+)[^']*' argument/.exec((error as Error).message)?.[1];
+    if (needy) throw usageError(`${needy} needs a value. One that begins with a dash goes after "=".`);
     const unknown = /^Unknown option '-+([\w-]+)/.exec((error as Error).message)?.[1];
     const names = flags.map(({ name }) => name);
     throw usageError(

@@ -25,7 +25,11 @@ export interface CommandInvocation {
 
 function argumentValue(flag: ArgumentFlag, value: NonNullable<Values[string]>): unknown {
   const { name, type, isNegated, minimum = 0, maximum = Infinity, choices } = flag;
-  if (type === "integer") return checkedInteger(`--${name}`, String(value), minimum, maximum);
+  // A number that is out of range is left to the schema, which may know a remedy.
+  if (type === "integer")
+    return /^\d{1,15}$/.test(String(value))
+      ? Number(value)
+      : checkedInteger(`--${name}`, String(value), minimum, maximum);
   if (type === "boolean") return !isNegated;
   for (const text of [value].flat().map(String)) {
     // As from a shell variable that is not set. Passing over it would give another answer than was meant.
@@ -46,7 +50,8 @@ function positionalsOf({ command }: Command, words: string[], hasSites: boolean)
   const given = joins ? [...words.slice(0, last), words.slice(last).join(" ")] : words;
   if (given.length === wanted.length) return Object.fromEntries(wanted.map(([name], i) => [name, given[i]]));
   if (hasSites) throw usageError("--sites stands in for the target. Give one or the other.");
-  const labels = wanted.map(([, label]) => label).join(" and ") || "no argument";
+  if (wanted.length === 0) throw usageError(`${command.name} takes no argument. Run it alone.`);
+  const labels = wanted.map(([, label]) => label).join(" and ");
   const hint = given.length > wanted.length ? " Quote patterns and values that hold spaces." : "";
   throw usageError(`${command.name} takes ${labels}, but got ${counted(given.length, "argument")}.${hint}`);
 }

@@ -477,7 +477,7 @@ export interface Tools {
       rules?: {
         /** Patterns, like "/docs". */
         include?: string[];
-        /** Wins over include. */
+        /** Drop URLs that match a pattern. */
         exclude?: string[];
       };
       /** Follow links. auto: where no sitemap lists pages. */

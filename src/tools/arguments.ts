@@ -20,6 +20,7 @@ function describeProblem(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
   if (issue.code === "unrecognized_keys") {
     return `${name}: ${shortened(issue.keys.join(", "), 100)} is not known. Use only ${namesAt(schema, issue.path).join(", ")}.`;
   }
+  if (issue.code === "too_big" && issue.message.startsWith("Too big")) return `${name}: the limit is ${issue.maximum}.`;
   const isMissing = issue.code === "invalid_type" && issue.input === undefined;
   return isMissing ? `${name}: is required. Add it.` : `${name}: ${issue.message.replace("Invalid input: ", "")}.`;
 }

@@ -5,7 +5,7 @@ import { sizeAsJson } from "../base/limits.ts";
 import { safeText } from "../cli/safe-text.ts";
 import { parseTarget } from "../net/target.ts";
 import { DEFAULT_MAX_PAGES, maxPages } from "../sources/links/limits.ts";
-import { urlArgument, WITHOUT_PAGES } from "./arguments.ts";
+import { urlArgument } from "./arguments.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";
 
 const DEFAULT_LIMIT = 5;
@@ -38,7 +38,6 @@ export const askSite = defineTool({
     summary: "Answer a question with passages from a site's pages",
     positionals: { url: "URL", question: "QUESTION" },
     joinsWords: true,
-    flagHelp: WITHOUT_PAGES,
     draw,
     entries: { columns: () => ["url", "title", "heading", "text", "score"], of: ({ results }) => results },
   },

@@ -29,7 +29,7 @@ const input = z.strictObject({
   rules: z
     .strictObject({
       include: filterRules.include.describe('Patterns, like "/docs".'),
-      exclude: filterRules.exclude.describe("Wins over include."),
+      exclude: filterRules.exclude.describe("Drop URLs that match a pattern."),
     })
     .optional()
     .describe("Filters the answer, not the snapshot."),
