@@ -220,3 +220,15 @@ test("max_pages makes it incomplete", async () => {
   const { found, meta } = await auditOf(site(["/", "/a"], { "index.html": "", "a.html": "" }), { max_pages: 1 });
   expect([found, meta.coverage.complete, meta.coverage.pages_left]).toEqual([[], false, 1]);
 });
+
+test("a folder without pages is no pass", async () => {
+  const { found, meta } = await auditOf({ "notes.txt": "" }, { ignore: ["no_sitemap"] });
+  expect([found, meta.coverage.complete]).toEqual([[], false]);
+});
+
+test("exclude takes paths and full URLs", async () => {
+  const files = site(["/"], { "index.html": linksTo(["/api/a", "/login", "/dead"]) });
+  expect((await auditOf(files, { rules: { exclude: ["/api", "https://tea.test/log*"] } })).found).toEqual([
+    "link_broken /dead",
+  ]);
+});

@@ -105,9 +105,23 @@ test("what exclude matches is neither requested nor judged", async () => {
 test("a staging server is asked for production's links", async () => {
   using production = await serveSite();
   const at = (path: string) => production.origin + path;
-  const routes = { "/": page([at("/a"), at("/dead"), "/old"]), "/a": page([]), "/old": redirectTo(at("/a")) };
+  const routes = {
+    "/": page([at("/a"), at("/dead"), "/old"]),
+    "/a": page([]),
+    "/old": redirectTo(at("/new")),
+    "/new": page(["/lost"]),
+  };
   const { counts } = await crawl([at("/"), at("/a")], routes, { stands_for: production.origin });
-  expect([counts, production.requests]).toEqual([{ link_broken: 1 }, []]);
+  expect([counts, production.requests]).toEqual([{ link_broken: 2, page_not_listed: 1 }, []]);
+});
+
+test("the links of pages on a further host that serves a sitemap are checked too", async () => {
+  using shop = await serveSite({ "/sitemap.xml": urlset(["/cups"]), "/cups": page(["/dead"]) });
+  const { examples } = await crawl(["/"], {
+    "/robots.txt": `${ROBOTS}Sitemap: ${shop.origin}/sitemap.xml`,
+    "/": page([]),
+  });
+  expect(examples("link_broken")).toMatchObject([{ sitemap: `${shop.origin}/cups`, url: `${shop.origin}/dead` }]);
 });
 
 test("calling again carries on, and requests no page twice", async () => {

@@ -67,6 +67,10 @@ describe("check_pages", () => {
         htmlPage('<link rel="canonical" href="/elsewhere">'),
         tagged("otherbot: nofollow, noindex"),
         htmlPage("<h1>How to fix 404 Not Found</h1>", "<title>How to fix 404 Not Found | Tea</title>"),
+        htmlPage(
+          `<h1>What it means</h1>${"<p>Servers say so.</p>".repeat(200)}`,
+          "<title>404 Not Found - a guide</title>",
+        ),
         htmlPage("<h1>Lost - not found</h1>", "<title>Lost - not found</title>"),
         { headers: { "content-type": "text/plain" }, body: '<meta name="robots" content="noindex">' },
       ],

@@ -2,6 +2,7 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { ScoutError } from "../../base/errors.ts";
+import { decoderFor } from "../../bytes/decode.ts";
 
 export class FolderFiles {
   readonly root: string;
@@ -58,6 +59,13 @@ export class FolderFiles {
     } catch (error) {
       throw unreadable(this.pathOf(name), error);
     }
+  }
+
+  /** "" if there is no such file. */
+  text(name: string): string {
+    if (!this.has(name)) return "";
+    const bytes = this.read(name);
+    return decoderFor(bytes, undefined, "xml").decode(bytes);
   }
 
   /** The file that a static host serves for a decoded path, which is given without its first slash. */

@@ -98,7 +98,10 @@ export class FolderAudit implements PageAudit {
         `The sitemaps list ${counted(elsewhere, "URL")} on other hosts than the folder's, which only check_external requests.`,
       );
     if (left > 0) warnings.push(`max_pages left ${counted(left, "page")} unread. Leave it out to read them all.`);
-    const complete = unjudged.length + left === 0;
+    const isEmpty = site.pages().length === 0;
+    if (isEmpty)
+      warnings.push("The folder has no HTML file. Build the site first, and give the folder that is published.");
+    const complete = unjudged.length + left === 0 && !isEmpty;
     const home = graph.at(site.home);
     judgeListed(graph, findings);
     findings.examine("links", {

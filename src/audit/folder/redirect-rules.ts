@@ -34,7 +34,7 @@ export class RedirectRules {
 
   /** Rules that depend on a query, a country or a cookie are left out. */
   constructor(text: string) {
-    this.#rules = text.split(/\r?\n/).flatMap((line) => {
+    this.#rules = text.split(/[\r\n]+/).flatMap((line) => {
       const [, from, to, status = "301"] = RULE.exec(line) ?? [];
       return from ? { from: segmentsOf(from), to, status: Number(status) } : [];
     });

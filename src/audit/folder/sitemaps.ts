@@ -1,8 +1,7 @@
 // The robots.txt and the sitemaps of a folder.
 import { ScoutError } from "../../base/errors.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
-import { decoderFor } from "../../bytes/decode.ts";
-import { parseRobots, type RobotsFile } from "../../robots/rules.ts";
+import { parseRobots } from "../../robots/rules.ts";
 import type { Level } from "../../sitemap/file.ts";
 import { failed } from "../../sources/sitemaps/files.ts";
 import { LocalFiles } from "../../sources/sitemaps/local-files.ts";
@@ -13,11 +12,6 @@ import { filePathOf, type Mount, NO_HOST } from "./static-site.ts";
 
 const SITEMAP_FILE = /(?:^|\/)[^/]*site[-_]?map[^/]*\.(?:xml|txt)(?:\.gz)?$/i;
 const USUAL_NAME = /(?:^|\/)sitemap(?:[-_]?index)?\.xml$/i;
-
-function robotsIn(files: FolderFiles, origin: string): RobotsFile {
-  const bytes = files.has("robots.txt") ? files.read("robots.txt") : Buffer.alloc(0);
-  return parseRobots(decoderFor(bytes, undefined, "xml").decode(bytes), `${origin}/robots.txt`);
-}
 
 /**
  * The files that are named like sitemaps, likely indexes first: those at the top or, without any, those nearest to it.
@@ -41,7 +35,7 @@ function fileOf(url: string, files: FolderFiles, base: string | undefined): stri
 /** A walk of the folder's sitemaps that makes no request. */
 export function planForFolder(files: FolderFiles, level: Level, mount?: Mount): WalkPlan {
   const origin = mount?.origin ?? NO_HOST;
-  const robots = robotsIn(files, origin);
+  const robots = parseRobots(files.text("robots.txt"), `${origin}/robots.txt`);
   // Another site's sitemap may be declared here, and so may that of a neighbour on the same host.
   const isInFolder = (url: string): boolean =>
     fileOf(url, files, mount?.base) !== undefined ||

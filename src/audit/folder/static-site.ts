@@ -33,7 +33,7 @@ export class StaticSite implements Naming {
   constructor(files: FolderFiles, mount: Mount) {
     this.files = files;
     this.mount = mount;
-    this.#redirects = new RedirectRules(files.has("_redirects") ? files.read("_redirects").toString() : "");
+    this.#redirects = new RedirectRules(files.text("_redirects"));
   }
 
   get home(): string {

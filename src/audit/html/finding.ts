@@ -15,12 +15,12 @@ function item({ url, detail, ...place }: Example): Markup {
   const target = /^https?:\/\//i.test(url ?? "")
     ? html`<a href="${url}" rel="noreferrer">${url}</a>`
     : url && html`<span>${url}</span>`;
-  return html`<li>${target}<span>${detail}</span><span class="place">${nameOfPlace(place)}</span></li>`;
+  return html`<li>${target}<span class="place">${nameOfPlace(place)}</span><span>${detail}</span></li>`;
 }
 
 function block(examples: Example[], first: number, isOnly: boolean): Markup {
   const lines = examples.map(
-    ({ url, detail, ...place }) => `${url ? `${url}\n  ` : ""}${detail}\n  ${nameOfPlace(place)}\n`,
+    ({ url, detail, ...place }) => `${url ? `${url}\n  ` : ""}${nameOfPlace(place)}\n  ${detail}\n`,
   );
   const text = html`<pre>${lines.join("")}</pre>`;
   return isOnly ? text : html`<details><summary>${first} to ${first + examples.length - 1}</summary>${text}</details>`;
@@ -56,7 +56,7 @@ function commonestFiles({ occurrences }: Tally): Markup | undefined {
   const most = [...files].sort(([, a], [, b]) => b - a).slice(0, FILES_NAMED);
   if (files.size === 1) return html`<p class="faint">All are in ${most[0][0]}.</p>`;
   const named = most.map(([file, count], i) => html`${i > 0 && ", "}${file} (${count})`);
-  return html`<p class="faint">In ${counted(files.size, "file")}${most[0][1] > 1 && html`, most of all ${named}`}.</p>`;
+  return html`<p class="faint">In ${counted(files.size, "file")}${most[0][1] > 1 && html`${files.size > FILES_NAMED ? ", most of all" : ":"} ${named}`}.</p>`;
 }
 
 export function findingSection(tally: Tally): Markup {

@@ -49,13 +49,13 @@ function contents(tallies: Tally[]): Markup | false {
 export function htmlOf(report: FullReport): string {
   const { plan, tallies } = report;
   const { seed, isLocal, localOrigin } = plan.scope;
-  const site = isLocal && localOrigin ? `${localOrigin} (${seed})` : seed;
+  const site = (isLocal ? (localOrigin ?? seed) : seed).replace(/^https?:\/\/|\/$/g, "");
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="robots" content="noindex"><title>Audit of ${site}</title><style>${STYLE}</style></head>
 <body><h1>Audit of ${site}</h1>
-<p class="faint">${new Date().toISOString().slice(0, 16).replace("T", " ")} UTC · Sitemap Scout</p>
+<p class="faint">${new Date().toISOString().slice(0, 16).replace("T", " ")} UTC · ${isLocal && site !== seed && `${seed} · `}Sitemap Scout</p>
 ${verdict(report)}${totals(report)}${notes(report)}
 ${contents(tallies)}
 ${picture(plan, tallies)}

@@ -18,7 +18,7 @@ code, pre, .place { font: .85rem/1.45 ui-monospace, Menlo, Consolas, monospace; 
 .faint, .place, th { color: var(--faint); }
 .error { color: var(--error); } .warning { color: var(--warning); } .sound { color: var(--sound); }
 .verdict { font-size: 1.15rem; font-weight: 600; margin-top: 1rem; }
-.totals { display: grid; grid-template-columns: repeat(auto-fit, minmax(6rem, 1fr)); gap: .5rem; margin: 1rem 0; }
+.totals { display: grid; grid-template-columns: repeat(auto-fit, minmax(8rem, 1fr)); gap: .5rem; margin: 1rem 0; }
 .totals div { background: var(--wash); border-radius: .4rem; padding: .5rem .75rem; overflow-wrap: normal; }
 .totals b { display: block; font-size: 1.15rem; }
 table { border-collapse: collapse; width: 100%; }

@@ -3,21 +3,18 @@ import type { Call } from "../../base/call.ts";
 import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
 import { counted } from "../../base/words.ts";
 import type { HttpServices } from "../../http/visit.ts";
-import type { PageFacts } from "../../page/facts/index.ts";
-import { textLinesOf } from "../../page/facts/text-lines.ts";
-import { decodeHtml } from "../../page/markup/decode.ts";
 import type { AgentRules } from "../../robots/rules.ts";
 import { Crawl } from "../../sources/links/crawl.ts";
 import { MAX_PAGES } from "../../sources/links/limits.ts";
-import { type Answered, crawledPage, SiteLoader } from "../../sources/links/loader.ts";
 import { asDirectory, parentOf, Scope } from "../../sources/links/scope.ts";
-import type { CrawledPage, Loaded, Outcome } from "../../sources/links/types.ts";
+import type { Outcome } from "../../sources/links/types.ts";
 import { isAction, isAsset } from "../../sources/links/unwanted.ts";
 import type { Roots } from "../../sources/sitemaps/roots.ts";
 import type { Findings } from "../findings.ts";
 import { searchRulesOf } from "../search-rules.ts";
 import type { Entry } from "../subjects.ts";
-import { type Answer, SiteGraph, type Target } from "./graph.ts";
+import { loaderOf, type ReadPage } from "./crawl-loader.ts";
+import { SiteGraph, type Target } from "./graph.ts";
 import { answerToFailure, type LiveSite } from "./live-site.ts";
 import { OtherSites } from "./other-sites.ts";
 import {
@@ -31,8 +28,6 @@ import {
   unjudgedWarnings,
 } from "./page-audit.ts";
 import { askSite, Requests } from "./requests.ts";
-
-type ReadPage = CrawledPage & { answer: Answer; facts?: PageFacts };
 
 interface Begun {
   crawl: Crawl<ReadPage>;
@@ -95,22 +90,12 @@ export class CrawlAudit implements PageAudit {
     const staysHome = listed.some((url) => siteOf(originOf(url)) === typed);
     const origin = origins.findLast((each) => !staysHome || siteOf(each) === typed) as string;
     const directory = commonDirectory(this.#seed, origin, listed);
-    const loader = new SiteLoader((call) => site.downloader(call), { read: (answered) => this.#read(answered) });
+    const loader = loaderOf(site);
     const isPage = listed.length === 0 && origin === origins[0];
     const start = isPage ? this.#seed : directory;
     const plan = { start, directory, listed, loader, maxPages, include, exclude, atOnce: this.#atOnce };
     const crawl = new Crawl<ReadPage>({ ...plan, followsNofollow: true });
     return { crawl, scope: new Scope(directory), searchRules: robots && searchRulesOf(robots.file).page };
-  }
-
-  #read(answered: Answered): Loaded<ReadPage> {
-    const { answer, facts } = this.#site.read(answered);
-    if (answer.kind === "redirect") return { redirect: answer.to, status: answered.status };
-    if (!facts || answered.kind !== "page") return { page: { answer, links: [], text: () => "" } };
-    const page = crawledPage(facts, () => textLinesOf(decodeHtml(answered)), answered.headers);
-    // An alternate may be the only way to a translation.
-    const links = [...facts.links, ...facts.signals.alternates].map(({ url }) => ({ url: this.#site.addressOf(url) }));
-    return { page: { ...page, links, answer, facts } };
   }
 
   #record(outcome: Outcome<ReadPage>): void {
@@ -138,6 +123,9 @@ export class CrawlAudit implements PageAudit {
   async #askForTheRest(crawl: Crawl<ReadPage>, call: Call): Promise<void> {
     const [site, graph] = [this.#site, this.graph];
     const { left } = crawl.counts();
+    // The crawl reads no listed page on a further host of the site, nor one whose name looks like an action's.
+    const wantsLinksOf = ({ listing, address }: Target): boolean =>
+      listing !== undefined && crawl.judge(address).refusal !== undefined;
     const ask = async (target: Target): Promise<void> => {
       const { refusal } = crawl.judge(target.address);
       if (!isAsset(target.address) && refusal !== "robots") {
@@ -146,8 +134,10 @@ export class CrawlAudit implements PageAudit {
         if (isFull || (!refusal && left > 0)) return;
         this.#requested.add(target);
       }
-      await askSite(target, { site, graph, call }, (address) => !isAction(address));
+      await askSite(target, { site, graph, call, mayFollow: (address) => !isAction(address), wantsLinksOf });
     };
+    await this.#requests.answer(this.#unanswered(), call, ask);
+    // Once more, for the links of those pages.
     await this.#requests.answer(this.#unanswered(), call, ask);
   }
 

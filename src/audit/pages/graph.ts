@@ -77,12 +77,12 @@ export class SiteGraph {
   readonly targets = new Map<string, Target>();
   readonly listed: Target[] = [];
   readonly #byUrl = new Map<string, Target>();
-  readonly #isExcluded: UrlMatcher | undefined;
+  readonly isExcluded: UrlMatcher;
   #anchorBytes = 0;
 
-  constructor(naming: Naming, isExcluded?: UrlMatcher) {
+  constructor(naming: Naming, isExcluded: UrlMatcher = () => false) {
     this.naming = naming;
-    this.#isExcluded = isExcluded;
+    this.isExcluded = isExcluded;
   }
 
   get bytes(): number {
@@ -96,7 +96,7 @@ export class SiteGraph {
     const address = this.naming.addressOf(url);
     const target = this.targets.getOrInsertComputed(address, () => new Target(address, url));
     this.#byUrl.set(url, target);
-    if (this.#isExcluded?.(url)) target.answer ??= { kind: "excluded" };
+    if (this.isExcluded(url) || this.isExcluded(this.naming.shown(address))) target.answer ??= { kind: "excluded" };
     return target;
   }
 

@@ -1,7 +1,8 @@
 // Asks a live site, and the hosts that it links to, for one address after another.
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
-import { originOf, siteOf } from "../../base/urls.ts";
+import { LANGUAGE_TAG } from "../../base/languages.ts";
+import { originOf, pathEndOf, siteOf } from "../../base/urls.ts";
 import { blockedError } from "../../http/blocked.ts";
 import { PageDownloader, type PageOutcome } from "../../http/pages.ts";
 import type { Visit } from "../../http/visit.ts";
@@ -10,6 +11,7 @@ import { mayBeHtml } from "../../sources/links/loader.ts";
 import { tidied } from "../../sources/links/tidy.ts";
 import { causeOf } from "../checks/files.ts";
 import { comparable } from "../values.ts";
+import { pageKeyOf } from "./editions.ts";
 import type { Answer, Naming } from "./graph.ts";
 import { traitsOf } from "./traits.ts";
 
@@ -25,6 +27,7 @@ const NO_VERDICT = new Map<unknown, string>([
 ]);
 /** The causes for which not even robots.txt can be had from a host that is gone. */
 const HOST_IS_GONE = /^(?:dns|tls|connection_refused|no_answer|not_http)$/;
+const LANGUAGE_DIRECTORY = new RegExp(`/${LANGUAGE_TAG}$`, "i");
 /** No site has a page here. */
 const UNKNOWN_NAME = "sitemap-scout-probe-of-an-unknown-address";
 
@@ -61,7 +64,7 @@ export class LiveSite implements Naming {
   readonly #sites = new Set<string>();
   readonly #downloaders = new WeakMap<Call, PageDownloader>();
   /** For each origin, the page that an unknown address gets in place of a 404. */
-  readonly #standIns = new Map<string, Likeness | undefined>();
+  readonly #standIns = new Map<string, (Likeness & { directory: string }) | undefined>();
 
   constructor(visitOf: (call: Call) => Visit, reroute: (url: string) => string, wants: Wants) {
     this.#visitOf = visitOf;
@@ -111,7 +114,7 @@ export class LiveSite implements Naming {
     // Where scripts draw every page, all look alike.
     const isTelling =
       facts && facts.signals.textLength > 0 && !facts.signals.needsScripts && !facts.signals.redirectsTo;
-    this.#standIns.set(origin, isTelling ? this.#likenessOf(facts, got.url) : undefined);
+    this.#standIns.set(origin, isTelling ? { ...this.#likenessOf(facts, got.url), directory } : undefined);
   }
 
   #likenessOf({ fingerprint, signals }: PageFacts, url: string): Likeness {
@@ -122,7 +125,9 @@ export class LiveSite implements Naming {
   /** Many sites give their home page for any address, and that page is not missing itself. */
   #isStandIn(facts: PageFacts, url: string): boolean {
     const standIn = this.#standIns.get(originOf(url));
-    if (!standIn || /^\/(?:index\.\w+)?$/.test(new URL(url).pathname)) return false;
+    if (!standIn) return false;
+    const key = pageKeyOf(url.slice(0, pathEndOf(url)));
+    if ([key, key.replace(LANGUAGE_DIRECTORY, "")].includes(pageKeyOf(standIn.directory))) return false;
     const { text, isOwnCanonical } = this.#likenessOf(facts, url);
     return text === standIn.text && (standIn.isOwnCanonical || !isOwnCanonical);
   }

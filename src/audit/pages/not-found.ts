@@ -18,7 +18,7 @@ const SAYS_NOT_FOUND = new RegExp(
 const NAMED_NOT_FOUND = /(?<![\da-z])404(?![\da-z])|not[-_]?found/i;
 /** Between a page's name and the site's. */
 const TITLE_SEPARATOR = /\s[-|–—·•]\s/;
-/** Characters. A longer page at an address that says 404 is about that error, and is not one. */
+/** Characters. A longer page may be about the error, and not be one. */
 const LONGEST_ERROR_PAGE = 1500;
 
 function saysOnlyThat(text: string | undefined): boolean {
@@ -41,9 +41,12 @@ export function notFoundNotice(
   { title, heading, documentTitle, textLength }: PageSignals,
   url: string,
 ): string | undefined {
-  if (textLength > LONGEST_ERROR_PAGE && isNamedNotFound(url)) return undefined;
+  const isLong = textLength > LONGEST_ERROR_PAGE;
+  if (isLong && isNamedNotFound(url)) return undefined;
   const parts = documentTitle?.split(TITLE_SEPARATOR) ?? [];
-  // Of two parts, the other is the site's name unless the heading gives the whole title.
-  const withoutSiteName = parts.length === 2 && heading !== documentTitle ? parts : [];
-  return [heading, documentTitle, title, ...withoutSiteName].find(saysOnlyThat);
+  // The rest of a title may be the site's name, or the rest of an article's.
+  const mayNameSite = heading === undefined || (!isLong && heading !== documentTitle);
+  return [heading, documentTitle, ...(mayNameSite ? [title, ...(parts.length === 2 ? parts : [])] : [])].find(
+    saysOnlyThat,
+  );
 }

@@ -31,36 +31,44 @@ export class Requests {
   }
 }
 
-function recordChain(start: Target, got: PageOutcome, site: LiveSite, graph: SiteGraph): void {
+export interface Asking {
+  site: LiveSite;
+  graph: SiteGraph;
+  call: Call;
+  /** Whether a redirect to this address of the site may be followed. By default all are. */
+  mayFollow?(address: string): boolean;
+  /** Whether the links of the page that answers are wanted. */
+  wantsLinksOf?(page: Target): boolean;
+}
+
+function recordChain(start: Target, got: PageOutcome, { site, graph, wantsLinksOf }: Asking): void {
   let target = start;
   for (const { url } of got.redirects) {
     graph.record(target, { kind: "redirect", to: url });
     target = graph.at(url);
   }
-  if (got.kind !== "vetoed") graph.record(target, site.read(got).answer);
+  if (got.kind === "vetoed") return;
+  const { answer, facts } = site.read(got);
+  graph.record(target, answer);
+  if (facts && wantsLinksOf?.(target)) graph.addLinks(target, facts);
 }
 
-/** Requests one of the site's own addresses, and follows its redirects as far as `mayFollow` allows. */
-export async function askSite(
-  start: Target,
-  { site, graph, call }: { site: LiveSite; graph: SiteGraph; call: Call },
-  mayFollow: (address: string) => boolean = () => true,
-): Promise<void> {
+/** Requests one of the site's own addresses, and follows its redirects on the site. */
+export async function askSite(start: Target, asking: Asking): Promise<void> {
+  const { site, graph, call, mayFollow } = asking;
   const follows = (next: string): boolean => {
     const address = site.addressOf(next);
-    return site.isOwn(address) && mayFollow(address) && !graph.find(next)?.answer;
+    return (
+      site.isOwn(address) && mayFollow?.(address) !== false && !graph.isExcluded(next) && !graph.find(next)?.answer
+    );
   };
-  let got = await site.downloader(call).download(start.address, { follows });
-  checkRequested(got);
-  recordChain(start, got, site, graph);
-  // A `meta` refresh goes on in the same chain, which bounds its length.
-  for (
-    let end = graph.endOf(start);
-    got.kind === "page" && !end.answer && follows(end.address);
-    end = graph.endOf(start)
-  ) {
-    got = await site.downloader(call).download(end.address, { follows, after: got });
-    checkRequested(got);
-    recordChain(start, got, site, graph);
-  }
+  let address = start.address;
+  let after: PageOutcome | undefined;
+  do {
+    after = await site.downloader(call).download(address, { follows, after });
+    checkRequested(after);
+    recordChain(start, after, asking);
+    // A `meta` refresh goes on in the same chain, which bounds its length.
+    address = graph.endOf(start).address;
+  } while (after.kind === "page" && follows(address));
 }

@@ -19,11 +19,9 @@ export class SampleAudit implements PageAudit {
   readonly #sample: PageSample;
   readonly graph: SiteGraph;
   readonly #requests: Requests;
-  readonly #isExcluded: UrlMatcher | undefined;
   readonly #passedOver = { elsewhere: 0, forbidden: 0 };
 
   constructor(wanted: number, site: LiveSite, services: HttpServices, isExcluded?: UrlMatcher) {
-    this.#isExcluded = isExcluded;
     this.#wanted = wanted;
     this.#site = site;
     this.#services = services;
@@ -37,7 +35,7 @@ export class SampleAudit implements PageAudit {
   }
 
   offer({ url, place, host: { robotsTxt } }: Entry, isNew: boolean): void {
-    if (!isNew || this.#isExcluded?.(url)) return;
+    if (!isNew || this.graph.isExcluded(url)) return;
     const { ignoreRobots, userAgent } = this.#services;
     if (!robotsTxt) this.#passedOver.elsewhere++;
     else if (ignoreRobots || (!robotsTxt.isUnavailable && robotsTxt.file.forAgent(userAgent).allows(url))) {
