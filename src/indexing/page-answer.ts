@@ -55,7 +55,7 @@ async function converted(
   const followed = page.isNofollow ? [] : page.links.filter((link) => !link.isNofollow);
   const onward = [...new Set(followed.map((link) => withoutFragment(link.url)))].join("\n");
   const { canonical, needsScripts } = page;
-  const answer: PageAnswer = { kind: "page", links: onward, canonical, needsScripts, validators, digest };
+  const answer: PageAnswer = { kind: "page", title, links: onward, canonical, needsScripts, validators, digest };
   return { page: { ...page, answer, document: { title, contentType, content, headings, links } } };
 }
 

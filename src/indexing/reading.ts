@@ -146,8 +146,9 @@ export class Reading {
     await this.#readThrough(crawl);
     const report = this.#report(true);
     await sweep(services.store, call, { site, request, report, since: this.#since, crawl });
-    if (excess || report.coverage.pages_read === 0) return;
-    if (hasFailures(report)) report.standsUntil = isRetry ? Math.min(report.standsUntil, Date.now() + RETRY_MS) : 0;
+    // What cannot stand in for another reading is kept all the same, as it may have outdated the one before.
+    if (excess || report.coverage.pages_read === 0 || (hasFailures(report) && !isRetry)) report.standsUntil = 0;
+    else if (hasFailures(report)) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
     await services.store.write("keepReading", { ...key, report, reached: [...this.#reached] }, call.signal);
   }
 
@@ -165,6 +166,7 @@ export class Reading {
       arrival = { url: outcome.url, page: outcome.kind === "page" ? outcome.page : undefined };
     }
     await this.flush();
+    this.#loader.lookAgain();
     return arrival;
   }
 

@@ -8,6 +8,7 @@ import type { Services } from "../services.ts";
 import { SiteLoader } from "../sources/links/loader.ts";
 import { withoutFragment } from "../sources/links/tidy.ts";
 import type { Loaded, PageLoader } from "../sources/links/types.ts";
+import { hashOfUrl } from "../store/pages/blobs.ts";
 import type { StoredAddress } from "../store/pages/types.ts";
 import { isReadable, pageFromStore, type ReadPage, readAnswered } from "./page-answer.ts";
 
@@ -27,6 +28,7 @@ export class StoreLoader implements PageLoader<ReadPage> {
   /** What the store has for the addresses that are being requested. */
   readonly #stale = new Map<string, StoredAddress | undefined>();
   readonly #servedFromStore = new Set<string>();
+  #hashes: Promise<Set<number>> | undefined;
 
   constructor(services: Services, options: StoreLoaderOptions) {
     const { converter, ignoreRobots, userAgent } = services;
@@ -53,6 +55,11 @@ export class StoreLoader implements PageLoader<ReadPage> {
     return this.#servedFromStore.has(url);
   }
 
+  /** To be called once the reading has stored addresses that it will load again. */
+  lookAgain(): void {
+    this.#hashes = undefined;
+  }
+
   rulesOf(origin: string, call: Call): Promise<AgentRules | undefined> {
     return this.#fromSite.rulesOf(origin, call);
   }
@@ -71,7 +78,9 @@ export class StoreLoader implements PageLoader<ReadPage> {
     request: () => Promise<Loaded<ReadPage>>,
   ): Promise<Loaded<ReadPage>> {
     const { site, since } = this.#options;
-    const stored = await this.#services.store.read("findAddress", { site, url }, call.signal);
+    const { store } = this.#services;
+    const mayBeStored = (await this.#storedHashes(call)).has(hashOfUrl(url));
+    const stored = mayBeStored ? await store.read("findAddress", { site, url }, call.signal) : undefined;
     if (stored && stored.checkedAt >= since && stored.answer.kind !== distrusted) return this.#serve(url, stored, call);
     this.#servedFromStore.delete(url);
     this.#stale.set(url, stored);
@@ -84,6 +93,14 @@ export class StoreLoader implements PageLoader<ReadPage> {
       ...loaded,
       follow: (later) => this.#load(withoutFragment(redirect), later, "redirect", () => follow(later)),
     };
+  }
+
+  /** They spare a first reading a look-up for each page. */
+  #storedHashes(call: Call): Promise<Set<number>> {
+    this.#hashes ??= this.#services.store
+      .read("addressHashes", this.#options.site, call.signal)
+      .then((all) => new Set(all));
+    return this.#hashes;
   }
 
   #serve(url: string, stored: StoredAddress, call: Call): Loaded<ReadPage> {

@@ -1,7 +1,7 @@
 // Page text in the store: a cache of what sites answered, with an index of its passages.
 
 import type { Database } from "bun:sqlite";
-import { addressesOlderThan, dropAddresses, findAddress, updateAddresses } from "./pages/addresses.ts";
+import { addressesOlderThan, addressHashes, dropAddresses, findAddress, updateAddresses } from "./pages/addresses.ts";
 import { countPages, pagesAt, urlsInScope } from "./pages/contents.ts";
 import { findListing, findReading, keepListing, keepReading } from "./pages/readings.ts";
 import { searchPages } from "./pages/search.ts";
@@ -53,6 +53,7 @@ export const PAGES: StorePart = {
 };
 
 export const PAGE_READS = {
+  addressHashes,
   addressesOlderThan,
   countPages,
   findAddress,

@@ -34,7 +34,7 @@ export function classify({ bytes, contentType }: PageSource): Classification {
   const named = contentType?.trim().toLowerCase().match(MEDIA_TYPE)?.[0];
   const declared = named && !GENERIC.test(named) ? named : undefined;
   const head = bytes.subarray(0, SAMPLE_BYTES);
-  const latin1 = String.fromCharCode(...head);
+  const latin1 = Buffer.from(head).toString("latin1");
   const isPdf = declared === "application/pdf" ? latin1.includes("%PDF-") : /^\s*%PDF-\d/.test(latin1);
   if (isPdf) return { mediaType: "application/pdf", kind: "pdf" };
 

@@ -1,5 +1,5 @@
 import type { Database } from "bun:sqlite";
-import { packed, unpacked } from "./blobs.ts";
+import { hashOfUrl, packed, unpacked } from "./blobs.ts";
 import { index, unindex } from "./indexer.ts";
 import { beginWriting, revise, siteDropped } from "./sites.ts";
 import type { AddressUpdate, PageDocument, StoredAddress } from "./types.ts";
@@ -28,6 +28,12 @@ export function findAddress(db: Database, { site, url }: { site: number; url: st
   if (!row) return undefined;
   const content = documentOf(db, row.id)?.content ?? "";
   return { checkedAt: row.checked_at, answer: unpacked(row.answer), entry: row.entry ?? undefined, content };
+}
+
+export function addressHashes(db: Database, site: number): Int32Array {
+  return Int32Array.from(db.query("SELECT url FROM addresses WHERE site = ?").values(site), ([url]) =>
+    hashOfUrl(url as string),
+  );
 }
 
 function update(db: Database, site: number, { url, checkedAt: at, answer, document, entry }: AddressUpdate): void {

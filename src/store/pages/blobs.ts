@@ -14,3 +14,7 @@ export function bytesOf(numbers: Int32Array): Uint8Array {
 export function numbersOf(blob: Uint8Array): Int32Array {
   return new Int32Array(blob.buffer, blob.byteOffset, blob.length / 4);
 }
+
+export function hashOfUrl(url: string): number {
+  return Bun.hash.xxHash32(url) | 0;
+}

@@ -2,7 +2,7 @@
 
 import type { Database } from "bun:sqlite";
 import { directoryOf, Scope } from "../../sources/links/scope.ts";
-import { bytesOf, numbersOf, packed, unpacked } from "./blobs.ts";
+import { bytesOf, hashOfUrl, numbersOf, packed, unpacked } from "./blobs.ts";
 import { beginWriting, findSite, type SiteKey } from "./sites.ts";
 import type { Listing, ReadingReport } from "./types.ts";
 
@@ -14,14 +14,10 @@ export interface ReadingKey {
 
 interface ReadingRow extends ReadingKey {
   report: string;
-  reached: Uint8Array;
+  id: number;
 }
 
 type At<Key> = Key & { site: number };
-
-function hashOf(url: string): number {
-  return Bun.hash.xxHash32(url) | 0;
-}
 
 export function findListing(
   db: Database,
@@ -41,7 +37,7 @@ export function keepListing(db: Database, { site, start, listing }: At<{ start: 
 export function findReading(db: Database, key: SiteKey & ReadingKey): At<{ report?: ReadingReport }> | undefined {
   const site = findSite(db, key);
   if (site === undefined) return undefined;
-  const select = "SELECT start, choice, report, reached FROM readings WHERE site = ? AND choice IN (?, '')";
+  const select = "SELECT rowid AS id, start, choice, report FROM readings WHERE site = ? AND choice IN (?, '')";
   const rows = db.query<ReadingRow, [number, string]>(select).all(site, key.choice);
   const own = rows.find(({ start, choice }) => start === key.start && choice === key.choice);
   const ownReport: ReadingReport | undefined = own && JSON.parse(own.report);
@@ -50,7 +46,8 @@ export function findReading(db: Database, key: SiteKey & ReadingKey): At<{ repor
     const report: ReadingReport = JSON.parse(row.report);
     if (!report.coverage.complete || report.standsUntil <= Date.now()) continue;
     if (row.start === key.start) return { site, report };
-    if (!numbersOf(row.reached).includes(hashOf(key.start))) continue;
+    const [[reached]] = db.query("SELECT reached FROM readings WHERE rowid = ?").values(row.id);
+    if (!numbersOf(reached as Uint8Array).includes(hashOfUrl(key.start))) continue;
     const urls = db.query("SELECT url FROM pages WHERE site = ?").values(site);
     const directory = directoryOf(key.start, urls.flat() as string[]);
     if (new Scope(report.directory).has(directory)) return { site, report: { ...report, directory } };
@@ -64,6 +61,6 @@ export function keepReading(
   { site, start, choice, report, reached }: At<ReadingKey & { report: ReadingReport; reached: string[] }>,
 ): void {
   beginWriting(db, site);
-  const hashes = bytesOf(Int32Array.from(reached, hashOf));
+  const hashes = bytesOf(Int32Array.from(reached, hashOfUrl));
   db.query("REPLACE INTO readings VALUES (?, ?, ?, ?, ?)").run(site, start, choice, JSON.stringify(report), hashes);
 }

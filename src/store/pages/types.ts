@@ -27,6 +27,7 @@ export interface PageDocument {
 /** What a crawl needs to pass through a page again without asking for it. */
 export interface PageAnswer {
   kind: "page";
+  title?: string;
   /** The addresses that it links to, one a line. */
   links: string;
   canonical?: string;
