@@ -33,7 +33,10 @@ type Job<Page> = Hop<Page> | { probe: Probe };
 
 export class Crawl<Page extends CrawledPage = CrawledPage> {
   readonly #plan: CrawlPlan<Page>;
-  readonly #ahead = new ReadAhead<Job<Page>, Loaded<Page> | null>((job, call) => this.#load(job, call));
+  readonly #ahead = new ReadAhead<Job<Page>, Loaded<Page> | null>(
+    (job, call) => this.#load(job, call),
+    (loaded) => (loaded && "page" in loaded ? (loaded.page.bytes ?? 0) : 0),
+  );
   readonly #ready: Outcome<Page>[] = [];
   readonly #entries = new Entries();
   readonly #tally = new Tally();
@@ -125,6 +128,7 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
   get bytes(): number {
     return (
       (this.#leads ? this.#leads.bytes + this.#leads.traps.bytes : 0) +
+      this.#ahead.bytes +
       this.#entries.bytes +
       100 * (this.#listed.length + this.#redirects.size)
     );

@@ -2,6 +2,8 @@
 
 import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
+import { MIB } from "../../base/limits.ts";
+import { Sweeper } from "../../base/sweeper.ts";
 import { blockedError } from "../../http/blocked.ts";
 import type { PageDownloader, PageOutcome, PageValidators } from "../../http/pages.ts";
 import { classify } from "../../page/convert/media-type.ts";
@@ -14,6 +16,7 @@ import type { AgentRules } from "../../robots/rules.ts";
 import { withoutFragment } from "./tidy.ts";
 import type { CrawledPage, Loaded, PageLoader } from "./types.ts";
 
+const BYTES_PER_SWEEP = 48 * MIB;
 /** What a person reads, as opposed to data and downloads. */
 const DOCUMENT_TYPE =
   /^\s*(?:text\/(?:plain|(?:x-)?markdown)|application\/(?:(?:x-)?pdf|msword|rtf|vnd\.(?:ms-|openxml|oasis)))/i;
@@ -71,12 +74,14 @@ export function readLinks(answered: Answered, wants: Wants = { links: true }): L
   const page: ScannedPage = crawledPage(facts, () => textLinesOf(html), headers);
   page.canonical ??= headers.has("link") ? canonicalsOfHeader(headers.get("link") ?? "", url)[0] : undefined;
   page.facts = facts;
+  page.bytes = answered.bytes.length;
   return { page };
 }
 
 export class SiteLoader<Page = ScannedPage> implements PageLoader<Page> {
   readonly #open: (call: Call) => PageDownloader;
   readonly #options: LoaderOptions<Page>;
+  readonly #sweeper = new Sweeper(BYTES_PER_SWEEP);
   readonly #downloaders = new WeakMap<Call, PageDownloader>();
 
   /** A crawl may outlive a call, and a downloader serves one. */
@@ -101,6 +106,7 @@ export class SiteLoader<Page = ScannedPage> implements PageLoader<Page> {
     const downloader = this.#downloaders.getOrInsertComputed(call, this.#open);
     const outcome = await downloader.download(url, { follows: () => false, validators: validatorsOf?.(url), after });
     if (outcome.kind === "failed") throw outcome.error;
+    if (outcome.kind === "page") this.#sweeper.did(outcome.bytes.length);
     const loaded =
       outcome.kind === "vetoed"
         ? { redirect: outcome.next, status: outcome.status }

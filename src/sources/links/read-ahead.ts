@@ -3,8 +3,12 @@
 import type { Call } from "../../base/call.ts";
 import { type Reason, ScoutError } from "../../base/errors.ts";
 
+import { MIB } from "../../base/limits.ts";
+
 /** A page that answers 429 in so many calls has failed, or the crawl could never pass it. */
 const MAX_REFUSED_CALLS = 3;
+/** No more loads are begun while the results that wait are larger than this. */
+const MAX_WAITING_BYTES = 4 * MIB;
 const ENDED_WITH_ITS_CALL: (Reason | undefined)[] = ["cancelled", "deadline"];
 
 interface Slot<Job, Result> {
@@ -12,19 +16,24 @@ interface Slot<Job, Result> {
   /** The call that it was begun for, and its end. */
   run?: { call: Call; ended: Promise<void> };
   result?: Result | ScoutError;
+  bytes: number;
   refusals: number;
 }
 
 export class ReadAhead<Job, Result> {
   atOnce = 1;
+  /** Of the results that wait. */
+  bytes = 0;
+  readonly #sizeOf: (result: Result) => number;
   readonly #load: (job: Job, call: Call) => Promise<Result>;
   readonly #slots: Slot<Job, Result>[] = [];
   #running = 0;
   /** The call that is being served. Without one, nothing more is begun. */
   #call: Call | undefined;
 
-  constructor(load: (job: Job, call: Call) => Promise<Result>) {
+  constructor(load: (job: Job, call: Call) => Promise<Result>, sizeOf: (result: Result) => number) {
     this.#load = load;
+    this.#sizeOf = sizeOf;
   }
 
   get length(): number {
@@ -32,7 +41,7 @@ export class ReadAhead<Job, Result> {
   }
 
   add(job: Job): void {
-    this.#slots.push({ job, run: undefined, result: undefined, refusals: 0 });
+    this.#slots.push({ job, run: undefined, result: undefined, bytes: 0, refusals: 0 });
   }
 
   /** Loads under way go on, and their results are kept. */
@@ -52,6 +61,7 @@ export class ReadAhead<Job, Result> {
       const result = slot.result as Result | ScoutError;
       if (!(result instanceof ScoutError && this.#deservesAnotherTry(slot, result, run.call))) {
         this.#slots.shift();
+        this.bytes -= slot.bytes;
         return { job: slot.job, result };
       }
       slot.run = slot.result = undefined;
@@ -69,7 +79,8 @@ export class ReadAhead<Job, Result> {
 
   #beginMore(): void {
     for (const slot of this.#slots) {
-      if (!this.#call || this.#call.signal.aborted || this.#running >= this.atOnce) return;
+      const isFull = this.#running >= this.atOnce || this.bytes > MAX_WAITING_BYTES;
+      if (isFull || !this.#call || this.#call.signal.aborted) return;
       if (!slot.run) this.#begin(slot, this.#call);
     }
   }
@@ -77,6 +88,8 @@ export class ReadAhead<Job, Result> {
   #begin(slot: Slot<Job, Result>, call: Call): void {
     const end = (result: Result | ScoutError): void => {
       slot.result = result;
+      slot.bytes = result instanceof ScoutError ? 0 : this.#sizeOf(result);
+      this.bytes += slot.bytes;
       this.#running--;
       this.#beginMore();
     };

@@ -4,7 +4,6 @@ import { HashSet } from "../../../base/hash-set.ts";
 
 /** Past this the memory starts afresh, which costs a trap's first page once more. */
 const MAX_BLOCKS = 1_000_000;
-const NEWLINE = 10;
 
 const DATE_WORDS = `january february march april may june july august september october november december jan feb mar
   apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun am pm`;
@@ -18,27 +17,36 @@ interface Block {
   length: number;
 }
 
-/** Tells of each word that has no digit, and of each line's end. Counters, times and tokens all have digits. */
-function scanWords(text: string, onWord: (hash: number, length: number) => void, onLineEnd?: () => void): void {
-  let [hash, length, hasDigit] = [0, 0, false];
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : NEWLINE;
-    const isDigit = (code ^ 0x30) <= 9;
-    if (code > 0x7f || ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a)) {
-      hash = Math.imul(hash ^ (code | 0x20), 0x9e3779b1) ^ (hash >>> 15);
-      length++;
-      // Scripts without spaces would lose a whole sentence to one digit.
-      if (code < 0x2e80) continue;
-      hasDigit = false;
-    } else if (isDigit) {
-      hasDigit = true;
-      continue;
+const [OTHER, LETTER, DIGIT] = [0, 1, 2];
+const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return /[a-z]/i.test(character) ? LETTER : /\d/.test(character) ? DIGIT : OTHER;
+});
+/** From here on, scripts use no spaces, so each character is a word. */
+const FIRST_IDEOGRAPH = 0x2e80;
+
+/** Tells of each word that has no digit. Counters, times and tokens all have digits. */
+function scanWords(text: string, onWord: (hash: number, length: number) => void): void {
+  for (let at = 0; at < text.length; at++) {
+    const start = at;
+    let hash = 0;
+    let kinds = OTHER;
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      const kind = code < 128 ? ASCII_KINDS[code] : code < FIRST_IDEOGRAPH ? LETTER : OTHER;
+      if (kind === OTHER) break;
+      kinds |= kind;
+      hash = (Math.imul(hash, 31) + (code | 0x20)) | 0;
     }
-    if (length > 0 && !hasDigit) onWord(hash, length);
-    hash = length = 0;
-    hasDigit = false;
-    if (code === NEWLINE) onLineEnd?.();
+    if (kinds === LETTER) onWord(mixed(hash), at - start);
+    if (at < text.length && text.charCodeAt(at) >= FIRST_IDEOGRAPH) onWord(mixed(text.charCodeAt(at)), 1);
   }
+}
+
+/** So that sums of different words seldom agree. */
+function mixed(hash: number): number {
+  const product = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1);
+  return Math.imul(product ^ (product >>> 13), 0x85ebca6b);
 }
 
 export function wordsOf(text: string): Set<number> {
@@ -49,21 +57,16 @@ export function wordsOf(text: string): Set<number> {
 
 const DATES = wordsOf(DATE_WORDS);
 
-function blocksOf(text: string, echoes: ReadonlySet<number>): Block[] {
-  const blocks: Block[] = [];
-  let block: Block = { hash: 0, hashWithoutEcho: 0, length: 0 };
-  const addWord = (hash: number, length: number): void => {
+function blockOf(line: string, echoes: ReadonlySet<number>): Block {
+  const block = { hash: 0, hashWithoutEcho: 0, length: 0 };
+  scanWords(line, (hash, length) => {
     if (DATES.has(hash)) return;
     block.hash = (block.hash + hash) | 0;
-    if (echoes.has(hash)) return;
+    if (echoes.size > 0 && echoes.has(hash)) return;
     block.hashWithoutEcho = (block.hashWithoutEcho + hash) | 0;
     block.length += length;
-  };
-  scanWords(text, addWord, () => {
-    if (block.hash !== 0) blocks.push(block);
-    block = { hash: 0, hashWithoutEcho: 0, length: 0 };
   });
-  return blocks;
+  return block;
 }
 
 export interface Novelty {
@@ -84,7 +87,9 @@ export class TextMemory {
   noveltyOf(text: string, echoes: ReadonlySet<number> = new Set()): Novelty {
     if (this.#blocks.size > MAX_BLOCKS) this.#blocks = new HashSet();
     const novelty = { letters: 0, fingerprint: 0 };
-    for (const { hash, hashWithoutEcho, length } of blocksOf(text, echoes)) {
+    for (const line of text.split("\n")) {
+      const { hash, hashWithoutEcho, length } = blockOf(line, echoes);
+      if (hash === 0) continue;
       const isNew = this.#blocks.add(hash, 0);
       const isNewWithoutEcho = hashWithoutEcho === hash || this.#blocks.add(hashWithoutEcho, 0);
       if (isNew && isNewWithoutEcho) novelty.letters += length;

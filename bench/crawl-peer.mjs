@@ -1,0 +1,12 @@
+// Prints the pages that Crawlee finds by following links, under Node. Usage: crawl-peer.mjs URL
+import { CheerioCrawler, Configuration, LogLevel, log } from "@crawlee/cheerio";
+
+log.setLevel(LogLevel.OFF);
+
+async function requestHandler({ request, enqueueLinks }) {
+  console.log(request.url);
+  await enqueueLinks();
+}
+
+const inMemory = new Configuration({ persistStorage: false });
+await new CheerioCrawler({ minConcurrency: 5, maxConcurrency: 5, requestHandler }, inMemory).run([process.argv[2]]);
