@@ -45,7 +45,7 @@ FUZZ_SECONDS ?= 180
 fuzz: $(INSTALLED)
 	FUZZ_SECONDS=$(FUZZ_SECONDS) $(BUN) test --timeout 86400000 test/sitemap/properties.test.ts
 
-# Needs Linux, Node, curl and gzip. PARTS chooses some of it, like PARTS="parsers start".
+# Needs Linux, Node, curl, gzip, wget and wget2. PARTS chooses some of it, like PARTS="parsers start".
 bench: $(BINARY) bench/node_modules/.installed
 	@$(BUN) bench/run.ts $(PARTS)
 

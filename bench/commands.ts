@@ -26,7 +26,7 @@ async function checkSameUrls(commands: Record<string, string>): Promise<void> {
 }
 
 /** Runs the commands in turn, and gives each one's medians. */
-async function medians(commands: Record<string, string>, rounds: number): Promise<Record<string, Cost>> {
+export async function medians(commands: Record<string, string>, rounds: number): Promise<Record<string, Cost>> {
   const runs = new Map(Object.keys(commands).map((name): [string, Cost[]] => [name, []]));
   for (let round = 0; round < rounds; round++)
     for (const [name, costs] of runs) costs.push(await runShell(commands[name]));

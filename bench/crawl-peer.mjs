@@ -1,10 +1,9 @@
-// Prints the pages that Crawlee finds by following links, under Node. Usage: crawl-peer.mjs URL
+// Follows a site's links with Crawlee, under Node. Usage: crawl-peer.mjs URL
 import { CheerioCrawler, Configuration, LogLevel, log } from "@crawlee/cheerio";
 
 log.setLevel(LogLevel.OFF);
 
-async function requestHandler({ request, enqueueLinks }) {
-  console.log(request.url);
+async function requestHandler({ enqueueLinks }) {
   await enqueueLinks();
 }
 

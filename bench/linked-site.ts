@@ -34,6 +34,8 @@ export interface LinkedSite extends Disposable {
   start: string;
   /** All of them, as curl writes a range. */
   range: string;
+  /** The numbers of the pages that were requested. */
+  served: Set<number>;
 }
 
 export function serveLinked(count: number): LinkedSite {
@@ -48,14 +50,22 @@ export function serveLinked(count: number): LinkedSite {
       `<!doctype html><html><head><title>Page ${n}</title></head><body><nav><ul>${menu}</ul></nav><main><h1>Page ${n}</h1>${body.join("\n")}</main></body></html>`,
     );
   });
+  const served = new Set<number>();
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
     fetch({ url }: Request): Response {
-      const page = pages[Number(/\/page\/(\d+)$/.exec(url)?.[1])];
+      const number = Number(/\/page\/(\d+)$/.exec(url)?.[1]);
+      const page = pages[number];
+      if (page) served.add(number);
       return new Response(page as BodyInit, { status: page ? 200 : 404, headers: { "content-type": "text/html" } });
     },
   });
   const folder = `${server.url.origin}/page`;
-  return { start: `${folder}/0`, range: `${folder}/[0-${count - 1}]`, [Symbol.dispose]: () => void server.stop(true) };
+  return {
+    served,
+    start: `${folder}/0`,
+    range: `${folder}/[0-${count - 1}]`,
+    [Symbol.dispose]: () => void server.stop(true),
+  };
 }

@@ -2,6 +2,7 @@
 import { cpus, machine } from "node:os";
 import { benchChanges } from "./changes.ts";
 import { benchAudit, benchCommands, benchOtherText, benchPeers } from "./commands.ts";
+import { benchCrawl } from "./crawl.ts";
 import { benchFolder } from "./folder.ts";
 import { benchParsers } from "./parsers.ts";
 import { benchLatency, benchSecondSearch, benchStart } from "./server.ts";
@@ -11,6 +12,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   parsers: benchParsers,
   commands: benchCommands,
   audit: benchAudit,
+  crawl: benchCrawl,
   folder: benchFolder,
   changes: benchChanges,
   peers: benchPeers,
