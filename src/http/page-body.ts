@@ -2,7 +2,7 @@
 
 import type { ScoutError } from "../base/errors.ts";
 import { MAX_PAGE_BYTES, MAX_PDF_BYTES, tooLarge } from "../base/limits.ts";
-import { ChunkReader, type Chunks } from "../bytes/chunks.ts";
+import { ChunkReader, type Chunks, chunksOf } from "../bytes/chunks.ts";
 import { Unpacked } from "../bytes/unpack.ts";
 import type { SiteResponse } from "../net/client.ts";
 
@@ -51,18 +51,19 @@ function stopsMidway(bytes: Uint8Array): boolean {
   );
 }
 
-export async function readPageBody({ headers, body, isUnframed }: SiteResponse): Promise<PageBody> {
+export async function readPageBody({ headers, body, arrivedBody, isUnframed }: SiteResponse): Promise<PageBody> {
   const contentType = headers.get("content-type") ?? "";
   const encoding = headers.get("content-encoding") ?? undefined;
   const declaredBytes = Number(headers.get("content-length"));
   const isHtml = /html/i.test(contentType);
   // Where the headers settle it, the refusal does not wait for the body.
   if (isHtml && declaredBytes > LIMITS.page) throw refusal("page");
-  const sent = new ChunkReader(body);
-  const first = await sent.read();
-  if (first) sent.putBack(first);
   // Most pages of a crawl are plainly HTML, and need no unpacking, sniffing or copy.
-  if (isHtml && !encoding && first?.[0] === LESS_THAN) {
+  const isPlain = (start: Uint8Array | undefined): boolean => isHtml && !encoding && start?.[0] === LESS_THAN;
+  const arrived = arrivedBody?.();
+  if (arrived && isPlain(arrived)) return { bytes: arrived, isCut: false };
+  const sent = new ChunkReader(arrived ? chunksOf(arrived) : body);
+  if (isPlain(await sent.peek(1))) {
     const bytes = await joined(sent, "page");
     return { bytes, isCut: isUnframed && stopsMidway(bytes) };
   }

@@ -1,6 +1,5 @@
 import { ScoutError } from "../base/errors.ts";
 import { sleep } from "../base/waiting.ts";
-import type { Chunks } from "../bytes/chunks.ts";
 import type { Dialer } from "./dial.ts";
 import type { Answer } from "./exchange.ts";
 import { isBrokenOff, isPassingStatus, rateLimited } from "./failures.ts";
@@ -106,12 +105,22 @@ export class HttpClient {
       if (failure && askedMs) failure.details.retry_after = Math.ceil(askedMs / 1000);
       if (failure && !options.readsFailure?.(status)) throw failure;
       const body = bodyOf(answer, url);
-      const readBody = (chunks: Chunks): Promise<T> =>
-        read({ status, headers, body: chunks, redirect, failure, isUnframed, isLastTry: attempt === RETRIES });
+      const isSmall = !mayBeLarge(headers);
+      const arrivedBody = isSmall && body === answer.body ? answer.arrivedBody : undefined;
+      const response = {
+        status,
+        headers,
+        body,
+        arrivedBody,
+        redirect,
+        failure,
+        isUnframed,
+        isLastTry: attempt === RETRIES,
+      };
       const { holder, reservedBytes, signal } = options;
-      if (!holder || !mayBeLarge(headers)) return await readBody(body);
+      if (isSmall || !holder) return await read(response);
       const room = { budget: this.#scheduler.files, holder, reservedBytes, signal };
-      return await readMetered({ body, headers }, room, readBody);
+      return await readMetered(response, room, (metered) => read({ ...response, body: metered }));
     } finally {
       answer.close();
     }

@@ -20,6 +20,8 @@ export interface Answer {
   body: Chunks;
   /** Only the connection's end marks the body's end, and a reset would pass for that. */
   isUnframed: boolean;
+  /** In place of `body`, and far cheaper: all of it, if it has come already. For small bodies only. */
+  arrivedBody(): Uint8Array | undefined;
   /** Drops whatever of the body is unread. */
   close(): void;
 }
@@ -65,6 +67,7 @@ export class Exchange {
         status: response.status,
         headers: response.headers,
         body: this.#read(response),
+        arrivedBody: () => this.#arrivedBody(response),
         isUnframed,
         close: this.close,
       };
@@ -80,6 +83,16 @@ export class Exchange {
     this.#signal.removeEventListener("abort", this.#cancel);
     if (!this.#isRead) this.#request.abort();
   };
+
+  /** A clone is asked, so that a body that is still on its way can be read piece by piece, under the time-out. */
+  #arrivedBody(response: Arrival): Uint8Array | undefined {
+    if (!(response instanceof Response)) return undefined;
+    const bytes = response.clone().bytes();
+    this.#isRead = Bun.peek.status(bytes) === "fulfilled";
+    if (this.#isRead) return Bun.peek(bytes) as Uint8Array;
+    bytes.catch(() => {});
+    return undefined;
+  }
 
   async *#read({ body }: Arrival): AsyncGenerator<Uint8Array> {
     const { signal } = this.#request;

@@ -13,6 +13,8 @@ export interface SiteResponse {
   status: number;
   headers: Headers;
   body: Chunks;
+  /** All of a small body, if it has come already. Otherwise read `body`. */
+  arrivedBody?(): Uint8Array | undefined;
   redirect?: string;
   /** What the status means, if it is a failure. */
   failure?: ScoutError;
