@@ -1,4 +1,5 @@
 import { ScoutError } from "../base/errors.ts";
+import { PATIENCE_MS } from "../base/limits.ts";
 import { sleep } from "../base/waiting.ts";
 import type { Dialer } from "./dial.ts";
 import type { Answer } from "./exchange.ts";
@@ -32,7 +33,7 @@ export interface RequestOptions extends Partial<Room> {
   headers?: Record<string, string>;
   /** Marks a page, which keeps this long after the host's last page, on every try. */
   delayMs?: number;
-  /** Shortens the client's own `maxWaitMs`. */
+  /** Shortens the client's own `maxWaitMs`. Infinity marks work that has no deadline. */
   maxWaitMs?: number;
   /** Whether `read` is to get a failure with this status too. */
   readsFailure?(status: number): boolean;
@@ -60,8 +61,9 @@ export class HttpClient {
     const url = new URL(address);
     const { concurrency, maxWaitMs, onWait } = this.#options;
     const { signal, delayMs } = options;
-    const waitUntil = Date.now() + Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs);
-    const ticket = { signal, concurrency, delayMs, waitUntil, onWait };
+    const isPatient = Boolean(delayMs) && options.maxWaitMs === Infinity;
+    const waitUntil = Date.now() + (isPatient ? PATIENCE_MS : Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs));
+    const ticket = { signal, concurrency, delayMs, waitUntil, isPatient, onWait };
     for (let attempt = 0; ; attempt++) {
       const host = this.#scheduler.host(url.host);
       try {

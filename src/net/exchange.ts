@@ -94,10 +94,10 @@ export class Exchange {
     return undefined;
   }
 
-  async *#read({ body }: Arrival): AsyncGenerator<Uint8Array> {
+  async *#read(response: Arrival): AsyncGenerator<Uint8Array> {
     const { signal } = this.#request;
     try {
-      for (const reader = body?.getReader(); reader; ) {
+      for (const reader = response.body?.getReader(); reader; ) {
         signal.throwIfAborted();
         this.#beginWait();
         const { done, value } = await reader.read();

@@ -15,6 +15,8 @@ export interface Ticket {
   delayMs?: number;
   /** If the site's pause or delay would hold it beyond this moment, it is refused at once. */
   waitUntil: number;
+  /** A page with no deadline. It lets other pages have their turns first, and does not mind a long queue. */
+  isPatient?: boolean;
   /** Told how long it will wait for its turn. */
   onWait?: (host: string, waitMs: number) => void;
 }
@@ -104,13 +106,15 @@ export class Host {
 
   /** Refuses a wait that the site asks for and the caller cannot afford, and announces any other. */
   #foresee(ticket: Ticket): void {
-    const { delayMs, waitUntil, onWait } = ticket;
+    const { delayMs, waitUntil, isPatient, onWait } = ticket;
     const now = Date.now();
     if (this.#pausedUntil > Math.max(waitUntil, now)) throw rateLimited(this.#name, this.pauseMs);
     if (!delayMs) return;
-    let turnAt = Math.max(this.#dueAt(ticket), now);
-    for (const ahead of this.#queue) turnAt += ahead.ticket.delayMs ?? 0;
-    if (turnAt > Math.max(waitUntil, now)) throw crawlDelayed(this.#name, delayMs, turnAt - now);
+    const nextTurnAt = Math.max(this.#dueAt(ticket), now);
+    let turnAt = nextTurnAt;
+    for (const { ticket: ahead } of this.#queue) if (isPatient || !ahead.isPatient) turnAt += ahead.delayMs ?? 0;
+    if ((isPatient ? nextTurnAt : turnAt) > Math.max(waitUntil, now))
+      throw crawlDelayed(this.#name, delayMs, turnAt - now);
     if (turnAt > now) onWait?.(this.#name, turnAt - now);
   }
 
@@ -139,7 +143,10 @@ export class Host {
       this.#dispatch();
     };
     signal.addEventListener("abort", cancel);
-    this.#queue.add(waiter);
+    const overtaken =
+      ticket.delayMs && !ticket.isPatient ? [...this.#queue].filter((other) => other.ticket.isPatient) : [];
+    for (const other of overtaken) this.#queue.delete(other);
+    for (const next of [waiter, ...overtaken]) this.#queue.add(next);
     this.#dispatch();
     return promise;
   }

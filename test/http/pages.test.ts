@@ -154,3 +154,19 @@ test.each([
   using scout = openScout();
   expect([(await pagesOf(scout)(`${site.origin}/a`)).kind, site.hits("/b,%20/c")]).toEqual([kind, 0]);
 });
+
+test.concurrent.each<[string, number, string]>([
+  ["comes slowly is read", 8, "<<<<<<<<"],
+  ["stalls times out", 2, "no_answer"],
+  ["breaks off fails", 0, "connection_reset"],
+])("a small page that %s", async (_, sent, result) => {
+  const dribble: Handler = async ({ socket }, response) => {
+    response.writeHead(200, { "content-type": "text/html", "content-length": 8 }).flushHeaders();
+    for (let i = 0; i < sent; i++, await Bun.sleep(100)) response.write("<");
+    if (sent === 0) response.write("<", () => socket.destroy());
+  };
+  using site = await serveSite({ "/p": dribble });
+  using scout = openScout({ timeoutMs: 500 });
+  const got = await pagesOf(scout)(`${site.origin}/p`);
+  expect(got.error?.details.reason ?? textOf(got)).toBe(result);
+});

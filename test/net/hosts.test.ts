@@ -74,3 +74,12 @@ test("a page that is cancelled or refused takes no turn, and one that waits hold
   await Promise.all(cancelled);
   expect([minutes, (await page({ waitUntil: 0 })).details.retry_after]).toEqual([[1, 2], 60]);
 });
+
+test("a page with a deadline goes ahead of a crawl, whose long queue is not refused", async () => {
+  const [host, order] = [new Host("a"), [] as string[]];
+  const page = (name: string, more: object) =>
+    host.send(ticket({ delayMs: 50, ...more }), async () => order.push(name));
+  const crawl = series("crawl", 5).map((name) => page(name, { isPatient: true, waitUntil: Date.now() + 120 }));
+  await Promise.all([page("fetch", { waitUntil: Date.now() + 120 }), ...crawl]);
+  expect(order).toEqual(["crawl0", "fetch", ...series("crawl", 4, 1)]);
+});
