@@ -63,11 +63,14 @@ test("they follow no redirect or index entry to another origin", async () => {
 test.each(TOOLS.map((tool) => [tool.name, tool] as const))(
   "%s shows them to nobody, nor what they opened",
   async (name, tool) => {
-    using site = await serveSite({ "/sitemap.xml": guarded(urlset(series("/members/", 150))) });
+    using site = await serveSite({
+      "/sitemap.xml": guarded(urlset(series("/members/", 150))),
+      "/members/0": guarded("For members only."),
+    });
     using scout = openScout();
     const [target, query] = Object.keys(tool.command.positionals);
     const ask = (url: string, cursor?: string) =>
-      scout.call(name, { [target]: url, cursor, ...(query && { query: "a members" }) });
+      scout.call(name, { [target]: url, cursor, ...(query && { [query]: "a members" }) });
     const url = `${site.origin}/sitemap.xml`;
     const [own, missing] = [await ask(withLogin(url)), await ask(withLogin(`${site.origin}/none.xml`))];
     const cursor = own.meta.pagination.next_cursor ?? undefined;
