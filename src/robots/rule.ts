@@ -11,6 +11,8 @@ export interface PathRule {
   head: string;
   /** The texts after its stars. */
   fragments: string[];
+  /** The text before its final `$`, or "". */
+  tail: string;
 }
 
 /** The rules that Allow and Disallow lines stand for. */
@@ -18,7 +20,8 @@ export function rulesOf(directives: readonly Directive[]): PathRule[] {
   const spelled = directives.flatMap((directive) => patternsOf(directive).map((pattern) => ({ directive, pattern })));
   return spelled.map(({ directive, pattern }, id) => {
     const [head, ...fragments] = pattern.replace(/\$$/, "").split("*");
-    return { id, directive, pattern, head, fragments: fragments.filter(Boolean) };
+    const tail = pattern.endsWith("$") ? (fragments.at(-1) ?? head) : "";
+    return { id, directive, pattern, head, fragments: fragments.filter(Boolean), tail };
   });
 }
 

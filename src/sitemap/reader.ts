@@ -18,7 +18,8 @@ export class SitemapReader {
   readonly #scanners = new Scanners();
   readonly #pool = new WorkerPool<ReadRequest, Content>({
     script: "sitemap/worker.ts",
-    size: Math.min(availableParallelism(), MAX_WORKERS),
+    // One core is left to the main thread and the compiler: a worker that shared it would hardly earn back its warm-up.
+    size: Math.min(Math.max(availableParallelism() - 1, 1), MAX_WORKERS),
     jobsPerWorker: FILES_PER_WORKER,
   });
 
