@@ -86,7 +86,11 @@ export class RuleIndex {
 function occursIn(text: string, start: number, { head, fragments, tail }: PathRule): boolean {
   // A URL as it stands may go on with a route after its query.
   const mayEndSo = text.endsWith(tail) || text.includes("#");
-  return mayEndSo && text.startsWith(head, start) && fragments.every((fragment) => text.includes(fragment, start + head.length));
+  return (
+    mayEndSo &&
+    text.startsWith(head, start) &&
+    fragments.every((fragment) => text.includes(fragment, start + head.length))
+  );
 }
 
 function textsOf({ head, fragments }: PathRule): string[] {

@@ -113,7 +113,7 @@ export interface SitemapFile extends Omit<RawFile, "isClosed" | "captions"> {
   size: number;
   isCut: boolean;
   locFaults: LocFaults;
-  /** Entries that are listed, but lack a value or details that were over a limit. */
+  /** Entries that lack a value or details that were over a limit. If that was the location, they are left out. */
   oversized: LocFault;
   /** At the `strict` level: the first breach of well-formedness. */
   xmlFault?: XmlFault;

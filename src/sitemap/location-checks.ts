@@ -97,7 +97,8 @@ export function mendLocations(raw: RawFile, flags: Uint8Array | undefined, addre
 export function oversizedIn({ loc, details, oversized }: Columns): LocFault {
   const fault = noFault();
   for (const row of oversized?.ends.keys() ?? []) {
-    if (valueAt(oversized, row)) noteFault(fault, valueAt(loc, row), lineOf(details, row));
+    if (!valueAt(oversized, row)) continue;
+    noteFault(fault, valueAt(loc, row) || `entry number ${row + 1}`, lineOf(details, row));
   }
   return fault;
 }

@@ -85,7 +85,7 @@ function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: Read
     ...(withHashes && loc && seen && normalize(loc, seen, scanner)),
     version: loc ? Bun.hash.crc32(loc.bytes) : 0,
     locFaults: faults,
-    oversized: oversizedIn(columns),
+    oversized: oversizedIn(raw.columns),
   };
 }
 

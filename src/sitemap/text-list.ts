@@ -57,7 +57,12 @@ async function* linesIn(chunks: Chunks, separator: RegExp, isCut: () => boolean)
 /** Collects a text's entries, and the lines that are none. */
 class ListBuilder {
   readonly #withDetails: boolean;
-  readonly #columns = { loc: new ColumnBuilder(), title: new ColumnBuilder(), details: new ColumnBuilder() };
+  readonly #columns = {
+    loc: new ColumnBuilder(),
+    title: new ColumnBuilder(),
+    details: new ColumnBuilder(),
+    oversized: new ColumnBuilder(),
+  };
   readonly #strayLines = noFault();
   readonly #captions = noFault();
   readonly #sweeper = new Sweeper(LINES_PER_SWEEP);
@@ -67,8 +72,12 @@ class ListBuilder {
     this.#withDetails = withDetails;
   }
 
-  #add(loc: string, line: number): void {
-    this.#columns.loc.add(loc);
+  #add(loc: string, line: number, isWhole: boolean): void {
+    this.#columns.loc.add(isWhole ? loc : "");
+    if (!isWhole) {
+      this.#columns.oversized.padTo(this.#rows);
+      this.#columns.oversized.add("1");
+    }
     if (this.#withDetails) this.#columns.details.add(detailsOfLine(line));
     checkEntryCount(++this.#rows);
     this.#sweeper.did(1);
@@ -76,7 +85,7 @@ class ListBuilder {
 
   addLinks(links: MarkdownLink[], line: number, isWhole: boolean): void {
     for (const { loc, title } of links) {
-      this.#add(isWhole ? loc : "", line);
+      this.#add(loc, line, isWhole);
       this.#columns.title.add(title);
     }
   }
@@ -84,7 +93,7 @@ class ListBuilder {
   /** `text` should be a location: it is the line as `written`, or one cell of it. */
   addListed(text: string, written: string, line: number, isWhole: boolean): void {
     const locations = locationsOfLine(text);
-    for (const loc of locations) this.#add(isWhole ? loc : "", line);
+    for (const loc of locations) this.#add(loc, line, isWhole);
     if (locations.length > 0 || written.startsWith("#")) return;
     const mayBeLocation = written.includes("://") || MAY_BE_LOCATION.test(text);
     const isCaption = !mayBeLocation && (this.#rows === 0 || FOOT_OF_LIST.test(written));
@@ -94,11 +103,12 @@ class ListBuilder {
   }
 
   finish(format: "text" | "llms"): RawFile {
-    const { loc, title, details } = this.#columns;
+    const { loc, title, details, oversized } = this.#columns;
+    oversized.padTo(this.#rows);
     return {
       format,
       rows: this.#rows,
-      columns: { loc: loc.finish(), title: title.finish(), details: details.finish() },
+      columns: { loc: loc.finish(), title: title.finish(), details: details.finish(), oversized: oversized.finish() },
       isClosed: true,
       captions: this.#captions,
       ...(this.#strayLines.count > 0 && { strayLines: this.#strayLines }),

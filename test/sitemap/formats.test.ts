@@ -144,6 +144,14 @@ test("an entry past a limit is named, and keeps what is whole", async () => {
   expect(second.images).toHaveLength(1);
 });
 
+test("a location past the limit is named by its number", async () => {
+  const urls = [A, `${A}/${"a".repeat(40_000)}`, B];
+  for (const content of [urlset(urls), urls.join("\n")]) {
+    const { locs, file } = await read(content);
+    expect([locs, file.oversized.examples]).toEqual([[A, B], [{ written: "entry number 2" }]]);
+  }
+});
+
 describe("text lists", () => {
   test.each([
     ["line feeds", `${A}\n${B}`],

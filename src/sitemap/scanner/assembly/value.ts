@@ -98,7 +98,7 @@ export function endValue(maySplit: bool): void {
   const start = column.valueStart + offset;
   column.trimEnd(start);
   const length = column.end - start;
-  if (column.isFull && field !== ScannedField.Loc) markAsOversized();
+  if (column.isFull && rank !== Rank.StandIn) markAsOversized();
   const isSound = length > 0 && !isSpoiled && !column.isFull;
   if (!isSound || (rank === Rank.StandIn && !(length > 4 && spells(start, "http")))) {
     column.end = start;
