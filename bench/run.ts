@@ -1,5 +1,6 @@
 // Prints the benchmark as a Markdown table. Usage: run.ts [PART]...
 import { cpus, machine } from "node:os";
+import { benchAsk } from "./ask.ts";
 import { benchChanges } from "./changes.ts";
 import { benchAudit, benchCommands, benchOtherText, benchPeers } from "./commands.ts";
 import { benchCrawl } from "./crawl.ts";
@@ -20,6 +21,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   start: benchStart,
   latency: benchLatency,
   search: benchSecondSearch,
+  ask: benchAsk,
   threshold: benchThreshold,
 };
 

@@ -12,15 +12,13 @@ const LATENCY_SAMPLES = 2000;
 
 /** The thinnest client, so that the times are the server's. */
 class Connection implements Disposable {
-  readonly child = Bun.spawn([BINARY, "--stdio", "--allow-private"], {
-    env: BARE_ENVIRONMENT,
-    stdin: "pipe",
-    stderr: "ignore",
-  });
+  readonly child: Bun.Subprocess<"pipe", "pipe", "ignore">;
   readonly #waiting = new Map<number, (result: unknown) => void>();
   #lastId = 0;
 
-  constructor() {
+  constructor(flags: string[]) {
+    const options = { env: BARE_ENVIRONMENT, stdin: "pipe", stderr: "ignore" } as const;
+    this.child = Bun.spawn([BINARY, "--stdio", "--allow-private", ...flags], options);
     createInterface({ input: Readable.fromWeb(this.child.stdout as never) }).on("line", (line) => {
       const { id, result } = JSON.parse(line);
       this.#waiting.get(id)?.(result);
@@ -44,8 +42,8 @@ class Connection implements Disposable {
   }
 }
 
-async function connect(): Promise<Connection> {
-  const connection = new Connection();
+export async function connect(flags: string[] = []): Promise<Connection> {
+  const connection = new Connection(flags);
   await connection.request("initialize", HELLO);
   return connection;
 }
