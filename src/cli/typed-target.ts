@@ -9,6 +9,9 @@ import { type Command, type Context, targetArgumentOf } from "../tools/tool.ts";
 const PATH_LIKE =
   /^(?:[./~\\]|[a-z]:\\|[\w-]+(?:\.(?:xml|txt|gz|rss|atom))+$|(?!localhost\/)[\w-]+\/.*\.(?:xml|txt|gz|rss|atom)$)/i;
 
+/** Where site generators write. After a failed build, such a name must not be looked up as a host. */
+const BUILD_FOLDER = /^(?:dist|build|public|_?site|out|output|docs|www)(?:[/\\]|$)/;
+
 /** A command trusts the one host and port that the person typed. */
 function typedHost(target: string, readsFiles: boolean | undefined): HostAndPort {
   // A name with a dot may be a domain, though a folder bears it too.
@@ -35,6 +38,8 @@ export function typedTargets(record: Command, args: Record<string, unknown>): Ty
   if (typeof target === "string") {
     const isFolder = readsFolders && existsSync(target) && statSync(target).isDirectory();
     if (isFolder || (readsFiles && isLocalFile(target))) typed.localFile = target;
+    else if (readsFolders && BUILD_FOLDER.test(target))
+      throw usageError(`There is no file or folder ${target}. Build the site first, or give a URL.`);
     else if (target === "-")
       throw usageError(
         `${name} reads no file.${takesSites ? " For sites on standard input, use --sites -." : " Give a URL."}`,

@@ -66,6 +66,7 @@ test.each([
   [["--stdio", "--header", "a.test=X-Pass:", "secret"], {}, "Put quotes"],
   [["frontier", "localhost", "--max-pages", "200001"], {}, "Crawlee"],
   [["frontier", "localhost", "--limit", "-1"], {}, "--limit needs a value"],
+  [["audit", "dist"], {}, "no file or folder dist"],
   [["--proxy-url", "socks5://me:secret@localhost"], {}, "--proxy-url"],
 ])("%j is a usage error that names its cause", async (args, env, cause) => {
   const { status, stderr, stdout } = await runBinary(args, { env });
