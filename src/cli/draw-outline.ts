@@ -16,7 +16,7 @@ const TRUST: Record<LastmodTrust, string> = {
   plausible: "the dates look plausible",
   uniform: "nearly all dates are the same, so they do not tell what changed",
   future: "many dates lie in the future, so they cannot be trusted",
-  absent: "the sitemaps give no dates",
+  absent: "the URLs have no dates",
 };
 
 interface Row {

@@ -1,6 +1,7 @@
 // What a site's sitemaps list near the URL given, which decides whether its links are followed.
 
-import type { UrlBatch } from "../urls/source.ts";
+import type { Call } from "../base/call.ts";
+import type { Position, UrlBatch, UrlSource } from "../urls/source.ts";
 import { asDirectory, parentOf, Scope } from "./links/scope.ts";
 
 /** More than any crawl can read. */
@@ -39,10 +40,15 @@ export class Listed {
     return BYTES_PER_URL * this.urls.size;
   }
 
+  /** No later row can add anything. */
+  get isSettled(): boolean {
+    return this.isBelowOwn && !this.#keepsAll;
+  }
+
   add({ urls, foundBy }: UrlBatch): void {
     this.hasRows ||= urls.length > 0;
     for (const url of urls) {
-      if (this.isBelowOwn && !this.#keepsAll) return;
+      if (this.isSettled) return;
       if (!this.parent.has(url)) continue;
       if (foundBy === "sitemap") {
         this.isBelowParent ||= this.parent.hasBelow(url);
@@ -50,5 +56,26 @@ export class Listed {
       }
       if ((this.#keepsAll || !this.isBelowParent) && this.urls.size < MAX_KEPT) this.urls.add(url);
     }
+  }
+}
+
+/** A walk through the sitemaps only to learn what they list. After a deadline, the next call carries it on. */
+export class Review {
+  readonly listed: Listed;
+  readonly #source: UrlSource;
+  #position: Position | undefined;
+
+  constructor(source: UrlSource, listed: Listed) {
+    this.#source = source;
+    this.listed = listed;
+  }
+
+  async finish(call: Call): Promise<Listed> {
+    for await (const batch of this.#source.batches(call, this.#position)) {
+      this.listed.add(batch);
+      this.#position = batch.positionAt(batch.length);
+      if (this.listed.isSettled) break;
+    }
+    return this.listed;
   }
 }

@@ -10,7 +10,7 @@ import type { CrawlMode } from "./links/arguments.ts";
 import { Scope } from "./links/scope.ts";
 import type { CrawledPage, PageLoader } from "./links/types.ts";
 import type { LinkUrls } from "./links/urls.ts";
-import { Listed } from "./listed.ts";
+import { Listed, Review } from "./listed.ts";
 import { linksPosition, type Place, placeOf, sitemapsPosition } from "./site-position.ts";
 import type { SitemapServices } from "./sitemaps/plan.ts";
 import { type SitemapUrlOptions, SitemapUrls } from "./sitemaps/urls.ts";
@@ -31,11 +31,11 @@ export class SiteSource implements UrlSource {
   readonly sitemaps: SitemapUrls;
   readonly #services: SitemapServices;
   readonly #options: SiteOptions;
-  #listed: Listed;
+  readonly #listed: Listed;
   /** `#listed` has seen every row of the sitemaps. */
   #hasListedAll = false;
-  /** A second walk through the sitemaps, which a deadline has stopped. */
-  #review: { source: SitemapUrls; listed: Listed; position?: Position } | undefined;
+  #review: Review | undefined;
+  #starts: Set<string> | undefined;
   #links: LinkUrls | undefined;
   /** Where the links began, once the last call has got that far. */
   #handover: Required<Place> | undefined;
@@ -45,6 +45,7 @@ export class SiteSource implements UrlSource {
     this.#services = services;
     this.#options = options;
     this.#listed = this.#newListed(options.directory ?? options.target.url);
+    this.#scope = options.directory ? this.#listed.own : undefined;
     this.sitemaps = new SitemapUrls(services, { ...options, allowsAbsence: true });
   }
 
@@ -53,7 +54,7 @@ export class SiteSource implements UrlSource {
   }
 
   get bytes(): number {
-    return this.sitemaps.bytes + this.#listed.bytes + (this.#links?.bytes ?? 0);
+    return this.sitemaps.bytes + this.#listed.bytes + (this.#review?.listed.bytes ?? 0) + (this.#links?.bytes ?? 0);
   }
 
   coverage(): Coverage {
@@ -83,7 +84,7 @@ export class SiteSource implements UrlSource {
   async scope(call: Call): Promise<Scope> {
     const { own, isBelowOwn } = this.#listed;
     if (this.#scope) return this.#scope;
-    if (this.#options.directory || (isBelowOwn && this.#options.crawl !== "always")) return own;
+    if (isBelowOwn && this.#options.crawl !== "always") return own;
     if (await this.#isOneFile(call)) return new Scope(`${own.origin}/`);
     this.#scope = await (await this.#openLinks()).crawl.scope(call);
     return this.#scope;
@@ -96,13 +97,12 @@ export class SiteSource implements UrlSource {
   /** The crawler is loaded only for a site that needs it. */
   async #openLinks(): Promise<LinkUrls> {
     const { linksOf } = await import("./links/open.ts");
-    const { crawl } = this.#options;
     this.#links ??= linksOf({
       ...this.#options,
       isDirectory: this.#listed.isBelowOwn,
       services: this.#services,
       visit: (call) => this.sitemaps.sitemaps.visit(call),
-      isListed: (url) => crawl === "always" && this.#listed.urls.has(url),
+      isListed: (url) => this.#starts?.has(url) ?? false,
     });
     return this.#links;
   }
@@ -158,9 +158,9 @@ export class SiteSource implements UrlSource {
     if (!place.links)
       yield { ...NOTHING, positionAt: () => positionOf(undefined), promisesMore: true, isPreliminary: true };
     const scope = await this.scope(call);
-    if (this.#options.crawl === "always") {
-      await this.#listUnder(scope, call);
-      if (links.crawl.counts().read <= 1) links.crawl.add(this.#listed.urls);
+    if (this.#options.crawl === "always" && !this.#starts) {
+      this.#starts = await this.#startsIn(scope, call);
+      links.crawl.add(this.#starts);
     }
     for await (const batch of links.batches(call, place.links, room)) {
       yield { ...batch, positionAt: (row) => positionOf(batch.positionAt(row)) };
@@ -181,24 +181,26 @@ export class SiteSource implements UrlSource {
     const { own, parent, isBelowParent, hasRows } = this.#listed;
     if (!hasRows || scope.isSameAs(own)) return true;
     if (scope.isSameAs(parent)) return !isBelowParent;
-    await this.#listUnder(scope, call);
-    return !this.#listed.isBelowOwn;
+    return !(await this.#listedUnder(scope, call)).isBelowOwn;
   }
 
-  /** Goes through the sitemaps again if this process has not seen them all, or if the URL has redirected elsewhere. */
-  async #listUnder(scope: Scope, call: Call): Promise<void> {
-    if (!this.#listed.hasRows || (this.#hasListedAll && this.#listed.parent.has(scope.directory))) return;
+  /** Goes through the sitemaps again: this process may have missed some, or the URL has redirected elsewhere. */
+  async #listedUnder(scope: Scope, call: Call): Promise<Listed> {
     const options = { ...this.#options, allowsAbsence: true, isExact: false, refresh: false };
-    this.#review ??= { source: new SitemapUrls(this.#services, options), listed: this.#newListed(scope.directory) };
-    const review = this.#review;
-    await call.withoutNotices(async () => {
-      for await (const batch of review.source.batches(call, review.position)) {
-        review.listed.add(batch);
-        review.position = batch.positionAt(batch.length);
-        if (review.listed.isBelowOwn && this.#options.crawl !== "always") break;
-      }
-    });
-    [this.#listed, this.#hasListedAll, this.#review] = [review.listed, true, undefined];
+    this.#review ??= new Review(new SitemapUrls(this.#services, options), this.#newListed(scope.directory));
+    return await call.withoutNotices(() => (this.#review as Review).finish(call));
+  }
+
+  /** The listed pages that a crawl starts from too, as it spells them. */
+  async #startsIn(scope: Scope, call: Call): Promise<Set<string>> {
+    const isKnown = !this.#listed.hasRows || (this.#hasListedAll && this.#listed.parent.has(scope.directory));
+    const { urls } = isKnown ? this.#listed : await this.#listedUnder(scope, call);
+    return new Set(
+      urls
+        .values()
+        .filter((url) => scope.has(url))
+        .map((url) => scope.respelled(url)),
+    );
   }
 
   #tellOfLinks({ links }: Place, call: Call): void {
@@ -208,7 +210,7 @@ export class SiteSource implements UrlSource {
     if (!this.#scope || !urls.some(addsPage) || (links && urls.slice(0, links[0]).some(addsPage))) return;
     const under = shortened(this.#scope.directory);
     call.warnFirst(
-      this.#options.crawl === "always"
+      this.#options.crawl === "always" && this.#listed.hasRows
         ? `Links under ${under} led to pages that the sitemaps leave out.`
         : `No sitemap lists the pages under ${under}, so they were found by following links. A page that nothing links to is not among them.`,
     );

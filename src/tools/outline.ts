@@ -3,7 +3,7 @@ import { Outline } from "../answers/outline.ts";
 import { counted } from "../base/words.ts";
 import { drawOutline } from "../cli/draw-outline.ts";
 import { parseTarget } from "../net/target.ts";
-import { OutlineSurveyor } from "../outline/surveyor.ts";
+
 import { crawlArguments, crawlingOf } from "../sources/links/arguments.ts";
 import { SiteSource } from "../sources/site.ts";
 import { survey } from "../urls/survey.ts";
@@ -46,6 +46,7 @@ export const outlineSite = defineTool({
   async run(args, { services, call }) {
     const target = parseTarget(args.url);
     const crawling = crawlingOf(args);
+    const { OutlineSurveyor } = await import("../outline/surveyor.ts");
     const surveyed = await survey(services.sessions, call, {
       key: questionOf("outline", target, [args.path ?? null, crawling]).key,
       refresh: args.refresh,

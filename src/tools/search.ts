@@ -5,7 +5,7 @@ import { counted } from "../base/words.ts";
 import { safeLine } from "../cli/safe-text.ts";
 import { withCutOff } from "../dates/moments.ts";
 import { parseTarget } from "../net/target.ts";
-import { SearchSurveyor } from "../search/surveyor.ts";
+
 import { crawlArguments, crawlingOf } from "../sources/links/arguments.ts";
 import { SiteSource } from "../sources/site.ts";
 import { survey } from "../urls/survey.ts";
@@ -52,6 +52,7 @@ export const searchSite = defineTool({
     const crawling = crawlingOf(args);
     const asked = withDefaults(args.rules, services);
     const rules = withCutOff(asked, call.startedAt);
+    const { SearchSurveyor } = await import("../search/surveyor.ts");
     const surveyed = await survey(services.sessions, call, {
       key: questionOf("search", target, [asked, crawling]).key,
       refresh: args.refresh,

@@ -59,10 +59,16 @@ describe("links are not followed", () => {
   test.each([
     ["from a page whose neighbours are listed", "/docs/b", {}],
     ["from a redirect to a listed directory", "/old/manual", {}],
+    ["from a redirect to a listed directory beside it", "/manual", {}],
     ["from a sitemap's own URL", "/sitemap.xml", { crawl: "always" }],
     ["when told never", "/shop", { crawl: "never" }],
   ])("%s", async (_, from, args) => {
-    const routes = { ...DOCS, "/old/manual": redirectTo("/docs/"), "/sitemap.xml": urlset(["/docs/a"]) };
+    const routes = {
+      ...DOCS,
+      "/old/manual": redirectTo("/docs/"),
+      "/manual": redirectTo("/docs/"),
+      "/sitemap.xml": urlset(["/docs/a"]),
+    };
     const { paths, site, coverage } = await frontier(routes, { from, ...args });
     expect([paths, site.hits("/docs/a"), coverage.pages_read]).toEqual([["/docs/a"], 0, undefined]);
   });
@@ -137,6 +143,16 @@ describe("an entry", () => {
     expect((await frontier(routes)).paths).toEqual(["/docs/", "/docs/a", "/shop", "/docs/b"]);
   });
 
+  test("may be a login that a link redirects to", async () => {
+    const login = htmlPage(
+      '<h1>Sign in</h1><form><input name="user"><input type="password"></form>',
+      "<title>Sign in</title>",
+    );
+    const routes = { "/": linking("Home", ["/account"]), "/account": redirectTo("/login", 302), "/login": login };
+    expect(await frontier(routes)).toMatchObject({ paths: ["/", "/login"], isComplete: true });
+    await expect(frontier(routes, { from: "/account" })).rejects.toThrow("blocked");
+  });
+
   test("is filtered by include, while other pages are read for their links", async () => {
     expect((await frontier(DOCS, { from: "/docs/", rules: { include: ["/docs/b"] } })).paths).toEqual(["/docs/b"]);
   });
@@ -158,6 +174,21 @@ describe("what is missing is named", () => {
     const { coverage, warnings, site } = await frontier({ "/": linking("Home", Object.keys(routes)), ...routes });
     expect(coverage).toMatchObject({ complete: false, pages_failed: 1, missing: [`${site.origin}/400`] });
     expect(warnings[1]).toStartWith("/400 could not be read");
+  });
+
+  test("the rest of a site that has begun to turn us away", async () => {
+    const challenge = { status: 403, headers: { "cf-mitigated": "challenge" } };
+    const pages = series("/n/", 200);
+    const { site, coverage, warnings } = await frontier(
+      { "/": linking("Home", pages), ...Object.fromEntries(pages.map((path) => [path, challenge])) },
+      { limit: 1000 },
+    );
+    expect(pages.filter(site.hits).length).toBeLessThan(80);
+    expect([coverage.complete, coverage.pages_failed + coverage.pages_left, warnings.join()]).toEqual([
+      false,
+      200,
+      expect.stringContaining("in a row"),
+    ]);
   });
 
   test("pages past the cap, which is exact", async () => {
@@ -207,6 +238,29 @@ describe("across calls", () => {
       expect(expected.urls).toHaveLength(crawl === "always" ? 47 : 45);
     },
   );
+
+  test("replicas agree on the directory of a page that has nothing below it", async () => {
+    using site = await serveSite({
+      ...DOCS,
+      "/docs/a": linking("A", series("/docs/", 4)),
+      "/sitemap.xml": urlset(["/docs/b"]),
+      ...Object.fromEntries(series("/docs/", 4).map((path) => [path, linking(path)])),
+    });
+    const pages: Json[] = [];
+    do {
+      using replica = openScout();
+      const cursor = pages.at(-1)?.meta.pagination.next_cursor;
+      pages.push(
+        await replica.ok("build_crawl_frontier", {
+          seed_url: `${site.origin}/docs/a`,
+          crawl: "always",
+          limit: 1,
+          cursor,
+        }),
+      );
+    } while (pages.at(-1).meta.pagination.next_cursor);
+    expect(site.pathsOf(pages.flatMap(urlsOf))).toEqual(["/docs/b", "/docs/a", ...series("/docs/", 4)]);
+  });
 
   test("a first page requests little more than it gives", async () => {
     using site = await serveSite(treeOf(500));

@@ -100,7 +100,7 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
 
   counts(): PageCounts {
     const { untaken = 0, dropped = 0, traps } = this.#leads ?? {};
-    const withinCap = Math.min(untaken - (traps?.heldBack ?? 0), this.#plan.maxPages - this.#requested);
+    const withinCap = Math.min(untaken - (traps?.heldBack ?? 0), this.#room);
     const pending = withinCap + this.#ahead.length + this.#ready.length + (this.#arrival ? 1 : 0);
     return { read: this.#tally.read, failed: this.#tally.failed, pending, left: untaken - withinCap + dropped };
   }
@@ -134,6 +134,11 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     );
   }
 
+  /** How many more pages may be requested. */
+  get #room(): number {
+    return this.#tally.hasGivenUp ? 0 : this.#plan.maxPages - this.#requested;
+  }
+
   async #load(job: Job<Page>, call: Call): Promise<Loaded<Page> | null> {
     const { loader } = this.#plan;
     if ("probe" in job) return job.probe.run((url) => loader.load(url, call)).then(() => null);
@@ -146,7 +151,8 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     while (!this.#arrival) {
       const { job, result } = await this.#ahead.next(call);
       if ("probe" in job || !result) continue;
-      if (result instanceof ScoutError || "page" in result) this.#arrival = { hop: job, result };
+      if (result instanceof ScoutError) this.#arrival = { hop: job, result };
+      else if ("page" in result) this.#arrival = { hop: job, result: result.page.loginWall ?? result };
       else if (job.passed.length === MAX_REDIRECTS) this.#arrival = { hop: job, result: tooManyRedirects() };
       else this.#follow(job, result, tidied(result.redirect));
     }
@@ -168,14 +174,13 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
   }
 
   #takeLeads(leads: Leads): void {
-    const room = (): number => this.#plan.maxPages - this.#requested;
-    while (this.#ahead.length < WINDOW && room() > 0) {
+    while (this.#ahead.length < WINDOW && this.#room > 0) {
       const lead = leads.take();
       if (!lead) break;
       this.#requested++;
       this.#ahead.add({ lead, url: lead.url, passed: [] });
     }
-    const probe = room() >= PROBE_REQUESTS ? leads.traps.nextProbe(leads.boundary) : undefined;
+    const probe = this.#room >= PROBE_REQUESTS ? leads.traps.nextProbe(leads.boundary) : undefined;
     if (!probe) return;
     this.#requested += PROBE_REQUESTS;
     this.#ahead.add({ probe });
@@ -188,7 +193,7 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     else {
       const { page } = result;
       const entry = this.#entries.enter(url, page, leads.boundary);
-      this.#tally.read++;
+      this.#tally.countPage();
       leads.addLinksOf(page, url, lead);
       this.#ready.push({ kind: "page", url, from: lead.from, asked: lead.url, page, entry });
     }

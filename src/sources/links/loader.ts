@@ -69,11 +69,12 @@ export function readLinks(answered: Answered, wants: Wants = { links: true }): L
   const facts = scanFacts(html, url, wants);
   const { wall, redirectsTo } = facts.signals;
   const blocked = wall && blockedError(answered, wall);
-  if (blocked) throw blocked;
+  if (wall === "bot_check") throw blocked;
   if (redirectsTo) return { redirect: withoutFragment(redirectsTo), status };
   const page: ScannedPage = crawledPage(facts, () => textLinesOf(html), headers);
   page.canonical ??= headers.has("link") ? canonicalsOfHeader(headers.get("link") ?? "", url)[0] : undefined;
   page.facts = facts;
+  page.loginWall = blocked;
   page.bytes = answered.bytes.length;
   return { page };
 }

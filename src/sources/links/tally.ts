@@ -1,6 +1,6 @@
 // Counts a crawl's pages, and words what went wrong with them.
 
-import { ScoutError } from "../../base/errors.ts";
+import { type Reason, ScoutError } from "../../base/errors.ts";
 import { shortened } from "../../base/urls.ts";
 import { counted } from "../../base/words.ts";
 import { MAX_PAGES } from "./limits.ts";
@@ -8,10 +8,19 @@ import type { CrawledPage } from "./types.ts";
 
 const GONE_STATUSES: (number | undefined)[] = [401, 403, 404, 410];
 const FAILURES_NAMED = 3;
+/** After so many in a row the site is down or wants us gone, and more requests would only burden it. */
+const MAX_REBUFFS = 40;
+const NO_SERVICE: (Reason | undefined)[] = ["no_answer", "connection", "connection_refused", "dns", "proxy", "blocked"];
 
-/** A bot check hides a page that is there. */
-export function isGone({ details: { status, reason } }: ScoutError): boolean {
-  return reason === "robots_disallowed" || (reason !== "blocked" && GONE_STATUSES.includes(status));
+/** A redirect to a login is a 401 by other means, while a bot check hides a page that is there. */
+export function isGone({ details: { status, reason, blocked_by } }: ScoutError): boolean {
+  return reason === "blocked"
+    ? blocked_by === "login"
+    : reason === "robots_disallowed" || GONE_STATUSES.includes(status);
+}
+
+function isRebuff({ code, details: { status, reason } }: ScoutError): boolean {
+  return code === "RATE_LIMITED" || status === 503 || NO_SERVICE.includes(reason);
 }
 
 function capWarning(maxPages: number, left: number): string {
@@ -38,14 +47,23 @@ export class Tally {
   read = 0;
   failed = 0;
   readonly failures: string[] = [];
+  hasGivenUp = false;
   #emptiness: string | undefined;
+  #rebuffs = 0;
 
   startedAt(url: string, start: { page: CrawledPage } | ScoutError): void {
     this.#emptiness = whyNoLinks(url, start);
   }
 
+  countPage(): void {
+    this.read++;
+    this.#rebuffs = 0;
+  }
+
   /** Whether the page is gone, which is no loss. */
   countFailure(url: string, error: ScoutError): boolean {
+    this.#rebuffs = isRebuff(error) && !isGone(error) ? this.#rebuffs + 1 : 0;
+    this.hasGivenUp ||= this.#rebuffs === MAX_REBUFFS;
     if (isGone(error)) return true;
     if (++this.failed <= FAILURES_NAMED) {
       this.failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${error.message}`);
@@ -57,6 +75,9 @@ export class Tally {
     const unnamed = this.failed - this.failures.length;
     return [
       this.read <= 1 ? this.#emptiness : undefined,
+      this.hasGivenUp
+        ? `The crawl stopped, since the site did not serve ${MAX_REBUFFS} pages in a row. Try again later.`
+        : undefined,
       cap && capWarning(cap.maxPages, cap.left),
       ...this.failures,
       unnamed > 0 ? `${counted(unnamed, "more page")} could not be read.` : undefined,

@@ -14,6 +14,8 @@ export interface CrawledPage {
   needsScripts?: boolean;
   /** It answered with something that is no page, such as an image or a feed. */
   isAsset?: boolean;
+  /** It is a login that a redirect led to. That is a page like another, unless it stands in for the start page. */
+  loginWall?: ScoutError;
   /** Its size, which bounds how many pages are held ahead. */
   bytes?: number;
   /** The visible text, a block a line. Asked for only where a trap is possible. */
