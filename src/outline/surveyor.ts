@@ -34,6 +34,8 @@ export class OutlineSurveyor implements Surveyor<UrlBatch> {
   }
 
   async take(batch: UrlBatch, call: Call): Promise<void> {
+    // Following links settles the path anew.
+    if (this.urlsOfSite === 0) await this.begin(call);
     const judged = await this.#filter.judge(batch, call);
     this.#builder.add({ urls: keptOf(judged, batch.urls), dates: keptOf(judged, batch.column("date")) });
   }

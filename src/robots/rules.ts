@@ -13,9 +13,8 @@ export interface Refusal {
 
 /** URLs are absolute and in WHATWG normal form. Only their path and query count. */
 export interface AgentRules {
-  allows(url: string): boolean;
-  /** The same but quicker, for a URL in which no escape stands for ASCII. */
-  allowsUnescaped(url: string): boolean;
+  /** It is quicker if told that no escape in the URL stands for ASCII. */
+  allows(url: string, mayEscapeAscii?: boolean): boolean;
   refusal(url: string): Refusal | undefined;
   /** Seconds. */
   readonly crawlDelay: number | undefined;
@@ -48,8 +47,7 @@ function agentRules({ groups, crawlDelay }: AgentGroups): AgentRules {
   const matcher = new RuleMatcher([...groups].flat());
   return {
     crawlDelay,
-    allows: (url) => matcher.forbiddingLine(url) === undefined,
-    allowsUnescaped: (url) => matcher.forbiddingLine(url, false) === undefined,
+    allows: (url, mayEscapeAscii) => matcher.forbiddingLine(url, mayEscapeAscii) === undefined,
     refusal(url) {
       const directive = matcher.forbiddingLine(url);
       return directive && { rule: directive.text, line: directive.line };

@@ -42,6 +42,8 @@ export class SearchSurveyor implements Surveyor<UrlBatch> {
   }
 
   async take(batch: UrlBatch, call: Call): Promise<void> {
+    // Following links settles the path anew.
+    if (this.urlsOfSite === 0) await this.begin(call);
     const judged = await this.#filter.judge(batch, call);
     const { urls, hashes } = batch;
     const titles = titlesOf(batch);

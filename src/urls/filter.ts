@@ -48,6 +48,7 @@ export class UrlFilter {
   readonly #since: number | undefined;
   readonly #dates = new DateCensus(Date.now());
   readonly #onUnavailable: OnUnavailable;
+  #hasMetLinks = false;
 
   /** Without rules, only duplicates are removed. Unless `onUnavailable` is given, a robots.txt that fails is an error. */
   constructor(source: UrlSource, rules: Partial<FilterRules> = {}, onUnavailable: OnUnavailable = refuseWithoutRobots) {
@@ -75,18 +76,19 @@ export class UrlFilter {
   /** A URL counts as seen only once it has passed, since a later copy may carry a date that the first lacked. */
   async judge(batch: UrlBatch, call: Call): Promise<JudgedBatch> {
     const site = await this.#source.site(call);
+    this.#hasMetLinks ||= batch.foundBy === "link";
     const verdicts = new Uint8Array(batch.length);
     const dates = this.#since === undefined ? undefined : batch.column("date");
     for (const run of originRuns(batch.urls)) {
       if (this.#rules.same_site && !isOnSite(run.origin, site)) verdicts.fill(OFF_SITE, run.from, run.to);
-      else this.#judgeRun(batch.urls, dates, verdicts, run, await this.#robotsOf(run.origin, site, call));
+      else this.#judgeRun(batch, dates, verdicts, run, await this.#robotsOf(run.origin, site, call));
     }
     const ruled = verdicts.slice();
     return { batch, verdicts, ruled, kept: this.#keepUnseen(batch, verdicts) };
   }
 
   #judgeRun(
-    urls: readonly string[],
+    { urls, asciiEscapes }: UrlBatch,
     dates: readonly string[] | undefined,
     verdicts: Uint8Array,
     { from, to }: OriginRun,
@@ -96,9 +98,11 @@ export class UrlFilter {
     const passed = robots || !this.#rules.respect_robots ? ALLOWED : UNCHECKED;
     for (let i = from; i < to; i++) {
       const url = urls[i];
-      if ((include && !include.matches(url)) || exclude?.matches(url)) verdicts[i] = PATTERN;
+      const mayEscapeAscii = asciiEscapes?.[i] !== 0;
+      if ((include && !include.matches(url, mayEscapeAscii)) || exclude?.matches(url, mayEscapeAscii))
+        verdicts[i] = PATTERN;
       else if (dates) verdicts[i] = this.#judgeDate(dates[i]);
-      if (verdicts[i] === ALLOWED) verdicts[i] = robots && !robots.allows(url) ? ROBOTS : passed;
+      if (verdicts[i] === ALLOWED) verdicts[i] = robots && !robots.allows(url, mayEscapeAscii) ? ROBOTS : passed;
     }
   }
 
@@ -121,7 +125,8 @@ export class UrlFilter {
 
   /** Warns of rules that cannot have done what was meant. `hasSeenAll`: the source has been read to its end. */
   advise(counts: VerdictCounts, hasSeenAll: boolean, call: Call): void {
-    for (const rule of [this.#include, this.#exclude])
+    // A crawl never hands out what it is told to exclude.
+    for (const rule of [this.#include, this.#hasMetLinks ? undefined : this.#exclude])
       for (const hint of rule?.hints(hasSeenAll) ?? []) call.warn(hint);
     const undated = counts.of("undated");
     if (undated > 0)

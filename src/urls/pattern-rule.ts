@@ -26,6 +26,7 @@ function suggestionFor(pattern: string): string | undefined {
 export class PatternRule {
   readonly #name: string;
   readonly #matches: UrlMatcher;
+  readonly #matchesQuickly: UrlMatcher;
   #unmatched: readonly string[];
   #matchesUnmatched: UrlMatcher;
   /** Patterns that name one URL, as the start of the URLs that would lie under it. */
@@ -36,13 +37,14 @@ export class PatternRule {
   constructor(name: string, patterns: readonly string[]) {
     this.#name = name;
     this.#matches = this.#matchesUnmatched = compilePatterns(patterns);
+    this.#matchesQuickly = compilePatterns(patterns, false);
     this.#unmatched = patterns;
     const single = patterns.filter((pattern) => ONE_URL.test(pattern)).slice(0, MAX_HINTS);
     this.#directories = single.map((url) => withoutCredentials(url).replace(/\/?$/, "/"));
   }
 
-  matches(url: string): boolean {
-    const isMatch = this.#matches(url);
+  matches(url: string, mayEscapeAscii = true): boolean {
+    const isMatch = mayEscapeAscii ? this.#matches(url) : this.#matchesQuickly(url);
     this.#hasRun = true;
     if (isMatch && this.#unmatched.length > 0 && this.#matchesUnmatched(url)) this.#noteMatch(url);
     if (!isMatch && this.#directories.length > 0) this.#noteMiss(url);

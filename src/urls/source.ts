@@ -26,6 +26,8 @@ export interface UrlBatch extends Batch {
   readonly urls: readonly string[];
   /** As `hashesOf` gives them: two halves for each URL. */
   readonly hashes: Int32Array;
+  /** 0 for a URL in which no escape stands for an ASCII character, so that rules need not look at its escapes. */
+  readonly asciiEscapes?: Uint8Array;
   readonly foundBy: "sitemap" | "feed" | "link";
   /** As written, with "" where a row has none. `source` is the sitemap that lists a URL, or the page that links to it. */
   column(name: "source" | "date" | "priority" | "title" | "mediaTitle"): readonly string[];

@@ -54,7 +54,7 @@ describe("rules", () => {
       const file = ["User-agent: *", ...lines].join("\n");
       const [ours, theirs] = [rulesFor(file), robotsParser(ROBOTS_URL, file)];
       const urls = paths.map((path) => at(`/${path}`));
-      expect(urls.filter(ours.allows)).toEqual(urls.filter((url) => theirs.isAllowed(url)));
+      expect(urls.filter((url) => ours.allows(url))).toEqual(urls.filter((url) => theirs.isAllowed(url)));
     });
     fc.assert(agrees, { seed: 1, numRuns: 300 });
   });

@@ -32,6 +32,6 @@ export function explainAbsence(ledger: Ledger, roots: Roots, call: Call): void {
     refused.length > 0 ? ` The site refused ${refused.length} of the requests.` : "",
     walled.length > 0 ? ` It may be behind a wall: ${withAddress(walled[0]).message}` : "",
   ];
-  const remedy = "Give a sitemap's own URL if you know one. A frontier can follow the site's links instead.";
+  const remedy = "Give a sitemap's own URL if you know one.";
   call.warn(`No sitemap was found for ${site}.${causes.join("")} ${remedy}`);
 }

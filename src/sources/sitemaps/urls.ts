@@ -53,6 +53,7 @@ function batchOf(step: WalkStep): UrlBatch {
     ...place,
     urls: valuesOf(column, from, to),
     hashes: (file.hashes as Int32Array).subarray(2 * from, 2 * to),
+    asciiEscapes: file.asciiEscapes?.subarray(from, to),
     foundBy: isFeed(file) ? "feed" : "sitemap",
     lines: column && linesOf(column, from, to),
     column(name): string[] {
