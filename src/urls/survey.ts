@@ -66,7 +66,10 @@ class Survey<S extends Surveyor<Batch>> {
   serves({ refresh, pinnedSince = Infinity }: SurveyRequest<S>, now: number): boolean {
     if (!this.result?.isFinished) return this.#isRevalidated || !refresh;
     if (this.#startedAt >= pinnedSince) return true;
-    return !refresh && this.result.coverage.complete && now < this.freshUntil;
+    const { complete, missing, sitemaps_failed, pages_failed = 0, pages_left = 0 } = this.result.coverage;
+    // What failed is worth another try, while a cap or a trap would only be met again.
+    const isOnlyCapped = pages_left > 0 && !missing && sitemaps_failed + pages_failed === 0;
+    return !refresh && (complete || isOnlyCapped) && now < this.freshUntil;
   }
 
   /** Gives what interrupted it, if anything did. */

@@ -37,7 +37,7 @@ export async function probeSeed(
   if (seed !== `${origin}/`) return probe;
   const answered = new AbortController();
   const giveUp = async (): Promise<Outcome> => {
-    await sleep(Math.min(HOME_PATIENCE_MS, visit.call.remainingMs / 2), answered.signal);
+    await sleep(Math.min(HOME_PATIENCE_MS, Math.max(visit.call.remainingMs, 0) / 2), answered.signal);
     if (!(await hasEvidentSitemap(origin, await robots, visit, files))) return probe;
     return failed(seed, new ScoutError("TIMEOUT", "The home page is slow to answer.", { reason: "slow" }));
   };
