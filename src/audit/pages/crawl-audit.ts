@@ -55,7 +55,7 @@ export class CrawlAudit implements PageAudit {
   readonly #requests: Requests;
   readonly #others: OtherSites | undefined;
   #begun: Begun | undefined;
-  /** Listed pages that there was no room to remember. */
+  /** Listed pages past the cap, which are not remembered. */
   #overflow = 0;
   /** The pages that count towards the cap: the crawl's, and those that were asked for afterwards. */
   readonly #requested = new Set<Target>();
@@ -76,7 +76,8 @@ export class CrawlAudit implements PageAudit {
   }
 
   offer(entry: Entry, isNew: boolean): void {
-    if (this.graph.listed.length === MAX_PAGES) this.#overflow += Number(isNew);
+    if (this.graph.isExcluded(entry.url)) return;
+    if (this.graph.listed.length === this.#options.maxPages) this.#overflow += Number(isNew);
     else addEntry(this.graph, entry);
     if (entry.host.robotsTxt) this.#site.addOrigin(entry.host.origin);
   }
@@ -170,13 +171,11 @@ export class CrawlAudit implements PageAudit {
     const pending = this.#isDone
       ? 0
       : Math.max(counts.pending, unanswered - counts.left) + (this.#others?.pending ?? 0);
-    const left = Math.max(counts.left, this.#isDone ? unanswered : 0) + elsewhere + this.#overflow;
+    const left = Math.max(counts.left, this.#overflow, this.#isDone ? unanswered : 0) + elsewhere;
     const warnings = [...crawl.warnings(), ...unjudgedWarnings(own, "URL", graph), ...(this.#others?.warnings() ?? [])];
     if (elsewhere > 0) warnings.push(elsewhereWarning(elsewhere));
-    if (this.#isDone && counts.left === 0 && unanswered + this.#overflow > 0) {
-      warnings.push(
-        `max_pages left ${counted(unanswered + this.#overflow, "URL")} unchecked. Raise it, up to ${MAX_PAGES}.`,
-      );
+    if (this.#overflow > 0 || (this.#isDone && counts.left === 0 && unanswered > 0)) {
+      warnings.push(`max_pages left ${counted(left - elsewhere, "URL")} unchecked. Raise it, up to ${MAX_PAGES}.`);
     }
     const complete = this.#isDone && crawl.isComplete && unjudged.length + left === 0;
     const home = graph.at(scope.directory);

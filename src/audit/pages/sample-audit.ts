@@ -63,7 +63,7 @@ export class SampleAudit implements PageAudit {
     if (elsewhere > 0) warnings.push(elsewhereWarning(elsewhere));
     if (forbidden > 0) {
       warnings.push(
-        `No request was made for ${counted(forbidden, "URL")}, as robots.txt does not allow it or could not be read. The site's owner may give --ignore-robots.`,
+        `No request was made for ${counted(forbidden, "URL")}, as robots.txt does not allow it or could not be read. The site's owner may give --ignore-robots-txt.`,
       );
     }
     if (pending > 0)
