@@ -20,7 +20,7 @@ import { MemoryShelf } from "./text-shelf.ts";
 export type OtherSide = Pick<ReadingPlan, "target" | "localFile">;
 
 class Session {
-  readonly shelf = new MemoryShelf();
+  shelf = new MemoryShelf();
   /** The other side, then the site. Kept only while one of them has more to read. */
   readings: SiteReading[] = [];
 
@@ -150,7 +150,7 @@ export function compareAgainst(
     try {
       return await compareSides(session, request, sides, call);
     } finally {
-      if (!session.readings.some((reading) => reading.canGoOn)) session.readings = [];
+      if (!session.readings.some((reading) => reading.canGoOn)) Object.assign(session, new Session());
     }
   });
 }

@@ -11,7 +11,7 @@ import type { Scope } from "../sources/links/scope.ts";
 import { LocalFiles } from "../sources/sitemaps/local-files.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, type Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
-import { asInterruption, shortfallOf } from "../urls/consume.ts";
+import { shortfallOf } from "../urls/consume.ts";
 import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
 import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
 import { Absentees } from "./absentees.ts";
@@ -91,14 +91,13 @@ export class SiteReading {
   }
 
   #tellOf(stop: ScoutError, call: Call): void {
-    if (
-      this.#earlier &&
-      (stop.code === "UPSTREAM_ERROR" || stop.code === "PARSE_ERROR" || stop.details.reason === "no_answer")
-    ) {
-      call.markIncomplete(`The site could not be read. ${stop.message}`);
-    } else if (this.listing.hasBegun || this.#earlier) {
-      const shortfall = shortfallOf(asInterruption(stop), this.coverage());
+    call.signal.throwIfAborted();
+    const isSitesFault = stop.code !== "INVALID_INPUT" && stop.code !== "INTERNAL_ERROR";
+    if (this.canGoOn && (this.listing.hasBegun || this.#earlier)) {
+      const shortfall = shortfallOf(stop, this.coverage());
       call.markIncomplete(`${shortfall} This answer is partial: call again with the same arguments to carry on.`);
+    } else if (isSitesFault && this.#earlier) {
+      call.markIncomplete(`The site could not be read. ${stop.message}`);
     } else {
       throw stop;
     }

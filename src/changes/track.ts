@@ -69,9 +69,11 @@ export class Tracker {
   static async open(services: Services, request: ChangesRequest, call: Call): Promise<Tracker> {
     const { target } = request;
     // What is stored of a private site is for those who may reach it.
-    await services.client.checkAddress(target.url, call.signal);
+    await call.wait(services.client.checkAddress(target.url, call.signal));
     // As a write, this also finds a store that cannot be written before the site is troubled.
-    const identity = await services.store.write("identityOf", callerSecret(target, services.headers), call.signal);
+    const identity = await call.wait(
+      services.store.write("identityOf", callerSecret(target, services.headers), call.signal),
+    );
     return new Tracker(services, request, new History(services.store, { url: target.url, identity }), call);
   }
 

@@ -55,7 +55,7 @@ export function fullTextEntry(page: StoredPage): string {
 /** The folders that all paths share. */
 function commonDepth(paths: string[][]): number {
   let depth = 0;
-  while (paths.every((path) => depth < path.length - 1 && path[depth] === paths[0][depth])) depth++;
+  while (paths.length > 0 && paths.every((path) => depth < path.length - 1 && path[depth] === paths[0][depth])) depth++;
   return depth;
 }
 

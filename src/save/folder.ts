@@ -1,13 +1,13 @@
 // The folder of a copy. A file in it is ours only while it has the very bytes that our journal says we wrote.
 
-import { Database } from "bun:sqlite";
+import { Database, type SQLiteError } from "bun:sqlite";
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { ScoutError } from "../base/errors.ts";
 import { NAME } from "../base/product.ts";
 
-export const OWN_FOLDER = `.${NAME}`;
+const OWN_FOLDER = `.${NAME}`;
 const [JOURNAL, DRAFT, LOCK] = ["files.ndjson", "draft", "lock"];
 
 /** The journal may have been edited, so a path in it must be one that stays in the folder. */
@@ -45,9 +45,11 @@ function lock(path: string, root: string): Database {
   try {
     db.run("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE");
     return db;
-  } catch {
+  } catch (error) {
     db.close();
-    throw refusal(`Another run is saving into ${root}. Wait for it to end.`);
+    const { code, message } = error as SQLiteError;
+    if (code === "SQLITE_BUSY") throw refusal(`Another run is saving into ${root}. Wait for it to end.`);
+    throw refusal(`${path} cannot be locked (${message}). Remove that file, and run the command again.`);
   }
 }
 
@@ -82,6 +84,8 @@ export class CopyFolder implements Disposable {
     if (!entryAt(own)?.isDirectory() || ![JOURNAL, DRAFT, LOCK].every(isPlain))
       throw refusal(`${own} is where a copy lists its files, but something else is there. Move it away.`);
     this.#lock = lock(this.#own(LOCK), root);
+    // A killed run's draft may since have been hard-linked into a backup.
+    fs.rmSync(this.#own(DRAFT), { force: true });
     for (const [path, versions] of Map.groupBy(linesOf(this.#own(JOURNAL)), (file) => file.path)) {
       const digest = this.#digestAt(path);
       const file = versions.findLast((version) => version.digest === digest);

@@ -23,7 +23,14 @@ interface SnapshotRow extends Omit<Holding, "kind" | "snapshot"> {
   facts: string;
 }
 
-function holdings(db: Database): Holding[] {
+/** Text that no snapshot names: a reading that was cut off leaves some. */
+function looseTexts(db: Database): Holding[] {
+  const select = `SELECT url, 'pages' AS kind, count(*) AS count, total(length(bytes)) AS bytes, max(stored_at) AS at
+    FROM snapshot_texts JOIN tracked_sites ON site = id WHERE snapshot IS NULL GROUP BY site`;
+  return db.query(select).all() as Holding[];
+}
+
+function snapshotHoldings(db: Database): Holding[] {
   const rows = db
     .query(
       `SELECT url, snapshots.id, name, taken_at AS at, is_delivered AS isDelivered, urls AS count, facts,
@@ -86,7 +93,7 @@ export function forgetSnapshots(db: Database, url: string, before: number = Numb
 
 export const SNAPSHOTS: StorePart = {
   tables: SNAPSHOT_TABLES,
-  holdings,
+  holdings: (db) => [...looseTexts(db), ...snapshotHoldings(db)],
   forget: forgetSnapshots,
   // Younger ones may belong to a reading that is still going on.
   dropLeastRecent: (db) => dropUnclaimedTexts(db, { before: Date.now() - DAY }) > 0,

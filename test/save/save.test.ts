@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { nameKey, wishedPaths } from "../../src/save/file-names.ts";
+import { CopyFolder } from "../../src/save/folder.ts";
 import { page, SERVER_ERROR } from "../changes/tracking.ts";
 import { BINARY, runBinary } from "../support/binary.ts";
 import { temporaryFolder } from "../support/folders.ts";
@@ -165,6 +166,12 @@ test("a run that is killed while it writes leaves whole files, which the next ta
   expect((await copy.save()).stderr).not.toContain("edited");
   expect(copy.files()).toEqual(files);
   for (const path of paths) expect(copy.read(`${path}.md`)).toContain("Edition 2.");
+});
+
+test("a second run into the same folder is refused while the first goes on", async () => {
+  using copy = await copying();
+  using _running = new CopyFolder(copy.at(""));
+  expect(await copy.save()).toMatchObject({ status: 1, stderr: expect.stringContaining("Another run") });
 });
 
 test("no two pages share a name on any file system", async () => {

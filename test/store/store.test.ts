@@ -135,6 +135,22 @@ describe("nothing that was stored is lost", () => {
     expect((await changes()).status).toBe(0);
   });
 
+  test("at the limit page text gives way to a snapshot, the least recently used first", async () => {
+    using world = await tracked(randomPaths(30_000));
+    const noise = () => `<p>${randomBytes(60_000).toString("hex").replace(/.{40}/g, "$& ")}</p>`;
+    using older = await serveSite({
+      "/": page("Older", ["/a", "/b"], noise()),
+      "/a": page("A", [], noise()),
+      "/b": page("B", [], noise()),
+    });
+    using newer = await serveSite({ "/": page("Newer") });
+    for (const site of [newer, older, newer]) await world.run("ask", site.origin, "harbour", "--refresh");
+    const holders = async () => (await world.sites()).map(({ url }) => url.slice(0, -1)).sort();
+    expect(await holders()).toEqual([older.origin, newer.origin].sort());
+    expect((await world.changes("--store-limit", "1")).status).toBe(0);
+    expect(await holders()).toEqual([world.site.origin, newer.origin].sort());
+  });
+
   // The small disk is a tmpfs in a mount namespace of the test's own, which not every system allows.
   const canMount = Bun.which("unshare") && Bun.spawnSync(["unshare", "-rm", "true"]).success;
   test.if(Boolean(canMount))("on a full disk", async () => {
