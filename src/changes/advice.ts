@@ -45,12 +45,9 @@ export function adviceOnText({ withoutText }: Comparison): Advice {
 }
 
 export function adviceOnScope({ met, outside }: Settled, directory: string | undefined): Advice {
-  const remedy = "Give the URL that they lie under, or the sitemap's own.";
-  return [
-    met === 0 &&
-      outside > 0 &&
-      `None of the ${counted(outside, "listed URL")} is under ${shortened(directory ?? "")}. ${remedy}`,
-  ];
+  if (!directory || outside === 0 || (met > 0 && new URL(directory).pathname !== "/")) return [];
+  const which = `${counted(outside, "listed URL")}, for lying outside ${shortened(directory)}`;
+  return [`Left out ${which}. To track those, give the sitemap's own URL.`];
 }
 
 function sawLess(before: SnapshotFacts, after: SnapshotFacts): string | undefined {

@@ -19,6 +19,8 @@ import { MemoryShelf } from "./text-shelf.ts";
 
 export type OtherSide = Pick<ReadingPlan, "target" | "localFile">;
 
+const SITEMAP_FILE = /\.(?:xml|txt|gz|rss|atom)$/i;
+
 class Session {
   shelf = new MemoryShelf();
   /** The other side, then the site. Kept only while one of them has more to read. */
@@ -85,9 +87,8 @@ function summed(one: Coverage, other: Coverage): Coverage {
 
 function isWhole(reading: SiteReading, { met }: Settled): boolean {
   const { followsLinks } = reading.listing;
-  const isSilent = met === 0 && reading.coverage().sitemaps_read === 0;
   return (
-    reading.hasReadSitemaps && reading.deadFiles.length === 0 && (!followsLinks || reading.hasReadLinks) && !isSilent
+    reading.hasReadSitemaps && reading.deadFiles.length === 0 && (!followsLinks || reading.hasReadLinks) && met > 0
   );
 }
 
@@ -119,6 +120,11 @@ async function compareSides(
       `${shortened(sides[i].target.url)} was not read whole, so ${count} that it seems to lack cannot count as ${doubtful}. Mend what failed, and compare again.`,
     );
   }
+  for (const [i, { met }] of settled.entries()) {
+    const place = shortened(readings[i].listing.scope?.directory ?? sides[i].target.url);
+    if (met === 0)
+      call.markIncomplete(`No URL was found for ${place}, so there is nothing to compare. Check the address.`);
+  }
   const hasStamp = settled.some(({ stamp }) => stamp);
   const leastDated = settled[0].undated > settled[1].undated ? settled[0] : settled[1];
   for (const warning of content ? adviceOnText(comparison) : adviceOnDates(leastDated, hasStamp, comparison))
@@ -145,7 +151,11 @@ export function compareAgainst(
   return services.sessions.use(request.key, call, resume, async (session) => {
     const shelf = request.content ? session.shelf : undefined;
     const open = ({ target, localFile }: OtherSide): SiteReading =>
-      new SiteReading(services, { ...request, target, localFile, shelf, ignoresHosts: true }, new UrlNumbers());
+      new SiteReading(
+        services,
+        { ...request, target, localFile, shelf, ignoresHosts: true, mustBeOneFile: SITEMAP_FILE.test(target.url) },
+        new UrlNumbers(),
+      );
     if (session.readings.length === 0) session.readings = sides.map(open);
     try {
       return await compareSides(session, request, sides, call);

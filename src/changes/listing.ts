@@ -19,6 +19,11 @@ interface Walk<Source extends UrlSource> {
   isDone?: boolean;
 }
 
+export interface ListingOptions extends SiteOptions {
+  /** A listed URL counts by its path alone, as where a staging site lists the live site's addresses. */
+  ignoresHosts?: boolean;
+}
+
 export class Listing {
   /** Under the directory or not. */
   readonly seen: Roster;
@@ -32,12 +37,13 @@ export class Listing {
   /** The URL is itself a sitemap or a feed, so all that it lists counts. */
   isOneFile = false;
   readonly #services: SitemapServices;
-  readonly #options: SiteOptions;
+  readonly #options: ListingOptions;
   readonly #walk: Walk<SiteSource>;
   #secondWalk: Walk<SitemapUrls> | undefined;
   #scope: Scope | undefined;
+  #skipsLinks = false;
 
-  constructor(services: SitemapServices, options: SiteOptions, numbers: UrlNumbers) {
+  constructor(services: SitemapServices, options: ListingOptions, numbers: UrlNumbers) {
     this.seen = new Roster(numbers);
     this.#services = services;
     this.#options = { ...options, refresh: true, isExact: true };
@@ -66,27 +72,30 @@ export class Listing {
   }
 
   coverage(): Coverage {
-    return this.source.coverage();
+    return (this.#skipsLinks ? this.source.sitemaps : this.source).coverage();
   }
 
   /** Until the listing is done, the best guess. */
   get scope(): Scope | undefined {
     if (this.isOneFile || this.#scope) return this.#scope;
+    return new Scope(directoryOf(this.#options.target.url, this.#urls(FOUND.feed)));
+  }
+
+  #urls(leastWay: number): IteratorObject<string> {
     const { found, numbers } = this.seen;
-    const urls = found
+    return found
       .keys()
-      .filter((id) => found[id] > 0)
+      .filter((id) => found[id] >= leastWay)
       .map((id) => numbers.urlOf(id));
-    return new Scope(directoryOf(this.#options.target.url, urls));
   }
 
   /** Throws at the deadline, and goes on from there in the next call. */
-  async read(call: Call, wasOneFile: boolean): Promise<void> {
+  async read(call: Call, mustBeOneFile: boolean): Promise<void> {
     const { sitemaps } = this.source.sitemaps;
     if (!this.hasBegun) {
       const { list, seedFailure } = await sitemaps.roots(call);
-      // The whole site would be read in place of the one file that is being tracked.
-      if (wasOneFile && seedFailure) throw seedFailure;
+      // The whole site would be read in place of the one file that is meant.
+      if (mustBeOneFile && seedFailure) throw seedFailure;
       this.isOneFile = list[0]?.from === "input";
       if (this.isOneFile) this.#scope = undefined;
     }
@@ -108,14 +117,22 @@ export class Listing {
 
   async #carryOn(walk: Walk<UrlSource>, call: Call): Promise<void> {
     if (walk.isDone) return;
-    const stop = await consume(
-      walk.source.batches(call, walk.position),
-      walk.position,
-      async (batch) => void this.#take(batch),
-    );
+    const stop = await consume(walk.source.batches(call, walk.position), walk.position, async (batch) => {
+      this.#take(batch);
+      this.#skipsLinks =
+        batch.foundBy === "link" && !this.hasRows[FOUND.link] && (await this.#isListedOnOtherHost(call));
+      return this.#skipsLinks ? batch.length : undefined;
+    });
     walk.position = stop.position;
-    walk.isDone = stop.isDone;
+    walk.isDone = stop.isDone || this.#skipsLinks;
     if (stop.interruption) throw ScoutError.from(stop.interruption);
+  }
+
+  /** The source would follow links then, since it sees no page of its own host listed. */
+  async #isListedOnOtherHost(call: Call): Promise<boolean> {
+    if (!this.#options.ignoresHosts || this.#options.crawl !== "auto") return false;
+    const scope = await this.source.scope(call);
+    return this.#urls(FOUND.sitemap).some((url) => scope.hasBelow(scope.respelled(url)));
   }
 
   /** Of a URL that is listed twice the later date counts, whichever comes first. */

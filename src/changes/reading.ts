@@ -15,23 +15,23 @@ import { shortfallOf } from "../urls/consume.ts";
 import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
 import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
 import { Absentees } from "./absentees.ts";
-import { Listing } from "./listing.ts";
+import { Listing, type ListingOptions } from "./listing.ts";
 import { PageAsker } from "./page-asker.ts";
 import { PageTexts } from "./page-texts.ts";
 import type { TextShelf } from "./text-shelf.ts";
 
-export interface ReadingPlan {
+export interface ReadingPlan extends Pick<ListingOptions, "ignoresHosts"> {
   target: Target;
   /** The target is this sitemap on disk. */
   localFile?: string;
+  /** If the target is no sitemap, that is a failure. By default, if it was one before. */
+  mustBeOneFile?: boolean;
   crawl: CrawlMode;
   maxPages: number;
   rules: { include?: string[]; exclude?: string[] };
   passes: UrlMatcher | undefined;
   /** Given if the pages' text is wanted. */
   shelf?: TextShelf;
-  /** A listed URL counts by its path alone, as where a staging site lists the live site's addresses. */
-  ignoresHosts?: boolean;
 }
 
 /** What was known of the site before. */
@@ -54,14 +54,14 @@ export class SiteReading {
   #hasLookedForAll = false;
 
   constructor(services: Services, plan: ReadingPlan, numbers: UrlNumbers, earlier?: Earlier) {
-    const { target, localFile, crawl, maxPages, rules, shelf } = plan;
+    const { target, localFile, crawl, maxPages, rules, shelf, ignoresHosts } = plan;
     this.#services = services;
     this.#plan = plan;
     this.#earlier = earlier;
     this.#asker = new PageAsker(services, target, maxPages, shelf);
     // A sitemap that fails or loses a section must not move the directory.
     const directory = earlier?.facts.isWhole ? earlier.facts.directory : undefined;
-    const options = { target, crawl, maxPages, rules, directory, loader: this.#asker };
+    const options = { target, crawl, maxPages, rules, directory, ignoresHosts, loader: this.#asker };
     this.listing = new Listing(
       services,
       localFile
@@ -106,7 +106,8 @@ export class SiteReading {
   async #read(call: Call): Promise<void> {
     const { listing } = this;
     const { concurrency } = this.#services;
-    await listing.read(call, this.#earlier !== undefined && this.#earlier.facts.directory === undefined);
+    const { mustBeOneFile = this.#earlier !== undefined && this.#earlier.facts.directory === undefined } = this.#plan;
+    await listing.read(call, mustBeOneFile);
     const mayHaveMoved = (): boolean => this.#absent((way) => way === FOUND.sitemap).some(() => true);
     if (!this.#hasLookedForAll && this.hasReadSitemaps && listing.coverage().sitemaps_read > 1 && mayHaveMoved())
       await listing.readAgain(call);

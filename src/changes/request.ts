@@ -5,7 +5,7 @@ import type { Site } from "../urls/source.ts";
 import type { Comparison } from "./compare.ts";
 import type { ReadingPlan } from "./reading.ts";
 
-export interface ChangesRequest extends Omit<ReadingPlan, "shelf" | "ignoresHosts"> {
+export interface ChangesRequest extends Omit<ReadingPlan, "shelf" | "ignoresHosts" | "mustBeOneFile"> {
   /** Names the question. A call with the same key carries on a reading that met the deadline. */
   key: string;
   content: boolean;

@@ -199,10 +199,10 @@ export class Tracker {
     );
   }
 
-  #firstSnapshotWarning({ roster }: Restored): string {
+  #firstSnapshotWarning({ roster, facts }: Restored): string {
     const { name, target } = this.#request;
     const kind = `${name ? ` under the name ${JSON.stringify(name)}` : ""}${this.#history.site.identity ? " with these credentials and headers" : ""}`;
-    return `This is the first snapshot of ${shortened(target.url)}${kind}, with ${counted(roster.count(), "URL")}. The next call tells what has changed since.`;
+    return `This is the first snapshot of ${shortened(facts.directory ?? target.url)}${kind}, with ${counted(roster.count(), "URL")}. The next call tells what has changed since.`;
   }
 
   #compare(before: Restored, after: Restored): Promise<Comparison> {

@@ -99,19 +99,17 @@ export const trackChanges = defineTool({
     const { since, name = "", rules = {}, content = args.diff ?? false } = args;
     const own = sideOf(args.url, context.localFile);
     const against = args.against === undefined ? undefined : sideOf(args.against, context.otherFiles?.against);
-    const choices = { since, name, rules, content, ...crawlingOf(args) };
-    const asked = questionOf("changes", own.target, { ...choices, against: against?.target.url });
-    const page = new ResultPage<Change>(
-      { ...asked, key: `${asked.key} ${against?.target.credentials?.authorization}` },
-      args,
-      context,
-    );
+    const choices = { name, rules, content, ...crawlingOf(args) };
+    // A caller who passes each snapshot's id on as `since` still carries on the same reading.
+    const reading = questionOf("changes", own.target, { ...choices, against: against?.target.url });
+    const key = `${reading.key} ${against?.target.credentials?.authorization ?? ""}`;
+    const page = new ResultPage<Change>({ question: `${reading.question} ${since ?? ""}`, key }, args, context);
     const isForCrawler = CRAWLER_FORMATS.includes(format ?? "");
     const diffs =
       isForCrawler || (format === "text" && !args.diff) ? "none" : format === "text" ? "in lines" : "in entries";
     const { pageOfChanges } = await import("../changes/answer.ts");
     const { passes, hints } = choiceBy(rules);
-    const request = { ...own, ...choices, key: page.key, passes, against, page, diffs, isForCrawler } as const;
+    const request = { ...own, ...choices, since, key, passes, against, page, diffs, isForCrawler } as const;
     const { snapshot, baseline, counts, coverage, hasMore, deliver } = await pageOfChanges(services, request, call);
     for (const hint of hints()) call.warn(hint);
     const isHeldBack = format !== undefined && hasMore && snapshot;

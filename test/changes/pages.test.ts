@@ -107,6 +107,21 @@ describe("content", () => {
     });
   });
 
+  test("pages that a deadline leaves are read by the next call, whichever snapshot it names", async () => {
+    const gate = Promise.withResolvers<void>();
+    using site = await serveSite({ "/sitemap.xml": urlset(["/a", "/b"]), "/a": page("A"), "/b": page("B") });
+    using scout = openScout();
+    const track = tracker(scout, site.origin);
+    await track({ content });
+    const headers = { "content-type": "text/html" };
+    site.routes["/b"] = { headers, body: article("B", "<p>New.</p>"), after: () => gate.promise };
+    const { data, meta } = await scout.ok("track_changes", { url: site.origin, content }, { deadlineMs: 1500 });
+    expect(meta.coverage).toMatchObject({ complete: false, pages_pending: 1 });
+    gate.resolve();
+    expect(await track({ content, since: data.snapshot.id })).toMatchObject({ lines: ["~/b"], complete: true });
+    expect([site.hits("/a"), site.hits("/b")]).toEqual([2, 2]);
+  });
+
   test("a crawl takes the text from the same download, and goes on from pages that are not sent again", async () => {
     const home = page("Home", ["/a"]);
     using site = await serveSite({ "/": home, "/a": page("A", [], "<p>One.</p>") });
@@ -186,6 +201,8 @@ describe("against", () => {
     const { lines, entries, complete } = await tracker(scout, staging.origin)({ against: live.origin, content });
     expect([lines, complete]).toEqual([["~/a"], true]);
     expect(entries[0].diff).toMatch(/-Old.\n\+New./);
+    staging.routes["/"] = page("Home", ["/unlisted"]);
+    expect(await tracker(scout, staging.origin)({ against: live.origin })).toMatchObject({ lines: [], complete: true });
   });
 
   test("what a side that failed seems to lack is no change", async () => {
@@ -208,6 +225,16 @@ describe("against", () => {
     expect(await tracker(scout, empty.origin)({ against: whole.origin })).toMatchObject({ lines: [], complete: false });
   });
 
+  test("a mistyped sitemap, or a side without URLs, is never an all-clear", async () => {
+    using site = await serveSite({ "/sitemap.xml": urlset(["/a"]), "/empty.xml": urlset([]) });
+    using scout = openScout();
+    expect(
+      (await scout.error("track_changes", { url: site.origin, against: `${site.origin}/old/typo.xml` })).details.status,
+    ).toBe(404);
+    const empty = `${site.origin}/empty.xml`;
+    expect((await tracker(scout, empty)({ against: empty })).complete).toBe(false);
+  });
+
   test("a directory is compared with that part of a whole sitemap", async () => {
     using live = await serveSite({ "/all.xml": urlset(["/docs/a", "/docs/b", "/shop/a"]) });
     using staging = await serveSite({ "/sitemap.xml": urlset(["/docs/a", "/blog/a"]) });
@@ -218,7 +245,7 @@ describe("against", () => {
   });
 
   test("a cursor is refused by a replica that finds other changes", async () => {
-    using live = await serveSite({ "/sitemap.xml": urlset([]) });
+    using live = await serveSite({ "/sitemap.xml": urlset(["/old"]) });
     using staging = await serveSite({ "/sitemap.xml": [urlset(["/a", "/b"]), urlset(["/b", "/c"])] });
     using one = openScout();
     using other = openScout();
