@@ -22,6 +22,8 @@ interface Walk<Source extends UrlSource> {
 export interface ListingOptions extends SiteOptions {
   /** A listed URL counts by its path alone, as where a staging site lists the live site's addresses. */
   ignoresHosts?: boolean;
+  /** A date that this has too is not held a second time. */
+  known?: Roster;
 }
 
 export class Listing {
@@ -137,15 +139,17 @@ export class Listing {
 
   /** Of a URL that is listed twice the later date counts, whichever comes first. */
   #take(batch: UrlBatch): void {
-    const { urls, length } = batch;
+    const [{ urls, length }, { known }] = [batch, this.#options];
     const [seen, way, dates] = [this.seen.fit(length), FOUND[batch.foundBy], batch.column("date")];
     seen.numbers.sweeper.did(length);
     this.hasRows[way] ||= length > 0;
     for (let row = 0; row < length; row++) {
       const id = seen.numbers.idOf(urls[row]);
       const moment = dates[row] ? startOf(dates[row]) : Number.NaN;
-      if (!seen.found[id] || moment > seen.moments[id] || Number.isNaN(seen.moments[id]))
-        seen.setDate(id, moment, dates[row]);
+      if (!seen.found[id] || moment > seen.moments[id] || Number.isNaN(seen.moments[id])) {
+        if (known?.found[id] && known.moments[id] === moment) seen.takeDate(id, known);
+        else seen.setDate(id, moment, dates[row]);
+      }
       if (way > seen.found[id]) seen.found[id] = way;
       if (way === FOUND.feed && moment < this.oldestInFeed) this.oldestInFeed = moment;
     }

@@ -2,6 +2,7 @@
 
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
+import { MAX_REDIRECTS } from "../base/limits.ts";
 import { originOf } from "../base/urls.ts";
 import { PageDownloader, type PageValidators } from "../http/pages.ts";
 import { Visit } from "../http/visit.ts";
@@ -18,8 +19,7 @@ export type TextPage = CrawledPage & { digest?: number };
 export type Fate =
   /** `digest` is that of its main text, if that was wanted and it has any. */
   | { kind: "there"; digest?: number }
-  /** If the redirect was followed, `digest` is that of the page where it ended. */
-  | { kind: "moved"; digest?: number }
+  | { kind: "moved"; to: string }
   | { kind: "gone" | "refused" | "failed"; error: ScoutError };
 
 const BYTES_PER_PAGE = 300;
@@ -27,6 +27,12 @@ const BYTES_PER_PAGE = 300;
 function fateOf(error: ScoutError): Fate {
   const { status } = error.details;
   return { kind: !isGone(error) ? "failed" : status === 404 || status === 410 ? "gone" : "refused", error };
+}
+
+function fateOfLoaded(loaded: Loaded<TextPage>): Fate {
+  if ("redirect" in loaded) return { kind: "moved", to: loaded.redirect };
+  const { loginWall, digest } = loaded.page;
+  return loginWall ? { kind: "refused", error: loginWall } : { kind: "there", digest };
 }
 
 export class PageAsker implements PageLoader<TextPage> {
@@ -76,8 +82,8 @@ export class PageAsker implements PageLoader<TextPage> {
   /** What is at this address now, unless the cap has been met. With `toTheEnd`, after its redirects. */
   async ask(url: string, call: Call, { toTheEnd }: { toTheEnd: boolean }): Promise<Fate | undefined> {
     const known = this.fates.get(url);
-    const isSettled = known && known.kind !== "moved" && !isThrottled(known);
-    if (isSettled || (known?.kind === "moved" && !toTheEnd)) return known;
+    if (known?.kind === "moved" && !toTheEnd) return this.#behind(known);
+    if (known && known.kind !== "moved" && !isThrottled(known)) return known;
     if (!known && this.room <= 0) return undefined;
     try {
       const isForbidden = (await this.rulesOf(originOf(url), call))?.allows(url) === false;
@@ -85,8 +91,7 @@ export class PageAsker implements PageLoader<TextPage> {
       else if (this.room <= 0) return undefined;
       let loaded = await this.load(url, call);
       while (toTheEnd && "redirect" in loaded && loaded.follow) loaded = await loaded.follow(call);
-      const kind = this.fates.get(url)?.kind === "moved" ? "moved" : "there";
-      return { kind, digest: "page" in loaded ? loaded.page.digest : undefined };
+      return fateOfLoaded(loaded);
     } catch (cause) {
       call.signal.throwIfAborted();
       const fate = fateOf(ScoutError.from(cause));
@@ -95,10 +100,17 @@ export class PageAsker implements PageLoader<TextPage> {
     }
   }
 
+  /** A redirect to a login or to a page that fails may be hiding a page that is still there. */
+  #behind(redirect: Fate): Fate {
+    let end: Fate | undefined = redirect;
+    for (let hops = 0; end?.kind === "moved" && hops < MAX_REDIRECTS; hops++) end = this.fates.get(end.to);
+    return end?.kind === "refused" || end?.kind === "failed" ? end : redirect;
+  }
+
   async #noted(url: string, loading: Promise<Loaded<TextPage>>): Promise<Loaded<TextPage>> {
     try {
       const loaded = await loading;
-      this.fates.set(url, "page" in loaded ? { kind: "there", digest: loaded.page.digest } : { kind: "moved" });
+      this.fates.set(url, fateOfLoaded(loaded));
       if ("page" in loaded) return loaded;
       const { redirect, follow } = loaded;
       return { ...loaded, follow: follow && ((call) => this.#noted(redirect, follow(call))) };

@@ -1,15 +1,15 @@
-// A downloaded page's main text and links, from one parse.
+// A downloaded page's main text and links.
 
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
-import { blockedError } from "../http/blocked.ts";
 import type { PageConverter } from "../page/converter.ts";
-import { type Answered, crawledPage, readLinks } from "../sources/links/loader.ts";
-import { withoutFragment } from "../sources/links/tidy.ts";
+import { type Answered, readLinks } from "../sources/links/loader.ts";
 import type { Loaded } from "../sources/links/types.ts";
 import type { PageCopy } from "../store/snapshots/texts.ts";
 import type { TextPage } from "./page-asker.ts";
 import { digestOf, type TextShelf } from "./text-shelf.ts";
+
+const BYTES_PER_LINK = 200;
 
 export function mayHaveText(contentType: string): boolean {
   return /^\s*text\/|html|pdf|json|^$/i.test(contentType);
@@ -17,7 +17,14 @@ export function mayHaveText(contentType: string): boolean {
 
 function pageOf({ outline, digest, text }: PageCopy): { page: TextPage } {
   // What a script would have shown is unknown, and an empty shell never changes.
-  return { page: { ...outline, digest: outline.needsScripts ? undefined : digest, text: () => text } };
+  return {
+    page: {
+      ...outline,
+      digest: outline.needsScripts ? undefined : digest,
+      text: () => text,
+      bytes: 2 * text.length + BYTES_PER_LINK * outline.links.length,
+    },
+  };
 }
 
 function unread(message: string): ScoutError {
@@ -30,7 +37,7 @@ export async function readText(
   shelf: TextShelf,
   call: Call,
 ): Promise<Loaded<TextPage>> {
-  const { url, status, headers, contentType } = answered;
+  const { url, contentType } = answered;
   if (answered.kind === "skipped") return readLinks(answered);
   if (answered.kind === "unchanged") {
     const copy = await shelf.copyOf?.(url, call.signal);
@@ -38,15 +45,17 @@ export async function readText(
     throw unread("The site says that it is unchanged, but no copy of it is kept.");
   }
   if (answered.isCut) throw unread("It arrived cut short.");
-  const source = { bytes: answered.bytes, contentType, url, form: "plain", wants: { links: true } } as const;
-  const { title, content, facts } = await converter.convert(source, call.signal);
-  const blocked = blockedError(answered, facts?.signals.wall);
-  if (blocked) throw blocked;
-  if (facts?.signals.redirectsTo) return { redirect: withoutFragment(facts.signals.redirectsTo), status };
-  const text = title ? `# ${title}\n\n${content}` : content;
-  const { text: _, ...outline } = facts
-    ? crawledPage(facts, () => text, headers)
-    : { ...(readLinks(answered) as { page: TextPage }).page };
+  // Read as a crawl without content reads it, so that both find the same pages.
+  const loaded = readLinks(answered);
+  if (!("page" in loaded) || loaded.page.loginWall) return loaded;
+  const { links, title, canonical, isNofollow, needsScripts, isAsset } = loaded.page;
+  const outline = { links, title, canonical, isNofollow, needsScripts, isAsset };
+  // A page whose text cannot be had, such as a locked PDF, is still one of the site's.
+  const main = await converter
+    .convert({ bytes: answered.bytes, contentType, url, form: "plain" }, call.signal)
+    .catch(() => call.signal.throwIfAborted());
+  if (!main) return loaded;
+  const text = main.title ? `# ${main.title}\n\n${main.content}` : main.content;
   const copy = { url, text, digest: digestOf(text), validators: answered.validators, outline };
   await shelf.put(copy, call.signal);
   return pageOf(copy);

@@ -17,7 +17,7 @@ export interface TextPlan {
   wanted: number[];
   others: number[];
   addressOf(id: number): string;
-  /** A page that is missing or forbidden is a loss only if it had a text before. */
+  /** A page that is missing, forbidden or without text is a loss only if it had a text before. */
   hadText(id: number): boolean;
 }
 
@@ -50,13 +50,15 @@ export class PageTexts {
     const { seen, addressOf, hadText } = this.#plan;
     const url = addressOf(id);
     const fate = await this.#asker.ask(url, call, { toTheEnd: true });
-    if (!fate) {
-      if (isWanted) this.counts.left++;
-    } else if (!("error" in fate)) {
+    if (fate?.kind === "there") {
       seen.texts[id] = fate.digest ?? 0;
       call.report({ pagesRead: ++this.counts.read, pagesPending: Math.min(this.pending, this.#asker.room) });
-    } else if (isWanted && (fate.kind === "failed" || hadText(id)) && ++this.counts.failed <= FAILURES_NAMED) {
-      this.#failures.push(`The text of ${shortened(url)} could not be compared. ${fate.error.message}`);
+    }
+    if (!isWanted || seen.texts[id]) return;
+    if (!fate) this.counts.left++;
+    else if ((fate.kind === "failed" || hadText(id)) && ++this.counts.failed <= FAILURES_NAMED) {
+      const cause = "error" in fate ? fate.error.message : "It now has none that can be read. Look at it with fetch.";
+      this.#failures.push(`The text of ${shortened(url)} could not be compared. ${cause}`);
     }
   }
 

@@ -61,7 +61,16 @@ export class SiteReading {
     this.#asker = new PageAsker(services, target, maxPages, shelf);
     // A sitemap that fails or loses a section must not move the directory.
     const directory = earlier?.facts.isWhole ? earlier.facts.directory : undefined;
-    const options = { target, crawl, maxPages, rules, directory, ignoresHosts, loader: this.#asker };
+    const options = {
+      target,
+      crawl,
+      maxPages,
+      rules,
+      directory,
+      ignoresHosts,
+      known: earlier?.roster,
+      loader: this.#asker,
+    };
     this.listing = new Listing(
       services,
       localFile

@@ -62,7 +62,11 @@ describe("content", () => {
     using scout = openScout();
     const track = tracker(scout, site.origin);
     expect((await track({ content })).complete).toBe(true);
-    for (const failure of [SERVER_ERROR, { status: 404 }]) {
+    for (const failure of [
+      SERVER_ERROR,
+      { status: 404 },
+      { headers: { "content-type": "application/pdf" }, body: "%PDF-1.4 broken" },
+    ]) {
       site.routes["/a"] = failure;
       expect(await track({ content })).toMatchObject({ lines: [], complete: false, coverage: { pages_failed: 1 } });
     }
@@ -149,6 +153,13 @@ describe("a site without sitemaps", () => {
     ["a deleted page", { "/a": { status: 404 } }, {}, ["-/a"], true],
     ["a page that nothing links to any more", { "/hub": page("Hub") }, {}, ["-/b"], true],
     ["a moved page", { "/a": redirectTo("/c"), "/c": page("A") }, {}, ["+/c", "-/a"], true],
+    [
+      "a page that redirects to one that refuses",
+      { "/a": redirectTo("/login", 302), "/login": { status: 401 } },
+      {},
+      [],
+      false,
+    ],
     ["a hub that fails", { "/hub": SERVER_ERROR }, {}, [], false],
     ["a hub that refuses", { "/hub": { status: 403 } }, {}, [], false],
     ["a deleted page beside a hub that fails", { "/hub": SERVER_ERROR, "/a": { status: 410 } }, {}, ["-/a"], false],
