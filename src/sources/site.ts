@@ -110,7 +110,7 @@ export class SiteSource implements UrlSource {
   async *batches(call: Call, from?: Position, room?: () => number): AsyncGenerator<UrlBatch> {
     const place = this.#resume(from);
     if (!place.account) {
-      yield* this.#fromSitemaps(this.sitemaps.batches(call, place.sitemaps, room), place);
+      yield* this.#fromSitemaps(this.sitemaps.batches(call, place.sitemaps, room), place, call);
       if (!(await this.#needsLinks(call))) return await this.sitemaps.sitemaps.explainAbsence(call);
       const { sitemaps_read: read, sitemaps_failed: failed, complete: isComplete } = this.sitemaps.coverage();
       place.account = { read, failed, isComplete };
@@ -129,7 +129,7 @@ export class SiteSource implements UrlSource {
   async *replay(call: Call, from: Position | undefined, upTo: Position): AsyncGenerator<UrlBatch> {
     const [place, goal] = [this.#resume(from), placeOf(upTo)];
     if (!place.account)
-      yield* this.#fromSitemaps(this.sitemaps.replay(call, place.sitemaps, goal.sitemaps ?? []), place);
+      yield* this.#fromSitemaps(this.sitemaps.replay(call, place.sitemaps, goal.sitemaps ?? []), place, call);
     if (goal.account) yield* this.#fromLinks(call, { ...goal, links: place.links } as Required<Place>, undefined);
   }
 
@@ -140,10 +140,10 @@ export class SiteSource implements UrlSource {
     return place;
   }
 
-  async *#fromSitemaps(batches: AsyncIterable<UrlBatch>, place: Place): AsyncGenerator<UrlBatch> {
+  async *#fromSitemaps(batches: AsyncIterable<UrlBatch>, place: Place, call: Call): AsyncGenerator<UrlBatch> {
     const isFromStart = !place.sitemaps;
     for await (const batch of batches) {
-      this.#listed.add(batch);
+      if (batch.length > 0 && !(await this.#isOneFile(call))) this.#listed.add(batch);
       place.sitemaps = batch.positionAt(batch.length);
       yield { ...batch, positionAt: (row) => sitemapsPosition(this.#listed.bits, batch.positionAt(row)) };
     }

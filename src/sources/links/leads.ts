@@ -58,9 +58,11 @@ export class Leads {
   addLinksOf(page: CrawledPage, url: string, lead: Lead): void {
     const { followsNofollow, priority } = this.#plan;
     const found: Lead[] = [];
+    // A trap must not take the room that real pages need.
+    const room = lead.suspicion ? MAX_KNOWN / 2 : MAX_KNOWN;
     for (const link of page.isNofollow && !followsNofollow ? [] : page.links) {
       if (link.isNofollow && !followsNofollow) continue;
-      const next = this.#learn(link.url, url, priority ? (link.label ?? "") : "");
+      const next = this.#learn(link.url, url, priority ? (link.label ?? "") : "", room);
       if (next) found.push(next);
     }
     if (!this.#plan.isFinite) this.traps.examine(lead, url, page, found);
@@ -68,11 +70,11 @@ export class Leads {
   }
 
   /** A lead, if the link is new and may be followed. */
-  #learn(link: string, from: string, label: string): Lead | undefined {
+  #learn(link: string, from: string, label: string, room = MAX_KNOWN): Lead | undefined {
     if (this.#known.has(withoutFragment(link))) return undefined;
     const { url, refusal } = this.boundary.judge(link);
     if (refusal === "outside" || this.#known.has(url)) return undefined;
-    if (this.#known.size >= MAX_KNOWN || url.length > MAX_URL_LENGTH) {
+    if (this.#known.size >= room || url.length > MAX_URL_LENGTH) {
       if (!refusal) this.dropped++;
       return undefined;
     }

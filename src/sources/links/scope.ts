@@ -17,27 +17,34 @@ export class Scope {
   readonly directory: string;
   readonly origin: string;
   readonly #onAnyTwin: string;
+  readonly #bare: string;
 
   constructor(directory: string) {
     this.directory = directory;
     this.origin = originOf(directory);
     this.#onAnyTwin = siteOf(directory);
+    this.#bare = this.#onAnyTwin.slice(0, -1);
   }
 
   /** `/docs` is in `/docs/`, being its own page. */
   has(url: string): boolean {
     if (url.startsWith(this.directory)) return true;
-    return `${siteOf(url.slice(0, pathEndOf(url)))}/`.startsWith(this.#onAnyTwin);
+    return this.#mayHave(url) && `${siteOf(url.slice(0, pathEndOf(url)))}/`.startsWith(this.#onAnyTwin);
+  }
+
+  /** A quick test, since a million listed URLs may be asked about. */
+  #mayHave(url: string): boolean {
+    return url.includes(this.#bare);
   }
 
   /** Whether a URL is in the directory, and is not the directory's own page. */
   hasBelow(url: string): boolean {
-    if (!this.has(url)) return false;
+    if (!this.#mayHave(url)) return false;
+    const path = siteOf(url.slice(0, pathEndOf(url)));
+    if (!path.startsWith(this.#onAnyTwin)) return false;
+    const isOwnPage = path.replace(INDEX_FILE, "/") === this.#onAnyTwin;
     // Some sites keep all their pages at `/?p=1` and the like.
-    return (
-      `${stemOf(url)}/` !== this.#onAnyTwin ||
-      (url.includes("?") && pathStartOf(this.directory) === this.directory.length - 1)
-    );
+    return !isOwnPage || (url.includes("?") && this.directory === `${this.origin}/`);
   }
 
   isSameAs(other: Scope): boolean {

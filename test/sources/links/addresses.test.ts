@@ -60,6 +60,8 @@ test.each([
   ["/", [], "/"],
   ["/docs", ["/docs/a"], "/docs/"],
   ["/docs/", ["/docs/", "/docs/index.html", "/docs/?lang=de", "/docs-old/a"], "/"],
+  ["/index.html", ["/index.html", "/index.html#top", "/index.html?x=1", "/a"], "/"],
+  ["/docs/index.php", ["/docs/index.php", "/docs/"], "/docs/"],
   ["/docs/intro.html", ["/docs/a"], "/docs/"],
   ["/docs/intro/?x=1", ["/docs/other/"], "/docs/"],
 ])("with its links, %s %j has the directory %s", (path, others, directory) => {

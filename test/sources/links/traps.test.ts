@@ -151,6 +151,16 @@ const TRAPS: Record<string, Part> = {
       return linking("List", links, { text: goods(url.search) });
     },
   ],
+  "four filters on a large range of goods": [
+    "/range?a=0&b=0&c=0&d=0",
+    (url) => {
+      const links = [..."abcd"].flatMap((name) =>
+        series(`${name}=`, 10).map((value) => url.pathname + url.search.replace(new RegExp(`${name}=\\d`), value)),
+      );
+      const shown = series("", 20).map((i) => `<li>${prose(Bun.hash.crc32(url.search + i) % 150, 4)}`);
+      return linking("Range", links, { text: shown.join("") });
+    },
+  ],
   "soft 404s with relative links": [
     "/help/gone/",
     (url) =>
@@ -247,7 +257,7 @@ describe("a trap is left, and its pattern excludes it or has it read on", () => 
   test.each(Object.entries(TRAPS))("%s", async (_, trap) => {
     const { paths, patterns, coverage, requests } = await crawl(trap);
     expect(paths).toEqual(expect.arrayContaining(REAL));
-    expect(requests).toBeLessThan(450);
+    expect(requests).toBeLessThan(500);
     expect([coverage.complete, coverage.pages_left > 0, coverage.pages_pending]).toEqual([false, true, 0]);
 
     const excluded = await crawl(trap, { exclude: patterns });

@@ -11,6 +11,7 @@ const DATE_TEXT = 30;
 /** When to ask whether a family's new text is real: after so many pages with little of it, or so long a chain. */
 const DOUBT = { thinPages: 25, dates: 8, thinChain: 10, chain: 100 };
 const MIN_LIST = 10;
+const DRY_RUN = 15;
 
 /** The addresses of one shape, such as `/calendar?…` or `/item/…`. */
 export class Family {
@@ -25,6 +26,7 @@ export class Family {
   /** Its addresses differ only in their numbers. */
   #isCounted: boolean;
   #thinPages = 0;
+  #staleFeeders = 0;
   #isProbed = false;
   #hasEnd = false;
 
@@ -42,6 +44,15 @@ export class Family {
     this.#size++;
     this.#sample = url;
     this.#isCounted &&= template === this.#template;
+  }
+
+  noteFeeder(isFresh: boolean): void {
+    this.#staleFeeders = isFresh ? 0 : this.#staleFeeders + 1;
+  }
+
+  /** Its pages go on giving leads, but have had nothing new to say for some time. */
+  get hasRunDry(): boolean {
+    return this.#staleFeeders >= DRY_RUN;
   }
 
   /** Behind a redirect, an absent number cannot be told from a page. */

@@ -13,7 +13,7 @@ import { Family } from "./family.ts";
 import { Freshness } from "./freshness.ts";
 import type { Probe } from "./probe.ts";
 import { trapWarnings } from "./report.ts";
-import { areaOf, shapeOf, templateOf } from "./shapes.ts";
+import { areaOf, hasToken, shapeOf, templateOf } from "./shapes.ts";
 import { Tokens } from "./tokens.ts";
 
 /** For all that one stale page leads to, whatever the shapes of the addresses. */
@@ -75,6 +75,7 @@ export class Traps {
     if (!isFresh) this.#stale.add(lead);
     else if (suspected)
       for (const each of [suspected.family.allowance, suspected.source.allowance, suspected.branch]) this.#renew(each);
+    if (found.length > 0) family.noteFeeder(isFresh);
     if (found.length > 0 && family.isDoubtfulAfter(lead, letters)) this.#toProbe.add(family);
 
     const origin = { family, letters, lead };
@@ -87,7 +88,7 @@ export class Traps {
       const offence = this.#rules.offenceOf(next.url, url);
       if (offence) next.suspicion = { offence: this.#allowance(offence.kind, offence.place, OFFENCE_REQUESTS) };
       if (branch) this.#suspect(next, family, branch);
-      else if (repeated.has(next)) this.#suspect(next, family, this.#allowance("random tokens", "", BRANCH_REQUESTS));
+      else if (repeated.has(next)) this.#suspect(next, family, this.#branchAt(next.url));
     }
   }
 
@@ -96,6 +97,7 @@ export class Traps {
   }
 
   #branchAt(url: string): Allowance {
+    if (hasToken(url)) return this.#allowance("random tokens", "", BRANCH_REQUESTS);
     return this.#allowance("pages with no new text", areaOf(url), BRANCH_REQUESTS);
   }
 
@@ -110,14 +112,20 @@ export class Traps {
     return family;
   }
 
+  /** The page that gave the lead passed for fresh, but may since have proved to be noise, or a trap's beginning. */
+  #suspectInHindsight(lead: Lead): void {
+    const { origin, chainLength, from } = lead;
+    if (!origin) return;
+    const { family, letters } = origin;
+    const isDry = chainLength > 0 && family.hasRunDry;
+    if (letters > family.measuredNoise && !isDry) return;
+    if (!isDry) this.#stale.add(origin.lead);
+    this.#suspect(lead, family, this.#branchAt(from));
+  }
+
   /** Whether a lead may be requested now. If not, it is held back until its allowance is renewed. */
   admits(lead: Lead): boolean {
-    const { origin } = lead;
-    // A probe may since have shown that the page which gave the lead had only noise to offer.
-    if (origin && origin.letters <= origin.family.measuredNoise && !lead.suspicion?.stale) {
-      this.#stale.add(origin.lead);
-      this.#suspect(lead, origin.family, this.#branchAt(lead.from));
-    }
+    if (!lead.suspicion?.stale) this.#suspectInHindsight(lead);
     const { suspicion } = lead;
     if (!suspicion) return true;
     const { offence, stale } = suspicion;
