@@ -13,7 +13,7 @@ endif
 INSTALLED := node_modules/.installed
 BINARY := dist/sitemap-scout
 
-.PHONY: build test demo check format scanner docs fuzz bench clean release integration package-check soak soak-large conformance
+.PHONY: build test demo check format scanner extractor docs fuzz bench clean release integration package-check soak soak-large conformance
 
 build: $(BINARY)
 
@@ -37,6 +37,10 @@ format: $(INSTALLED)
 
 scanner: $(INSTALLED)
 	$(BUN) scripts/build-scanner.ts
+
+# PAGES is a folder of labelled pages, laid out as the script says.
+extractor: $(INSTALLED)
+	$(BUN) scripts/extractor/fit.ts $(PAGES)
 
 docs: $(INSTALLED)
 	$(BUN) scripts/docs/generate.ts

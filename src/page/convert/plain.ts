@@ -41,6 +41,11 @@ function widened(content: string, [start, end]: Cut): Cut {
   const margin = before.slice(before.lastIndexOf("\n") + 1);
   if (content[end] === " ") return [start, !margin || margin.endsWith(" ") ? end + 1 : end];
   if (!ONLY_MARGIN.test(margin)) return [margin.endsWith(" ") ? start - 1 : start, end];
+  // A bullet stays for the rest of its item.
+  const indent = /[-*+.] $/.test(margin)
+    ? /^\n\n?[ >]* (?=[^\s>])/.exec(content.slice(end, end + MAX_MARGIN))?.[0]
+    : undefined;
+  if (indent?.replaceAll("\n", "").length === margin.length) return [start, end + indent.length];
   const lineStart = start - margin.length;
   const isParagraph = lineStart === 0 || content[lineStart - 2] === "\n";
   return [lineStart, Math.min(end + (isParagraph && content[end + 1] === "\n" ? 2 : 1), content.length)];

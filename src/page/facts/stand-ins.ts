@@ -61,7 +61,8 @@ export function wallOf({ url, captions, prose, fallback, textLength, tags }: Evi
   const hasPassword = inputs.includes("password");
   if (
     hasPassword &&
-    (textLength < BARE_PROSE || [...captions, new URL(url).pathname].some((text) => LOGIN.test(text)))
+    ((textLength > 0 && textLength < BARE_PROSE) ||
+      [...captions, new URL(url).pathname].some((text) => LOGIN.test(text)))
   ) {
     return "login";
   }

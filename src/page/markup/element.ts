@@ -49,6 +49,8 @@ export class Element {
   idTopics = 0;
   /** It stays in the tree, for its anchors, but is no part of the text. */
   isDropped = false;
+  /** It is out of sight until a reader opens it. */
+  isFolded = false;
   /** Visible characters in its own text nodes. */
   ownText = 0;
   /** As `measure` last found them: the characters in the subtree, those in links and in code blocks, and `Holds` bits. */
@@ -144,6 +146,11 @@ export class Element {
     return found;
   }
 
+  /** Also true of itself. */
+  isInside(outer: Element): boolean {
+    return this === outer || this.parent?.isInside(outer) === true;
+  }
+
   /** The nearest ancestor that is wanted. */
   within(isWanted: (element: Element) => unknown): Element | undefined {
     let ancestor = this.parent;
@@ -175,7 +182,8 @@ export function measure(element: Element): void {
     holds |= child.holds;
   }
   element.text = text;
-  element.linkText = element.href === undefined ? linkText : text;
+  // A menu that scripts drive has links without an address.
+  element.linkText = element.name === "a" && (element.href !== undefined || !element.anchor) ? text : linkText;
   element.codeText = element.kind & Holds.code ? text : codeText;
   element.holds = holds;
 }

@@ -40,6 +40,7 @@ export class TreeBuilder implements TokenReader {
   isFlattened = false;
   readonly #html: string;
   #current = this.#body;
+  #hasBodyTag = false;
   #depth = 0;
   #count = 0;
   #openLinks = 0;
@@ -72,7 +73,8 @@ export class TreeBuilder implements TokenReader {
   }
 
   #takeBody(tag: Tag): void {
-    if (this.#body.classes) return;
+    if (this.#hasBodyTag) return;
+    this.#hasBodyTag = true;
     const body = new Element("body", tag);
     for (const child of this.#body.children) body.append(child);
     this.#body = this.#current = body;

@@ -21,7 +21,9 @@ const NAVIGATION_ROLES = nameSet(
 );
 /** The labels of controls that are useless without a browser. */
 const CONTROL_LABEL =
-  /^(?:on this page|in this article|table of contents|skip to (?:main )?content|(?:was|is) this (?:page |article )?helpful\??|edit (?:this page|on github)|copy (?:page|code|to clipboard)|expand description|back to top|advertisement)$/i;
+  /^(?:on this page|in this article|table of contents|skip to (?:main )?content|(?:was|is) this (?:page |article )?helpful\??|edit (?:this page|on github)|copy (?:page|code|code block|link|item path|to clipboard)|copied!|toggle word wrap|expand description|back to top|advertisement)$/i;
+const CONTENTS_LABEL = /^(?:on this page|in this (?:article|page|guide)|(?:table of )?contents):?$/i;
+const PAGING_LABEL = /^\W*(?:next|previous|prev|up next)(?: (?:page|lesson|chapter|post|article))?\W*$/i;
 const SHORT_TEXT = 300;
 const LABEL_TEXT = 30;
 /** Text runs through these, so their names describe a subject, not a part of the page. */
@@ -47,6 +49,26 @@ function isPager(element: Element): boolean {
   return element.findAll(({ href }) => href).length > 1;
 }
 
+/** A card that leads to the next page, with a word on what is there. */
+function isPagingCard(element: Element): boolean {
+  const { href, holds, text } = element;
+  if (href === undefined || !(holds & Holds.block) || text >= SHORT_TEXT) return false;
+  const label = element.find(({ ownText }) => ownText);
+  return label !== undefined && PAGING_LABEL.test(textOf(label));
+}
+
+/** A box of links to the page's own sections, under a label that says so. */
+function isOwnContents(element: Element): boolean {
+  const { text, linkText, isBlock } = element;
+  if (!isBlock || !linkText || text - linkText > LABEL_TEXT || text === linkText) return false;
+  const label = element.find(({ ownText }) => ownText);
+  return (
+    label !== undefined &&
+    CONTENTS_LABEL.test(textOf(label)) &&
+    !element.find(({ href }) => href && !href.startsWith("#"))
+  );
+}
+
 /** The contents of a book or chapter, as opposed to those of this page, are what its opening page is for. */
 function isChapterList(element: Element, root: Element): boolean {
   if (element.name !== "div" || element.text < root.text / 4) return false;
@@ -59,9 +81,17 @@ function isChapterList(element: Element, root: Element): boolean {
 
 function isFurniture(element: Element, root: Element, isInText: boolean): boolean {
   const { name, text, linkText, holds, topics } = element;
-  if (isNavigation(element) || isPager(element)) return true;
+  if (isNavigation(element) || isPager(element) || isPagingCard(element) || isOwnContents(element)) return true;
   if (PROSE.has(name)) return false;
-  if (!isInText && text > 8 && text < LABEL_TEXT && element.ownText === text && CONTROL_LABEL.test(textOf(element)))
+  if (name === "button" && /^copy\b/i.test(textOf(element))) return true;
+  if (
+    !isInText &&
+    !element.isHeading &&
+    text > 6 &&
+    text < LABEL_TEXT &&
+    element.ownText === text &&
+    CONTROL_LABEL.test(textOf(element))
+  )
     return true;
   const isMostlyLinks = linkText > text / 2;
   const isShort = text < SHORT_TEXT;

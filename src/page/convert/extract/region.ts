@@ -1,6 +1,7 @@
 // The part of a page that its own markup presents as the content.
 
 import { type Element, Holds, measure, textOf } from "../../markup/element.ts";
+import { Topic } from "../html/class-names.ts";
 import { findFurniture } from "./furniture.ts";
 
 /** A main landmark with less of the page's prose than this is misplaced. */
@@ -12,13 +13,22 @@ const TEXT_SHARE = 0.4;
 /** A column with more of its text in links than this is a menu, even if it is styled like the content. */
 const MENU_LINK_SHARE = 0.95;
 const SHORT_TEXT = 200;
+const MAX_TRAIL_LENGTH = 60;
+const CLOSING = Topic.footer | Topic.pageTools | Topic.pager;
 
-/** Drops the furniture in it. */
-export function markedRegion(body: Element, documentTitle: string): Element {
+export interface MarkedRegion {
+  region: Element;
+  furniture: Element[];
+}
+
+/** Drops the furniture that it finds. */
+export function markedRegion(body: Element, documentTitle: string): MarkedRegion {
   const outer = mainLandmark(body) ?? body;
-  dropAfterFooter(outer);
-  dropFurniture(outer);
-  return narrow(outer, documentTitle);
+  const marked = furnitureOf(outer);
+  const furniture = [...marked, ...afterFooter(outer, marked)];
+  for (const element of furniture) element.isDropped = true;
+  measure(outer);
+  return { region: narrow(outer, documentTitle), furniture };
 }
 
 function wordiest(elements: Element[]): Element | undefined {
@@ -34,20 +44,18 @@ function mainLandmark(body: Element): Element | undefined {
   return main.text >= (body.prose - furniture) * MAIN_SHARE ? main : undefined;
 }
 
-function dropFurniture(root: Element): void {
+function furnitureOf(root: Element): Element[] {
   const furniture = findFurniture(root);
   const lost = furniture.reduce((sum, { text }) => sum + text, 0);
   const left = root.text - lost;
   // On a page of nothing but navigation, such as a table of contents, that is the content.
-  if (left < SHORT_TEXT && lost > left * 10) return;
-  for (const element of furniture) element.isDropped = true;
-  measure(root);
+  return left < SHORT_TEXT && lost > left * 10 ? [] : furniture;
 }
 
-/** A few words after the last footer are more of the footer. */
-function dropAfterFooter(root: Element): void {
-  const footer = root.findAll(({ name }) => name === "footer").at(-1);
-  if (!footer || footer.within(({ name }) => /^(?:blockquote|figure|li)$/.test(name))) return;
+/** A few words after the last footer, pager or feedback form are more of the same. */
+function afterFooter(root: Element, furniture: Element[]): Element[] {
+  const footer = furniture.findLast(({ name, topics, idTopics }) => name === "footer" || (topics | idTopics) & CLOSING);
+  if (!footer || footer.within(({ name }) => /^(?:blockquote|figure|li)$/.test(name))) return [];
   let after: Element[] = [];
   for (let element = footer; element !== root && element.parent; element = element.parent) {
     const siblings = element.parent.elements;
@@ -55,8 +63,19 @@ function dropAfterFooter(root: Element): void {
   }
   const length = after.reduce((sum, { text }) => sum + text, 0);
   const isContent = after.some(({ name, holds }) => name === "article" || holds & (Holds.code | Holds.heading));
-  if (length >= SHORT_TEXT || isContent || length >= root.text / 5) return;
-  for (const element of after) element.isDropped = true;
+  return length >= SHORT_TEXT || isContent || length >= root.text / 5 ? [] : after;
+}
+
+/** Above a manual's headline stand the names of its book and chapter. */
+export function dropTrail(region: Element): void {
+  const headline = region.holds & Holds.h1 ? region.find(({ name }) => name === "h1") : undefined;
+  const above: Element[] = [];
+  for (let inner = headline; inner?.parent && inner !== region; inner = inner.parent) {
+    const siblings = inner.parent.elements;
+    for (const sibling of siblings.slice(0, siblings.indexOf(inner))) if (sibling.text) above.push(sibling);
+  }
+  if (above.reduce((sum, { prose }) => sum + prose, 0) > MAX_TRAIL_LENGTH) return;
+  for (const element of above) element.isDropped = element.text < SHORT_TEXT && !element.codeText;
 }
 
 /** The dominant article or, on a page without landmarks, the smallest part with the title and most of the prose. */

@@ -13,7 +13,9 @@ function bitsFor<Name extends string>(table: Record<Name, string>): [Record<Name
 const [Style, STYLES] = bitsFor({
   decoration: `headerlink hash-link doc-anchor skip-link linenodiv line-numbers-rows line-numbers-wrapper copy-button copybutton
     copy-btn copybtn clipboard-button mw-editsection mw-jump-link katex-html mwe-math-fallback-image-inline
-    mwe-math-fallback-image-display mathjax_preview twoslash-popup-container ttc viewcode-link srclink hideme`,
+    mwe-math-fallback-image-display mathjax_preview twoslash-popup-container ttc hideme`,
+  sourceLink: "src srclink viewcode-link",
+  foldedCode: "boring",
   iconFont:
     "material-icons material-icons-outlined material-icons-round material-symbols-outlined material-symbols-rounded",
   forScreenReaders: `sr-only visually-hidden visuallyhidden u-visually-hidden screen-reader-text screen-reader-only
@@ -21,7 +23,7 @@ const [Style, STYLES] = bitsFor({
   lineNumber: "lineno linenos line-number linenumber ln lnt gutter rouge-gutter hljs-ln-numbers",
   line: "line token-line code-line",
   languageLabel: "lang language-id language-name example-header",
-  hidden: "hidden d-none",
+  hidden: "hidden d-none dropdown-menu dropdown-pane",
   callout: `admonition theme-admonition callout markdown-alert custom-block starlight-aside notecard note tip warning caution
     important danger`,
   calloutTitle: "admonition-title callout-title markdown-alert-title custom-block-title starlight-aside__title",

@@ -21,11 +21,16 @@ const WARNINGS = {
   scripts:
     "The page has little or no text and seems to need JavaScript, which is not run here. " +
     "Read it in a browser, or ask for it raw to see any data that it embeds.",
-  embedded: "The page leaves its text to JavaScript, so it was taken from the data that the page embeds.",
+  embedded: "The text at the end is from data that the page embeds, for JavaScript to show or for search engines.",
   scattered: "Most of the page's text seems to be in data that JavaScript would show. Ask for it raw to see that.",
   flattened: `The page has over ${MAX_ELEMENTS.toLocaleString("en")} elements. Past those, it is given as text without structure.`,
   empty: "The page has no text. Ask for it raw to see its source.",
 };
+
+function leftOutWarning(length: number): string {
+  const amount = Number(length.toPrecision(2)).toLocaleString("en");
+  return `About ${amount} characters of other prose, such as comments or teasers, were left out. Ask for the page with whole: true to get all its text.`;
+}
 
 /** Says where the content is, when the page only stands in for it. */
 function standInWarnings({ wall, refresh, textLength, needsScripts }: PageSignals): string[] {
@@ -55,9 +60,10 @@ export function readHtml(html: string, source: PageSource): Reading {
   const { url, wants = {}, isWhole } = source;
   const page = parsePage(html, url, wants);
   const facts = page.reader.facts();
-  const { title } = facts.signals;
+  const { title, documentTitle = "" } = facts.signals;
   tidy(page.body);
-  let { region, warnings } = isWhole ? { region: page.body, warnings: [] } : mainContent(page, facts.signals);
+  let { region, proseLeftOut } = isWhole ? { region: page.body, proseLeftOut: 0 } : mainContent(page, documentTitle);
+  const warnings = proseLeftOut ? [leftOutWarning(proseLeftOut)] : [];
   const embedded = embeddedBody(region, page.data, url);
   if (embedded instanceof Element) {
     region = Element.of("body", region, embedded);
@@ -69,6 +75,6 @@ export function readHtml(html: string, source: PageSource): Reading {
   }
   if (page.isFlattened) warnings.push(WARNINGS.flattened);
   const markdown = toMarkdown(region, { ...wants, addresses: page.reader.addresses, title });
-  if (!markdown.content && !warnings.length) warnings.push(WARNINGS.empty);
+  if (!markdown.content && !warnings.length) warnings.push(/<script/i.test(html) ? WARNINGS.scripts : WARNINGS.empty);
   return { ...markdown, title, warnings, facts };
 }

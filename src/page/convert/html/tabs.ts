@@ -74,7 +74,7 @@ export function labelPanels(parts: Element[]): void {
   for (const list of parts.filter((part) => !isPanel(part))) {
     const [tabs, panels] = tabsAndPanels(list, panelsById);
     // An accordion has its panels inside the list, each already under its label.
-    if (!panels.length || panels.length !== tabs.length || panels[0].within((ancestor) => ancestor === list)) continue;
+    if (!panels.length || panels.length !== tabs.length || panels[0].isInside(list)) continue;
     panels.forEach((panel, index) => {
       putLabel(panel, labelOf(tabs[index]));
       unlabelled.delete(panel);

@@ -12,16 +12,21 @@ import { isTabPart, labelPanels } from "./tabs.ts";
 
 const UNREADABLE = nameSet("title canvas select datalist textarea dialog noembed rp");
 const DECORATION_TAGS = nameSet("a span i td div pre img button h2 label summary");
+/** The address of a link that runs the code beside it. */
+const CARRIES_CODE = /[?#](?:[^=/]{1,20}[=/]).{40}/;
+const MAX_BADGE_LENGTH = 60;
+const JSON_START = /^\s*\[?\{"\w+":/;
 /** The label of a link to a heading or a line of code, which says nothing. */
 const PERMALINK_SIGN = /^(?:[#¶§🔗⚓◆]|permalink)$/iu;
 
 function isDecoration(element: Element): boolean {
   const { name, styles, href, text } = element;
+  if (href?.startsWith("javascript:") && text < 10 && !/[\p{L}\p{N}]/u.test(textOf(element))) return true;
   if (href?.includes("#") && text && text < 10 && PERMALINK_SIGN.test(textOf(element))) return true;
   if (!styles || !DECORATION_TAGS.has(name)) return false;
   if (styles & (Style.decoration | Style.iconFont | Style.forScreenReaders)) return true;
   // On a block, such a class as a rule marks the code that is numbered.
-  return (styles & Style.lineNumber) !== 0 && name !== "div" && name !== "pre";
+  return (styles & (Style.lineNumber | Style.sourceLink)) !== 0 && name !== "div" && name !== "pre";
 }
 
 /** Out of sight for good. A tab panel or a folded section is a click away, and so counts as content. */
@@ -43,8 +48,8 @@ function isCodeControl(element: Element): boolean {
   const { parent, href, styles, text, name } = element;
   if (!parent?.codeText || text > 20 || element.codeText) return false;
   if (styles & Style.languageLabel) return /^[\w+#.-]+$/.test(textOf(element));
-  const isControl = name === "button" || (href !== undefined && /\?.{40}/.test(href));
-  return isControl && parent.name !== "pre" && parent.text - parent.codeText < 40;
+  const isControl = name === "button" || (href !== undefined && CARRIES_CODE.test(href));
+  return isControl && parent.text - parent.codeText < 40;
 }
 
 /** Lines of code that only a style sheet makes a block. */
@@ -62,6 +67,30 @@ function isBareCodeBlock(element: Element): boolean {
   );
 }
 
+/** JSON for a script, in an element that only a style sheet hides. */
+function isData({ name, children, ownText }: Element): boolean {
+  return (
+    ownText > 200 &&
+    (name === "div" || name === "span") &&
+    children.length === 1 &&
+    JSON_START.test(children[0] as string)
+  );
+}
+
+/** The dots between links that are gone. */
+function dropSeparators(parent: Element): void {
+  if (parent.ownText > 5 || parent.elements.filter(({ text }) => text).length > 1) return;
+  for (const child of parent.takeChildren())
+    parent.append(typeof child === "string" ? child.replace(/^\s*[·|•]\s*$/, " ") : child);
+}
+
+/** A badge that floats beside a heading, such as a version, belongs under it and not to the section before. */
+function leadWithHeading(box: Element): void {
+  const heading = box.holds & Holds.heading && box.children.length < 10 ? box.elements.at(-1) : undefined;
+  if (!heading?.isHeading || box.text - heading.text > MAX_BADGE_LENGTH) return;
+  box.children = [heading, ...box.children.filter((child) => child !== heading)];
+}
+
 class Tidier {
   readonly tabParts: Element[] = [];
   readonly #names = new Names();
@@ -72,11 +101,13 @@ class Tidier {
   }
 
   visit(parent: Element, isInCode: boolean): void {
+    let hasLostLink = false;
     for (const element of parent.children) {
       if (typeof element === "string" || element.isDropped) continue;
       this.#readNames(element);
       if (isInCode ? this.#isNoCode(element) : this.#isUnseen(element)) {
         element.isDropped = true;
+        hasLostLink ||= element.href !== undefined && !isInCode;
         continue;
       }
       if (element.href?.includes("/cdn-cgi/l/") || element.classes === "__cf_email__") unmaskAddress(element);
@@ -84,6 +115,7 @@ class Tidier {
       this.visit(element, isInCode || element.name === "pre");
       if (!isInCode) this.#restore(element);
     }
+    if (hasLostLink) dropSeparators(parent);
   }
 
   #readNames(element: Element): void {
@@ -103,6 +135,7 @@ class Tidier {
   #isNoCode(element: Element): boolean {
     const { name, styles } = element;
     if (name === "button" || name === "svg" || UNREADABLE.has(name) || isDecoration(element)) return true;
+    if (styles & Style.foldedCode || (element.text < 6 && CARRIES_CODE.test(element.href ?? ""))) return true;
     return styles & Style.languageLabel ? isCodeControl(element) : name === "span" && isHidden(element);
   }
 
@@ -112,13 +145,16 @@ class Tidier {
     if (name === "template") return element.attribute("shadowrootmode") === undefined;
     // Some pages hide everything until a script has run, and hidden code is as a rule behind a tab.
     if (text > this.#pageText / 2) return false;
+    if (isData(element)) return true;
     return name === "noscript" ? text < MAX_PLEA_LENGTH : !codeText && isHidden(element);
   }
 
   #restore(element: Element): void {
+    element.isFolded = element.isBlock && element.attribute("aria-hidden") === "true";
     if (element.name === "td" || element.name === "th") describeIconCell(element);
     if (element.styles & Style.callout || element.role === "note" || element.topics & Topic.callout)
       markCallout(element);
+    if (element.anchor && element.isBlock) leadWithHeading(element);
     if (isTabPart(element)) this.tabParts.push(element);
     if (isGridPart(element)) restoreTable(element);
   }

@@ -1,0 +1,68 @@
+import { dirname, join } from "node:path";
+import { survey } from "../../src/page/convert/extract/index.ts";
+import { type Layout, totalsBy } from "../../src/page/convert/extract/layout.ts";
+import type { Columns } from "../../src/page/convert/extract/model/columns.ts";
+import { ownColumns } from "../../src/page/convert/extract/model/judge.ts";
+import { parsePage } from "../../src/page/convert/html/parse.ts";
+import { tidy } from "../../src/page/convert/html/tidy.ts";
+import { labelsOf, wordsOf } from "./labels.ts";
+
+/** A page that has less of its labelled text than this got the rest from scripts. */
+const MIN_FOUND_SHARE = 0.4;
+const MAX_BLOCK_WEIGHT = 150;
+const PARAGRAPH_WORDS = 25;
+const CUT_SHARE = 0.3;
+
+export interface LabelledPage {
+  id: string;
+  type: string;
+  site: string;
+  layout: Layout;
+  columns: Columns;
+  /** For each block: its words, the share of them that is content, and how much it counts. */
+  words: number[];
+  labels: Float32Array;
+  weights: number[];
+}
+
+/** Each page counts alike, however long. Labellers cut some long texts short, and the model must not learn that. */
+function weightsOf(
+  { blocks, patterns }: Layout,
+  words: number[],
+  labels: Float32Array,
+  found: number,
+  wanted: number,
+): number[] {
+  const [content, all] = [words.map((count, row) => count * labels[row]), words].map((values) =>
+    totalsBy(patterns, values),
+  );
+  return words.map((count, row) => {
+    const isParagraph = count > PARAGRAPH_WORDS && /^(?:p|li)$/.test(blocks[row].element.name);
+    const isCutOff =
+      isParagraph && labels[row] < 0.5 && Math.min(content[row], all[row] - content[row]) > found * CUT_SHARE;
+    return isCutOff ? 0 : Math.min(count, MAX_BLOCK_WEIGHT) / (wanted + 100);
+  });
+}
+
+/** The pages that the model would judge. */
+export async function readLabelledPages(folder: string): Promise<LabelledPage[]> {
+  const pages: LabelledPage[] = [];
+  for (const path of [...new Bun.Glob("*/truth.json").scanSync(folder)].sort()) {
+    const type = dirname(path);
+    const truths: Record<string, { url?: string; text: string }> = await Bun.file(join(folder, path)).json();
+    for (const [id, { url = "", text }] of Object.entries(truths)) {
+      const bytes = Bun.gunzipSync(await Bun.file(join(folder, type, `${id}.html.gz`)).bytes());
+      const page = parsePage(new TextDecoder().decode(bytes), "https://page.invalid/", {});
+      tidy(page.body);
+      const { layout } = survey(page, page.reader.facts().signals.documentTitle ?? "");
+      if (!layout) continue;
+      const [words, labels] = [layout.blocks.map((block) => wordsOf(block.text).length), labelsOf(layout.blocks, text)];
+      const [found, wanted] = [words.reduce((sum, count, row) => sum + count * labels[row], 0), wordsOf(text).length];
+      if (found <= wanted * MIN_FOUND_SHARE) continue;
+      const site = URL.parse(url)?.hostname.replace(/^www\./, "") ?? id;
+      const weights = weightsOf(layout, words, labels, found, wanted);
+      pages.push({ id, type, site, layout, columns: ownColumns(layout), words, labels, weights });
+    }
+  }
+  return pages;
+}

@@ -1,0 +1,85 @@
+// Turns the chances of blocks into a choice. Losing content is worse than keeping clutter, so rules overrule the model.
+
+import type { Element } from "../../markup/element.ts";
+import { nameSet } from "../../markup/tag.ts";
+import type { Block } from "./blocks.ts";
+import { isStory } from "./kinds.ts";
+import { type Layout, meansBy } from "./layout.ts";
+import { hasPrice } from "./model/wording.ts";
+
+/** How far past the break-even chance a block must be, by where it stands. A story's clutter is seldom marked. */
+const STRICTNESS = { story: 1.35, region: 0.65, outside: 1.4 };
+/** Blocks of one template as a rule share their fate. */
+const PATTERN_WEIGHT = 0.3;
+/** Below this chance, no rule saves a block. */
+const HOPELESS = 0.1;
+const SENTENCE_LENGTH = 40;
+const COMPOUNDS = nameSet("ul ol li dl dd blockquote table tbody thead tr td");
+
+/** Only blocks whose chance is over half of the F1 score that the page can be expected to reach add to that score. */
+function breakEven(blocks: Block[], chances: number[]): number {
+  const content = blocks.reduce((sum, { length }, row) => sum + length * chances[row], 0);
+  let [best, found, kept] = [0, 0, 0];
+  for (const row of [...chances.keys()].sort((a, b) => chances[b] - chances[a])) {
+    found += blocks[row].length * chances[row];
+    kept += blocks[row].length;
+    best = Math.max(best, found / (kept + content));
+  }
+  return best;
+}
+
+/** A rule gives the blocks that belong with those kept so far. */
+type Rule = (layout: Layout, kept: boolean[]) => boolean[];
+
+/** A paragraph, list or quotation among kept paragraphs, or next to them. */
+const inFlow: Rule = ({ blocks }, kept) => {
+  const spans = new Map<Element | undefined, [number, number]>();
+  blocks.forEach(({ element: { name, parent }, length }, row) => {
+    if (kept[row] && name === "p" && length > SENTENCE_LENGTH) spans.set(parent, [spans.get(parent)?.[0] ?? row, row]);
+  });
+  return blocks.map(({ element }, row) => {
+    let top = element;
+    while (top.parent && COMPOUNDS.has(top.parent.name)) top = top.parent;
+    const span = spans.get(top.parent);
+    return (
+      span !== undefined && top.name !== "div" && top.name !== "figure" && row >= span[0] - 1 && row <= span[1] + 1
+    );
+  });
+};
+
+/** One more reply in a thread, or entry in a list. */
+const likeTheKept: Rule = ({ blocks, patterns }, kept) =>
+  meansBy(patterns, blocks, kept.map(Number)).map((share) => share > 0.4);
+
+/** A table with holes would mislead. */
+const inKeptTable: Rule = ({ blocks }, kept) => {
+  const isCell = ({ name }: Element): boolean => name === "td" || name === "th";
+  const tables = blocks.map(({ element }) => {
+    const cell = isCell(element) || !element.parent || !isCell(element.parent) ? element : element.parent;
+    return isCell(cell) ? cell.within(({ name }) => name === "table") : undefined;
+  });
+  return meansBy(tables, blocks, kept.map(Number)).map((share, row) => tables[row] !== undefined && share > 0.3);
+};
+
+/** For each block, whether it is kept. */
+export function choose(layout: Layout, judged: Float32Array): boolean[] {
+  const { blocks, patterns, isMarked } = layout;
+  const byPattern = meansBy(patterns, blocks, judged);
+  const chances = byPattern.map((mean, row) => mean * PATTERN_WEIGHT + judged[row] * (1 - PATTERN_WEIGHT));
+  const even = breakEven(blocks, chances);
+  const strictness = isStory(layout) ? STRICTNESS.story : STRICTNESS.region;
+  const kept = chances.map((chance, row) => chance > even * (isMarked[row] ? strictness : STRICTNESS.outside));
+  const keep = (isWanted: (row: number) => boolean): void => {
+    for (let row = blocks.length - 1; row >= 0; row--) kept[row] ||= isMarked[row] && isWanted(row);
+  };
+  for (const rule of [inFlow, likeTheKept]) {
+    const belongs = rule(layout, kept);
+    keep((row) => belongs[row] && chances[row] > HOPELESS);
+  }
+  const cells = inKeptTable(layout, kept);
+  const besideKept = meansBy(layout.enclosures[1], blocks, kept.map(Number));
+  keep((row) => cells[row] || blocks[row].element.name === "pre" || (hasPrice(blocks[row]) && besideKept[row] > 0));
+  const headline = blocks.findIndex(({ element }, row) => element.name === "h1" && isMarked[row]);
+  keep((row) => blocks[row].element.isHeading && (kept[row + 1] === true || row === headline));
+  return kept;
+}
