@@ -94,7 +94,7 @@ export class PageDownloader {
   }
 
   async #loadRobots(origin: string): Promise<RobotsTxt> {
-    const robots = await robotsTxtOf(origin, this.#visit);
+    const robots = await robotsTxtOf(origin, this.#visit, this.#options.maxWaitMs);
     if (robots.isCut) {
       this.#visit.call.warn(
         `${robots.url} is longer than ${MAX_ROBOTS_BYTES / MIB} MiB, so its last rules were not obeyed.`,

@@ -58,7 +58,7 @@ async function read({ headers, body, redirect }: SiteResponse, url: string): Pro
 }
 
 /** Rejects only if the call is cancelled or the origin may not be contacted. */
-export async function robotsTxtOf(origin: string, visit: Visit): Promise<RobotsTxt> {
+export async function robotsTxtOf(origin: string, visit: Visit, maxWaitMs?: number): Promise<RobotsTxt> {
   const url = visit.reroute(`${origin}/robots.txt`);
   let lastHop = url;
   const found = await followRedirects(url, async (hop, chain) => {
@@ -67,6 +67,7 @@ export async function robotsTxtOf(origin: string, visit: Visit): Promise<RobotsT
       kind: "robots",
       url: hop,
       chain,
+      maxWaitMs,
       accept: "text/plain, */*;q=0.5",
       read: (response) => read(response, hop),
       recover: (error) =>
