@@ -65,11 +65,12 @@ export function createServices(settings: Settings, role: Role): Services {
   const readings = new RunningReadings();
   const sessions = new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files);
   const cacheRoom = (): number => Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes);
+  const cache = new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom);
   return {
     client,
     scheduler,
     headers: settings.headers ?? SiteHeaders.NONE,
-    cache: new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom),
+    cache,
     sessions,
     reader: reader.part,
     converter: converter.part,
@@ -79,6 +80,7 @@ export function createServices(settings: Settings, role: Role): Services {
     concurrency,
     ignoreRobots,
     close(): void {
+      cache.close();
       reader.leave();
       converter.leave();
       store.leave();

@@ -67,6 +67,7 @@ export class Cache {
   readonly #budget: ByteBudget;
   readonly #room: () => number;
   readonly #shelf: Shelf;
+  readonly #unkept: WeakRef<ArrayBuffer>[] = [];
   readonly #paged = new WeakSet<Copy<unknown>>();
 
   /** `room` is how much of `maxBytes` may be used just now. */
@@ -137,6 +138,12 @@ export class Cache {
     return copy;
   }
 
+  /** Frees what was read at once. A library call may force no collection, and its files would pile up until the next. */
+  close(): void {
+    for (const buffer of this.#unkept.splice(0).map((ref) => ref.deref()))
+      if (buffer && !buffer.detached) buffer.transfer(0);
+  }
+
   /** Something worked out from a copy, kept and shared like one. The key must tell the copy's content. */
   async derive<T>(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Reading<T>>): Promise<T> {
     const load = async (shared: AbortSignal): Promise<Copy<T>> => {
@@ -177,7 +184,10 @@ export class Cache {
     const headers = { ...asker.headers, ...(isConfirmable && conditionalHeaders(validatorsOf(held.headers))) };
     const read = async (response: SiteResponse): Promise<Copy<T>> => {
       if (held && response.status === 304) return confirmed(held, response.headers);
-      return copyOf(await download.read(response, signal), response.headers, response.redirect !== undefined);
+      const reading = await download.read(response, signal);
+      if (!this.hasRoom && reading.bytes >= MIB)
+        this.#unkept.push(...(reading.buffers ?? []).map((buffer) => new WeakRef(buffer)));
+      return copyOf(reading, response.headers, response.redirect !== undefined);
     };
     const options = { signal, headers, delayMs, maxWaitMs, readsFailure, reservedBytes, holder: asker.call };
     const copy = await this.#client.get(url, options, read).catch((error: unknown) => {

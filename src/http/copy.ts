@@ -12,11 +12,13 @@ const OF_THE_MOMENT = ["age", "date", "set-cookie"];
 export interface Reading<T> {
   value: T;
   bytes: number;
+  /** The large parts of `value`, if no answer will refer to them. */
+  buffers?: ArrayBuffer[];
   /** A flawed copy serves only those who are paging through it. */
   isFlawed?: boolean;
 }
 
-export interface Copy<T> extends Reading<T> {
+export interface Copy<T> extends Omit<Reading<T>, "buffers"> {
   headers: Headers;
   /** When the site last sent or confirmed it. */
   confirmedAt: number;

@@ -1,5 +1,13 @@
 /** How many holders may pass a full budget, so that one large job does not hold up all others. */
 const MAX_EXEMPT = 2;
+/** A process that uses more of a core than this is probably at work on what it holds, and is given longer. */
+const BUSY_SHARE = 0.1;
+const PATIENCE_WHEN_BUSY = 10;
+
+function processorMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
 
 /** Whose bytes they are: a call. */
 export interface Holder {
@@ -7,7 +15,7 @@ export interface Holder {
 }
 
 /** Bytes that count against a budget until they are released. */
-export interface Lease {
+export interface Lease extends Disposable {
   /** Never waits: the bytes are in memory already. */
   resize(bytes: number): void;
   /** May be called more than once. */
@@ -34,6 +42,7 @@ export class ByteBudget {
   readonly #gauges = new Set<() => number>();
   #leasedBytes = 0;
   #stallTimer: Timer | undefined;
+  #movedAt = 0;
 
   /**
    * The exempt may themselves depend on a waiter, which has their host's permit or is reading their file. So when
@@ -72,12 +81,13 @@ export class ByteBudget {
   hold(initialBytes: number, holder: Holder): Lease {
     let held: number | undefined = initialBytes;
     this.#leasedBytes += held;
+    this.#movedAt = performance.now();
     this.#leaseCounts.set(holder, (this.#leaseCounts.get(holder) ?? 0) + 1);
     const resize = (bytes: number): void => {
       if (held === undefined) return;
       this.#leasedBytes += bytes - held;
       held = bytes;
-      this.#stallTimer?.refresh();
+      this.#movedAt = performance.now();
       this.#admitWaiters();
     };
     const release = (): void => {
@@ -85,7 +95,7 @@ export class ByteBudget {
       resize(0);
       held = undefined;
     };
-    return { resize, release };
+    return { resize, release, [Symbol.dispose]: release };
   }
 
   /** Counts something that grows by itself, while `work` runs. */
@@ -123,7 +133,7 @@ export class ByteBudget {
       clearTimeout(this.#stallTimer);
       this.#stallTimer = undefined;
     } else if (this.#stallMs !== undefined) {
-      this.#stallTimer ??= setTimeout(() => this.#breakStall(), this.#stallMs);
+      this.#stallTimer ??= this.#watchForStall(this.#stallMs);
     }
   }
 
@@ -136,9 +146,13 @@ export class ByteBudget {
     }
   }
 
-  #breakStall(): void {
-    this.#stallTimer = undefined;
-    this.#exemptOldest();
-    this.#admitWaiters();
+  #watchForStall(stallMs: number): Timer {
+    const usedBefore = processorMs();
+    return setTimeout(() => {
+      this.#stallTimer = undefined;
+      const isBusy = processorMs() - usedBefore > BUSY_SHARE * stallMs;
+      if (performance.now() - this.#movedAt >= stallMs * (isBusy ? PATIENCE_WHEN_BUSY : 1)) this.#exemptOldest();
+      this.#admitWaiters();
+    }, stallMs);
   }
 }

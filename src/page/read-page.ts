@@ -51,6 +51,8 @@ export async function readPage(services: PageServices, call: Call, request: Page
   // A server's own Markdown has no navigation, and is not the raw page that people mean.
   const prefers = prefersHtml || form === "raw" || form === "links" ? "html" : "markdown";
   const downloader = new PageDownloader(visit, { prefers, obeysRobots, isLaterPiece, usesCache: true });
+  // Pages queue for the converter, so other large downloads wait until this one is through.
+  using lease = services.scheduler.files.hold(0, call);
   let { url } = target;
   let after: PageOutcome | undefined;
   while (true) {
@@ -59,9 +61,8 @@ export async function readPage(services: PageServices, call: Call, request: Page
     });
     if (got.kind === "failed") throw got.error;
     if (got.kind !== "page") throw new Error(`a page came as ${got.kind}, which was not asked for`);
-    // Pages queue for the converter, so further large downloads wait until they are through.
-    const lease = services.scheduler.files.hold(COPIES_IN_CONVERSION * got.bytes.length, call);
-    const page = await call.wait(convert(services, call, got, request)).finally(lease.release);
+    lease.resize(COPIES_IN_CONVERSION * got.bytes.length);
+    const page = await call.wait(convert(services, call, got, request));
     const { wall, redirectsTo } = page.facts?.signals ?? {};
     const blocked = blockedError(got, wall);
     if (blocked) throw blocked;

@@ -104,5 +104,10 @@ export async function readResponse(
   if (redirect) return { value: { redirect }, bytes: 0 };
   const arrived = await (failure ? readFailure : readBody)(response, reader, asked);
   if ("miss" in arrived) return { value: { arrived }, bytes: 0, isFlawed: arrived.wall === "bot_check" };
-  return { value: { arrived }, bytes: memoryOf(arrived.file), isFlawed: arrived.file.isCut };
+  return {
+    value: { arrived },
+    bytes: memoryOf(arrived.file),
+    buffers: buffersOf(arrived.file),
+    isFlawed: arrived.file.isCut,
+  };
 }
