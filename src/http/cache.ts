@@ -68,7 +68,8 @@ export class Cache {
   readonly #room: () => number;
   readonly #shelf: Shelf;
   readonly #unkept: WeakRef<ArrayBuffer>[] = [];
-  readonly #paged = new WeakSet<Copy<unknown>>();
+  /** Downloads only: what was derived from one can be worked out again. */
+  readonly #shelvable = new WeakMap<Copy<unknown>, keyof typeof SHELVED_FROM>();
 
   /** `room` is how much of `maxBytes` may be used just now. */
   constructor(client: HttpClient, budget: ByteBudget, maxBytes: number, room: () => number) {
@@ -88,7 +89,8 @@ export class Cache {
 
   async #evicted(key: string, copy: Copy<unknown>): Promise<void> {
     const { bytes } = copy;
-    if (this.hasRoom && bytes >= SHELVED_FROM[this.#paged.has(copy) ? "paged" : "any"]) {
+    const use = this.#shelvable.get(copy);
+    if (this.hasRoom && use && bytes >= SHELVED_FROM[use]) {
       await this.#budget.counting(
         () => bytes,
         () => this.#shelf.put(key, copy),
@@ -125,7 +127,7 @@ export class Cache {
     if (isPinned) {
       const pinned = held && isPinned(held.value) ? held : await this.#held(`previous ${key}`, download, asker.call);
       if (pinned && isPinned(pinned.value)) {
-        this.#paged.add(pinned);
+        this.#shelvable.set(pinned, "paged");
         return pinned;
       }
     }
@@ -134,7 +136,6 @@ export class Cache {
     const load = (shared: AbortSignal): Promise<Copy<T>> => this.#load(key, download, asker, held, shared);
     const copy = held && isOwed(held) ? held : await this.#join(`${download.variant} ${key}`, signal, load);
     copy.deadline = deadline;
-    if (isPinned) this.#paged.add(copy);
     return copy;
   }
 
@@ -198,6 +199,7 @@ export class Cache {
     const replaced = this.#copies.peek(key);
     if (replaced && replaced.value !== copy.value) this.#copies.set(`previous ${key}`, replaced);
     this.#shelf.delete(key);
+    this.#shelvable.set(copy, download.isPinned ? "paged" : "any");
     this.#keep(key, copy);
     return copy;
   }

@@ -19,7 +19,7 @@ class Packed {
 
   constructor(bytes: Uint8Array, array: Numbers) {
     this.bytes = bytes;
-    this.#View = array.constructor as never;
+    this.#View = (Buffer.isBuffer(array) ? Uint8Array : array.constructor) as never;
     this.#length = array.length;
   }
 
@@ -50,16 +50,16 @@ export class Shelf {
   async put(key: string, copy: Copy<unknown>): Promise<void> {
     const shelved = this.#copies.get(key);
     if (shelved?.original.deref() === copy) return;
-    let size = 1;
+    let size = copy.bytes;
     const pack = async (leaf: unknown): Promise<unknown> => {
       if (!ArrayBuffer.isView(leaf) || leaf.byteLength === 0) return leaf;
       const packed = new Packed(await Bun.zstdCompress(leaf as Numbers, FASTEST), leaf as Numbers);
-      size += packed.bytes.length;
+      size += packed.bytes.length - Math.min(leaf.buffer.byteLength, size);
       return packed;
     };
     const packed = mapped(copy, pack) as Promise<Copy<unknown>>;
     const original = new WeakRef(copy);
-    this.#copies.set(key, { original, packed }, { size });
+    this.#copies.set(key, { original, packed }, { size: 1 });
     await packed;
     if (this.#copies.peek(key)?.packed === packed) this.#copies.set(key, { original, packed }, { size });
   }

@@ -1,8 +1,10 @@
 import { expect, test } from "bun:test";
+import { MIB } from "../../src/base/limits.ts";
+import { Cache } from "../../src/http/cache.ts";
 import { confirmed, copyOf } from "../../src/http/copy.ts";
 import { until } from "../support/network.ts";
-import { openScout } from "../support/scout.ts";
-import { type Handler, serveSite, sitemapIndex, urlset } from "../support/site.ts";
+import { openScout, urlsOf } from "../support/scout.ts";
+import { type Handler, series, serveSite, sitemapIndex, urlset } from "../support/site.ts";
 import { pagesOf, textOf } from "./visit.ts";
 
 const date = "Sun, 06 Nov 2022 08:00:00 GMT";
@@ -105,4 +107,28 @@ test("a robots.txt that redirects to itself with a cookie is obeyed", async () =
   using scout = openScout();
   for (let i = 0; i < 2; i++)
     expect((await pagesOf(scout)(`${site.origin}/p`)).error.details.reason).toBe("robots_disallowed");
+});
+
+test("clients that page through more than the cache holds do not download a file for each page", async () => {
+  const paths = (file: string) => series(`${file}/${"long-".repeat(200)}`, 1200);
+  const files = series("/s", 4);
+  using site = await serveSite(Object.fromEntries(files.map((file) => [file, urlset(paths(file))])));
+  using scout = openScout();
+  const { services } = scout;
+  services.cache = new Cache(services.client, services.scheduler.files, 3 * MIB, () => 3 * MIB);
+  const runs = files.map((file) => ({ file, urls: [] as string[], cursor: undefined }));
+  for (let round = 0; round < 6; round++) {
+    for (const run of runs) {
+      const page = await scout.ok("list_sitemap_urls", {
+        sitemap_url: site.origin + run.file,
+        limit: 200,
+        cursor: run.cursor,
+      });
+      run.urls.push(...site.pathsOf(urlsOf(page)));
+      run.cursor = page.meta.pagination.next_cursor;
+    }
+    Bun.gc(true);
+  }
+  expect(runs.map(({ urls }) => urls)).toEqual(files.map(paths));
+  expect(Math.max(...files.map(site.hits))).toBeLessThan(3);
 });

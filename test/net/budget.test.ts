@@ -112,3 +112,9 @@ test("a copy comes off the shelf as it went on, and takes less room there", asyn
   Bun.gc(true);
   expect(await shelf.get("a")).toEqual(copy());
 });
+
+test("what cannot be packed counts on the shelf in full", async () => {
+  const shelf = new Shelf(10_000);
+  await shelf.put("a", { value: "x".repeat(MIB), bytes: MIB, headers: new Headers(), confirmedAt: 1, freshUntil: 2 });
+  expect(shelf.has("a")).toBe(false);
+});
