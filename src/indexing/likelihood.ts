@@ -7,6 +7,7 @@ import { type Term, TermReader } from "../passages/terms.ts";
 import type { SearchIndex } from "../search/search-index.ts";
 import type { Priority } from "../sources/links/types.ts";
 import type { Listing } from "../store/pages/types.ts";
+import { urlsOf } from "./listing.ts";
 
 let sharedReader: TermReader | undefined;
 
@@ -31,13 +32,8 @@ export function priorityFor(question: string, { batches }: Listing): Priority {
   };
 }
 
-/** The best matches, made up with the first pages listed. */
+/** The best matches, made up with pages from the listing. */
 export function likeliest(count: number, question: string, index: SearchIndex, { batches }: Listing): string[] {
   const { results } = index.search(question, { limit: count, favouredPath: "/" });
-  const urls = new Set(results.map(({ url }) => url));
-  for (const batch of batches) {
-    if (urls.size >= count) break;
-    for (const url of batch.urls.split("\n", count)) urls.add(url);
-  }
-  return [...urls].slice(0, count);
+  return [...new Set([...results.map(({ url }) => url), ...urlsOf(batches)])].slice(0, count);
 }

@@ -51,6 +51,34 @@ export function urlsOf(batches: ListedBatch[]): string[] {
   return batches.flatMap(({ urls }) => urls.split("\n"));
 }
 
+/** The first URL that lies below the directory, if any does. */
+export function firstBelow(directory: string, batches: ListedBatch[]): string[] {
+  const scope = new Scope(directory);
+  const urls = batches.values().flatMap((batch) => batch.urls.split("\n"));
+  return urls
+    .filter((url) => scope.hasBelow(url))
+    .take(1)
+    .toArray();
+}
+
+/** The listing with only so many of its first URLs. */
+export function openingOf(listing: Listing, count: number): Listing {
+  const urls = listing.batches
+    .values()
+    .flatMap((batch) => batch.urls.split("\n", count))
+    .take(count)
+    .toArray();
+  return {
+    ...listing,
+    batches: batchOf(
+      urls,
+      urls.map(() => ""),
+      [...urls.keys()],
+      true,
+    ),
+  };
+}
+
 export async function filtered(listing: Listing, isKept: UrlMatcher, call: Call): Promise<Listing> {
   const batches: ListedBatch[] = [];
   for (const batch of listing.batches) {

@@ -30,7 +30,7 @@ export function pageFromStore(
   { content, entry }: Pick<StoredAddress, "content" | "entry">,
 ): ReadPage {
   const links = answer.links === "" ? [] : answer.links.split("\n").map((url) => ({ url }));
-  return { ...answer, links, answer, entry, text: () => content };
+  return { ...answer, links, answer, entry, bytes: content.length + answer.links.length, text: () => content };
 }
 
 function noPage(): Loaded<ReadPage> {
@@ -56,7 +56,7 @@ async function converted(
   const onward = [...new Set(followed.map((link) => withoutFragment(link.url)))].join("\n");
   const { canonical, needsScripts } = page;
   const answer: PageAnswer = { kind: "page", title, links: onward, canonical, needsScripts, validators, digest };
-  return { page: { ...page, answer, document: { title, contentType, content, headings, links } } };
+  return { page: { ...page, answer, bytes: bytes.length, document: { title, contentType, content, headings, links } } };
 }
 
 /** A page that is as it was is not converted again. */

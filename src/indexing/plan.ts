@@ -5,12 +5,12 @@ import { counted } from "../base/words.ts";
 import type { SearchIndex } from "../search/search-index.ts";
 import type { Services } from "../services.ts";
 import { MAX_PAGES } from "../sources/links/limits.ts";
-import { Scope, scopeOf } from "../sources/links/scope.ts";
+import { asDirectory, scopeOf } from "../sources/links/scope.ts";
 import type { CrawledPage, CrawlPlan } from "../sources/links/types.ts";
 import { compileRules, matcherOf } from "../store/pages/scope.ts";
 import type { Listing } from "../store/pages/types.ts";
 import { likeliest, priorityFor } from "./likelihood.ts";
-import { countOf, filtered, narrowedTo, readListing, searchIndexOf, urlsOf } from "./listing.ts";
+import { countOf, filtered, firstBelow, narrowedTo, openingOf, readListing, searchIndexOf, urlsOf } from "./listing.ts";
 import { choiceOf, type SiteRequest } from "./request.ts";
 
 /** Of a site with more than `max_pages`, so many are read for each question. */
@@ -40,8 +40,7 @@ class Choice {
   index?: SearchIndex;
 
   get bytes(): number {
-    const text = this.listing?.batches.reduce((sum, { urls, titles }) => sum + urls.length + titles.length, 0);
-    return (text ?? 0) + (this.index?.bytes ?? 0);
+    return this.index?.bytes ?? 0;
   }
 }
 
@@ -53,14 +52,8 @@ async function listingFor({ services, call, request, site, since, arrive }: Plan
   let listing = stored ?? (await readListing(services, call, request));
   if (!listing.directory && (countOf(listing) > request.maxPages || (request.crawl ?? "always") !== "always")) {
     const { url, page } = await arrive();
-    const { directory } = scopeOf({
-      directory: undefined,
-      isDirectory: undefined,
-      asked: start,
-      url,
-      page,
-      listed: urlsOf(listing.batches),
-    });
+    const listed = firstBelow(asDirectory(url), listing.batches);
+    const { directory } = scopeOf({ directory: undefined, isDirectory: undefined, asked: start, url, page, listed });
     listing = await narrowedTo(directory, listing, call);
   }
   if (listing !== stored && listing.coverage.complete)
@@ -71,26 +64,34 @@ async function listingFor({ services, call, request, site, since, arrive }: Plan
 function followsLinks({ crawl = "always" }: SiteRequest, { directory, batches, isOneFile }: Listing): boolean {
   if (isOneFile) return false;
   if (crawl !== "auto" || !directory) return crawl !== "never";
-  const scope = new Scope(directory);
-  return !urlsOf(batches.filter(({ isSitemap }) => isSitemap)).some((url) => scope.hasBelow(url));
+  return (
+    firstBelow(
+      directory,
+      batches.filter(({ isSitemap }) => isSitemap),
+    ).length === 0
+  );
 }
 
-function planForLikeliest(listing: Listing, index: SearchIndex, question: string, maxPages: number): Plan {
-  const [start, ...listed] = likeliest(Math.min(LIKELIEST_PAGES, maxPages), question, index, listing);
-  const count = listed.length + 1;
+function planForLikeliest(
+  listing: Listing,
+  index: SearchIndex,
+  { target, question = "", maxPages }: SiteRequest,
+): Plan {
+  const count = Math.min(LIKELIEST_PAGES, maxPages);
+  // The start page is one of them.
+  const listed = likeliest(count - 1, question, index, listing);
   const remedy = index.size > MAX_PAGES ? "" : `, or raise max_pages to ${index.size}`;
   const warning =
     `The sitemaps list ${counted(index.size, "page")} under ${listing.directory}, more than max_pages (${maxPages}), so only the ` +
     `${count} likeliest for each question are read. Narrow url to a directory or by rules.include${remedy}.`;
-  const crawl = { start, listed, maxPages: count, directory: listing.directory };
+  const crawl = { start: target.url, listed, maxPages: count, directory: listing.directory };
   return { listing, crawl, followsLinks: false, excess: { left: index.size - count, warning } };
 }
 
 async function planWith(planning: Planning, choice: Choice): Promise<Plan> {
   const { call, request } = planning;
   const { target, rules = {}, maxPages, question } = request;
-  if (question && choice.listing && choice.index)
-    return planForLikeliest(choice.listing, choice.index, question, maxPages);
+  if (question && choice.listing && choice.index) return planForLikeliest(choice.listing, choice.index, request);
   const whole = await listingFor(planning);
   const { directory } = whole;
   const isHuge = directory !== undefined && countOf(whole) > maxPages;
@@ -98,8 +99,9 @@ async function planWith(planning: Planning, choice: Choice): Promise<Plan> {
   const isTooLong = isHuge && countOf(listing) > maxPages;
   if (question && isTooLong) {
     const index = await searchIndexOf(listing, call);
-    if (listing.coverage.complete) Object.assign(choice, { listing, index });
-    return planForLikeliest(listing, index, question, maxPages);
+    const opening = openingOf(listing, LIKELIEST_PAGES);
+    if (listing.coverage.complete) Object.assign(choice, { listing: opening, index });
+    return planForLikeliest(opening, index, request);
   }
   const { include, exclude } = compileRules(rules);
   const crawl = {

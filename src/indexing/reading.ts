@@ -154,7 +154,7 @@ export class Reading {
 
   /** What sitemaps list has passed robots.txt already, so pages that are stored need no request for it. */
   #loaderFor({ followsLinks }: Plan): PageLoader<ReadPage> {
-    return followsLinks ? this.#loader : { load: (url, call) => this.#loader.load(url, call).then(withoutLinks) };
+    return followsLinks ? this.#loader : { load: (url, call) => this.#loader.loadListed(url, call).then(withoutLinks) };
   }
 
   async #arrive(): Promise<{ url: string; page?: ReadPage }> {

@@ -71,6 +71,11 @@ export class StoreLoader implements PageLoader<ReadPage> {
     );
   }
 
+  /** For a reading that does not hang on its start page. */
+  loadListed(url: string, call: Call): Promise<Loaded<ReadPage>> {
+    return this.#load(url, call, undefined, () => this.#fromSite.load(url, call));
+  }
+
   async #load(
     url: string,
     call: Call,

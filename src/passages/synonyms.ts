@@ -8,7 +8,8 @@ const IN_PROSE =
   "maximum max, minimum min, initialize init, application app, documentation docs, repository repo, " +
   "number num, temporary temp tmp, information info, library lib, specification spec, administrator admin, " +
   "start launch, run execute, get retrieve fetch, save store persist, create make, change modify alter, " +
-  "die dying dead, fail failure, error exception, large big, quick fast, show display, list listing";
+  "die dying dead, fail failure, error exception, large big, quick fast, show display, undo revert reverse, " +
+  "dictionary dict, function func, string str, integer int, boolean bool, variable var";
 
 let groups: Term[][] | undefined;
 

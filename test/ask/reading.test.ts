@@ -86,6 +86,7 @@ test("of a huge site, the likeliest pages for each question are read", async () 
     response.writeHead(200, { "content-type": "text/html" }).end(page(`${request.url}`).body);
   using web = await open({
     "/sitemap.xml": urlset([...notes, "/kiln-cooling", "/glazes/celadon"]),
+    "/": home([]),
     "/kiln-cooling": firing(),
     "/glazes/celadon": page("Celadon", "<p>Celadon is green.</p>"),
     ...Object.fromEntries(notes.map((path) => [path, note])),
@@ -93,10 +94,13 @@ test("of a huge site, the likeliest pages for each question are read", async () 
   const { data, meta } = await web.ask(QUESTION, { max_pages: 1000 });
   expect([data.results[0].text.includes(FACT), data.pages_indexed, meta.coverage.complete]).toEqual([true, 200, false]);
   expect(meta.warnings).toEqual([expect.stringContaining("raise max_pages to 3002")]);
+  const requests = web.site.requests.length;
+  await web.ask(QUESTION, { max_pages: 1000 });
+  expect(web.site.requests).toHaveLength(requests);
   expect(await web.paths("celadon", { max_pages: 1000 })).toEqual(["/glazes/celadon"]);
   const narrowed = await web.ask("celadon", { max_pages: 1000, rules: { include: ["/glazes"] } });
   expect([narrowed.meta.coverage.complete, web.site.hits("/sitemap.xml")]).toEqual([true, 1]);
-  expect(web.site.requests.filter(({ path }) => path.startsWith("/notes/"))).toHaveLength(199);
+  expect(web.site.requests.filter(({ path }) => path.startsWith("/notes/"))).toHaveLength(198);
 });
 
 test("the cap leaves pages out, says so, and a higher one reads only the rest", async () => {

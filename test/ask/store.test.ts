@@ -84,3 +84,26 @@ test("a site that does not fit is answered from the part that does, and says why
   expect(meta.coverage).toMatchObject({ complete: false, pages_pending: 0 });
   expect(meta.warnings.join()).toContain("--store-limit");
 });
+
+test("a disk that takes no more loses nothing that was stored, and reading goes on from there", async () => {
+  using folder = temporaryFolder();
+  using site = await serveSite(pottery(800));
+  const args = ["ask", site.origin, QUESTION, "--store", folder.path];
+  const limited = Bun.spawn(["/bin/sh", "-c", `trap '' XFSZ; ulimit -f 2000; exec "$@"`, "sh", BINARY, ...args], {
+    env: {},
+    stdout: "ignore",
+    stderr: "pipe",
+  });
+  expect([await limited.stderr.text(), await limited.exited]).toEqual([expect.stringContaining(folder.path), 1]);
+  expect(checkTables(folder.path)).toBeWithin(1, 802);
+  expect([(await runBinary(args)).status, checkTables(folder.path), site.hits("/notes/0")]).toEqual([0, 802, 1]);
+});
+
+test("the command prints each passage under its place, without a page's control codes", async () => {
+  using site = await serveSite({ "/": firing(`${FACT} \u202e`) });
+  const { stdout, status } = await runBinary(["ask", site.origin, ...QUESTION.split(" ")]);
+  expect([stdout, status]).toEqual([
+    `## Firing > Cooling\n${site.origin}/#cooling\n\n${FACT} \ufffd See the log.\n`,
+    0,
+  ]);
+});
