@@ -13,7 +13,7 @@ import { adviceOnDates, adviceOnText } from "./advice.ts";
 import { compare, type Pairing, type SiteState } from "./compare.ts";
 import { eachId } from "./each-id.ts";
 import { type ReadingPlan, SiteReading } from "./reading.ts";
-import type { ChangesRequest, Findings } from "./request.ts";
+import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { type Settled, settle } from "./settle.ts";
 import { MemoryShelf } from "./text-shelf.ts";
 
@@ -21,14 +21,14 @@ export type OtherSide = Pick<ReadingPlan, "target" | "localFile">;
 
 const SITEMAP_FILE = /\.(?:xml|txt|gz|rss|atom)$/i;
 
-class Session {
+class TwoReadings {
   shelf = new MemoryShelf();
   /** The other side, then the site. Kept only while one of them has more to read. */
   readings: SiteReading[] = [];
 
   get bytes(): number {
     return this.readings.reduce(
-      (sum, { bytes, listing }) => sum + bytes + listing.seen.numbers.bytes + this.shelf.bytes / 2,
+      (sum, { bytes, gathering }) => sum + bytes + gathering.seen.numbers.bytes + this.shelf.bytes / 2,
       0,
     );
   }
@@ -40,7 +40,9 @@ function pathOf(url: string): string {
 
 /** Where one directory holds the other, only the inner one is compared. */
 function commonScope(readings: SiteReading[]): Scope | undefined {
-  const [outer, inner] = readings.map(({ listing }) => (listing.scope ? pathOf(listing.scope.directory) : "/")).sort();
+  const [outer, inner] = readings
+    .map(({ gathering }) => (gathering.scope ? pathOf(gathering.scope.directory) : "/"))
+    .sort();
   return inner !== outer && inner.startsWith(outer) ? new Scope(`http://any${inner}`) : undefined;
 }
 
@@ -86,7 +88,7 @@ function summed(one: Coverage, other: Coverage): Coverage {
 }
 
 function isWhole(reading: SiteReading, { met }: Settled): boolean {
-  const { followsLinks } = reading.listing;
+  const { followsLinks } = reading.gathering;
   return (
     reading.hasReadSitemaps && reading.deadFiles.length === 0 && (!followsLinks || reading.hasReadLinks) && met > 0
   );
@@ -100,11 +102,11 @@ async function readSide(reading: SiteReading, { url }: OtherSide["target"], call
 }
 
 async function compareSides(
-  session: Session,
+  session: TwoReadings,
   request: ChangesRequest,
   sides: OtherSide[],
   call: Call,
-): Promise<Findings> {
+): Promise<FoundChanges> {
   const { readings, shelf } = session;
   const { content, passes } = request;
   await Promise.all(readings.map((reading, i) => readSide(reading, sides[i].target, call)));
@@ -121,7 +123,7 @@ async function compareSides(
     );
   }
   for (const [i, { met }] of settled.entries()) {
-    const place = shortened(readings[i].listing.scope?.directory ?? sides[i].target.url);
+    const place = shortened(readings[i].gathering.scope?.directory ?? sides[i].target.url);
     if (met === 0)
       call.markIncomplete(`No URL was found for ${place}, so there is nothing to compare. Check the address.`);
   }
@@ -130,7 +132,7 @@ async function compareSides(
   for (const warning of content ? adviceOnText(comparison) : adviceOnDates(leastDated, hasStamp, comparison))
     if (warning) call.warn(warning);
   const coverage = summed(readings[1].coverage(), readings[0].coverage());
-  const { source } = readings[1].listing;
+  const { source } = readings[1].gathering;
   return {
     snapshot: null,
     baseline: null,
@@ -145,9 +147,9 @@ export function compareAgainst(
   request: ChangesRequest,
   other: OtherSide,
   call: Call,
-): Promise<Findings> {
+): Promise<FoundChanges> {
   const sides = [other, { target: request.target, localFile: request.localFile }];
-  const resume = (kept: Session | undefined): Session => kept ?? new Session();
+  const resume = (kept: TwoReadings | undefined): TwoReadings => kept ?? new TwoReadings();
   return services.sessions.use(request.key, call, resume, async (session) => {
     const shelf = request.content ? session.shelf : undefined;
     const open = ({ target, localFile }: OtherSide): SiteReading =>
@@ -160,7 +162,7 @@ export function compareAgainst(
     try {
       return await compareSides(session, request, sides, call);
     } finally {
-      if (!session.readings.some((reading) => reading.canGoOn)) Object.assign(session, new Session());
+      if (!session.readings.some((reading) => reading.canGoOn)) Object.assign(session, new TwoReadings());
     }
   });
 }

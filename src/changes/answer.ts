@@ -11,27 +11,27 @@ import { compareAgainst, type OtherSide } from "./against.ts";
 import { countsOf } from "./compare.ts";
 import { digestOfChanges, lengthOf, pour, type Shown } from "./entries.ts";
 import { CrawlerFilter } from "./frontier.ts";
-import type { ChangesRequest, Findings } from "./request.ts";
+import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { idOfNumber, numberOfId } from "./snapshot-id.ts";
 import { Tracker } from "./track.ts";
 
 const NO_CHANGES = { added: 0, removed: 0, changed: 0, unchanged: 0 };
 
-export interface PageRequest extends ChangesRequest {
+export interface ChangesPageRequest extends ChangesRequest {
   against?: OtherSide;
   page: PageToFill<Change>;
   diffs: Shown["diffs"];
   isForCrawler: boolean;
 }
 
-export interface ChangesPage extends Omit<Findings, "comparison" | "site"> {
+export interface ChangesPage extends Omit<FoundChanges, "comparison" | "site"> {
   counts: ChangesAnswer["counts"];
   hasMore: boolean;
 }
 
-/** Findings that are being paged, so that each page does not compare again. */
+/** FoundChanges that are being paged, so that each page does not compare again. */
 class Paged {
-  findings: Findings | undefined;
+  findings: FoundChanges | undefined;
   digest = 0;
 
   get bytes(): number {
@@ -42,7 +42,7 @@ class Paged {
   }
 }
 
-function lostPlace({ baseline }: Partial<Findings> = {}): ScoutError {
+function lostPlace({ baseline }: Partial<FoundChanges> = {}): ScoutError {
   const remedy = baseline ? `Start again without it, with since "${baseline.id}".` : "Start again without it.";
   return new ScoutError("INVALID_INPUT", `The changes are no longer those that the cursor was made for. ${remedy}`, {
     reason: "bad_cursor",
@@ -52,10 +52,10 @@ function lostPlace({ baseline }: Partial<Findings> = {}): ScoutError {
 /** A cursor's position is the next change's place, then the numbers of the two snapshots. */
 async function find(
   services: Services,
-  request: PageRequest,
+  request: ChangesPageRequest,
   tracker: Tracker | undefined,
   call: Call,
-): Promise<Findings | undefined> {
+): Promise<FoundChanges | undefined> {
   const { against, page } = request;
   if (!tracker) return compareAgainst(services, request, against as OtherSide, call);
   const [, ...ids] = page.run.position ?? [];
@@ -63,13 +63,13 @@ async function find(
 }
 
 /** A reading numbers its URLs as it meets them. Pages must come in the order in which any process would restore them. */
-async function inStoredOrder(findings: Findings, tracker: Tracker | undefined): Promise<Findings> {
+async function inStoredOrder(findings: FoundChanges, tracker: Tracker | undefined): Promise<FoundChanges> {
   const { snapshot, baseline } = findings;
   const recalled = snapshot && baseline && (await tracker?.recall(snapshot.id, baseline.id));
   return recalled ? { ...findings, comparison: recalled.comparison } : findings;
 }
 
-async function fill(services: Services, request: PageRequest, paged: Paged, call: Call): Promise<ChangesPage> {
+async function fill(services: Services, request: ChangesPageRequest, paged: Paged, call: Call): Promise<ChangesPage> {
   const { run, sink } = request.page;
   const tracker = request.against ? undefined : await Tracker.open(services, request, call);
   const unhurried = new Call({ signal: call.signal });
@@ -99,7 +99,7 @@ async function fill(services: Services, request: PageRequest, paged: Paged, call
 }
 
 /** Fills the page, and moves its run on. */
-export function pageOfChanges(services: Services, request: PageRequest, call: Call): Promise<ChangesPage> {
+export function pageOfChanges(services: Services, request: ChangesPageRequest, call: Call): Promise<ChangesPage> {
   const { key, run } = request.page;
   const resume = (kept: Paged | undefined): Paged => kept ?? new Paged();
   return services.sessions.use(`${run.id} ${key}`, call, resume, (paged) => fill(services, request, paged, call));

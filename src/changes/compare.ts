@@ -27,7 +27,7 @@ export interface Pairing {
   isRemoved(id: number): boolean;
 }
 
-export interface Question {
+export interface ComparisonPlan {
   before: SiteState;
   after: SiteState;
   pairing: Pairing;
@@ -35,7 +35,7 @@ export interface Question {
   shelf: TextShelf;
 }
 
-export interface Comparison extends Question {
+export interface Comparison extends ComparisonPlan {
   /** URL numbers: for `removed` the earlier state's, otherwise the later one's. */
   added: number[];
   removed: number[];
@@ -67,7 +67,7 @@ export function pairByUrl(before: SiteState, after: SiteState): Pairing {
 
 /** Both versions of these pages' text, where they have one and it is still kept. */
 export async function textsOf(
-  { before, after, pairing, shelf }: Question,
+  { before, after, pairing, shelf }: ComparisonPlan,
   ids: number[],
   call: Call,
 ): Promise<([string, string] | undefined)[]> {
@@ -81,7 +81,7 @@ export async function textsOf(
 
 /** Of the pages whose text differs, those where more than a build stamp does. */
 async function findEdited(
-  question: Question,
+  plan: ComparisonPlan,
   differing: number[],
   compared: number,
   call: Call,
@@ -90,7 +90,7 @@ async function findEdited(
   const onlyRestamped = new Map<number, Set<string>>();
   for (let from = 0; from < differing.length; from += TEXTS_AT_A_TIME) {
     const ids = differing.slice(from, from + TEXTS_AT_A_TIME);
-    for (const [i, texts] of (await textsOf(question, ids, call)).entries()) {
+    for (const [i, texts] of (await textsOf(plan, ids, call)).entries()) {
       if (!texts) continue;
       await call.giveWay();
       const shapes = restampedShapes(...texts);
@@ -103,8 +103,8 @@ async function findEdited(
 }
 
 /** Stamps and texts are judged on all URLs, so that the rules choose among the changes and do not alter them. */
-export async function compare(question: Question, call: Call): Promise<Comparison> {
-  const { before, after, pairing, passes } = question;
+export async function compare(plan: ComparisonPlan, call: Call): Promise<Comparison> {
+  const { before, after, pairing, passes } = plan;
   const [old, now] = [before.roster.fit(), after.roster.fit()];
   const isWanted = (id: number, { numbers }: Roster = now): boolean => !passes || passes(numbers.urlOf(id));
   const [added, removed, redated, unstamped, differing]: number[][] = [[], [], [], [], []];
@@ -126,12 +126,12 @@ export async function compare(question: Question, call: Call): Promise<Compariso
     );
   });
   await eachId(old, call, (id) => has(before, id) && pairing.isRemoved(id) && isWanted(id, old) && removed.push(id));
-  const { edited, stamps } = await findEdited(question, differing, count.compared, call);
+  const { edited, stamps } = await findEdited(plan, differing, count.compared, call);
   // One URL that leaves a stamp behind was edited. If all do, the site has only begun to date its pages otherwise.
   const hasDroppedStamp = !after.facts.stamp && isNearlyAll(unstamped.length, count.stamped);
   const changed = [redated, hasDroppedStamp ? [] : unstamped, edited].flat().filter((id) => isWanted(id));
   return {
-    ...question,
+    ...plan,
     added,
     removed,
     changed,

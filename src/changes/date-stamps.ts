@@ -12,7 +12,7 @@ export interface Dated {
   facts: { stamp?: Stamp };
 }
 
-export function isWithin(moment: number, stamp: Stamp | undefined): boolean {
+function isWithin(moment: number, stamp: Stamp | undefined): boolean {
   return stamp !== undefined && moment >= stamp.from && moment <= stamp.to;
 }
 

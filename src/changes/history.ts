@@ -4,7 +4,7 @@ import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { shortened } from "../base/urls.ts";
 import { momentOf } from "../dates/moments.ts";
-import { applyBlock, type Block, blocksOf } from "../store/snapshots/blocks.ts";
+import { applyBlock, blocksOf, type SnapshotBlock } from "../store/snapshots/blocks.ts";
 import type { Snapshot, SnapshotQuery, TrackedSite } from "../store/snapshots/records.ts";
 import { Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
 import type { Store } from "../store/store.ts";
@@ -75,7 +75,7 @@ export class History {
     const { roster, ...labels } = fresh;
     const [id, urls] = [idOfNumber(Number.parseInt(crypto.randomUUID().slice(-12), 16)), roster.count()];
     const base = parent && parent.chainRows < MAX_CHAIN_FACTOR * Math.max(urls, MIN_CHAIN_ROWS) ? parent : undefined;
-    const blocks: Block[] = [];
+    const blocks: SnapshotBlock[] = [];
     for (const block of blocksOf(roster, base?.roster)) {
       blocks.push(block);
       await call.giveWay();

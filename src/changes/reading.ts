@@ -15,12 +15,12 @@ import { shortfallOf } from "../urls/consume.ts";
 import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
 import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
 import { Absentees } from "./absentees.ts";
-import { Listing, type ListingOptions } from "./listing.ts";
+import { Gathering, type GatheringOptions } from "./gathering.ts";
 import { PageAsker } from "./page-asker.ts";
 import { PageTexts } from "./page-texts.ts";
 import type { TextShelf } from "./text-shelf.ts";
 
-export interface ReadingPlan extends Pick<ListingOptions, "ignoresHosts"> {
+export interface ReadingPlan extends Pick<GatheringOptions, "ignoresHosts"> {
   target: Target;
   /** The target is this sitemap on disk. */
   localFile?: string;
@@ -41,7 +41,7 @@ export interface Earlier {
 }
 
 export class SiteReading {
-  readonly listing: Listing;
+  readonly gathering: Gathering;
   /** Why the last call did not get to the end. */
   stop: ScoutError | undefined;
   readonly #services: Services;
@@ -71,7 +71,7 @@ export class SiteReading {
       known: earlier?.roster,
       loader: this.#asker,
     };
-    this.listing = new Listing(
+    this.gathering = new Gathering(
       services,
       localFile
         ? { ...options, files: (visit, site) => new LocalFiles(localFile, visit, "normalized", site) }
@@ -81,7 +81,7 @@ export class SiteReading {
   }
 
   get bytes(): number {
-    return this.listing.bytes + this.#asker.bytes;
+    return this.gathering.bytes + this.#asker.bytes;
   }
 
   /** Another call would get further. */
@@ -102,7 +102,7 @@ export class SiteReading {
   #tellOf(stop: ScoutError, call: Call): void {
     call.signal.throwIfAborted();
     const isSitesFault = stop.code !== "INVALID_INPUT" && stop.code !== "INTERNAL_ERROR";
-    if (this.canGoOn && (this.listing.hasBegun || this.#earlier)) {
+    if (this.canGoOn && (this.gathering.hasBegun || this.#earlier)) {
       const shortfall = shortfallOf(stop, this.coverage());
       call.markIncomplete(`${shortfall} This answer is partial: call again with the same arguments to carry on.`);
     } else if (isSitesFault && this.#earlier) {
@@ -113,13 +113,13 @@ export class SiteReading {
   }
 
   async #read(call: Call): Promise<void> {
-    const { listing } = this;
+    const { gathering } = this;
     const { concurrency } = this.#services;
     const { mustBeOneFile = this.#earlier !== undefined && this.#earlier.facts.directory === undefined } = this.#plan;
-    await listing.read(call, mustBeOneFile);
+    await gathering.read(call, mustBeOneFile);
     const mayHaveMoved = (): boolean => this.#absent((way) => way === FOUND.sitemap).some(() => true);
-    if (!this.#hasLookedForAll && this.hasReadSitemaps && listing.coverage().sitemaps_read > 1 && mayHaveMoved())
-      await listing.readAgain(call);
+    if (!this.#hasLookedForAll && this.hasReadSitemaps && gathering.coverage().sitemaps_read > 1 && mayHaveMoved())
+      await gathering.readAgain(call);
     this.#absentees ??= new Absentees(this.#mayBeUnlinked(), this.#asker, concurrency);
     await this.#absentees.inquire(call);
     this.#hasLookedForAll = true;
@@ -131,48 +131,48 @@ export class SiteReading {
   /** The files that have not been there since the site was first tracked. No known URL can depend on them. */
   get deadFiles(): string[] {
     const earlier = this.#earlier?.facts.deadFiles;
-    if (!this.listing.isDone) return earlier ?? [];
-    return [...this.listing.missing]
+    if (!this.gathering.isDone) return earlier ?? [];
+    return [...this.gathering.missing]
       .filter(([url, isMiss]) => isMiss && (earlier?.includes(url) ?? true))
       .map(([url]) => url);
   }
 
   /** The sitemaps that gave the known URLs are missing, and no other was found. */
   get hasLostSitemaps(): boolean {
-    const { hasRows, isDone } = this.listing;
+    const { hasRows, isDone } = this.gathering;
     const had = (way: number): boolean => this.#earlier?.roster.found.includes(way) ?? false;
     if (!isDone || hasRows[FOUND.sitemap]) return false;
-    if (this.listing.coverage().sitemaps_read === 0) return had(FOUND.sitemap) || had(FOUND.feed);
+    if (this.gathering.coverage().sitemaps_read === 0) return had(FOUND.sitemap) || had(FOUND.feed);
     return hasRows[FOUND.feed] && had(FOUND.sitemap);
   }
 
   /** Any file that failed may be where a URL has moved to, so one failure keeps every listed URL. */
   get hasReadSitemaps(): boolean {
-    const { listing } = this;
-    const { complete, sitemaps_read, sitemaps_failed } = listing.source.sitemaps.coverage();
+    const { gathering } = this;
+    const { complete, sitemaps_read, sitemaps_failed } = gathering.source.sitemaps.coverage();
     const dead = this.deadFiles.length;
-    const lacksOnlyDead = dead > 0 && dead === listing.missing.size && dead === sitemaps_failed;
-    const lacksGuessed = listing.hasDoubts && sitemaps_read < (this.#earlier?.facts.sitemaps ?? 0);
-    return listing.isDone && (complete || lacksOnlyDead) && !lacksGuessed && !this.hasLostSitemaps;
+    const lacksOnlyDead = dead > 0 && dead === gathering.missing.size && dead === sitemaps_failed;
+    const lacksGuessed = gathering.hasDoubts && sitemaps_read < (this.#earlier?.facts.sitemaps ?? 0);
+    return gathering.isDone && (complete || lacksOnlyDead) && !lacksGuessed && !this.hasLostSitemaps;
   }
 
   get hasReadLinks(): boolean {
-    const { pages_read = 0, pages_failed = 0, pages_left = 0 } = this.listing.coverage();
-    return this.listing.isDone && pages_read > 0 && pages_failed + pages_left === 0;
+    const { pages_read = 0, pages_failed = 0, pages_left = 0 } = this.gathering.coverage();
+    return this.gathering.isDone && pages_read > 0 && pages_failed + pages_left === 0;
   }
 
   /** Whether a URL belongs to what is being read. */
-  covers(scope: Scope | undefined = this.listing.scope): UrlMatcher {
+  covers(scope: Scope | undefined = this.gathering.scope): UrlMatcher {
     if (!scope) return () => true;
     return this.#plan.ignoresHosts ? (url) => scope.has(scope.respelled(url)) : (url) => scope.has(url);
   }
 
   /** Tells of a known URL that was not met whether it is certain to have been removed. */
   removal(): (id: number) => boolean {
-    const { listing } = this;
+    const { gathering } = this;
     if (!this.#earlier || !this.#hasLookedForAll) return () => false;
     const { found, numbers } = this.#earlier.roster;
-    if (!listing.followsLinks) return this.hasReadSitemaps ? (id) => found[id] !== FOUND.link : () => false;
+    if (!gathering.followsLinks) return this.hasReadSitemaps ? (id) => found[id] !== FOUND.link : () => false;
     const { exclude = [] } = this.#plan.rules;
     const isExcluded = compilePatterns(exclude);
     const hidesLinks = exclude.length > 0 && this.#absent(() => true).some((id) => isExcluded(numbers.urlOf(id)));
@@ -181,8 +181,8 @@ export class SiteReading {
   }
 
   coverage(): Coverage {
-    const listed = this.listing.coverage();
-    const missing = [...new Set([...this.listing.missing.keys(), ...(listed.missing ?? [])])].slice(
+    const listed = this.gathering.coverage();
+    const missing = [...new Set([...this.gathering.missing.keys(), ...(listed.missing ?? [])])].slice(
       0,
       MAX_MISSING_PER_PAGE,
     );
@@ -202,24 +202,24 @@ export class SiteReading {
   /** The known URLs that have not been met, by how they were found. */
   *#absent(wasFound: (way: number) => boolean): Generator<number> {
     if (!this.#earlier) return;
-    const [{ found, numbers }, seen, covers] = [this.#earlier.roster.fit(), this.listing.seen.fit(), this.covers()];
+    const [{ found, numbers }, seen, covers] = [this.#earlier.roster.fit(), this.gathering.seen.fit(), this.covers()];
     for (let id = 0; id < numbers.size; id++)
       if (found[id] && !seen.found[id] && wasFound(found[id]) && covers(numbers.urlOf(id))) yield id;
   }
 
   /** If even the start page is missing, the site is more likely down than emptied. */
   #mayBeUnlinked(): string[] {
-    const { listing, hasReadSitemaps } = this;
-    if (!listing.followsLinks || !listing.coverage().pages_read) return [];
+    const { gathering, hasReadSitemaps } = this;
+    if (!gathering.followsLinks || !gathering.coverage().pages_read) return [];
     const isExcluded = compilePatterns(this.#plan.rules.exclude ?? []);
     const urls = this.#absent((way) => way === FOUND.link || hasReadSitemaps).map((id) =>
-      listing.seen.numbers.urlOf(id),
+      gathering.seen.numbers.urlOf(id),
     );
     return urls.filter((url) => !isExcluded(url)).toArray();
   }
 
   #planTexts(): PageTexts {
-    const { seen, scope } = this.listing;
+    const { seen, scope } = this.gathering;
     const { passes, ignoresHosts } = this.#plan;
     const [wanted, others, covers]: [number[], number[], UrlMatcher] = [[], [], this.covers()];
     for (let id = 0; id < seen.numbers.size; id++) {

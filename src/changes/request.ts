@@ -13,7 +13,7 @@ export interface ChangesRequest extends Omit<ReadingPlan, "shelf" | "ignoresHost
   since?: string;
 }
 
-export interface Findings extends Pick<ChangesAnswer, "snapshot" | "baseline"> {
+export interface FoundChanges extends Pick<ChangesAnswer, "snapshot" | "baseline"> {
   /** Absent where there is nothing to compare with. */
   comparison?: Comparison;
   coverage: Coverage;

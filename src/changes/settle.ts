@@ -8,8 +8,8 @@ import { findStamp, haveNearlyAllMoved, markStamped } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
 import type { Earlier, SiteReading } from "./reading.ts";
 
-/** How many there are of something, and the first of them. */
-export interface Tally {
+/** How many there are, and the first of them. */
+export interface CarriedUrls {
   count: number;
   first?: string;
 }
@@ -22,11 +22,11 @@ export interface Settled {
   undated: number;
   outside: number;
   /** Known URLs that pass the rules, were not met, and may still be there. */
-  carried: Tally;
+  carried: CarriedUrls;
 }
 
 async function confine(reading: SiteReading, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
-  const [roster, covers] = [reading.listing.seen.fit().copy(), reading.covers()];
+  const [roster, covers] = [reading.gathering.seen.fit().copy(), reading.covers()];
   const counts = { met: 0, undated: 0, outside: 0 };
   await eachId(roster, call, (id) => {
     if (!covers(roster.numbers.urlOf(id))) {
@@ -47,14 +47,14 @@ export async function settle(
   call: Call,
 ): Promise<Settled> {
   const confined = await confine(reading, call);
-  const [now, old, { listing }] = [confined.roster, earlier?.roster.fit(), reading];
+  const [now, old, { gathering }] = [confined.roster, earlier?.roster.fit(), reading];
   const isPartial = !reading.hasReadSitemaps;
   const found = findStamp(now, earlier);
   // Too few dates were read to show a new stamp. If they are edits after all, the next whole reading tells.
   const defersDates = !found && isPartial && earlier !== undefined && haveNearlyAllMoved(now, earlier, true);
   const stamp = found ?? (isPartial ? earlier?.facts.stamp : undefined);
   if (stamp) markStamped(now, stamp);
-  const carried: Tally = { count: 0 };
+  const carried: CarriedUrls = { count: 0 };
   if (!old) return { ...confined, stamp, carried };
 
   function fillGaps(id: number, old: Roster): void {
@@ -66,7 +66,7 @@ export async function settle(
     if (isPartial) now.found[id] = Math.max(now.found[id], old.found[id]);
   }
 
-  const [covers, isRemoved, { followsLinks, oldestInFeed }] = [reading.covers(), reading.removal(), listing];
+  const [covers, isRemoved, { followsLinks, oldestInFeed }] = [reading.covers(), reading.removal(), gathering];
   await eachId(old, call, (id) => {
     if (now.found[id]) return fillGaps(id, old);
     const url = old.numbers.urlOf(id);

@@ -15,7 +15,7 @@ import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./
 import { type Comparison, compare, pairByUrl } from "./compare.ts";
 import { History, type Restored } from "./history.ts";
 import { SiteReading } from "./reading.ts";
-import type { ChangesRequest, Findings } from "./request.ts";
+import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { type Settled, settle } from "./settle.ts";
 import { storeShelf } from "./text-shelf.ts";
 
@@ -30,14 +30,14 @@ interface Underway {
   isFirst: boolean;
 }
 
-class Session {
+class TrackingSession {
   underway: Underway | undefined;
 
   get bytes(): number {
     if (!this.underway) return 0;
     const { reading, earlier, stored } = this.underway;
     return (
-      reading.bytes + reading.listing.seen.numbers.bytes + (earlier?.roster.bytes ?? 0) + (stored?.roster.bytes ?? 0)
+      reading.bytes + reading.gathering.seen.numbers.bytes + (earlier?.roster.bytes ?? 0) + (stored?.roster.bytes ?? 0)
     );
   }
 }
@@ -77,8 +77,8 @@ export class Tracker {
     return new Tracker(services, request, new History(services.store, { url: target.url, identity }), call);
   }
 
-  track(call: Call): Promise<Findings> {
-    const resume = (kept: Session | undefined): Session => kept ?? new Session();
+  track(call: Call): Promise<FoundChanges> {
+    const resume = (kept: TrackingSession | undefined): TrackingSession => kept ?? new TrackingSession();
     return this.#services.sessions.use(this.#request.key, call, resume, async (session) => {
       const { underway } = session;
       session.underway = undefined;
@@ -93,7 +93,7 @@ export class Tracker {
   }
 
   /** The changes between two stored snapshots, in an order that depends on those alone. */
-  async recall(snapshotId: string, baselineId: string): Promise<Findings | undefined> {
+  async recall(snapshotId: string, baselineId: string): Promise<FoundChanges | undefined> {
     const [history, call, numbers] = [this.#history, this.#unhurried, new UrlNumbers()];
     const [snapshot, baseline] = await Promise.all([snapshotId, baselineId].map((id) => history.find({ id }, call)));
     if (!snapshot || !baseline) return undefined;
@@ -129,7 +129,7 @@ export class Tracker {
     return { underway, before: await this.#history.restore(baseline, stored.roster.numbers, this.#unhurried, stored) };
   }
 
-  async #track(session: Session, kept: Underway | undefined, call: Call): Promise<Findings> {
+  async #track(session: TrackingSession, kept: Underway | undefined, call: Call): Promise<FoundChanges> {
     const { name, since, passes } = this.#request;
     const baseline = await this.#history.baseline(name, since, call);
     const takenAt = Date.now();
@@ -158,13 +158,13 @@ export class Tracker {
     return {
       ...this.#findings(after, before, comparison),
       coverage: { ...reading.coverage(), complete: facts.coverage.complete },
-      site: (later) => reading.listing.source.site(later),
+      site: (later) => reading.gathering.source.site(later),
     };
   }
 
   #factsOf({ reading, earlier }: Underway, { stamp }: Settled, call: Call): SnapshotFacts {
     const { content, crawl, rules } = this.#request;
-    const { followsLinks, scope, isDone } = reading.listing;
+    const { followsLinks, scope, isDone } = reading.gathering;
     const { missing: _, ...coverage } = reading.coverage();
     const sawAll = reading.hasReadSitemaps && (!followsLinks || reading.hasReadLinks);
     const before = earlier?.facts;
@@ -213,7 +213,7 @@ export class Tracker {
     );
   }
 
-  #findings(after: Snapshot, before: Snapshot | undefined, comparison: Comparison | undefined): Findings {
+  #findings(after: Snapshot, before: Snapshot | undefined, comparison: Comparison | undefined): FoundChanges {
     const history = this.#history;
     const { id, facts } = after;
     const deliver = (call: Call): Promise<void> => history.deliver(id, call);

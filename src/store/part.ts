@@ -19,7 +19,7 @@ export interface StorePart {
   tables: string;
   holdings(db: Database): Holding[];
   /** Drops what is kept for this URL, whoever read it, and says how many pages or snapshots that was. */
-  forget(db: Database, url: string): number;
+  forget(db: Database, url: string, before?: number): number;
   /** Only a cache has this. False if nothing is left to drop. */
   dropLeastRecent?(db: Database): boolean;
 }

@@ -5,7 +5,7 @@ import { identityOf } from "./identity.ts";
 import { PAGE_READS, PAGE_WRITES, PAGES } from "./pages.ts";
 import type { Holding, StorePart } from "./part.ts";
 import { usedBytes } from "./room.ts";
-import { forgetSnapshots, SNAPSHOT_READS, SNAPSHOT_WRITES, SNAPSHOTS } from "./snapshots.ts";
+import { SNAPSHOT_READS, SNAPSHOT_WRITES, SNAPSHOTS } from "./snapshots.ts";
 
 export const PARTS: StorePart[] = [PAGES, SNAPSHOTS];
 
@@ -15,7 +15,7 @@ function contents(db: Database, _: undefined): { holdings: Holding[]; bytes: num
 
 /** With `before`, only the snapshots that were taken before it. */
 function forget(db: Database, { url, before }: { url: string; before?: number }): { pages: number; snapshots: number } {
-  return { pages: before === undefined ? PAGES.forget(db, url) : 0, snapshots: forgetSnapshots(db, url, before) };
+  return { pages: before === undefined ? PAGES.forget(db, url) : 0, snapshots: SNAPSHOTS.forget(db, url, before) };
 }
 
 export const READS = { ...PAGE_READS, ...SNAPSHOT_READS, contents };

@@ -86,7 +86,7 @@ function forgetOfSite(db: Database, site: number, before: number): number {
 }
 
 /** They cannot be read again, so only those of this very URL go, and none of a URL under it. */
-export function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_SAFE_INTEGER): number {
+function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_SAFE_INTEGER): number {
   const sites = idsOf<number>(db, "SELECT id FROM tracked_sites WHERE rtrim(url, '/') = rtrim(?, '/')", url);
   return sites.reduce((count, site) => count + forgetOfSite(db, site, before), 0);
 }

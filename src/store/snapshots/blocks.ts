@@ -7,21 +7,21 @@ const BLOCK_ROWS = 4096;
 const STAMP_SIGN = "*";
 
 /** Columns. An entry that is found nowhere has been removed. */
-interface Entries {
+interface BlockColumns {
   urls: string[];
   found: number[];
   dates: string[];
   texts: number[];
 }
 
-export interface Block {
+export interface SnapshotBlock {
   bytes: Uint8Array;
   rows: number;
   /** The digests of the texts that its entries name. */
   texts: number[];
 }
 
-export function unpack(bytes: Uint8Array): Entries {
+export function unpack(bytes: Uint8Array): BlockColumns {
   return JSON.parse(Bun.zstdDecompressSync(bytes).toString());
 }
 
@@ -36,9 +36,9 @@ export function applyBlock(roster: Roster, bytes: Uint8Array): void {
   }
 }
 
-function pack(roster: Roster, ids: number[]): Block {
+function pack(roster: Roster, ids: number[]): SnapshotBlock {
   roster.numbers.sweeper.did(ids.length);
-  const entries: Entries = {
+  const entries: BlockColumns = {
     urls: ids.map((id) => roster.numbers.urlOf(id)),
     found: ids.map((id) => roster.found[id]),
     dates: ids.map((id) =>
@@ -57,7 +57,7 @@ function differs(roster: Roster, parent: Roster | undefined, id: number): boolea
 }
 
 /** Without a parent, all the entries. */
-export function* blocksOf(roster: Roster, parent: Roster | undefined): Generator<Block> {
+export function* blocksOf(roster: Roster, parent: Roster | undefined): Generator<SnapshotBlock> {
   roster.fit();
   parent?.fit();
   let ids: number[] = [];

@@ -3,7 +3,7 @@
 import type { Database } from "bun:sqlite";
 import type { Coverage } from "../../answers/meta.ts";
 import type { CrawlMode } from "../../sources/links/arguments.ts";
-import type { Block } from "./blocks.ts";
+import type { SnapshotBlock } from "./blocks.ts";
 
 export const SNAPSHOT_TABLES = `
   CREATE TABLE tracked_sites (id INTEGER PRIMARY KEY, url TEXT NOT NULL, identity TEXT NOT NULL, UNIQUE (url, identity));
@@ -142,7 +142,7 @@ export function snapshotBlocks(
   };
 }
 
-export function putBlocks(db: Database, site: number, id: string, blocks: Iterable<Block>): void {
+export function putBlocks(db: Database, site: number, id: string, blocks: Iterable<SnapshotBlock>): void {
   let place = 0;
   for (const { bytes, texts } of blocks) {
     db.query("INSERT INTO snapshot_blocks VALUES (?, ?, ?)").run(id, place++, bytes);
@@ -160,7 +160,7 @@ export interface NewSnapshot extends Omit<Snapshot, "storedAt"> {
   site: TrackedSite;
   parent: string | undefined;
   urls: number;
-  blocks: Block[];
+  blocks: SnapshotBlock[];
 }
 
 /** False if the parent has been forgotten meanwhile. */

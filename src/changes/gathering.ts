@@ -13,20 +13,20 @@ import { FOUND, Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
 import { consume } from "../urls/consume.ts";
 import type { Position, UrlBatch, UrlSource } from "../urls/source.ts";
 
-interface Walk<Source extends UrlSource> {
+interface SourceProgress<Source extends UrlSource> {
   source: Source;
   position?: Position;
   isDone?: boolean;
 }
 
-export interface ListingOptions extends SiteOptions {
+export interface GatheringOptions extends SiteOptions {
   /** A listed URL counts by its path alone, as where a staging site lists the live site's addresses. */
   ignoresHosts?: boolean;
   /** A date that this has too is not held a second time. */
   known?: Roster;
 }
 
-export class Listing {
+export class Gathering {
   /** Under the directory or not. */
   readonly seen: Roster;
   /** The files that failed, and whether each is plainly not there. */
@@ -39,13 +39,13 @@ export class Listing {
   /** The URL is itself a sitemap or a feed, so all that it lists counts. */
   isOneFile = false;
   readonly #services: SitemapServices;
-  readonly #options: ListingOptions;
-  readonly #walk: Walk<SiteSource>;
-  #secondWalk: Walk<SitemapUrls> | undefined;
+  readonly #options: GatheringOptions;
+  readonly #walk: SourceProgress<SiteSource>;
+  #secondWalk: SourceProgress<SitemapUrls> | undefined;
   #scope: Scope | undefined;
   #skipsLinks = false;
 
-  constructor(services: SitemapServices, options: ListingOptions, numbers: UrlNumbers) {
+  constructor(services: SitemapServices, options: GatheringOptions, numbers: UrlNumbers) {
     this.seen = new Roster(numbers);
     this.#services = services;
     this.#options = { ...options, refresh: true, isExact: true };
@@ -77,7 +77,7 @@ export class Listing {
     return (this.#skipsLinks ? this.source.sitemaps : this.source).coverage();
   }
 
-  /** Until the listing is done, the best guess. */
+  /** Until the gathering is done, the best guess. */
   get scope(): Scope | undefined {
     if (this.isOneFile || this.#scope) return this.#scope;
     return new Scope(directoryOf(this.#options.target.url, this.#urls(FOUND.feed)));
@@ -117,7 +117,7 @@ export class Listing {
     await this.#carryOn(this.#secondWalk, later).finally(() => later.end());
   }
 
-  async #carryOn(walk: Walk<UrlSource>, call: Call): Promise<void> {
+  async #carryOn(walk: SourceProgress<UrlSource>, call: Call): Promise<void> {
     if (walk.isDone) return;
     const stop = await consume(walk.source.batches(call, walk.position), walk.position, async (batch) => {
       this.#take(batch);
