@@ -111,7 +111,9 @@ export class Gathering {
 
   /** A site that is rebuilt during a walk may move a URL into a file that has been read. A second walk meets it. */
   async readAgain(call: Call): Promise<void> {
-    this.#secondWalk ??= { source: new SitemapUrls(this.#services, { ...this.#options, allowsAbsence: true }) };
+    this.#secondWalk ??= {
+      source: new SitemapUrls(this.#services, { ...this.#options, allowsAbsence: true, isStrict: false }),
+    };
     // A call of its own accepts no copy from the first walk, and keeps its warnings to itself.
     const later = new Call({ signal: call.signal, deadlineMs: call.isMcp ? Math.max(call.remainingMs, 1) : undefined });
     await this.#carryOn(this.#secondWalk, later).finally(() => later.end());

@@ -20,7 +20,7 @@ import { PageAsker } from "./page-asker.ts";
 import { PageTexts } from "./page-texts.ts";
 import type { TextShelf } from "./text-shelf.ts";
 
-export interface ReadingPlan extends Pick<GatheringOptions, "ignoresHosts"> {
+export interface ReadingPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict"> {
   target: Target;
   /** The target is this sitemap on disk. */
   localFile?: string;
@@ -54,7 +54,7 @@ export class SiteReading {
   #hasLookedForAll = false;
 
   constructor(services: Services, plan: ReadingPlan, numbers: UrlNumbers, earlier?: Earlier) {
-    const { target, localFile, crawl, maxPages, rules, shelf, ignoresHosts } = plan;
+    const { target, localFile, crawl, maxPages, rules, shelf, ignoresHosts, isStrict } = plan;
     this.#services = services;
     this.#plan = plan;
     this.#earlier = earlier;
@@ -68,6 +68,7 @@ export class SiteReading {
       rules,
       directory,
       ignoresHosts,
+      isStrict,
       known: earlier?.roster,
       loader: this.#asker,
     };

@@ -32,6 +32,8 @@ interface Underway {
 
 class TrackingSession {
   underway: Underway | undefined;
+  /** The last call ran out of time before its first file came. That file must serve the next, or none would get on. */
+  isOwedFile = false;
 
   get bytes(): number {
     if (!this.underway) return 0;
@@ -102,7 +104,10 @@ export class Tracker {
     return this.#findings(after, before, await this.#compare(before, after));
   }
 
-  async #begin(baseline: Snapshot | undefined): Promise<{ underway: Underway; before: Restored | undefined }> {
+  async #begin(
+    baseline: Snapshot | undefined,
+    isStrict: boolean,
+  ): Promise<{ underway: Underway; before: Restored | undefined }> {
     const [history, request, call, numbers] = [this.#history, this.#request, this.#unhurried, new UrlNumbers()];
     const before = baseline && (await history.restore(baseline, numbers, call));
     const latest = await history.find({}, call);
@@ -110,7 +115,7 @@ export class Tracker {
     const knowsBaseline = latest && (!baseline || baseline.storedAt <= latest.takenAt);
     const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
     const shelf = request.content ? storeShelf(this.#services.store, history.site) : undefined;
-    const plan = { ...request, shelf, crawl: crawlModeFor(request.crawl, baseline) };
+    const plan = { ...request, shelf, isStrict, crawl: crawlModeFor(request.crawl, baseline) };
     return {
       underway: { reading: new SiteReading(this.#services, plan, numbers, earlier), earlier, isFirst: !baseline },
       before,
@@ -121,9 +126,10 @@ export class Tracker {
   async #resume(
     underway: Underway | undefined,
     baseline: Snapshot | undefined,
+    isStrict: boolean,
   ): Promise<{ underway: Underway; before: Restored | undefined }> {
     const latest = underway && (await this.#history.find({}, this.#unhurried));
-    if (!underway?.stored || latest?.id !== underway.stored.id) return this.#begin(baseline);
+    if (!underway?.stored || latest?.id !== underway.stored.id) return this.#begin(baseline, isStrict);
     const { stored, isFirst } = underway;
     if (!baseline || (isFirst && this.#request.since === undefined)) return { underway, before: undefined };
     return { underway, before: await this.#history.restore(baseline, stored.roster.numbers, this.#unhurried, stored) };
@@ -133,9 +139,11 @@ export class Tracker {
     const { name, since, passes } = this.#request;
     const baseline = await this.#history.baseline(name, since, call);
     const takenAt = Date.now();
-    const { underway, before } = await this.#resume(kept, baseline);
+    const { underway, before } = await this.#resume(kept, baseline, !session.isOwedFile);
     const { reading, earlier } = underway;
-    await reading.carryOn(call);
+    await reading.carryOn(call).finally(() => {
+      session.isOwedFile = reading.canGoOn && !reading.gathering.hasBegun;
+    });
     const settled = await settle(reading, earlier, passes, this.#unhurried);
     this.#tellOfLosses(reading, settled, call);
     const facts = this.#factsOf(underway, settled, call);
@@ -145,7 +153,7 @@ export class Tracker {
       this.#unhurried,
       takenAt,
     );
-    if (reading.canGoOn) session.underway = { ...underway, stored: after };
+    if (reading.canGoOn && !session.isOwedFile) session.underway = { ...underway, stored: after };
     const comparison = before && (await this.#compare(before, after));
     if (!comparison) call.warnFirst(this.#firstSnapshotWarning(after));
     const comparesText = facts.hasText && (!before || before.facts.hasText);

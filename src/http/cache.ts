@@ -132,9 +132,10 @@ export class Cache {
       }
     }
     signal.throwIfAborted();
-    if (held && !isOwed(held) && isFreshEnough(held, asker.freshness)) return held;
+    const owed = held && isOwed(held) && !asker.freshness.isStrict ? held : undefined;
+    if (held && !owed && isFreshEnough(held, asker.freshness)) return held;
     const load = (shared: AbortSignal): Promise<Copy<T>> => this.#load(key, download, asker, held, shared);
-    const copy = held && isOwed(held) ? held : await this.#join(`${download.variant} ${key}`, signal, load);
+    const copy = owed ?? (await this.#join(`${download.variant} ${key}`, signal, load));
     copy.deadline = deadline;
     return copy;
   }

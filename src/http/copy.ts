@@ -33,6 +33,8 @@ export interface Copy<T> extends Omit<Reading<T>, "buffers"> {
 export interface Freshness {
   since: number;
   revalidate: boolean;
+  /** Not even a copy that is owed to an earlier call will do otherwise. */
+  isStrict?: boolean;
 }
 
 /** What lets a site answer that nothing has changed. */

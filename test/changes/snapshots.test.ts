@@ -208,6 +208,31 @@ describe("failures remove nothing", () => {
     expect((await track()).lines).toEqual(["+/d"]);
   });
 
+  test("a sitemap that is slower than every deadline is read by the second call", async () => {
+    const gate = Promise.withResolvers<void>();
+    const slow = { body: urlset(["/a", "/b"]), after: () => gate.promise };
+    const endless = () => {};
+    using site = await serveSite({ "/all.xml": [urlset(["/a"]), slow, endless] });
+    using scout = openScout();
+    const url = `${site.origin}/all.xml`;
+    await scout.ok("track_changes", { url });
+    expect((await scout.ok("track_changes", { url }, { deadlineMs: 1000 })).meta.coverage.complete).toBe(false);
+    gate.resolve();
+    await Bun.sleep(200);
+    expect(await tracker(scout, url)()).toMatchObject({ lines: ["+/b"], complete: true });
+  });
+
+  test("what another tool had read when its deadline came is read afresh", async () => {
+    using site = await serveSite(twoFiles());
+    using scout = openScout();
+    const track = tracker(scout, site.origin);
+    await track();
+    site.routes["/2.xml"] = { body: urlset(["/c"]), after: () => Bun.sleep(1200) };
+    await scout.call("outline_site", { url: site.origin, refresh: true }, { deadlineMs: 800 });
+    site.routes["/1.xml"] = urlset(["/a", "/b", "/d"]);
+    expect((await track()).lines).toEqual(["+/d"]);
+  });
+
   test("a post that ages out of a feed", async () => {
     const feed = (days: number[]) =>
       `<rss><channel>${days.map((day) => `<item><link>{origin}/${day}</link><pubDate>2025-01-0${day}</pubDate></item>`).join("")}</channel></rss>`;

@@ -20,6 +20,8 @@ export interface WalkPlan {
   level: Level;
   /** Revalidate every cached copy first. */
   refresh?: boolean;
+  /** Also those that an earlier call waited for when its deadline came. */
+  isStrict?: boolean;
   /** Look for the sitemaps of the seed's site. Otherwise the seed is the one sitemap. */
   discovers?: boolean;
   /** Where to begin, if that is known without looking. */

@@ -68,7 +68,8 @@ export class SitemapSource implements Source<WalkStep> {
   #newState(call: Call): CallState {
     const { startedAt, pass, distrustsCache } = this.#ledger.bookmark;
     const revalidate = pass > 0 ? distrustsCache : (this.#plan.refresh ?? false);
-    const access = accessTo(this.#services, this.#plan, call, { since: startedAt, revalidate });
+    const freshness = { since: startedAt, revalidate, isStrict: this.#plan.isStrict };
+    const access = accessTo(this.#services, this.#plan, call, freshness);
     const state = { ...access, robots: new RobotsDirectory(access.visit, this.#memory, () => this.roots(call)) };
     this.#calls.set(call, state);
     return state;
