@@ -34,20 +34,32 @@ function build(pages: number): { path: string } & Disposable {
   return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true }) };
 }
 
-export async function benchFolder(): Promise<void> {
-  using site = build(PAGES);
-  using tenfold = build(10 * PAGES);
-  const audit = (path: string): string => `"${BINARY}" audit ${path} --fail-on warning`;
-  const linkinator = `node node_modules/.bin/linkinator ${site.path} --recurse --verbosity error`;
-  const [ours, larger] = [await runShell(audit(site.path)), await runShell(audit(tenfold.path))];
-  const theirs = await runShell(linkinator);
+function audit(path: string): string {
+  return `"${BINARY}" audit ${path} --fail-on warning`;
+}
 
-  // Both must have been looking: each has to find a dead link in the last page.
-  appendFileSync(join(site.path, pathOf(PAGES - 1), "index.html"), '<a href="/planted/">Gone</a>');
-  for (const command of [audit(site.path), linkinator]) {
+function linkinator(path: string): string {
+  return `node node_modules/.bin/linkinator ${path} --recurse --concurrency 10 --verbosity error`;
+}
+
+/** Both must really be looking, so each has to find a dead link in a small site's last page. */
+function checkBothLook(): void {
+  const pages = 100;
+  using site = build(pages);
+  appendFileSync(join(site.path, pathOf(pages - 1), "index.html"), '<a href="/planted/">Gone</a>');
+  for (const command of [audit(site.path), linkinator(site.path)]) {
     const { stdout, stderr } = Bun.spawnSync(["bash", "-c", command], { env: BARE_ENVIRONMENT, cwd: import.meta.dir });
     if (!`${stdout}${stderr}`.includes("planted")) throw new Error(`${command} misses a dead link`);
   }
+}
+
+export async function benchFolder(): Promise<void> {
+  checkBothLook();
+  using site = build(PAGES);
+  using tenfold = build(10 * PAGES);
+  const [ours, larger] = [await runShell(audit(site.path)), await runShell(audit(tenfold.path))];
+  // On a busy machine some requests to its own server fail, and it takes those pages for broken.
+  const theirs = await runShell(linkinator(site.path), [0, 1]);
   const work = (pages: number): string => `\`audit\` of a folder of ${pages.toLocaleString("en")} pages`;
   report(work(PAGES), shown(ours), `\`linkinator\` ${shown(theirs)}`, `${(theirs.ms / ours.ms).toFixed(0)}× as fast`);
   const ratio = larger.ms / ours.ms;

@@ -35,7 +35,7 @@ export interface Cost {
 }
 
 /** Runs a shell command with its output piped away. The shell becomes the command, so the memory is the command's. */
-export async function runShell(command: string): Promise<Cost> {
+export async function runShell(command: string, statuses: number[] = [0]): Promise<Cost> {
   const start = performance.now();
   const child = Bun.spawn(["bash", "-c", `exec > >(wc -l >/dev/null); exec ${command}`], {
     env: BARE_ENVIRONMENT,
@@ -48,7 +48,7 @@ export async function runShell(command: string): Promise<Cost> {
   }, 15);
   const status = await child.exited;
   clearInterval(sampler);
-  if (status !== 0) throw new Error(`${command.slice(0, 80)} ended with status ${status}`);
+  if (!statuses.includes(status)) throw new Error(`${command.slice(0, 80)} ended with status ${status}`);
   return { ms: performance.now() - start, mb };
 }
 

@@ -16,7 +16,7 @@ function read(answered: Answered, site: LiveSite): Loaded<ReadPage> {
   const page = crawledPage(facts, () => textLinesOf(decodeHtml(answered)), answered.headers);
   // An alternate may be the only way to a translation.
   const links = [...facts.links, ...facts.signals.alternates].map(({ url }) => ({ url: site.addressOf(url) }));
-  return { page: { ...page, links, answer, facts } };
+  return { page: { ...page, links, answer, facts, bytes: answered.bytes.length } };
 }
 
 /** On a staging server, a redirect to production stays within the crawl. */
