@@ -9,6 +9,7 @@ function commandsFor({ origin, files }: BenchSite): Record<string, string> {
     pipe: `sh -c "curl -s ${files.join(" ")} | gzip -d | grep -F '<loc>'"`,
     list: `"${BINARY}" list ${origin}/sitemap.xml --recursive`,
     frontier: `"${BINARY}" frontier ${origin} --exclude '*checkout*'`,
+    newest: `"${BINARY}" frontier ${origin} --order newest`,
     tenfold: `"${BINARY}" list ${origin}/tenfold.xml --recursive`,
     outline: `"${BINARY}" outline ${origin}`,
     search: `"${BINARY}" search ${origin} 'green teapot 123456 чайник'`,
@@ -42,16 +43,17 @@ export function compare(
   ours: Cost,
   name: string,
   base: Cost,
-  target?: [ratio: number, mb: number],
+  target?: [ratio?: number, mb?: number],
 ): void {
   const ratio = ours.ms / base.ms;
-  const holds = !target || (ratio <= target[0] && ours.mb <= target[1]);
+  const [mostRatio, mostMb] = target ?? [];
+  const holds = ratio <= (mostRatio ?? Infinity) && ours.mb <= (mostMb ?? Infinity);
   report(
     work,
     shown(ours),
     `${name} ${duration(base.ms)}`,
     `${ratio.toFixed(2)} of its time`,
-    target && `${target[0]}, ${target[1]} MB`,
+    target && [mostRatio, mostMb && `${mostMb} MB`].filter(Boolean).join(", "),
     holds,
   );
 }
@@ -60,9 +62,10 @@ export async function benchCommands(): Promise<void> {
   using site = serveMillion({ text: "ascii" });
   const commands = commandsFor(site);
   await checkSameUrls({ pipe: commands.pipe, list: commands.list, frontier: commands.frontier });
-  const { pipe, list, frontier, tenfold, outline, search } = await medians(commands, ROUNDS);
-  compare("`list --recursive`", list, "the pipe", pipe, [0.8, 250]);
-  compare("`frontier`", frontier, "the pipe", pipe, [2, 300]);
+  const { pipe, list, frontier, newest, tenfold, outline, search } = await medians(commands, ROUNDS);
+  compare("`list --recursive`", list, "the pipe", pipe, [0.42, 140]);
+  compare("`frontier`", frontier, "the pipe", pipe, [0.95, 200]);
+  compare("`frontier --order newest`", newest, "`frontier`", frontier, [undefined, 350]);
   compare("`list` of ten million", tenfold, "one million", list, [10, 300]);
   compare("`outline`", outline, "`frontier`", frontier, [3, 500]);
   compare("`search`", search, "`frontier`", frontier, [3, 500]);
@@ -71,11 +74,11 @@ export async function benchCommands(): Promise<void> {
 
 export async function benchOtherText(): Promise<void> {
   using site = serveMillion({ text: "other" });
-  const { tenfold, ...commands } = commandsFor(site);
+  const { tenfold, newest, ...commands } = commandsFor(site);
   await checkSameUrls({ pipe: commands.pipe, list: commands.list, frontier: commands.frontier });
   const { pipe, list, frontier, outline, search } = await medians(commands, 3);
   compare("`list --recursive`, not ASCII", list, "the pipe", pipe);
-  compare("`frontier`, not ASCII", frontier, "the pipe", pipe);
+  compare("`frontier`, not ASCII", frontier, "the pipe", pipe, [1.3]);
   compare("`outline`, not ASCII", outline, "`frontier`", frontier);
   compare("`search`, not ASCII", search, "`frontier`", frontier);
 }

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
 
-export const BINARY = resolve(process.env.SCOUT ?? join(import.meta.dir, "../dist/sitemap-scout"));
+export { BINARY } from "../test/support/binary.ts";
 
 /** No proxy variables, which would take the traffic. */
 export const BARE_ENVIRONMENT = { PATH: process.env.PATH };

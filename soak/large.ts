@@ -1,6 +1,7 @@
 // Pages over MCP through the frontier of one very large site, and checks that every URL comes once.
+import { freePort } from "../test/support/ports.ts";
 import { pageThrough } from "./client.ts";
-import { failAfter, freePort, startReplica, startSite } from "./processes.ts";
+import { failAfter, startReplica, startSite } from "./processes.ts";
 
 const SHAPE = { files: Number(process.env.SOAK_FILES ?? 2000), urlsPerFile: 5000 };
 const PAGE_SIZE = 10_000;

@@ -1,15 +1,10 @@
 // The programs that a soak starts. All listen on loopback, and end with it.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { BINARY } from "../test/support/binary.ts";
+import { freePort } from "../test/support/ports.ts";
 import type { Shape } from "./layout.ts";
-
-const BINARY = resolve(process.env.SCOUT ?? join(import.meta.dir, "../dist/sitemap-scout"));
-
-export function freePort(): number {
-  using listener = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data(): void {} } });
-  return listener.port;
-}
 
 /** Ends the run as failed after this long, or when it is interrupted. */
 export function failAfter(seconds: number): void {

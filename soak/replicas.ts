@@ -1,6 +1,7 @@
 // Fifty clients page frontiers of a faulty, changing site through nginx and two replicas, one of which is killed.
+import { freePort } from "../test/support/ports.ts";
 import { type Outcome, pageThrough } from "./client.ts";
-import { failAfter, freePort, type Replica, startNginx, startReplica, startSite } from "./processes.ts";
+import { failAfter, type Replica, startNginx, startReplica, startSite } from "./processes.ts";
 
 const SECONDS = Number(process.env.SOAK_SECONDS ?? 60);
 const CLIENTS = 50;

@@ -1,11 +1,6 @@
 import { scratchFolder } from "../../test/support/binary.ts";
+import { freePort } from "../../test/support/ports.ts";
 import { waitFor } from "./run.ts";
-
-/** redis-server takes port 0 to mean no TCP at all. */
-function freePort(): number {
-  using listener = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
-  return listener.port;
-}
 
 /** A Redis of the test's own, which saves nothing. Use with `await using`. */
 export async function startRedis(password?: string) {
