@@ -44,9 +44,23 @@ async function converted(
   signal: AbortSignal,
 ): Promise<Loaded<ReadPage>> {
   const { url, bytes, status, headers, validators } = got;
-  const source = { url, bytes, contentType: got.contentType, form: "markdown", wants: { links: true } } as const;
+  const source = {
+    url,
+    bytes,
+    contentType: got.contentType,
+    form: "markdown",
+    wants: { links: true, anchors: true },
+  } as const;
   if (!isReadable(classify(source).mediaType)) return noPage();
-  const { title = "", contentType, content, headings, links, facts } = await converter.convert(source, signal);
+  const {
+    title = "",
+    contentType,
+    content,
+    headings,
+    sections,
+    links,
+    facts,
+  } = await converter.convert(source, signal);
   const blocked = blockedError(got, facts?.signals.wall);
   if (blocked) throw blocked;
   if (facts?.signals.redirectsTo) return { redirect: withoutFragment(facts.signals.redirectsTo), status };
@@ -56,7 +70,16 @@ async function converted(
   const onward = [...new Set(followed.map((link) => withoutFragment(link.url)))].join("\n");
   const { canonical, needsScripts } = page;
   const answer: PageAnswer = { kind: "page", title, links: onward, canonical, needsScripts, validators, digest };
-  return { page: { ...page, answer, bytes: bytes.length, document: { title, contentType, content, headings, links } } };
+  const anchors = new Set(headings.map(({ anchor }) => anchor));
+  const document = {
+    title,
+    contentType,
+    content,
+    headings,
+    links,
+    sections: [...sections].filter(([anchor]) => anchors.has(anchor)),
+  };
+  return { page: { ...page, answer, document, bytes: bytes.length } };
 }
 
 /** A page that is as it was is not converted again. */

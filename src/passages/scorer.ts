@@ -83,9 +83,10 @@ export class Scorer {
     return { passages, page: this.#scorePage(whole) };
   }
 
-  /** A section's first passage says what the section is about, and its heading's name speaks for that one. */
+  /** A section's first passage says what the section is about, as the page's first does under its title. */
   #scorePassage(opensSection: boolean): number {
-    const { title, outer, heading, text } = this.#fields;
+    const { title, outer, text } = this.#fields;
+    const heading = opensSection && this.#fields.heading.length === 0 ? title : this.#fields.heading;
     const factor = lengthFactor(text.length, this.#statistics.termsInPassage, PASSAGE.b);
     let score = 0;
     for (let i = 0; i < this.#weights.length; i++) {
@@ -94,7 +95,7 @@ export class Scorer {
       score += (this.#weights[i] * count) / (count + PASSAGE.k);
     }
     if (!opensSection) return score;
-    return PASSAGE.opening * (score + PASSAGE.name * this.#scoreName(heading.length > 0 ? heading : title));
+    return PASSAGE.opening * (score + PASSAGE.name * this.#scoreName(heading));
   }
 
   #scorePage(whole: Tally): number {

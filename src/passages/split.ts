@@ -1,6 +1,6 @@
 // Cuts a page into passages: its sections, and a long section at its paragraphs.
 
-import type { Structured } from "../page/convert/types.ts";
+import type { Heading, Structured } from "../page/convert/types.ts";
 import { CodeBlocks } from "./code-blocks.ts";
 
 /** Five passages, with their addresses and headings, fit in a reply of 8 KB. */
@@ -76,24 +76,41 @@ class Cutter {
   }
 }
 
+type Outline = Pick<Structured, "content" | "headings" | "sections">;
+
+/** Text between one heading, or the end of a definition, and the next. */
+interface Stretch {
+  /** The sections that hold it, outermost first. */
+  under: Heading[];
+  text: string;
+}
+
+/** A definition may end before the next heading. What follows it then belongs to the section around it again. */
+function* stretchesOf({ content, headings, sections }: Outline): Generator<Stretch> {
+  const endOf = ({ anchor, start }: Heading): number => {
+    const end = anchor === undefined ? 0 : (sections.get(anchor)?.end ?? 0);
+    return end > start ? end : content.length;
+  };
+  yield { under: [], text: content.slice(0, headings.at(0)?.start) };
+  let under: Heading[] = [];
+  for (const [index, heading] of headings.entries()) {
+    const next = headings.at(index + 1);
+    const stop = next?.start ?? content.length;
+    under = [...under.filter((outer) => outer.level < heading.level && endOf(outer) > heading.start), heading];
+    const end = Math.min(stop, endOf(heading));
+    const whole = content.slice(heading.start, end);
+    const body = whole.replace(HEADING_LINE, "");
+    // A heading with nothing under it is all that its section says.
+    yield { under, text: body.trim() !== "" || (next && next.level > heading.level) ? body : whole };
+    if (end < stop) yield { under: under.filter((outer) => endOf(outer) > end), text: content.slice(end, stop) };
+  }
+}
+
 /** `content` has no link addresses. A heading's own line is left to `headings`, but a definition keeps its term. */
-export function* passagesOf(
-  { content, headings }: Pick<Structured, "content" | "headings">,
-  size = PASSAGE_BYTES,
-): Generator<Passage> {
-  const open: Structured["headings"] = [];
-  for (const [index, heading] of [undefined, ...headings].entries()) {
-    const next = headings.at(index);
-    let section = content.slice(heading?.start ?? 0, next?.start);
-    if (heading) {
-      while (open.length > 0 && open[open.length - 1].level >= heading.level) open.pop();
-      open.push(heading);
-      // A heading with nothing under it is all that its section says.
-      const body = section.replace(HEADING_LINE, "");
-      if (body.trim() !== "" || (next && next.level > heading.level)) section = body;
-    }
-    const place = { headings: open.map(({ title }) => title), anchor: open.findLast(({ anchor }) => anchor)?.anchor };
-    for (const text of new Cutter(section.replace(/^\s*\n/, "").trimEnd(), size).cut()) {
+export function* passagesOf(page: Outline, size = PASSAGE_BYTES): Generator<Passage> {
+  for (const { under, text: stretch } of stretchesOf(page)) {
+    const place = { headings: under.map(({ title }) => title), anchor: under.findLast(({ anchor }) => anchor)?.anchor };
+    for (const text of new Cutter(stretch.replace(/^\s*\n/, "").trimEnd(), size).cut()) {
       if (/[^\s>]/.test(text)) yield { ...place, text };
     }
   }

@@ -138,3 +138,11 @@ test("the one passage that answers is found in a very long page", async () => {
   );
   expect((await web.paths())[0]).toBe("/all#c");
 });
+
+test("text after a definition belongs to the section around it, which fetch then gives", async () => {
+  const terms = `<dl><dt id="bisque">Bisque</dt><dd>The first firing.</dd><dt>Rest</dt><dd>${FACT}</dd></dl>`;
+  using web = await open({ "/": page("Words", `<h2 id="terms">Terms</h2>${terms}`) });
+  const [{ url, heading }] = (await web.ask()).data.results;
+  expect([url, heading]).toEqual([`${web.site.origin}/#terms`, "Terms"]);
+  expect((await web.scout.ok("fetch", { url })).data.content).toContain(FACT);
+});

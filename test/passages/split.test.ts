@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { passagesOf, shortenedPassage } from "../../src/passages/split.ts";
 
 const textsOf = (content: string, size: number) =>
-  Array.from(passagesOf({ content, headings: [] }, size), ({ text }) => text);
+  Array.from(passagesOf({ content, headings: [], sections: new Map() }, size), ({ text }) => text);
 
 test("a passage has the headings above it, and the nearest anchor", () => {
   const content = "Lead.\n\n## Clay\n\n### Stoneware\n\nDense.\n\n`wedge()`\n\nKneads.\n\n## Closed on Sundays";
@@ -13,7 +13,7 @@ test("a passage has the headings above it, and the nearest anchor", () => {
     { title: "wedge()", level: 7, anchor: "wedge", start: content.indexOf("`wedge") },
     { title: "Closed on Sundays", level: 2, start: content.indexOf("## Closed") },
   ];
-  expect([...passagesOf({ content, headings })]).toEqual([
+  expect([...passagesOf({ content, headings, sections: new Map() })]).toEqual([
     { headings: [], text: "Lead." },
     { headings: ["Clay", "Stoneware"], anchor: "clay", text: "Dense." },
     { headings: ["Clay", "Stoneware", "wedge()"], anchor: "wedge", text: "`wedge()`\n\nKneads." },

@@ -25,12 +25,14 @@ export function sectionAt({ sections }: Structured, fragment: string): Section |
 }
 
 /** The section as a page of its own. */
-export function cutTo({ content, headings, links }: Structured, { start, end }: Section): Structured {
+export function cutTo({ content, headings, sections, links }: Structured, { start, end }: Section): Structured {
   const text = content.slice(start, end).trimEnd();
   const has = (place: number): boolean => place >= start && place < start + text.length;
   return {
     content: text,
-    sections: new Map(),
+    sections: new Map(
+      Array.from(sections, ([name, own]) => [name, { ...own, start: own.start - start, end: own.end - start }]),
+    ),
     headings: headings
       .filter((heading) => has(heading.start))
       .map((heading) => ({ ...heading, start: heading.start - start })),

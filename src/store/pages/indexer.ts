@@ -14,8 +14,9 @@ const reader = new TermReader();
 /** `page` is the id of the address that holds the document. */
 export function index(db: Database, site: number, page: number, url: string, document: PageDocument): void {
   const { title, contentType, links } = document;
-  const { content, headings } = withoutAddresses({ ...document, sections: new Map() });
-  const passages = [...passagesOf({ content, headings })];
+  const plain = withoutAddresses({ ...document, sections: new Map(document.sections) });
+  const { content } = plain;
+  const passages = [...passagesOf(plain)];
   const terms = termsOfPage(reader, title, new URL(url).pathname, passages);
   const codeLength = new CodeBlocks(content).length;
   const linkLength = links.reduce((sum, { label, isImage }) => (isImage ? sum : sum + label.length), 0);

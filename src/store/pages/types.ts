@@ -1,7 +1,7 @@
 import type { Coverage } from "../../answers/meta.ts";
 import type { ErrorRecord } from "../../base/errors.ts";
 import type { PageValidators } from "../../http/pages.ts";
-import type { ContentLink, Heading } from "../../page/convert/types.ts";
+import type { ContentLink, Heading, Section } from "../../page/convert/types.ts";
 
 export interface PageRules {
   include?: string[];
@@ -21,6 +21,8 @@ export interface PageDocument {
   contentType: string;
   content: string;
   headings: Heading[];
+  /** Those that the headings' anchors name. */
+  sections: [anchor: string, Section][];
   links: ContentLink[];
 }
 
