@@ -1,5 +1,7 @@
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
+import { MIB } from "../base/limits.ts";
+import { Sweeper } from "../base/sweeper.ts";
 import { PageDownloader } from "../http/pages.ts";
 import { Visit } from "../http/visit.ts";
 import type { Target } from "../net/target.ts";
@@ -11,6 +13,10 @@ import type { Loaded, PageLoader } from "../sources/links/types.ts";
 import { hashOfUrl } from "../store/pages/blobs.ts";
 import type { StoredAddress } from "../store/pages/types.ts";
 import { isReadable, pageFromStore, type ReadPage, readAnswered } from "./page-answer.ts";
+
+const BYTES_PER_SWEEP = 16 * MIB;
+
+const sweeper = new Sweeper(BYTES_PER_SWEEP);
 
 export interface StoreLoaderOptions {
   site: number;
@@ -42,7 +48,10 @@ export class StoreLoader implements PageLoader<ReadPage> {
     };
     this.#fromSite = new SiteLoader(open, {
       robotsAgent: ignoreRobots ? undefined : userAgent,
-      read: (got, call) => readAnswered(converter, got, this.#stale.get(got.url), call.signal),
+      read: (got, call) => {
+        if (got.kind === "page") sweeper.did(got.bytes.length);
+        return readAnswered(converter, got, this.#stale.get(got.url), call.signal);
+      },
       validatorsOf: (url) => {
         const answer = this.#stale.get(url)?.answer;
         return answer?.kind === "page" ? answer.validators : undefined;

@@ -1,4 +1,5 @@
 import type { Database } from "bun:sqlite";
+import { Sweeper } from "../../base/sweeper.ts";
 import { withoutAddresses } from "../../page/convert/plain.ts";
 import { CodeBlocks } from "../../passages/code-blocks.ts";
 import { termsOfPage } from "../../passages/page-terms.ts";
@@ -9,7 +10,10 @@ import { addLinks } from "./links.ts";
 import type { PageDocument } from "./types.ts";
 import { Words } from "./words.ts";
 
+const TERMS_PER_SWEEP = 200_000;
+
 const reader = new TermReader();
+const sweeper = new Sweeper(TERMS_PER_SWEEP);
 
 /** `page` is the id of the address that holds the document. */
 export function index(db: Database, site: number, page: number, url: string, document: PageDocument): void {
@@ -35,6 +39,7 @@ export function index(db: Database, site: number, page: number, url: string, doc
   db.query("INSERT INTO page_passages VALUES (?, ?, ?)").run(page, bytesOf(terms), packed(passages));
   new Words(db, site).add(page, terms);
   addLinks(db, reader, { site, page, url }, links);
+  sweeper.did(terms.length);
 }
 
 export function termsOf(db: Database, page: number): Int32Array | undefined {
