@@ -49,6 +49,7 @@ export class SiteReading {
   readonly #earlier: Earlier | undefined;
   readonly #asker: PageAsker;
   readonly #warnings = new Set<string>();
+  #retrievedAt = Number.POSITIVE_INFINITY;
   #absentees: Absentees | undefined;
   #texts: PageTexts | undefined;
   #hasLookedForAll = false;
@@ -93,9 +94,11 @@ export class SiteReading {
   /** A site that cannot be read is an error only if nothing is known of it. Otherwise all its URLs carry over. */
   async carryOn(call: Call): Promise<void> {
     for (const warning of this.#warnings) call.warn(warning);
+    call.used(this.#retrievedAt);
     this.stop = await this.#read(call).then(() => undefined, ScoutError.from);
     if (this.#asker.storeFailure) throw this.#asker.storeFailure;
     for (const warning of call.warnings) this.#warnings.add(warning);
+    this.#retrievedAt = call.retrievedAt;
     if (this.stop) this.#tellOf(this.stop, call);
     for (const shortfall of this.#texts?.shortfalls() ?? []) call.markIncomplete(shortfall);
   }
