@@ -1,10 +1,10 @@
 // Reads the configuration, and starts a server or a command. Each loads only what it needs.
 import { ScoutError } from "./base/errors.ts";
 import { VERSION } from "./base/product.ts";
+import { safeLine } from "./base/safe-text.ts";
 import { allowSweeps } from "./base/sweeper.ts";
 import { Configuration, GLOBAL_FLAGS, parseFlags } from "./cli/configuration.ts";
 import { EXIT, exitStatusOf, withHelpHint } from "./cli/exit.ts";
-import { safeLine } from "./cli/safe-text.ts";
 
 const HANDSHAKE_MS = 50;
 /** For the replies of calls that ran until their deadline. */

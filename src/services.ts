@@ -2,6 +2,7 @@
 
 import { MIB, PATIENCE_MS } from "./base/limits.ts";
 import { Shared } from "./base/shared.ts";
+import type { PageServices } from "./fetch/read-page.ts";
 import { Cache } from "./http/cache.ts";
 import { RunningReadings } from "./indexing/running.ts";
 import { HttpClient } from "./net/client.ts";
@@ -11,7 +12,6 @@ import { type Environment, Proxies } from "./net/proxies.ts";
 import { Scheduler } from "./net/scheduler.ts";
 import { SiteHeaders } from "./net/site-headers.ts";
 import { PageConverter } from "./page/converter.ts";
-import type { PageServices } from "./page/read-page.ts";
 import { SitemapReader } from "./sitemap/reader.ts";
 import { Store, type StoreSettings } from "./store/store.ts";
 import { Sessions } from "./urls/sessions.ts";

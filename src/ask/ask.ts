@@ -1,12 +1,12 @@
 import type { AskAnswer, AskResult } from "../answers/ask.ts";
 import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
 import { originOf, shortened } from "../base/urls.ts";
-import { counted } from "../base/words.ts";
+import type { ReadSiteServices } from "../indexing/read-site.ts";
 import { readSite } from "../indexing/read-site.ts";
 import type { SiteRequest } from "../indexing/request.ts";
 import { addressOfPassage, headingOfPassage } from "../passages/place.ts";
-import type { Services } from "../services.ts";
 import type { FoundPassage } from "../store/pages/search.ts";
 
 const LONGEST_TITLE = 120;
@@ -33,7 +33,7 @@ function whyNoResults(pages: number, { rules }: SiteRequest, directory: string):
 }
 
 export async function ask(
-  services: Services,
+  services: ReadSiteServices,
   call: Call,
   request: SiteRequest & { question: string; limit: number },
 ): Promise<{ data: AskAnswer; coverage: Coverage }> {

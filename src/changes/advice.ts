@@ -1,7 +1,7 @@
 // What an answer must say besides its changes.
 
+import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
-import { counted } from "../base/words.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND } from "../store/snapshots/roster.ts";
 import type { Comparison } from "./compare.ts";

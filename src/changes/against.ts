@@ -2,13 +2,13 @@
 
 import type { Coverage } from "../answers/meta.ts";
 import { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
 import { pathStartOf, shortened } from "../base/urls.ts";
-import { counted } from "../base/words.ts";
 import type { Services } from "../services.ts";
-import { Scope } from "../sources/links/scope.ts";
 import { FOUND, type Roster, STAMPED, UrlNumbers } from "../store/snapshots/roster.ts";
+import { Scope } from "../urls/scope.ts";
 import { adviceOnDates, adviceOnText } from "./advice.ts";
 import { compare, type Pairing, type SiteState } from "./compare.ts";
 import { eachId } from "./each-id.ts";

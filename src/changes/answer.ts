@@ -2,8 +2,8 @@
 
 import type { Change, ChangesAnswer } from "../answers/changes.ts";
 import { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
-import { counted } from "../base/words.ts";
 import type { Services } from "../services.ts";
 import { SiteSource } from "../sources/site.ts";
 import type { PageToFill } from "../urls/paging.ts";

@@ -3,10 +3,10 @@
 import type { ChangesAnswer } from "../answers/changes.ts";
 import type { Call } from "../base/call.ts";
 import { isNearlyAll } from "../dates/dates.ts";
-import { Scope } from "../sources/links/scope.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, type Roster, STAMPED } from "../store/snapshots/roster.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
+import { Scope } from "../urls/scope.ts";
 import { hasMoved } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
 import type { TextShelf } from "./text-shelf.ts";

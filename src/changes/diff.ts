@@ -1,6 +1,6 @@
 // A unified diff that is short enough to come with every change.
 
-import { counted } from "../base/words.ts";
+import { counted } from "../base/counted.ts";
 
 const MAX_LENGTH = 1500;
 /** A paragraph is one line, so a long one is cut down to where it differs. */

@@ -3,7 +3,7 @@
 import type { Change } from "../answers/changes.ts";
 import type { Call } from "../base/call.ts";
 import { shortHash } from "../base/hash-set.ts";
-import { safeText } from "../cli/safe-text.ts";
+import { safeText } from "../base/safe-text.ts";
 import type { Entries, Sink } from "../urls/sink.ts";
 import { type Comparison, textsOf } from "./compare.ts";
 import { shortDiff } from "./diff.ts";

@@ -4,13 +4,13 @@ import type { Coverage } from "../answers/meta.ts";
 import { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { startOf } from "../dates/dates.ts";
-import { directoryOf, Scope } from "../sources/links/scope.ts";
 import { type SiteOptions, SiteSource } from "../sources/site.ts";
 import { isMiss } from "../sources/sitemaps/files.ts";
 import type { SitemapServices } from "../sources/sitemaps/plan.ts";
 import { SitemapUrls } from "../sources/sitemaps/urls.ts";
 import { FOUND, Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
 import { consume } from "../urls/consume.ts";
+import { directoryOf, Scope } from "../urls/scope.ts";
 import type { Position, UrlBatch, UrlSource } from "../urls/source.ts";
 
 interface SourceProgress<Source extends UrlSource> {

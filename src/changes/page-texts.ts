@@ -1,8 +1,8 @@
 // Reads the main text of every listed page, as far as the cap allows, and keeps count of what it could not.
 
 import type { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
-import { counted } from "../base/words.ts";
 import { MAX_PAGES } from "../sources/links/limits.ts";
 import type { Roster } from "../store/snapshots/roster.ts";
 import { Errands } from "./errands.ts";

@@ -2,10 +2,10 @@
 
 import type { SnapshotLabel } from "../answers/changes.ts";
 import { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { NAME, VERSION } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
-import { counted } from "../base/words.ts";
 import { callerSecret } from "../net/site-headers.ts";
 import type { Services } from "../services.ts";
 import type { CrawlMode } from "../sources/links/arguments.ts";

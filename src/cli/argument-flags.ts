@@ -1,8 +1,8 @@
 // A tool's arguments and rules as flags, from its schema.
 import type { ErrorRecord } from "../base/errors.ts";
+import type { Flag } from "../tools/flag.ts";
 import { inputSchemaOf, type JsonSchema } from "../tools/schemas.ts";
 import type { Command } from "../tools/tool.ts";
-import type { Flag } from "./flags.ts";
 
 /** A flag that stands for a tool's argument. */
 export interface ArgumentFlag extends Flag {

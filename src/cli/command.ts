@@ -1,7 +1,7 @@
 // Runs one command from the shell, on its target or on each site of a file.
 
 import { Call } from "../base/call.ts";
-import { counted } from "../base/words.ts";
+import { counted } from "../base/counted.ts";
 import type { Environment } from "../net/proxies.ts";
 import { SiteHeaders } from "../net/site-headers.ts";
 import { createServices, type Services } from "../services.ts";

@@ -17,7 +17,8 @@ import {
   MAX_STORE_LIMIT_MB,
   usageError,
 } from "../settings.ts";
-import { COMMON_FLAGS, type Flag, type FlagName, SERVER_FLAGS } from "./flags.ts";
+import type { Flag } from "../tools/flag.ts";
+import { COMMON_FLAGS, type FlagName, SERVER_FLAGS } from "./flags.ts";
 import { didYouMean } from "./suggestions.ts";
 
 export type Values = Record<string, string | boolean | (string | boolean)[] | undefined>;

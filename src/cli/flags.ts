@@ -1,18 +1,6 @@
 // The one table of global flags. Parsing, `--help` and the reference all come from it.
 import { DEFAULTS } from "../settings.ts";
-
-export interface Flag {
-  name: string;
-  short?: string;
-  /** What its value is called. A flag without one is a switch. */
-  value?: string;
-  isRepeatable?: boolean;
-  /** Accepted, but left out of the help. */
-  isHidden?: boolean;
-  environment?: string;
-  default?: string | number;
-  description: string;
-}
+import type { Flag } from "../tools/flag.ts";
 
 export const SERVER_FLAGS = [
   { name: "stdio", short: "s", description: "Serve MCP on standard input and output instead of HTTP." },

@@ -1,10 +1,10 @@
 // The formats that each command can print.
 
 import type { FrontierEntry } from "../answers/frontier.ts";
+import { csvCell, safeJson } from "../base/safe-text.ts";
 import { usageError } from "../settings.ts";
+import type { Flag } from "../tools/flag.ts";
 import type { Command } from "../tools/tool.ts";
-import type { Flag } from "./flags.ts";
-import { csvCell, safeJson } from "./safe-text.ts";
 import { didYouMean } from "./suggestions.ts";
 
 export interface OutputChoice {

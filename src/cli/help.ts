@@ -1,8 +1,9 @@
 import { NAME, VERSION } from "../base/product.ts";
+import type { Flag } from "../tools/flag.ts";
 import { COMMANDS } from "../tools/table.ts";
 import type { Command } from "../tools/tool.ts";
 import { argumentFlagsOf } from "./argument-flags.ts";
-import { COMMON_FLAGS, type Flag, SERVER_FLAGS } from "./flags.ts";
+import { COMMON_FLAGS, SERVER_FLAGS } from "./flags.ts";
 import { runnerFlagsOf } from "./formats.ts";
 
 const WIDTH = 100;

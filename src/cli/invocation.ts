@@ -1,7 +1,8 @@
 // Reads a command line that names a command, or asks for help.
+
+import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { shortened } from "../base/urls.ts";
-import { counted } from "../base/words.ts";
 import type { Environment } from "../net/proxies.ts";
 import type { Settings } from "../services.ts";
 import { checkedInteger, usageError } from "../settings.ts";

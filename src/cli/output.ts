@@ -1,11 +1,12 @@
 // Puts a command's answers where they are to go, in the format that was asked for.
+
+import { safeJson, safeLine, safeText, safeUrls } from "../base/safe-text.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import type { Envelope } from "../tools/envelope.ts";
 import type { Entries, Sink } from "../urls/sink.ts";
 import { type EntryPrinter, entryPrinter } from "./formats.ts";
 import type { CommandInvocation } from "./invocation.ts";
 import { RedisQueue } from "./redis.ts";
-import { safeJson, safeLine, safeText, safeUrls } from "./safe-text.ts";
 import type { Terminal } from "./terminal.ts";
 
 const ENTRIES_PER_SWEEP = 100_000;

@@ -1,6 +1,6 @@
 // Standard output for the answer, and standard error for warnings and progress.
 import type { Progress } from "../base/call.ts";
-import { safeLine } from "./safe-text.ts";
+import { safeLine } from "../base/safe-text.ts";
 
 const PROGRESS_DELAY_MS = 300;
 const PROGRESS_INTERVAL_MS = 100;

@@ -2,9 +2,9 @@
 
 import type { FrontierRules } from "../answers/rules.ts";
 import type { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
 import { HashSet } from "../base/hash-set.ts";
 import { Sweeper } from "../base/sweeper.ts";
-import { counted } from "../base/words.ts";
 import { startOf } from "../dates/dates.ts";
 import { DateCensus } from "../urls/date-census.ts";
 import { UrlFilter } from "../urls/filter.ts";

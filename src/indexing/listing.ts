@@ -3,12 +3,12 @@
 import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
 import { SearchIndex } from "../search/search-index.ts";
-import type { Services } from "../services.ts";
-import { Scope } from "../sources/links/scope.ts";
 import { SitemapUrls } from "../sources/sitemaps/urls.ts";
 import type { ListedBatch, Listing } from "../store/pages/types.ts";
 import { UrlFilter } from "../urls/filter.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
+import { Scope } from "../urls/scope.ts";
+import type { IndexingServices } from "./needs.ts";
 import type { SiteRequest } from "./request.ts";
 
 function batchOf(
@@ -23,7 +23,11 @@ function batchOf(
 }
 
 /** Its warnings are those that the call has had. */
-export async function readListing(services: Services, call: Call, { target, refresh }: SiteRequest): Promise<Listing> {
+export async function readListing(
+  services: IndexingServices,
+  call: Call,
+  { target, refresh }: SiteRequest,
+): Promise<Listing> {
   const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true });
   const rules = { respect_robots: !services.ignoreRobots, robots_agent: services.userAgent };
   const filter = new UrlFilter(source, rules);

@@ -1,16 +1,17 @@
 // Decides which of a site's pages a reading takes, from what its sitemaps list.
 
 import type { Call } from "../base/call.ts";
-import { counted } from "../base/words.ts";
+import { counted } from "../base/counted.ts";
 import type { SearchIndex } from "../search/search-index.ts";
-import type { Services } from "../services.ts";
 import { MAX_PAGES } from "../sources/links/limits.ts";
-import { asDirectory, scopeOf } from "../sources/links/scope.ts";
+import { scopeOf } from "../sources/links/start-scope.ts";
 import type { CrawledPage, CrawlPlan } from "../sources/links/types.ts";
 import { compileRules, matcherOf } from "../store/pages/scope.ts";
 import type { Listing } from "../store/pages/types.ts";
+import { asDirectory } from "../urls/scope.ts";
 import { likeliest, priorityFor } from "./likelihood.ts";
 import { countOf, filtered, firstBelow, narrowedTo, openingOf, readListing, searchIndexOf, urlsOf } from "./listing.ts";
+import type { IndexingServices } from "./needs.ts";
 import { choiceOf, type SiteRequest } from "./request.ts";
 
 /** Of a site with more than `max_pages`, so many are read for each question. */
@@ -25,7 +26,7 @@ export interface Plan {
 }
 
 export interface Planning {
-  services: Services;
+  services: IndexingServices;
   call: Call;
   request: SiteRequest;
   site: number;

@@ -1,20 +1,25 @@
 // Has the pages under a URL in the store: at once where it has them, and otherwise by a reading, new or under way.
 
 import type { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
 import { originOf } from "../base/urls.ts";
-import { counted } from "../base/words.ts";
 import { callerSecret } from "../net/site-headers.ts";
-import type { Services } from "../services.ts";
 import type { SiteKey } from "../store/pages/sites.ts";
 import type { ReadingReport } from "../store/pages/types.ts";
+import type { IndexingServices } from "./needs.ts";
 import { hasFailures, Reading } from "./reading.ts";
 import { choiceOf, type SiteRequest, type StoredSite } from "./request.ts";
+import type { RunningReadings } from "./running.ts";
+
+export interface ReadSiteServices extends IndexingServices {
+  readings: RunningReadings;
+}
 
 /** Of the time to wait, this share is left for storing what has been read. */
 const FLUSHING_SHARE = 0.1;
 
 async function siteKeyOf(
-  { store, headers, ignoreRobots }: Services,
+  { store, headers, ignoreRobots }: ReadSiteServices,
   call: Call,
   { target }: SiteRequest,
 ): Promise<SiteKey> {
@@ -39,7 +44,12 @@ async function until(moment: number, work: Promise<unknown>, call: Call): Promis
 }
 
 /** A cancelled call stops the reading, unless another waits for it too. */
-async function waitFor(reading: Reading, { readings }: Services, call: Call, request: SiteRequest): Promise<void> {
+async function waitFor(
+  reading: Reading,
+  { readings }: ReadSiteServices,
+  call: Call,
+  request: SiteRequest,
+): Promise<void> {
   const { patienceMs = call.deadlineMs / 3 } = request;
   reading.waiting.add(call);
   reading.favour(request);
@@ -59,7 +69,7 @@ async function waitFor(reading: Reading, { readings }: Services, call: Call, req
 }
 
 async function answerFrom(
-  services: Services,
+  services: ReadSiteServices,
   call: Call,
   site: number,
   request: SiteRequest,
@@ -80,7 +90,7 @@ async function answerFrom(
 
 /** A site that cannot be read is an error, unless pages of it are stored. */
 async function answerFromReading(
-  services: Services,
+  services: ReadSiteServices,
   call: Call,
   reading: Reading,
   request: SiteRequest,
@@ -94,7 +104,7 @@ async function answerFromReading(
   return stored;
 }
 
-export async function readSite(services: Services, call: Call, request: SiteRequest): Promise<StoredSite> {
+export async function readSite(services: ReadSiteServices, call: Call, request: SiteRequest): Promise<StoredSite> {
   const { client, store, readings } = services;
   const start = request.target.url;
   await call.wait(client.checkAddress(start, call.signal));

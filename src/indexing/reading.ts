@@ -2,15 +2,15 @@
 
 import type { Coverage } from "../answers/meta.ts";
 import { Call, type Progress } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { PATIENCE_MS } from "../base/limits.ts";
 import { sleep } from "../base/waiting.ts";
-import { counted } from "../base/words.ts";
-import type { Services } from "../services.ts";
 import { Crawl } from "../sources/links/crawl.ts";
-import { parentOf } from "../sources/links/scope.ts";
 import type { Loaded, Outcome, PageLoader } from "../sources/links/types.ts";
 import type { ReadingReport } from "../store/pages/types.ts";
+import { parentOf } from "../urls/scope.ts";
+import type { IndexingServices } from "./needs.ts";
 import type { ReadPage } from "./page-answer.ts";
 import { type Plan, planReading, priorityIn } from "./plan.ts";
 import { choiceOf, FRESH_MS, type SiteRequest } from "./request.ts";
@@ -42,7 +42,7 @@ export class Reading {
   /** That of the first page that failed. */
   firstFailure: ScoutError | undefined;
   hasEnded = false;
-  readonly #services: Services;
+  readonly #services: IndexingServices;
   readonly #call = new Call({ onProgress: (progress) => this.#tell(progress) });
   readonly #since: number;
   readonly #loader: StoreLoader;
@@ -56,7 +56,7 @@ export class Reading {
   #directory: string;
 
   /** `isRetry`: the reading before this one had failures. */
-  constructor(services: Services, site: number, request: SiteRequest, isRetry: boolean) {
+  constructor(services: IndexingServices, site: number, request: SiteRequest, isRetry: boolean) {
     const { target, refresh = false } = request;
     this.site = site;
     this.request = this.#latest = request;

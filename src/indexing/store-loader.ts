@@ -6,12 +6,12 @@ import { PageDownloader } from "../http/pages.ts";
 import { Visit } from "../http/visit.ts";
 import type { Target } from "../net/target.ts";
 import type { AgentRules } from "../robots/rules.ts";
-import type { Services } from "../services.ts";
 import { SiteLoader } from "../sources/links/loader.ts";
 import { withoutFragment } from "../sources/links/tidy.ts";
 import type { Loaded, PageLoader } from "../sources/links/types.ts";
 import { hashOfUrl } from "../store/pages/blobs.ts";
 import type { StoredAddress } from "../store/pages/types.ts";
+import type { IndexingServices } from "./needs.ts";
 import { isReadable, pageFromStore, type ReadPage, readAnswered } from "./page-answer.ts";
 
 const BYTES_PER_SWEEP = 16 * MIB;
@@ -28,7 +28,7 @@ export interface StoreLoaderOptions {
 
 /** Loads pages from the store where it has them fresh, and otherwise from the site, asking only for what has changed. */
 export class StoreLoader implements PageLoader<ReadPage> {
-  readonly #services: Services;
+  readonly #services: IndexingServices;
   readonly #options: StoreLoaderOptions;
   readonly #fromSite: SiteLoader<ReadPage>;
   /** What the store has for the addresses that are being requested. */
@@ -36,7 +36,7 @@ export class StoreLoader implements PageLoader<ReadPage> {
   readonly #servedFromStore = new Set<string>();
   #hashes: Promise<Set<number>> | undefined;
 
-  constructor(services: Services, options: StoreLoaderOptions) {
+  constructor(services: IndexingServices, options: StoreLoaderOptions) {
     const { converter, ignoreRobots, userAgent } = services;
     const { target, refresh } = options;
     this.#services = services;

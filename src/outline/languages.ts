@@ -1,6 +1,7 @@
 // The languages that a site's URLs name. A code such as `hr` or `it` is as often a department, so it needs evidence.
-import { isPlainlyLanguage, languageInHost, languageInPath, languageInQuery } from "../base/languages.ts";
+
 import { detached } from "../base/url-text.ts";
+import { isPlainlyLanguage, languageInHost, languageInPath, languageInQuery } from "../words/languages.ts";
 import { childEnd } from "./scope.ts";
 
 const MOST_LANGUAGES = 24;

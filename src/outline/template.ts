@@ -1,6 +1,6 @@
-import { LANGUAGE_TAG } from "../base/languages.ts";
 import { decoded } from "../base/url-text.ts";
 import { pathEndOf, pathStartOf } from "../base/urls.ts";
+import { LANGUAGE_TAG } from "../words/languages.ts";
 
 const NEARLY_ALL = 0.8;
 const EXTENSION = /\.[a-z][a-z\d]{1,4}$/i;

@@ -1,10 +1,10 @@
 // Which pages are another page again: in another version, in another language, or as its Markdown twin.
 
-import { isPlainlyLanguage, languageInQuery } from "../base/languages.ts";
 import { decoded } from "../base/url-text.ts";
 import { pathEndOf, pathStartOf } from "../base/urls.ts";
-import { type Edition, Editions, isEverydayUse } from "../search/editions.ts";
-import { Field, PathLayout, Prior } from "../search/path-layout.ts";
+import { type Edition, Editions, isEverydayUse } from "../words/editions.ts";
+import { isPlainlyLanguage, languageInQuery } from "../words/languages.ts";
+import { Field, PathLayout, Prior } from "../words/path-layout.ts";
 
 /** A translation that matches this much better is in the question's language. */
 const BETTER_TRANSLATION = 1.25;

@@ -1,5 +1,5 @@
-import { isUnspaced } from "../search/letters.ts";
-import { FILLER_WORDS, VAGUE_WORDS } from "../search/word-lists.ts";
+import { isUnspaced } from "../words/letters.ts";
+import { FILLER_WORDS, VAGUE_WORDS } from "../words/word-lists.ts";
 import { synonymsOf } from "./synonyms.ts";
 import type { Term, TermReader } from "./terms.ts";
 

@@ -1,4 +1,4 @@
-import { EQUIVALENTS } from "../search/word-lists.ts";
+import { EQUIVALENTS } from "../words/word-lists.ts";
 import { type Term, termOf } from "./terms.ts";
 
 /** Words that a question has where running text has another. */

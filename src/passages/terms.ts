@@ -1,6 +1,6 @@
 import { stem } from "porter2";
-import { isUnspaced } from "../search/letters.ts";
-import { WordReader } from "../search/word-reader.ts";
+import { isUnspaced } from "../words/letters.ts";
+import { WordReader } from "../words/word-reader.ts";
 
 /** The 32-bit hash of a word's stem, and never 0. Being a number, it cannot be taken for query syntax. */
 export type Term = number;

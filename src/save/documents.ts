@@ -1,7 +1,7 @@
 // The text of a copy's files: its pages, and the two lists of https://llmstxt.org/.
 
 import { posix } from "node:path";
-import { safeJson, safeLine, safeText } from "../cli/safe-text.ts";
+import { safeJson, safeLine, safeText } from "../base/safe-text.ts";
 import { escapeText, link, linkTarget } from "../page/convert/markdown/syntax.ts";
 import { withoutFragment } from "../sources/links/tidy.ts";
 import type { StoredPage } from "../store/pages/types.ts";

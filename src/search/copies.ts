@@ -1,6 +1,6 @@
+import { SUPERSEDED } from "../words/editions.ts";
+import { FIELD_MASK, Field, marksEdition } from "../words/path-layout.ts";
 import type { Corpus } from "./corpus.ts";
-import { SUPERSEDED } from "./editions.ts";
-import { FIELD_MASK, Field, marksEdition } from "./path-layout.ts";
 
 /** The pages that match a query, in parallel columns. */
 export interface Matches {

@@ -1,14 +1,14 @@
-import { languageInHost, languageInQuery } from "../base/languages.ts";
 import { decoded } from "../base/url-text.ts";
 import { pathEndOf, pathStartOf } from "../base/urls.ts";
 import { DAY } from "../dates/calendar.ts";
 import { startOf } from "../dates/dates.ts";
+import { Editions } from "../words/editions.ts";
+import { languageInHost, languageInQuery } from "../words/languages.ts";
+import { FIELD_BITS, FIELD_MASK, Field, PathLayout, Prior } from "../words/path-layout.ts";
+import { FILLER_WORDS } from "../words/word-lists.ts";
+import { WordReader } from "../words/word-reader.ts";
 import { withRoom } from "./columns.ts";
-import { Editions } from "./editions.ts";
-import { FIELD_BITS, FIELD_MASK, Field, PathLayout, Prior } from "./path-layout.ts";
 import { Vocabulary } from "./vocabulary.ts";
-import { FILLER_WORDS } from "./word-lists.ts";
-import { WordReader } from "./word-reader.ts";
 
 const LATER_PAGE = /[?&](?:page|paged|offset|start)=\d/i;
 /** The part of a host that is no subdomain: all of an address, or the registered name. */

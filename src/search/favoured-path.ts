@@ -1,6 +1,6 @@
 import { decoded } from "../base/url-text.ts";
+import { FIELD_BITS, FIELD_MASK, Field, PathLayout } from "../words/path-layout.ts";
 import { type Corpus, segmentEndBit } from "./corpus.ts";
-import { FIELD_BITS, FIELD_MASK, Field, PathLayout } from "./path-layout.ts";
 
 /** The path of the URL that the user gave, as the words that pages under it begin with. */
 export class FavouredPath {

@@ -1,12 +1,12 @@
 import { stem } from "porter2";
+import { isUnspaced } from "../words/letters.ts";
+import { EQUIVALENTS } from "../words/word-lists.ts";
 import type { Corpus } from "./corpus.ts";
 import { Hits } from "./hits.ts";
-import { isUnspaced } from "./letters.ts";
 import { phrasesFor } from "./phrases.ts";
 import type { QueryTerm } from "./query.ts";
 import { similarity, termsRunTogether } from "./similarity.ts";
 import { FIRST_SERIAL, type Vocabulary } from "./vocabulary.ts";
-import { EQUIVALENTS } from "./word-lists.ts";
 
 /** Finds the words of a site that answer each term of a query. */
 export function findHits(corpus: Corpus, terms: readonly QueryTerm[]): Hits {

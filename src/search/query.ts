@@ -1,9 +1,9 @@
 import { stem } from "porter2";
 import { decoded } from "../base/url-text.ts";
+import { isUnspaced } from "../words/letters.ts";
+import { FILLER_WORDS, RECENCY_WORDS, VAGUE_WORDS } from "../words/word-lists.ts";
+import type { WordReader } from "../words/word-reader.ts";
 import type { Corpus } from "./corpus.ts";
-import { isUnspaced } from "./letters.ts";
-import { FILLER_WORDS, RECENCY_WORDS, VAGUE_WORDS } from "./word-lists.ts";
-import type { WordReader } from "./word-reader.ts";
 
 /** A set of terms is a bit mask in a 32-bit integer. */
 export const MOST_TERMS = 30;

@@ -1,6 +1,6 @@
 import { stem } from "porter2";
+import { SHORT_CLIPPINGS } from "../words/word-lists.ts";
 import type { QueryTerm } from "./query.ts";
-import { SHORT_CLIPPINGS } from "./word-lists.ts";
 
 /** A similarity below this adds to a page's score, but is too doubtful to make it a match. */
 export const FIRM = 0.4;

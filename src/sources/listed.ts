@@ -1,8 +1,8 @@
 // What a site's sitemaps list near the URL given, which decides whether its links are followed.
 
 import type { Call } from "../base/call.ts";
+import { asDirectory, parentOf, Scope } from "../urls/scope.ts";
 import type { Position, UrlBatch, UrlSource } from "../urls/source.ts";
-import { asDirectory, parentOf, Scope } from "./links/scope.ts";
 
 /** More than any crawl can read. */
 const MAX_KEPT = 250_000;

@@ -1,8 +1,8 @@
 // What the store holds, site by site, as data and as text.
 
 import type { StoreListing } from "../answers/store.ts";
+import { counted } from "../base/counted.ts";
 import { MIB } from "../base/limits.ts";
-import { counted } from "../base/words.ts";
 import type { Holding } from "./part.ts";
 
 type Site = StoreListing["sites"][number];

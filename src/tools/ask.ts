@@ -2,7 +2,7 @@ import * as z from "zod";
 import { AskAnswer } from "../answers/ask.ts";
 import { filterRules } from "../answers/rules.ts";
 import { sizeAsJson } from "../base/limits.ts";
-import { safeText } from "../cli/safe-text.ts";
+import { safeText } from "../base/safe-text.ts";
 import { parseTarget } from "../net/target.ts";
 import { DEFAULT_MAX_PAGES, maxPages } from "../sources/links/limits.ts";
 import { urlArgument } from "./arguments.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { AuditReport } from "../answers/audit.ts";
 import { filterRules } from "../answers/rules.ts";
+import { drawAudit } from "../audit/draw.ts";
 import type { FullReport } from "../audit/html/page.ts";
-import { drawAudit } from "../cli/draw-audit.ts";
 import { maxPages } from "../sources/links/limits.ts";
 import { pagingArguments, siteUrl, urlArgument } from "./arguments.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";

@@ -1,9 +1,9 @@
 // Requests the URLs of a sitemap or list, several at a time, and gives their records in order.
 import type { CheckAnswer, CheckedUrl } from "../answers/check.ts";
 import { type Trace, trace } from "../audit/pages/trace.ts";
+import { counted } from "../base/counted.ts";
+import { safeLine } from "../base/safe-text.ts";
 import { originOf, siteOf } from "../base/urls.ts";
-import { counted } from "../base/words.ts";
-import { safeLine } from "../cli/safe-text.ts";
 import { PageDownloader } from "../http/pages.ts";
 import { Visit } from "../http/visit.ts";
 import { parseTarget, type Target } from "../net/target.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { checkAnswer } from "../answers/check.ts";
-import { counted } from "../base/words.ts";
+import { counted } from "../base/counted.ts";
 import { urlArgument } from "./arguments.ts";
 import { defineCommand } from "./tool.ts";
 

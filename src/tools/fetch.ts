@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { FetchedPage } from "../answers/fetch.ts";
 import { ScoutError } from "../base/errors.ts";
+import { fragmentOf } from "../fetch/fragment.ts";
+import type { PageRequest } from "../fetch/read-page.ts";
+import { readPart } from "../fetch/read-part.ts";
 import { parseTarget } from "../net/target.ts";
-import { fragmentOf } from "../page/part/fragment.ts";
-import { readPart } from "../page/part/read-part.ts";
-import type { PageRequest } from "../page/read-page.ts";
 import { urlArgument } from "./arguments.ts";
 import { type Context, defineTool, READS_THE_WEB, type Result, type Tool } from "./tool.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { Outline } from "../answers/outline.ts";
-import { counted } from "../base/words.ts";
-import { drawOutline } from "../cli/draw-outline.ts";
+import { counted } from "../base/counted.ts";
 import { parseTarget } from "../net/target.ts";
+import { drawOutline } from "../outline/draw.ts";
 
 import { crawlArguments, crawlingOf } from "../sources/links/arguments.ts";
 import { SiteSource } from "../sources/site.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { filterRules } from "../answers/rules.ts";
 import { saveAnswer } from "../answers/save.ts";
-import { counted } from "../base/words.ts";
+import { counted } from "../base/counted.ts";
 import { parseTarget } from "../net/target.ts";
 import { DEFAULT_MAX_PAGES, maxPages } from "../sources/links/limits.ts";
 import { urlArgument } from "./arguments.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { filterRules } from "../answers/rules.ts";
 import { SearchAnswer } from "../answers/search.ts";
-import { counted } from "../base/words.ts";
-import { safeLine } from "../cli/safe-text.ts";
+import { counted } from "../base/counted.ts";
+import { safeLine } from "../base/safe-text.ts";
 import { withCutOff } from "../dates/moments.ts";
 import { parseTarget } from "../net/target.ts";
 

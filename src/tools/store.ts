@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { momentArgument } from "../answers/rules.ts";
 import { forgotten, storeListing } from "../answers/store.ts";
+import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MIB } from "../base/limits.ts";
-import { counted } from "../base/words.ts";
 import { momentOf } from "../dates/moments.ts";
 import { parseTarget } from "../net/target.ts";
 import { drawListing, sitesOf } from "../store/listing.ts";

@@ -3,9 +3,9 @@
 import type * as z from "zod";
 import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
-import type { Flag } from "../cli/flags.ts";
 import type { Services } from "../services.ts";
 import type { Sink } from "../urls/sink.ts";
+import type { Flag } from "./flag.ts";
 
 export interface Context {
   services: Services;

@@ -1,7 +1,7 @@
 // What outline and search share.
 
 import type { Call } from "../base/call.ts";
-import { counted } from "../base/words.ts";
+import { counted } from "../base/counted.ts";
 import type { Surveyed } from "../urls/survey.ts";
 
 /** Below this, a site very likely has pages that its sitemaps do not list. */

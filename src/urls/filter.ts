@@ -2,7 +2,7 @@
 
 import type { FilterRules } from "../answers/rules.ts";
 import type { Call } from "../base/call.ts";
-import { counted } from "../base/words.ts";
+import { counted } from "../base/counted.ts";
 import { endOf, startOf } from "../dates/dates.ts";
 import { type RobotsTxt, robotsUnavailable } from "../http/robots-txt.ts";
 import type { AgentRules } from "../robots/rules.ts";

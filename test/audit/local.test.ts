@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { auditCodes } from "../../scripts/docs/audit-codes.ts";
+import { drawAudit } from "../../src/audit/draw.ts";
 import { Call } from "../../src/base/call.ts";
-import { drawAudit } from "../../src/cli/draw-audit.ts";
 import { auditSitemaps } from "../../src/tools/audit.ts";
 import { runTool } from "../../src/tools/envelope.ts";
 import { type Json, openScout } from "../support/scout.ts";

@@ -1,6 +1,6 @@
 // Checks of how a site's pages link to one another.
 import type { Place } from "../../answers/audit.ts";
-import { counted } from "../../base/words.ts";
+import { counted } from "../../base/counted.ts";
 import { isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
 import type { Holder, Mentions, SiteGraph, Target } from "../pages/graph.ts";
 import { isNamedNotFound } from "../pages/not-found.ts";

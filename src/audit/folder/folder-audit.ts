@@ -1,8 +1,8 @@
 // `audit DIR`: reads every page of a built site, and looks for everything that those pages link to.
 import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
-import { counted } from "../../base/words.ts";
 import type { HttpServices } from "../../http/visit.ts";
 import type { AgentRules } from "../../robots/rules.ts";
 import type { Roots } from "../../sources/sitemaps/roots.ts";

@@ -1,6 +1,6 @@
 // One code's part of the report: what it means, where it is commonest, and its occurrences.
 import type { Example } from "../../answers/audit.ts";
-import { counted } from "../../base/words.ts";
+import { counted } from "../../base/counted.ts";
 import { nameOfPlace } from "../checks/locations.ts";
 import type { Tally } from "../findings.ts";
 import { html, type Markup } from "./markup.ts";

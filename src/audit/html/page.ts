@@ -1,7 +1,7 @@
 // The audit as one page for people. It has no script and loads nothing, so it can be mailed, searched and printed.
 import type { AuditReport } from "../../answers/audit.ts";
+import { counted } from "../../base/counted.ts";
 import { MAX_WARNINGS } from "../../base/limits.ts";
-import { counted } from "../../base/words.ts";
 import type { AuditPlan } from "../auditor.ts";
 import type { Tally } from "../findings.ts";
 import { findingSection } from "./finding.ts";

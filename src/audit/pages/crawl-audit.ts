@@ -1,15 +1,15 @@
 // `check_links`: reads every page of a live site, and asks for everything that those pages link to.
 import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
 import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
-import { counted } from "../../base/words.ts";
 import type { HttpServices } from "../../http/visit.ts";
 import type { AgentRules } from "../../robots/rules.ts";
 import { Crawl } from "../../sources/links/crawl.ts";
 import { MAX_PAGES } from "../../sources/links/limits.ts";
-import { asDirectory, parentOf, Scope } from "../../sources/links/scope.ts";
 import type { Outcome } from "../../sources/links/types.ts";
 import { isAction, isAsset } from "../../sources/links/unwanted.ts";
 import type { Roots } from "../../sources/sitemaps/roots.ts";
+import { asDirectory, parentOf, Scope } from "../../urls/scope.ts";
 import type { Findings } from "../findings.ts";
 import { searchRulesOf } from "../search-rules.ts";
 import type { Entry } from "../subjects.ts";

@@ -1,7 +1,6 @@
 // Asks a live site, and the hosts that it links to, for one address after another.
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
-import { LANGUAGE_TAG } from "../../base/languages.ts";
 import { originOf, pathEndOf, siteOf } from "../../base/urls.ts";
 import { blockedError } from "../../http/blocked.ts";
 import { PageDownloader, type PageOutcome } from "../../http/pages.ts";
@@ -9,6 +8,7 @@ import type { Visit } from "../../http/visit.ts";
 import { type PageFacts, readFacts, type Wants } from "../../page/facts/index.ts";
 import { mayBeHtml } from "../../sources/links/loader.ts";
 import { tidied } from "../../sources/links/tidy.ts";
+import { LANGUAGE_TAG } from "../../words/languages.ts";
 import { causeOf } from "../checks/files.ts";
 import { comparable } from "../values.ts";
 import { pageKeyOf } from "./editions.ts";

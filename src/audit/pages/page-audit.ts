@@ -1,8 +1,8 @@
 // The part of an audit that looks at pages: a sample of them, a whole live site, or a folder.
 import type { Coverage } from "../../answers/meta.ts";
 import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
-import { counted } from "../../base/words.ts";
 import type { Roots } from "../../sources/sitemaps/roots.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { Findings } from "../findings.ts";

@@ -1,7 +1,7 @@
 // `check_pages`: requests some of the listed pages.
 import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
 import { originOf } from "../../base/urls.ts";
-import { counted } from "../../base/words.ts";
 import type { HttpServices } from "../../http/visit.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { Findings } from "../findings.ts";

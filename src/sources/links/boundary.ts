@@ -1,6 +1,6 @@
 import type { AgentRules } from "../../robots/rules.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import type { Scope } from "./scope.ts";
+import type { Scope } from "../../urls/scope.ts";
 import { tidied } from "./tidy.ts";
 import type { Judgement, Refusal } from "./types.ts";
 import { isAction, isAsset } from "./unwanted.ts";

@@ -1,7 +1,7 @@
 import { HashSet, hashOf } from "../../base/hash-set.ts";
 import { detached } from "../../base/url-text.ts";
+import { stemOf } from "../../urls/scope.ts";
 import type { Boundary } from "./boundary.ts";
-import { stemOf } from "./scope.ts";
 import type { CrawledPage } from "./types.ts";
 
 /**

@@ -1,8 +1,8 @@
 // Every address that a crawl has learnt of, and which is to be requested next.
 
+import { counted } from "../../base/counted.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
-import { counted } from "../../base/words.ts";
 import type { Boundary } from "./boundary.ts";
 import { type Lead, leadTo } from "./lead.ts";
 import { LeadQueue } from "./queue.ts";

@@ -1,8 +1,8 @@
 // Counts a crawl's pages, and words what went wrong with them.
 
+import { counted } from "../../base/counted.ts";
 import { type Reason, ScoutError } from "../../base/errors.ts";
 import { shortened } from "../../base/urls.ts";
-import { counted } from "../../base/words.ts";
 import { MAX_PAGES } from "./limits.ts";
 import type { CrawledPage } from "./types.ts";
 

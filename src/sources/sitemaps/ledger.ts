@@ -2,10 +2,10 @@
 
 import type { Coverage } from "../../answers/meta.ts";
 import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_ROBOTS_BYTES, MAX_WARNINGS, MIB } from "../../base/limits.ts";
 import { shortened } from "../../base/urls.ts";
-import { counted } from "../../base/words.ts";
 import type { RobotsTxt } from "../../http/robots-txt.ts";
 import { isNamedLikeSitemap } from "../../sitemap/location.ts";
 import { type Bookmark, noteFlawed } from "./bookmark.ts";

@@ -2,8 +2,8 @@
 
 import type { Coverage } from "../../answers/meta.ts";
 import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
 import type { ScoutError } from "../../base/errors.ts";
-import { counted } from "../../base/words.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Position, Site, Source } from "../../urls/source.ts";
 import { explainAbsence, refusalOf } from "./absence.ts";

@@ -1,7 +1,7 @@
 // What spares a question any request: the site's list of pages, and how it was last read.
 
 import type { Database } from "bun:sqlite";
-import { directoryOf, Scope } from "../../sources/links/scope.ts";
+import { directoryOf, Scope } from "../../urls/scope.ts";
 import { bytesOf, hashOfUrl, numbersOf, packed, unpacked } from "./blobs.ts";
 import { beginWriting, findSite, type SiteKey } from "./sites.ts";
 import type { Listing, ReadingReport } from "./types.ts";

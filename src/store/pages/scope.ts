@@ -1,5 +1,5 @@
-import { Scope } from "../../sources/links/scope.ts";
 import { compilePatterns, type UrlMatcher } from "../../urls/patterns.ts";
+import { Scope } from "../../urls/scope.ts";
 import type { PageRules, PageScope } from "./types.ts";
 
 export function compileRules({ include, exclude }: PageRules): { include?: UrlMatcher; exclude?: UrlMatcher } {

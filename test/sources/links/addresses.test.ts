@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { directoryOf, Scope } from "../../../src/sources/links/scope.ts";
 import { tidied } from "../../../src/sources/links/tidy.ts";
 import { isAction, isAsset } from "../../../src/sources/links/unwanted.ts";
+import { directoryOf, Scope } from "../../../src/urls/scope.ts";
 
 const at = (path: string) => `https://tea.example${path}`;
 const SESSION = "0f3a9c27d41be8560f3a9c27d41be856";

@@ -1,7 +1,7 @@
 // Words the traps that a crawl has left.
 
+import { counted } from "../../../base/counted.ts";
 import { shortened } from "../../../base/urls.ts";
-import { counted } from "../../../base/words.ts";
 import { compilePatterns } from "../../../urls/patterns.ts";
 import type { Lead } from "../lead.ts";
 import type { Allowance } from "./allowance.ts";

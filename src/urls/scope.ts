@@ -1,8 +1,6 @@
 // The part of a site that a URL stands for.
 
-import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
-import type { CrawledPage } from "./types.ts";
-import { isAsset } from "./unwanted.ts";
+import { originOf, pathEndOf, pathStartOf, siteOf } from "../base/urls.ts";
 
 const INDEX_FILE = /\/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cfm)$/i;
 
@@ -74,25 +72,4 @@ export function directoryOf(url: string, others: Iterable<string>): string {
   const own = new Scope(asDirectory(url));
   for (const other of others) if (own.hasBelow(other)) return own.directory;
   return parentOf(url);
-}
-
-/** Where a crawl's start led. */
-interface Arrival {
-  /** As the caller gave it, if it did. */
-  directory: string | undefined;
-  isDirectory: boolean | undefined;
-  asked: string;
-  url: string;
-  page: CrawledPage | undefined;
-  listed: string[];
-}
-
-export function scopeOf({ directory, isDirectory, asked, url, page, listed }: Arrival): Scope {
-  if (directory) return new Scope(directory);
-  // A directory that sends visitors on to one of its pages, such as `/` to `/en/home`, is still what was asked for.
-  const askedFor = new Scope(asDirectory(asked));
-  if (askedFor.hasBelow(url) || (isDirectory && askedFor.has(url)))
-    return new Scope(originOf(url) + askedFor.directory.slice(askedFor.origin.length));
-  const linked = page?.links.map((link) => link.url).filter((link) => !isAsset(link)) ?? [];
-  return new Scope(directoryOf(url, linked.concat(listed)));
 }

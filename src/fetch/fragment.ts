@@ -1,8 +1,8 @@
 // What a URL's fragment names in a page: https://html.spec.whatwg.org/#select-the-indicated-part
 
-import { decoded } from "../../base/url-text.ts";
-import { shortened } from "../../base/urls.ts";
-import type { Section, Structured } from "../convert/types.ts";
+import { decoded } from "../base/url-text.ts";
+import { shortened } from "../base/urls.ts";
+import type { Section, Structured } from "../page/convert/types.ts";
 
 const NAMES_NO_SECTION = /^(?:top$|$|!|\/)/i;
 const MOST_SUGGESTIONS = 3;

@@ -1,7 +1,7 @@
-import type { PageHeading } from "../../answers/fetch.ts";
-import { sizeAsJson } from "../../base/limits.ts";
-import { shortened } from "../../base/urls.ts";
-import type { Heading } from "../convert/types.ts";
+import type { PageHeading } from "../answers/fetch.ts";
+import { sizeAsJson } from "../base/limits.ts";
+import { shortened } from "../base/urls.ts";
+import type { Heading } from "../page/convert/types.ts";
 
 const MOST_BYTES = 2000;
 const LONGEST_TITLE = 80;

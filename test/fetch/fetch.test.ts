@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { gzipSync } from "node:zlib";
 import { Call } from "../../src/base/call.ts";
 import { MIB } from "../../src/base/limits.ts";
-import { pieceOf } from "../../src/page/part/read-part.ts";
+import { pieceOf } from "../../src/fetch/read-part.ts";
 import { runTool } from "../../src/tools/envelope.ts";
 import { fetchForPerson, fetchPage } from "../../src/tools/fetch.ts";
 import { until } from "../support/network.ts";

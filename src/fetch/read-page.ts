@@ -4,8 +4,8 @@ import { blockedError } from "../http/blocked.ts";
 import { type DownloadedPage, PageDownloader, type PageOutcome } from "../http/pages.ts";
 import { type HttpServices, Visit } from "../http/visit.ts";
 import type { Target } from "../net/target.ts";
-import type { ConvertedPage, PageSource } from "./convert/index.ts";
-import type { PageConverter } from "./converter.ts";
+import type { ConvertedPage, PageSource } from "../page/convert/index.ts";
+import type { PageConverter } from "../page/converter.ts";
 
 const BYTES_PER_PLACE = 200;
 const COPIES_IN_CONVERSION = 2;

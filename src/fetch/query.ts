@@ -1,15 +1,15 @@
 // The passages of one page that answer a query.
 
-import type { Call } from "../../base/call.ts";
-import { counted } from "../../base/words.ts";
-import { termsOfPage } from "../../passages/page-terms.ts";
-import { addressOfPassage, headingOfPassage } from "../../passages/place.ts";
-import { parseQuestion, type Question } from "../../passages/question.ts";
-import { Scorer, type Statistics } from "../../passages/scorer.ts";
-import { PASSAGE_BYTES, type Passage, passagesOf } from "../../passages/split.ts";
-import { type Term, TermReader } from "../../passages/terms.ts";
-import { withoutAddresses } from "../convert/plain.ts";
-import type { Structured } from "../convert/types.ts";
+import type { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
+import { withoutAddresses } from "../page/convert/plain.ts";
+import type { Structured } from "../page/convert/types.ts";
+import { termsOfPage } from "../passages/page-terms.ts";
+import { addressOfPassage, headingOfPassage } from "../passages/place.ts";
+import { parseQuestion, type Question } from "../passages/question.ts";
+import { Scorer, type Statistics } from "../passages/scorer.ts";
+import { PASSAGE_BYTES, type Passage, passagesOf } from "../passages/split.ts";
+import { type Term, TermReader } from "../passages/terms.ts";
 
 /** A passage that scores less than this share of the best only fills the reader's context. */
 const LEAST_SHARE_OF_BEST = 0.6;

@@ -1,12 +1,12 @@
 // As much of a page as was asked for: a section, the passages for a query, and of either a piece.
 
-import type { FetchedPage } from "../../answers/fetch.ts";
-import type { Call } from "../../base/call.ts";
-import { shortened } from "../../base/urls.ts";
-import type { Section, Structured } from "../convert/types.ts";
-import { type PageRequest, type PageServices, type ReadPage, readPage } from "../read-page.ts";
+import type { FetchedPage } from "../answers/fetch.ts";
+import type { Call } from "../base/call.ts";
+import { shortened } from "../base/urls.ts";
+import type { Section, Structured } from "../page/convert/types.ts";
 import { cutTo, sectionAt, spellingsOf, unknownFragmentWarning } from "./fragment.ts";
 import { mainHeadings } from "./headings.ts";
+import { type PageRequest, type PageServices, type ReadPage, readPage } from "./read-page.ts";
 
 /** The title comes with every piece, and `max_length` does not count it. */
 const MAX_TITLE_LENGTH = 500;

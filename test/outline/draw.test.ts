@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import type { Outline } from "../../src/answers/outline.ts";
-import { drawOutline } from "../../src/cli/draw-outline.ts";
+import { drawOutline } from "../../src/outline/draw.ts";
 import { OutlineBuilder } from "../../src/outline/outline.ts";
 
 function outlineOf(paths: string[]): Outline {

@@ -1,5 +1,5 @@
-import { LANGUAGE_TAG } from "../base/languages.ts";
 import { VERSION } from "./editions.ts";
+import { LANGUAGE_TAG } from "./languages.ts";
 
 /** Where a word stands, which decides what it is worth. A token is a word's id above these three bits. */
 export enum Field {
