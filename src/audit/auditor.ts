@@ -16,15 +16,15 @@ import type { Roots } from "../sources/sitemaps/roots.ts";
 import type { SitemapSource } from "../sources/sitemaps/source.ts";
 import type { RowsEvent, WalkEvent } from "../sources/sitemaps/walk.ts";
 import type { Surveyor } from "../urls/survey.ts";
-import { EntryReader, Rows } from "./entries.ts";
+import { type Entry, EntryReader, Rows } from "./entries.ts";
 import { FileTree } from "./file-tree.ts";
 import { Findings } from "./findings.ts";
 import { Inventory } from "./inventory.ts";
-import type { PageAudit, PagesJudged } from "./pages/page-audit.ts";
-import { isWrongOrigin, type Scope } from "./scope.ts";
+import type { PageAudit } from "./pages/page-audit.ts";
+import type { Audited } from "./report.ts";
+import { type AuditScope, isWrongOrigin } from "./scope.ts";
 import { searchRulesOf } from "./search-rules.ts";
 import type { Sections } from "./sections.ts";
-import type { Entry } from "./subjects.ts";
 
 const BYTES_PER_FILE = 2048;
 const INDEX_BATCH = 2048;
@@ -33,19 +33,11 @@ const BYTES_PER_SWEEP = 24 * MIB;
 
 export interface AuditPlan {
   source: SitemapSource;
-  scope: Scope;
+  scope: AuditScope;
   ignored: readonly string[];
   pages?: PageAudit;
   /** Counts the listed URLs, if that is wanted. */
   sections?: Sections;
-}
-
-/** What the audit has found by now. */
-export interface Audited {
-  findings: Findings;
-  sitemaps: number;
-  urls: number;
-  pages?: PagesJudged;
 }
 
 /** Discovery's last resorts, which the site never offered to search engines: a feed, an llms.txt, or a dead link to one. */

@@ -1,14 +1,57 @@
 // Turns one file's rows into the entries that the checks look at.
+import type { Place } from "../answers/audit.ts";
 import type { RobotsTxt } from "../http/robots-txt.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
 import { type OriginRun, originRuns } from "../urls/origin-runs.ts";
-import { Layouts } from "./layouts.ts";
+import { type Layout, Layouts } from "./layouts.ts";
 import { Namespaces } from "./namespaces.ts";
 import { isWrongOrigin } from "./scope.ts";
-import { searchRulesOf } from "./search-rules.ts";
-import type { Entry, FileFacts, Host } from "./subjects.ts";
+import { type SearchRules, searchRulesOf } from "./search-rules.ts";
 import { absoluteUrlOf, w3cTime } from "./values.ts";
+
+/** What holds for all the entries of a file. */
+export interface FileFacts {
+  /** The file's number in the register of URLs. */
+  number: number;
+  sitemap: string;
+  /** The origins whose URLs it may list. */
+  origins: string[];
+  /** The live site being audited and the origin that it stands for, as `siteOf` gives them. */
+  ownSites: string[];
+  now: number;
+}
+
+/** What holds for a run of entries on one origin. */
+export interface Host {
+  origin: string;
+  /** It is a developer's machine, and not the site being audited. */
+  isWrong: boolean;
+  /** Known only for the hosts that are the site's own. */
+  robotsTxt: RobotsTxt | undefined;
+  robots: SearchRules | undefined;
+}
+
+/** One entry of a file of any format. Its elements are overwritten by those of the next. */
+export interface Entry {
+  place: Place;
+  loc: string;
+  /** In normal form. */
+  url: string;
+  host: Host;
+  file: SitemapFile;
+  facts: FileFacts;
+  namespaces: Namespaces;
+  layout: Layout;
+  /** Its `lastmod` in epoch ms, or NaN. */
+  modified: number;
+  /** Where each of the layout's `links` leads, in normal form, if that is an absolute URL. */
+  alternates: (string | undefined)[];
+  /** How many news entries the file has had, this one included; 0 if this is none. */
+  newsNumber: number;
+  /** Where the URL was already listed to the same end. */
+  earlier: Place | undefined;
+}
 
 /** Some rows of a file, decoded. */
 export class Rows {

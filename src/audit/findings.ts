@@ -1,15 +1,15 @@
 import type { Example, Finding, Place } from "../answers/audit.ts";
 import { shortened } from "../base/urls.ts";
 import { Occurrences } from "./occurrences.ts";
-import { MAX_EXAMPLES } from "./report.ts";
 import { RULES, type Rule } from "./rules.ts";
 import type { Fault, Subjects, Verdict } from "./subjects.ts";
 
+const MAX_EXAMPLES = 5;
 /** Twice what the protocol allows a URL. */
 const LONGEST_TEXT = 4096;
 
 /** All that one rule has found. */
-export interface Tally {
+export interface RuleTally {
   rule: Rule;
   count: number;
   occurrences: Occurrences;
@@ -17,12 +17,12 @@ export interface Tally {
 
 interface Examiner {
   check: (subject: never) => Verdict;
-  tally: Tally;
+  tally: RuleTally;
 }
 
 /** Shows subjects to the rules, and keeps what each finds. */
 export class Findings {
-  readonly #tallies: Tally[];
+  readonly #tallies: RuleTally[];
   readonly #examiners = new Map<string, Examiner[]>();
 
   static without(ignored: readonly string[]): Findings {
@@ -30,7 +30,7 @@ export class Findings {
     return new Findings(rules.map((rule) => ({ rule, count: 0, occurrences: new Occurrences() })));
   }
 
-  private constructor(tallies: Tally[]) {
+  private constructor(tallies: RuleTally[]) {
     this.#tallies = tallies;
     for (const tally of this.#tallies) {
       for (const [kind, check] of Object.entries(tally.rule.checks)) {
@@ -62,7 +62,7 @@ export class Findings {
   }
 
   /** Of the rules that found something, in their order, which puts errors first. */
-  tallies(): Tally[] {
+  tallies(): RuleTally[] {
     return this.#tallies.filter(({ count }) => count > 0);
   }
 
@@ -73,7 +73,7 @@ export class Findings {
   }
 }
 
-function note(tally: Tally, fault: Fault, place: Place): void {
+function note(tally: RuleTally, fault: Fault, place: Place): void {
   const { sitemap, line, column, url, detail, count = 1 } = { ...place, ...fault };
   const example: Example = {
     sitemap,

@@ -1,8 +1,8 @@
 // What the audit remembers of each page entry, for the checks that compare entries.
 import { urlsOf } from "../sitemap/file.ts";
+import type { Entry } from "./entries.ts";
 import { HreflangLinks } from "./hreflang-links.ts";
 import { Moments } from "./moments.ts";
-import type { Entry } from "./subjects.ts";
 import { PURPOSES, UrlRegister } from "./url-register.ts";
 
 function purposeOf({ file: { format }, layout }: Entry): number {

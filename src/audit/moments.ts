@@ -1,6 +1,6 @@
 import type { Place } from "../answers/audit.ts";
 import { MINUTE } from "../dates/calendar.ts";
-import type { Entry } from "./subjects.ts";
+import type { Entry } from "./entries.ts";
 
 /** Finds the minute that most dates share, if there is one. Minutes, because a generator's stamps drift as it runs. */
 export class Moments {

@@ -2,7 +2,6 @@
 import { statSync } from "node:fs";
 import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
-import type { Target } from "../net/target.ts";
 import { DEFAULT_MAX_PAGES } from "../sources/links/limits.ts";
 import { LocalFiles, STANDARD_INPUT } from "../sources/sitemaps/local-files.ts";
 import type { SitemapServices, WalkPlan } from "../sources/sitemaps/plan.ts";
@@ -15,20 +14,10 @@ import { planForFolder } from "./folder/sitemaps.ts";
 import { StaticSite } from "./folder/static-site.ts";
 import { CrawlAudit } from "./pages/crawl-audit.ts";
 import { LiveSite } from "./pages/live-site.ts";
-import type { LinkOptions } from "./pages/page-audit.ts";
 import { SampleAudit } from "./pages/sample-audit.ts";
 import { WITH_LINKS } from "./pages/traits.ts";
-import { Scope } from "./scope.ts";
-
-export interface AuditRequest extends LinkOptions {
-  target: Target;
-  isLocal: boolean;
-  /** The production address. Only a folder has use for its path. */
-  standsFor: string | undefined;
-  /** How many listed pages to request. */
-  sampled: number;
-  checksLinks: boolean;
-}
+import type { AuditRequest } from "./request.ts";
+import { AuditScope } from "./scope.ts";
 
 type Sources = Pick<AuditPlan, "source" | "scope" | "pages">;
 
@@ -36,7 +25,7 @@ const WALK = { level: "strict", refresh: true, allowsAbsence: true } as const;
 
 function ofLiveSite(request: AuditRequest, services: SitemapServices): Sources {
   const { target, standsFor, sampled, checksLinks, maxPages = DEFAULT_MAX_PAGES } = request;
-  const scope = new Scope(target.url, false, standsFor && originOf(standsFor));
+  const scope = new AuditScope(target.url, false, standsFor && originOf(standsFor));
   const reroute = (url: string): string => scope.reroute(url);
   const source = new SitemapSource(services, { ...WALK, target, discovers: true, reroute });
   const site = new LiveSite((call) => source.visit(call), reroute, checksLinks ? WITH_LINKS : {});
@@ -58,7 +47,7 @@ function ofFile(
   const plan: WalkPlan = { ...WALK, target, files: (visit) => new LocalFiles(target.url, visit, WALK.level) };
   return {
     source: new SitemapSource(services, plan),
-    scope: new Scope(target.url, true, standsFor && originOf(standsFor)),
+    scope: new AuditScope(target.url, true, standsFor && originOf(standsFor)),
   };
 }
 
@@ -68,7 +57,7 @@ async function ofFolder(request: AuditRequest, services: SitemapServices, call: 
   const mount = await mountOf(files, standsFor, services, call);
   return {
     source: new SitemapSource(services, planForFolder(files, WALK.level, mount)),
-    scope: new Scope(target.url, true, standsFor && originOf(standsFor), mount.origin),
+    scope: new AuditScope(target.url, true, standsFor && originOf(standsFor), mount.origin),
     pages: new FolderAudit(new StaticSite(files, mount), services, request),
   };
 }

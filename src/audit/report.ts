@@ -3,12 +3,20 @@
 import type { AuditReport, Example, Finding, Occurrence, Severity } from "../answers/audit.ts";
 import { sizeAsJson } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
-import type { Audited } from "./auditor.ts";
+import type { Findings } from "./findings.ts";
+import type { PagesJudged } from "./pages/page-audit.ts";
 
-export const MAX_EXAMPLES = 5;
 /** Leaves room for the envelope and its warnings within 20 KB. */
 const MAX_BYTES = 15_000;
 const LONGEST_TEXT = 400;
+
+/** What the audit has found by now. */
+export interface Audited {
+  findings: Findings;
+  sitemaps: number;
+  urls: number;
+  pages?: PagesJudged;
+}
 
 function clipped({ examples, ...finding }: Finding, length: number): Finding {
   const clip = ({ sitemap, line, column, url, detail }: Example): Example => ({

@@ -22,7 +22,7 @@ export function isWrongOrigin(origin: string, ownSites: string[]): boolean {
   return isName(host) ? DEVELOPMENT_NAME.test(host) : !isPublicAddress(host, false);
 }
 
-export class Scope {
+export class AuditScope {
   /** The URL, the file or the folder that was given. */
   readonly seed: string;
   readonly isLocal: boolean;

@@ -1,7 +1,7 @@
 // The forms that values must have. The reader forgives much more than this.
 
 import { detached } from "../base/url-text.ts";
-import { originOf, shortened, withoutCredentials } from "../base/urls.ts";
+import { originOf } from "../base/urls.ts";
 import { readCommonForm } from "../dates/common.ts";
 import { normalForm } from "../sitemap/location.ts";
 
@@ -54,11 +54,6 @@ export function unencodedIn(url: string): string | undefined {
 /** A URL in normal form, spelled so that `%c3` equals `%C3`. */
 export function comparable(url: string): string {
   return url.includes("%") ? url.replace(/%[\da-f]{2}/gi, (encoded) => encoded.toUpperCase()) : url;
-}
-
-/** A site's text as a message shows it. */
-export function quoted(text: string): string {
-  return JSON.stringify(shortened(withoutCredentials(text), 80));
 }
 
 /** The key with the highest count; of equals, the first. */

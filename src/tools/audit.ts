@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { AuditReport } from "../answers/audit.ts";
+import { AuditReport, type Occurrence } from "../answers/audit.ts";
 import { filterRules } from "../answers/rules.ts";
 import { drawAudit } from "../audit/draw.ts";
 import type { FullReport } from "../audit/html/page.ts";
 import { maxPages } from "../sources/links/limits.ts";
 import { pagingArguments, siteUrl, urlArgument } from "./arguments.ts";
+import { questionOf, ResultPage } from "./result-page.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";
 
 const MAX_SAMPLED = 10_000;
@@ -34,8 +35,6 @@ const input = z.strictObject({
   limit: pagingArguments.limit.describe("Occurrences in a page, by default 100."),
   cursor: pagingArguments.cursor,
 });
-
-export type AuditArguments = z.output<typeof input> & { fail_on?: string[] };
 
 export const auditSitemaps = defineTool({
   name: "audit_sitemaps",
@@ -76,5 +75,18 @@ export const auditSitemaps = defineTool({
   input,
   output: AuditReport,
   noticeBytes: 3000,
-  run: async (args, context) => (await import("./audit-run.ts")).runAudit(args, context),
+
+  async run(args, context) {
+    const { services, call, localFile, format, sink } = context;
+    const [{ requestOf }, { runAudit }] = await Promise.all([import("../audit/request.ts"), import("../audit/run.ts")]);
+    const request = requestOf(args, localFile);
+    const { target, sampled, checksLinks, checksExternal, maxPages, standsFor, ignored, code } = request;
+    const shaping = [sampled, checksLinks, checksExternal, maxPages, standsFor, ignored, args.rules];
+    const { key } = questionOf("audit", target, shaping);
+    const page = new ResultPage<Occurrence>(questionOf("audit", target, [shaping, code]), args, context);
+    const form = format === "html" ? "full" : code || sink ? "occurrences" : "findings";
+    const asked = { request, key, form, page, hasCursor: Boolean(args.cursor) } as const;
+    const { data, coverage, hasMore } = await runAudit(asked, services, call);
+    return { data, source: target.url, coverage, nextCursor: page.cursorIf(hasMore) };
+  },
 });

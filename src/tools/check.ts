@@ -1,6 +1,10 @@
 import * as z from "zod";
-import { checkAnswer } from "../answers/check.ts";
+import { type CheckedUrl, checkAnswer } from "../answers/check.ts";
+import { drawCheckedUrl } from "../audit/migration/draw.ts";
 import { counted } from "../base/counted.ts";
+import { parseTarget } from "../net/target.ts";
+import { usageError } from "../settings.ts";
+import type { Sink } from "../urls/sink.ts";
 import { urlArgument } from "./arguments.ts";
 import { defineCommand } from "./tool.ts";
 
@@ -8,8 +12,6 @@ const input = z.strictObject({
   url: urlArgument("A site, a sitemap or a list of URLs."),
   against: urlArgument("Request each URL's path on this origin instead, to test a migration.").optional(),
 });
-
-export type CheckArguments = z.output<typeof input>;
 
 export const checkUrls = defineCommand({
   command: {
@@ -38,5 +40,23 @@ export const checkUrls = defineCommand({
   },
   input,
   output: checkAnswer,
-  run: async (args, context) => (await import("./check-run.ts")).runCheck(args, context),
+
+  async run({ url, against: origin }, { services, call, localFile, otherFiles, sink }) {
+    if (otherFiles?.against) throw usageError("--against takes an origin like https://new.example.com, not a file.");
+    const target = localFile === undefined ? parseTarget(url) : { url: localFile };
+    const against = origin ? parseTarget(origin) : undefined;
+    const results: CheckedUrl[] = [];
+    const take = (record: CheckedUrl): unknown =>
+      (sink as Sink<CheckedUrl> | undefined)?.take(
+        { length: 1, entries: () => [record], lines: () => drawCheckedUrl(record) },
+        1,
+      ) ?? results.push(record);
+    const { checkAll } = await import("../audit/migration/check.ts");
+    const { summary, coverage } = await checkAll(
+      { target, isLocal: localFile !== undefined, against, take },
+      services,
+      call,
+    );
+    return { data: { summary, results }, source: target.url, coverage };
+  },
 });

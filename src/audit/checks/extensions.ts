@@ -1,8 +1,10 @@
 // Google's image, video and news extensions. https://developers.google.com/search/docs/crawling-indexing/sitemaps
+
 import type { DetailElement } from "../../sitemap/details.ts";
 import { EXTENSIONS } from "../namespaces.ts";
 import type { Checks, Fault } from "../subjects.ts";
-import { isAbsoluteUrl, isDecimalWithin, quoted, w3cTime } from "../values.ts";
+import { isAbsoluteUrl, isDecimalWithin, w3cTime } from "../values.ts";
+import { quoted } from "../wording.ts";
 import { faultsOf } from "./faults.ts";
 import { COUNTRIES, LANGUAGES } from "./iso-codes.ts";
 

@@ -4,7 +4,8 @@ import { MINUTE } from "../../dates/calendar.ts";
 import { areUniform } from "../../dates/dates.ts";
 import type { DetailElement } from "../../sitemap/details.ts";
 import type { Checks, Fault } from "../subjects.ts";
-import { isDecimalWithin, quoted, w3cTime } from "../values.ts";
+import { isDecimalWithin, w3cTime } from "../values.ts";
+import { quoted } from "../wording.ts";
 import { singleFieldsOf } from "./extensions.ts";
 
 const FREQUENCIES = new Set(["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"]);

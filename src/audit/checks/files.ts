@@ -1,17 +1,14 @@
 // Checks of whole files and of how they hang together. https://www.sitemaps.org/protocol.html
+
 import { ScoutError } from "../../base/errors.ts";
 import { PROTOCOL_MAX_BYTES } from "../../sitemap/well-formed.ts";
 import type { Checks, Mention, Verdict } from "../subjects.ts";
+import { causeOf } from "../wording.ts";
 
 const MAX_ENTRIES = 50_000;
 const MAX_NEWS = 1000;
 /** Failures that another rule reports. */
 const NAMED_FAILURES = new Set<unknown>(["not_a_sitemap", "too_large", "too_deep"]);
-
-/** An error's first sentence. The rest is advice for a reader of the site, not for its owner. */
-export function causeOf(error: ScoutError): string {
-  return error.message.split(/\.\s|\.$/)[0];
-}
 
 function failureFor(reason: string, { outcome }: Mention): Verdict {
   return outcome instanceof ScoutError && outcome.details.reason === reason ? { detail: causeOf(outcome) } : undefined;

@@ -1,12 +1,14 @@
 // https://developers.google.com/search/docs/specialty/international/localized-versions
+
 import { detached } from "../../base/url-text.ts";
 import type { DetailElement } from "../../sitemap/details.ts";
-import type { Checks, Entry } from "../subjects.ts";
-import { comparable, quoted } from "../values.ts";
+import type { Entry } from "../entries.ts";
+import { isIndexable, pageKeyOf } from "../pages/editions.ts";
+import type { Checks } from "../subjects.ts";
+import { comparable } from "../values.ts";
+import { nameOfPlace, quoted } from "../wording.ts";
 import { faultsOf } from "./faults.ts";
 import { COUNTRIES, LANGUAGES, SCRIPTS } from "./iso-codes.ts";
-import { pageWithoutOwnAlternate } from "./links.ts";
-import { nameOfPlace } from "./locations.ts";
 
 const LANGUAGE_TAG = /^([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?$/;
 
@@ -57,7 +59,13 @@ export const hreflangNoSelf: Checks = {
     entry.alternates.length === 0 || namesItself(entry)
       ? undefined
       : { detail: "None of its alternates is the page itself" },
-  page: pageWithoutOwnAlternate,
+  page({ page, graph }) {
+    const alternates = page.traits?.alternates ?? [];
+    if (alternates.length === 0 || !isIndexable(page, graph)) return undefined;
+    const key = pageKeyOf(page.address);
+    if (alternates.some((alternate) => pageKeyOf(graph.naming.addressOf(alternate)) === key)) return undefined;
+    return { detail: "None of the alternates in its HTML is the page itself" };
+  },
 };
 
 export const hreflangNotReturned: Checks = {

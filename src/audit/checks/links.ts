@@ -1,11 +1,12 @@
 // Checks of how a site's pages link to one another.
+
 import type { Place } from "../../answers/audit.ts";
 import { counted } from "../../base/counted.ts";
-import { isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
-import type { Holder, Mentions, SiteGraph, Target } from "../pages/graph.ts";
+import { isIndexable, isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
+import type { Holder, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
 import { isNamedNotFound } from "../pages/not-found.ts";
 import type { Checks, Fault } from "../subjects.ts";
-import { nameOfPlace } from "./locations.ts";
+import { nameOfPlace } from "../wording.ts";
 
 function placesOf({ first }: Mentions, { naming }: SiteGraph): Place[] {
   const nameOf = (holder: Holder): string => (typeof holder === "string" ? holder : naming.sourceOf(holder.address));
@@ -22,7 +23,7 @@ function faultAt(mentions: Mentions, url: string, cause: string, graph: SiteGrap
 }
 
 /** An error page's own links to its address and its translations, which generators write but never publish. */
-function isErrorPageItself({ address, users }: Target): boolean {
+function isErrorPageItself({ address, users }: LinkTarget): boolean {
   const isErrorPage = (holder: Holder): boolean => typeof holder !== "string" && isNamedNotFound(holder.address);
   return isNamedNotFound(address) && (users?.first.every(({ holder }) => isErrorPage(holder)) ?? false);
 }
@@ -53,19 +54,8 @@ export const anchorBroken: Checks = {
   },
 };
 
-function isOriginal(page: Target, graph: SiteGraph): boolean {
-  return pageKeyOf(originalOf(page, graph)) === pageKeyOf(page.address);
-}
-
-/** Whether it is a page that a search engine would take as it stands. */
-function isIndexable(page: Target, graph: SiteGraph): boolean {
-  const { traits, address } = page;
-  if (!traits?.isHtml || traits.noindexIn || traits.notFoundBy || traits.isStub) return false;
-  return isOriginal(page, graph) && !/\/404(?:\.html|\/)?$/.test(address);
-}
-
 /** The pages that a link to this target brings a crawler to, by their keys. */
-function reachedBy(target: Target, graph: SiteGraph): string[] {
+function reachedBy(target: LinkTarget, graph: SiteGraph): string[] {
   const end = graph.endOf(target);
   return [end.address, originalOf(end, graph)].map(pageKeyOf);
 }
@@ -92,7 +82,7 @@ export const orphanPage: Checks = {
     if (!knowsAllLinks) return;
     const linked = new Set(reachedBy(home, graph));
     for (const target of graph.targets.values()) {
-      const linkers = target.linkers?.first.map(({ holder }) => pageKeyOf((holder as Target).address));
+      const linkers = target.linkers?.first.map(({ holder }) => pageKeyOf((holder as LinkTarget).address));
       if (!linkers) continue;
       for (const key of reachedBy(target, graph)) if (linkers.some((linker) => linker !== key)) linked.add(key);
     }
@@ -101,13 +91,4 @@ export const orphanPage: Checks = {
       yield { ...listing?.place, detail: "No other page links to it" };
     }
   },
-};
-
-/** The same rule as for an entry's alternates, for those in a page's HTML. */
-export const pageWithoutOwnAlternate: Checks["page"] = ({ page, graph }) => {
-  const alternates = page.traits?.alternates ?? [];
-  if (alternates.length === 0 || !isIndexable(page, graph)) return undefined;
-  const key = pageKeyOf(page.address);
-  if (alternates.some((alternate) => pageKeyOf(graph.naming.addressOf(alternate)) === key)) return undefined;
-  return { detail: "None of the alternates in its HTML is the page itself" };
 };

@@ -1,11 +1,13 @@
 // Checks of the URLs that files list. https://www.sitemaps.org/protocol.html#locdef
-import type { Place } from "../../answers/audit.ts";
+
 import { originOf, siteOf } from "../../base/urls.ts";
 import type { Refusal } from "../../robots/rules.ts";
 import type { LocFault } from "../../sitemap/file.ts";
+import type { Entry } from "../entries.ts";
 import { followsProtocol } from "../namespaces.ts";
-import type { Checks, Entry, Fault } from "../subjects.ts";
-import { absoluteUrlOf, commonestOf, quoted, unencodedIn } from "../values.ts";
+import type { Checks, Fault } from "../subjects.ts";
+import { absoluteUrlOf, commonestOf, unencodedIn } from "../values.ts";
+import { nameOfPlace, quoted } from "../wording.ts";
 
 const URL_LENGTH_LIMIT = 2048;
 
@@ -17,10 +19,6 @@ function faultsOfReader({ count, examples }: LocFault, describe: (written: strin
     count: others,
   };
   return others > 0 ? [...faults, rest] : faults;
-}
-
-export function nameOfPlace({ sitemap, line }: Place): string {
-  return line ? `${sitemap}:${line}` : sitemap;
 }
 
 export const missingLoc: Checks = {
@@ -55,7 +53,7 @@ export const invalidUrl: Checks = {
   },
 };
 
-export function describeRefusal({ line, rule }: Refusal): string {
+function describeRefusal({ line, rule }: Refusal): string {
   return `Line ${line} of robots.txt forbids it: ${rule}`;
 }
 

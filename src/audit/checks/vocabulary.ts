@@ -1,8 +1,9 @@
 // Whether elements have the names and namespaces by which a search engine knows them.
+
 import type { DetailElement } from "../../sitemap/details.ts";
 import { EXTENSIONS, followsProtocol, type Namespaces, prefixOf, SITEMAP_NAMESPACE } from "../namespaces.ts";
 import type { Checks, Fault, FileSubject } from "../subjects.ts";
-import { quoted } from "../values.ts";
+import { quoted } from "../wording.ts";
 
 function misplaced(name: string, namespace: string | undefined, wanted: string): string | undefined {
   if (namespace === wanted) return undefined;

@@ -6,8 +6,9 @@ import { originOf, siteOf } from "../../base/urls.ts";
 import type { HttpServices } from "../../http/visit.ts";
 import type { AgentRules } from "../../robots/rules.ts";
 import type { Roots } from "../../sources/sitemaps/roots.ts";
+import type { Entry } from "../entries.ts";
 import type { Findings } from "../findings.ts";
-import { SiteGraph, type Target } from "../pages/graph.ts";
+import { type LinkTarget, SiteGraph } from "../pages/graph.ts";
 import { OtherSites } from "../pages/other-sites.ts";
 import {
   addEntry,
@@ -19,7 +20,6 @@ import {
   unjudgedWarnings,
 } from "../pages/page-audit.ts";
 import { searchRulesOf } from "../search-rules.ts";
-import type { Entry } from "../subjects.ts";
 import type { StaticSite } from "./static-site.ts";
 
 export class FolderAudit implements PageAudit {
@@ -30,7 +30,7 @@ export class FolderAudit implements PageAudit {
   #searchRules: AgentRules | undefined;
   #read = 0;
   /** Pages past the cap. */
-  #left = new Set<Target>();
+  #left = new Set<LinkTarget>();
 
   constructor(site: StaticSite, services: HttpServices, { exclude, maxPages, checksExternal }: LinkOptions) {
     this.graph = new SiteGraph(site, exclude);
@@ -51,7 +51,7 @@ export class FolderAudit implements PageAudit {
     }
   }
 
-  #look(target: Target): void {
+  #look(target: LinkTarget): void {
     const { answer, facts } = this.#site.read(target.address);
     this.graph.record(target, answer);
     if (facts) this.graph.addLinks(target, facts);

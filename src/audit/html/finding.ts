@@ -1,8 +1,9 @@
 // One code's part of the report: what it means, where it is commonest, and its occurrences.
+
 import type { Example } from "../../answers/audit.ts";
 import { counted } from "../../base/counted.ts";
-import { nameOfPlace } from "../checks/locations.ts";
-import type { Tally } from "../findings.ts";
+import type { RuleTally } from "../findings.ts";
+import { nameOfPlace } from "../wording.ts";
 import { html, type Markup } from "./markup.ts";
 
 const SHOWN = 10;
@@ -26,7 +27,7 @@ function block(examples: Example[], first: number, isOnly: boolean): Markup {
   return isOnly ? text : html`<details><summary>${first} to ${first + examples.length - 1}</summary>${text}</details>`;
 }
 
-function others({ occurrences, rule }: Tally): Markup | undefined {
+function others({ occurrences, rule }: RuleTally): Markup | undefined {
   const listed = Math.min(occurrences.length, MOST_LISTED);
   if (listed <= SHOWN) return undefined;
   const blocks: Markup[] = [];
@@ -49,7 +50,7 @@ ${unlisted > 0 && html`<p>The last ${unlisted} are left out. The audit lists the
 }
 
 /** Many faults in few files mostly have one cause. */
-function commonestFiles({ occurrences }: Tally): Markup | undefined {
+function commonestFiles({ occurrences }: RuleTally): Markup | undefined {
   if (occurrences.length <= SHOWN) return undefined;
   const files = new Map<string, number>();
   for (const { sitemap } of occurrences.from(0)) files.set(sitemap, (files.get(sitemap) ?? 0) + 1);
@@ -59,7 +60,7 @@ function commonestFiles({ occurrences }: Tally): Markup | undefined {
   return html`<p class="faint">In ${counted(files.size, "file")}${most[0][1] > 1 && html`${files.size > FILES_NAMED ? ", most of all" : ":"} ${named}`}.</p>`;
 }
 
-export function findingSection(tally: Tally): Markup {
+export function findingSection(tally: RuleTally): Markup {
   const { rule, count, occurrences } = tally;
   return html`<section id="${rule.code}">
 <header class="${rule.severity}"><h3>${rule.message}</h3>

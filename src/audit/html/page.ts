@@ -3,14 +3,14 @@ import type { AuditReport } from "../../answers/audit.ts";
 import { counted } from "../../base/counted.ts";
 import { MAX_WARNINGS } from "../../base/limits.ts";
 import type { AuditPlan } from "../auditor.ts";
-import type { Tally } from "../findings.ts";
+import type { RuleTally } from "../findings.ts";
 import { findingSection } from "./finding.ts";
 import { html, type Markup } from "./markup.ts";
 import { picture } from "./picture.ts";
 import { STYLE } from "./style.ts";
 
 export interface FullReport extends AuditReport {
-  tallies: Tally[];
+  tallies: RuleTally[];
   plan: AuditPlan;
   isComplete: boolean;
   warnings: string[];
@@ -40,8 +40,8 @@ function notes({ warnings, pages_checked, plan: { ignored } }: FullReport): Mark
   return all.length > 0 && html`<ul class="faint">${all.map((note) => html`<li>${note}</li>`)}</ul>`;
 }
 
-function contents(tallies: Tally[]): Markup | false {
-  const row = ({ rule: { code, severity, message }, count }: Tally): Markup =>
+function contents(tallies: RuleTally[]): Markup | false {
+  const row = ({ rule: { code, severity, message }, count }: RuleTally): Markup =>
     html`<tr><td class="word ${severity}">${severity}</td><td><a href="#${code}">${message}</a></td><td class="number">${count}</td></tr>`;
   return tallies.length > 0 && html`<h2>What was found</h2><table>${tallies.map(row)}</table>`;
 }

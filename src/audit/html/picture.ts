@@ -1,7 +1,7 @@
 // The site's sections as bars, with the faults that lie in each.
 import type { Severity } from "../../answers/audit.ts";
 import type { AuditPlan } from "../auditor.ts";
-import type { Tally } from "../findings.ts";
+import type { RuleTally } from "../findings.ts";
 import { directoriesOf, Sections } from "../sections.ts";
 import { html, type Markup } from "./markup.ts";
 
@@ -15,7 +15,7 @@ function sectionsOf({ sections = new Sections(), pages }: AuditPlan): ReturnType
   return sections.largest(MOST_SECTIONS);
 }
 
-export function picture(plan: AuditPlan, tallies: Tally[]): Markup | undefined {
+export function picture(plan: AuditPlan, tallies: RuleTally[]): Markup | undefined {
   const rows = sectionsOf(plan).map((section) => ({ ...section, error: 0, warning: 0 }));
   if (rows.length === 0) return undefined;
   const byPath = new Map(rows.map((row) => [row.path, row]));

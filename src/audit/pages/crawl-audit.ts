@@ -10,11 +10,11 @@ import type { Outcome } from "../../sources/links/types.ts";
 import { isAction, isAsset } from "../../sources/links/unwanted.ts";
 import type { Roots } from "../../sources/sitemaps/roots.ts";
 import { asDirectory, parentOf, Scope } from "../../urls/scope.ts";
+import type { Entry } from "../entries.ts";
 import type { Findings } from "../findings.ts";
 import { searchRulesOf } from "../search-rules.ts";
-import type { Entry } from "../subjects.ts";
 import { loaderOf, type ReadPage } from "./crawl-loader.ts";
-import { SiteGraph, type Target } from "./graph.ts";
+import { type LinkTarget, SiteGraph } from "./graph.ts";
 import { answerToFailure, type LiveSite } from "./live-site.ts";
 import { OtherSites } from "./other-sites.ts";
 import {
@@ -58,7 +58,7 @@ export class CrawlAudit implements PageAudit {
   /** Listed pages past the cap, which are not remembered. */
   #overflow = 0;
   /** The pages that count towards the cap: the crawl's, and those that were asked for afterwards. */
-  readonly #requested = new Set<Target>();
+  readonly #requested = new Set<LinkTarget>();
   #isDone = false;
 
   constructor(seed: string, site: LiveSite, services: HttpServices, options: LinkOptions & { maxPages: number }) {
@@ -112,7 +112,7 @@ export class CrawlAudit implements PageAudit {
   }
 
   /** What the site's links and entries need, and the crawl did not ask for: files, twins, pages outside its scope. */
-  #unanswered(): Target[] {
+  #unanswered(): LinkTarget[] {
     const { graph } = this;
     return graph
       .needed()
@@ -125,9 +125,9 @@ export class CrawlAudit implements PageAudit {
     const [site, graph] = [this.#site, this.graph];
     const { left } = crawl.counts();
     // The crawl reads no listed page on a further host of the site, nor one whose name looks like an action's.
-    const wantsLinksOf = ({ listing, address }: Target): boolean =>
+    const wantsLinksOf = ({ listing, address }: LinkTarget): boolean =>
       listing !== undefined && crawl.judge(address).refusal !== undefined;
-    const ask = async (target: Target): Promise<void> => {
+    const ask = async (target: LinkTarget): Promise<void> => {
       const { refusal } = crawl.judge(target.address);
       if (!isAsset(target.address) && refusal !== "robots") {
         const isFull = this.#requested.size >= this.#options.maxPages && !this.#requested.has(target);

@@ -1,6 +1,6 @@
 // Tells which addresses are only other ways to reach a page, and so need no link and no entry of their own.
 import { pathEndOf, siteOf } from "../../base/urls.ts";
-import type { SiteGraph, Target } from "./graph.ts";
+import type { LinkTarget, SiteGraph } from "./graph.ts";
 
 const OPTIONAL_ENDING = /(?:\/(?:index|default)\.(?:html?|php|aspx?)|\.html?|\/)$/i;
 const PAGE_NUMBER = /\/page[-_/]?\d+(?:\/|\.html?)?(?:\?|$)|[?&](?:page|paged|offset|start)=\d/i;
@@ -12,12 +12,12 @@ export function pageKeyOf(address: string): string {
   return siteOf(address.slice(0, end)).replace(OPTIONAL_ENDING, "") + address.slice(end);
 }
 
-function hasTitleOf({ traits }: Target, other: Target | undefined): boolean {
+function hasTitleOf({ traits }: LinkTarget, other: LinkTarget | undefined): boolean {
   return other?.traits !== undefined && other.traits.title === traits?.title;
 }
 
 /** The address of the page of which this is a copy: its canonical one, or the one without a query if both have one title. */
-export function originalOf(page: Target, graph: SiteGraph): string {
+export function originalOf(page: LinkTarget, graph: SiteGraph): string {
   const canonical = page.traits?.canonicals[0];
   if (canonical) return graph.naming.addressOf(canonical);
   const plain = page.address.slice(0, pathEndOf(page.address));
@@ -25,9 +25,20 @@ export function originalOf(page: Target, graph: SiteGraph): string {
 }
 
 /** Like `/blog/page/2/`, or `/blog/2/` under the title of `/blog/`. Generators leave these out of sitemaps. */
-export function isLaterPageOfList(page: Target, graph: SiteGraph): boolean {
+export function isLaterPageOfList(page: LinkTarget, graph: SiteGraph): boolean {
   if (PAGE_NUMBER.test(page.address)) return true;
   const list = page.address.replace(FINAL_NUMBER, "");
   if (list === page.address || !list.endsWith("/")) return false;
   return hasTitleOf(page, graph.find(list)) || hasTitleOf(page, graph.find(list.slice(0, -1)));
+}
+
+function isOriginal(page: LinkTarget, graph: SiteGraph): boolean {
+  return pageKeyOf(originalOf(page, graph)) === pageKeyOf(page.address);
+}
+
+/** Whether it is a page that a search engine would take as it stands. */
+export function isIndexable(page: LinkTarget, graph: SiteGraph): boolean {
+  const { traits, address } = page;
+  if (!traits?.isHtml || traits.noindexIn || traits.notFoundBy || traits.isStub) return false;
+  return isOriginal(page, graph) && !/\/404(?:\.html|\/)?$/.test(address);
 }

@@ -32,7 +32,7 @@ export interface Naming {
 }
 
 /** A page, or a sitemap's name. */
-export type Holder = Target | string;
+export type Holder = LinkTarget | string;
 
 /** How many pages name something, and where the first few do. */
 export class Mentions {
@@ -47,7 +47,7 @@ export class Mentions {
   }
 }
 
-export class Target {
+export class LinkTarget {
   readonly address: string;
   /** As it was first named. */
   readonly url: string;
@@ -74,9 +74,9 @@ export class Target {
 export class SiteGraph {
   readonly naming: Naming;
   /** In the order in which they were first named. */
-  readonly targets = new Map<string, Target>();
-  readonly listed: Target[] = [];
-  readonly #byUrl = new Map<string, Target>();
+  readonly targets = new Map<string, LinkTarget>();
+  readonly listed: LinkTarget[] = [];
+  readonly #byUrl = new Map<string, LinkTarget>();
   readonly isExcluded: UrlMatcher;
   #anchorBytes = 0;
 
@@ -89,30 +89,30 @@ export class SiteGraph {
     return BYTES_PER_TARGET * this.#byUrl.size + this.#anchorBytes;
   }
 
-  at(link: string): Target {
+  at(link: string): LinkTarget {
     const known = this.#byUrl.get(withoutFragment(link));
     if (known) return known;
     const url = detached(withoutFragment(link));
     const address = this.naming.addressOf(url);
-    const target = this.targets.getOrInsertComputed(address, () => new Target(address, url));
+    const target = this.targets.getOrInsertComputed(address, () => new LinkTarget(address, url));
     this.#byUrl.set(url, target);
     if (this.isExcluded(url) || this.isExcluded(this.naming.shown(address))) target.answer ??= { kind: "excluded" };
     return target;
   }
 
   /** Like `at`, but adds nothing. */
-  find(link: string): Target | undefined {
+  find(link: string): LinkTarget | undefined {
     return this.targets.get(this.naming.addressOf(withoutFragment(link)));
   }
 
-  list(url: string, { sitemap, line, url: loc = url }: Place): Target {
+  list(url: string, { sitemap, line, url: loc = url }: Place): LinkTarget {
     const target = this.at(url);
     if (!target.listing) this.listed.push(target);
     target.listing ??= { place: { sitemap, line, url: detached(loc) }, url: detached(url) };
     return target;
   }
 
-  record(target: Target, answer: Answer): void {
+  record(target: LinkTarget, answer: Answer): void {
     if (target.answer?.kind === "excluded") return;
     target.answer = answer;
     if (answer.kind !== "loaded") return;
@@ -125,7 +125,7 @@ export class SiteGraph {
   }
 
   /** Notes that something needs this URL to load. */
-  use(url: string, holder: Holder, line: number): Target {
+  use(url: string, holder: Holder, line: number): LinkTarget {
     const target = this.at(url);
     if (target.traits && !target.traits.notFoundBy) return target;
     target.users ??= new Mentions();
@@ -133,7 +133,7 @@ export class SiteGraph {
     return target;
   }
 
-  addLinks(page: Target, { links, resources, signals }: PageFacts): void {
+  addLinks(page: LinkTarget, { links, resources, signals }: PageFacts): void {
     for (const { url, line } of links) {
       const target = this.use(url, page, line);
       if (target !== page) {
@@ -147,7 +147,7 @@ export class SiteGraph {
     for (const { url, line } of [...resources, ...signals.alternates]) this.use(url, page, line);
   }
 
-  #askFor(anchor: string, target: Target, page: Target, line: number): void {
+  #askFor(anchor: string, target: LinkTarget, page: LinkTarget, line: number): void {
     const { traits } = target;
     if (traits ? traits.anchors?.has(anchor) !== false : !this.naming.isOwn(target.address)) return;
     target.fragments ??= new Map();
@@ -157,7 +157,7 @@ export class SiteGraph {
   }
 
   /** Where its redirects end, as far as they are known. That is a redirect again only if they do not end in time. */
-  endOf(start: Target): Target {
+  endOf(start: LinkTarget): LinkTarget {
     let target = start;
     for (let hops = 0; target.answer?.kind === "redirect" && hops < MAX_REDIRECTS; hops++) {
       target = this.at(target.answer.to);
@@ -166,13 +166,13 @@ export class SiteGraph {
   }
 
   /** The ends of all that is listed, or is linked and may be dead. */
-  needed(): Target[] {
+  needed(): LinkTarget[] {
     const named = [...this.targets.values()].filter(({ users, listing }) => users ?? listing);
     return [...new Set(named.map((target) => this.endOf(target)))];
   }
 
   /** Why it does not load, if that is known. */
-  failureOf(target: Target): string | undefined {
+  failureOf(target: LinkTarget): string | undefined {
     const end = this.endOf(target);
     if (end.answer?.kind === "redirect") return `It redirects in a loop, or more than ${MAX_REDIRECTS} times`;
     if (end.answer?.kind !== "broken") return undefined;

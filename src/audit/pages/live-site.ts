@@ -1,4 +1,5 @@
 // Asks a live site, and the hosts that it links to, for one address after another.
+
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import { originOf, pathEndOf, siteOf } from "../../base/urls.ts";
@@ -9,8 +10,8 @@ import { type PageFacts, readFacts, type Wants } from "../../page/facts/index.ts
 import { mayBeHtml } from "../../sources/links/loader.ts";
 import { tidied } from "../../sources/links/tidy.ts";
 import { LANGUAGE_TAG } from "../../words/languages.ts";
-import { causeOf } from "../checks/files.ts";
 import { comparable } from "../values.ts";
+import { causeOf } from "../wording.ts";
 import { pageKeyOf } from "./editions.ts";
 import type { Answer, Naming } from "./graph.ts";
 import { traitsOf } from "./traits.ts";

@@ -3,7 +3,7 @@ import type { Call } from "../../base/call.ts";
 import { originOf } from "../../base/urls.ts";
 import { PageDownloader, type PageOutcome } from "../../http/pages.ts";
 import { type HttpServices, Visit } from "../../http/visit.ts";
-import type { Answer, SiteGraph, Target } from "./graph.ts";
+import type { Answer, LinkTarget, SiteGraph } from "./graph.ts";
 import { answerOfStranger } from "./live-site.ts";
 import { unjudgedWarnings } from "./page-audit.ts";
 import { Requests } from "./requests.ts";
@@ -35,7 +35,7 @@ export class OtherSites {
   }
 
   /** Where the site's links and entries end, if that is on another host. */
-  #targets(): Target[] {
+  #targets(): LinkTarget[] {
     const graph = this.#graph;
     return graph.needed().filter(({ address }) => !graph.naming.isOwn(address));
   }

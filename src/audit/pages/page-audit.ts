@@ -5,9 +5,9 @@ import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
 import type { Roots } from "../../sources/sitemaps/roots.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
+import type { Entry } from "../entries.ts";
 import type { Findings } from "../findings.ts";
-import type { Entry } from "../subjects.ts";
-import type { SiteGraph, Target } from "./graph.ts";
+import type { LinkTarget, SiteGraph } from "./graph.ts";
 
 export interface LinkOptions {
   checksExternal: boolean;
@@ -38,7 +38,7 @@ export interface PageAudit {
 }
 
 /** Lists an entry's page, and asks that its alternates load. */
-export function addEntry(graph: SiteGraph, { url, place, alternates, layout }: Entry): Target {
+export function addEntry(graph: SiteGraph, { url, place, alternates, layout }: Entry): LinkTarget {
   const page = graph.list(url, place);
   for (const [i, alternate] of alternates.entries()) {
     if (alternate && alternate !== url) graph.use(alternate, place.sitemap, layout.links[i].line);
@@ -54,7 +54,7 @@ export function judgeListed(graph: SiteGraph, findings: Findings): void {
 
 /** The HTML pages that were read, and the other listed URLs that got a verdict. */
 export function pagesChecked({ targets }: SiteGraph): number {
-  const hasVerdict = ({ answer }: Target): boolean =>
+  const hasVerdict = ({ answer }: LinkTarget): boolean =>
     answer !== undefined && answer.kind !== "unjudged" && answer.kind !== "excluded";
   return targets
     .values()
@@ -63,8 +63,8 @@ export function pagesChecked({ targets }: SiteGraph): number {
 }
 
 /** One warning for each cause that kept these targets from a verdict. `noun` is like "page". */
-export function unjudgedWarnings(targets: Iterable<Target>, noun: string, graph: SiteGraph): string[] {
-  const causeOf = ({ answer }: Target): string => (answer?.kind === "unjudged" ? answer.cause : "");
+export function unjudgedWarnings(targets: Iterable<LinkTarget>, noun: string, graph: SiteGraph): string[] {
+  const causeOf = ({ answer }: LinkTarget): string => (answer?.kind === "unjudged" ? answer.cause : "");
   return [...Map.groupBy(targets, causeOf)]
     .filter(([cause]) => cause !== "")
     .map(

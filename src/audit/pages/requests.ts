@@ -1,20 +1,20 @@
 // Gets an answer for each of some targets, a few at a time, over as many calls as that takes.
 import type { Call } from "../../base/call.ts";
 import type { PageOutcome } from "../../http/pages.ts";
-import type { SiteGraph, Target } from "./graph.ts";
+import type { LinkTarget, SiteGraph } from "./graph.ts";
 import { checkRequested, type LiveSite } from "./live-site.ts";
 
 export class Requests {
   readonly #atOnce: number;
   /** They outlast a call's deadline, so that no page is requested twice. */
-  readonly #underWay = new Map<Target, Promise<void>>();
+  readonly #underWay = new Map<LinkTarget, Promise<void>>();
 
   constructor(atOnce: number) {
     this.#atOnce = atOnce;
   }
 
   /** `ask` records the answer. Throws at the deadline, or if the site asks for a wait that outlasts it. */
-  async answer(targets: Target[], call: Call, ask: (target: Target) => Promise<void>): Promise<void> {
+  async answer(targets: LinkTarget[], call: Call, ask: (target: LinkTarget) => Promise<void>): Promise<void> {
     const waiting = targets.toReversed();
     const work = async (): Promise<void> => {
       for (let target = waiting.pop(); target; target = waiting.pop()) {
@@ -38,10 +38,10 @@ export interface Asking {
   /** Whether a redirect to this address of the site may be followed. By default all are. */
   mayFollow?(address: string): boolean;
   /** Whether the links of the page that answers are wanted. */
-  wantsLinksOf?(page: Target): boolean;
+  wantsLinksOf?(page: LinkTarget): boolean;
 }
 
-function recordChain(start: Target, got: PageOutcome, { site, graph, wantsLinksOf }: Asking): void {
+function recordChain(start: LinkTarget, got: PageOutcome, { site, graph, wantsLinksOf }: Asking): void {
   let target = start;
   for (const { url } of got.redirects) {
     graph.record(target, { kind: "redirect", to: url });
@@ -54,7 +54,7 @@ function recordChain(start: Target, got: PageOutcome, { site, graph, wantsLinksO
 }
 
 /** Requests one of the site's own addresses, and follows its redirects on the site. */
-export async function askSite(start: Target, asking: Asking): Promise<void> {
+export async function askSite(start: LinkTarget, asking: Asking): Promise<void> {
   const { site, graph, call, mayFollow } = asking;
   const follows = (next: string): boolean => {
     const address = site.addressOf(next);

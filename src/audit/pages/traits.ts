@@ -1,11 +1,12 @@
 // What a page tells a search engine about itself, in its headers and its HTML.
+
 import { detached } from "../../base/url-text.ts";
 import { shortened, withoutCredentials } from "../../base/urls.ts";
 import type { PageFacts, Wants } from "../../page/facts/index.ts";
 import { canonicalsOfHeader } from "../../page/facts/link-header.ts";
 import { forbids } from "../../page/facts/robots-rules.ts";
 import { normalForm } from "../../sitemap/location.ts";
-import { quoted } from "../values.ts";
+import { quoted } from "../wording.ts";
 import { Anchors } from "./anchors.ts";
 import { notFoundNotice } from "./not-found.ts";
 

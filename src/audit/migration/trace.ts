@@ -1,12 +1,13 @@
 // Follows one URL to its end, for `check`.
+
 import type { CheckedUrl } from "../../answers/check.ts";
 import { withoutCredentials } from "../../base/urls.ts";
 import type { PageDownloader, PageOutcome } from "../../http/pages.ts";
 import { type PageFacts, readFacts } from "../../page/facts/index.ts";
 import { withoutFragment } from "../../sources/links/tidy.ts";
-import { causeOf } from "../checks/files.ts";
-import { answerOfStranger } from "./live-site.ts";
-import { traitsOf } from "./traits.ts";
+import { answerOfStranger } from "../pages/live-site.ts";
+import { traitsOf } from "../pages/traits.ts";
+import { causeOf } from "../wording.ts";
 
 export interface Trace {
   record: CheckedUrl;

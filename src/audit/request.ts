@@ -1,0 +1,64 @@
+// What an audit is asked to do, from its arguments.
+import { ScoutError } from "../base/errors.ts";
+import { shortened } from "../base/urls.ts";
+import { parseTarget, type Target } from "../net/target.ts";
+import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
+import type { LinkOptions } from "./pages/page-audit.ts";
+import { RULES } from "./rules.ts";
+
+interface AuditArguments {
+  url: string;
+  check_pages?: number;
+  check_links?: boolean;
+  check_external?: boolean;
+  max_pages?: number;
+  rules?: { include?: string[]; exclude?: string[] };
+  stands_for?: string;
+  ignore?: string[];
+  code?: string;
+  fail_on?: string[];
+}
+
+export interface AuditRequest extends LinkOptions {
+  target: Target;
+  isLocal: boolean;
+  /** The production address. Only a folder has use for its path. */
+  standsFor: string | undefined;
+  /** How many listed pages to request. */
+  sampled: number;
+  checksLinks: boolean;
+  ignored: string[];
+  /** The one code whose occurrences are wanted. */
+  code: string | undefined;
+}
+
+function checkCodes(argument: string, given: string[] = [], others: string[] = []): void {
+  const known = [...others, ...RULES.map(({ code }) => code)];
+  const unknown = given.find((code) => !known.includes(code));
+  if (unknown === undefined) return;
+  const message = `${argument}: "${shortened(unknown, 60)}" is not a code. Give one of ${known.join(", ")}.`;
+  throw new ScoutError("INVALID_INPUT", message, { reason: "bad_argument" });
+}
+
+function matcherOf(patterns: string[] = []): UrlMatcher | undefined {
+  return patterns.length > 0 ? compilePatterns(patterns) : undefined;
+}
+
+export function requestOf(args: AuditArguments, localFile: string | undefined): AuditRequest {
+  checkCodes("ignore", args.ignore);
+  checkCodes("code", args.code ? [args.code] : []);
+  checkCodes("fail_on", args.fail_on, ["warning", "error"]);
+  return {
+    target: localFile === undefined ? parseTarget(args.url) : { url: localFile },
+    isLocal: localFile !== undefined,
+    standsFor: args.stands_for && parseTarget(args.stands_for).url,
+    sampled: args.check_pages ?? 0,
+    checksLinks: Boolean(args.check_links || args.check_external),
+    checksExternal: args.check_external ?? false,
+    maxPages: args.max_pages,
+    include: matcherOf(args.rules?.include),
+    exclude: matcherOf(args.rules?.exclude),
+    ignored: args.ignore ?? [],
+    code: args.code,
+  };
+}
