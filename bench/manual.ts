@@ -23,8 +23,8 @@ export class Manual {
   constructor(pages: number) {
     this.paths = Array.from({ length: pages }, (_, page) => pathOf(page));
     const item = (path: string): string =>
-      `<li class="tree-item tree-item--closed" data-label="${this.#words(24)}"><span class="tree-icon" aria-hidden="true"></span>` +
-      `<span class="tree-row"><a class="tree-link tree-link--internal" href="${path}">${this.#words(3)}</a></span></li>\n`;
+      `<li class="tree-item tree-item--closed" data-label="${this.words(24)}"><span class="tree-icon" aria-hidden="true"></span>` +
+      `<span class="tree-row"><a class="tree-link tree-link--internal" href="${path}">${this.words(3)}</a></span></li>\n`;
     this.#menu = `<nav><ul>${this.paths.slice(0, MENU_LINKS).map(item).join("")}</ul></nav>`;
     this.#contents = this.paths.map((_, page) => this.#content(page));
   }
@@ -34,20 +34,20 @@ export class Manual {
   }
 
   question(): string {
-    return `How do I ${this.#words(6)}?`;
+    return `How do I ${this.words(6)}?`;
   }
 
   /** By Zipf's law: a word's frequency is inverse to its rank. */
-  #words(count: number): string {
+  words(count: number): string {
     const next = (): string => wordAt(Math.floor(VOCABULARY ** (this.#random.below(1e6) / 1e6)) - 1);
     return Array.from({ length: count }, next).join(" ");
   }
 
   #content(page: number): string {
-    const link = (path: string): string => `<a href="${path}">${this.#words(2)}</a>`;
+    const link = (path: string): string => `<a href="${path}">${this.words(2)}</a>`;
     const section = (_: unknown, place: number): string =>
-      `<section id="part-${place}"><h2>${this.#words(3)}</h2><p>${this.#words(60)}. ${link(pathOf(this.#random.below(this.paths.length)))}</p>` +
-      `<p>${this.#words(50)}.</p><pre><code>${this.#words(2).replace(" ", "_")}(${this.#words(20)})</code></pre></section>`;
+      `<section id="part-${place}"><h2>${this.words(3)}</h2><p>${this.words(60)}. ${link(pathOf(this.#random.below(this.paths.length)))}</p>` +
+      `<p>${this.words(50)}.</p><pre><code>${this.words(2).replace(" ", "_")}(${this.words(20)})</code></pre></section>`;
     const children = this.paths.slice(page * CHILDREN + 1, (page + 1) * CHILDREN + 1).map(link);
     return `<h1>${wordAt(page)}</h1>${Array.from({ length: 5 }, section).join("")}<p>${children.join(", ")}</p>`;
   }

@@ -5,12 +5,14 @@ import { benchChanges } from "./changes.ts";
 import { benchAudit, benchCommands, benchOtherText, benchPeers } from "./commands.ts";
 import { benchCrawl } from "./crawl.ts";
 import { benchFolder } from "./folder.ts";
+import { benchPages } from "./pages.ts";
 import { benchParsers } from "./parsers.ts";
 import { benchLatency, benchSecondSearch, benchStart } from "./server.ts";
 import { benchThreshold } from "./threshold.ts";
 
 const PARTS: Record<string, () => Promise<void>> = {
   parsers: benchParsers,
+  pages: benchPages,
   commands: benchCommands,
   audit: benchAudit,
   crawl: benchCrawl,

@@ -41,7 +41,8 @@ export class Addresses {
 
   #joined(href: string): string | undefined {
     const origin = this.#origin;
-    let [start, rest] = [this.#directory, href];
+    let start = this.#directory;
+    let rest = href;
     if (href[0] === "#") start = this.base;
     else if (href[0] === "/" && href[1] !== "/") start = origin;
     else if (href[origin.length] === "/" && href.startsWith(origin))

@@ -49,8 +49,8 @@ export class Element {
   idTopics = 0;
   /** It stays in the tree, for its anchors, but is no part of the text. */
   isDropped = false;
-  /** It is out of sight until a reader opens it. */
-  isFolded = false;
+  /** It is out of sight, but has prose that a click may unfold. */
+  isHidden = false;
   /** Visible characters in its own text nodes. */
   ownText = 0;
   /** As `measure` last found them: the characters in the subtree, those in links and in code blocks, and `Holds` bits. */
@@ -167,7 +167,9 @@ export function visibleLength(text: string, start = 0, end = text.length): numbe
 
 /** Brings the sizes of a subtree up to date. Of a dropped element, only its anchors count. */
 export function measure(element: Element): void {
-  let [text, linkText, codeText] = [element.ownText, 0, 0];
+  let text = element.ownText;
+  let linkText = 0;
+  let codeText = 0;
   let holds = element.kind | (element.anchor === undefined ? 0 : Holds.anchor);
   for (const child of element.children) {
     if (typeof child === "string") continue;
@@ -201,6 +203,7 @@ function rawTextOf(element: Element): string {
 const ODD_SPACE = /\s\s|[^\S ]|[\u200b\u00ad\0]/;
 
 export function collapseSpace(text: string): string {
+  if (text === "\n") return " ";
   return ODD_SPACE.test(text) ? text.replace(/[\u200b\u00ad\0]/g, "").replace(/\s{2,}|[^\S ]/g, " ") : text;
 }
 

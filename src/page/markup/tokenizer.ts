@@ -56,7 +56,7 @@ function nameEnd(html: string, from: number, stop: number): number {
   return at;
 }
 
-function afterSpace(html: string, from: number): number {
+export function afterSpace(html: string, from: number): number {
   let at = from;
   while (at < html.length && html.charCodeAt(at) <= SPACE) at++;
   return at;

@@ -3,7 +3,7 @@
 
 import { Element, Holds, measure } from "./element.ts";
 import { decodeText, nameSet, type Tag } from "./tag.ts";
-import type { TokenReader } from "./tokenizer.ts";
+import { afterSpace, type TokenReader } from "./tokenizer.ts";
 
 /** An element nested deeper is left empty, with its content after it. */
 export const MAX_DEPTH = 200;
@@ -38,12 +38,14 @@ export class TreeBuilder implements TokenReader {
   /** The page's scripts that hold JSON. */
   readonly data: string[] = [];
   isFlattened = false;
+  blockCount = 0;
   readonly #html: string;
   #current = this.#body;
   #hasBodyTag = false;
   #depth = 0;
   #count = 0;
   #openLinks = 0;
+  #openCode = 0;
   /** Shapes hold no text, and get no elements. */
   #drawing: Element | undefined;
 
@@ -78,7 +80,7 @@ export class TreeBuilder implements TokenReader {
     const body = new Element("body", tag);
     for (const child of this.#body.children) body.append(child);
     this.#body = this.#current = body;
-    this.#depth = this.#openLinks = 0;
+    this.#depth = this.#openLinks = this.#openCode = 0;
     this.#drawing = undefined;
   }
 
@@ -89,6 +91,7 @@ export class TreeBuilder implements TokenReader {
       if (element.isBlock || element.name === "br") this.#current.children.push(LINE_BREAK);
       return;
     }
+    if (element.isBlock) this.blockCount++;
     this.#endImplied(element);
     this.#current.append(element);
     if (tag.rawText && element.name !== "iframe")
@@ -97,6 +100,7 @@ export class TreeBuilder implements TokenReader {
     this.#current = element;
     this.#depth++;
     if (element.name === "a") this.#openLinks++;
+    else if (element.name === "pre" || element.name === "code") this.#openCode++;
     else if (element.name === "svg") this.#drawing = element;
     else if (element.name === "foreignobject") this.#drawing = undefined;
   }
@@ -117,7 +121,11 @@ export class TreeBuilder implements TokenReader {
   }
 
   text(start: number, end: number): void {
-    if (this.#current !== this.#drawing) this.#current.append(decodeText(this.#html.slice(start, end)));
+    if (this.#current === this.#drawing) return;
+    // Half of the text nodes only indent the markup.
+    const isIndent = !this.#openCode && this.#html[start] === "\n" && afterSpace(this.#html, start) >= end;
+    if (isIndent) this.#current.children.push("\n");
+    else this.#current.append(decodeText(this.#html.slice(start, end)));
   }
 
   /** React ends what stands in for a part that is still loading with this comment. */
@@ -154,6 +162,7 @@ export class TreeBuilder implements TokenReader {
   #pop(): void {
     const { name, parent } = this.#current;
     if (name === "a") this.#openLinks--;
+    else if (name === "pre" || name === "code") this.#openCode--;
     else if (name === "svg" || name === "foreignobject") {
       const outer = this.#current.within((element) => element.name === "svg" || element.name === "foreignobject");
       this.#drawing = outer?.name === "svg" ? outer : undefined;

@@ -11,6 +11,12 @@ export interface Block {
   inControls: number;
 }
 
+const PARAGRAPH_LENGTH = 100;
+
+export function isParagraph({ length, linked }: Block): boolean {
+  return length > PARAGRAPH_LENGTH && linked < length / 3;
+}
+
 /** An inline element around blocks, such as the link around a card, counts as a block itself. */
 export function isContainer({ holds }: Element): boolean {
   return (holds & Holds.block) !== 0;

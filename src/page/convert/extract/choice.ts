@@ -2,9 +2,10 @@
 
 import type { Element } from "../../markup/element.ts";
 import { nameSet } from "../../markup/tag.ts";
-import type { Block } from "./blocks.ts";
+import { type Block, isParagraph } from "./blocks.ts";
 import { isStory } from "./kinds.ts";
 import { type Layout, meansBy } from "./layout.ts";
+import { summing } from "./model/columns.ts";
 import { hasPrice } from "./model/wording.ts";
 
 /** How far past the break-even chance a block must be, by where it stands. A story's clutter is seldom marked. */
@@ -13,6 +14,7 @@ const STRICTNESS = { story: 1.35, region: 0.65, outside: 1.4 };
 const PATTERN_WEIGHT = 0.3;
 /** Below this chance, no rule saves a block. */
 const HOPELESS = 0.1;
+const AMID_SHARE = 0.02;
 const SENTENCE_LENGTH = 40;
 const COMPOUNDS = nameSet("ul ol li dl dd blockquote table tbody thead tr td");
 
@@ -47,6 +49,19 @@ const inFlow: Rule = ({ blocks }, kept) => {
   });
 };
 
+/** A paragraph with kept text on either side, unless it repeats another. */
+const amidContent: Rule = ({ blocks }, kept) => {
+  const keptText = summing(blocks.map(({ length }, row) => (kept[row] ? length : 0)));
+  const margin = keptText(0, blocks.length) * AMID_SHARE;
+  const seen = new Set(blocks.filter((_, row) => kept[row]).map(({ text }) => text));
+  return blocks.map((block, row) => {
+    const isAmid = Math.min(keptText(0, row), keptText(row, blocks.length)) > margin;
+    const isNew = isAmid && block.element.name === "p" && isParagraph(block) && !seen.has(block.text);
+    if (isNew) seen.add(block.text);
+    return isNew;
+  });
+};
+
 /** One more reply in a thread, or entry in a list. */
 const likeTheKept: Rule = ({ blocks, patterns }, kept) =>
   meansBy(patterns, blocks, kept.map(Number)).map((share) => share > 0.4);
@@ -72,7 +87,7 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
   const keep = (isWanted: (row: number) => boolean): void => {
     for (let row = blocks.length - 1; row >= 0; row--) kept[row] ||= isMarked[row] && isWanted(row);
   };
-  for (const rule of [inFlow, likeTheKept]) {
+  for (const rule of [inFlow, likeTheKept, amidContent]) {
     const belongs = rule(layout, kept);
     keep((row) => belongs[row] && chances[row] > HOPELESS);
   }

@@ -24,6 +24,8 @@ const CONTROL_LABEL =
   /^(?:on this page|in this article|table of contents|skip to (?:main )?content|(?:was|is) this (?:page |article )?helpful\??|edit (?:this page|on github)|copy (?:page|code|code block|link|item path|to clipboard)|copied!|toggle word wrap|expand description|back to top|advertisement)$/i;
 const CONTENTS_LABEL = /^(?:on this page|in this (?:article|page|guide)|(?:table of )?contents):?$/i;
 const PAGING_LABEL = /^\W*(?:next|previous|prev|up next)(?: (?:page|lesson|chapter|post|article))?\W*$/i;
+/** What has more of its text in links than this is a menu, if it stands where menus do. */
+export const MENU_LINK_SHARE = 0.95;
 const SHORT_TEXT = 300;
 const LABEL_TEXT = 30;
 /** Text runs through these, so their names describe a subject, not a part of the page. */
@@ -46,7 +48,7 @@ function isPager(element: Element): boolean {
   const { name, text, linkText } = element;
   if (text >= SHORT_TEXT || !linkText || (name !== "p" && name !== "table")) return false;
   if (!element.find(isPagingLink) || element.find((inner) => /^(?:h1|h2|p)$/.test(inner.name))) return false;
-  return element.findAll(({ href }) => href).length > 1;
+  return name === "table" || element.findAll(({ href }) => href).length > 1;
 }
 
 /** A card that leads to the next page, with a word on what is there. */
@@ -57,33 +59,33 @@ function isPagingCard(element: Element): boolean {
   return label !== undefined && PAGING_LABEL.test(textOf(label));
 }
 
-/** A box of links to the page's own sections, under a label that says so. */
-function isOwnContents(element: Element): boolean {
-  const { text, linkText, isBlock } = element;
-  if (!isBlock || !linkText || text - linkText > LABEL_TEXT || text === linkText) return false;
-  const label = element.find(({ ownText }) => ownText);
-  return (
-    label !== undefined &&
-    CONTENTS_LABEL.test(textOf(label)) &&
-    !element.find(({ href }) => href && !href.startsWith("#"))
-  );
+function isContentsLabel(element: Element | undefined): boolean {
+  return element !== undefined && element.text < LABEL_TEXT && CONTENTS_LABEL.test(textOf(element));
+}
+
+/** Links to the page's own sections, with a label that says so in their box or before it. */
+function isOwnContents(element: Element, before: Element | undefined): boolean {
+  const { linkText, prose, isBlock } = element;
+  if (!isBlock || !linkText || prose > LABEL_TEXT) return false;
+  const isLabelled = isContentsLabel(prose ? element.find(({ ownText }) => ownText) : before);
+  return isLabelled && !element.find(({ href }) => href && !href.startsWith("#"));
 }
 
 /** The contents of a book or chapter, as opposed to those of this page, are what its opening page is for. */
-function isChapterList(element: Element, root: Element): boolean {
-  if (element.name !== "div" || element.text < root.text / 4) return false;
-  if (!/(?:^|\s)(?:toc|contents)(?:\s|$)/.test(`${element.classes} ${element.anchor}`)) return false;
-  const siblings = element.parent?.elements ?? [];
-  const before = siblings[siblings.indexOf(element) - 1];
-  const followsOpening = before?.name === "p" || (before?.holds & Holds.heading && !(before.holds & Holds.paragraph));
-  return Boolean(followsOpening) && !element.find(({ href }) => href?.startsWith("#"));
+function isChapterList(element: Element, before: Element | undefined, root: Element): boolean {
+  if (element.name !== "div" || !((element.topics | element.idTopics) & Topic.contents)) return false;
+  const hrefs = element.findAll(({ href }) => href).map(({ href }) => href as string);
+  if (hrefs.every((href) => href.includes("#")) || hrefs.some((href) => href.startsWith("#"))) return false;
+  const followsOpening =
+    before?.name === "p" || (before && (before.holds & (Holds.heading | Holds.paragraph)) === Holds.heading);
+  return followsOpening || element.text > root.text * 0.9;
 }
 
 function isFurniture(element: Element, root: Element, isInText: boolean): boolean {
   const { name, text, linkText, holds, topics } = element;
-  if (isNavigation(element) || isPager(element) || isPagingCard(element) || isOwnContents(element)) return true;
+  if (element.isHidden || isNavigation(element) || isPager(element) || isPagingCard(element)) return true;
   if (PROSE.has(name)) return false;
-  if (name === "button" && /^copy\b/i.test(textOf(element))) return true;
+  if ((name === "button" || name.endsWith("tooltip")) && /^copy\b/i.test(textOf(element))) return true;
   if (
     !isInText &&
     !element.isHeading &&
@@ -127,12 +129,22 @@ function isFurniture(element: Element, root: Element, isInText: boolean): boolea
 
 export function findFurniture(root: Element): Element[] {
   const found: Element[] = [];
+  let isAboveHeadline = root.name === "body" && (root.holds & Holds.h1) !== 0;
+  const isMenu = ({ name, linkText, text }: Element): boolean =>
+    isAboveHeadline && name === "ul" && linkText > text * MENU_LINK_SHARE;
   const visit = (parent: Element, isInText: boolean): void => {
+    let previous: Element | undefined;
     for (const element of parent.children) {
-      if (typeof element === "string" || element.isDropped || element.name === "pre" || isChapterList(element, root))
-        continue;
+      if (typeof element === "string" || element.isDropped) continue;
+      const before = previous;
+      previous = element;
+      if (element.name === "pre" || isChapterList(element, before, root)) continue;
       const isPrecious = element.codeText > 0 || element.prose > Math.max(root.prose / 2, SHORT_TEXT);
-      if (!isPrecious && isFurniture(element, root, isInText)) found.push(element);
+      const isContents = !isPrecious && isOwnContents(element, before);
+      const isFound = !isPrecious && (isContents || isMenu(element) || isFurniture(element, root, isInText));
+      if (element.name === "h1" || (isFound && element.holds & Holds.h1)) isAboveHeadline = false;
+      if (isContents && before && !element.prose) found.push(before);
+      if (isFound) found.push(element);
       else visit(element, isInText || TEXT_BLOCKS.has(element.name) || (element.name === "li" && element.ownText > 0));
     }
   };

@@ -5,7 +5,8 @@ import type { ParsedPage } from "../html/parse.ts";
 
 const SCHEMA_TYPE = /"@type"\s*:\s*\[?\s*"(\w+)"/g;
 const DOCS_GENERATOR = /doc|sphinx|starlight|vitepress|vuepress|book|antora|mintlify|nextra|wiki/i;
-const MANUAL_SIGNS = 2;
+/** A blog may show a little code, so a page with a date must have many more signs. */
+const MANUAL_SIGNS = { undated: 2, dated: 30 };
 
 export interface Claims {
   meta: Map<string, string>;
@@ -43,14 +44,16 @@ function signOfManual({ name, anchor, href, parent }: Element): number {
 
 export function isManual(claims: Claims, region: Element): boolean {
   if (DOCS_GENERATOR.test(claims.meta.get("generator") ?? "")) return true;
-  if (isDated(claims) || isThread(claims)) return false;
+  if (isThread(claims)) return false;
+  if (region.codeText > region.text / 2) return true;
+  const needed = isDated(claims) ? MANUAL_SIGNS.dated : MANUAL_SIGNS.undated;
   let signs = 0;
   const isEnough = (element: Element): boolean => {
     signs += signOfManual(element);
     // A heading's permalink has been dropped by now.
     if (element.isHeading)
       signs += Number(element.children.some((link) => typeof link !== "string" && link.isDropped && link.href));
-    return signs >= MANUAL_SIGNS;
+    return signs >= needed;
   };
   return region.find(isEnough) !== undefined;
 }

@@ -15,6 +15,10 @@ export function prune({ body, blocks }: Layout, kept: boolean[]): Element {
   // Pictures and frames have no text to judge. They stay in a part that is mostly content, even if their captions go.
   const visit = (parent: Element, isAmongContent: boolean): void => {
     const losesText = unwanted.has(parent);
+    if (parent.name === "pre") {
+      parent.isDropped = losesText;
+      return;
+    }
     if (losesText)
       [parent.children, parent.ownText] = [parent.children.filter((child) => typeof child !== "string"), 0];
     for (const child of parent.elements) {

@@ -2,7 +2,7 @@
 
 import { type Element, Holds, measure, textOf } from "../../markup/element.ts";
 import { Topic } from "../html/class-names.ts";
-import { findFurniture } from "./furniture.ts";
+import { findFurniture, MENU_LINK_SHARE } from "./furniture.ts";
 
 /** A main landmark with less of the page's prose than this is misplaced. */
 const MAIN_SHARE = 0.2;
@@ -10,8 +10,6 @@ const MAIN_SHARE = 0.2;
 const PROSE_SHARE = 0.8;
 const TITLED_ARTICLE_SHARE = 0.6;
 const TEXT_SHARE = 0.4;
-/** A column with more of its text in links than this is a menu, even if it is styled like the content. */
-const MENU_LINK_SHARE = 0.95;
 const SHORT_TEXT = 200;
 const MAX_TRAIL_LENGTH = 60;
 const CLOSING = Topic.footer | Topic.pageTools | Topic.pager;

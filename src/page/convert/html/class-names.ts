@@ -19,7 +19,7 @@ const [Style, STYLES] = bitsFor({
   iconFont:
     "material-icons material-icons-outlined material-icons-round material-symbols-outlined material-symbols-rounded",
   forScreenReaders: `sr-only visually-hidden visuallyhidden u-visually-hidden screen-reader-text screen-reader-only
-    show-for-sr element-invisible a-offscreen`,
+    show-for-sr element-invisible`,
   lineNumber: "lineno linenos line-number linenumber ln lnt gutter rouge-gutter hljs-ln-numbers",
   line: "line token-line code-line",
   languageLabel: "lang language-id language-name example-header",
@@ -92,24 +92,26 @@ export interface Meaning {
   topics: number;
 }
 
-/** Reads the names of one page, which repeats most of them many times. */
-export class Names {
-  readonly #known = new Map<string, Meaning>();
+/** A site's pages repeat the same few names thousands of times. */
+const KNOWN = new Map<string, Meaning>();
+const MAX_KNOWN = 10_000;
+const MAX_KNOWN_LENGTH = 500;
 
-  meaningOf(names: string): Meaning {
-    let meaning = this.#known.get(names);
-    if (meaning) return meaning;
-    const parts = names.split(/\s+/);
-    meaning = { styles: 0, topics: 0 };
-    if (parts.length === 1) meaning = { styles: STYLES.get(names.toLowerCase()) ?? 0, topics: topicsOfName(names) };
-    else {
-      for (const name of parts) {
-        const { styles, topics } = this.meaningOf(name);
-        meaning.styles |= styles;
-        meaning.topics |= topics;
-      }
+/** `names` is the value of a `class` or an `id`. */
+export function meaningOf(names: string): Meaning {
+  let meaning = KNOWN.get(names);
+  if (meaning) return meaning;
+  meaning = { styles: 0, topics: 0 };
+  if (!/\s/.test(names)) meaning = { styles: STYLES.get(names.toLowerCase()) ?? 0, topics: topicsOfName(names) };
+  else {
+    for (const name of names.split(/\s+/)) {
+      const { styles, topics } = meaningOf(name);
+      meaning.styles |= styles;
+      meaning.topics |= topics;
     }
-    this.#known.set(names, meaning);
-    return meaning;
   }
+  if (KNOWN.size >= MAX_KNOWN) KNOWN.clear();
+  // The key is a copy, since a slice would keep its whole page in memory.
+  if (names.length <= MAX_KNOWN_LENGTH) KNOWN.set(Buffer.from(names).toString(), meaning);
+  return meaning;
 }

@@ -29,7 +29,7 @@ const WARNINGS = {
 
 function leftOutWarning(length: number): string {
   const amount = Number(length.toPrecision(2)).toLocaleString("en");
-  return `About ${amount} characters of other prose, such as comments or teasers, were left out. Ask for the page with whole: true to get all its text.`;
+  return `About ${amount} characters of other text, such as comments, teasers or lists, were left out. Ask for the page with whole: true to get all its text.`;
 }
 
 /** Says where the content is, when the page only stands in for it. */
@@ -62,8 +62,8 @@ export function readHtml(html: string, source: PageSource): Reading {
   const facts = page.reader.facts();
   const { title, documentTitle = "" } = facts.signals;
   tidy(page.body);
-  let { region, proseLeftOut } = isWhole ? { region: page.body, proseLeftOut: 0 } : mainContent(page, documentTitle);
-  const warnings = proseLeftOut ? [leftOutWarning(proseLeftOut)] : [];
+  let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);
+  const warnings = leftOut ? [leftOutWarning(leftOut)] : [];
   const embedded = embeddedBody(region, page.data, url);
   if (embedded instanceof Element) {
     region = Element.of("body", region, embedded);

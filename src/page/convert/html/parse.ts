@@ -9,6 +9,7 @@ export interface ParsedPage {
   reader: FactsReader;
   /** The text of its scripts that hold JSON. */
   data: string[];
+  blockCount: number;
   isFlattened: boolean;
 }
 
@@ -30,5 +31,6 @@ export function parsePage(html: string, url: string, wants: Wants): ParsedPage {
     },
     comment: (start) => builder.comment(start),
   });
-  return { body: builder.finish(), reader, data: builder.data, isFlattened: builder.isFlattened };
+  const { data, blockCount, isFlattened } = builder;
+  return { body: builder.finish(), reader, data, blockCount, isFlattened };
 }

@@ -29,7 +29,8 @@ function fillSlots(parent: Element, parts: Map<string | undefined, Element>, dep
 }
 
 export function placeStreamedParts(body: Element): void {
-  const parts = body.findAll((part) => part.anchor?.includes("S:") && part.attribute("hidden") !== undefined);
+  const outermost = body.elements.flatMap((child) => [child, ...child.elements]);
+  const parts = outermost.filter((part) => part.anchor?.includes("S:") && part.attribute("hidden") !== undefined);
   if (!parts.length) return;
   fillSlots(body, new Map(parts.map((part) => [part.anchor, part])), 0);
   measure(body);

@@ -6,6 +6,8 @@ import { Style } from "./class-names.ts";
 /** An element with more children is no group of tabs, and searching it for each of them would take long. */
 const MAX_GROUP_CHILDREN = 200;
 
+const MAX_LIST_LENGTH = 2000;
+
 function isPanel({ role, styles, isBlock }: Element): boolean {
   return role === "tabpanel" || ((styles & Style.tabPanel) !== 0 && isBlock && role !== "tab");
 }
@@ -14,17 +16,14 @@ function isList({ role, styles }: Element): boolean {
   return role === "tablist" || (styles & Style.tabList) !== 0;
 }
 
-/** Tabs that work without scripts are radio buttons, then their labels, then the panels. */
-function isLabelRow({ name, children, parent }: Element): boolean {
-  const first = children.length > 1 && name === "div" ? children.find((child) => typeof child !== "string") : undefined;
-  return (
-    first?.name === "label" &&
-    parent?.children.slice(0, 3).some((node) => typeof node !== "string" && node.name === "input") === true
-  );
+/** Tabs that work without scripts start with radio buttons. */
+function isRadioGroup({ children }: Element): boolean {
+  const first = typeof children[0] === "string" ? children[1] : children[0];
+  return typeof first === "object" && first.name === "input" && first.attribute("type") === "radio";
 }
 
 export function isTabPart(element: Element): boolean {
-  return isPanel(element) || isList(element) || isLabelRow(element);
+  return isPanel(element) || isList(element) || isRadioGroup(element);
 }
 
 function childrenOfGroup(group: Element | undefined): Element[] {
@@ -56,11 +55,22 @@ function putLabel(panel: Element, label: string): void {
   if (panel.text && label) panel.prepend(Element.of("p", Element.of("b", label)));
 }
 
+/** The labels and the panels stand among the buttons, or each kind in a box of its own. */
+function labelRadioPanels(group: Element): void {
+  const parts = childrenOfGroup(group).filter(({ name }) => name !== "input");
+  const isLabel = ({ name }: Element): boolean => name === "label";
+  const members = parts.length === 2 && !isLabel(parts[0]) ? parts.flatMap(childrenOfGroup) : parts;
+  const [labels, panels] = [members.filter(isLabel), members.filter((member) => !isLabel(member))];
+  if (labels.length < 2 || labels.length !== panels.length || !panels.every(({ isBlock, text }) => isBlock && text))
+    return;
+  labels.forEach((label, index) => {
+    putLabel(panels[index], labelOf(label));
+    label.isDropped = true;
+  });
+}
+
 function tabsAndPanels(list: Element, panelsById: Map<string | undefined, Element[]>): [Element[], Element[]] {
-  if (!isList(list)) {
-    const siblings = childrenOfGroup(list.parent);
-    return [list.elements, childrenOfGroup(siblings[siblings.indexOf(list) + 1])];
-  }
+  if (list.text > MAX_LIST_LENGTH) return [[], []];
   const marked = list.findAll(({ role }) => role === "tab");
   const tabs = marked.length ? marked : list.findAll(({ name }) => name === "a" || name === "button");
   const named = tabs.map((tab) => panelsById.get(tab.attribute("aria-controls") ?? tab.href?.slice(1) ?? "") ?? []);
@@ -71,7 +81,8 @@ function tabsAndPanels(list: Element, panelsById: Map<string | undefined, Elemen
 export function labelPanels(parts: Element[]): void {
   const unlabelled = new Set(parts.filter(isPanel));
   const panelsById = Map.groupBy(unlabelled, ({ anchor }) => anchor);
-  for (const list of parts.filter((part) => !isPanel(part))) {
+  for (const group of parts.filter(isRadioGroup)) labelRadioPanels(group);
+  for (const list of parts.filter(isList)) {
     const [tabs, panels] = tabsAndPanels(list, panelsById);
     // An accordion has its panels inside the list, each already under its label.
     if (!panels.length || panels.length !== tabs.length || panels[0].isInside(list)) continue;

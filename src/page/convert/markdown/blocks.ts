@@ -117,7 +117,7 @@ const list: Rule = (element, writer) => {
   const first =
     numberIn(element, "start") ?? (isReversed ? element.elements.filter(({ name }) => name === "li").length : 1);
   writer.numbering = element.name === "ol" ? { next: first, step: isReversed ? -1 : 1 } : undefined;
-  if (element.parent?.name === "li")
+  if (element.parent?.name === "li" || element.parent?.name === "span")
     writer.output.pendingGap = writer.output.length === writer.itemStart ? writer.output.pendingGap : Gap.line;
   else writer.startBlock();
   writer.writeChildren(element);

@@ -37,8 +37,9 @@ const hyperlink: Rule = (element, writer) => {
 
 function emphasis(mark: string): Rule {
   return (element, writer) => {
-    // Emphasis on each parameter of a term would bury it in stars.
-    const isPointless = (writer.part && mark !== "~~") || element.holds & Holds.heading;
+    // Emphasis on each parameter of a term would bury it in stars, and code stands out as it is.
+    const isCode = element.children.length === 1 && (element.children[0] as Element).name === "code";
+    const isPointless = ((writer.part || isCode) && mark !== "~~") || element.holds & Holds.heading;
     const isStarted = !isPointless && writer.output.startSpan(mark);
     writer.writeChildren(element);
     if (isStarted) writer.output.endSpan();

@@ -27,6 +27,7 @@ export class Outline {
   readonly #parts: Part[] = [];
   readonly #anchors: Anchor[] = [];
   #heading: Part | undefined;
+  #settled = 0;
 
   get anchorCount(): number {
     return this.#anchors.length;
@@ -40,7 +41,12 @@ export class Outline {
 
   /** The index of the first of the last anchors, which no text has followed so far. */
   firstWaiting(): number {
-    return this.#anchors.findLastIndex(({ start, namesPart }) => start >= 0 || namesPart) + 1;
+    while (this.#settled < this.#anchors.length) {
+      const { start, namesPart } = this.#anchors[this.#settled];
+      if (start < 0 && !namesPart) break;
+      this.#settled++;
+    }
+    return this.#settled;
   }
 
   /** Gives a part the anchors from `firstAnchor` on. Of them, the first of `preferred` is its address, or else the last. */

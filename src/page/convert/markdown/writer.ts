@@ -20,8 +20,8 @@ const RULES = new Map(
 const TITLE_REACH = 2000;
 /** A dropped element with more text is a part of the page, and its anchors do not name what follows it. */
 const MAX_PASSED_OVER_TEXT = 30;
-const ENDS_WORD = /[\p{Ll}\d%.:)]$/u;
-const STARTS_WORD = /^[\p{Lu}$£€]/u;
+const ENDS_WORD = /(?:[\p{Ll}\d%]| \S+[.:)])$/u;
+const STARTS_WORD = /^(?:[\p{Lu}$£€]|\d.)/u;
 
 export interface WriterOptions extends Wanted {
   addresses: Addresses;
@@ -101,8 +101,7 @@ export class Writer {
     const spaced = collapseSpace(source);
     const words = spaced.trim();
     // Often only a style sheet parts two labels.
-    const startsLabel =
-      this.#isAtSeam && !output.pendingGap && STARTS_WORD.test(words) && ENDS_WORD.test(output.lastPiece.slice(-1));
+    const startsLabel = this.#isAtSeam && STARTS_WORD.test(words) && ENDS_WORD.test(output.lastPiece.slice(-30));
     this.#isAtSeam = false;
     if (startsLabel || spaced.startsWith(" ")) output.gap(Gap.space);
     if (!words) return;

@@ -21,7 +21,7 @@ function ancestryColumns({ blocks, body }: Layout): Columns {
   const column = (): Float32Array => new Float32Array(blocks.length);
   const byTopic = Object.keys(Topic).map(column);
   const byLandmark = new Map(LANDMARKS.map((name) => [name, column()]));
-  const [isFolded, depth] = [column(), column()];
+  const [isHidden, depth] = [column(), column()];
   blocks.forEach(({ element }, row) => {
     let seen = 0;
     for (let outer = element; outer.parent; outer = outer.parent) {
@@ -31,14 +31,14 @@ function ancestryColumns({ blocks, body }: Layout): Columns {
       seen |= fresh;
       const landmark = byLandmark.get((outer.role && NAME_OF_ROLE.get(outer.role)) || outer.name);
       if (landmark) landmark[row] ||= size;
-      if (outer.isFolded) isFolded[row] = 1;
+      if (outer.isHidden) isHidden[row] = 1;
       depth[row]++;
     }
   });
   return {
     ...Object.fromEntries(Object.keys(Topic).map((name, index) => [`named ${name}`, byTopic[index]])),
     ...Object.fromEntries(Array.from(byLandmark, ([name, values]) => [`in ${name}`, values])),
-    isFolded,
+    isHidden,
     depth,
   };
 }
