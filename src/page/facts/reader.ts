@@ -11,11 +11,19 @@ const NOFOLLOW = /\bnofollow\b/i;
 const WORD_PARTS = nameSet("b i em strong wbr mark sub sup code");
 
 interface FoundLink {
-  tag: Tag;
+  element: string;
+  start: number;
+  isNofollow: boolean;
   href: string;
   text: string;
   /** For a link without text, the label of its picture. */
   spareLabel?: string;
+}
+
+function foundIn(tag: Tag, href: string, spareLabel?: string): FoundLink {
+  const relations = tag.attribute("rel");
+  const isNofollow = relations !== undefined && NOFOLLOW.test(relations);
+  return { element: tag.name, start: tag.start, isNofollow, href, text: "", spareLabel };
 }
 
 function labelOf(tag: Tag): string | undefined {
@@ -85,7 +93,7 @@ export class FactsReader implements TokenReader {
         this.head.addMeta(tag, this.#text.isInNoscript);
         break;
       case "link":
-        this.head.links.push(tag);
+        if (tag.attribute("rel")) this.head.links.push(tag);
         if (this.#wants.resources && RESOURCE_RELATION.test(tag.attribute("rel") ?? "")) this.#addResource(tag, "href");
         break;
       case "base":
@@ -108,14 +116,14 @@ export class FactsReader implements TokenReader {
   #addLink(tag: Tag, attribute: string): void {
     const href = this.#wants.links ? tag.attribute(attribute) : undefined;
     if (href === undefined || (!href && attribute === "src")) return;
-    const link: FoundLink = { tag, href, text: "", spareLabel: this.#wants.labels ? labelOf(tag) : undefined };
+    const link = foundIn(tag, href, this.#wants.labels ? labelOf(tag) : undefined);
     this.#links.push(link);
     if (this.#wants.labels && tag.name === "a") this.#labelled = tag.isSelfClosing ? undefined : link;
   }
 
   #addResource(tag: Tag, attribute: string): void {
     const href = tag.attribute(attribute);
-    if (href && !href.startsWith("data:")) this.#resources.push({ tag, href, text: "" });
+    if (href && !href.startsWith("data:")) this.#resources.push(foundIn(tag, href));
   }
 
   /** Only once the page is read, since `<base>` also governs the links before it. */
@@ -125,7 +133,7 @@ export class FactsReader implements TokenReader {
   }
 
   /** Gives the lines of tags that are asked for in the order of the page. */
-  #lineCounter(): (tag: Tag) => number {
+  #lineCounter(): (tag: { start: number }) => number {
     if (!this.#wants.lines) return () => 0;
     let [line, lineEnd] = [1, this.#html.indexOf("\n")];
     return ({ start }) => {
@@ -137,13 +145,12 @@ export class FactsReader implements TokenReader {
   #resolved(found: FoundLink[], isKept: (url: string | undefined) => url is string): PageLink[] {
     const links: PageLink[] = [];
     const lineOf = this.#lineCounter();
-    for (const { tag, href, text, spareLabel } of found) {
+    for (const link of found) {
+      const { element, isNofollow, href, text, spareLabel } = link;
       const url = this.addresses.resolve(href);
       if (!isKept(url)) continue;
-      const relations = tag.attribute("rel");
       const label = this.#wants.labels ? caption(decodeText(text)) || caption(spareLabel ?? "") : "";
-      const isNofollow = relations !== undefined && NOFOLLOW.test(relations);
-      links.push({ url, element: tag.name, isNofollow, label, line: lineOf(tag) });
+      links.push({ url, element, isNofollow, label, line: lineOf(link) });
     }
     return links;
   }

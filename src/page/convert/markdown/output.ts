@@ -5,6 +5,9 @@ import { linkTarget } from "./syntax.ts";
 export const Gap = { none: 0, space: 1, line: 2, paragraph: 3 } as const;
 export type Gap = (typeof Gap)[keyof typeof Gap];
 
+/** Millions of short strings take several times the memory of their text. */
+const PIECES_PER_CHUNK = 4096;
+
 /** A place in the text that is known once something is written there: the start of that line. */
 export interface Place {
   start: number;
@@ -36,6 +39,7 @@ export class Output {
   /** What starts the next line's text: the signs of a heading. */
   lineMark = "";
   pendingGap: Gap = Gap.none;
+  #done = "";
   #pieces: string[] = [];
   #lineStart = 0;
   #isCellEmpty = false;
@@ -123,6 +127,10 @@ export class Output {
   }
 
   #push(text: string): void {
+    if (this.#pieces.length >= PIECES_PER_CHUNK) {
+      this.#done += this.#pieces.join("");
+      this.#pieces = [];
+    }
     this.#pieces.push(text);
     this.length += text.length;
   }
@@ -191,6 +199,6 @@ export class Output {
   }
 
   toString(): string {
-    return this.#pieces.join("");
+    return this.#done + this.#pieces.join("");
   }
 }
