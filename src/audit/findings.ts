@@ -12,6 +12,7 @@ const LONGEST_TEXT = 4096;
 export interface RuleTally {
   rule: Rule;
   count: number;
+  examples: Example[];
   occurrences: Occurrences;
 }
 
@@ -27,7 +28,7 @@ export class Findings {
 
   static without(ignored: readonly string[]): Findings {
     const rules = RULES.filter(({ code }) => !ignored.includes(code));
-    return new Findings(rules.map((rule) => ({ rule, count: 0, occurrences: new Occurrences() })));
+    return new Findings(rules.map((rule) => ({ rule, count: 0, examples: [], occurrences: new Occurrences() })));
   }
 
   private constructor(tallies: RuleTally[]) {
@@ -44,7 +45,13 @@ export class Findings {
   }
 
   copy(): Findings {
-    return new Findings(this.#tallies.map((tally) => ({ ...tally, occurrences: tally.occurrences.copy() })));
+    return new Findings(
+      this.#tallies.map((tally) => ({
+        ...tally,
+        examples: [...tally.examples],
+        occurrences: tally.occurrences.copy(),
+      })),
+    );
   }
 
   /** Tells whether the subject is free of faults. */
@@ -67,8 +74,8 @@ export class Findings {
   }
 
   list(): Finding[] {
-    return this.tallies().map(({ rule: { code, severity, message, fix }, count, occurrences }) => {
-      return { code, severity, count, message, fix, examples: occurrences.from(0).take(MAX_EXAMPLES).toArray() };
+    return this.tallies().map(({ rule: { code, severity, message, fix }, count, examples }) => {
+      return { code, severity, count, message, fix, examples };
     });
   }
 }
@@ -83,5 +90,7 @@ function note(tally: RuleTally, fault: Fault, place: Place): void {
     detail: shortened(detail, LONGEST_TEXT),
   };
   tally.count += count;
-  tally.occurrences.add(example);
+  // The copy does not keep a whole file's text alive, as a slice of it would.
+  if (tally.examples.length < MAX_EXAMPLES) tally.examples.push(structuredClone(example));
+  tally.occurrences.add(fault.fullDetail ? { ...example, detail: fault.fullDetail } : example);
 }

@@ -30,6 +30,8 @@ export interface AuditRequest extends LinkOptions {
   ignored: string[];
   /** The one code whose occurrences are wanted. */
   code: string | undefined;
+  /** The codes that the caller names, to list them or to fail for them. */
+  named: string[];
 }
 
 function checkCodes(argument: string, given: string[] = [], others: string[] = []): void {
@@ -60,5 +62,6 @@ export function requestOf(args: AuditArguments, localFile: string | undefined): 
     exclude: matcherOf(args.rules?.exclude),
     ignored: args.ignore ?? [],
     code: args.code,
+    named: [args.code ?? [], args.fail_on ?? []].flat(),
   };
 }

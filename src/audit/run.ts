@@ -6,12 +6,13 @@ import type { Services } from "../services.ts";
 import { STANDARD_INPUT } from "../sources/sitemaps/local-files.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import { type Surveyed, survey } from "../urls/survey.ts";
-import { Auditor } from "./auditor.ts";
+import { Auditor, type AuditPlan } from "./auditor.ts";
 import type { RuleTally } from "./findings.ts";
 import type { FullReport } from "./html/page.ts";
 import { sourcesFor } from "./plan.ts";
 import { reportOf } from "./report.ts";
 import type { AuditRequest } from "./request.ts";
+import { RULES } from "./rules.ts";
 import { Sections } from "./sections.ts";
 
 const POURED_TOGETHER = 1024;
@@ -25,6 +26,17 @@ export interface Asked {
   form: "findings" | "occurrences" | "full";
   page: PageToFill<Occurrence> & { entries: Occurrence[] };
   hasCursor: boolean;
+}
+
+/** Finding none of a code that was not looked for must not pass for a verdict. */
+function warnOfUnsought({ named, ignored }: AuditRequest, { pages }: AuditPlan, call: Call): void {
+  for (const { code, checks } of RULES.filter((rule) => named.includes(rule.code))) {
+    const isRun = (kind: string): boolean =>
+      kind === "links" ? pages?.checksLinks === true : kind !== "page" || pages !== undefined;
+    if (ignored.includes(code)) call.warn(`${code} was not looked for, as it is among the ignored codes.`);
+    else if (!Object.keys(checks).some(isRun))
+      call.warn(`${code} was not looked for: it needs check_links on a site, or a built folder.`);
+  }
 }
 
 /** Gives the page the occurrences that it has not had yet, and tells whether any are left. */
@@ -94,6 +106,7 @@ export async function runAudit(
   if (target.url === STANDARD_INPUT && coverage.sitemaps_failed > 0 && coverage.sitemaps_read > 0) {
     call.warn("The children of an index on standard input are looked for in the current folder.");
   }
+  warnOfUnsought(request, plan, call);
   if (plan.scope.foreignWarning) call.warnFirst(plan.scope.foreignWarning);
 
   const tallies = audited.findings.tallies().filter(({ rule }) => !code || rule.code === code);

@@ -1,6 +1,6 @@
 // Which site is being audited, and where it is served from.
 import { originOf, shortened, siteOf } from "../base/urls.ts";
-import { isName, isPublicAddress, withoutBrackets } from "../net/addresses.ts";
+import { isInBlock, isName } from "../net/addresses.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
 import type { Sitemap } from "../sources/sitemaps/lists.ts";
@@ -9,6 +9,11 @@ import type { Roots } from "../sources/sitemaps/roots.ts";
 const ROWS_SAMPLED = 1000;
 const FILES_NAMED = 3;
 const DEVELOPMENT_NAME = /(?:^localhost|\.localhost|\.local)\.?$/;
+/** Unspecified, loopback, private and link-local. */
+const DEVELOPMENT_BLOCKS = [
+  ...["0.0.0.0/8", "127.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16"],
+  ...["::/127", "fc00::/7", "fe80::/10"],
+];
 
 function commonestOrigin(file: SitemapFile): string | undefined {
   const groups = Map.groupBy(valuesOf(urlsOf(file), 0, Math.min(file.rows, ROWS_SAMPLED)), originOf);
@@ -18,8 +23,8 @@ function commonestOrigin(file: SitemapFile): string | undefined {
 /** Whether an origin is a developer's machine, other than these sites. */
 export function isWrongOrigin(origin: string, ownSites: string[]): boolean {
   if (ownSites.includes(siteOf(origin))) return false;
-  const host = withoutBrackets(new URL(origin).hostname);
-  return isName(host) ? DEVELOPMENT_NAME.test(host) : !isPublicAddress(host, false);
+  const host = new URL(origin).hostname;
+  return isName(host) ? DEVELOPMENT_NAME.test(host) : DEVELOPMENT_BLOCKS.some((block) => isInBlock(host, block));
 }
 
 export class AuditScope {

@@ -13,6 +13,8 @@ import type { LinkTarget, SiteGraph } from "./pages/graph.ts";
 /** What is wrong, at the subject's place unless it names another. It stands for `count` cases, by default one. */
 export interface Fault extends Partial<Place> {
   detail: string;
+  /** For the list of every occurrence, if there is more to say than an example has room for. */
+  fullDetail?: string;
   count?: number;
 }
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type CheckedUrl, checkAnswer } from "../answers/check.ts";
 import { drawCheckedUrl } from "../audit/migration/draw.ts";
 import { counted } from "../base/counted.ts";
+import { originOf } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
 import { usageError } from "../settings.ts";
 import type { Sink } from "../urls/sink.ts";
@@ -45,6 +46,11 @@ export const checkUrls = defineCommand({
     if (otherFiles?.against) throw usageError("--against takes an origin like https://new.example.com, not a file.");
     const target = localFile === undefined ? parseTarget(url) : { url: localFile };
     const against = origin ? parseTarget(origin) : undefined;
+    if (against && new URL(against.url).pathname !== "/") {
+      throw usageError(
+        `--against takes an origin without a path, like ${originOf(against.url)}: each URL keeps its own path.`,
+      );
+    }
     const results: CheckedUrl[] = [];
     const take = (record: CheckedUrl): unknown =>
       (sink as Sink<CheckedUrl> | undefined)?.take(

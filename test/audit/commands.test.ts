@@ -10,6 +10,13 @@ const recordsOf = (ndjson: string) =>
     .map((line) => JSON.parse(line));
 
 describe("audit", () => {
+  test("external links that the address guard keeps from being asked make it incomplete", async () => {
+    using other = await serveSite();
+    using build = builtSite({ "index.html": `<a href="${other.origin}/gone">Link</a>` });
+    const { status } = await runBinary(["audit", build.path, "--check-external", "--ignore", "no_sitemap"]);
+    expect([status, other.hits("/gone")]).toEqual([3, 0]);
+  });
+
   const build = (files: Record<string, string>) =>
     builtSite({ "robots.txt": ROBOTS, "sitemap.xml": urlset(["/"]), ...files });
 
@@ -129,6 +136,14 @@ describe("check", () => {
     const [moved, ...others] = await Promise.all(runs);
     expect(moved.stdout).toBe(`200 ${OLD}/moved?a=1 -> ${site.origin}/kept (301, 200) [noindex]\n`);
     expect([moved, ...others].map(({ status }) => status)).toEqual([0, 1, 3]);
+  });
+
+  test("does not pass a list of which it left addresses out, nor drop a path of --against", async () => {
+    using site = await newSite();
+    const statusWith = async (line: string) =>
+      (await runBinary(["check", "-", "--against", site.origin], { input: `${OLD}/kept\n${line}\n` })).status;
+    const statuses = await Promise.all(["/lost", "old.tea.test/lost", "End of the list."].map(statusWith));
+    expect([...statuses, (await check(`${site.origin}/new/`, ["/kept"])).status]).toEqual([3, 3, 0, 2]);
   });
 
   test("reads a site's sitemaps, and does not trust a private host that a file names", async () => {

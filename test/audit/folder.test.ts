@@ -83,8 +83,8 @@ test("each fault is given with its file and line", async () => {
     ...["/About", "/about/", "/cup.png", "/nowhere"].map((path) => `link_broken ${path}`),
     "page_redirects /old",
     "page_not_canonical /lonely",
-    "anchor_broken /about.html#none",
-    "page_not_listed /about.html",
+    "anchor_broken /about#none",
+    "page_not_listed /about",
     "orphan_page /lonely",
   ]);
   expect(examples[4]).toMatchObject({
@@ -231,4 +231,48 @@ test("exclude takes paths and full URLs", async () => {
   expect((await auditOf(files, { rules: { exclude: ["/api", "https://tea.test/log*"] } })).found).toEqual([
     "link_broken /dead",
   ]);
+});
+
+test("a file without an extension is a page if it is HTML, and no other file is", async () => {
+  const { found, data } = await auditOf(
+    site(["/", "/v1.2", "/deep", "/menu.pdf"], {
+      "index.html": linksTo(["/v1.2", "/LICENSE"]),
+      "v1.2": `\ufeff<!DOCTYPE html>${linksTo(["/deep", "/dead"])}`,
+      deep: "<html lang=en>Deep",
+      LICENSE: `Write ${linksTo(["/like-this"])}`,
+      "menu.pdf": "%PDF-",
+    }),
+  );
+  expect([found, data.pages_checked]).toEqual([["link_broken /dead"], 3]);
+});
+
+test("the list of occurrences names every page that holds a dead link, and an example a few", async () => {
+  const pages = Array.from({ length: 30 }, (_, i) => [`${i}.html`, linksTo(["/dead"])]);
+  using folder = builtSite(Object.fromEntries(pages));
+  const { examples } = await auditAt(folder.path, { ignore: ["no_sitemap"] });
+  const { occurrences } = (await auditAt(folder.path, { code: "link_broken" })).data;
+  expect(examples[0].detail).toEndWith("and in 25 other pages");
+  expect(occurrences.map(({ detail }: Json) => detail.match(/\.html:1/g).length)).toEqual([29]);
+});
+
+test("the paths that a hosting platform answers are not looked for", async () => {
+  const home = linksTo(["/cdn-cgi/l/email-protection#1f", "/.netlify/functions/a", "/_vercel/a.js", "/a/cdn-cgi/b"]);
+  expect((await auditOf(site(["/"], { "index.html": home }))).found).toEqual(["link_broken /a/cdn-cgi/b"]);
+});
+
+test("a build for another host is not also blamed for each page that it does not list", async () => {
+  const files = site(["/", "/a"], { "index.html": linksTo(["/a"]), "a.html": "A" });
+  const { counts } = await auditOf(files, { stands_for: "https://coffee.test" });
+  expect(counts).toEqual({ wrong_host: 1, other_host: 2 });
+});
+
+test("orphans are looked for only if exclude leaves no file unread", async () => {
+  const files = site(["/", "/a", "/b"], {
+    "index.html": linksTo(["/api/x"]),
+    "menu.html": linksTo(["/a"]),
+    "a.html": "A",
+    "b.html": "B",
+  });
+  expect((await auditOf(files, { rules: { exclude: ["/api"] } })).found).toEqual(["orphan_page /b"]);
+  expect((await auditOf(files, { rules: { exclude: ["/api", "/menu.html"] } })).found).toEqual([]);
 });

@@ -173,3 +173,61 @@ describe("other hosts", () => {
     expect([meta.coverage.complete, meta.warnings.join()]).toEqual([true, expect.stringContaining("3 external links")]);
   });
 });
+
+test("a listed URL with tracking parameters is no orphan, and a login needs no entry", async () => {
+  const { counts } = await crawl(["/", "/a?utm_source=map"], {
+    "/": page(["/a?utm_source=map", "/account"]),
+    "/a": page([]),
+    "/a?utm_source=map": page([]),
+    "/account": redirectTo("/login?next=account"),
+    "/login?next=account": page([], "<title>Sign in</title>", '<input type="password">'),
+  });
+  expect(counts).toEqual({});
+});
+
+test("an error page is known even if unknown addresses are redirected to it", async () => {
+  const toErrorPage = redirectTo("/errors/404");
+  const { counts } = await crawl(["/", "/gone"], {
+    "/": page(["/dead"]),
+    "/sitemap-scout-probe-of-an-unknown-address": toErrorPage,
+    "/gone": toErrorPage,
+    "/dead": toErrorPage,
+    "/errors/404": htmlPage("<h1>The pot is empty</h1>"),
+  });
+  expect(counts).toEqual({ page_soft_404: 1, link_broken: 1 });
+});
+
+test("the cap is told of once", async () => {
+  const listed = ["/", "/a", "/b", "/c"];
+  const { meta } = await crawl(listed, { "/": page(listed), "/a": page([]) }, { max_pages: 2 });
+  expect([meta.coverage.complete, meta.warnings]).toEqual([false, [expect.stringContaining("max_pages")]]);
+});
+
+test("a code that was not looked for is said to be so", async () => {
+  const routes = { "/sitemap.xml": urlset(["/"]), "/": page([]) };
+  const warningsOf = async (args: Json) => (await audit(routes, args)).meta.warnings;
+  const unsought = [expect.stringContaining("was not looked for")];
+  expect(await warningsOf({ code: "link_broken", check_pages: 1 })).toEqual(unsought);
+  expect(await warningsOf({ code: "page_broken" })).toEqual(unsought);
+  expect(await warningsOf({ code: "no_urls", ignore: ["no_urls"] })).toEqual(unsought);
+  expect(await warningsOf({ code: "page_broken", check_pages: 1 })).toEqual([]);
+  expect(await warningsOf({ code: "hreflang_no_self" })).toEqual([]);
+});
+
+test("no page is called an orphan if an excluded one may link to it", async () => {
+  const routes = { "/": page(["/menu", "/cup.png"]), "/menu": page(["/a"]), "/a": page([]), "/cup.png": "PNG" };
+  const { counts, meta } = await crawl(["/", "/a"], routes, { rules: { exclude: ["/menu"] } });
+  expect([counts, meta.warnings]).toEqual([{}, [expect.stringContaining("Orphans were not looked for")]]);
+  const withoutImages = await crawl(
+    ["/", "/menu", "/a", "/b"],
+    { ...routes, "/b": page([]) },
+    { rules: { exclude: ["/cup.png"] } },
+  );
+  expect(withoutImages.counts).toEqual({ orphan_page: 1 });
+});
+
+test("what comes without a type is a page only if it is HTML", async () => {
+  const routes = { "/": page(["/data", "/extra"]), "/data": '{"tea": 1}', "/extra": "<!doctype html><p>Extra" };
+  const { examples, site } = await crawl(["/"], routes);
+  expect(examples("page_not_listed").map(({ url }) => url)).toEqual([`${site.origin}/extra`]);
+});

@@ -71,6 +71,7 @@ describe("check_pages", () => {
           `<h1>What it means</h1>${"<p>Servers say so.</p>".repeat(200)}`,
           "<title>404 Not Found - a guide</title>",
         ),
+        htmlPage(`<h1>The Peugeot</h1>${"<p>A fine car.</p>".repeat(200)}`, "<title>404 | Cars</title>"),
         htmlPage("<h1>Lost - not found</h1>", "<title>Lost - not found</title>"),
         { headers: { "content-type": "text/plain" }, body: '<meta name="robots" content="noindex">' },
       ],
@@ -90,6 +91,8 @@ describe("check_pages", () => {
       [
         headed("<title>Page not found | Tea</title>"),
         htmlPage("<h1>Oops! That page can’t be found.</h1>"),
+        htmlPage("<h1>Not Found | Tea</h1>", "<title>Not Found | Tea</title>"),
+        htmlPage(`<h1>Tea</h1>${"<p>A long menu.</p>".repeat(200)}`, "<title>Page not found | Shop | Tea</title>"),
         headed("<title>404 – Seite nicht gefunden</title>"),
         redirectTo("/404"),
       ],

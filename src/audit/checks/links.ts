@@ -2,11 +2,14 @@
 
 import type { Place } from "../../answers/audit.ts";
 import { counted } from "../../base/counted.ts";
+import { pathEndOf, shortened } from "../../base/urls.ts";
 import { isIndexable, isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
 import type { Holder, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
 import { isNamedNotFound } from "../pages/not-found.ts";
 import type { Checks, Fault } from "../subjects.ts";
 import { nameOfPlace } from "../wording.ts";
+
+const PLACES_IN_EXAMPLE = 4;
 
 function placesOf({ first }: Mentions, { naming }: SiteGraph): Place[] {
   const nameOf = (holder: Holder): string => (typeof holder === "string" ? holder : naming.sourceOf(holder.address));
@@ -14,12 +17,16 @@ function placesOf({ first }: Mentions, { naming }: SiteGraph): Place[] {
 }
 
 /** One fault for an address, however many pages name it. */
-function faultAt(mentions: Mentions, url: string, cause: string, graph: SiteGraph): Fault {
+function faultAt(mentions: Mentions, cause: string, graph: SiteGraph, fragment = ""): Fault {
   const [place, ...others] = placesOf(mentions, graph);
-  const unnamed = mentions.count - 1 - others.length;
-  const rest = unnamed > 0 ? ` and in ${counted(unnamed, "other page")}` : "";
-  const also = others.length > 0 ? `. Also at ${others.map(nameOfPlace).join(", ")}${rest}` : "";
-  return { ...place, url: graph.naming.shown(url), detail: cause + also };
+  const detailNaming = (places: Place[]): string => {
+    const unnamed = mentions.count - 1 - places.length;
+    const rest = unnamed > 0 ? ` and in ${counted(unnamed, "other page")}` : "";
+    const names = places.map(({ sitemap, line }) => nameOfPlace({ sitemap: shortened(sitemap), line }));
+    return places.length > 0 ? `${cause}. Also at ${names.join(", ")}${rest}` : cause;
+  };
+  const url = graph.naming.shown(mentions.url) + fragment;
+  return { ...place, url, detail: detailNaming(others.slice(0, PLACES_IN_EXAMPLE)), fullDetail: detailNaming(others) };
 }
 
 /** An error page's own links to its address and its translations, which generators write but never publish. */
@@ -34,7 +41,7 @@ export const linkBroken: Checks = {
       if (!target.users || isErrorPageItself(target)) continue;
       const sign = !isNamedNotFound(target.address) && graph.endOf(target).traits?.notFoundBy;
       const cause = graph.failureOf(target) ?? (sign && `It loads, but ${sign}`);
-      if (cause) yield faultAt(target.users, target.url, cause, graph);
+      if (cause) yield faultAt(target.users, cause, graph);
     }
   },
 };
@@ -47,8 +54,7 @@ export const anchorBroken: Checks = {
       const { anchors, notFoundBy } = graph.endOf(target).traits ?? {};
       if (!anchors || notFoundBy) continue;
       for (const [fragment, mentions] of target.fragments) {
-        if (!anchors.has(fragment))
-          yield faultAt(mentions, `${target.url}#${fragment}`, "No element there has that id", graph);
+        if (!anchors.has(fragment)) yield faultAt(mentions, "No element there has that id", graph, `#${fragment}`);
       }
     }
   },
@@ -62,17 +68,21 @@ function reachedBy(target: LinkTarget, graph: SiteGraph): string[] {
 
 export const pageNotListed: Checks = {
   *links({ graph, knowsAllListed, isInScope, isOpenToSearch }) {
-    if (!knowsAllListed) return;
+    // Sitemaps that were built for another host have a finding of their own.
+    if (!knowsAllListed || !graph.listed.some(({ address }) => graph.naming.isOwn(address))) return;
     // What a listed URL redirects to, or names as canonical, has a finding already.
     const known = new Set(graph.listed.flatMap((listed) => reachedBy(listed, graph)));
     for (const target of graph.targets.values()) {
       const page = graph.endOf(target);
       if (!target.linkers || !isInScope(page.address) || !isIndexable(page, graph)) continue;
       const key = pageKeyOf(page.address);
-      if (known.has(key) || isLaterPageOfList(page, graph) || !isOpenToSearch(page.address)) continue;
+      const link = page === target ? target.linkers.url : page.url;
+      // A folder gives one file for any query.
+      const url = page.address.includes("?") ? link : link.slice(0, pathEndOf(link));
+      if (known.has(key) || isLaterPageOfList(page, graph) || !isOpenToSearch(url)) continue;
       known.add(key);
       const [place] = placesOf(target.linkers, graph);
-      yield { ...place, url: graph.naming.shown(page.url), detail: "It is linked here, but no sitemap lists it" };
+      yield { ...place, url: graph.naming.shown(url), detail: "It is linked here, but no sitemap lists it" };
     }
   },
 };

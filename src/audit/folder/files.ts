@@ -1,8 +1,25 @@
 // The files of a built site.
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  closeSync,
+  type Dirent,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { join } from "node:path";
 import { ScoutError } from "../../base/errors.ts";
 import { decoderFor } from "../../bytes/decode.ts";
+import { looksLikeHtml } from "../pages/traits.ts";
+
+const HTML_NAME = /\.[sx]?html?$/i;
+/** A final number, as in `v1.2`, is no extension. */
+const EXTENSION = /\.\d*[a-z][a-z\d]*$/i;
+const BYTES_OF_START = 4096;
 
 export class FolderFiles {
   readonly root: string;
@@ -56,6 +73,23 @@ export class FolderFiles {
   read(name: string): Buffer {
     try {
       return readFileSync(this.pathOf(name));
+    } catch (error) {
+      throw unreadable(this.pathOf(name), error);
+    }
+  }
+
+  /** Builds for an object store write their pages without an extension. */
+  isHtml(name: string): boolean {
+    return EXTENSION.test(name) ? HTML_NAME.test(name) : looksLikeHtml(this.#startOf(name));
+  }
+
+  #startOf(name: string): Buffer {
+    const start = Buffer.alloc(BYTES_OF_START);
+    try {
+      const descriptor = openSync(this.pathOf(name), "r");
+      const length = readSync(descriptor, start);
+      closeSync(descriptor);
+      return start.subarray(0, length);
     } catch (error) {
       throw unreadable(this.pathOf(name), error);
     }

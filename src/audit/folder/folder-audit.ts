@@ -14,6 +14,7 @@ import {
   addEntry,
   judgeListed,
   type LinkOptions,
+  NO_ORPHANS_SOUGHT,
   type PageAudit,
   type PagesJudged,
   pagesChecked,
@@ -23,12 +24,15 @@ import { searchRulesOf } from "../search-rules.ts";
 import type { StaticSite } from "./static-site.ts";
 
 export class FolderAudit implements PageAudit {
+  readonly checksLinks = true;
   readonly graph: SiteGraph;
   readonly #site: StaticSite;
   readonly #maxPages: number;
   readonly #others: OtherSites | undefined;
   #searchRules: AgentRules | undefined;
   #read = 0;
+  #isEmpty = false;
+  #excludesPages = false;
   /** Pages past the cap. */
   #left = new Set<LinkTarget>();
 
@@ -60,10 +64,10 @@ export class FolderAudit implements PageAudit {
   async run(call: Call, { robots }: Roots): Promise<void> {
     const { graph } = this;
     this.#searchRules = robots && searchRulesOf(robots.file).page;
-    const pages = this.#site
-      .pages()
-      .map((address) => graph.at(address))
-      .filter(({ answer }) => !answer);
+    const all = this.#site.pages().map((address) => graph.at(address));
+    this.#isEmpty = all.length === 0;
+    this.#excludesPages = all.some(({ answer }) => answer?.kind === "excluded");
+    const pages = all.filter(({ answer }) => !answer);
     this.#left = new Set(pages.splice(this.#maxPages));
     for (const page of pages) {
       this.#look(page);
@@ -98,10 +102,10 @@ export class FolderAudit implements PageAudit {
         `The sitemaps list ${counted(elsewhere, "URL")} on other hosts than the folder's, which only check_external requests.`,
       );
     if (left > 0) warnings.push(`max_pages left ${counted(left, "page")} unread. Leave it out to read them all.`);
-    const isEmpty = site.pages().length === 0;
-    if (isEmpty)
+    if (this.#isEmpty)
       warnings.push("The folder has no HTML file. Build the site first, and give the folder that is published.");
-    const complete = unjudged.length + left === 0 && !isEmpty;
+    if (this.#excludesPages) warnings.push(NO_ORPHANS_SOUGHT);
+    const hasAllPages = unjudged.length + left === 0 && !this.#isEmpty;
     const home = graph.at(site.home);
     judgeListed(graph, findings);
     findings.examine("links", {
@@ -109,7 +113,7 @@ export class FolderAudit implements PageAudit {
       graph,
       home,
       knowsAllListed: hasAllSitemaps,
-      knowsAllLinks: complete && !graph.endOf(home).traits?.needsScripts,
+      knowsAllLinks: hasAllPages && !this.#excludesPages && !graph.endOf(home).traits?.needsScripts,
       isInScope: (address) => site.isOwn(address),
       isOpenToSearch: (address) => this.#searchRules?.allows(address) ?? true,
     });
@@ -119,6 +123,8 @@ export class FolderAudit implements PageAudit {
       pages_pending: 0,
       pages_left: left,
     };
-    return { checked: pagesChecked(graph), warnings, coverage: { complete, ...pages } };
+    const complete = hasAllPages && this.#others?.wereAllAsked !== false;
+    const otherFiles = graph.listed.filter(({ traits, address }) => traits?.isHtml === false && site.hasFile(address));
+    return { checked: pagesChecked(graph) - otherFiles.length, warnings, coverage: { complete, ...pages } };
   }
 }

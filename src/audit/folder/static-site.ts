@@ -10,7 +10,6 @@ import { RedirectRules } from "./redirect-rules.ts";
 
 /** Pages are read as if they stood here. That tells the links that name the site's host from those that name none. */
 export const NO_HOST = "http://folder.invalid";
-const HTML_FILE = /\.x?html?$/i;
 
 /** Where the folder is published. */
 export interface Mount {
@@ -42,7 +41,7 @@ export class StaticSite implements Naming {
 
   /** The addresses of its HTML files, the home page first. */
   pages(): string[] {
-    const names = this.files.names().filter((name) => HTML_FILE.test(name));
+    const names = this.files.names().filter((name) => this.files.isHtml(name));
     const isHome = (name: string): number => Number(name === "index.html");
     return names.sort((a, b) => isHome(b) - isHome(a)).map((name) => this.#addressOfName(name));
   }
@@ -82,6 +81,10 @@ export class StaticSite implements Naming {
     return path === undefined ? undefined : this.files.serving(path);
   }
 
+  hasFile(address: string): boolean {
+    return this.#fileAt(address) !== undefined;
+  }
+
   sourceOf(address: string): string {
     return this.files.pathOf(this.#fileAt(address) ?? "");
   }
@@ -93,7 +96,7 @@ export class StaticSite implements Naming {
   read(address: string): { answer: Answer; facts?: PageFacts } {
     const name = this.#fileAt(address);
     if (name === undefined) return { answer: this.#withoutFile(address) };
-    if (!HTML_FILE.test(name)) return { answer: { kind: "loaded", traits: traitsOf(address) } };
+    if (!this.files.isHtml(name)) return { answer: { kind: "loaded", traits: traitsOf(address) } };
     if (Bun.file(this.files.pathOf(name)).size > MAX_PAGE_BYTES) {
       return { answer: { kind: "unjudged", cause: "The page is over the size limit" } };
     }

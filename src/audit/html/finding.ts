@@ -2,6 +2,7 @@
 
 import type { Example } from "../../answers/audit.ts";
 import { counted } from "../../base/counted.ts";
+import { shortened } from "../../base/urls.ts";
 import type { RuleTally } from "../findings.ts";
 import { nameOfPlace } from "../wording.ts";
 import { html, type Markup } from "./markup.ts";
@@ -11,12 +12,18 @@ const SHOWN = 10;
 const PER_BLOCK = 1000;
 const MOST_LISTED = 100_000;
 const FILES_NAMED = 3;
+/** Characters of a detail, which may name many pages. */
+const LONGEST_UNFOLDED = 400;
 
 function item({ url, detail, ...place }: Example): Markup {
   const target = /^https?:\/\//i.test(url ?? "")
     ? html`<a href="${url}" rel="noreferrer">${url}</a>`
     : url && html`<span>${url}</span>`;
-  return html`<li>${target}<span class="place">${nameOfPlace(place)}</span><span>${detail}</span></li>`;
+  const reason =
+    detail.length > LONGEST_UNFOLDED
+      ? html`<details><summary>${shortened(detail, LONGEST_UNFOLDED / 2)}</summary>${detail}</details>`
+      : html`<span>${detail}</span>`;
+  return html`<li>${target}<span class="place">${nameOfPlace(place)}</span>${reason}</li>`;
 }
 
 function block(examples: Example[], first: number, isOnly: boolean): Markup {

@@ -8,6 +8,8 @@ import { PageDownloader } from "../../http/pages.ts";
 import { Visit } from "../../http/visit.ts";
 import type { Target } from "../../net/target.ts";
 import type { Services } from "../../services.ts";
+import { valuesOf } from "../../sitemap/column.ts";
+import { type SitemapFile, urlsOf } from "../../sitemap/file.ts";
 import { mayBeHtml } from "../../sources/links/loader.ts";
 import { LocalFiles } from "../../sources/sitemaps/local-files.ts";
 import { type SitemapUrlOptions, SitemapUrls } from "../../sources/sitemaps/urls.ts";
@@ -15,6 +17,7 @@ import { type Trace, trace } from "./trace.ts";
 
 /** Times the concurrency, so that one slow answer does not leave the others idle. */
 const READ_AHEAD = 8;
+const ADDRESS_LIKE = /^(?:\/|https?:|[\w-]+(?:\/\S*|\.[a-z]\S+)$)/i;
 
 export interface CheckRequest {
   target: Target;
@@ -40,6 +43,14 @@ function downloaderFor(
     freshness: { since: call.startedAt, revalidate: false },
   });
   return new PageDownloader(visit, { prefers: "html", obeysRobots: !services.ignoreRobots, wantsBody: mayBeHtml });
+}
+
+/** Such as bare paths. A list's title or header is no loss. */
+function leavesOutAddresses({ locFaults, strayLines }: SitemapFile): boolean {
+  return [locFaults.unusable, strayLines].some(
+    (left) =>
+      left && (left.count > left.examples.length || left.examples.some(({ written }) => ADDRESS_LIKE.test(written))),
+  );
 }
 
 export async function checkAll(
@@ -68,8 +79,12 @@ export async function checkAll(
     await request.take(record);
   }
 
-  for await (const { urls } of source.batches(call)) {
-    for (const url of urls) {
+  for await (const step of source.sitemaps.batches(call)) {
+    if (step.kind === "file" && leavesOutAddresses(step.file)) {
+      call.markIncomplete("Some entries were not checked. Write each as a full URL, like https://example.com/page.");
+    }
+    if (step.kind !== "rows") continue;
+    for (const url of valuesOf(urlsOf(step.file), step.from, step.to)) {
       listedSites.add(siteOf(originOf(url)));
       const traced = trace(url, downloader);
       // A cancellation rejects them all, and only the first is awaited.

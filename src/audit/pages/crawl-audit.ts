@@ -22,6 +22,7 @@ import {
   elsewhereWarning,
   judgeListed,
   type LinkOptions,
+  NO_ORPHANS_SOUGHT,
   type PageAudit,
   type PagesJudged,
   pagesChecked,
@@ -47,6 +48,7 @@ function commonDirectory(seed: string, origin: string, listed: string[]): string
 }
 
 export class CrawlAudit implements PageAudit {
+  readonly checksLinks = true;
   readonly graph: SiteGraph;
   readonly #seed: string;
   readonly #site: LiveSite;
@@ -59,6 +61,7 @@ export class CrawlAudit implements PageAudit {
   #overflow = 0;
   /** The pages that count towards the cap: the crawl's, and those that were asked for afterwards. */
   readonly #requested = new Set<LinkTarget>();
+  #excludesListed = false;
   #isDone = false;
 
   constructor(seed: string, site: LiveSite, services: HttpServices, options: LinkOptions & { maxPages: number }) {
@@ -76,7 +79,10 @@ export class CrawlAudit implements PageAudit {
   }
 
   offer(entry: Entry, isNew: boolean): void {
-    if (this.graph.isExcluded(entry.url)) return;
+    if (this.graph.isExcluded(entry.url)) {
+      this.#excludesListed = true;
+      return;
+    }
     if (this.graph.listed.length === this.#options.maxPages) this.#overflow += Number(isNew);
     else addEntry(this.graph, entry);
     if (entry.host.robotsTxt) this.#site.addOrigin(entry.host.origin);
@@ -164,7 +170,7 @@ export class CrawlAudit implements PageAudit {
     const own = [...graph.targets.values()].filter(({ address }) => this.#site.isOwn(address));
     // No crawler may follow a link that robots.txt forbids, so only a listed page is missed for that.
     const unjudged = own.filter(
-      ({ answer, listing }) => answer?.kind === "unjudged" && (listing || !answer.isForbidden),
+      ({ answer, listing }) => answer?.kind === "unjudged" && (listing || answer.reason !== "robots_disallowed"),
     );
     const elsewhere = graph.listed.filter(({ address, answer }) => !answer && !this.#site.isOwn(address)).length;
     const unanswered = this.#unanswered().length;
@@ -174,10 +180,14 @@ export class CrawlAudit implements PageAudit {
     const left = Math.max(counts.left, this.#overflow, this.#isDone ? unanswered : 0) + elsewhere;
     const warnings = [...crawl.warnings(), ...unjudgedWarnings(own, "URL", graph), ...(this.#others?.warnings() ?? [])];
     if (elsewhere > 0) warnings.push(elsewhereWarning(elsewhere));
-    if (this.#overflow > 0 || (this.#isDone && counts.left === 0 && unanswered > 0)) {
+    // The crawl itself tells of the pages that it left.
+    if (left - elsewhere > counts.left && (this.#overflow > 0 || counts.left === 0)) {
       warnings.push(`max_pages left ${counted(left - elsewhere, "URL")} unchecked. Raise it, up to ${MAX_PAGES}.`);
     }
-    const complete = this.#isDone && crawl.isComplete && unjudged.length + left === 0;
+    const excludesPages =
+      this.#excludesListed || own.some(({ linkers, url }) => linkers && graph.isExcluded(url) && !isAsset(url));
+    if (excludesPages) warnings.push(NO_ORPHANS_SOUGHT);
+    const hasAllPages = this.#isDone && crawl.isComplete && unjudged.length + left === 0;
     const home = graph.at(scope.directory);
     judgeListed(graph, findings);
     findings.examine("links", {
@@ -185,7 +195,7 @@ export class CrawlAudit implements PageAudit {
       graph,
       home,
       knowsAllListed: hasAllSitemaps && this.#overflow === 0,
-      knowsAllLinks: complete && !graph.endOf(home).traits?.needsScripts,
+      knowsAllLinks: hasAllPages && !excludesPages && !graph.endOf(home).traits?.needsScripts,
       isInScope: (address) => scope.has(address),
       isOpenToSearch: (address) => searchRules?.allows(address) ?? true,
     });
@@ -196,6 +206,7 @@ export class CrawlAudit implements PageAudit {
       pages_pending: pending,
       pages_left: left,
     };
+    const complete = hasAllPages && this.#others?.wereAllAsked !== false;
     return { checked, warnings, coverage: { complete, ...pages } };
   }
 }

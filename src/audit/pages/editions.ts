@@ -1,15 +1,17 @@
 // Tells which addresses are only other ways to reach a page, and so need no link and no entry of their own.
 import { pathEndOf, siteOf } from "../../base/urls.ts";
+import { tidied } from "../../sources/links/tidy.ts";
 import type { LinkTarget, SiteGraph } from "./graph.ts";
 
 const OPTIONAL_ENDING = /(?:\/(?:index|default)\.(?:html?|php|aspx?)|\.html?|\/)$/i;
 const PAGE_NUMBER = /\/page[-_/]?\d+(?:\/|\.html?)?(?:\?|$)|[?&](?:page|paged|offset|start)=\d/i;
 const FINAL_NUMBER = /\d{1,3}\/?$/;
 
-/** Equal for addresses that differ only by scheme, `www`, an index file's name, `.html` or a final slash. */
+/** Equal for addresses that differ only by scheme, `www`, tracking, an index file's name, `.html` or a final slash. */
 export function pageKeyOf(address: string): string {
-  const end = pathEndOf(address);
-  return siteOf(address.slice(0, end)).replace(OPTIONAL_ENDING, "") + address.slice(end);
+  const url = tidied(address);
+  const end = pathEndOf(url);
+  return siteOf(url.slice(0, end)).replace(OPTIONAL_ENDING, "") + url.slice(end);
 }
 
 function hasTitleOf({ traits }: LinkTarget, other: LinkTarget | undefined): boolean {

@@ -1,15 +1,22 @@
 // The addresses that sitemaps list and pages link to: who names each, and what it answered.
 import type { Place } from "../../answers/audit.ts";
+import type { Reason } from "../../base/errors.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { detached } from "../../base/url-text.ts";
+import { shortened } from "../../base/urls.ts";
 import type { PageFacts } from "../../page/facts/index.ts";
 import { withoutFragment } from "../../sources/links/tidy.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { anchorIn } from "./anchors.ts";
 import type { Traits } from "./traits.ts";
 
-const PLACES_KEPT = 5;
+/** A link that more pages hold comes from a template. */
+const PLACES_KEPT = 100;
+const LINKERS_KEPT = 5;
+const BYTES_PER_PLACE = 48;
 const BYTES_PER_TARGET = 900;
+/** Hosting platforms keep these paths for themselves. No build has them, and some answer 404 to all but a browser. */
+const PLATFORM_PATH = /^[^/]*\/\/[^/]*\/(?:cdn-cgi|\.netlify|_vercel)\//;
 
 /** What one request, or one look into a folder, gave. */
 export type Answer =
@@ -17,7 +24,7 @@ export type Answer =
   | { kind: "redirect"; to: string }
   | { kind: "broken"; cause: string }
   /** Our own limits, or the site's defences, stood in the way. That says nothing against the page. */
-  | { kind: "unjudged"; cause: string; isForbidden?: boolean }
+  | { kind: "unjudged"; cause: string; reason?: Reason }
   | { kind: "excluded" };
 
 /** How a live site or a folder names its pages. */
@@ -36,14 +43,22 @@ export type Holder = LinkTarget | string;
 
 /** How many pages name something, and where the first few do. */
 export class Mentions {
+  /** As the first of them spells it, without the fragment. */
+  readonly url: string;
   count = 0;
   readonly first: { holder: Holder; line: number }[] = [];
+  readonly #kept: number;
   #last: Holder | undefined;
+
+  constructor(link: string, kept = PLACES_KEPT) {
+    this.url = detached(withoutFragment(link));
+    this.#kept = kept;
+  }
 
   add(holder: Holder, line: number): void {
     if (holder === this.#last) return;
     this.#last = holder;
-    if (this.count++ < PLACES_KEPT) this.first.push({ holder, line });
+    if (this.count++ < this.#kept) this.first.push({ holder, line });
   }
 }
 
@@ -86,7 +101,8 @@ export class SiteGraph {
   }
 
   get bytes(): number {
-    return BYTES_PER_TARGET * this.#byUrl.size + this.#anchorBytes;
+    const places = this.targets.values().reduce((sum, { users }) => sum + (users?.first.length ?? 0), 0);
+    return BYTES_PER_TARGET * this.#byUrl.size + BYTES_PER_PLACE * places + this.#anchorBytes;
   }
 
   at(link: string): LinkTarget {
@@ -96,7 +112,8 @@ export class SiteGraph {
     const address = this.naming.addressOf(url);
     const target = this.targets.getOrInsertComputed(address, () => new LinkTarget(address, url));
     this.#byUrl.set(url, target);
-    if (this.isExcluded(url) || this.isExcluded(this.naming.shown(address))) target.answer ??= { kind: "excluded" };
+    const isExcluded = this.isExcluded(url) || this.isExcluded(this.naming.shown(address));
+    if (isExcluded || PLATFORM_PATH.test(url)) target.answer ??= { kind: "excluded" };
     return target;
   }
 
@@ -128,7 +145,7 @@ export class SiteGraph {
   use(url: string, holder: Holder, line: number): LinkTarget {
     const target = this.at(url);
     if (target.traits && !target.traits.notFoundBy) return target;
-    target.users ??= new Mentions();
+    target.users ??= new Mentions(url);
     target.users.add(holder, line);
     return target;
   }
@@ -137,23 +154,22 @@ export class SiteGraph {
     for (const { url, line } of links) {
       const target = this.use(url, page, line);
       if (target !== page) {
-        target.linkers ??= new Mentions();
+        target.linkers ??= new Mentions(url, LINKERS_KEPT);
         target.linkers.add(page, line);
       }
       const hash = url.indexOf("#");
       const anchor = hash >= 0 && anchorIn(url.slice(hash + 1));
-      if (anchor) this.#askFor(anchor, target, page, line);
+      if (anchor) this.#mentionsOf(anchor, target, url)?.add(page, line);
     }
     for (const { url, line } of [...resources, ...signals.alternates]) this.use(url, page, line);
   }
 
-  #askFor(anchor: string, target: LinkTarget, page: LinkTarget, line: number): void {
+  /** None are kept of an anchor that is there, or that cannot be looked for. */
+  #mentionsOf(anchor: string, target: LinkTarget, link: string): Mentions | undefined {
     const { traits } = target;
-    if (traits ? traits.anchors?.has(anchor) !== false : !this.naming.isOwn(target.address)) return;
+    if (traits ? traits.anchors?.has(anchor) !== false : !this.naming.isOwn(target.address)) return undefined;
     target.fragments ??= new Map();
-    const mentions = target.fragments.get(anchor) ?? new Mentions();
-    if (mentions.count === 0) target.fragments.set(detached(anchor), mentions);
-    mentions.add(page, line);
+    return target.fragments.get(anchor) ?? target.fragments.getOrInsert(detached(anchor), new Mentions(link));
   }
 
   /** Where its redirects end, as far as they are known. That is a redirect again only if they do not end in time. */
@@ -177,6 +193,6 @@ export class SiteGraph {
     if (end.answer?.kind === "redirect") return `It redirects in a loop, or more than ${MAX_REDIRECTS} times`;
     if (end.answer?.kind !== "broken") return undefined;
     const { cause } = end.answer;
-    return end === target ? cause : `It redirects to ${this.naming.shown(end.url)}. ${cause}`;
+    return end === target ? cause : `It redirects to ${shortened(this.naming.shown(end.url))}. ${cause}`;
   }
 }

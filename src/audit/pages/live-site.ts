@@ -14,12 +14,13 @@ import { comparable } from "../values.ts";
 import { causeOf } from "../wording.ts";
 import { pageKeyOf } from "./editions.ts";
 import type { Answer, Naming } from "./graph.ts";
-import { traitsOf } from "./traits.ts";
+import { isNamedNotFound } from "./not-found.ts";
+import { looksLikeHtml, traitsOf } from "./traits.ts";
 
 /** Failures that come of our own limits or of the site's defences. */
 const NO_VERDICT = new Map<unknown, string>([
-  ["robots_disallowed", "robots.txt does not allow the request"],
-  ["robots_unavailable", "robots.txt could not be read"],
+  ["robots_disallowed", "robots.txt does not allow the request: the site's owner may give --ignore-robots-txt"],
+  ["robots_unavailable", "robots.txt could not be read: the site's owner may give --ignore-robots-txt"],
   ["private_address", "The host is private: give --allow-host to request it"],
   ["too_large", "The page is over the size limit"],
   ["proxy", "The proxy failed"],
@@ -36,7 +37,7 @@ export function answerToFailure(error: ScoutError): Answer {
   const { reason } = error.details;
   const cause = error.code === "RATE_LIMITED" ? "The site asks for fewer requests" : NO_VERDICT.get(reason);
   if (!cause) return { kind: "broken", cause: causeOf(error) };
-  return { kind: "unjudged", cause, isForbidden: reason === "robots_disallowed" };
+  return { kind: "unjudged", cause, reason };
 }
 
 /** For a host that has not answered anything yet, and so may not exist. */
@@ -109,7 +110,12 @@ export class LiveSite implements Naming {
   async probe(directory: string, call: Call): Promise<void> {
     const origin = originOf(directory);
     if (this.#standIns.has(origin)) return;
-    const got = await this.downloader(call).download(directory + UNKNOWN_NAME, { follows: () => false });
+    // A site may first add a slash or a language, or send it to its error page. Its home page or a login would tell nothing.
+    const follows = (next: string): boolean => {
+      const path = next.slice(0, pathEndOf(next));
+      return originOf(this.addressOf(next)) === origin && (path.includes(UNKNOWN_NAME) || isNamedNotFound(path));
+    };
+    const got = await this.downloader(call).download(directory + UNKNOWN_NAME, { follows });
     checkRequested(got);
     const facts = got.kind === "page" ? readFacts(got, got.url, { fingerprint: true }) : undefined;
     // Where scripts draw every page, all look alike.
@@ -143,7 +149,8 @@ export class LiveSite implements Naming {
   read(got: PageOutcome): { answer: Answer; facts?: PageFacts } {
     if (got.kind === "failed") return { answer: answerToFailure(got.error) };
     if (got.kind === "vetoed") return { answer: { kind: "redirect", to: got.next } };
-    if (got.kind !== "page") return { answer: { kind: "loaded", traits: traitsOf(got.url, undefined, got.headers) } };
+    if (got.kind !== "page" || !(got.contentType || looksLikeHtml(got.bytes)))
+      return { answer: { kind: "loaded", traits: traitsOf(got.url, undefined, got.headers) } };
     if (got.isCut) return { answer: { kind: "unjudged", cause: NO_VERDICT.get("cut_short") as string } };
     const fingerprint = this.#standIns.get(originOf(got.url)) !== undefined;
     const facts = readFacts(got, got.url, { ...this.#wants, fingerprint });

@@ -44,9 +44,11 @@ export function notFoundNotice(
   const isLong = textLength > LONGEST_ERROR_PAGE;
   if (isLong && isNamedNotFound(url)) return undefined;
   const parts = documentTitle?.split(TITLE_SEPARATOR) ?? [];
-  // The rest of a title may be the site's name, or the rest of an article's.
+  // What stands after a dash may be the site's name, or the rest of an article's.
   const mayNameSite = heading === undefined || (!isLong && heading !== documentTitle);
-  return [heading, documentTitle, ...(mayNameSite ? [title, ...(parts.length === 2 ? parts : [])] : [])].find(
-    saysOnlyThat,
-  );
+  const beforeDash = mayNameSite ? [title, ...(parts.length === 2 ? parts : [])] : [];
+  // A bar stands in no article's name, but a long page may have a number or a topic before it.
+  const beforeBar = /^(.*?) \| /.exec(documentTitle ?? "")?.[1] ?? "";
+  const ownName = !isLong || /\bpage\b/i.test(beforeBar) ? beforeBar : undefined;
+  return [heading, documentTitle, ...beforeDash, ownName].find(saysOnlyThat);
 }

@@ -12,6 +12,8 @@ import { traitsOf } from "./traits.ts";
 
 /** What sites answer to a program that they do not want. 999 is LinkedIn's. */
 const REFUSALS = new Set<unknown>([401, 403, 429, 999]);
+/** These lie with us, and could hide every broken link. */
+const OWN_OBSTACLES = new Set<unknown>(["private_address", "proxy"]);
 const HOSTS_AT_ONCE = 4;
 /** A stranger's Retry-After or Crawl-delay must not hold up a build. Its links then get no verdict. */
 const LONGEST_WAIT_MS = 15_000;
@@ -42,6 +44,10 @@ export class OtherSites {
 
   get pending(): number {
     return this.#targets().filter(({ answer }) => !answer).length;
+  }
+
+  get wereAllAsked(): boolean {
+    return !this.#targets().some(({ answer }) => answer?.kind === "unjudged" && OWN_OBSTACLES.has(answer.reason));
   }
 
   /** The site's credentials stay behind, as this visit has none. */

@@ -27,6 +27,7 @@ export interface PagesJudged {
 
 export interface PageAudit {
   readonly graph: SiteGraph;
+  readonly checksLinks: boolean;
   /** Rough memory held. */
   readonly bytes: number;
   /** Sees each entry of a page. `isNew` unless its URL was listed before. */
@@ -76,3 +77,6 @@ export function unjudgedWarnings(targets: Iterable<LinkTarget>, noun: string, gr
 export function elsewhereWarning(urls: number): string {
   return `No request was made for ${counted(urls, "listed URL")} on other hosts. If this is a staging server, give stands_for.`;
 }
+
+export const NO_ORPHANS_SOUGHT =
+  "Orphans were not looked for, as the pages that exclude leaves unread may link to them.";

@@ -13,6 +13,7 @@ import { askSite, Requests } from "./requests.ts";
 import { PageSample } from "./sample.ts";
 
 export class SampleAudit implements PageAudit {
+  readonly checksLinks = false;
   readonly #wanted: number;
   readonly #site: LiveSite;
   readonly #services: HttpServices;

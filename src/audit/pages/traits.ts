@@ -2,6 +2,7 @@
 
 import { detached } from "../../base/url-text.ts";
 import { shortened, withoutCredentials } from "../../base/urls.ts";
+import { classify } from "../../page/convert/media-type.ts";
 import type { PageFacts, Wants } from "../../page/facts/index.ts";
 import { canonicalsOfHeader } from "../../page/facts/link-header.ts";
 import { forbids } from "../../page/facts/robots-rules.ts";
@@ -23,7 +24,7 @@ export interface Traits {
   alternates: string[];
   /** Why it is taken for an error page, in words. */
   notFoundBy: string | undefined;
-  /** It sends its visitors on after a while. */
+  /** It sends its visitors on after a while, or only asks them to log in. */
   isStub: boolean;
   needsScripts: boolean;
   /** Absent where they cannot be known. */
@@ -43,8 +44,13 @@ export function traitsOf(url: string, facts?: PageFacts, headers?: Headers): Tra
     canonicals: canonicals.map((canonical) => normalForm(withoutCredentials(canonical))),
     alternates: signals?.alternates.map((alternate) => normalForm(alternate.url)) ?? [],
     notFoundBy: notice && `it only says ${quoted(notice)}`,
-    isStub: signals?.refresh !== undefined,
+    isStub: signals?.refresh !== undefined || signals?.wall === "login",
     needsScripts: signals?.needsScripts ?? false,
     anchors: facts && !signals?.needsScripts ? new Anchors(facts.anchors) : undefined,
   };
+}
+
+/** For what has neither a type nor an extension to go by. */
+export function looksLikeHtml(bytes: Uint8Array): boolean {
+  return classify({ bytes, contentType: undefined, url: "", form: "raw" }).kind === "html";
 }
