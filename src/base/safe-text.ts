@@ -4,6 +4,7 @@
 const STEERING = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 /** JSON escapes the other control codes by itself. */
 const RAW_IN_JSON = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const ONE_URL = /^https?:\/\/\S*$/;
 
 export function safeText(text: string): string {
   return text.replace(STEERING, "\ufffd");
@@ -31,7 +32,8 @@ export function safeJson(json: string): string {
 /** https://owasp.org/www-community/attacks/CSV_Injection */
 export function csvCell(value: unknown): string {
   if (value === undefined) return "";
-  const text = safeLine(typeof value === "object" ? JSON.stringify(value) : String(value));
+  const written = typeof value === "object" ? JSON.stringify(value) : String(value);
+  const text = safeLine(ONE_URL.test(written) ? written.replace(STEERING, encodeURIComponent) : written);
   const inert = /^\s*[=+\-@\uff1d\uff0b\uff0d\uff20]/.test(text) ? `'${text}` : text;
   return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }

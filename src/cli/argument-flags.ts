@@ -1,5 +1,4 @@
 // A tool's arguments and rules as flags, from its schema.
-import type { ErrorRecord } from "../base/errors.ts";
 import type { Flag } from "../tools/flag.ts";
 import { inputSchemaOf, type JsonSchema } from "../tools/schemas.ts";
 import type { Command } from "../tools/tool.ts";
@@ -51,13 +50,4 @@ export function argumentFlagsOf(tool: Command): ArgumentFlag[] {
         ? Object.entries(schema.properties).map(([rule, inner]) => flagOf([name, rule], inner, tool))
         : [flagOf([name], schema, tool)],
     );
-}
-
-/** The message of an error, naming a bad argument as it was typed. */
-export function withFlagNames({ message, details }: ErrorRecord, tool: Command): string {
-  if (details.reason !== "bad_argument") return message;
-  return argumentFlagsOf(tool).reduce(
-    (text, { path, name }) => text.replace(new RegExp(`\\b${path.join("\\.")}(?:\\.\\d+)?:`, "g"), `--${name}:`),
-    message,
-  );
 }

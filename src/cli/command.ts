@@ -8,11 +8,12 @@ import { createServices, type Services } from "../services.ts";
 import { parseArguments } from "../tools/arguments.ts";
 import { type Envelope, failure, runTool } from "../tools/envelope.ts";
 import { type Context, targetArgumentOf } from "../tools/tool.ts";
-import { withFlagNames, withOwnFlags } from "./argument-flags.ts";
+import { withOwnFlags } from "./argument-flags.ts";
 import { EXIT, exitStatusOf, withHelpHint } from "./exit.ts";
 import { helpFor } from "./help.ts";
 import { type CommandInvocation, readInvocation } from "./invocation.ts";
 import { Output } from "./output.ts";
+import { shellWordsOf } from "./shell-words.ts";
 import { readSites } from "./sites-file.ts";
 import { Terminal } from "./terminal.ts";
 import { shownSite, typedTargets } from "./typed-target.ts";
@@ -28,6 +29,7 @@ class CommandRun {
   readonly #stop = new AbortController();
   readonly #terminal = new Terminal(() => this.#stop.abort());
   readonly #output: Output;
+  #reword: ((message: string) => string) | undefined;
 
   constructor(invocation: CommandInvocation) {
     this.#invocation = invocation;
@@ -51,6 +53,11 @@ class CommandRun {
     return { services: createServices({ ...settings, allowedHosts, headers }, { onWait }), ...files };
   }
 
+  #reworded(message: string): string {
+    this.#reword ??= shellWordsOf(this.#invocation.tool);
+    return this.#reword(message);
+  }
+
   #tell(kind: string, text: string, site: string | undefined): void {
     this.#terminal.tell([kind, site, text].filter(Boolean).join(": "));
   }
@@ -62,7 +69,7 @@ class CommandRun {
     const fails = envelope.ok && tool.command.fails?.(envelope.data, args);
     if (this.#stop.signal.aborted) return fails ? EXIT.failed : EXIT.complete;
     if (!envelope.ok) {
-      const [status, message] = [exitStatusOf(envelope.error), withFlagNames(envelope.error, tool)];
+      const [status, message] = [exitStatusOf(envelope.error), this.#reworded(envelope.error.message)];
       const isOneSitesFault = site !== undefined && envelope.error.details.reason !== "redis";
       if (!isOneSitesFault) {
         this.#stop.abort();
@@ -81,7 +88,7 @@ class CommandRun {
     const { tool, output } = this.#invocation;
     const call = new Call({
       signal: this.#stop.signal,
-      onWarning: (warning) => this.#tell("warning", warning, site),
+      onWarning: (warning) => this.#tell("warning", this.#reworded(warning), site),
       onProgress: site === undefined ? (progress) => this.#terminal.showProgress(progress) : undefined,
     });
     let commit: (() => unknown) | undefined;

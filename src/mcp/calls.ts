@@ -19,6 +19,7 @@ import { MAX_LIMIT } from "../tools/result-page.ts";
 import { TOOLS } from "../tools/table.ts";
 import type { Tool } from "../tools/tool.ts";
 import { logLine } from "./log.ts";
+import { messageFor } from "./offer.ts";
 
 const PROGRESS_INTERVAL_MS = 250;
 /** An answer leaves several times its size in garbage. */
@@ -93,7 +94,15 @@ export class Calls {
     const call = new Call({ signal: turn.signal, deadlineMs: this.#deadlineMs, onProgress: progressSender(turn) });
     const envelope = await runTool(tool, args, { services: this.#services, call });
     process.stderr.write(logLine(tool, args, envelope, Date.now() - call.startedAt));
-    return envelope;
+    return this.#withoutAbsentTools(envelope);
+  }
+
+  #withoutAbsentTools(envelope: Envelope): Envelope {
+    const names = this.#tools.map(({ name }) => name);
+    const trimmed = (message: string): string => messageFor(names, message);
+    return envelope.ok
+      ? { ...envelope, meta: { ...envelope.meta, warnings: envelope.meta.warnings.map(trimmed) } }
+      : { ...envelope, error: { ...envelope.error, message: trimmed(envelope.error.message) } };
   }
 
   async callTool(name: string, args: Record<string, unknown> | undefined, turn: Turn): Promise<CallToolResult> {

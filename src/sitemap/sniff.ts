@@ -58,6 +58,6 @@ export function otherContent(head: string): OtherContent {
 }
 
 export function notASitemap({ found }: OtherContent): ScoutError {
-  const message = `This is not a sitemap: it is ${found}. Discover the site's sitemaps from its address, or read a page with fetch.`;
+  const message = `This is not a sitemap: it is ${found}. Discover the site's sitemaps from its address. To read a page, use fetch.`;
   return new ScoutError("PARSE_ERROR", message, { reason: "not_a_sitemap", found });
 }

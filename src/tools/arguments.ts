@@ -18,6 +18,9 @@ function namesAt(schema: z.ZodObject, path: PropertyKey[]): string[] {
 function describeProblem(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
   const name = issue.path.join(".") || "arguments";
   if (issue.code === "unrecognized_keys") {
+    const rules = issue.path.length === 0 && schema.shape.rules ? namesAt(schema, ["rules"]) : [];
+    const misplaced = issue.keys.filter((key) => rules.includes(key));
+    if (misplaced.length > 0) return `${name}: put ${misplaced.join(", ")} inside rules.`;
     return `${name}: ${shortened(issue.keys.join(", "), 100)} is not known. Use only ${namesAt(schema, issue.path).join(", ")}.`;
   }
   if (issue.code === "too_big" && issue.message.startsWith("Too big")) return `${name}: the limit is ${issue.maximum}.`;

@@ -10,6 +10,6 @@ const FEW_URLS = 10;
 export function warnIfThin(urls: number, { coverage, isFinished }: Surveyed<unknown>, call: Call): void {
   if (urls >= FEW_URLS || !isFinished || coverage.sitemaps_read === 0 || coverage.pages_read) return;
   call.warn(
-    `The site's sitemaps list only ${counted(urls, "URL")}, so it may have more pages. Give the home page and crawl "always" to find them.`,
+    `The site's sitemaps list only ${counted(urls, "URL")}, so it may have more pages. To find them, give the home page and set crawl to "always".`,
   );
 }

@@ -126,6 +126,18 @@ test("--tools serves only those, and no text names another", async () => {
   expect(JSON.stringify([greeting, list])).not.toMatch(/\bfetch\b|ask_site|_frontier|_sitemap/);
 });
 
+test("--tools takes advice to call another tool out of warnings and errors", async () => {
+  using site = await serveSite({ "/sitemap.xml": "{origin}/a\n{origin}/b\n", "/fetch": "Some words." });
+  const lines = [
+    toolCall("build_crawl_frontier", { seed_url: site.origin, rules: { order: "newest" } }),
+    { ...toolCall("list_sitemap_urls", { sitemap_url: `${site.origin}/fetch` }), id: 2 },
+  ];
+  const replies = await repliesTo(lines, ["--allow-private", "--tools", "build_crawl_frontier,list_sitemap_urls"]);
+  const [{ meta }, { error }] = replies.sort((a, b) => a.id - b.id).map(({ result }) => result.structuredContent);
+  expect(meta.warnings).toEqual(["The URLs have no dates, so this order does not tell what is newest."]);
+  expect(error.message).toMatch(/\/fetch: This is not a sitemap.* from its address\.$/);
+});
+
 test("calls wait while replies are unread, and such a client does not outlast SIGTERM", async () => {
   using site = await serveSite({ "/a.txt": "word ".repeat(200_000) });
   using server = start("--deadline", "2000");
