@@ -76,7 +76,7 @@ export class Auditor implements Surveyor<WalkStep> {
 
   async take(event: WalkStep, call: Call): Promise<void> {
     if (event.kind === "rows") return this.#takeRows(event, call);
-    if (isBesideThePoint(event)) return;
+    if (event.kind === "restart" || isBesideThePoint(event)) return;
     const roots = await this.source.roots(call);
     if (event.kind !== "repeat") {
       this.#hasSitemap = true;

@@ -38,8 +38,8 @@ export class Call {
   retrievedAt = Number.POSITIVE_INFINITY;
   /** Until when all the data in the answer stays fresh. */
   freshUntil = Number.POSITIVE_INFINITY;
-  /** About how many bytes the warnings and the names of missing files add to the answer. */
-  noticeBytes = 0;
+  /** About how many bytes the names of missing files add to the answer. */
+  missingBytes = 0;
   /** Whether something is missing from the answer, whatever its tool has counted. */
   isIncomplete = false;
   readonly #progress: Progress = { sitemapsRead: 0, sitemapsPending: 0, urls: 0, pagesRead: 0, pagesPending: 0 };
@@ -49,6 +49,7 @@ export class Call {
   readonly #timer: Timer | undefined;
   readonly #cancel = (): void => this.cancel();
   #isSilent = false;
+  #warningBytes = 0;
   #sliceEnd = performance.now() + TIME_SLICE_MS;
 
   constructor(options: CallOptions = {}) {
@@ -78,6 +79,11 @@ export class Call {
     return this.#options.deadlineMs ?? Number.POSITIVE_INFINITY;
   }
 
+  /** About how many bytes the warnings and the names of missing files add to the answer. */
+  get noticeBytes(): number {
+    return this.#warningBytes + this.missingBytes;
+  }
+
   get remainingMs(): number {
     return this.startedAt + this.deadlineMs - Date.now();
   }
@@ -99,7 +105,7 @@ export class Call {
   warn(warning: string): void {
     if (this.#isSilent || this.warnings.has(warning)) return;
     this.warnings.add(warning);
-    if (this.warnings.size <= MAX_WARNINGS) this.noticeBytes += Buffer.byteLength(warning);
+    if (this.warnings.size <= MAX_WARNINGS) this.#warningBytes += Buffer.byteLength(warning);
     this.#options.onWarning?.(warning);
   }
 
@@ -119,11 +125,10 @@ export class Call {
 
   miss(url: string, error: ScoutError): void {
     if (this.#isSilent) return;
-    this.noticeBytes += url.length;
+    this.missingBytes += url.length;
     this.#options.onMissing?.({ url, error });
   }
 
-  /** Counts that are not given stay as they were. */
   /** For work that repeats what earlier calls did, and have told of. */
   async withoutNotices<T>(work: () => Promise<T>): Promise<T> {
     this.#isSilent = true;
@@ -132,6 +137,7 @@ export class Call {
     });
   }
 
+  /** Counts that are not given stay as they were. */
   report(progress: Partial<Progress>): void {
     this.#options.onProgress?.(Object.assign(this.#progress, progress));
   }

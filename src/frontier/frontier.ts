@@ -33,7 +33,7 @@ export interface FrontierPage {
   unchecked: number;
   /** How many URLs passed the rules, in what has been read. */
   passing: number;
-  /** An entry lies outside the part of the site that the seed names. */
+  /** The entries have begun to lie outside the part of the site that the seed names. */
   hasLeftPath: boolean;
   site: Site;
 }
@@ -54,12 +54,18 @@ async function inSourceOrder(sessions: Sessions, call: Call, request: FrontierRe
       const source = request.openSource();
       const filter = new UrlFilter(source, rules);
       if (isFirstPage) await filter.checkRobots(call);
-      return { source, filter, seen: filter.seen };
+      return { source, filter, seen: filter.seen, isWithinPath: true };
     },
-    async select(batch: UrlBatch, { source, filter }) {
-      const [site, judged] = [await source.site(call), await filter.judge(batch, call)];
-      hasLeftPath ||= isFirstPage && site.path !== "/" && judged.kept.some((row) => isOutside(batch.urls[row], site));
-      return { ...selectionOf(judged), onTaken: (end: number) => counts.add(judged, end) };
+    async select(batch: UrlBatch, kept) {
+      const [site, judged] = [await kept.source.site(call), await kept.filter.judge(batch, call)];
+      const leavesPath =
+        kept.isWithinPath && site.path !== "/" && judged.kept.some((row) => isOutside(batch.urls[row], site));
+      if (leavesPath) kept.isWithinPath = false;
+      const onTaken = (end: number): void => {
+        counts.add(judged, end);
+        hasLeftPath ||= leavesPath;
+      };
+      return { ...selectionOf(judged), onTaken };
     },
   });
   listing.filter.advise(counts, isDone, call);
@@ -89,6 +95,7 @@ async function ranked(sessions: Sessions, call: Call, request: FrontierRequest):
   };
   // Part of a ranking is no base for paging: a first page shows the best so far, and a later one waits for the whole.
   if (!isFinished && !isFirstPage) return { ...answer, hasMore: true };
+  // The ranking may be older than this call. Later pages ask for it by its own start.
   if (isFirstPage) page.run.startedAt = startedAt;
   const end = await pageThrough(sessions, call, {
     page,

@@ -19,7 +19,7 @@ const UNDATED = Number.MIN_SAFE_INTEGER;
 const MIN_SURPLUS = 4096;
 const ROWS_PER_SWEEP = 100_000;
 
-function priorityScore(text: string): number {
+function priorityOf(text: string): number {
   const priority = text ? Number(text.replace(",", ".")) : Number.NaN;
   return priority >= 0 && priority <= 1 ? priority : DEFAULT_PRIORITY;
 }
@@ -42,6 +42,8 @@ export class Ranking implements Surveyor<UrlBatch> {
   /** The score that a URL must beat, once there are enough. */
   #bar = -Infinity;
   #mayRepeat = false;
+  #firstPriority: number | undefined;
+  #hasOtherPriority = false;
   #best: Best | undefined;
 
   constructor(source: UrlSource, rules: FrontierRules) {
@@ -65,6 +67,13 @@ export class Ranking implements Surveyor<UrlBatch> {
     return Number.isNaN(time) ? UNDATED : time;
   }
 
+  #priorityScore(text: string): number {
+    const priority = priorityOf(text);
+    this.#firstPriority ??= priority;
+    this.#hasOtherPriority ||= priority !== this.#firstPriority;
+    return priority;
+  }
+
   async take(batch: UrlBatch, call: Call): Promise<void> {
     const judged = await this.#filter.judge(batch, call);
     const { urls, hashes } = batch;
@@ -77,7 +86,7 @@ export class Ranking implements Surveyor<UrlBatch> {
       // A duplicate competes too: a URL ranks by its best mention.
       if (!passesRules(judged, row)) continue;
       const isNew = judged.verdicts[row] <= UNCHECKED;
-      const score = this.#isByDate ? this.#dateScore(dates[row], isNew) : priorityScore(priorities[row]);
+      const score = this.#isByDate ? this.#dateScore(dates[row], isNew) : this.#priorityScore(priorities[row]);
       if (score <= this.#bar) continue;
       this.#mayRepeat ||= !isNew;
       this.#best = undefined;
@@ -117,14 +126,23 @@ export class Ranking implements Surveyor<UrlBatch> {
 
   finish(call: Call): void {
     this.#filter.advise(this.counts, true, call);
-    if (!this.#isByDate || this.#filter.seen.size < 2) return;
-    const [trust, { undated }] = [this.#dates.trust(), this.#dates.freshness];
+    if (this.#filter.seen.size < 2) return;
+    if (this.#isByDate) this.#adviseOnDates(call);
+    else if (!this.#hasOtherPriority)
+      call.warn("All URLs have one priority or none, so this order is only the site's own.");
+  }
+
+  #adviseOnDates(call: Call): void {
+    const [trust, { undated, future }] = [this.#dates.trust(), this.#dates.freshness];
     if (trust === "absent" || trust === "uniform") {
       const cause =
         trust === "absent" ? "The URLs have no dates" : "Nearly all URLs have one date, likely that of a build";
       call.warn(
         `${cause}, so this order does not tell what is newest. track_changes can tell what is new from now on.`,
       );
-    } else if (undated > 0) call.warn(`${counted(undated, "URL")} without a date rank last, though they may be new.`);
+    } else if (undated > 0)
+      call.warn(`The last places go to ${counted(undated, "URL")} without a date, which may be new.`);
+    if (future > 0)
+      call.warn(`The first places go to ${counted(future, "URL")} dated in the future, which need not be new.`);
   }
 }

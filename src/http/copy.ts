@@ -84,6 +84,12 @@ export function isOwed({ deadline, confirmedAt, isFlawed }: Copy<unknown>): bool
   return deadline?.hasPassed === true && !isFlawed && Date.now() < confirmedAt + MAX_FRESH_MS;
 }
 
+/** The site tells neither how long a copy stays true nor when it changed, but would confirm it. */
+export function hasOnlyEtag({ headers }: Copy<unknown>): boolean {
+  const hasLifetime = headers.has("expires") || /max-age|no-cache|no-store/i.test(headers.get("cache-control") ?? "");
+  return headers.has("etag") && !hasLifetime && !headers.has("last-modified");
+}
+
 export function validatorsOf(headers: Headers): Validators | undefined {
   const [etag, lastModified] = [headers.get("etag") ?? undefined, headers.get("last-modified") ?? undefined];
   return etag || lastModified ? { etag, lastModified } : undefined;

@@ -10,6 +10,7 @@ import type { SiteResponse } from "../net/client.ts";
 import { isPassingStatus } from "../net/failures.ts";
 import { followRedirects, type Hop } from "../net/redirects.ts";
 import { parseRobots, type RobotsFile } from "../robots/rules.ts";
+import { botCheckIn } from "./blocked.ts";
 import type { Reading } from "./cache.ts";
 import type { Visit } from "./visit.ts";
 
@@ -41,7 +42,9 @@ function meansNoRules({ details: { status, reason } }: ScoutError): boolean {
   return reason === "redirect" || (status !== undefined && status < 500 && !isPassingStatus(status));
 }
 
-async function read({ headers, body, redirect }: SiteResponse, url: string): Promise<Reading<Hop<Found>>> {
+async function read(response: SiteResponse, url: string): Promise<Reading<Hop<Found>>> {
+  const { headers, body, redirect, failure } = response;
+  if (failure) throw (await botCheckIn(response, url)) ?? failure;
   if (redirect) return { value: { redirect }, bytes: 0 };
   const refusal = (): Error => tooLarge("robots.txt", MAX_SITEMAP_BYTES, "The site must shorten it.");
   const content = new Unpacked(body, headers.get("content-encoding") ?? undefined, MAX_SITEMAP_BYTES, refusal);
@@ -69,6 +72,8 @@ export async function robotsTxtOf(origin: string, visit: Visit, maxWaitMs?: numb
       chain,
       maxWaitMs,
       accept: "text/plain, */*;q=0.5",
+      // A 403 means that there are no rules, whatever its page says.
+      readsFailure: (status) => status === 503,
       read: (response) => read(response, hop),
       recover: (error) =>
         error instanceof ScoutError && meansNoRules(error) ? { arrived: absent(hop, error) } : undefined,
@@ -85,6 +90,7 @@ export async function robotsTxtOf(origin: string, visit: Visit, maxWaitMs?: numb
 }
 
 export function robotsUnavailable({ url, failure }: RobotsTxt, remedy: string): ScoutError {
+  if (failure?.details.reason === "blocked") return failure;
   const message = `${failure?.message} Without ${url} it is unknown what may be crawled. ${remedy}`;
   const { reason: cause, ...details } = failure?.details ?? {};
   return new ScoutError("UPSTREAM_ERROR", message, {
@@ -102,7 +108,7 @@ export function permitPage(url: string, robots: RobotsTxt, userAgent: string): n
   const refused = rules.refusal(url);
   if (!refused) return (rules.crawlDelay ?? 0) * 1000;
   const rule = shortened(refused.rule);
-  const message = `${robots.url} forbids ${shortened(url)} by "${rule}" on line ${refused.line}. Choose another page; a person can still ask for this one with the fetch prompt.`;
+  const message = `${robots.url} forbids ${shortened(url)} by "${rule}" on line ${refused.line}. Choose another page. A person can still ask for this one with the fetch prompt.`;
   throw new ScoutError("UPSTREAM_ERROR", message, {
     reason: "robots_disallowed",
     rule,

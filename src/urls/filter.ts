@@ -133,7 +133,7 @@ export class UrlFilter {
       call.warn(`Left out ${counted(undated, "URL")} without a date, which modified_since cannot judge.`);
     if (this.#dates.trust() === "uniform") {
       call.warn(
-        `Nearly all URLs have one date, likely that of a build, so modified_since cannot tell what is new. It left out ${counted(counts.of("date"), "URL")}. track_changes with content can tell.`,
+        `Nearly all URLs have one date, likely that of a build, so modified_since cannot tell what is new. It left out ${counted(counts.of("date"), "URL")}. track_changes can tell, by comparing the pages' content.`,
       );
     }
   }

@@ -3,10 +3,14 @@
 import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
+import { sizeAsJson } from "../base/limits.ts";
 import { asInterruption, consume, shortfallOf } from "./consume.ts";
 import { MAX_MISSING_PER_PAGE } from "./paging.ts";
 import type { Sessions } from "./sessions.ts";
 import type { Batch, Position, Source } from "./source.ts";
+
+/** An answer about a whole site has no next page on which to name more. */
+const MAX_MISSING_BYTES = 8000;
 
 /** Gathers something from all of a source. */
 export interface Surveyor<Rows extends Batch> {
@@ -80,7 +84,8 @@ class Survey<S extends Surveyor<Batch>> {
       const take = async (batch: Batch): Promise<undefined> => void (await surveyor.take(batch, call));
       const stop = await consume(surveyor.source.batches(call, this.#position), this.#position, take);
       const { missing = [] } = surveyor.source.coverage();
-      this.#missing.push(...missing.slice(0, MAX_MISSING_PER_PAGE - this.#missing.length));
+      for (const url of missing.slice(0, MAX_MISSING_PER_PAGE - this.#missing.length))
+        if (!call.isMcp || sizeAsJson(this.#missing) < MAX_MISSING_BYTES) this.#missing.push(url);
       this.#position = stop.position;
       this.#hasAdvanced ||= stop.hasAdvanced;
       this.#hasReadAll = stop.isDone;
@@ -124,6 +129,7 @@ export async function survey<S extends Surveyor<Batch>>(
         for (const warning of current.warnings) call.warn(warning);
         call.used(current.retrievedAt, current.freshUntil);
         if (!current.result?.isFinished) current.result = await current.carryOn(call);
+        call.missingBytes = sizeAsJson(current.result.coverage.missing ?? []);
         return current.result;
       },
     );

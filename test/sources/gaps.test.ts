@@ -130,3 +130,31 @@ test("a walk ends at the limit on files, and names the first that it left", asyn
     [expect.stringMatching(/\/s3: .*200,000 files/)],
   ]);
 });
+
+test("an index's child at an address that cannot be requested is missing", async () => {
+  using site = await serveSite({
+    "/sitemap.xml": sitemapIndex(["ftp://files.example/b.xml", "/a.xml"]),
+    "/a.xml": PAGES,
+  });
+  using scout = openScout();
+  const { coverage } = await scout.all("build_crawl_frontier", { seed_url: site.origin });
+  expect(coverage).toMatchObject({ complete: false, sitemaps_failed: 1, missing: ["ftp://files.example/b.xml"] });
+});
+
+test("a file that can never be requested does not hold back removals", async () => {
+  const robots = "Sitemap: ftp://files.example/b.xml\nSitemap: {origin}/sitemap.xml";
+  using site = await serveSite({ "/robots.txt": robots, "/sitemap.xml": urlset(["/a", "/b"]) });
+  using scout = openScout();
+  await scout.ok("track_changes", { url: site.origin });
+  site.routes["/sitemap.xml"] = PAGES;
+  expect(site.pathsOf((await scout.all("track_changes", { url: site.origin })).urls)).toEqual(["/b"]);
+});
+
+test.each([
+  ["build_crawl_frontier", "seed_url"],
+  ["fetch", "url"],
+])("%s names a bot check that answers robots.txt with 503", async (tool, argument) => {
+  using site = await serveSite({ "*": { ...BOT_CHECK, status: 503 } });
+  using scout = openScout();
+  expect((await scout.error(tool, { [argument]: site.origin })).details.reason).toBe("blocked");
+});

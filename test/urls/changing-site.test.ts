@@ -168,3 +168,49 @@ test("copies that seem fresh are checked once a later file says that the site wa
   });
   expect(outcome).toEqual({ lost: [], repeats: 0, isComplete: true, warnings: [] });
 });
+
+test("copies that have only an ETag are confirmed at the end, and not downloaded again", async () => {
+  for (const deletes of [true, false]) {
+    using site = await serveBlog(60, 4, {});
+    using scout = openScout();
+    const outcome = await pageThrough(site, FRONTIER, 6, scout, (turn) => {
+      if (turn === 0 && deletes) site.blog.posts.shift();
+      return scout;
+    });
+    expect(outcome).toEqual({ lost: [], repeats: 0, isComplete: true, warnings: [] });
+    if (!deletes) expect(site.blog.downloads).toBe(16);
+  }
+});
+
+test("files that robots.txt renames between pages are found again", async () => {
+  const build = (prefix: string) => {
+    const names = series(prefix, 12);
+    const files = names.map((name, i) => [name, urlset(series(`/p${i}-`, 4))]);
+    return { "/robots.txt": names.map((name) => `Sitemap: {origin}${name}\n`).join(""), ...Object.fromEntries(files) };
+  };
+  using site = await serveSite(build("/old"));
+  using scout = openScout();
+  const args = { seed_url: site.origin, limit: 2 };
+  const first = await scout.ok(FRONTIER, args);
+  for (const path of Object.keys(site.routes)) delete site.routes[path];
+  Object.assign(site.routes, build("/new"));
+  const { urls, coverage } = await scout.all(FRONTIER, { ...args, cursor: first.meta.pagination.next_cursor });
+  expect([new Set([...urlsOf(first), ...urls]).size, urls.length, coverage.complete]).toEqual([48, 46, true]);
+});
+
+test("a change is found though the earlier files were read by a call that met its deadline", async () => {
+  const headers = { "cache-control": "no-cache" };
+  const held = Promise.withResolvers<void>();
+  using site = await serveSite({
+    "/sitemap.xml": { headers, body: sitemapIndex(["/s0", "/s1"]) },
+    "/s0": { headers, body: urlset(["/a", "/b"]) },
+    "/s1": { headers, body: urlset(["/d"]), after: () => held.promise },
+  });
+  using scout = openScout();
+  const args = { seed_url: `${site.origin}/sitemap.xml` };
+  const first = await scout.ok(FRONTIER, args, { deadlineMs: 1000 });
+  site.routes["/s0"] = { headers, body: urlset(["/b", "/c"]) };
+  held.resolve();
+  const { urls, coverage } = await scout.all(FRONTIER, { ...args, cursor: first.meta.pagination.next_cursor });
+  expect([site.pathsOf([...urlsOf(first), ...urls]), coverage.complete]).toEqual([["/a", "/b", "/d", "/c"], true]);
+});

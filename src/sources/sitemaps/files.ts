@@ -29,6 +29,8 @@ export interface OpenedFile {
   isCalledMissing?: boolean;
   /** When the site says that it last changed. */
   modifiedAt?: number;
+  /** When it came, if its site says neither that nor how long it stays fresh, but can confirm it by its ETag. */
+  presumedFreshFrom?: number;
 }
 
 /** What opening an address can come to. `url` is where its redirects ended. */

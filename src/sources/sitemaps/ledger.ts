@@ -59,12 +59,8 @@ export class Ledger {
         url,
         `Only its first ${MAX_ROBOTS_BYTES / MIB} MiB were read. Give any sitemap that it declares later by its URL.`,
       );
-    for (const { written, line } of file.unusableSitemaps.slice(0, MAX_WARNINGS)) {
-      lacks(
-        written,
-        `Line ${line} of ${url} declares it, but only http and https are read. Give its web address, if it has one.`,
-      );
-    }
+    for (const { written, line } of file.unusableSitemaps.slice(0, MAX_WARNINGS))
+      this.#noteUnusable(written, `Line ${line} of ${url}`, call);
   }
 
   noteRoots({ robots, seedFailure }: Roots, seed: string, call: Call): void {
@@ -111,6 +107,16 @@ export class Ledger {
     call.warn(
       `${shortened(url)}: ${counted(leftOut, "entry")} left out for lack of a usable http(s) location${example}.`,
     );
+    if (file.isIndex)
+      for (const { written } of unusable.examples.slice(0, MAX_WARNINGS))
+        this.#noteUnusable(written, shortened(url), call);
+  }
+
+  /** A file that is declared at an address that cannot be requested. */
+  #noteUnusable(written: string, declarer: string, call: Call): void {
+    const message = `${declarer} declares it, but only http and https are read. Give its web address, if it has one.`;
+    this.bookmark.failed++;
+    this.#noteMissing(written, new ScoutError("UPSTREAM_ERROR", message, { reason: "not_a_sitemap" }), call);
   }
 
   /** Whether the failure counts: a guess that misses does not. `rows` of the file were given out before it failed. */

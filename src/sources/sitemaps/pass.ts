@@ -6,12 +6,13 @@ import { MAX_SITEMAP_FILES } from "../../base/limits.ts";
 import type { Batch, Position } from "../../urls/source.ts";
 import { type Access, accessTo } from "./access.ts";
 import { type Bookmark, noteFlawed, noteFork, positionOf, rowsOfFlawed } from "./bookmark.ts";
-import { isMiss } from "./files.ts";
+import { isMiss, type OpenedFile } from "./files.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Child } from "./lists.ts";
 import type { WalkMemory } from "./memory.ts";
 import { Opener } from "./opener.ts";
 import type { WalkPlan } from "./plan.ts";
+import { hasDeclarerChanged } from "./recheck.ts";
 import { type Resumed, resume } from "./resume.ts";
 import type { Roots } from "./roots.ts";
 import type { ListStack } from "./stack.ts";
@@ -19,7 +20,8 @@ import { Walk, type WalkEvent } from "./walk.ts";
 
 const HTTP_DATE_STEP_MS = 1000;
 
-export type WalkStep = WalkEvent & Batch;
+/** An event of the walk, or the start of another pass, with the position after it. */
+export type WalkStep = (WalkEvent | { kind: "restart" }) & Batch;
 
 export interface PassParts extends Access {
   plan: WalkPlan;
@@ -42,12 +44,14 @@ export class Pass {
   /** Whether earlier calls began this pass. */
   readonly #isResumed: boolean;
   readonly #freshUntil: number;
-  #hasAskedIndex = false;
+  /** The lists that this call has asked for again. */
+  readonly #askedAgain = new Set<string | undefined>();
 
   constructor(parts: PassParts) {
     this.#parts = parts;
     this.#bookmark = parts.ledger.bookmark;
-    this.#isResumed = this.#bookmark.steps.length > 0;
+    const { steps, pass, startedAt } = this.#bookmark;
+    this.#isResumed = steps.length > 0 || (pass > 0 && startedAt < parts.call.startedAt);
     this.#freshUntil = this.#isResumed ? this.#bookmark.startedAt + this.#bookmark.freshMs : Infinity;
   }
 
@@ -57,7 +61,7 @@ export class Pass {
     const plan = this.#planWithoutFlawedFiles();
     const { stack, changed, lost } = await resume({ plan, call, files, memory, bookmark }, roots);
     this.#noteChanged(changed, stack);
-    if (lost && (await this.#isOutdated(lost.child, lost.error))) return;
+    if (lost && (await this.#findsRenaming(lost.child, lost.error))) return;
     if (lost) ledger.noteFailure(lost.child, lost.error, roots, call, lost.rows);
     ledger.pending = stack.pending;
     ledger.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
@@ -65,7 +69,7 @@ export class Pass {
     using opener = new Opener(visit, files, visited);
     let urls = 0;
     for await (const event of new Walk({ plan, call, stack, visited, opener, room }).events()) {
-      if (event.kind === "failure" && (await this.#isOutdated(event.child, event.error))) return;
+      if (event.kind === "failure" && (await this.#findsRenaming(event.child, event.error))) return;
       if (!this.#note(event, stack)) continue;
       const step = this.#stepOf(event, stack);
       yield step;
@@ -105,18 +109,16 @@ export class Pass {
     bookmark.isSpoilt ||= this.#parts.plan.onChange !== "reread";
   }
 
-  /** A file that is gone may have been renamed since its index was read. If so, the rest of this pass is of no use. */
-  async #isOutdated({ parent, certainty }: Child, error: ScoutError): Promise<boolean> {
-    if (!this.#isResumed || this.#hasAskedIndex || !parent || certainty !== "declared" || !isMiss(error)) return false;
-    this.#hasAskedIndex = true;
-    const { plan, call, visit } = this.#parts;
-    if (!plan.onChange) return false;
-    const { files } = accessTo(visit.services, plan, call, { since: call.startedAt - 1, revalidate: true });
-    const index = await call.wait(files.open(parent.url, { typeOnly: false, isGuess: false }));
-    files.release(index.url);
-    if (index.kind !== "file" || index.file.isCut || index.file.version === parent.file.version) return false;
-    this.#noteSiteChanged();
-    return true;
+  /** A file that is gone may have been renamed since it was declared. If so, the rest of this pass is of no use. */
+  async #findsRenaming(child: Child, error: ScoutError): Promise<boolean> {
+    const { plan, call, visit, roots } = this.#parts;
+    if (!this.#isResumed || !plan.onChange || child.certainty !== "declared" || !isMiss(error)) return false;
+    if (this.#askedAgain.has(child.parent?.url)) return false;
+    this.#askedAgain.add(child.parent?.url);
+    const anew = accessTo(visit.services, plan, call, { since: call.startedAt - 1, revalidate: true });
+    const hasChanged = await call.wait(hasDeclarerChanged(child, roots, anew));
+    if (hasChanged) this.#noteSiteChanged();
+    return hasChanged;
   }
 
   /** Whether the event is worth telling. A guess that misses is not. */
@@ -131,20 +133,22 @@ export class Pass {
     if (event.kind === "file") {
       memory.noteOrigin(event.url);
       ledger.noteRead(event, call);
-      this.#noteAge(event.modifiedAt ?? 0);
+      this.#noteAge(event);
     }
     return true;
   }
 
   /** Copies fit together while the older ones are fresh, unless the site says that it has changed since they came. */
-  #noteAge(modifiedAt: number): void {
+  #noteAge({ modifiedAt = 0, presumedFreshFrom = 0 }: OpenedFile): void {
     const [bookmark, { startedAt, retrievedAt }] = [this.#bookmark, this.#parts.call];
     bookmark.oldestCopyAt = Math.min(bookmark.oldestCopyAt || startedAt, retrievedAt);
     bookmark.latestChangeAt = Math.max(bookmark.latestChangeAt, Math.ceil(modifiedAt));
     const { oldestCopyAt, latestChangeAt } = bookmark;
     const hasChanged = oldestCopyAt < startedAt && latestChangeAt + HTTP_DATE_STEP_MS > oldestCopyAt;
-    bookmark.distrustsCache ||= hasChanged;
-    bookmark.mayBeMixed ||= hasChanged || startedAt >= this.#freshUntil;
+    // A site that has only ETags shows a change only when it is asked, which costs no download.
+    const isWorthAsking = hasChanged || (this.#isResumed && presumedFreshFrom >= bookmark.startedAt);
+    bookmark.distrustsCache ||= isWorthAsking;
+    bookmark.mayBeMixed ||= isWorthAsking || startedAt >= this.#freshUntil;
   }
 
   /** While nothing has been read, a failure may yet become the call's error. */

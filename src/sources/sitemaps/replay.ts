@@ -32,7 +32,7 @@ export function replayPlan(plan: WalkPlan, goal: Bookmark): WalkPlan {
 
 /** Throws if a file that was whole then has a fault that may pass, since the cursor can be used again. */
 export function checkReplayed(step: WalkStep, goal: Bookmark): void {
-  if (step.kind === "rows" || step.kind === "repeat" || step.child.certainty !== "declared") return;
+  if ((step.kind !== "file" && step.kind !== "failure") || step.child.certainty !== "declared") return;
   const cut = new ScoutError("UPSTREAM_ERROR", "The file is now cut short.", { reason: "cut_short" });
   const error = step.kind === "failure" ? step.error : step.file.isCut ? cut : undefined;
   if (!error || isMiss(error) || !knowsAllFlawed(goal)) return;

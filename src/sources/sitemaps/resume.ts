@@ -61,7 +61,9 @@ async function restoreStack(parts: ResumeParts, roots: Roots): Promise<Resumed> 
       const { error } = outcome;
       // Passing over an index for a passing fault would lose all that is under it, while the cursor can be used again.
       const isWorthRetrying = !isMiss(error) && (depth + 2 < bookmark.steps.length || error.code === "RATE_LIMITED");
-      if (isWorthRetrying || depth === 0) throw error;
+      // robots.txt may name another file by now. Any other root has nothing that could take its place.
+      const isIrreplaceable = depth === 0 && !(child.from === "robots_txt" && isMiss(error));
+      if (isWorthRetrying || isIrreplaceable) throw error;
       open.row++;
       return { stack, changed, lost: { child, error, rows: inner.row } };
     }

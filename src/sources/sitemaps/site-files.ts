@@ -3,6 +3,7 @@
 import { ScoutError } from "../../base/errors.ts";
 import { blockedError, mayHideBotCheck } from "../../http/blocked.ts";
 import type { Copy } from "../../http/cache.ts";
+import { hasOnlyEtag } from "../../http/copy.ts";
 import type { Visit } from "../../http/visit.ts";
 import { type Chain, followRedirects, type Hop } from "../../net/redirects.ts";
 import { type Level, reaches } from "../../sitemap/file.ts";
@@ -41,7 +42,8 @@ export class SiteFiles implements FileSource {
           return { arrived: { ...failed(url, blockedError({ url, status, chain }, wall) ?? miss), named } };
         }
         this.#visit.use(copy);
-        return { arrived: { kind: "file", url, ...hop.arrived, modifiedAt: copy.modifiedAt } };
+        const presumedFreshFrom = hasOnlyEtag(copy) ? copy.confirmedAt : undefined;
+        return { arrived: { kind: "file", url, ...hop.arrived, modifiedAt: copy.modifiedAt, presumedFreshFrom } };
       });
     } catch (error) {
       return failed(last, error);

@@ -13,7 +13,7 @@ import { Ledger } from "./ledger.ts";
 import { WalkMemory } from "./memory.ts";
 import { Pass, type WalkStep } from "./pass.ts";
 import type { SitemapServices, WalkPlan } from "./plan.ts";
-import { startNextPass } from "./recheck.ts";
+import { restartAt, startNextPass } from "./recheck.ts";
 import { checkReplayed, replayPlan } from "./replay.ts";
 import { RobotsDirectory } from "./robots-directory.ts";
 import { findRoots, pathOfSeed, type Roots } from "./roots.ts";
@@ -68,7 +68,8 @@ export class SitemapSource implements Source<WalkStep> {
   #newState(call: Call): CallState {
     const { startedAt, pass, distrustsCache } = this.#ledger.bookmark;
     const revalidate = pass > 0 ? distrustsCache : (this.#plan.refresh ?? false);
-    const freshness = { since: startedAt, revalidate, isStrict: this.#plan.isStrict };
+    // A copy that is only owed to an earlier call would hide the change that a later pass looks for.
+    const freshness = { since: startedAt, revalidate, isStrict: pass > 0 || this.#plan.isStrict };
     const access = accessTo(this.#services, this.#plan, call, freshness);
     const state = { ...access, robots: new RobotsDirectory(access.visit, this.#memory, () => this.roots(call)) };
     this.#calls.set(call, state);
@@ -117,6 +118,7 @@ export class SitemapSource implements Source<WalkStep> {
         yield* new Pass({ ...state, plan, call, memory, ledger, roots, room }).steps();
         if (!startNextPass(bookmark, plan)) break;
         memory.roots = undefined;
+        yield restartAt(bookmark);
       }
     } catch (error) {
       throw this.#services.scheduler.causeOf(error, new URL(plan.target.url, "file:").host);
@@ -124,7 +126,7 @@ export class SitemapSource implements Source<WalkStep> {
       if (bookmark.isSpoilt) call.warn(spoiltWarning(plan));
       if (flawsBefore > 0) {
         call.warn(
-          `Earlier pages named ${counted(flawsBefore, "failed or cut sitemap file")}; what was missing then still is.`,
+          `Earlier pages named ${counted(flawsBefore, "failed or cut sitemap file")}; what was missing then still is. Start again to try anew.`,
         );
       }
     }

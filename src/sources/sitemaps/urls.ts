@@ -7,7 +7,7 @@ import { endOf, startOf } from "../../dates/dates.ts";
 import { linesOf, valuesOf } from "../../sitemap/column.ts";
 import { datesOf } from "../../sitemap/entries.ts";
 import { urlsOf } from "../../sitemap/file.ts";
-import { compilePatterns } from "../../urls/patterns.ts";
+import { PatternRule } from "../../urls/pattern-rule.ts";
 import type { Position, Site, UrlBatch, UrlSource } from "../../urls/source.ts";
 import { isFeed } from "./files.ts";
 import type { Child } from "./lists.ts";
@@ -26,12 +26,15 @@ export interface SitemapUrlOptions
 }
 
 /** A file that the rules do not choose may still be an index. */
-function interestUnder(rules: SitemapUrlOptions["rules"] = {}): (child: Child) => Interest {
-  const isChosen = rules.sitemaps?.length ? compilePatterns(rules.sitemaps) : undefined;
+function interestUnder(
+  choice: PatternRule | undefined,
+  rules: SitemapUrlOptions["rules"] = {},
+): (child: Child) => Interest {
   const since = rules.trust_index_dates && rules.modified_since ? startOf(rules.modified_since) : Number.NaN;
   return ({ url, lastmod, certainty }) => {
+    const isChosen = choice?.matches(url) ?? true;
     if (lastmod && certainty === "declared" && endOf(lastmod) < since) return "nothing";
-    return !isChosen || isChosen(url) ? "rows" : "type";
+    return isChosen ? "rows" : "type";
   };
 }
 
@@ -63,21 +66,19 @@ function batchOf(step: WalkStep): UrlBatch {
   };
 }
 
-async function* batchesOf(steps: AsyncIterable<WalkStep>): AsyncGenerator<UrlBatch> {
-  for await (const step of steps) yield batchOf(step);
-}
-
 export class SitemapUrls implements UrlSource {
   readonly sitemaps: SitemapSource;
+  readonly #choice: PatternRule | undefined;
 
   constructor(services: SitemapServices, { rules, isExact, newestFirst, ...options }: SitemapUrlOptions) {
+    this.#choice = rules?.sitemaps?.length ? new PatternRule("sitemaps", rules.sitemaps) : undefined;
     this.sitemaps = new SitemapSource(services, {
       ...options,
       level: "normalized",
       discovers: !options.files,
       skipsCopies: true,
       onChange: isExact ? "reread" : undefined,
-      interestIn: interestUnder(rules),
+      interestIn: interestUnder(this.#choice, rules),
       rank: newestFirst ? rankByAge : undefined,
     });
   }
@@ -86,12 +87,13 @@ export class SitemapUrls implements UrlSource {
     return this.sitemaps.bytes;
   }
 
-  batches(call: Call, from?: Position, room?: () => number): AsyncIterable<UrlBatch> {
-    return batchesOf(this.sitemaps.batches(call, from, room));
+  async *batches(call: Call, from?: Position, room?: () => number): AsyncGenerator<UrlBatch> {
+    for await (const step of this.sitemaps.batches(call, from, room)) yield batchOf(step);
+    for (const hint of this.#choice?.hints(true) ?? []) call.warn(hint);
   }
 
-  replay(call: Call, from: Position | undefined, upTo: Position): AsyncIterable<UrlBatch> {
-    return batchesOf(this.sitemaps.replay(call, from, upTo));
+  async *replay(call: Call, from: Position | undefined, upTo: Position): AsyncGenerator<UrlBatch> {
+    for await (const step of this.sitemaps.replay(call, from, upTo)) yield batchOf(step);
   }
 
   coverage(): Coverage {

@@ -103,10 +103,11 @@ export class Walk {
     }
   }
 
-  #isCopy(child: Child, outcome: Outcome): boolean {
-    return (
-      child.certainty === "guess" && outcome.kind === "file" && this.#parts.visited.hasFile(contentKeyOf(outcome.file))
-    );
+  /** A guess that only repeats another root, or a root that is the gzipped or plain twin of one. */
+  #isCopy({ url, certainty }: Child, outcome: Outcome): boolean {
+    const { visited, plan } = this.#parts;
+    if (!plan.skipsCopies || outcome.kind !== "file" || !visited.hasFile(contentKeyOf(outcome.file))) return false;
+    return certainty === "guess" || visited.hasFile(url.endsWith(".gz") ? url.slice(0, -".gz".length) : `${url}.gz`);
   }
 
   #passRepeat(open: OpenList, child: Child, url: string): RepeatEvent {
