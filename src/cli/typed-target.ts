@@ -10,7 +10,7 @@ const PATH_LIKE =
   /^(?:[./~\\]|[a-z]:\\|[\w-]+(?:\.(?:xml|txt|gz|rss|atom))+$|(?!localhost\/)[\w-]+\/.*\.(?:xml|txt|gz|rss|atom)$)/i;
 
 /** Where site generators write. After a failed build, such a name must not be looked up as a host. */
-const BUILD_FOLDER = /^(?:dist|build|public|_?site|out|output|docs|www)(?:[/\\]|$)/;
+const BUILD_FOLDER = /^(?:\.[/\\])?(?:dist|build|public|_?site|out|output|docs|www)(?:[/\\]|$)/;
 
 /** A command trusts the one host and port that the person typed. */
 function typedHost(target: string, readsFiles: boolean | undefined): HostAndPort {

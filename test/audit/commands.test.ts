@@ -10,6 +10,12 @@ const recordsOf = (ndjson: string) =>
     .map((line) => JSON.parse(line));
 
 describe("audit", () => {
+  test("a build that is missing is bad usage, however its folder is spelled", async () => {
+    const runs = await Promise.all(["_site", "./_site"].map((folder) => runBinary(["audit", folder])));
+    for (const { status, stderr } of runs)
+      expect([status, stderr]).toEqual([2, expect.stringContaining("Build the site")]);
+  });
+
   test("external links that the address guard keeps from being asked make it incomplete", async () => {
     using other = await serveSite();
     using build = builtSite({ "index.html": `<a href="${other.origin}/gone">Link</a>` });
