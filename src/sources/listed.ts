@@ -7,6 +7,7 @@ import type { Position, UrlBatch, UrlSource } from "../urls/source.ts";
 /** More than any crawl can read. */
 const MAX_KEPT = 250_000;
 const BYTES_PER_URL = 150;
+const FACTS = ["isBelowOwn", "isBelowParent", "hasRows", "hasKept"] as const;
 
 export class Listed {
   /** A sitemap lists a page below the URL itself, or below its parent. Feeds do not count. */
@@ -14,7 +15,9 @@ export class Listed {
   isBelowParent = false;
   /** Any sitemap or feed has given a row. */
   hasRows = false;
-  /** Those under the parent, in their order. */
+  /** `urls` is not empty, here or in the process that gave the position. */
+  hasKept = false;
+  /** Those that a crawl may meet, in their order. */
   readonly urls = new Set<string>();
   readonly own: Scope;
   readonly parent: Scope;
@@ -27,13 +30,13 @@ export class Listed {
     this.#keepsAll = keepsAll;
   }
 
-  /** The three facts as one number, for a position. */
+  /** The facts as one number, for a position. */
   get bits(): number {
-    return Number(this.isBelowOwn) + 2 * Number(this.isBelowParent) + 4 * Number(this.hasRows);
+    return FACTS.reduce((bits, fact, at) => bits | (Number(this[fact]) << at), 0);
   }
 
   set bits(bits: number) {
-    [this.isBelowOwn, this.isBelowParent, this.hasRows] = [(bits & 1) > 0, (bits & 2) > 0, (bits & 4) > 0];
+    for (const [at, fact] of FACTS.entries()) this[fact] = (bits & (1 << at)) > 0;
   }
 
   get bytes(): number {
@@ -54,7 +57,9 @@ export class Listed {
         this.isBelowParent ||= this.parent.hasBelow(url);
         this.isBelowOwn ||= this.own.hasBelow(url);
       }
-      if ((this.#keepsAll || !this.isBelowParent) && this.urls.size < MAX_KEPT) this.urls.add(url);
+      const mayBeMet = this.#keepsAll || !this.isBelowParent || this.own.has(url);
+      if (mayBeMet && this.urls.size < MAX_KEPT) this.urls.add(url);
+      this.hasKept ||= mayBeMet;
     }
   }
 }

@@ -8,6 +8,7 @@ import { robotsTxtOf } from "../http/robots-txt.ts";
 import { Scope } from "../urls/scope.ts";
 import type { Position, Site, UrlBatch, UrlSource } from "../urls/source.ts";
 import type { CrawlMode } from "./links/arguments.ts";
+import { tidied } from "./links/tidy.ts";
 import type { CrawledPage, PageLoader } from "./links/types.ts";
 import type { LinkUrls } from "./links/urls.ts";
 import { Listed, Review } from "./listed.ts";
@@ -35,7 +36,8 @@ export class SiteSource implements UrlSource {
   /** `#listed` has seen every row of the sitemaps. */
   #hasListedAll = false;
   #review: Review | undefined;
-  #starts: Set<string> | undefined;
+  /** The listed pages in the crawl's scope, as it spells them. */
+  #listedPages: Set<string> | undefined;
   #links: LinkUrls | undefined;
   /** Where the links began, once the last call has got that far. */
   #handover: Required<Place> | undefined;
@@ -102,7 +104,7 @@ export class SiteSource implements UrlSource {
       isDirectory: this.#listed.isBelowOwn,
       services: this.#services,
       visit: (call) => this.sitemaps.sitemaps.visit(call),
-      isListed: (url) => this.#starts?.has(url) ?? false,
+      isListed: (url) => this.#listedPages?.has(url) ?? false,
     });
     return this.#links;
   }
@@ -158,9 +160,9 @@ export class SiteSource implements UrlSource {
     if (!place.links)
       yield { ...NOTHING, positionAt: () => positionOf(undefined), promisesMore: true, isPreliminary: true };
     const scope = await this.scope(call);
-    if (this.#options.crawl === "always" && !this.#starts) {
-      this.#starts = await this.#startsIn(scope, call);
-      links.crawl.add(this.#starts);
+    if (!this.#listedPages) {
+      this.#listedPages = await this.#listedPagesIn(scope, call);
+      if (this.#options.crawl === "always") links.crawl.add(this.#listedPages);
     }
     for await (const batch of links.batches(call, place.links, room)) {
       yield { ...batch, positionAt: (row) => positionOf(batch.positionAt(row)) };
@@ -191,23 +193,18 @@ export class SiteSource implements UrlSource {
     return await call.withoutNotices(() => (this.#review as Review).finish(call));
   }
 
-  /** The listed pages that a crawl starts from too, as it spells them. */
-  async #startsIn(scope: Scope, call: Call): Promise<Set<string>> {
-    const isKnown = !this.#listed.hasRows || (this.#hasListedAll && this.#listed.parent.has(scope.directory));
+  async #listedPagesIn(scope: Scope, call: Call): Promise<Set<string>> {
+    const { own, parent, hasRows, hasKept } = this.#listed;
+    const isNear = scope.isSameAs(own) || scope.isSameAs(parent);
+    const isKnown = !hasRows || (isNear && (this.#hasListedAll || !hasKept));
     const { urls } = isKnown ? this.#listed : await this.#listedUnder(scope, call);
-    return new Set(
-      urls
-        .values()
-        .filter((url) => scope.has(url))
-        .map((url) => scope.respelled(url)),
-    );
+    const inScope = urls.values().filter((url) => scope.has(url));
+    return new Set(inScope.map((url) => scope.respelled(tidied(url))));
   }
 
-  #tellOfLinks({ links }: Place, call: Call): void {
-    const listed = this.#listed.urls;
-    const addsPage = (url: string): boolean => !listed.has(url);
-    const urls = this.#links?.urls ?? [];
-    if (!this.#scope || !urls.some(addsPage) || (links && urls.slice(0, links[0]).some(addsPage))) return;
+  /** Once, on the page of results that has the first row. */
+  #tellOfLinks({ links: [firstRow] = [0] }: Place, call: Call): void {
+    if (!this.#scope || !this.#links?.urls.length || firstRow > 0) return;
     const under = shortened(this.#scope.directory);
     call.warnFirst(
       this.#options.crawl === "always" && this.#listed.hasRows

@@ -95,6 +95,17 @@ describe("links are not followed", () => {
 });
 
 describe("an entry", () => {
+  test.each([
+    ["a feed", "auto", "/feed"],
+    ["a sitemap", "always", "/sitemap.xml"],
+  ])("is not given again when %s lists it with a tracking parameter", async (_, crawl, path) => {
+    const feed = "<rss><channel><item><link>{origin}/a?utm_source=x</link></item></channel></rss>";
+    const head = '<link rel="alternate" type="application/rss+xml" href="/feed">';
+    const list = path === "/feed" ? feed : urlset(["/a?utm_source=x"]);
+    const routes = { "/": linking("Home", ["/a"], { head }), "/a": linking("A"), [path]: list };
+    expect((await frontier(routes, { crawl, limit: 1 })).paths).toEqual(["/a?utm_source=x", "/"]);
+  });
+
   test("is found in frames, image maps and behind a refresh, and may be a document", async () => {
     const typed = (type: string) => ({ headers: { "content-type": type }, body: "x" });
     const { paths } = await frontier({

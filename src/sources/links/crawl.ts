@@ -20,6 +20,8 @@ import type { CrawledPage, CrawlPlan, Judgement, Loaded, Outcome, PageCounts, Pr
 
 /** Leads are taken this far ahead of the page in hand. It shapes the order, so it is the same everywhere. */
 const WINDOW = 32;
+/** While a small area is being read, a large one gets no more than this, or a chain of pages would hardly move. */
+const SHARED_WINDOW = 6;
 
 /** One request on the way from a lead to its page. */
 interface Hop<Page> {
@@ -48,6 +50,7 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
   #arrival: { hop: Hop<Page>; result: { page: Page } | ScoutError } | undefined;
   #leads: Leads | undefined;
   #priority: Priority | undefined;
+  /** What counts towards the cap, beginning with the start page. */
   #requested = 1;
 
   constructor(plan: CrawlPlan<Page>) {
@@ -69,7 +72,7 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
         await call.giveWay();
         const { job, result } = await this.#ahead.next(call);
         if ("probe" in job) {
-          this.#requested -= PROBE_REQUESTS - job.probe.requests;
+          if (!job.probe.hasMetTrap) this.#requested -= PROBE_REQUESTS;
           leads.traps.conclude(job.probe);
         } else if (result) this.#settle(job, result, leads);
       }
@@ -175,12 +178,15 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
   }
 
   #takeLeads(leads: Leads): void {
+    const isOfSmallerArea = (job: Job<Page>): boolean => "lead" in job && job.lead.round + 1 < leads.nextRound;
     while (this.#ahead.length < WINDOW && this.#room > 0) {
+      if (this.#ahead.length >= SHARED_WINDOW && this.#ahead.some(isOfSmallerArea)) break;
       const lead = leads.take();
       if (!lead) break;
       this.#requested++;
       this.#ahead.add({ lead, url: lead.url, passed: [] });
     }
+    // Room is set aside for a probe, and given back if it meets no trap.
     const probe = this.#room >= PROBE_REQUESTS ? leads.traps.nextProbe(leads.boundary) : undefined;
     if (!probe) return;
     this.#requested += PROBE_REQUESTS;

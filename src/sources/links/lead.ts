@@ -1,4 +1,4 @@
-import type { Origin, Suspicion } from "./traps/traps.ts";
+import type { Referrer, Suspicion } from "./traps/traps.ts";
 
 /** An address that a crawl has learnt of, and may request. */
 export interface Lead {
@@ -8,7 +8,9 @@ export interface Lead {
   readonly label: string;
   /** Its turn has come, or a redirect has led to it. */
   isTaken: boolean;
-  origin?: Origin;
+  /** The lower, the sooner it is taken. */
+  round: number;
+  referrer?: Referrer;
   /** What the trap rules hold against it. */
   suspicion?: Suspicion;
   /** How many pages of its own shape led up to it, one linking to the next. */
@@ -16,5 +18,5 @@ export interface Lead {
 }
 
 export function leadTo(url: string, from = "", label = ""): Lead {
-  return { url, from, label, isTaken: false, origin: undefined, suspicion: undefined, chainLength: 0 };
+  return { url, from, label, isTaken: false, round: 0, referrer: undefined, suspicion: undefined, chainLength: 0 };
 }

@@ -43,6 +43,10 @@ export class Leads {
     this.traps = new Traps({ isExempt: include, release: (lead) => this.#queue.add(lead) });
   }
 
+  get nextRound(): number {
+    return this.#queue.nextRound;
+  }
+
   reprioritize(priority: Priority): void {
     this.#queue.reprioritize(priority);
   }
@@ -51,7 +55,15 @@ export class Leads {
     for (const url of urls) {
       const lead = this.#learn(url, "", "");
       if (lead) this.#queue.add(lead);
+      else this.#trust(this.#known.get(url));
     }
+  }
+
+  /** A link may have led to a page before it was known to be listed. */
+  #trust(lead: Lead | undefined): void {
+    if (!lead || lead.isTaken) return;
+    if (this.traps.forget(lead)) this.#queue.add(lead);
+    lead.referrer = lead.suspicion = undefined;
   }
 
   /** `lead` is what led to the page at `url`, perhaps by redirects. */

@@ -11,12 +11,11 @@ const SUSPECTS_ROUND = 64;
 interface Place {
   lead: Lead;
   priority: number;
-  round: number;
   arrival: number;
 }
 
 function precedes(a: Place, b: Place): boolean {
-  return (b.priority - a.priority || a.round - b.round || a.arrival - b.arrival) < 0;
+  return (b.priority - a.priority || a.lead.round - b.lead.round || a.arrival - b.arrival) < 0;
 }
 
 /** Breadth first, except that no area of a site can starve another, and that suspects wait. A binary heap. */
@@ -31,8 +30,12 @@ export class LeadQueue {
   }
 
   add(lead: Lead): void {
-    const round = lead.suspicion ? SUSPECTS_ROUND : this.#roundIn(areaOf(lead.url));
-    this.#push({ lead, priority: this.#priority?.(lead.url, lead.label) ?? 0, round, arrival: this.#arrivals++ });
+    lead.round = lead.suspicion ? SUSPECTS_ROUND : this.#roundIn(areaOf(lead.url));
+    this.#push({ lead, priority: this.#priority?.(lead.url, lead.label) ?? 0, arrival: this.#arrivals++ });
+  }
+
+  get nextRound(): number {
+    return this.#heap[0]?.lead.round ?? 0;
   }
 
   #roundIn(area: string): number {

@@ -1,15 +1,17 @@
 // Runs loads side by side, and hands out their results in the order in which they were asked for.
 
 import type { Call } from "../../base/call.ts";
-import { type Reason, ScoutError } from "../../base/errors.ts";
-
+import { ScoutError } from "../../base/errors.ts";
 import { MIB } from "../../base/limits.ts";
 
 /** A page that answers 429 in so many calls has failed, or the crawl could never pass it. */
 const MAX_REFUSED_CALLS = 3;
 /** No more loads are begun while the results that wait are larger than this. */
 const MAX_WAITING_BYTES = 4 * MIB;
-const ENDED_WITH_ITS_CALL: (Reason | undefined)[] = ["cancelled", "deadline"];
+
+export function hasEndedWithItsCall({ details: { reason } }: ScoutError): boolean {
+  return reason === "cancelled" || reason === "deadline";
+}
 
 interface Slot<Job, Result> {
   job: Job;
@@ -38,6 +40,10 @@ export class ReadAhead<Job, Result> {
 
   get length(): number {
     return this.#slots.length;
+  }
+
+  some(test: (job: Job) => boolean): boolean {
+    return this.#slots.some(({ job }) => test(job));
   }
 
   add(job: Job): void {
@@ -70,10 +76,10 @@ export class ReadAhead<Job, Result> {
   }
 
   /** Whether the failure lies with the call's time, and not with the page. */
-  #deservesAnotherTry(slot: Slot<Job, Result>, { code, details }: ScoutError, begunFor: Call): boolean {
-    if (ENDED_WITH_ITS_CALL.includes(details.reason)) return true;
-    if (code !== "RATE_LIMITED") return false;
-    const wasRequested = details.status !== undefined;
+  #deservesAnotherTry(slot: Slot<Job, Result>, error: ScoutError, begunFor: Call): boolean {
+    if (hasEndedWithItsCall(error)) return true;
+    if (error.code !== "RATE_LIMITED") return false;
+    const wasRequested = error.details.status !== undefined;
     return !wasRequested || (begunFor.isMcp && ++slot.refusals < MAX_REFUSED_CALLS);
   }
 

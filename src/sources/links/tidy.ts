@@ -3,14 +3,27 @@
 const TRACKING =
   /^(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|[gdy]clid|[gw]braid|gad_\w+|(?:fb|msc?|tw|tt)cl(?:k?id)|msclkid|srsltid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)|__hs(?:tc|sc|fp)|mkt_tok)(?:=|$)/i;
 const SESSION = /^(?:phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid)(?:=|$)/i;
-/** These names also number stories and conference sessions, so the value must be too long for that. */
-const LIKELY_SESSION =
-  /^(?:sid|_?sess(?:ion)?[_-]?(?:id|key|token)?)=(?=[a-z]*\d)[a-z\d]{16,}$|^s=[\da-f]{32}$|^(?:sid|sess(?:ion)?_?id)=[\da-f-]{36}$/i;
+/** These names also number stories and conference sessions, so the value must look random. */
+const LIKELY_SESSION = /^(?:_?sid|_?sess(?:ion)?[_-]?(?:id|key|token)?|s(?==[\da-f]{32}$))=(.{10,})$/i;
+const LONG_ID = /^(?:(?=.*\d)[a-z\d]{16,}|[a-z]{26,})$/i;
+const RANDOM = /^(?:[\da-f-]{36}|(?=.*[a-f])[\da-f]{8,}|(?:[a-z]*\d+(?=[a-z])){2}[a-z\d]*|[a-z\d]{20,})$/i;
+const MIN_TOKEN_LENGTH = 8;
 /** Java's `;jsessionid=…`, and the `/(S(…))/` of ASP.NET. */
 const SESSION_IN_PATH = /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/\((?:[a-z]\([\w-]+\))+\)(?=\/)/gi;
 
+/** Whether a run of letters and digits, or a UUID, looks drawn at random. */
+export function isToken(word: string): boolean {
+  return word.length >= MIN_TOKEN_LENGTH && /\d/.test(word) && RANDOM.test(word);
+}
+
+function isSession(parameter: string): boolean {
+  const value = LIKELY_SESSION.exec(parameter)?.[1];
+  if (value === undefined) return SESSION.test(parameter);
+  return LONG_ID.test(value) || isToken(value) || value.split(/[-_.]/).some(isToken);
+}
+
 function tellsPagesApart(parameter: string): boolean {
-  return parameter !== "" && !TRACKING.test(parameter) && !SESSION.test(parameter) && !LIKELY_SESSION.test(parameter);
+  return parameter !== "" && !TRACKING.test(parameter) && !isSession(parameter);
 }
 
 export function withoutFragment(url: string): string {

@@ -22,12 +22,16 @@ const ADD_TO = "(?:add|remove)[-_]?(?:to|from)[-_]?(?:cart|basket|bag|wish[-_]?l
 const CHANGE = anyOf(
   "delete remove destroy (?:up|down|un)?vote (?:un)?like (?:un)?follow (?:un)?subscribe flag cancel",
 );
+const CART = anyOf("cart basket bag wish[-_]?list compare");
+const FILL = anyOf("add remove delete update change clear empty");
 const PATH_END = "(?:\\.(?:php|aspx?|jsp|do|action|cgi))?/?";
 
 const ACTING_PATH = new RegExp(
   [
-    `/(?:${SIGN_OUT}|${ADD_TO}|unsubscribe)(?:/\\d+)?${PATH_END}(?:\\?|$)`,
-    `/(?:cart|basket|wishlist)/(?:add|remove|delete|update|change|clear|empty)(?:[/?.]|$)`,
+    `/(?:${SIGN_OUT}|unsubscribe|sessions?/destroy)(?:/(?:confirm|all|[^/?]*\\d[^/?.]*))?${PATH_END}(?:\\?|$)`,
+    `/${ADD_TO}(?:${PATH_END}$|/|(?:\\.\\w+)?\\?)`,
+    `/${CART}/${FILL}(?:[-_]?(?:item|product))?(?:[/?.]|$)`,
+    `/${CART}${PATH_END}\\?(?:.*&)?(?:${FILL}=|\\w+=${FILL}(?:&|$))`,
     // A bare verb names a manual's page as often, so it must have something to act on.
     `/\\d+/${CHANGE}${PATH_END}(?:\\?|$)`,
     `/${CHANGE}(?:/\\d+/?(?:\\?|$)|${PATH_END}\\?)`,
@@ -43,7 +47,8 @@ const ACTING_QUERY = new RegExp(
   "i",
 );
 /** Under these, `logout` is what a page is about. */
-const MANUAL = /\/(?:docs?|documentation|reference|guides?|manual|tutorials?|learn|help|blog|wiki|commands)\/[^?:]*$/i;
+const MANUAL =
+  /^[^?]*\/(?:docs?|documentation|reference|guides?|manual|tutorials?|learn|help|blog|wiki|commands)\/[^?:]*(?:\?|$)/i;
 
 /** An image, a style sheet, a script, a font, a recording or an archive. */
 export function isAsset(url: string): boolean {

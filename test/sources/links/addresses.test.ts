@@ -13,6 +13,9 @@ test.each([
   ["/(S(lit3py55t21z5v55vlm25s55))/a.aspx", "/a.aspx"],
   [`/topic?t=5&sid=${SESSION}`, "/topic?t=5"],
   ["/a?session_id=0f3a9c27-d41b-e856-0f3a-9c27d41be856", "/a"],
+  ["/a?sid=k3j4h5g6f7d8&session=0f3a9c27-d41b-e856-0f3a-9c27d41be856", "/a"],
+  ["/a?SID=qwhzkrptmvbxncjdqwhzkrptmv", "/a"],
+  ["/bills?session=spring2024&sid=2024031501", "/bills?session=spring2024&sid=2024031501"],
   ["/a?", "/a"],
   ["/story?sid=123&s=tea&session=morning&ref=main", "/story?sid=123&s=tea&session=morning&ref=main"],
   ["/wiki/Tea_(drink)/;v=1", "/wiki/Tea_(drink)/;v=1"],
@@ -35,6 +38,15 @@ test.each([
   "/unsubscribe?u=1",
   "/docs/?do=logout",
   "/?_wpnonce=ab12",
+  "/cart?add=5",
+  "/cart.php?a=add&pid=1",
+  "/cart/add-item?id=2",
+  "/compare/add/4",
+  "/add-to-cart/green-tea",
+  "/add-to-basket.html?id=1",
+  "/logout/f3a9c2",
+  "/user/logout/confirm",
+  "/session/destroy",
 ])("%s acts", (path) => expect(isAction(at(path))).toBe(true));
 
 test.each([
@@ -48,6 +60,10 @@ test.each([
   "/2024/05/vote-for-tea",
   "/?action=view",
   "/follow-up",
+  "/docs/delete?lang=en",
+  "/cart?step=address",
+  "/add-to-cart.html",
+  "/logout/overview",
 ])("%s does not act", (path) => expect(isAction(at(path))).toBe(false));
 
 test("assets are told by the end of their path", () => {

@@ -97,3 +97,11 @@ test("listed pages are read, and a priority chooses what fits under the cap", as
   expect(await pathsRead(site, crawl)).toEqual(["/", "/b-key", "/orphan-key"]);
   expect(crawl.counts()).toEqual({ read: 3, failed: 0, pending: 0, left: 2 });
 });
+
+test("a listed page is no trap, though a link led to it first", async () => {
+  using scout = openScout();
+  const revisions = series("/w?oldid=", 50);
+  using site = await serveSite({ "/": linking("Home", revisions), "*": linking("Any") });
+  const crawl = crawlOf(site, scout, { listed: revisions.map((path) => site.origin + path) });
+  expect(await pathsRead(site, crawl)).toEqual(["/", ...revisions]);
+});

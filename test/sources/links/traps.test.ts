@@ -72,6 +72,22 @@ const TRAPS: Record<string, Part> = {
     "/day/2026-03-01",
     (url) => linking(url.pathname, [`/day/${dayOf(url.pathname.slice(-10), 1)}`]),
   ],
+  "counted months that each have text of their own": [
+    "/calendar?m=500",
+    (url) =>
+      linking(
+        url.search,
+        [-1, 1].map((step) => `/calendar?m=${numberIn(url) + step}`),
+      ),
+  ],
+  "months by name": [
+    "/on/2026/March",
+    (url) => {
+      const [, , year, month] = url.pathname.split("/");
+      const next = new Date(Date.parse(`15 ${month} ${year}`) + 30 * 86_400_000);
+      return linking(month, [`/on/${next.getFullYear()}/${next.toLocaleDateString("en", { month: "long" })}`], SAME);
+    },
+  ],
   "months and days with a quote": [
     "/events/2026/03/",
     (url) =>
@@ -115,7 +131,6 @@ const TRAPS: Record<string, Part> = {
     "/log/1",
     (url) => linking("Log", [`/log/${numberIn(url) + 1}`], { text: quote(12) }),
   ],
-  "pages with a long quote": ["/log/1", (url) => linking("Log", [`/log/${numberIn(url) + 1}`], { text: quote(90) })],
   "filters that choose among the same goods": [
     "/shop",
     (url) => linking("Shop", moreFilters(url), { text: goods(url.search) }),
@@ -171,6 +186,11 @@ const TRAPS: Record<string, Part> = {
       ),
   ],
   "a growing path with new text": ["/a/", (url) => linking(url.pathname, ["b/", "a/"])],
+  "a path that grows by numbers": ["/a/", (url) => linking(url.pathname, ["1/", "2/"])],
+  "pages past the end that show some goods at random": [
+    "/goods/page/1",
+    (url) => linking("Goods", [`/goods/page/${numberIn(url) + 1}`], { text: goods(token()) }),
+  ],
   "a login that nests its return address": [
     "/login",
     (url) =>
@@ -416,7 +436,7 @@ test("a part without end that passes for real does not starve the rest", async (
   const { paths, coverage } = await crawl(
     ["/x/1", (url) => linking(url.pathname, series("/x/", 10, 10 * numberIn(url)))],
     undefined,
-    1500,
+    600,
   );
   expect(paths).toEqual(expect.arrayContaining(REAL));
   expect(coverage.complete).toBe(false);

@@ -5,10 +5,9 @@ import { areaOf, segmentsOf } from "./shapes.ts";
 
 const MAX_SEGMENTS = 20;
 const MAX_REPEATS = 2;
-
 /** Real pages at one path are asked for in only a few ways. */
 const MAX_PARAMETER_LISTS = 40;
-const REVISION = /(?<=[?&])(?:(?:oldid|diff)=|(?:action|do)=(?:history|revisions|diff|edit)(?=&|$))/i;
+const REVISION = /(?<=[?&])(?:oldid=|(?:action|do)=(?:history|revisions|diff|edit)(?=&|$))/i;
 
 export interface Offence {
   /** What kind of trap it is, in words. */
@@ -17,10 +16,12 @@ export interface Offence {
   place: string;
 }
 
-/** How many segments have come before in the path. Numbers repeat by chance. */
+/** How many segments have come before in the path. A few numbers repeat by chance, as in a date. */
 function repeatsIn(url: string): number {
-  const names = segmentsOf(url).filter((segment) => /\D/.test(segment));
-  return names.length - new Set(names).size;
+  const { names = [], numbers = [] } = Object.groupBy(segmentsOf(url), (name) =>
+    /\D/.test(name) ? "names" : "numbers",
+  );
+  return names.length - new Set(names).size + Math.max(numbers.length - new Set(numbers).size - MAX_REPEATS, 0);
 }
 
 /** A relative link that every page under it repeats, or an address that holds the one before it. */

@@ -1,15 +1,16 @@
-import type { Lead } from "../lead.ts";
 import { Allowance } from "./allowance.ts";
+import type { News } from "./freshness.ts";
 import { Probe } from "./probe.ts";
-import { isDated } from "./shapes.ts";
+import { isDated, mayBeCalendar, namesIn } from "./shapes.ts";
 
 const FAMILY_REQUESTS = 60;
 /** New text of fewer letters may be no more than a quote of the day. */
 const LITTLE_TEXT = 300;
 /** The name of a month or a day, in any language, is no news. */
 const DATE_TEXT = 30;
-/** When to ask whether a family's new text is real: after so many pages with little of it, or so long a chain. */
-const DOUBT = { thinPages: 25, dates: 8, thinChain: 10, chain: 100 };
+/** After so many links from pages whose new text may be noise, a probe asks whether it is. */
+const MAX_THIN_LINKS = 100;
+const MAX_CALENDAR_LINKS = 40;
 const MIN_LIST = 10;
 const DRY_RUN = 15;
 
@@ -25,7 +26,8 @@ export class Family {
   #size = 0;
   /** Its addresses differ only in their numbers. */
   #isCounted: boolean;
-  #thinPages = 0;
+  #thinLinks = 0;
+  #calendarLinks = 0;
   #staleFeeders = 0;
   #isProbed = false;
   #hasEnd = false;
@@ -33,7 +35,6 @@ export class Family {
   constructor(shape: string, url: string, template: string) {
     this.shape = shape;
     this.isDated = isDated(url);
-
     this.allowance = new Allowance(this.isDated ? "a calendar" : "pages with no new text", FAMILY_REQUESTS);
     this.#sample = url;
     this.#template = template;
@@ -50,7 +51,7 @@ export class Family {
     this.#staleFeeders = isFresh ? 0 : this.#staleFeeders + 1;
   }
 
-  /** Its pages go on giving leads, but have had nothing new to say for some time. */
+  /** Its pages go on leading to more of their kind, but have had nothing new to say for some time. */
   get hasRunDry(): boolean {
     return this.#staleFeeders >= DRY_RUN;
   }
@@ -74,14 +75,18 @@ export class Family {
     return this.#isCounted && !this.isDated && this.#size >= MIN_LIST;
   }
 
-  /** Notes a page that gave new leads, and tells whether the family has gone on so long that a probe is due. */
-  isDoubtfulAfter({ chainLength }: Lead, newLetters: number): boolean {
-    if (newLetters <= this.noise) return false;
-    if (newLetters < LITTLE_TEXT || this.isDated) this.#thinPages++;
-    const isSelfFeeding = chainLength >= (this.mayBeList ? DOUBT.thinChain : 1);
-    return (
-      chainLength >= DOUBT.chain || (isSelfFeeding && this.#thinPages >= (this.isDated ? DOUBT.dates : DOUBT.thinPages))
-    );
+  /** Notes a page that another of the family led to, and that passed for fresh. `shapes` are those of its new leads. */
+  noteFreshFeeder(url: string, { letters, hasNewTitle }: News, shapes: string[]): void {
+    const names = namesIn(this.shape);
+    const kin = shapes.filter((shape) => namesIn(shape) === names).length;
+    const isThin = letters < LITTLE_TEXT && !hasNewTitle && kin === shapes.length;
+    // Each month of a calendar brings all its days.
+    this.#thinLinks = isThin ? this.#thinLinks + (this.isDated ? kin : 1) : 0;
+    if (this.isDated && mayBeCalendar(url)) this.#calendarLinks += kin;
+  }
+
+  get isDoubtful(): boolean {
+    return this.#thinLinks >= MAX_THIN_LINKS || this.#calendarLinks >= MAX_CALENDAR_LINKS;
   }
 
   /** A family is probed only once. */

@@ -1,6 +1,7 @@
 // Asks a site for a page that no real list has, to tell a long list from an endless one, and news from noise.
 
 import { ScoutError } from "../../../base/errors.ts";
+import { hasEndedWithItsCall } from "../read-ahead.ts";
 import { isGone } from "../tally.ts";
 import { tidied } from "../tidy.ts";
 import type { CrawledPage, Loaded } from "../types.ts";
@@ -30,11 +31,12 @@ export class Probe {
   readonly shape: string;
   /** Two addresses whose pages have no reason to differ. */
   readonly urls: [string, string];
-  requests = 0;
   /** The numbers come to an end. */
   hasEnd = false;
   /** The letters by which the two pages differ all the same. */
   noise = 0;
+  /** It has met pages that no real list has. Only then does it count towards the cap. */
+  hasMetTrap = false;
   readonly #isCounted: boolean;
 
   /** `isCounted` says that the shape's addresses differ only in their numbers. */
@@ -43,30 +45,30 @@ export class Probe {
     this.#isCounted = isCounted && !isDated(sample);
     const far = (step: number): string => inYear(sample, FAR_YEAR + step) ?? numbered(sample, FAR_NUMBER + step);
     if (this.#isCounted) this.urls = [far(0), again(far(0))];
-    else if (inYear(sample, FAR_YEAR)) this.urls = [far(0), far(1)];
+    else if (isDated(sample)) this.urls = [far(0), far(1)];
     else this.urls = [again(sample), again(again(sample))];
   }
 
   async run(load: Load): Promise<void> {
-    this.requests = 0;
     const first = await this.#pageAt(this.urls[0], load);
     this.hasEnd = this.#isCounted && first !== "failed" && (first === "absent" || !this.#leadsOn(first));
     if (this.hasEnd || typeof first === "string") return;
+    this.hasMetTrap = this.#isCounted;
     const second = await this.#pageAt(this.urls[1], load);
     if (typeof second === "string") return;
     const memory = new TextMemory();
     memory.noveltyOf(first.text());
     this.noise = memory.noveltyOf(second.text()).letters;
+    this.hasMetTrap ||= this.noise > 0;
   }
 
   async #pageAt(url: string, load: Load): Promise<CrawledPage | "absent" | "failed"> {
-    this.requests++;
     try {
       const loaded = await load(url);
       return "page" in loaded ? loaded.page : "absent";
     } catch (cause) {
       const error = ScoutError.from(cause);
-      if (error.code === "RATE_LIMITED" || error.details.reason === "cancelled") throw error;
+      if (error.code === "RATE_LIMITED" || hasEndedWithItsCall(error)) throw error;
       return isGone(error) || error.details.status === 400 ? "absent" : "failed";
     }
   }

@@ -13,13 +13,15 @@ import { Family } from "./family.ts";
 import { Freshness } from "./freshness.ts";
 import type { Probe } from "./probe.ts";
 import { trapWarnings } from "./report.ts";
-import { areaOf, hasToken, shapeOf, templateOf } from "./shapes.ts";
+import { areaOf, hasToken, isPageOfList, shapeOf, templateOf } from "./shapes.ts";
 import { Tokens } from "./tokens.ts";
 
 /** For all that one stale page leads to, whatever the shapes of the addresses. */
 const BRANCH_REQUESTS = 150;
 const OFFENCE_REQUESTS = 30;
 const MIN_FEEDERS = 3;
+/** So far a list is paged through on trust, while each page shows another selection of known text. */
+const MAX_TRUSTED_PAGES = 150;
 
 export interface Suspicion {
   /** For a lead from a stale page: the allowances that it draws on, and the family of that page. */
@@ -30,7 +32,7 @@ export interface Suspicion {
 }
 
 /** The page that gave a lead, and its new letters. */
-export interface Origin {
+export interface Referrer {
   lead: Lead;
   family: Family;
   letters: number;
@@ -68,27 +70,40 @@ export class Traps {
     if (found.length === 0 && !suspected) return;
     const family = this.#familyOf(url);
     if (suspected && !url.startsWith(lead.url)) suspected.family.noteRedirect();
-    const letters = this.#freshness.newLettersOf(page, url, lead.from);
+    const news = this.#freshness.newsOf(page, url, lead.from);
     // What changes on every request there will do so on the pages that it links to.
-    const isFresh = letters > Math.max(family.noise, suspected?.source.measuredNoise ?? 0);
-    if (!isFresh && suspected && found.length > 0) suspected.branch.feeders++;
+    const isFresh = news.letters > Math.max(family.noise, suspected?.source.measuredNoise ?? 0);
     if (!isFresh) this.#stale.add(lead);
-    else if (suspected)
+    if (suspected && isFresh)
       for (const each of [suspected.family.allowance, suspected.source.allowance, suspected.branch]) this.#renew(each);
-    if (found.length > 0) family.noteFeeder(isFresh);
-    if (found.length > 0 && family.isDoubtfulAfter(lead, letters)) this.#toProbe.add(family);
+    if (found.length === 0) return;
+    if (suspected && !isFresh) suspected.branch.feeders++;
+    const shapes = found.map((next) => shapeOf(templateOf(next.url)));
+    for (const [at, next] of found.entries()) if (shapes[at] === family.shape) next.chainLength = lead.chainLength + 1;
+    if (isFresh || shapes.includes(family.shape)) family.noteFeeder(isFresh);
+    if (isFresh && lead.chainLength > 0) family.noteFreshFeeder(url, news, shapes);
+    if (family.isDoubtful) this.#toProbe.add(family);
 
-    const origin = { family, letters, lead };
+    // A tag's or a month's pages only quote articles that were read before.
+    const isQuoting = !isFresh && news.isNewSelection && !lead.suspicion && lead.chainLength < MAX_TRUSTED_PAGES;
+    const isExempt = (next: Lead): boolean =>
+      (isQuoting && isPageOfList(next.url, url)) || (this.#options.isExempt?.(next.url) ?? false);
     const branch = isFresh ? undefined : (suspected?.branch ?? this.#branchAt(url));
+    this.#mark(
+      found.filter((next) => !isExempt(next)),
+      { family, letters: news.letters, lead },
+      branch,
+    );
+  }
+
+  /** With a `branch`, the page that gave the leads was stale. */
+  #mark(found: Lead[], referrer: Referrer, branch: Allowance | undefined): void {
     const repeated = this.#tokens.repeatedAmong(found);
     for (const next of found) {
-      if (shapeOf(templateOf(next.url)) === family.shape) next.chainLength = lead.chainLength + 1;
-      if (this.#options.isExempt?.(next.url)) continue;
-      next.origin = origin;
-      const offence = this.#rules.offenceOf(next.url, url);
+      next.referrer = referrer;
+      const offence = this.#rules.offenceOf(next.url, next.from);
       if (offence) next.suspicion = { offence: this.#allowance(offence.kind, offence.place, OFFENCE_REQUESTS) };
-      if (branch) this.#suspect(next, family, branch);
-      else if (repeated.has(next)) this.#suspect(next, family, this.#branchAt(next.url));
+      if (branch || repeated.has(next)) this.#suspect(next, referrer.family, branch ?? this.#branchAt(next.url));
     }
   }
 
@@ -114,12 +129,12 @@ export class Traps {
 
   /** The page that gave the lead passed for fresh, but may since have proved to be noise, or a trap's beginning. */
   #suspectInHindsight(lead: Lead): void {
-    const { origin, chainLength, from } = lead;
-    if (!origin) return;
-    const { family, letters } = origin;
+    const { referrer, chainLength, from } = lead;
+    if (!referrer) return;
+    const { family, letters } = referrer;
     const isDry = chainLength > 0 && family.hasRunDry;
     if (letters > family.measuredNoise && !isDry) return;
-    if (!isDry) this.#stale.add(origin.lead);
+    if (!isDry) this.#stale.add(referrer.lead);
     this.#suspect(lead, family, this.#branchAt(from));
   }
 
@@ -144,9 +159,11 @@ export class Traps {
     return false;
   }
 
-  /** The lead is no longer held back, if it was. */
-  forget(lead: Lead): void {
-    if (lead.suspicion?.heldBy?.held.delete(lead)) this.heldBack--;
+  /** The lead is no longer held back. False if it was not. */
+  forget(lead: Lead): boolean {
+    const wasHeld = lead.suspicion?.heldBy?.held.delete(lead) ?? false;
+    if (wasHeld) this.heldBack--;
+    return wasHeld;
   }
 
   #renew(allowance: Allowance): void {
