@@ -14,7 +14,7 @@ const LONGEST_LABEL = 100;
 const MOST_COUNTED = 100;
 
 /** A number that the spellings of one address share. */
-export function addressHash(url: string, site: number): number {
+function addressHash(url: string, site: number): number {
   const plain = siteOf(url).replace(/(?:\/(?:index\.html?)?)?(?:#.*)?$/, "");
   return Number(Bun.hash(plain, site) >> 11n);
 }
