@@ -77,7 +77,7 @@ export class Leads {
       const next = this.#learn(link.url, url, priority ? (link.label ?? "") : "", room);
       if (next) found.push(next);
     }
-    if (!this.#plan.isFinite) this.traps.examine(lead, url, page, found);
+    this.traps.examine(lead, url, page, found);
     for (const next of found) this.#queue.add(next);
   }
 

@@ -59,8 +59,6 @@ export interface CrawlPlan<Page> {
   include?: UrlMatcher;
   priority?: Priority;
   followsNofollow?: boolean;
-  /** The site is known to end, as a folder does, so no trap rule applies. */
-  isFinite?: boolean;
 }
 
 export type Refusal = "outside" | "asset" | "action" | "excluded" | "robots";
