@@ -12,7 +12,7 @@ const storedSnapshot = z.lazy(() =>
   }),
 );
 
-export const storeListing = z.lazy(() =>
+export const storeSummary = z.lazy(() =>
   z.object({
     folder: z.string(),
     bytes: z.int(),
@@ -27,6 +27,6 @@ export const storeListing = z.lazy(() =>
     ),
   }),
 );
-export type StoreListing = z.infer<typeof storeListing>;
+export type StoreSummary = z.infer<typeof storeSummary>;
 
 export const forgotten = z.lazy(() => z.object({ url: z.string(), pages: z.int(), snapshots: z.int() }));

@@ -4,8 +4,9 @@ import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND } from "../store/snapshots/roster.ts";
+import type { Earlier } from "./census.ts";
 import type { Comparison } from "./compare.ts";
-import type { Earlier } from "./reading.ts";
+import { deadFilesOf } from "./lost-files.ts";
 import type { Settled } from "./settle.ts";
 
 const USE_CONTENT = "Compare the pages' text with content.";
@@ -51,7 +52,8 @@ export function adviceOnScope({ met, outside }: Settled, directory: string | und
 }
 
 function sawLess(before: SnapshotFacts, after: SnapshotFacts): string | undefined {
-  if (!before.isWhole || before.deadFiles.some((file) => !after.deadFiles.includes(file))) return "was incomplete";
+  if (!before.isWhole || deadFilesOf(before.missingSince).some((file) => !(file in after.missingSince)))
+    return "was incomplete";
   if (!after.followsLinks) return undefined;
   if (!before.followsLinks) return "did not follow links";
   return before.excluded.some((pattern) => !after.excluded.includes(pattern))

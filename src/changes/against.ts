@@ -6,41 +6,47 @@ import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
 import { pathStartOf, shortened } from "../base/urls.ts";
-import type { Services } from "../services.ts";
 import { FOUND, type Roster, STAMPED, UrlNumbers } from "../store/snapshots/roster.ts";
 import { Scope } from "../urls/scope.ts";
 import { adviceOnDates, adviceOnText } from "./advice.ts";
+import { Census, type CensusPlan } from "./census.ts";
 import { compare, type Pairing, type SiteState } from "./compare.ts";
 import { eachId } from "./each-id.ts";
-import { type ReadingPlan, SiteReading } from "./reading.ts";
+import type { ChangesServices } from "./needs.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { type Settled, settle } from "./settle.ts";
 import { MemoryShelf } from "./text-shelf.ts";
 
-export type OtherSide = Pick<ReadingPlan, "target" | "localFile">;
+export type OtherSide = Pick<CensusPlan, "target" | "localFile">;
 
 const SITEMAP_FILE = /\.(?:xml|txt|gz|rss|atom)$/i;
 
-class TwoReadings {
+class TwoCensuses {
   shelf = new MemoryShelf();
   /** The other side, then the site. Kept only while one of them has more to read. */
-  readings: SiteReading[] = [];
+  censuses: Census[] = [];
 
   get bytes(): number {
-    return this.readings.reduce(
+    return this.censuses.reduce(
       (sum, { bytes, gathering }) => sum + bytes + gathering.seen.numbers.bytes + this.shelf.bytes / 2,
       0,
     );
   }
 }
 
+/** Two generators seldom escape alike. An escaped delimiter is not the delimiter, so it stays escaped. */
 function pathOf(url: string): string {
-  return url.slice(pathStartOf(url));
+  const path = url.slice(pathStartOf(url));
+  if (!path.includes("%")) return path;
+  return path.replace(/%[\da-f]{2}/gi, (escaped) => {
+    const character = String.fromCharCode(Number.parseInt(escaped.slice(1), 16));
+    return /[\w.~!'()*@,:|[\]-]/.test(character) ? character : escaped.toUpperCase();
+  });
 }
 
 /** Where one directory holds the other, only the inner one is compared. */
-function commonScope(readings: SiteReading[]): Scope | undefined {
-  const [outer, inner] = readings
+function commonScope(censuses: Census[]): Scope | undefined {
+  const [outer, inner] = censuses
     .map(({ gathering }) => (gathering.scope ? pathOf(gathering.scope.directory) : "/"))
     .sort();
   return inner !== outer && inner.startsWith(outer) ? new Scope(`http://any${inner}`) : undefined;
@@ -87,43 +93,41 @@ function summed(one: Coverage, other: Coverage): Coverage {
   return { ...one, ...sums, complete: one.complete && other.complete, ...(missing.length > 0 && { missing }) };
 }
 
-function isWhole(reading: SiteReading, { met }: Settled): boolean {
-  const { followsLinks } = reading.gathering;
-  return (
-    reading.hasReadSitemaps && reading.deadFiles.length === 0 && (!followsLinks || reading.hasReadLinks) && met > 0
-  );
+function isWhole(census: Census, { met }: Settled): boolean {
+  const { followsLinks, failedFiles } = census.gathering;
+  return census.hasReadSitemaps && failedFiles.size === 0 && (!followsLinks || census.hasReadLinks) && met > 0;
 }
 
-async function readSide(reading: SiteReading, { url }: OtherSide["target"], call: Call): Promise<void> {
-  await reading.carryOn(call).catch((cause) => {
+async function readSide(census: Census, { url }: OtherSide["target"], call: Call): Promise<void> {
+  await census.carryOn(call).catch((cause) => {
     const { code, message, details } = ScoutError.from(cause);
     throw message.includes(shortened(url)) ? cause : new ScoutError(code, `${shortened(url)}: ${message}`, details);
   });
 }
 
 async function compareSides(
-  session: TwoReadings,
+  session: TwoCensuses,
   request: ChangesRequest,
   sides: OtherSide[],
   call: Call,
 ): Promise<FoundChanges> {
-  const { readings, shelf } = session;
+  const { censuses, shelf } = session;
   const { content, passes } = request;
-  await Promise.all(readings.map((reading, i) => readSide(reading, sides[i].target, call)));
+  await Promise.all(censuses.map((census, i) => readSide(census, sides[i].target, call)));
   const unhurried = new Call({ signal: call.signal });
-  const settled = await Promise.all(readings.map((reading) => settle(reading, undefined, passes, unhurried)));
+  const settled = await Promise.all(censuses.map((census) => settle(census, undefined, passes, unhurried)));
   const [before, after] = settled.map((side) => stateOf(side, content));
-  const pairing = await pairByPath(before.roster, after.roster, commonScope(readings), unhurried);
+  const pairing = await pairByPath(before.roster, after.roster, commonScope(censuses), unhurried);
   const comparison = await compare({ before, after, pairing, passes, shelf }, unhurried);
   for (const [i, doubtful] of (["added", "removed"] as const).entries()) {
-    if (isWhole(readings[i], settled[i]) || comparison[doubtful].length === 0) continue;
+    if (isWhole(censuses[i], settled[i]) || comparison[doubtful].length === 0) continue;
     const count = counted(comparison[doubtful].splice(0).length, "URL");
     call.markIncomplete(
       `${shortened(sides[i].target.url)} was not read whole, so ${count} that it seems to lack cannot count as ${doubtful}. Mend what failed, and compare again.`,
     );
   }
   for (const [i, { met }] of settled.entries()) {
-    const place = shortened(readings[i].gathering.scope?.directory ?? sides[i].target.url);
+    const place = shortened(censuses[i].gathering.scope?.directory ?? sides[i].target.url);
     if (met === 0)
       call.markIncomplete(`No URL was found for ${place}, so there is nothing to compare. Check the address.`);
   }
@@ -131,8 +135,8 @@ async function compareSides(
   const leastDated = settled[0].undated > settled[1].undated ? settled[0] : settled[1];
   for (const warning of content ? adviceOnText(comparison) : adviceOnDates(leastDated, hasStamp, comparison))
     if (warning) call.warn(warning);
-  const coverage = summed(readings[1].coverage(), readings[0].coverage());
-  const { source } = readings[1].gathering;
+  const coverage = summed(censuses[1].coverage(), censuses[0].coverage());
+  const { source } = censuses[1].gathering;
   return {
     snapshot: null,
     baseline: null,
@@ -143,26 +147,26 @@ async function compareSides(
 }
 
 export function compareAgainst(
-  services: Services,
+  services: ChangesServices,
   request: ChangesRequest,
   other: OtherSide,
   call: Call,
 ): Promise<FoundChanges> {
   const sides = [other, { target: request.target, localFile: request.localFile }];
-  const resume = (kept: TwoReadings | undefined): TwoReadings => kept ?? new TwoReadings();
+  const resume = (kept: TwoCensuses | undefined): TwoCensuses => kept ?? new TwoCensuses();
   return services.sessions.use(request.key, call, resume, async (session) => {
     const shelf = request.content ? session.shelf : undefined;
-    const open = ({ target, localFile }: OtherSide): SiteReading =>
-      new SiteReading(
+    const open = ({ target, localFile }: OtherSide): Census =>
+      new Census(
         services,
         { ...request, target, localFile, shelf, ignoresHosts: true, mustBeOneFile: SITEMAP_FILE.test(target.url) },
         new UrlNumbers(),
       );
-    if (session.readings.length === 0) session.readings = sides.map(open);
+    if (session.censuses.length === 0) session.censuses = sides.map(open);
     try {
       return await compareSides(session, request, sides, call);
     } finally {
-      if (!session.readings.some((reading) => reading.canGoOn)) Object.assign(session, new TwoReadings());
+      if (!session.censuses.some((census) => census.canGoOn)) Object.assign(session, new TwoCensuses());
     }
   });
 }

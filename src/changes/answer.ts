@@ -1,16 +1,16 @@
-// One page of changes, from a fresh reading or from a cursor.
+// One page of changes, from a fresh census or from a cursor.
 
 import type { Change, ChangesAnswer } from "../answers/changes.ts";
 import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
-import type { Services } from "../services.ts";
 import { SiteSource } from "../sources/site.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import { compareAgainst, type OtherSide } from "./against.ts";
 import { countsOf } from "./compare.ts";
 import { digestOfChanges, lengthOf, pour, type Shown } from "./entries.ts";
 import { CrawlerFilter } from "./frontier.ts";
+import type { ChangesServices } from "./needs.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { idOfNumber, numberOfId } from "./snapshot-id.ts";
 import { Tracker } from "./track.ts";
@@ -51,7 +51,7 @@ function lostPlace({ baseline }: Partial<FoundChanges> = {}): ScoutError {
 
 /** A cursor's position is the next change's place, then the numbers of the two snapshots. */
 async function find(
-  services: Services,
+  services: ChangesServices,
   request: ChangesPageRequest,
   tracker: Tracker | undefined,
   call: Call,
@@ -62,14 +62,19 @@ async function find(
   return ids.length > 0 ? tracker.recall(idOfNumber(ids[0]), idOfNumber(ids[1])) : tracker.track(call);
 }
 
-/** A reading numbers its URLs as it meets them. Pages must come in the order in which any process would restore them. */
+/** A census numbers its URLs as it meets them. Pages must come in the order in which any process would restore them. */
 async function inStoredOrder(findings: FoundChanges, tracker: Tracker | undefined): Promise<FoundChanges> {
   const { snapshot, baseline } = findings;
   const recalled = snapshot && baseline && (await tracker?.recall(snapshot.id, baseline.id));
   return recalled ? { ...findings, comparison: recalled.comparison } : findings;
 }
 
-async function fill(services: Services, request: ChangesPageRequest, paged: Paged, call: Call): Promise<ChangesPage> {
+async function fill(
+  services: ChangesServices,
+  request: ChangesPageRequest,
+  paged: Paged,
+  call: Call,
+): Promise<ChangesPage> {
   const { run, sink } = request.page;
   const tracker = request.against ? undefined : await Tracker.open(services, request, call);
   const unhurried = new Call({ signal: call.signal });
@@ -99,7 +104,11 @@ async function fill(services: Services, request: ChangesPageRequest, paged: Page
 }
 
 /** Fills the page, and moves its run on. */
-export function pageOfChanges(services: Services, request: ChangesPageRequest, call: Call): Promise<ChangesPage> {
+export function pageOfChanges(
+  services: ChangesServices,
+  request: ChangesPageRequest,
+  call: Call,
+): Promise<ChangesPage> {
   const { key, run } = request.page;
   const resume = (kept: Paged | undefined): Paged => kept ?? new Paged();
   return services.sessions.use(`${run.id} ${key}`, call, resume, (paged) => fill(services, request, paged, call));

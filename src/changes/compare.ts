@@ -1,13 +1,13 @@
 // The changes between two states of a site. They follow from the two alone, so any process finds the same ones.
 
 import type { ChangesAnswer } from "../answers/changes.ts";
+import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
-import { isNearlyAll } from "../dates/dates.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
-import { FOUND, type Roster, STAMPED } from "../store/snapshots/roster.ts";
+import { FOUND, type Roster } from "../store/snapshots/roster.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
 import { Scope } from "../urls/scope.ts";
-import { hasMoved } from "./date-stamps.ts";
+import { DateChanges } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
 import type { TextShelf } from "./text-shelf.ts";
 import { restamped, restampedShapes, stampsAmong } from "./text-stamps.ts";
@@ -16,7 +16,7 @@ const TEXTS_AT_A_TIME = 32;
 
 export interface SiteState {
   roster: Roster;
-  facts: Pick<SnapshotFacts, "directory" | "hasText" | "followsLinks" | "stamp">;
+  facts: Pick<SnapshotFacts, "directory" | "hasText" | "followsLinks" | "stamp"> & { coverage?: Coverage };
 }
 
 /** Which URLs of two states are the same page. */
@@ -107,9 +107,10 @@ export async function compare(plan: ComparisonPlan, call: Call): Promise<Compari
   const { before, after, pairing, passes } = plan;
   const [old, now] = [before.roster.fit(), after.roster.fit()];
   const isWanted = (id: number, { numbers }: Roster = now): boolean => !passes || passes(numbers.urlOf(id));
-  const [added, removed, redated, unstamped, differing]: number[][] = [[], [], [], [], []];
+  const [added, removed, differing]: number[][] = [[], [], []];
+  const dates = new DateChanges(before, after);
   const comparesText = before.facts.hasText && after.facts.hasText;
-  const count = { kept: 0, stamped: 0, compared: 0, withoutText: 0 };
+  const count = { kept: 0, compared: 0, withoutText: 0 };
   await eachId(now, call, (id) => {
     if (!has(after, id)) return;
     const [earlier, wanted] = [pairing.earlierOf(id), isWanted(id)];
@@ -120,16 +121,14 @@ export async function compare(plan: ComparisonPlan, call: Call): Promise<Compari
       return old.texts[earlier] !== now.texts[id] && differing.push(id);
     }
     if (wanted && comparesText) count.withoutText++;
-    if (old.moments[earlier] === STAMPED) count.stamped++;
-    return (
-      hasMoved(now.moments[id], before, earlier) && (old.moments[earlier] === STAMPED ? unstamped : redated).push(id)
-    );
+    return dates.note(earlier, id);
   });
   await eachId(old, call, (id) => has(before, id) && pairing.isRemoved(id) && isWanted(id, old) && removed.push(id));
   const { edited, stamps } = await findEdited(plan, differing, count.compared, call);
-  // One URL that leaves a stamp behind was edited. If all do, the site has only begun to date its pages otherwise.
-  const hasDroppedStamp = !after.facts.stamp && isNearlyAll(unstamped.length, count.stamped);
-  const changed = [redated, hasDroppedStamp ? [] : unstamped, edited].flat().filter((id) => isWanted(id));
+  const changed = dates
+    .changed(after.facts.coverage?.complete ?? false)
+    .concat(edited)
+    .filter((id) => isWanted(id));
   return {
     ...plan,
     added,

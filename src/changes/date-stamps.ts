@@ -6,6 +6,8 @@ import type { Stamp } from "../store/snapshots/records.ts";
 import { type Roster, STAMPED } from "../store/snapshots/roster.ts";
 
 const SAMPLE_SIZE = 101;
+/** So few dates can be a stamp only if they have moved together. */
+const LEAST_ON_SMALL_SITE = 5;
 
 export interface Dated {
   roster: Roster;
@@ -17,7 +19,7 @@ function isWithin(moment: number, stamp: Stamp | undefined): boolean {
 }
 
 /** Whether a URL that was dated before has another date now. */
-export function hasMoved(moment: number, before: Dated, id: number): boolean {
+function hasMoved(moment: number, before: Dated, id: number): boolean {
   const earlier = before.roster.moments[id];
   if (!Number.isFinite(moment) || Number.isNaN(earlier)) return false;
   return earlier === STAMPED ? !isWithin(moment, before.facts.stamp) : earlier !== moment;
@@ -46,7 +48,12 @@ function spanWithin(moments: Float64Array, from: number, to: number): Stamp | un
     span.to = Math.max(span.to, moment);
     count++;
   }
-  return areUniform(count, moments.length) ? span : undefined;
+  return count >= LEAST_ON_SMALL_SITE && isNearlyAll(count, moments.length) ? span : undefined;
+}
+
+function spanOfMinute(moments: Float64Array): Stamp | undefined {
+  const median = medianOf(moments);
+  return spanWithin(moments, median - MINUTE, median + MINUTE);
 }
 
 /** Of the URLs that both have dated, or of those of them that were stamped: whether nearly all have another date now. */
@@ -62,15 +69,54 @@ export function haveNearlyAllMoved(now: Roster, before: Dated, onlyStamped: bool
   return count > 0 && isNearlyAll(moved, count);
 }
 
-/** A slow build stamps its URLs over many minutes. That shows only in that they have all moved since the last one. */
-export function findStamp(now: Roster, before?: Dated): Stamp | undefined {
+/** A slow build, or that of a small site, shows only in that the dates have all moved since the last one. */
+export function findStamp(now: Roster, before: Dated | undefined, isPartial: boolean): Stamp | undefined {
   const moments = datedIn(now);
-  const [earlier, median] = [before?.facts.stamp, medianOf(moments)];
+  const areEnough = areUniform(moments.length, moments.length);
+  if (isPartial && !areEnough) return undefined;
+  const [earlier, quick] = [before?.facts.stamp, spanOfMinute(moments)];
   if (earlier && spanWithin(moments, earlier.from, earlier.to)) return earlier;
-  const quick = spanWithin(moments, median - MINUTE, median + MINUTE);
-  if (quick || !before) return quick;
-  const slow = spanWithin(moments, median - HOUR, median + HOUR);
-  return slow && haveNearlyAllMoved(now, before, false) ? slow : undefined;
+  if (quick && areEnough) return quick;
+  if (!before || !haveNearlyAllMoved(now, before, false)) return undefined;
+  if (!areEnough) return (earlier ?? spanOfMinute(datedIn(before.roster))) && quick;
+  const median = medianOf(moments);
+  return spanWithin(moments, median - HOUR, median + HOUR);
+}
+
+/** Sorts the URLs that two states share by what their dates did, and tells which of them have changed. */
+export class DateChanges {
+  readonly #before: Dated;
+  readonly #after: Dated;
+  /** Of the URLs that were stamped, and of those that had a date of their own. */
+  readonly #counts = { stamped: 0, own: 0 };
+  readonly #redated: number[] = [];
+  readonly #leftStamp: number[] = [];
+  readonly #joinedStamp: number[] = [];
+
+  constructor(before: Dated, after: Dated) {
+    this.#before = before;
+    this.#after = after;
+  }
+
+  note(earlierId: number, id: number): void {
+    const [earlier, moment] = [this.#before.roster.moments[earlierId], this.#after.roster.moments[id]];
+    if (Number.isNaN(earlier)) return;
+    this.#counts[earlier === STAMPED ? "stamped" : "own"]++;
+    if (hasMoved(moment, this.#before, earlierId)) (earlier === STAMPED ? this.#leftStamp : this.#redated).push(id);
+    else if (moment === STAMPED && earlier !== STAMPED && !isWithin(earlier, this.#after.facts.stamp))
+      this.#joinedStamp.push(id);
+  }
+
+  /**
+   * A URL that leaves a stamp or joins one, as on the day of a large import, was edited. If all do, the site has only
+   * begun to date its pages otherwise. Those that were not read may have joined it too.
+   */
+  changed(hasReadAll: boolean): number[] {
+    const { stamped, own } = this.#counts;
+    const haveAllLeft = !this.#after.facts.stamp && isNearlyAll(this.#leftStamp.length, stamped);
+    const haveAllJoined = !hasReadAll || isNearlyAll(this.#joinedStamp.length, own);
+    return this.#redated.concat(haveAllLeft ? [] : this.#leftStamp, haveAllJoined ? [] : this.#joinedStamp);
+  }
 }
 
 export function markStamped({ moments }: Roster, stamp: Stamp): void {

@@ -4,8 +4,8 @@ import type { Change } from "../answers/changes.ts";
 import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
 import { robotsUnavailable } from "../http/robots-txt.ts";
+import type { HttpServices } from "../http/visit.ts";
 import type { AgentRules } from "../robots/rules.ts";
-import type { Services } from "../services.ts";
 import type { Site } from "../urls/source.ts";
 
 export class CrawlerFilter {
@@ -13,7 +13,7 @@ export class CrawlerFilter {
   readonly #rulesOf: (origin: string) => Promise<AgentRules | undefined>;
   readonly #rules = new Map<string, AgentRules | undefined>();
 
-  constructor({ ignoreRobots, userAgent }: Services, site: (call: Call) => Promise<Site>, call: Call) {
+  constructor({ ignoreRobots, userAgent }: HttpServices, site: (call: Call) => Promise<Site>, call: Call) {
     this.#rulesOf = async (origin) => {
       const robots = ignoreRobots ? undefined : await (await site(call)).robotsOf(origin);
       if (robots?.isUnavailable) throw robotsUnavailable(robots, "Try again later: no change is lost.");

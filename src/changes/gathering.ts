@@ -29,10 +29,11 @@ export interface GatheringOptions extends SiteOptions {
 export class Gathering {
   /** Under the directory or not. */
   readonly seen: Roster;
-  /** The files that failed, and whether each is plainly not there. */
-  readonly missing = new Map<string, boolean>();
-  /** A file that may be a sitemap could not be read. */
-  hasDoubts = false;
+  /** The outermost files that were read. */
+  readonly roots = new Set<string>();
+  readonly failedFiles = new Map<string, { isMiss: boolean }>();
+  /** What may be a sitemap, or name one, but failed or refused. */
+  readonly doubts = new Map<string, ScoutError>();
   /** Which ways of finding URLs gave any, as indexed by FOUND. */
   readonly hasRows = [false, false, false, false];
   oldestInFeed = Number.POSITIVE_INFINITY;
@@ -95,16 +96,18 @@ export class Gathering {
   async read(call: Call, mustBeOneFile: boolean): Promise<void> {
     const { sitemaps } = this.source.sitemaps;
     if (!this.hasBegun) {
-      const { list, seedFailure } = await sitemaps.roots(call);
+      const { list, robots, seedFailure } = await sitemaps.roots(call);
       // The whole site would be read in place of the one file that is meant.
       if (mustBeOneFile && seedFailure) throw seedFailure;
+      if (robots?.failure && !isMiss(robots.failure)) this.doubts.set(robots.url, robots.failure);
       this.isOneFile = list[0]?.from === "input";
       if (this.isOneFile) this.#scope = undefined;
     }
     await this.#carryOn(this.#walk, call).finally(() => {
-      const { missing, doubted } = sitemaps.failures;
-      for (const { url, error } of missing) this.missing.set(url, isMiss(error));
-      this.hasDoubts ||= doubted.length > 0;
+      const { rootsRead, missing, failedGuesses } = sitemaps.outcomes;
+      for (const url of rootsRead) this.roots.add(url);
+      for (const { url, error } of missing) this.failedFiles.set(url, { isMiss: isMiss(error) });
+      for (const { url, error } of failedGuesses) if (!isMiss(error)) this.doubts.set(url, error);
     });
     if (!this.isOneFile) this.#scope ??= await this.source.scope(call);
   }

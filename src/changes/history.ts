@@ -4,6 +4,7 @@ import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { shortened } from "../base/urls.ts";
 import { momentOf } from "../dates/moments.ts";
+import { asStoreError } from "../store/faults.ts";
 import { applyBlock, blocksOf, type SnapshotBlock } from "../store/snapshots/blocks.ts";
 import type { Snapshot, SnapshotQuery, TrackedSite } from "../store/snapshots/records.ts";
 import { Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
@@ -59,7 +60,11 @@ export class History {
       throw new ScoutError("INVALID_INPUT", `The snapshot ${snapshot.id} has just been forgotten. Call again.`);
     const roster = chain.continues && ancestor ? ancestor.roster.copy() : new Roster(numbers);
     for (const bytes of chain.blocks) {
-      applyBlock(roster, bytes);
+      try {
+        applyBlock(roster, bytes);
+      } catch (error) {
+        throw asStoreError(error, this.#store);
+      }
       await call.giveWay();
     }
     return { ...snapshot, roster };
@@ -94,7 +99,7 @@ export class History {
     return this.#store.write("deliverSnapshot", id, call.signal);
   }
 
-  /** After a reading that stored no snapshot. */
+  /** After a census that stored no snapshot. */
   async dropLooseTexts(call: Call): Promise<void> {
     await this.#store.write("dropUnclaimedTexts", { site: this.site, before: Date.now() + 1 }, call.signal);
   }

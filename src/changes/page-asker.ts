@@ -1,4 +1,4 @@
-// Asks a site for its pages on behalf of one reading, within one cap, and remembers what became of each.
+// Asks a site for its pages on behalf of one census, within one cap, and remembers what became of each.
 
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
@@ -7,10 +7,10 @@ import { originOf } from "../base/urls.ts";
 import { PageDownloader, type PageValidators } from "../http/pages.ts";
 import { Visit } from "../http/visit.ts";
 import type { Target } from "../net/target.ts";
-import type { Services } from "../services.ts";
 import { mayBeHtml, SiteLoader } from "../sources/links/loader.ts";
 import { isGone } from "../sources/links/tally.ts";
 import type { CrawledPage, Loaded, PageLoader } from "../sources/links/types.ts";
+import type { ChangesServices } from "./needs.ts";
 import { mayHaveText, readText } from "./page-text.ts";
 import type { TextShelf } from "./text-shelf.ts";
 
@@ -47,7 +47,7 @@ export class PageAsker implements PageLoader<TextPage> {
   #known: Map<string, PageValidators> | undefined;
 
   /** With a shelf, each page's main text is put on it. */
-  constructor(services: Services, { credentials }: Target, maxPages: number, shelf?: TextShelf) {
+  constructor(services: ChangesServices, { credentials }: Target, maxPages: number, shelf?: TextShelf) {
     const obeysRobots = !services.ignoreRobots;
     const options = { prefers: "html", obeysRobots, wantsBody: shelf ? mayHaveText : mayBeHtml } as const;
     const open = (call: Call): PageDownloader =>

@@ -2,11 +2,11 @@ import type { ChangesAnswer } from "../answers/changes.ts";
 import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
 import type { Site } from "../urls/source.ts";
+import type { CensusPlan } from "./census.ts";
 import type { Comparison } from "./compare.ts";
-import type { ReadingPlan } from "./reading.ts";
 
-export interface ChangesRequest extends Omit<ReadingPlan, "shelf" | "ignoresHosts" | "mustBeOneFile"> {
-  /** Names the question. A call with the same key carries on a reading that met the deadline. */
+export interface ChangesRequest extends Omit<CensusPlan, "shelf" | "ignoresHosts" | "mustBeOneFile"> {
+  /** Names the question. A call with the same key carries on a census that met the deadline. */
   key: string;
   content: boolean;
   name: string;

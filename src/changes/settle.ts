@@ -1,12 +1,12 @@
-// Makes a site's present state out of what a reading saw and, where it saw too little, of what was known before.
+// Makes a site's present state out of what a census saw and, where it saw too little, of what was known before.
 
 import type { Call } from "../base/call.ts";
 import type { Stamp } from "../store/snapshots/records.ts";
 import { FOUND, type Roster, STAMPED } from "../store/snapshots/roster.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
+import type { Census, Earlier } from "./census.ts";
 import { findStamp, haveNearlyAllMoved, markStamped } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
-import type { Earlier, SiteReading } from "./reading.ts";
 
 /** How many there are, and the first of them. */
 export interface CarriedUrls {
@@ -25,8 +25,8 @@ export interface Settled {
   carried: CarriedUrls;
 }
 
-async function confine(reading: SiteReading, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
-  const [roster, covers] = [reading.gathering.seen.fit().copy(), reading.covers()];
+async function confine(census: Census, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
+  const [roster, covers] = [census.gathering.seen.fit().copy(), census.covers()];
   const counts = { met: 0, undated: 0, outside: 0 };
   await eachId(roster, call, (id) => {
     if (!covers(roster.numbers.urlOf(id))) {
@@ -41,16 +41,16 @@ async function confine(reading: SiteReading, call: Call): Promise<Omit<Settled, 
 }
 
 export async function settle(
-  reading: SiteReading,
+  census: Census,
   earlier: Earlier | undefined,
   passes: UrlMatcher | undefined,
   call: Call,
 ): Promise<Settled> {
-  const confined = await confine(reading, call);
-  const [now, old, { gathering }] = [confined.roster, earlier?.roster.fit(), reading];
-  const isPartial = !reading.hasReadSitemaps;
-  const found = findStamp(now, earlier);
-  // Too few dates were read to show a new stamp. If they are edits after all, the next whole reading tells.
+  const confined = await confine(census, call);
+  const [now, old, { gathering }] = [confined.roster, earlier?.roster.fit(), census];
+  const isPartial = !census.hasReadSitemaps;
+  const found = findStamp(now, earlier, isPartial);
+  // Too few dates were read to show a new stamp. If they are edits after all, the next whole census tells.
   const defersDates = !found && isPartial && earlier !== undefined && haveNearlyAllMoved(now, earlier, true);
   const stamp = found ?? (isPartial ? earlier?.facts.stamp : undefined);
   if (stamp) markStamped(now, stamp);
@@ -66,7 +66,7 @@ export async function settle(
     if (isPartial) now.found[id] = Math.max(now.found[id], old.found[id]);
   }
 
-  const [covers, isRemoved, { followsLinks, oldestInFeed }] = [reading.covers(), reading.removal(), gathering];
+  const [covers, isRemoved, { followsLinks, oldestInFeed }] = [census.covers(), census.removal(), gathering];
   await eachId(old, call, (id) => {
     if (now.found[id]) return fillGaps(id, old);
     const url = old.numbers.urlOf(id);

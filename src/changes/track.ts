@@ -7,21 +7,22 @@ import { ScoutError } from "../base/errors.ts";
 import { NAME, VERSION } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
 import { callerSecret } from "../net/site-headers.ts";
-import type { Services } from "../services.ts";
 import type { CrawlMode } from "../sources/links/arguments.ts";
 import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
-import { UrlNumbers } from "../store/snapshots/roster.ts";
+import { FOUND, UrlNumbers } from "../store/snapshots/roster.ts";
 import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./advice.ts";
+import { Census } from "./census.ts";
 import { type Comparison, compare, pairByUrl } from "./compare.ts";
 import { History, type Restored } from "./history.ts";
-import { SiteReading } from "./reading.ts";
+import { DAYS_UNTIL_DEAD } from "./lost-files.ts";
+import type { ChangesServices } from "./needs.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { type Settled, settle } from "./settle.ts";
 import { storeShelf } from "./text-shelf.ts";
 
-/** A reading, and what it must remember from one call to the next. */
+/** A census, and what it must remember from one call to the next. */
 interface Underway {
-  reading: SiteReading;
+  census: Census;
   /** The latest that was known when it began, under any name. */
   earlier: Restored | undefined;
   /** The last snapshot that it stored. */
@@ -37,9 +38,9 @@ class TrackingSession {
 
   get bytes(): number {
     if (!this.underway) return 0;
-    const { reading, earlier, stored } = this.underway;
+    const { census, earlier, stored } = this.underway;
     return (
-      reading.bytes + reading.gathering.seen.numbers.bytes + (earlier?.roster.bytes ?? 0) + (stored?.roster.bytes ?? 0)
+      census.bytes + census.gathering.seen.numbers.bytes + (earlier?.roster.bytes ?? 0) + (stored?.roster.bytes ?? 0)
     );
   }
 }
@@ -48,27 +49,29 @@ function labelOf({ id, takenAt }: Snapshot): SnapshotLabel {
   return { id, taken_at: new Date(takenAt).toISOString() };
 }
 
-/** `auto` decides as it did for the baseline. If a sitemap's coming or going changed that, pages would seem to come and go. */
-function crawlModeFor(asked: CrawlMode, baseline: Snapshot | undefined): CrawlMode {
+/** `auto` keeps to the way that found the baseline's pages, or they would seem to come and go with a sitemap. */
+function crawlModeFor(asked: CrawlMode, baseline: Restored | undefined): CrawlMode {
   if (asked !== "auto" || baseline?.facts.crawl !== "auto" || !baseline.facts.isWhole) return asked;
-  return baseline.facts.followsLinks ? "always" : "never";
+  const { found } = baseline.roster;
+  if (baseline.facts.followsLinks) return found.includes(FOUND.link) ? "always" : "auto";
+  return found.includes(FOUND.sitemap) ? "never" : "auto";
 }
 
 export class Tracker {
-  readonly #services: Services;
+  readonly #services: ChangesServices;
   readonly #request: ChangesRequest;
   readonly #history: History;
   /** For the store and for comparing, which must not stop at the deadline: by then there is an answer to give. */
   readonly #unhurried: Call;
 
-  private constructor(services: Services, request: ChangesRequest, history: History, call: Call) {
+  private constructor(services: ChangesServices, request: ChangesRequest, history: History, call: Call) {
     this.#services = services;
     this.#request = request;
     this.#history = history;
     this.#unhurried = new Call({ signal: call.signal });
   }
 
-  static async open(services: Services, request: ChangesRequest, call: Call): Promise<Tracker> {
+  static async open(services: ChangesServices, request: ChangesRequest, call: Call): Promise<Tracker> {
     const { target } = request;
     // What is stored of a private site is for those who may reach it.
     await call.wait(services.client.checkAddress(target.url, call.signal));
@@ -111,18 +114,18 @@ export class Tracker {
     const [history, request, call, numbers] = [this.#history, this.#request, this.#unhurried, new UrlNumbers()];
     const before = baseline && (await history.restore(baseline, numbers, call));
     const latest = await history.find({}, call);
-    // Of two readings that overlapped, neither knows what the other saw.
+    // Of two censuses that overlapped, neither knows what the other saw.
     const knowsBaseline = latest && (!baseline || baseline.storedAt <= latest.takenAt);
     const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
     const shelf = request.content ? storeShelf(this.#services.store, history.site) : undefined;
-    const plan = { ...request, shelf, isStrict, crawl: crawlModeFor(request.crawl, baseline) };
+    const plan = { ...request, shelf, isStrict, crawl: crawlModeFor(request.crawl, before) };
     return {
-      underway: { reading: new SiteReading(this.#services, plan, numbers, earlier), earlier, isFirst: !baseline },
+      underway: { census: new Census(this.#services, plan, numbers, earlier), earlier, isFirst: !baseline },
       before,
     };
   }
 
-  /** A reading is carried on only if no other has stored a snapshot since, which would know better. */
+  /** A census is carried on only if no other has stored a snapshot since, which would know better. */
   async #resume(
     underway: Underway | undefined,
     baseline: Snapshot | undefined,
@@ -140,12 +143,12 @@ export class Tracker {
     const baseline = await this.#history.baseline(name, since, call);
     const takenAt = Date.now();
     const { underway, before } = await this.#resume(kept, baseline, !session.isOwedFile);
-    const { reading, earlier } = underway;
-    await reading.carryOn(call).finally(() => {
-      session.isOwedFile = reading.canGoOn && !reading.gathering.hasBegun;
+    const { census, earlier } = underway;
+    await census.carryOn(call).finally(() => {
+      session.isOwedFile = census.canGoOn && !census.gathering.hasBegun;
     });
-    const settled = await settle(reading, earlier, passes, this.#unhurried);
-    this.#tellOfLosses(reading, settled, call);
+    const settled = await settle(census, earlier, passes, this.#unhurried);
+    this.#tellOfLosses(census, settled, call);
     const facts = this.#factsOf(underway, settled, call);
     const after = await this.#history.add(
       { name, facts, roster: settled.roster },
@@ -153,7 +156,7 @@ export class Tracker {
       this.#unhurried,
       takenAt,
     );
-    if (reading.canGoOn && !session.isOwedFile) session.underway = { ...underway, stored: after };
+    if (census.canGoOn && !session.isOwedFile) session.underway = { ...underway, stored: after };
     const comparison = before && (await this.#compare(before, after));
     if (!comparison) call.warnFirst(this.#firstSnapshotWarning(after));
     const comparesText = facts.hasText && (!before || before.facts.hasText);
@@ -165,16 +168,16 @@ export class Tracker {
     for (const warning of advice) if (warning) call.warn(warning);
     return {
       ...this.#findings(after, before, comparison),
-      coverage: { ...reading.coverage(), complete: facts.coverage.complete },
-      site: (later) => reading.gathering.source.site(later),
+      coverage: { ...census.coverage(), complete: facts.coverage.complete },
+      site: (later) => census.gathering.source.site(later),
     };
   }
 
-  #factsOf({ reading, earlier }: Underway, { stamp }: Settled, call: Call): SnapshotFacts {
+  #factsOf({ census, earlier }: Underway, { stamp }: Settled, call: Call): SnapshotFacts {
     const { content, crawl, rules } = this.#request;
-    const { followsLinks, scope, isDone } = reading.gathering;
-    const { missing: _, ...coverage } = reading.coverage();
-    const sawAll = reading.hasReadSitemaps && (!followsLinks || reading.hasReadLinks);
+    const { followsLinks, scope, isDone, roots } = census.gathering;
+    const { missing: _, ...coverage } = census.coverage();
+    const sawAll = census.hasReadSitemaps && (!followsLinks || census.hasReadLinks);
     const before = earlier?.facts;
     return {
       directory: before && !isDone ? before.directory : scope?.directory,
@@ -184,26 +187,29 @@ export class Tracker {
       crawl,
       followsLinks,
       excluded: followsLinks ? (rules.exclude ?? []) : [],
-      sitemaps: reading.hasReadSitemaps
-        ? coverage.sitemaps_read
-        : Math.max(coverage.sitemaps_read, before?.sitemaps ?? 0),
-      deadFiles: reading.deadFiles,
+      roots: [...roots.union(new Set(census.hasReadSitemaps ? [] : before?.roots))],
+      missingSince: census.lostFiles?.missingSince ?? before?.missingSince ?? {},
       stamp,
       version: VERSION,
     };
   }
 
-  #tellOfLosses(reading: SiteReading, { carried }: Settled, call: Call): void {
-    if (reading.hasLostSitemaps) {
+  #tellOfLosses(census: Census, { carried }: Settled, call: Call): void {
+    if (census.hasLostSitemaps) {
       const forget = `${NAME} store forget ${shortened(this.#request.target.url)}`;
       call.markIncomplete(
         `The sitemap of the last snapshot is missing, and no other was found. If it is gone for good, start anew with "${forget}".`,
       );
     }
     if (carried.count === 0) return;
+    const [hidden] = census.lostFiles?.hiddenRoots ?? [];
+    if (hidden)
+      call.warn(`The sitemap ${shortened(hidden)} was not reached, since it or robots.txt failed or refused.`);
+    const awaitsFile = !census.hasLostSitemaps && Object.values(census.lostFiles?.missingSince ?? {}).some(Boolean);
+    const orLater = awaitsFile ? `, or once what it lacks has been missing for ${DAYS_UNTIL_DEAD} days` : "";
     const which = `${counted(carried.count, "known URL")}, such as ${shortened(carried.first ?? "")},`;
     call.markIncomplete(
-      `Carried over ${which} that could not be confirmed. Any that are gone show as removed once the site is read whole.`,
+      `Carried over ${which} that could not be confirmed. Any that are gone show as removed once the site is read whole${orLater}.`,
     );
   }
 

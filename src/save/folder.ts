@@ -24,7 +24,7 @@ function refusal(message: string): ScoutError {
 }
 
 /** Gives the system's errors a cause and a remedy. */
-export function explained(error: unknown, root: string): unknown {
+export function asFolderError(error: unknown, root: string): unknown {
   const { code, syscall } = error as NodeJS.ErrnoException;
   if (!syscall) return error;
   const remedy = code === "ENOSPC" ? "Free some room" : "Check that it is a folder that you may write to";
@@ -72,6 +72,8 @@ export class CopyFolder implements Disposable {
     let place = resolve(root);
     while (!fs.existsSync(place) && dirname(place) !== place) place = dirname(place);
     if (!fs.statSync(place).isDirectory()) throw refusal(`${place} is a file. Give a folder for the copy.`);
+    if (!fs.existsSync(root) && entryAt(root))
+      throw refusal(`${root} is a link that leads nowhere. Give a folder for the copy.`);
     fs.accessSync(place, fs.constants.W_OK);
   }
 

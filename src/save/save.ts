@@ -7,16 +7,15 @@ import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
 import { Absentees } from "../changes/absentees.ts";
 import { PageAsker } from "../changes/page-asker.ts";
-import { readSite } from "../indexing/read-site.ts";
+import { type ReadSiteServices, readSite } from "../indexing/read-site.ts";
 import type { SiteRequest, StoredSite } from "../indexing/request.ts";
 import { storedPages, storedUrls } from "../indexing/stored-pages.ts";
-import type { Services } from "../services.ts";
 import { tidied } from "../sources/links/tidy.ts";
 import type { StoredUrl } from "../store/pages/contents.ts";
 import { matcherOf } from "../store/pages/scope.ts";
 import { stemOf } from "../urls/scope.ts";
 import { fullTextEntry, indexDocument, pageDocument } from "./documents.ts";
-import { CopyFolder, explained, type SavedFile } from "./folder.ts";
+import { asFolderError, CopyFolder, type SavedFile } from "./folder.ts";
 import { FULL_TEXT_FILE, INDEX_FILE, layOut } from "./layout.ts";
 
 const MAX_NAMED = 3;
@@ -38,12 +37,12 @@ function pathFinder(pages: StoredUrl[], paths: Map<string, string>): (url: strin
 
 class Saving {
   readonly counts = { written: 0, unchanged: 0, removed: 0 };
-  readonly #services: Services;
+  readonly #services: ReadSiteServices;
   readonly #call: Call;
   readonly #copy: CopyFolder;
   readonly #site: StoredSite;
 
-  constructor(services: Services, call: Call, copy: CopyFolder, site: StoredSite) {
+  constructor(services: ReadSiteServices, call: Call, copy: CopyFolder, site: StoredSite) {
     this.#services = services;
     this.#call = call;
     this.#copy = copy;
@@ -125,7 +124,7 @@ class Saving {
 
 async function saveInto(
   root: string,
-  services: Services,
+  services: ReadSiteServices,
   call: Call,
   request: SiteRequest,
 ): Promise<{ data: SaveAnswer; coverage: Coverage }> {
@@ -152,6 +151,11 @@ async function saveInto(
   return { data: { folder: root, pages: saved.size, ...saving.counts }, coverage };
 }
 
-export function save(root: string, services: Services, call: Call, request: SiteRequest): ReturnType<typeof saveInto> {
-  return saveInto(root, services, call, request).catch((error) => Promise.reject(explained(error, root)));
+export function save(
+  root: string,
+  services: ReadSiteServices,
+  call: Call,
+  request: SiteRequest,
+): ReturnType<typeof saveInto> {
+  return saveInto(root, services, call, request).catch((error) => Promise.reject(asFolderError(error, root)));
 }

@@ -22,7 +22,7 @@ export class StoreFault extends Error {
 /** By SQLite's code or the system's. The first that fits counts. */
 const KINDS: [RegExp, FaultKind][] = [
   [/^(?:SQLITE_FULL|SQLITE_IOERR_SHMSIZE|ENOSPC|EDQUOT)/, "disk_full"],
-  [/^SQLITE_(?:CORRUPT|NOTADB)/, "damaged"],
+  [/^(?:SQLITE_CORRUPT|SQLITE_NOTADB|ERR_ZSTD)/, "damaged"],
   [/^SQLITE_(?:BUSY|LOCKED|PROTOCOL)/, "busy"],
   [/^(?:SQLITE_(?:CANTOPEN|READONLY|IOERR|PERM)|E[A-Z]+$)/, "unwritable"],
 ];
@@ -56,7 +56,7 @@ function describe(kind: FaultKind, cause: string, limitMb: number): string {
 }
 
 /** An error that is not about the store stays as it is. */
-export function explained(error: unknown, { folder, limitMb }: StoreOptions): unknown {
+export function asStoreError(error: unknown, { folder, limitMb }: StoreOptions): unknown {
   const kind = kindOf(error);
   if (!kind) return error;
   const message = `The store in ${folder} ${describe(kind, (error as Error).message, limitMb)}.`;

@@ -1,8 +1,9 @@
 // What the store asks of each kind of thing that it keeps.
 
 import type { Database } from "bun:sqlite";
+import { siteOf } from "../base/urls.ts";
 
-/** One line of the store's listing. */
+/** One line of the store's summary. */
 export interface Holding {
   url: string;
   kind: "pages" | "snapshot";
@@ -24,8 +25,17 @@ export interface StorePart {
   dropLeastRecent?(db: Database): boolean;
 }
 
-/** By whole segments, and with or without a final slash: /docs holds /docs/a, but not /docs-old. */
+/** By whole segments, with or without a final slash, `www` or https: /docs holds /docs/a, but not /docs-old. */
 export function isUnder(url: string, directory: string): boolean {
-  const stem = directory.replace(/\/$/, "");
-  return url === stem || url.startsWith(`${stem}/`);
+  return `${siteOf(url)}/`.startsWith(`${siteOf(directory).replace(/\/$/, "")}/`);
+}
+
+/** Snapshots cannot be read again, so a URL that is tracked means itself alone. Any other means all that are under it. */
+export function meantBy(url: string, tracked: string[]): string[] {
+  const bare = (each: string): string => each.replace(/\/+$/, "");
+  const same = tracked.filter((each) => bare(each) === bare(url));
+  if (same.length > 0) return same;
+  const under = tracked.filter((each) => isUnder(each, url));
+  const twins = under.filter((each) => isUnder(url, each));
+  return twins.length > 0 ? twins : under;
 }

@@ -2,8 +2,8 @@
 
 import type { Database } from "bun:sqlite";
 import { DAY } from "../dates/calendar.ts";
-import type { Holding, StorePart } from "./part.ts";
-import { applyBlock, blocksOf, unpack } from "./snapshots/blocks.ts";
+import { type Holding, meantBy, type StorePart } from "./part.ts";
+import { applyBlock, blocksOf, columnsOf } from "./snapshots/blocks.ts";
 import {
   claimTexts,
   deliverSnapshot,
@@ -23,7 +23,7 @@ interface SnapshotRow extends Omit<Holding, "kind" | "snapshot"> {
   facts: string;
 }
 
-/** Text that no snapshot names: a reading that was cut off leaves some. */
+/** Text that no snapshot names: a census that was cut off leaves some. */
 function looseTexts(db: Database): Holding[] {
   const select = `SELECT url, 'pages' AS kind, count(*) AS count, total(length(bytes)) AS bytes, max(stored_at) AS at
     FROM snapshot_texts JOIN tracked_sites ON site = id WHERE snapshot IS NULL GROUP BY site`;
@@ -69,7 +69,7 @@ function passTextsOn(db: Database, site: number): void {
     return;
   for (const id of idsOf<string>(db, "SELECT id FROM snapshots WHERE site = ? ORDER BY taken_at", site)) {
     for (const bytes of idsOf<Uint8Array>(db, "SELECT bytes FROM snapshot_blocks WHERE snapshot = ?", id))
-      claimTexts(db, site, id, unpack(bytes).texts.filter(Boolean));
+      claimTexts(db, site, id, columnsOf(bytes).texts.filter(Boolean));
   }
   dropUnclaimedTexts(db, { before: 1 });
 }
@@ -85,17 +85,22 @@ function forgetOfSite(db: Database, site: number, before: number): number {
   return count;
 }
 
-/** They cannot be read again, so only those of this very URL go, and none of a URL under it. */
 function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_SAFE_INTEGER): number {
-  const sites = idsOf<number>(db, "SELECT id FROM tracked_sites WHERE rtrim(url, '/') = rtrim(?, '/')", url);
-  return sites.reduce((count, site) => count + forgetOfSite(db, site, before), 0);
+  const sites = db.query<{ id: number; url: string }, []>("SELECT id, url FROM tracked_sites").all();
+  const meant = meantBy(
+    url,
+    sites.map((site) => site.url),
+  );
+  return sites
+    .filter((site) => meant.includes(site.url))
+    .reduce((count, { id }) => count + forgetOfSite(db, id, before), 0);
 }
 
 export const SNAPSHOTS: StorePart = {
   tables: SNAPSHOT_TABLES,
   holdings: (db) => [...looseTexts(db), ...snapshotHoldings(db)],
   forget: forgetSnapshots,
-  // Younger ones may belong to a reading that is still going on.
+  // Younger ones may belong to a census that is still going on.
   dropLeastRecent: (db) => dropUnclaimedTexts(db, { before: Date.now() - DAY }) > 0,
 };
 

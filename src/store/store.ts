@@ -1,4 +1,5 @@
 import type { Database } from "bun:sqlite";
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
 import { NAME } from "../base/product.ts";
@@ -18,6 +19,11 @@ type Reads = typeof READS;
 type Writes = typeof WRITES;
 type InputOf<Job> = Job extends (db: Database, input: infer Input) => unknown ? Input : never;
 
+/** No shell expands a `~` in an MCP client's settings. */
+function folderOf(given: string | undefined): string {
+  return resolve(given?.replace(/^~(?=$|[\\/])/, homedir) || envPaths(NAME, { suffix: "" }).data);
+}
+
 function thread(): WorkerPool<StoreRequest, unknown> {
   return new WorkerPool({ script: "store/worker.ts", size: 1, jobsPerWorker: Number.POSITIVE_INFINITY });
 }
@@ -28,7 +34,7 @@ export class Store {
   readonly #threads = { read: thread(), write: thread() };
 
   constructor({ store, storeLimitMb = DEFAULTS.storeLimitMb }: StoreSettings) {
-    this.#options = { folder: resolve(store || envPaths(NAME, { suffix: "" }).data), limitMb: storeLimitMb };
+    this.#options = { folder: folderOf(store), limitMb: storeLimitMb };
   }
 
   get folder(): string {

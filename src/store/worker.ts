@@ -1,7 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { serveJobs } from "../workers/jobs.ts";
 import { Connection } from "./connection.ts";
-import { explained, type StoreOptions } from "./faults.ts";
+import { asStoreError, type StoreOptions } from "./faults.ts";
 import { READS, WRITES } from "./parts.ts";
 
 export interface StoreRequest {
@@ -26,7 +26,7 @@ serveJobs<StoreRequest, unknown>({
       if (FLUSHED_JOBS.has(job)) connection.flush();
       return result;
     } catch (error) {
-      throw explained(error, options);
+      throw asStoreError(error, options);
     }
   },
 });

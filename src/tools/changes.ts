@@ -58,7 +58,7 @@ function sideOf(typed: string, localFile: string | undefined): { target: Target;
 function summaryOf({ snapshot, baseline, counts }: ChangesAnswer): string | undefined {
   if (snapshot && !baseline) return undefined;
   const all = Object.entries(counts).map(([kind, count]) => `${count} ${kind}`);
-  return `${all.join(", ")}${baseline ? ` since ${baseline.taken_at.slice(0, 19)}Z (${baseline.id})` : ""}.`;
+  return `${all.join(", ")}${baseline ? ` since ${baseline.taken_at} (${baseline.id})` : ""}.`;
 }
 
 export const trackChanges = defineTool({
@@ -100,10 +100,10 @@ export const trackChanges = defineTool({
     const own = sideOf(args.url, context.localFile);
     const against = args.against === undefined ? undefined : sideOf(args.against, context.otherFiles?.against);
     const choices = { name, rules, content, ...crawlingOf(args) };
-    // A caller who passes each snapshot's id on as `since` still carries on the same reading.
-    const reading = questionOf("changes", own.target, { ...choices, against: against?.target.url });
-    const key = `${reading.key} ${against?.target.credentials?.authorization ?? ""}`;
-    const page = new ResultPage<Change>({ question: `${reading.question} ${since ?? ""}`, key }, args, context);
+    // A caller who passes each snapshot's id on as `since` still carries on the same census.
+    const census = questionOf("changes", own.target, { ...choices, against: against?.target.url });
+    const key = `${census.key} ${against?.target.credentials?.authorization ?? ""}`;
+    const page = new ResultPage<Change>({ question: `${census.question} ${since ?? ""}`, key }, args, context);
     const isForCrawler = CRAWLER_FORMATS.includes(format ?? "");
     const diffs =
       isForCrawler || (format === "text" && !args.diff) ? "none" : format === "text" ? "in lines" : "in entries";

@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { momentArgument } from "../answers/rules.ts";
-import { forgotten, storeListing } from "../answers/store.ts";
+import { forgotten, storeSummary } from "../answers/store.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MIB } from "../base/limits.ts";
+import { originOf } from "../base/urls.ts";
 import { momentOf } from "../dates/moments.ts";
 import { parseTarget } from "../net/target.ts";
-import { drawListing, sitesOf } from "../store/listing.ts";
-import { type Holding, isUnder } from "../store/part.ts";
+import { type Holding, isUnder, meantBy } from "../store/part.ts";
+import { drawSummary, sitesOf } from "../store/summary.ts";
 import { urlArgument } from "./arguments.ts";
 import { defineCommand } from "./tool.ts";
 
@@ -18,10 +19,10 @@ export const listStore = defineCommand({
     name: "store",
     summary: "List the store's sites, snapshots and sizes",
     positionals: {},
-    draw: drawListing,
+    draw: drawSummary,
   },
   input: z.strictObject({}),
-  output: storeListing,
+  output: storeSummary,
 
   async run(_, { services: { store }, call }) {
     const { holdings, bytes } = await store.read("contents", undefined, call.signal);
@@ -44,7 +45,7 @@ export const forgetInStore = defineCommand({
       `Forgot ${counted(snapshots, "snapshot")} and ${counted(pages, "page")} of ${url}\n`,
   },
   input: z.strictObject({
-    url: urlArgument("The site, as the store lists it."),
+    url: urlArgument("A site as the store lists it, or a host or directory for all under it."),
     before: momentArgument("Remove only the snapshots taken before this moment, like 2026-03-01 or 30d."),
   }),
   output: forgotten,
@@ -52,12 +53,13 @@ export const forgetInStore = defineCommand({
   async run(args, { services: { store }, call }) {
     const { url } = parseTarget(args.url);
     const { holdings } = await store.read("contents", undefined, call.signal);
-    const { host } = new URL(url);
+    const tracked = meantBy(
+      url,
+      holdings.flatMap((each) => (each.kind === "snapshot" ? each.url : [])),
+    );
     const isMeant = (each: Holding): boolean =>
-      each.kind === "snapshot"
-        ? isUnder(each.url, url) && isUnder(url, each.url)
-        : isUnder(each.url, url) || isUnder(url, each.url);
-    const others = holdings.filter((each) => !isMeant(each) && new URL(each.url).host === host);
+      each.kind === "snapshot" ? tracked.includes(each.url) : isUnder(each.url, url) || isUnder(url, each.url);
+    const others = holdings.filter((each) => !isMeant(each) && isUnder(each.url, originOf(url)));
     if (!holdings.some(isMeant)) {
       const remedy =
         others.length > 0 ? `Of that host it holds ${named(others)}.` : "The command store lists what it holds.";

@@ -197,6 +197,13 @@ describe("against", () => {
     expect(readdirSync(scout.services.store.folder)).toEqual([]);
   });
 
+  test("two spellings of an escape are one path, but an escaped slash is no slash", async () => {
+    using live = await serveSite({ "/sitemap.xml": urlset(["/caf%c3%a9", "/%7Eann", "/a%2Fb"]) });
+    using staging = await serveSite({ "/sitemap.xml": urlset(["/café", "/~ann", "/a/b"]) });
+    using scout = openScout();
+    expect((await tracker(scout, staging.origin)({ against: live.origin })).lines).toEqual(["+/a/b", "-/a%2Fb"]);
+  });
+
   test("a staging site that lists the live addresses is read at its own", async () => {
     using live = await serveSite({
       "/sitemap.xml": urlset(["/a", "/b"]),

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, spyOn, test } from "bun:test";
 import { temporaryFolder } from "../support/folders.ts";
 import { type Json, openScout } from "../support/scout.ts";
 import { series, serveSite, sitemapIndex, urlset } from "../support/site.ts";
@@ -29,6 +29,34 @@ describe("baselines", () => {
     expect((await track()).lines).toEqual([]);
     for (const args of [{ name: "weekly" }, { since: first.data.snapshot.id }, { since: first.data.snapshot.taken_at }])
       expect((await track(args)).lines).toEqual(second.lines);
+  });
+
+  test("a final slash starts no new history", async () => {
+    using site = await serveSite({ "/sitemap.xml": [urlset(["/docs/a"]), urlset(["/docs/a", "/docs/b"])] });
+    using scout = openScout();
+    await tracker(scout, `${site.origin}/docs`)();
+    expect((await tracker(scout, `${site.origin}/docs/`)()).lines).toEqual(["+/docs/b"]);
+  });
+
+  test("links are followed until a new sitemap lists every page that they found, and again once it lists none", async () => {
+    using site = await serveSite({ "/": page("Home", ["/a", "/b"]), "/a": page("A"), "/b": page("B") });
+    using scout = openScout();
+    const track = tracker(scout, site.origin);
+    await track();
+    const followed = [];
+    for (const listed of [["/", "/a"], ["/", "/a"], ["/", "/a", "/b"], ["/", "/a", "/b"], [], []]) {
+      site.routes["/sitemap.xml"] = urlset(listed);
+      const { lines, coverage } = await track();
+      followed.push([lines.length, coverage.pages_read ?? 0]);
+    }
+    expect(followed).toEqual([
+      [0, 3],
+      [0, 3],
+      [0, 3],
+      [0, 0],
+      [3, 0],
+      [3, 3],
+    ]);
   });
 
   test("a since that names no snapshot is refused, and moves nothing", async () => {
@@ -160,17 +188,46 @@ describe("failures remove nothing", () => {
     expect(await track()).toMatchObject({ lines: [], complete: false });
   });
 
-  test("a guessed sitemap that fails beside a declared one", async () => {
-    using site = await serveSite({
-      "/robots.txt": "Sitemap: {origin}/1.xml",
-      "/1.xml": urlset(["/a"]),
-      "/sitemap.xml": urlset(["/b"]),
-    });
+  const besideDeclared = () => ({
+    "/robots.txt": "Sitemap: {origin}/1.xml",
+    "/1.xml": urlset(["/a"]),
+    "/sitemap.xml": urlset(["/b"]),
+  });
+
+  test.each([
+    ["a guessed sitemap fails beside a declared one", "/sitemap.xml", SERVER_ERROR],
+    ["a guessed sitemap refuses beside a declared one", "/sitemap.xml", { status: 403 }],
+    ["robots.txt refuses, and only the guessed sitemap is found", "/robots.txt", { status: 403 }],
+  ])("%s", async (_, path, route) => {
+    using site = await serveSite(besideDeclared());
     using scout = openScout();
     const track = tracker(scout, site.origin);
     await track();
-    site.routes["/sitemap.xml"] = SERVER_ERROR;
-    for (const _ of [1, 2]) expect(await track()).toMatchObject({ lines: [], complete: false });
+    site.routes[path] = route;
+    for (const _ of [1, 2])
+      expect(await track()).toMatchObject({ lines: [], complete: false, said: expect.stringContaining("not reached") });
+    Object.assign(site.routes, besideDeclared());
+    expect(await track()).toMatchObject({ lines: [], complete: true });
+  });
+
+  test.each([
+    ["a declared file that is missing", "/1.xml", 404, ["-/a"]],
+    ["a guessed file that is refused", "/sitemap.xml", 403, ["-/b"]],
+    ["no declared file that fails", "/1.xml", 501, []],
+    ["no guessed file that fails", "/sitemap.xml", 501, []],
+  ])("after a week, %s is given up", async (_, path, status, lines) => {
+    using site = await serveSite(besideDeclared());
+    using scout = openScout();
+    const track = tracker(scout, site.origin);
+    await track();
+    site.routes[path] = { status };
+    const told: string[][] = [];
+    const clock = Date.now;
+    for (const days of [0, 6, 8]) {
+      using _now = spyOn(Date, "now").mockImplementation(() => clock() + days * 86_400_000);
+      told.push((await track()).lines);
+    }
+    expect(told).toEqual([[], [], lines]);
   });
 
   test("a file that was never there does not hold removals back, and its coming is flagged", async () => {
@@ -269,6 +326,7 @@ describe("dates", () => {
   const all = (dateOf: (i: number) => string, listed = paths) =>
     dated(Object.fromEntries(listed.map((path, i) => [path, dateOf(i)])));
   const slowly = (day: number) => (i: number) => new Date(Date.UTC(2025, 0, day, 9, 2 * i)).toISOString();
+  const few = paths.slice(0, 5);
   const ownDay = (month: number) => (i: number) => `2025-0${month}-${10 + i}`;
 
   test.each([
@@ -293,6 +351,7 @@ describe("dates", () => {
       all((i) => (i === 3 ? "2025-02-01" : "2025-01-01")),
       ["~/p3"],
     ],
+    ["a small site's stamp", all(() => "2025-01-01", few), all(() => "2025-02-01", few), []],
     ["dates that go", all(ownDay(1)), urlset(paths), []],
   ])("%s", async (_, before, after, lines) => {
     using site = await serveSite({ "/sitemap.xml": [before, after] });
@@ -301,6 +360,25 @@ describe("dates", () => {
     await track();
     expect(await track()).toMatchObject({ lines, complete: true, said: expect.stringContaining("content") });
     expect((await track()).lines).toEqual([]);
+  });
+
+  test("an edit on the day of a large import", async () => {
+    const old = { "/a": "2024-01-01", "/b": "2024-01-02", "/c": "2025-02-01" };
+    const imported = Object.fromEntries([...paths, "/a"].map((path) => [path, "2025-02-01"]));
+    using site = await serveSite({ "/sitemap.xml": [dated(old), dated({ ...old, ...imported })] });
+    using scout = openScout();
+    const track = tracker(scout, site.origin);
+    await track();
+    expect((await track()).lines.filter((line) => line[0] !== "+")).toEqual(["~/a"]);
+    expect((await track()).lines).toEqual([]);
+  });
+
+  test("a small site's pages may all be edited on one day", async () => {
+    using site = await serveSite({ "/sitemap.xml": [all(ownDay(1), few), all(() => "2025-02-01", few)] });
+    using scout = openScout();
+    const track = tracker(scout, site.origin);
+    await track();
+    expect((await track()).data.counts.changed).toBe(5);
   });
 
   test("every page may really change, and a date that was absent for a while is still compared", async () => {

@@ -168,6 +168,13 @@ test("a run that is killed while it writes leaves whole files, which the next ta
   for (const path of paths) expect(copy.read(`${path}.md`)).toContain("Edition 2.");
 });
 
+test("a link that leads nowhere is refused before the site is asked", async () => {
+  using copy = await copying();
+  fs.symlinkSync("nowhere", copy.at(""));
+  expect(await copy.save()).toMatchObject({ status: 1, stderr: expect.stringContaining("leads nowhere") });
+  expect(copy.site.requests).toEqual([]);
+});
+
 test("a second run into the same folder is refused while the first goes on", async () => {
   using copy = await copying();
   using _running = new CopyFolder(copy.at(""));

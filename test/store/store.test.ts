@@ -48,6 +48,12 @@ describe("the folder", () => {
     for (const name of ["", ...readdirSync(store)]) expect(statSync(join(store, name)).mode & 0o077).toBe(0);
   });
 
+  test("may be named from the home folder where no shell does that", async () => {
+    using home = temporaryFolder();
+    const { stdout } = await runBinary(["store", "--store", "~/kept"], { env: { HOME: home.path } });
+    expect(stdout).toContain(join(home.path, "kept"));
+  });
+
   test("holds no credentials or headers, and no digest that another store would share", async () => {
     const identities = [];
     using site = await serveSite({ "/sitemap.xml": urlset(["/a"]), "/a": page("A") });
@@ -103,6 +109,21 @@ describe("a store that cannot be used is named, and left as it is", () => {
       expect(status).toBe(1);
     }
     expect(digest()).toBe(before);
+  });
+
+  test("damaged within a snapshot, where SQLite sees nothing wrong", async () => {
+    using world = await tracked(randomPaths(200));
+    await world.changes();
+    using db = new Database(world.file);
+    const [[bytes]] = db.query("SELECT bytes FROM snapshot_blocks").values() as Uint8Array[][];
+    for (const at of [bytes.length >> 1, bytes.length - 1]) {
+      db.run("UPDATE snapshot_blocks SET bytes = ?", [bytes.with(at, bytes[at] ^ 1)]);
+      expect(await world.changes()).toMatchObject({
+        status: 1,
+        stdout: "",
+        stderr: expect.stringContaining(`${world.store} is damaged`),
+      });
+    }
   });
 
   test("unwritable, before the site is asked", async () => {
@@ -243,11 +264,28 @@ describe("store and store forget", () => {
     await world.changes();
     await world.run("changes", `${origin}/docs/`);
     expect((await world.run("store", "forget", origin)).stderr).toContain(`${origin}/docs/ are kept`);
-    expect(await world.run("store", "forget", origin)).toMatchObject({
+    expect(await world.run("store", "forget", `${origin}/doc`)).toMatchObject({
       status: 1,
       stderr: expect.stringContaining(`${origin}/docs/`),
     });
     expect((await world.run("store", "forget", `${origin}/docs`)).status).toBe(0);
     expect([await world.sites(), existsSync(world.file)]).toEqual([[], true]);
+  });
+
+  test("a host that is not tracked itself stands for all that is tracked on it, by either scheme", async () => {
+    using world = await tracked(["/docs/a"]);
+    const { origin } = world.site;
+    for (const path of ["/docs/", "/sitemap.xml"]) await world.run("changes", origin + path);
+    expect((await world.run("store", "forget", origin.replace("http", "https"))).stdout).toStartWith(
+      "Forgot 2 snapshots",
+    );
+    expect(await world.sites()).toEqual([]);
+  });
+
+  test("a time as it is listed names that snapshot", async () => {
+    using world = await tracked();
+    await world.changes();
+    const [, id, time] = /(snap-\w+) +(\S+)/.exec((await world.run("store")).stdout) ?? [];
+    expect((await world.changes("--since", time)).stderr).toContain(`since ${time} (${id})`);
   });
 });

@@ -41,6 +41,7 @@ export class Ledger {
   startsInIndex = false;
   readonly missing: FailedFile[] = [];
   readonly failedGuesses: FailedFile[] = [];
+  readonly rootsRead: string[] = [];
   firstDeclaredFailure: FailedFile | undefined;
 
   constructor(bookmark: Bookmark) {
@@ -75,7 +76,10 @@ export class Ledger {
     const { url, file, child, wantsRows } = event;
     const { bookmark } = this;
     bookmark.read++;
-    if (!child.parent) this.startsInIndex = file.isIndex;
+    if (!child.parent) {
+      this.startsInIndex = file.isIndex;
+      this.rootsRead.push(child.url);
+    }
     bookmark.hasSitemap ||= !isFeed(file);
     if (event.isCalledMissing)
       call.warn(`${shortened(url)} was read, but came with status 404, so search engines pass it over.`);
@@ -143,11 +147,6 @@ export class Ledger {
     this.missing.push({ url, error: cause });
     call.warn(error.message);
     call.miss(url, error);
-  }
-
-  /** The files that count as missing, and the guesses that may have been sitemaps, counted or not. */
-  get failures(): { missing: FailedFile[]; doubted: FailedFile[] } {
-    return { missing: this.missing, doubted: this.failedGuesses.filter(({ error }) => leavesDoubt(error)) };
   }
 
   get coverage(): Coverage {

@@ -53,8 +53,8 @@ export class SitemapSource implements Source<WalkStep> {
   }
 
   /** Of the last call. */
-  get failures(): Ledger["failures"] {
-    return this.#ledger.failures;
+  get outcomes(): Pick<Ledger, "rootsRead" | "missing" | "failedGuesses"> {
+    return this.#ledger;
   }
 
   coverage(): Coverage {

@@ -1,5 +1,6 @@
 import type { Database } from "bun:sqlite";
-import { hashOfUrl, packed, unpacked } from "./blobs.ts";
+import { packed, unpacked } from "../compression.ts";
+import { hashOfUrl } from "./blobs.ts";
 import { index, unindex } from "./indexer.ts";
 import { beginWriting, revise, siteDropped } from "./sites.ts";
 import type { AddressUpdate, PageDocument, StoredAddress } from "./types.ts";

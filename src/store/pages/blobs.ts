@@ -1,11 +1,3 @@
-export function packed(value: unknown): Uint8Array {
-  return Bun.zstdCompressSync(JSON.stringify(value), { level: 1 });
-}
-
-export function unpacked<Value>(blob: Uint8Array): Value {
-  return JSON.parse(Bun.zstdDecompressSync(blob).toString());
-}
-
 export function bytesOf(numbers: Int32Array): Uint8Array {
   return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
 }

@@ -2,7 +2,8 @@
 
 import type { Database } from "bun:sqlite";
 import { directoryOf, Scope } from "../../urls/scope.ts";
-import { bytesOf, hashOfUrl, numbersOf, packed, unpacked } from "./blobs.ts";
+import { packed, unpacked } from "../compression.ts";
+import { bytesOf, hashOfUrl, numbersOf } from "./blobs.ts";
 import { beginWriting, findSite, type SiteKey } from "./sites.ts";
 import type { Listing, ReadingReport } from "./types.ts";
 

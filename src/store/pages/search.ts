@@ -7,7 +7,7 @@ import { isSourceOf, repeats } from "../../passages/repeats.ts";
 import { Scorer, type Statistics } from "../../passages/scorer.ts";
 import type { Passage } from "../../passages/split.ts";
 import { type Term, TermReader } from "../../passages/terms.ts";
-import { unpacked } from "./blobs.ts";
+import { unpacked } from "../compression.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { termsOf } from "./indexer.ts";
 import { linksTo } from "./links.ts";

@@ -1,6 +1,7 @@
 // A snapshot on disk: the entries that differ from its parent's, as blocks of compressed JSON.
 
 import { startOf } from "../../dates/dates.ts";
+import { packed, unpacked } from "../compression.ts";
 import { FOUND, type Roster, STAMPED } from "./roster.ts";
 
 const BLOCK_ROWS = 4096;
@@ -21,12 +22,12 @@ export interface SnapshotBlock {
   texts: number[];
 }
 
-export function unpack(bytes: Uint8Array): BlockColumns {
-  return JSON.parse(Bun.zstdDecompressSync(bytes).toString());
+export function columnsOf(bytes: Uint8Array): BlockColumns {
+  return unpacked(bytes);
 }
 
 export function applyBlock(roster: Roster, bytes: Uint8Array): void {
-  const { urls, found, dates, texts } = unpack(bytes);
+  const { urls, found, dates, texts } = columnsOf(bytes);
   roster.fit(urls.length).numbers.sweeper.did(urls.length);
   for (let row = 0; row < urls.length; row++) {
     const id = roster.numbers.idOf(urls[row]);
@@ -46,8 +47,7 @@ function pack(roster: Roster, ids: number[]): SnapshotBlock {
     ),
     texts: ids.map((id) => (roster.found[id] ? roster.texts[id] : 0)),
   };
-  const bytes = Bun.zstdCompressSync(JSON.stringify(entries), { level: 1 });
-  return { bytes, rows: ids.length, texts: entries.texts.filter(Boolean) };
+  return { bytes: packed(entries), rows: ids.length, texts: entries.texts.filter(Boolean) };
 }
 
 function differs(roster: Roster, parent: Roster | undefined, id: number): boolean {

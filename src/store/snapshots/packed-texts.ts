@@ -1,12 +1,29 @@
+import { Sweeper } from "../../base/sweeper.ts";
+
 const BLOCK_BITS = 12;
 const BLOCK_LENGTH = 1 << BLOCK_BITS;
+const CHARACTERS_PER_SWEEP = 12_000_000;
+
+interface Block {
+  joined: string | Uint8Array;
+  starts: Uint32Array;
+}
 
 /** A list of texts that only grows, joined into long strings: a million short ones would take twice the memory. */
 export class PackedTexts {
   /** Rough memory held. */
   bytes = 0;
-  readonly #blocks: { joined: string; starts: Uint32Array }[] = [];
+  readonly #isCompressed: boolean;
+  readonly #blocks: Block[] = [];
+  /** Each text that is added or read leaves strings behind. */
+  readonly #sweeper = new Sweeper(CHARACTERS_PER_SWEEP);
   #loose: string[] = [];
+  #open: { block: Block; joined: string } | undefined;
+
+  /** A compressed list is far smaller, but quick only when it is read in order. */
+  constructor({ isCompressed }: { isCompressed: boolean }) {
+    this.#isCompressed = isCompressed;
+  }
 
   /** Gives the text's number. */
   add(text: string): number {
@@ -17,14 +34,25 @@ export class PackedTexts {
 
   at(number: number): string {
     const [block, row] = [this.#blocks[number >>> BLOCK_BITS], number % BLOCK_LENGTH];
-    return block ? block.joined.slice(block.starts[row], block.starts[row + 1]) : this.#loose[row];
+    return block ? this.#joinedOf(block).slice(block.starts[row], block.starts[row + 1]) : this.#loose[row];
+  }
+
+  #joinedOf(block: Block): string {
+    if (typeof block.joined === "string") return block.joined;
+    if (this.#open?.block !== block) {
+      this.#sweeper.did(block.starts[BLOCK_LENGTH]);
+      this.#open = { block, joined: Bun.zstdDecompressSync(block.joined).toString() };
+    }
+    return this.#open.joined;
   }
 
   #pack(): void {
     const starts = new Uint32Array(BLOCK_LENGTH + 1);
     for (let row = 0; row < BLOCK_LENGTH; row++) starts[row + 1] = starts[row] + this.#loose[row].length;
-    this.#blocks.push({ joined: this.#loose.join(""), starts });
-    this.bytes += starts[BLOCK_LENGTH] + starts.byteLength;
+    const text = this.#loose.join("");
+    const joined = this.#isCompressed ? new Uint8Array(Bun.zstdCompressSync(text, { level: 1 })) : text;
+    this.#blocks.push({ joined, starts });
+    this.bytes += joined.length + starts.byteLength;
     this.#loose = [];
   }
 }

@@ -2,11 +2,11 @@
 
 import type { Database } from "bun:sqlite";
 import type { Coverage } from "../../answers/meta.ts";
-import type { CrawlMode } from "../../sources/links/arguments.ts";
 import type { SnapshotBlock } from "./blocks.ts";
 
 export const SNAPSHOT_TABLES = `
-  CREATE TABLE tracked_sites (id INTEGER PRIMARY KEY, url TEXT NOT NULL, identity TEXT NOT NULL, UNIQUE (url, identity));
+  CREATE TABLE tracked_sites (id INTEGER PRIMARY KEY, url TEXT NOT NULL, identity TEXT NOT NULL);
+  CREATE UNIQUE INDEX tracked_sites_by_url ON tracked_sites (rtrim(url, '/'), identity);
   CREATE TABLE snapshots (
     id TEXT NOT NULL UNIQUE,
     site INTEGER NOT NULL REFERENCES tracked_sites ON DELETE CASCADE,
@@ -67,14 +67,14 @@ export interface SnapshotFacts {
   isWhole: boolean;
   hasText: boolean;
   /** As it was asked for. */
-  crawl: CrawlMode;
+  crawl: "auto" | "always" | "never";
   followsLinks: boolean;
   /** Patterns that kept links from being followed. */
   excluded: string[];
-  /** How many files the sitemaps were when they were last read whole. */
-  sitemaps: number;
-  /** Sitemaps that the site names, but that have been missing since the first snapshot. */
-  deadFiles: string[];
+  /** The outermost sitemap files that its URLs come from. */
+  roots: string[];
+  /** Since when each sitemap file has been missing, or 0 for one that no longer holds removals back. */
+  missingSince: Record<string, number>;
   stamp?: Stamp;
   /** The release that took it. Another may read a page's text differently. */
   version: string;
@@ -90,8 +90,9 @@ export interface Snapshot {
   facts: SnapshotFacts;
 }
 
-/** Selects a site's id, given `url` and `identity`. */
-export const SITE_ID = "(SELECT id FROM tracked_sites WHERE url = $url AND identity = $identity)";
+/** Selects a site's id, given `url` and `identity`. `/docs` and `/docs/` are one site. */
+export const SITE_ID =
+  "(SELECT id FROM tracked_sites WHERE rtrim(url, '/') = rtrim($url, '/') AND identity = $identity)";
 
 export function siteIdOf(db: Database, site: TrackedSite): number {
   db.query("INSERT OR IGNORE INTO tracked_sites (url, identity) VALUES ($url, $identity)").run({ ...site });

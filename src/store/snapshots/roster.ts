@@ -14,11 +14,11 @@ const FIRST_CAPACITY = 256;
 const URLS_PER_SWEEP = 200_000;
 
 export class UrlNumbers {
-  readonly dates = new PackedTexts();
+  readonly dates = new PackedTexts({ isCompressed: false });
   /** Each URL that is read or written leaves strings behind. */
   readonly sweeper = new Sweeper(URLS_PER_SWEEP);
   readonly #hashes = new HashSet();
-  readonly #urls = new PackedTexts();
+  readonly #urls = new PackedTexts({ isCompressed: true });
 
   get size(): number {
     return this.#hashes.size;

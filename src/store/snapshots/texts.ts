@@ -2,19 +2,28 @@
 
 import type { Database } from "bun:sqlite";
 import type { PageValidators } from "../../http/pages.ts";
-import type { CrawledPage } from "../../sources/links/types.ts";
+import { compressed, decompressed, packed, unpacked } from "../compression.ts";
 import { SITE_ID, siteIdOf, type TrackedSite } from "./records.ts";
+
+const TEXT_LEVEL = 3;
+
+/** Lets a crawl go on from a page that the site does not send again. */
+interface PageOutline {
+  links: readonly { url: string; isNofollow?: boolean; label?: string }[];
+  title?: string;
+  canonical?: string;
+  isNofollow?: boolean;
+  needsScripts?: boolean;
+  isAsset?: boolean;
+}
 
 export interface PageCopy {
   url: string;
   digest: number;
   text: string;
   validators?: PageValidators;
-  /** Lets a crawl go on from a page that the site does not send again. */
-  outline: Omit<CrawledPage, "text">;
+  outline: PageOutline;
 }
-
-const inflated = (bytes: Uint8Array): string => Bun.zstdDecompressSync(bytes).toString();
 
 export function putPageCopy(db: Database, { site, page }: { site: TrackedSite; page: PageCopy }): void {
   const id = siteIdOf(db, site);
@@ -24,17 +33,16 @@ export function putPageCopy(db: Database, { site, page }: { site: TrackedSite; p
       id,
       digest,
       Date.now(),
-      Bun.zstdCompressSync(text),
+      compressed(text, TEXT_LEVEL),
     );
   db.query("DELETE FROM snapshot_pages WHERE site = ? AND url = ?").run(id, url);
   if (!validators) return;
-  const packed = Bun.zstdCompressSync(JSON.stringify(outline));
   db.query("INSERT INTO snapshot_pages VALUES (?, ?, ?, ?, ?)").run(
     id,
     url,
     digest,
     JSON.stringify(validators),
-    packed,
+    packed(outline),
   );
 }
 
@@ -49,9 +57,7 @@ export function findPageCopy(db: Database, { site, url }: { site: TrackedSite; u
       `SELECT digest, outline, bytes FROM snapshot_pages JOIN snapshot_texts USING (site, digest) WHERE site = ${SITE_ID} AND url = $page`,
     )
     .get({ ...site, page: url }) as { digest: number; outline: Uint8Array; bytes: Uint8Array } | null;
-  return row
-    ? { url, digest: row.digest, text: inflated(row.bytes), outline: JSON.parse(inflated(row.outline)) }
-    : undefined;
+  return row ? { url, digest: row.digest, text: decompressed(row.bytes), outline: unpacked(row.outline) } : undefined;
 }
 
 export function snapshotTexts(
@@ -61,7 +67,9 @@ export function snapshotTexts(
   const find = db.query<{ bytes: Uint8Array }, Record<string, string | number>>(
     `SELECT bytes FROM snapshot_texts WHERE site = ${SITE_ID} AND digest = $digest`,
   );
-  return digests.map((digest) => find.get({ ...site, digest })).map((row) => (row ? inflated(row.bytes) : undefined));
+  return digests
+    .map((digest) => find.get({ ...site, digest }))
+    .map((row) => (row ? decompressed(row.bytes) : undefined));
 }
 
 /** Drops the texts that were read for a snapshot that was never stored. Gives how many. */

@@ -1,11 +1,11 @@
 // What the store holds, site by site, as data and as text.
 
-import type { StoreListing } from "../answers/store.ts";
+import type { StoreSummary } from "../answers/store.ts";
 import { counted } from "../base/counted.ts";
 import { MIB } from "../base/limits.ts";
 import type { Holding } from "./part.ts";
 
-type Site = StoreListing["sites"][number];
+type Site = StoreSummary["sites"][number];
 
 const iso = (time: number): string => new Date(time).toISOString();
 const total = (holdings: Holding[], of: "bytes" | "count"): number => holdings.reduce((sum, each) => sum + each[of], 0);
@@ -43,7 +43,7 @@ function size(bytes: number): string {
 }
 
 function line(what: string, time: string, amount: string, bytes: number, notes: unknown[] = []): string {
-  const cells = [what.padEnd(17), `${time.slice(0, 19)}Z`, amount.padStart(13), size(bytes).padStart(8)];
+  const cells = [what.padEnd(17), time, amount.padStart(13), size(bytes).padStart(8)];
   return `  ${cells.join("  ")}  ${notes.filter(Boolean).join(", ")}`.trimEnd();
 }
 
@@ -63,7 +63,7 @@ function drawSite({ url, bytes, pages, snapshots }: Site): string[] {
   ];
 }
 
-export function drawListing({ folder, bytes, limit_bytes, sites }: StoreListing): string {
+export function drawSummary({ folder, bytes, limit_bytes, sites }: StoreSummary): string {
   if (sites.length === 0) return `The store in ${folder} is empty.\n`;
   return [
     `The store in ${folder} holds ${size(bytes)} of at most ${size(limit_bytes)}.`,

@@ -5,7 +5,6 @@ import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { pathStartOf } from "../base/urls.ts";
 import type { Target } from "../net/target.ts";
-import type { Services } from "../services.ts";
 import type { CrawlMode } from "../sources/links/arguments.ts";
 import { LocalFiles } from "../sources/sitemaps/local-files.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
@@ -16,11 +15,13 @@ import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
 import type { Scope } from "../urls/scope.ts";
 import { Absentees } from "./absentees.ts";
 import { Gathering, type GatheringOptions } from "./gathering.ts";
+import { LostFiles } from "./lost-files.ts";
+import type { ChangesServices } from "./needs.ts";
 import { PageAsker } from "./page-asker.ts";
 import { PageTexts } from "./page-texts.ts";
 import type { TextShelf } from "./text-shelf.ts";
 
-export interface ReadingPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict"> {
+export interface CensusPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict"> {
   target: Target;
   /** The target is this sitemap on disk. */
   localFile?: string;
@@ -40,12 +41,14 @@ export interface Earlier {
   facts: SnapshotFacts;
 }
 
-export class SiteReading {
+export class Census {
   readonly gathering: Gathering;
   /** Why the last call did not get to the end. */
   stop: ScoutError | undefined;
-  readonly #services: Services;
-  readonly #plan: ReadingPlan;
+  /** Known once the gathering is done. */
+  lostFiles: LostFiles | undefined;
+  readonly #services: ChangesServices;
+  readonly #plan: CensusPlan;
   readonly #earlier: Earlier | undefined;
   readonly #asker: PageAsker;
   readonly #warnings = new Set<string>();
@@ -54,7 +57,7 @@ export class SiteReading {
   #texts: PageTexts | undefined;
   #hasLookedForAll = false;
 
-  constructor(services: Services, plan: ReadingPlan, numbers: UrlNumbers, earlier?: Earlier) {
+  constructor(services: ChangesServices, plan: CensusPlan, numbers: UrlNumbers, earlier?: Earlier) {
     const { target, localFile, crawl, maxPages, rules, shelf, ignoresHosts, isStrict } = plan;
     this.#services = services;
     this.#plan = plan;
@@ -121,6 +124,7 @@ export class SiteReading {
     const { concurrency } = this.#services;
     const { mustBeOneFile = this.#earlier !== undefined && this.#earlier.facts.directory === undefined } = this.#plan;
     await gathering.read(call, mustBeOneFile);
+    this.lostFiles ??= new LostFiles(gathering, this.#earlier?.facts, Date.now());
     const mayHaveMoved = (): boolean => this.#absent((way) => way === FOUND.sitemap).some(() => true);
     if (!this.#hasLookedForAll && this.hasReadSitemaps && gathering.coverage().sitemaps_read > 1 && mayHaveMoved())
       await gathering.readAgain(call);
@@ -130,15 +134,6 @@ export class SiteReading {
     if (!this.#plan.shelf) return;
     this.#texts ??= this.#planTexts();
     await this.#texts.read(call);
-  }
-
-  /** The files that have not been there since the site was first tracked. No known URL can depend on them. */
-  get deadFiles(): string[] {
-    const earlier = this.#earlier?.facts.deadFiles;
-    if (!this.gathering.isDone) return earlier ?? [];
-    return [...this.gathering.missing]
-      .filter(([url, isMiss]) => isMiss && (earlier?.includes(url) ?? true))
-      .map(([url]) => url);
   }
 
   /** The sitemaps that gave the known URLs are missing, and no other was found. */
@@ -152,12 +147,7 @@ export class SiteReading {
 
   /** Any file that failed may be where a URL has moved to, so one failure keeps every listed URL. */
   get hasReadSitemaps(): boolean {
-    const { gathering } = this;
-    const { complete, sitemaps_read, sitemaps_failed } = gathering.source.sitemaps.coverage();
-    const dead = this.deadFiles.length;
-    const lacksOnlyDead = dead > 0 && dead === gathering.missing.size && dead === sitemaps_failed;
-    const lacksGuessed = gathering.hasDoubts && sitemaps_read < (this.#earlier?.facts.sitemaps ?? 0);
-    return gathering.isDone && (complete || lacksOnlyDead) && !lacksGuessed && !this.hasLostSitemaps;
+    return Boolean(this.lostFiles?.areAllDead) && !this.hasLostSitemaps;
   }
 
   get hasReadLinks(): boolean {
@@ -186,7 +176,7 @@ export class SiteReading {
 
   coverage(): Coverage {
     const listed = this.gathering.coverage();
-    const missing = [...new Set([...this.gathering.missing.keys(), ...(listed.missing ?? [])])].slice(
+    const missing = [...new Set([...this.gathering.failedFiles.keys(), ...(listed.missing ?? [])])].slice(
       0,
       MAX_MISSING_PER_PAGE,
     );

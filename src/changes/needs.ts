@@ -1,0 +1,10 @@
+import type { PageConverter } from "../page/converter.ts";
+import type { SitemapServices } from "../sources/sitemaps/plan.ts";
+import type { Store } from "../store/store.ts";
+import type { Sessions } from "../urls/sessions.ts";
+
+export interface ChangesServices extends SitemapServices {
+  converter: PageConverter;
+  sessions: Sessions;
+  store: Store;
+}

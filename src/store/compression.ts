@@ -1,0 +1,20 @@
+// How the store compresses. SQLite does not notice damage inside a blob, so each carries zstd's checksum.
+
+import { constants, zstdCompressSync } from "node:zlib";
+
+export function compressed(text: string, level = 1): Uint8Array {
+  const params = { [constants.ZSTD_c_checksumFlag]: 1, [constants.ZSTD_c_compressionLevel]: level };
+  return zstdCompressSync(text, { params });
+}
+
+export function decompressed(blob: Uint8Array): string {
+  return Bun.zstdDecompressSync(blob).toString();
+}
+
+export function packed(value: unknown): Uint8Array {
+  return compressed(JSON.stringify(value));
+}
+
+export function unpacked<Value>(blob: Uint8Array): Value {
+  return JSON.parse(decompressed(blob));
+}
