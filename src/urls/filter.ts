@@ -3,6 +3,7 @@
 import type { FilterRules } from "../answers/rules.ts";
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
+import { MAX_ROBOTS_BYTES, MIB } from "../base/limits.ts";
 import { endOf, startOf } from "../dates/dates.ts";
 import { type RobotsTxt, robotsUnavailable } from "../http/robots-txt.ts";
 import type { AgentRules } from "../robots/rules.ts";
@@ -64,6 +65,10 @@ export class UrlFilter {
   async #robotsOf(origin: string, site: Site, call: Call): Promise<AgentRules | undefined> {
     const robots = this.#rules.respect_robots ? await site.robotsOf(origin) : undefined;
     if (robots?.isUnavailable) this.#onUnavailable(robots, call);
+    if (robots?.isCut)
+      call.markIncomplete(
+        `${robots.url} is longer than ${MAX_ROBOTS_BYTES / MIB} MiB, so its last rules were not obeyed.`,
+      );
     return robots?.file.forAgent(this.#rules.robots_agent ?? "*");
   }
 

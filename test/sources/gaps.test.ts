@@ -158,3 +158,32 @@ test.each([
   using scout = openScout();
   expect((await scout.error(tool, { [argument]: site.origin })).details.reason).toBe("blocked");
 });
+
+test("every sitemap that the home page names is read", async () => {
+  const names = series("/maps/", 12);
+  const head = names.map((name) => `<link rel="sitemap" href="${name}">`).join("");
+  using site = await serveSite({
+    "/": htmlPage("Home", head),
+    ...Object.fromEntries(names.map((name) => [name, urlset([`${name}/page`])])),
+  });
+  using scout = openScout();
+  expect((await scout.all("discover_sitemaps", { url: site.origin })).urls).toHaveLength(12);
+});
+
+test("a feed does not hide that the usual sitemap is behind a wall", async () => {
+  using site = await serveSite({
+    "/": htmlPage("Home", '<link rel="alternate" type="application/rss+xml" href="/feed">'),
+    "/feed": '<rss version="2.0"><channel><item><link>{origin}/a</link></item></channel></rss>',
+    "/sitemap.xml": BOT_CHECK,
+  });
+  using scout = openScout();
+  expect((await scout.all("discover_sitemaps", { url: site.origin })).warnings.join()).toMatch(/only feeds.*bot check/);
+});
+
+test("rules past robots.txt's limit are named, also when the URL is a sitemap's", async () => {
+  const robots = `User-agent: *\n${`# ${"x".repeat(1000)}\n`.repeat(5400)}Disallow: /a\n`;
+  using site = await serveSite({ "/robots.txt": robots, "/s.xml": PAGES });
+  using scout = openScout();
+  const { warnings, coverage } = await scout.all("build_crawl_frontier", { seed_url: `${site.origin}/s.xml` });
+  expect([warnings, coverage.complete]).toEqual([[expect.stringContaining("last rules")], false]);
+});

@@ -13,18 +13,8 @@ export function refusalOf({ failedGuesses }: Ledger, { robots, seedFailure }: Ro
   return failures.every((failure) => failure && !isMiss(failure)) ? seedFailure : undefined;
 }
 
-/** Throws if nothing could be read, and warns if there is nothing, or only feeds. */
-export function explainAbsence(ledger: Ledger, roots: Roots, call: Call): void {
-  const { bookmark, firstDeclaredFailure, failedGuesses, missing } = ledger;
-  const site = roots.origins.join(" or ");
-  if (bookmark.read > 0) {
-    if (bookmark.hasSitemap || roots.list[0].from === "input") return;
-    call.warn(`No sitemap was found for ${site}, only feeds or an llms.txt. These list only recent or chosen pages.`);
-    return;
-  }
-  if (firstDeclaredFailure) throw withAddress(firstDeclaredFailure);
-  const refusal = refusalOf(ledger, roots) ?? missing.find(({ error }) => error.code === "RATE_LIMITED")?.error;
-  if (refusal) throw refusal;
+/** What may have hidden a sitemap. */
+function obstaclesOf({ failedGuesses }: Ledger, roots: Roots): string {
   const walled = failedGuesses.filter(({ error }) => error.details.reason === "blocked");
   const refused = failedGuesses.filter(({ error }) => error.details.status === 401 || error.details.status === 403);
   const causes = [
@@ -32,6 +22,23 @@ export function explainAbsence(ledger: Ledger, roots: Roots, call: Call): void {
     refused.length > 0 ? ` The site refused ${refused.length} of the requests.` : "",
     walled.length > 0 ? ` It may be behind a wall: ${withAddress(walled[0]).message}` : "",
   ];
+  return causes.join("");
+}
+
+/** Throws if nothing could be read, and warns if there is nothing, or only feeds. */
+export function explainAbsence(ledger: Ledger, roots: Roots, call: Call): void {
+  const { bookmark, firstDeclaredFailure, missing } = ledger;
+  const site = roots.origins.join(" or ");
+  if (bookmark.read > 0) {
+    if (bookmark.hasSitemap || roots.list[0].from === "input") return;
+    call.warn(
+      `No sitemap was found for ${site}, only feeds or an llms.txt. These list only recent or chosen pages.${obstaclesOf(ledger, roots)}`,
+    );
+    return;
+  }
+  if (firstDeclaredFailure) throw withAddress(firstDeclaredFailure);
+  const refusal = refusalOf(ledger, roots) ?? missing.find(({ error }) => error.code === "RATE_LIMITED")?.error;
+  if (refusal) throw refusal;
   const remedy = "Give a sitemap's own URL if you know one.";
-  call.warn(`No sitemap was found for ${site}.${causes.join("")} ${remedy}`);
+  call.warn(`No sitemap was found for ${site}.${obstaclesOf(ledger, roots)} ${remedy}`);
 }

@@ -1,7 +1,7 @@
 // What one answer to a request for a sitemap amounts to.
 
 import type { ScoutError } from "../../base/errors.ts";
-import { MAX_SITEMAP_BYTES } from "../../base/limits.ts";
+import { MAX_SITEMAP_BYTES, sizeAsJson } from "../../base/limits.ts";
 import { ChunkReader, type Chunks } from "../../bytes/chunks.ts";
 import { botCheckIn } from "../../http/blocked.ts";
 import type { Reading } from "../../http/cache.ts";
@@ -15,7 +15,8 @@ import type { SitemapReader } from "../../sitemap/reader.ts";
 import { notASitemap, type OtherContent } from "../../sitemap/sniff.ts";
 import type { NamedFiles, OpenedFile } from "./files.ts";
 
-const MAX_NAMED_FILES = 10;
+/** Further feeds are those of tags or comments. Sitemaps are all taken. */
+const MAX_NAMED_FEEDS = 10;
 const EXAMPLE_BYTES = 200;
 
 interface Miss {
@@ -46,8 +47,11 @@ async function missOf(content: OtherContent, url: string, status: number): Promi
   const { scanFacts } = await import("../../page/facts/index.ts");
   const { sitemaps, feeds, wall } = scanFacts(content.html, url).signals;
   // A copy, since slices would keep the page's text alive.
-  const firstOf = (urls: string[]): string[] => structuredClone([...new Set(urls)].slice(0, MAX_NAMED_FILES));
-  return { miss, status, wall, named: { sitemaps: firstOf(sitemaps), feeds: firstOf(feeds) } };
+  const named = structuredClone({
+    sitemaps: [...new Set(sitemaps)],
+    feeds: [...new Set(feeds)].slice(0, MAX_NAMED_FEEDS),
+  });
+  return { miss, status, wall, named };
 }
 
 async function readBody(response: SiteResponse, reader: SitemapReader, asked: Asked): Promise<Arrival> {
@@ -103,7 +107,8 @@ export async function readResponse(
   const { redirect, failure } = response;
   if (redirect) return { value: { redirect }, bytes: 0 };
   const arrived = await (failure ? readFailure : readBody)(response, reader, asked);
-  if ("miss" in arrived) return { value: { arrived }, bytes: 0, isFlawed: arrived.wall === "bot_check" };
+  if ("miss" in arrived)
+    return { value: { arrived }, bytes: sizeAsJson(arrived.named ?? []), isFlawed: arrived.wall === "bot_check" };
   return {
     value: { arrived },
     bytes: memoryOf(arrived.file),
