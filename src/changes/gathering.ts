@@ -94,7 +94,7 @@ export class Gathering {
 
   /** Throws at the deadline, and goes on from there in the next call. */
   async read(call: Call, mustBeOneFile: boolean): Promise<void> {
-    const { sitemaps } = this.source.sitemaps;
+    const sitemaps = this.source.sitemaps.walker;
     if (!this.hasBegun) {
       const { list, robots, seedFailure } = await sitemaps.roots(call);
       // The whole site would be read in place of the one file that is meant.

@@ -36,7 +36,7 @@ export async function readListing(
     const { kept } = await filter.judge(batch, call);
     batches.push(...batchOf(batch.urls, batch.column("title"), kept, batch.foundBy === "sitemap"));
   }
-  const isOneFile = (await source.sitemaps.roots(call)).list[0]?.from === "input";
+  const isOneFile = (await source.walker.roots(call)).list[0]?.from === "input";
   const listing = {
     listedAt: Date.now(),
     coverage: source.coverage(),

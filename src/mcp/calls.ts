@@ -31,8 +31,8 @@ const CHARACTERS_PER_ENTRY = 100;
 
 export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-/** A call that has been admitted. */
-export interface Turn extends Extra {
+/** A request that the scheduler has let in. */
+export interface Admitted extends Extra {
   /** Counts its reply against the memory that other calls wait for. */
   hold(bytes: number): void;
 }
@@ -83,15 +83,19 @@ export class Calls {
     this.#sweeper.did(bytes / BYTES_PER_CHARACTER);
   }
 
-  #textOf(tool: Tool, envelope: Envelope, turn: Turn): string {
+  #textOf(tool: Tool, envelope: Envelope, admitted: Admitted): string {
     const text = envelope.ok && tool.text ? tool.text(envelope.data, envelope.meta.warnings) : JSON.stringify(envelope);
     this.#sweeper.did(text.length);
-    turn.hold(BYTES_PER_CHARACTER * text.length);
+    admitted.hold(BYTES_PER_CHARACTER * text.length);
     return text;
   }
 
-  async #run(tool: Tool, args: Record<string, unknown> | undefined, turn: Turn): Promise<Envelope> {
-    const call = new Call({ signal: turn.signal, deadlineMs: this.#deadlineMs, onProgress: progressSender(turn) });
+  async #run(tool: Tool, args: Record<string, unknown> | undefined, admitted: Admitted): Promise<Envelope> {
+    const call = new Call({
+      signal: admitted.signal,
+      deadlineMs: this.#deadlineMs,
+      onProgress: progressSender(admitted),
+    });
     const envelope = await runTool(tool, args, { services: this.#services, call });
     process.stderr.write(logLine(tool, args, envelope, Date.now() - call.startedAt));
     return this.#withoutAbsentTools(envelope);
@@ -105,25 +109,29 @@ export class Calls {
       : { ...envelope, error: { ...envelope.error, message: trimmed(envelope.error.message) } };
   }
 
-  async callTool(name: string, args: Record<string, unknown> | undefined, turn: Turn): Promise<CallToolResult> {
+  async callTool(name: string, args: Record<string, unknown> | undefined, admitted: Admitted): Promise<CallToolResult> {
     const tool = this.#tools.find((candidate) => candidate.name === name);
     if (!tool)
       throw new McpError(
         ErrorCode.InvalidParams,
         `No such tool. Use one of ${this.#tools.map((known) => known.name).join(", ")}.`,
       );
-    const envelope = await this.#run(tool, args, turn);
-    const text = this.#textOf(tool, envelope, turn);
+    const envelope = await this.#run(tool, args, admitted);
+    const text = this.#textOf(tool, envelope, admitted);
     return { content: [{ type: "text", text }], structuredContent: envelope, isError: !envelope.ok };
   }
 
-  async getPrompt(name: string, args: Record<string, string> | undefined, turn: Turn): Promise<GetPromptResult> {
+  async getPrompt(
+    name: string,
+    args: Record<string, string> | undefined,
+    admitted: Admitted,
+  ): Promise<GetPromptResult> {
     if (name !== fetchForPerson.name || !this.#tools.some((tool) => tool.name === name))
       throw new McpError(ErrorCode.InvalidParams, "No such prompt. prompts/list names them.");
-    const envelope = await this.#run(fetchForPerson, args, turn);
+    const envelope = await this.#run(fetchForPerson, args, admitted);
     if (!envelope.ok && envelope.error.details.reason === "bad_argument")
       throw new McpError(ErrorCode.InvalidParams, envelope.error.message);
-    const text = envelope.ok ? this.#textOf(fetchForPerson, envelope, turn) : envelope.error.message;
+    const text = envelope.ok ? this.#textOf(fetchForPerson, envelope, admitted) : envelope.error.message;
     const description = envelope.ok ? `Contents of ${envelope.meta.source}` : "The page could not be read";
     return { description, messages: [{ role: "user", content: { type: "text", text } }] };
   }

@@ -7,7 +7,7 @@ import {
   type ListToolsResult,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { Lease } from "../net/budget.ts";
-import type { Calls, Extra, Turn } from "./calls.ts";
+import type { Admitted, Calls, Extra } from "./calls.ts";
 import { isRequest, type Message } from "./messages.ts";
 import type { Offer } from "./offer.ts";
 import { SdkServer } from "./sdk-server.ts";
@@ -30,10 +30,14 @@ export class Exchange {
     this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }) as ListToolsResult);
     this.server.setRequestHandler(ListPromptsRequestSchema, () => ({ prompts }));
     this.server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
-      this.#inTurn(params.arguments, extra, (calls, turn) => calls.callTool(params.name, params.arguments, turn)),
+      this.#onceAdmitted(params.arguments, extra, (calls, admitted) =>
+        calls.callTool(params.name, params.arguments, admitted),
+      ),
     );
     this.server.setRequestHandler(GetPromptRequestSchema, ({ params }, extra) =>
-      this.#inTurn(params.arguments, extra, (calls, turn) => calls.getPrompt(params.name, params.arguments, turn)),
+      this.#onceAdmitted(params.arguments, extra, (calls, admitted) =>
+        calls.getPrompt(params.name, params.arguments, admitted),
+      ),
     );
   }
 
@@ -65,10 +69,10 @@ export class Exchange {
   }
 
   /** The calls of a batch take one turn, one after another: a turn each could wait for the batch's own reply. */
-  #inTurn<T>(
+  #onceAdmitted<T>(
     args: Record<string, unknown> | undefined,
     extra: Extra,
-    work: (calls: Calls, turn: Turn) => Promise<T>,
+    work: (calls: Calls, admitted: Admitted) => Promise<T>,
   ): Promise<T> {
     const { signal } = this.#cancellations.get(extra.requestId) as AbortController;
     const hold = (bytes: number): void => {

@@ -75,7 +75,7 @@ export class SiteSource implements UrlSource {
     // A meta refresh may have led the crawl to an origin that the sitemaps know nothing of.
     if (!site.origins.includes(scope.origin)) {
       const { robotsOf } = site;
-      const visit = this.sitemaps.sitemaps.visit(call);
+      const visit = this.sitemaps.walker.visit(call);
       site.origins = [...site.origins, scope.origin];
       site.robotsOf = (origin) => (origin === scope.origin ? call.wait(robotsTxtOf(origin, visit)) : robotsOf(origin));
     }
@@ -93,7 +93,7 @@ export class SiteSource implements UrlSource {
   }
 
   async #isOneFile(call: Call): Promise<boolean> {
-    return (await this.sitemaps.sitemaps.roots(call)).list[0]?.from === "input";
+    return (await this.sitemaps.walker.roots(call)).list[0]?.from === "input";
   }
 
   /** The crawler is loaded only for a site that needs it. */
@@ -103,7 +103,7 @@ export class SiteSource implements UrlSource {
       ...this.#options,
       isDirectory: this.#listed.isBelowOwn,
       services: this.#services,
-      visit: (call) => this.sitemaps.sitemaps.visit(call),
+      visit: (call) => this.sitemaps.walker.visit(call),
       isListed: (url) => this.#listedPages?.has(url) ?? false,
     });
     return this.#links;
@@ -113,7 +113,7 @@ export class SiteSource implements UrlSource {
     const place = this.#resume(from);
     if (!place.account) {
       yield* this.#fromSitemaps(this.sitemaps.batches(call, place.sitemaps, room), place, call);
-      if (!(await this.#needsLinks(call))) return await this.sitemaps.sitemaps.explainAbsence(call);
+      if (!(await this.#needsLinks(call))) return await this.sitemaps.walker.explainAbsence(call);
       const { sitemaps_read: read, sitemaps_failed: failed, complete: isComplete } = this.sitemaps.coverage();
       place.account = { read, failed, isComplete };
       place.isOfThisCall = true;
@@ -171,9 +171,8 @@ export class SiteSource implements UrlSource {
 
   async #needsLinks(call: Call): Promise<boolean> {
     const { crawl = "auto", rules } = this.#options;
-    const { sitemaps } = this.sitemaps;
-    if (crawl === "never" || (await this.#isOneFile(call)) || sitemaps.refusal(await sitemaps.roots(call)))
-      return false;
+    const { walker } = this.sitemaps;
+    if (crawl === "never" || (await this.#isOneFile(call)) || walker.refusal(await walker.roots(call))) return false;
     if (crawl === "always") return true;
     // Files that the rules passed over may list anything.
     const skipsFiles = Boolean(rules?.sitemaps?.length || (rules?.trust_index_dates && rules.modified_since));
@@ -216,6 +215,6 @@ export class SiteSource implements UrlSource {
   async #explainNoLinks({ isOfThisCall }: Place, call: Call): Promise<void> {
     const failure = this.#links?.startFailure;
     if (failure?.details.reason === "blocked" && !this.#listed.hasRows) throw failure;
-    if (isOfThisCall) await this.sitemaps.sitemaps.explainAbsence(call);
+    if (isOfThisCall) await this.sitemaps.walker.explainAbsence(call);
   }
 }

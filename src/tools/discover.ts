@@ -36,7 +36,7 @@ export const discoverSitemaps = defineTool({
       open: () => ({ source: new SitemapFiles(services, target, args.refresh) }),
       select: ({ found }: FoundFiles) => readyEntries(found),
     });
-    const robots_txt_found = (await listing.source.sitemaps.site(call)).robots?.isFound ?? false;
+    const robots_txt_found = (await listing.source.walker.site(call)).robots?.isFound ?? false;
     const data = { domain: originOf(target.url), robots_txt_found, sitemaps: page.entries };
     return { data, source: target.url, coverage, nextCursor: page.cursorIf(hasMore) };
   },

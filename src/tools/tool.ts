@@ -33,7 +33,7 @@ export interface Result<Data> {
 }
 
 /** A command's entries, which give it the formats `ndjson` and `csv`. */
-export interface Entries<Args, Data> {
+export interface EntryFormats<Args, Data> {
   columns(args: Args): string[];
   /** For a tool that keeps its entries in its data, and gives none to the sink. */
   of?(data: Data): object[];
@@ -64,7 +64,7 @@ export interface CommandLine<Args, Data, Flags> {
   flagHelp?: Record<string, Partial<Flag>>;
   /** The `text` format. Without it, that is the lines of what the tool gives to the sink. */
   draw?(...given: Parameters<Draw<Args, Data>>): string | Promise<string>;
-  entries?: Entries<Args, Data>;
+  entries?: EntryFormats<Args, Data>;
   /** Formats of its own, printed as they are drawn. */
   formats?: Record<string, Draw<Args, Data>>;
   /** A last line for standard error. */

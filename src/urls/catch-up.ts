@@ -45,12 +45,12 @@ class Stretch {
   }
 }
 
-/** `note` adds a batch's new URLs to the set, and gives their rows. */
+/** `markAsGiven` adds a batch's new URLs to the set, and gives their rows. */
 export async function catchUp<Rows extends Batch>(
   run: Run,
   seen: SeenUrls,
   source: Source<Rows>,
-  note: (batch: Rows) => Promise<readonly number[]>,
+  markAsGiven: (batch: Rows) => Promise<readonly number[]>,
   call: Call,
 ): Promise<CatchUp> {
   seen.truncate(run.seen.size);
@@ -63,7 +63,7 @@ export async function catchUp<Rows extends Batch>(
   const batches = source.replay?.(call, from, run.position ?? []) ?? source.batches(call, from);
   const take = async (batch: Rows): Promise<number | undefined> => {
     const before = seen.size;
-    const rows = await note(batch);
+    const rows = await markAsGiven(batch);
     stretch.slide();
     seen.truncate(stretch.end);
     if (stretch.isFound) return rows[stretch.end - before - 1] + 1;

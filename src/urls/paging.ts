@@ -81,7 +81,8 @@ function fill<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
   });
 }
 
-async function nextPage<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
+/** Fills the page, once the URLs that this process knows to have been given are those of the run. */
+async function catchUpAndFill<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
   listing: Kept,
   pager: Pager<Rows, Entry, Kept>,
   call: Call,
@@ -89,11 +90,11 @@ async function nextPage<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
   const { source, seen } = listing;
   const { run } = pager.page;
   if (!seen) return fill(listing, pager, call);
-  const note = async (batch: Rows): Promise<readonly number[]> => {
+  const markAsGiven = async (batch: Rows): Promise<readonly number[]> => {
     const selection = await pager.select(batch, listing);
     return selection?.rows ?? [];
   };
-  const caughtUp = await catchUp(run, seen, source, note, call);
+  const caughtUp = await catchUp(run, seen, source, markAsGiven, call);
   if (caughtUp === "lost") return caughtUp;
   if (typeof caughtUp === "object") return { ...caughtUp, position: run.position, isDone: false };
   const stop = await fill(listing, pager, call);
@@ -131,7 +132,7 @@ export async function pageThrough<Rows extends Batch, Entry, Kept extends Listin
   const end = await sessions.use(key, call, newSession<Kept>, async (session) => {
     session.listing ??= await pager.open();
     const { listing } = session;
-    return { listing, ...endOfPage(await nextPage(listing, pager, call), run, listing.source.coverage(), call) };
+    return { listing, ...endOfPage(await catchUpAndFill(listing, pager, call), run, listing.source.coverage(), call) };
   });
   const hasMore = end.hasMore && run.returned < cap;
   if (!hasMore) sessions.drop(key);

@@ -116,13 +116,15 @@ describe("cursors", () => {
         ["discover_sitemaps", { url: site.origin }],
       ] as const;
       for (const [tool, args] of questions) {
-        const replicas = [openScout(), openScout(), openScout()];
-        const whole = await openScout().ok(tool, { ...args, limit: 1000 });
+        using opened = new DisposableStack();
+        const newReplica = () => opened.use(openScout());
+        const replicas = [newReplica(), newReplica(), newReplica()];
+        const whole = await newReplica().ok(tool, { ...args, limit: 1000 });
         const paged: string[] = [];
         let page: Json;
         for (let n = 0; n === 0 || cursorOf(page); n++) {
           const { replica, limit, isRepeated } = turns[n % turns.length];
-          const scout = replicas[replica] ?? openScout();
+          const scout = replicas[replica] ?? newReplica();
           const cursor = page && cursorOf(page);
           if (isRepeated) await scout.ok(tool, { ...args, cursor, limit: 7 - limit });
           page = await scout.ok(tool, { ...args, cursor, limit });

@@ -79,7 +79,7 @@ export async function checkAll(
     await request.take(record);
   }
 
-  for await (const step of source.sitemaps.batches(call)) {
+  for await (const step of source.walker.batches(call)) {
     if (step.kind === "file" && leavesOutAddresses(step.file)) {
       call.markIncomplete("Some entries were not checked. Write each as a full URL, like https://example.com/page.");
     }

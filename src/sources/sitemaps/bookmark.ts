@@ -2,7 +2,7 @@
 import { shortHash } from "../../base/hash-set.ts";
 import { MAX_INDEX_DEPTH } from "../../base/limits.ts";
 import type { Position } from "../../urls/source.ts";
-import type { Step } from "./steps.ts";
+import type { RowMark } from "./row-mark.ts";
 
 /** Beyond this many, files are no longer remembered one by one, so that a cursor stays short. */
 const MAX_REMEMBERED = 12;
@@ -15,7 +15,7 @@ const NUMBERS = [
   /** When the oldest of them was confirmed, and the latest time at which the site says that one changed. */
   "oldestCopyAt",
   "latestChangeAt",
-  /** Files. `read` counts those of this pass. */
+  /** Files: read in this pass; failed in any pass; and read only in part, in any pass. */
   "read",
   "failed",
   "cut",
@@ -31,14 +31,15 @@ const NUMBERS = [
 ] as const;
 
 const FLAGS = [
+  /** A root has been read, so the later stages of the search are left out. */
   "hasFound",
   /** A file that is no feed or llms.txt was read. */
   "hasSitemap",
   /** This pass's copies may stem from different states of the site. */
   "mayBeMixed",
-  /** The site has shown that copies are out of date, however fresh they seem. */
+  /** The next pass must revalidate copies, however fresh they seem. */
   "distrustsCache",
-  /** The site changed, and entries may have been lost or repeated. */
+  /** The site changed, and no further pass will make up for what was lost or repeated. */
   "isSpoilt",
 ] as const;
 
@@ -51,20 +52,20 @@ interface FlawedFile {
 export type Bookmark = Record<(typeof NUMBERS)[number], number> &
   Record<(typeof FLAGS)[number], boolean> & {
     /** From the roots through the indexes into a file. */
-    steps: Step[];
+    marks: RowMark[];
     /** Short hashes of the files passed that named other files or redirected. */
     forks: number[];
     flawed: FlawedFile[];
   };
 
 export function positionOf(bookmark: Bookmark): Position {
-  const { forks, flawed, steps } = bookmark;
+  const { forks, flawed, marks } = bookmark;
   return [
     FLAGS.reduce((bits, flag, i) => bits + (bookmark[flag] ? 2 ** i : 0), 0),
     ...NUMBERS.map((name) => bookmark[name]),
     ...[forks.length, ...forks],
     ...[flawed.length, ...flawed.flatMap(({ hash, rows }) => [hash, rows])],
-    ...[steps.length, ...steps.flatMap(({ row, version, before, at }) => [row, version, before, at])],
+    ...[marks.length, ...marks.flatMap(({ row, version, before, at }) => [row, version, before, at])],
   ];
 }
 
@@ -78,7 +79,7 @@ export function bookmarkAt(position: Position): Bookmark {
     ...Object.fromEntries(NUMBERS.map((name) => [name, next()])),
     forks: listOf(MAX_REMEMBERED + 1, next),
     flawed: listOf(MAX_REMEMBERED + 1, () => ({ hash: next(), rows: next() })),
-    steps: listOf(MAX_INDEX_DEPTH + 2, () => ({ row: next(), version: next(), before: next(), at: next() })),
+    marks: listOf(MAX_INDEX_DEPTH + 2, () => ({ row: next(), version: next(), before: next(), at: next() })),
   } as Bookmark;
 }
 

@@ -66,7 +66,7 @@ const TRIES_FOR_A_KNOWN_FILE = 3;
  * For files that earlier pages came from. They were there a moment ago, and without them entries would be repeated or
  * lost, so a stall or a truncation is worth more tries. A copy of the version that those pages saw always does.
  */
-export function persistent(files: FileSource): FileSource {
+export function withRetries(files: FileSource): FileSource {
   const isFlawed = (outcome: Outcome, version?: number): boolean =>
     outcome.kind === "failed"
       ? outcome.error.code === "TIMEOUT"

@@ -19,7 +19,8 @@ function describe({ url, file, child }: FileEvent): DiscoveredSitemap {
 }
 
 export class SitemapFiles implements Source<FoundFiles> {
-  readonly sitemaps: SitemapSource;
+  /** For what the walk knows besides, such as its roots and failures. */
+  readonly walker: SitemapSource;
 
   constructor(services: SitemapServices, target: Target, refresh?: boolean) {
     const plan = {
@@ -30,21 +31,21 @@ export class SitemapFiles implements Source<FoundFiles> {
       typesOnly: true,
       onChange: "report",
     } as const;
-    this.sitemaps = new SitemapSource(services, plan);
+    this.walker = new SitemapSource(services, plan);
   }
 
   get bytes(): number {
-    return this.sitemaps.bytes;
+    return this.walker.bytes;
   }
 
   async *batches(call: Call, from?: Position, room?: () => number): AsyncGenerator<FoundFiles> {
-    for await (const step of this.sitemaps.batches(call, from, room)) {
+    for await (const step of this.walker.batches(call, from, room)) {
       const found = step.kind === "file" ? [describe(step)] : [];
       yield { ...step, found, length: found.length, isPreliminary: false };
     }
   }
 
   coverage(): Coverage {
-    return this.sitemaps.coverage();
+    return this.walker.coverage();
   }
 }

@@ -4,21 +4,17 @@ import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_SITEMAP_FILES } from "../../base/limits.ts";
 import type { Batch, Position } from "../../urls/source.ts";
-import { type Access, accessTo } from "./access.ts";
-import { type Bookmark, noteFlawed, noteFork, positionOf, rowsOfFlawed } from "./bookmark.ts";
-import { isMiss, type OpenedFile } from "./files.ts";
+import type { Access } from "./access.ts";
+import { type Bookmark, noteFork, positionOf, rowsOfFlawed } from "./bookmark.ts";
+import { ChangeWatch } from "./change-watch.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Child } from "./lists.ts";
 import type { WalkMemory } from "./memory.ts";
 import { Opener } from "./opener.ts";
 import type { WalkPlan } from "./plan.ts";
-import { hasDeclarerChanged } from "./recheck.ts";
-import { type Resumed, resume } from "./resume.ts";
+import { resume } from "./resume.ts";
 import type { Roots } from "./roots.ts";
 import type { ListStack } from "./stack.ts";
 import { Walk, type WalkEvent } from "./walk.ts";
-
-const HTTP_DATE_STEP_MS = 1000;
 
 /** An event of the walk, or the start of another pass, with the position after it. */
 export type WalkStep = (WalkEvent | { kind: "restart" }) & Batch;
@@ -41,35 +37,29 @@ function tooManyFiles(): ScoutError {
 export class Pass {
   readonly #parts: PassParts;
   readonly #bookmark: Bookmark;
-  /** Whether earlier calls began this pass. */
-  readonly #isResumed: boolean;
-  readonly #freshUntil: number;
-  /** The lists that this call has asked for again. */
-  readonly #askedAgain = new Set<string | undefined>();
+  readonly #changes: ChangeWatch;
 
   constructor(parts: PassParts) {
     this.#parts = parts;
     this.#bookmark = parts.ledger.bookmark;
-    const { steps, pass, startedAt } = this.#bookmark;
-    this.#isResumed = steps.length > 0 || (pass > 0 && startedAt < parts.call.startedAt);
-    this.#freshUntil = this.#isResumed ? this.#bookmark.startedAt + this.#bookmark.freshMs : Infinity;
+    this.#changes = new ChangeWatch(parts, this.#bookmark);
   }
 
   async *steps(): AsyncGenerator<WalkStep> {
     const { call, visit, files, memory, ledger, roots, room } = this.#parts;
     const bookmark = this.#bookmark;
     const plan = this.#planWithoutFlawedFiles();
-    const { stack, changed, lost } = await resume({ plan, call, files, memory, bookmark }, roots);
-    this.#noteChanged(changed, stack);
-    if (lost && (await this.#findsRenaming(lost.child, lost.error))) return;
-    if (lost) ledger.noteFailure(lost.child, lost.error, roots, call, lost.rows);
+    const { stack, changed, lostFile } = await resume({ plan, call, files, memory, bookmark }, roots);
+    this.#changes.noteChangedLists(changed, stack);
+    if (lostFile && (await this.#changes.findsRenaming(lostFile.child, lostFile.error))) return;
+    if (lostFile) ledger.noteFailure(lostFile.child, lostFile.error, roots, call, lostFile.rows);
     ledger.pending = stack.pending;
     ledger.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
     const { visited } = memory;
     using opener = new Opener(visit, files, visited);
     let urls = 0;
     for await (const event of new Walk({ plan, call, stack, visited, opener, room }).events()) {
-      if (event.kind === "failure" && (await this.#findsRenaming(event.child, event.error))) return;
+      if (event.kind === "failure" && (await this.#changes.findsRenaming(event.child, event.error))) return;
       if (!this.#note(event, stack)) continue;
       const step = this.#stepOf(event, stack);
       yield step;
@@ -95,32 +85,6 @@ export class Pass {
     };
   }
 
-  #noteChanged(changed: Resumed["changed"], stack: ListStack): void {
-    if (changed.length === 0) return;
-    const { listedAs, list } = stack.innermost;
-    // A file that came cut short is whole now, and the walk goes on into its rest.
-    if (listedAs && changed.includes(list.sitemap)) noteFlawed(this.#bookmark, listedAs.url);
-    this.#noteSiteChanged();
-  }
-
-  #noteSiteChanged(): void {
-    const bookmark = this.#bookmark;
-    bookmark.mayBeMixed = bookmark.distrustsCache = true;
-    bookmark.isSpoilt ||= this.#parts.plan.onChange !== "reread";
-  }
-
-  /** A file that is gone may have been renamed since it was declared. If so, the rest of this pass is of no use. */
-  async #findsRenaming(child: Child, error: ScoutError): Promise<boolean> {
-    const { plan, call, visit, roots } = this.#parts;
-    if (!this.#isResumed || !plan.onChange || child.certainty !== "declared" || !isMiss(error)) return false;
-    if (this.#askedAgain.has(child.parent?.url)) return false;
-    this.#askedAgain.add(child.parent?.url);
-    const anew = accessTo(visit.services, plan, call, { since: call.startedAt - 1, revalidate: true });
-    const hasChanged = await call.wait(hasDeclarerChanged(child, roots, anew));
-    if (hasChanged) this.#noteSiteChanged();
-    return hasChanged;
-  }
-
   /** Whether the event is worth telling. A guess that misses is not. */
   #note(event: WalkEvent, stack: ListStack): boolean {
     const { call, memory, ledger, roots } = this.#parts;
@@ -133,22 +97,9 @@ export class Pass {
     if (event.kind === "file") {
       memory.noteOrigin(event.url);
       ledger.noteRead(event, call);
-      this.#noteAge(event);
+      this.#changes.noteFile(event);
     }
     return true;
-  }
-
-  /** Copies fit together while the older ones are fresh, unless the site says that it has changed since they came. */
-  #noteAge({ modifiedAt = 0, presumedFreshFrom = 0 }: OpenedFile): void {
-    const [bookmark, { startedAt, retrievedAt }] = [this.#bookmark, this.#parts.call];
-    bookmark.oldestCopyAt = Math.min(bookmark.oldestCopyAt || startedAt, retrievedAt);
-    bookmark.latestChangeAt = Math.max(bookmark.latestChangeAt, Math.ceil(modifiedAt));
-    const { oldestCopyAt, latestChangeAt } = bookmark;
-    const hasChanged = oldestCopyAt < startedAt && latestChangeAt + HTTP_DATE_STEP_MS > oldestCopyAt;
-    // A site that has only ETags shows a change only when it is asked, which costs no download.
-    const isWorthAsking = hasChanged || (this.#isResumed && presumedFreshFrom >= bookmark.startedAt);
-    bookmark.distrustsCache ||= isWorthAsking;
-    bookmark.mayBeMixed ||= isWorthAsking || startedAt >= this.#freshUntil;
   }
 
   /** While nothing has been read, a failure may yet become the call's error. */
@@ -170,17 +121,15 @@ export class Pass {
   }
 
   #positionAt(stack: ListStack, row: number | undefined): Position {
-    const { visit, memory } = this.#parts;
+    const { memory } = this.#parts;
     const bookmark = this.#bookmark;
-    const freshUntil = Math.min(this.#freshUntil, visit.freshUntil);
     return positionOf({
       ...bookmark,
-      steps: stack.steps(row),
+      marks: stack.marks(row),
       hasFound: stack.hasFound,
       visited: memory.visited.size,
       visitedDigest: memory.visited.digest,
-      // Files on disk are never fresh.
-      freshMs: Number.isFinite(freshUntil) ? Math.max(Math.floor(freshUntil - bookmark.startedAt), 0) : 0,
+      freshMs: this.#changes.freshMs,
     });
   }
 }

@@ -1,13 +1,7 @@
-// Whether a walk that took several calls saw one state of the site. If it may not have, the site is walked again.
-import { originOf } from "../../base/urls.ts";
-import { robotsTxtOf } from "../../http/robots-txt.ts";
-import type { Access } from "./access.ts";
+// A walk that may have seen two states of its site goes over it again, until two passes agree.
 import { type Bookmark, knowsAllFlawed, newBookmark, positionOf } from "./bookmark.ts";
-import { isMiss } from "./files.ts";
-import type { Child } from "./lists.ts";
 import type { WalkStep } from "./pass.ts";
 import type { WalkPlan } from "./plan.ts";
-import type { Roots } from "./roots.ts";
 
 /** A site that differs on each of this many passes changes faster than it can be paged. */
 const MAX_PASSES = 4;
@@ -28,17 +22,4 @@ export function startNextPass(bookmark: Bookmark, { onChange }: WalkPlan): boole
 /** Puts a new pass's start into the cursor at once, so that what a slow site sends after the deadline counts for it. */
 export function restartAt(bookmark: Bookmark): WalkStep {
   return { kind: "restart", length: 0, isRecheck: true, positionAt: () => positionOf(bookmark) };
-}
-
-/** Whether the index or the robots.txt that declared a file is no longer as it was read. */
-export async function hasDeclarerChanged({ parent }: Child, { robots }: Roots, anew: Access): Promise<boolean> {
-  if (parent) {
-    const index = await anew.files.open(parent.url, { typeOnly: false, isGuess: false });
-    anew.files.release(index.url);
-    if (index.kind === "failed") return isMiss(index.error);
-    return index.kind === "file" && !index.file.isCut && index.file.version !== parent.file.version;
-  }
-  if (!robots) return false;
-  const { file, isUnavailable } = await robotsTxtOf(originOf(robots.url), anew.visit);
-  return !isUnavailable && !Bun.deepEquals(file.sitemaps, robots.file.sitemaps);
 }

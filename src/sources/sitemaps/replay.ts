@@ -1,14 +1,14 @@
 // Lets a process that missed a listing's earlier pages see the site as they saw it.
 import { ScoutError } from "../../base/errors.ts";
 import { type Bookmark, knowsAllFlawed, rowsOfFlawed } from "./bookmark.ts";
-import { type FileSource, isMiss, type Outcome, persistent } from "./files.ts";
+import { type FileSource, isMiss, type Outcome, withRetries } from "./files.ts";
 import { withAddress } from "./ledger.ts";
 import type { WalkStep } from "./pass.ts";
 import type { WalkPlan } from "./plan.ts";
 
 /** Of a file that failed or was cut short then, only as much as came then. */
 function asTheyCame(files: FileSource, goal: Bookmark): FileSource {
-  const source = persistent(files);
+  const source = withRetries(files);
   return {
     release: source.release,
     async open(url, options): Promise<Outcome> {

@@ -3,13 +3,13 @@ import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_INDEX_DEPTH } from "../../base/limits.ts";
 import { type Bookmark, mayBeFork, rowsOfFlawed } from "./bookmark.ts";
-import { type FileSource, isMiss, type Outcome, persistent } from "./files.ts";
+import { type FileSource, isMiss, type Outcome, withRetries } from "./files.ts";
 import { type Child, listOfFile, listOfRoots, type RowList, type Sitemap } from "./lists.ts";
 import type { WalkMemory } from "./memory.ts";
 import { interestIn, type WalkPlan, wantsRowsOf } from "./plan.ts";
 import type { Roots } from "./roots.ts";
+import { markAt, rowOf } from "./row-mark.ts";
 import { ListStack } from "./stack.ts";
-import { rowOf, stepAt } from "./steps.ts";
 
 export interface ResumeParts {
   plan: WalkPlan;
@@ -24,11 +24,11 @@ export interface Resumed {
   /** The lists that are no longer what they were. The roots have no sitemap. */
   changed: (Sitemap | undefined)[];
   /** The file that the bookmark was in, if its rest cannot be had, and how many of its rows were given out. */
-  lost?: { child: Child; error: ScoutError; rows: number };
+  lostFile?: { child: Child; error: ScoutError; rows: number };
 }
 
 async function reopen({ files, call }: ResumeParts, { url }: Child, version?: number): Promise<Outcome> {
-  const outcome = await call.wait(persistent(files).open(url, { typeOnly: false, isGuess: false, version }));
+  const outcome = await call.wait(withRetries(files).open(url, { typeOnly: false, isGuess: false, version }));
   files.release(outcome.url);
   return outcome;
 }
@@ -38,34 +38,34 @@ async function restoreStack(parts: ResumeParts, roots: Roots): Promise<Resumed> 
   const { plan, call, bookmark } = parts;
   const stack = new ListStack(listOfRoots(roots.list, plan), bookmark.hasFound);
   const changed: Resumed["changed"] = [];
-  for (const [depth, step] of bookmark.steps.entries()) {
-    const [open, inner] = [stack.innermost, bookmark.steps[depth + 1]];
+  for (const [depth, mark] of bookmark.marks.entries()) {
+    const [open, inner] = [stack.innermost, bookmark.marks[depth + 1]];
     const { list, listedAs } = open;
-    const row = rowOf(step, list, inner !== undefined);
+    const row = rowOf(mark, list, inner !== undefined);
     // With the place lost, starting the list again may repeat entries, but cannot skip any.
     open.row = Math.max(row, 0);
-    if (list.version !== step.version && list.sitemap?.file.isCut && listedAs) {
+    if (list.version !== mark.version && list.sitemap?.file.isCut && listedAs) {
       if (row < 0) open.row = list.length;
       const error = new ScoutError(
         "UPSTREAM_ERROR",
         "The file is now cut short, so its rest is missing. Try again later.",
       );
-      return { stack, changed, lost: { child: listedAs, error, rows: Math.max(step.row, list.length) } };
+      return { stack, changed, lostFile: { child: listedAs, error, rows: Math.max(mark.row, list.length) } };
     }
-    if (list.version !== step.version) changed.push(list.sitemap);
-    if (!inner || !isSameChild(list, open.row, step.at)) break;
+    if (list.version !== mark.version) changed.push(list.sitemap);
+    if (!inner || !isSameChild(list, open.row, mark.at)) break;
 
     const child = list.childAt(open.row);
     const outcome = await reopen(parts, child, inner.version);
     if (outcome.kind === "failed") {
       const { error } = outcome;
       // Passing over an index for a passing fault would lose all that is under it, while the cursor can be used again.
-      const isWorthRetrying = !isMiss(error) && (depth + 2 < bookmark.steps.length || error.code === "RATE_LIMITED");
+      const isWorthRetrying = !isMiss(error) && (depth + 2 < bookmark.marks.length || error.code === "RATE_LIMITED");
       // robots.txt may name another file by now. Any other root has nothing that could take its place.
       const isIrreplaceable = depth === 0 && !(child.from === "robots_txt" && isMiss(error));
       if (isWorthRetrying || isIrreplaceable) throw error;
       open.row++;
-      return { stack, changed, lost: { child, error, rows: inner.row } };
+      return { stack, changed, lostFile: { child, error, rows: inner.row } };
     }
     const { url, file } = outcome as Sitemap;
     stack.enter(await listOfFile({ url, file }, plan, call), child, wantsRowsOf(plan, child, url));
@@ -74,7 +74,7 @@ async function restoreStack(parts: ResumeParts, roots: Roots): Promise<Resumed> 
 }
 
 function isSameChild(list: RowList, row: number, hash: number): boolean {
-  return list.nextChildRow(row) === row && stepAt(list, row).at === hash;
+  return list.nextChildRow(row) === row && markAt(list, row).at === hash;
 }
 
 /** Marks the files that a list names before row `end`, and all below them. Only those that lead on are opened. */

@@ -77,13 +77,14 @@ function directoriesOf(address: string): string[] {
   return segments.slice(0, MAX_DIRECTORIES).map((_, i) => `${origin}/${segments.slice(0, i + 1).join("/")}/`);
 }
 
-interface Place {
+/** An origin on which to look. */
+interface Home {
   robots: RobotsTxt;
   /** The URL given, or where it led, or both if they share an origin. */
   urls: string[];
 }
 
-function usualRoots({ robots, urls }: Place, stage: number, withLlmsTxt: boolean): Root[] {
+function usualRoots({ robots, urls }: Home, stage: number, withLlmsTxt: boolean): Root[] {
   const [origin, directories] = [originOf(urls[0]), urls.flatMap(directoriesOf)];
   const guesses = [...STANDARD_PATHS.map((path) => origin + path), ...directories.map((url) => `${url}sitemap.xml`)];
   const extras = withLlmsTxt ? [`${origin}/`, ...directories].map((url) => `${url}llms.txt`) : [];
@@ -94,7 +95,7 @@ function usualRoots({ robots, urls }: Place, stage: number, withLlmsTxt: boolean
   ];
 }
 
-function rarerRoots({ urls }: Place, linked: Root[], stage: number): Root[] {
+function rarerRoots({ urls }: Home, linked: Root[], stage: number): Root[] {
   const [origin, directories] = [originOf(urls[0]), urls.flatMap(directoriesOf)];
   const guess = (url: string): Root => ({ url, from: "standard_location", stage });
   return [
@@ -125,19 +126,19 @@ export async function findRoots(plan: WalkPlan, visit: Visit, files: FileSource)
   const roots: Roots = { list: [], origins, robots, seedFailure, forbidden: 0 };
   if (isUnreachable(seedFailure) && isUnreachable(robots.failure)) return roots;
 
-  const places: Place[] = [{ robots, urls: origins.length === 1 ? [seed, landing] : [seed] }];
-  if (origins.length > 1) places.push({ robots: await robotsTxtOf(origins[1], visit), urls: [landing] });
+  const homes: Home[] = [{ robots, urls: origins.length === 1 ? [seed, landing] : [seed] }];
+  if (origins.length > 1) homes.push({ robots: await robotsTxtOf(origins[1], visit), urls: [landing] });
   // Another origin may be the site's new home or only its login page, so it counts only where the first has nothing.
   const hasMovedAway = siteOf(origin) !== siteOf(originOf(landing));
   const candidates = [
-    ...places.flatMap((place, i) => usualRoots(place, hasMovedAway ? i : 0, plan.withLlmsTxt ?? false)),
-    ...places.flatMap((place, i) => rarerRoots(place, i === places.length - 1 ? rootsNamedIn(probe, 2) : [], 2)),
+    ...homes.flatMap((home, i) => usualRoots(home, hasMovedAway ? i : 0, plan.withLlmsTxt ?? false)),
+    ...homes.flatMap((home, i) => rarerRoots(home, i === homes.length - 1 ? rootsNamedIn(probe, 2) : [], 2)),
   ];
   const listed = new Set<string>();
   for (const root of candidates) {
     if (listed.has(root.url)) continue;
     listed.add(root.url);
-    const rules = places[origins.indexOf(originOf(root.url))]?.robots.file.forAgent(visit.services.userAgent);
+    const rules = homes[origins.indexOf(originOf(root.url))]?.robots.file.forAgent(visit.services.userAgent);
     if (root.from !== "standard_location" || visit.services.ignoreRobots || rules.allows(root.url))
       roots.list.push(root);
     else roots.forbidden++;

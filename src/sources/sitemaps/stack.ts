@@ -1,6 +1,6 @@
 // The lists that the walk is inside, from the roots down, with its row in each.
 import type { Child, RowList, Sitemap } from "./lists.ts";
-import { type Step, stepAt } from "./steps.ts";
+import { markAt, type RowMark } from "./row-mark.ts";
 
 export interface OpenList {
   list: RowList;
@@ -54,8 +54,8 @@ export class ListStack {
     return row >= list.length || (startsStage && this.hasFound) ? undefined : this.innermost;
   }
 
-  steps(innermostRow = this.innermost.row): Step[] {
-    return this.#unfinished(innermostRow).map(({ list, row }) => stepAt(list, row));
+  marks(innermostRow = this.innermost.row): RowMark[] {
+    return this.#unfinished(innermostRow).map(({ list, row }) => markAt(list, row));
   }
 
   /** Declared files that have yet to be opened. */

@@ -67,12 +67,13 @@ function batchOf(step: WalkStep): UrlBatch {
 }
 
 export class SitemapUrls implements UrlSource {
-  readonly sitemaps: SitemapSource;
+  /** For what the walk knows besides, such as its roots and failures. */
+  readonly walker: SitemapSource;
   readonly #choice: PatternRule | undefined;
 
   constructor(services: SitemapServices, { rules, isExact, newestFirst, ...options }: SitemapUrlOptions) {
     this.#choice = rules?.sitemaps?.length ? new PatternRule("sitemaps", rules.sitemaps) : undefined;
-    this.sitemaps = new SitemapSource(services, {
+    this.walker = new SitemapSource(services, {
       ...options,
       level: "normalized",
       discovers: !options.files,
@@ -84,23 +85,23 @@ export class SitemapUrls implements UrlSource {
   }
 
   get bytes(): number {
-    return this.sitemaps.bytes;
+    return this.walker.bytes;
   }
 
   async *batches(call: Call, from?: Position, room?: () => number): AsyncGenerator<UrlBatch> {
-    for await (const step of this.sitemaps.batches(call, from, room)) yield batchOf(step);
+    for await (const step of this.walker.batches(call, from, room)) yield batchOf(step);
     for (const hint of this.#choice?.hints(true) ?? []) call.warn(hint);
   }
 
   async *replay(call: Call, from: Position | undefined, upTo: Position): AsyncGenerator<UrlBatch> {
-    for await (const step of this.sitemaps.replay(call, from, upTo)) yield batchOf(step);
+    for await (const step of this.walker.replay(call, from, upTo)) yield batchOf(step);
   }
 
   coverage(): Coverage {
-    return this.sitemaps.coverage();
+    return this.walker.coverage();
   }
 
   site(call: Call): Promise<Site> {
-    return this.sitemaps.site(call);
+    return this.walker.site(call);
   }
 }

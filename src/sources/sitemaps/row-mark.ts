@@ -2,7 +2,7 @@
 import { shortHash } from "../../base/hash-set.ts";
 import type { RowList } from "./lists.ts";
 
-export interface Step {
+export interface RowMark {
   row: number;
   version: number;
   /** Short hashes of the location before the row and of the row's own; 0 where there is none. */
@@ -14,7 +14,7 @@ function hashAt(list: RowList, row: number): number {
   return row >= 0 && row < list.length ? shortHash(list.urlAt(row)) : 0;
 }
 
-export function stepAt(list: RowList, row: number): Step {
+export function markAt(list: RowList, row: number): RowMark {
   return { row, version: list.version, before: hashAt(list, row - 1), at: hashAt(list, row) };
 }
 
@@ -29,10 +29,10 @@ function findNear(list: RowList, hash: number, origin: number): number {
 }
 
 /** The row to go on from, or -1 if both its neighbours are gone. `isInside`: the walk was in the row's own file. */
-export function rowOf(step: Step, list: RowList, isInside: boolean): number {
-  if (list.version === step.version) return Math.min(step.row, list.length);
-  const own = findNear(list, step.at, step.row);
+export function rowOf(mark: RowMark, list: RowList, isInside: boolean): number {
+  if (list.version === mark.version) return Math.min(mark.row, list.length);
+  const own = findNear(list, mark.at, mark.row);
   if (isInside && own >= 0) return own;
-  const previous = findNear(list, step.before, step.row - 1);
-  return previous >= 0 || step.row === 0 ? previous + 1 : own;
+  const previous = findNear(list, mark.before, mark.row - 1);
+  return previous >= 0 || mark.row === 0 ? previous + 1 : own;
 }
