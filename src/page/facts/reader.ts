@@ -7,6 +7,8 @@ import type { PageFacts, PageLink, Wants } from "./types.ts";
 import { VisibleText } from "./visible-text.ts";
 
 const RESOURCE_RELATION = /\b(?:stylesheet|icon|manifest|preload|modulepreload)\b/i;
+/** An address, which may hold commas, and its descriptor. https://html.spec.whatwg.org/#parsing-a-srcset-attribute */
+const IMAGE_CANDIDATE = /([^\s,](?:\S*[^\s,])?)(?:\s[^,]*)?/g;
 const NOFOLLOW = /\bnofollow\b/i;
 const WORD_PARTS = nameSet("b i em strong wbr mark sub sup code");
 
@@ -94,7 +96,8 @@ export class FactsReader implements TokenReader {
         break;
       case "link":
         if (tag.attribute("rel")) this.head.links.push(tag);
-        if (this.#wants.resources && RESOURCE_RELATION.test(tag.attribute("rel") ?? "")) this.#addResource(tag, "href");
+        if (this.#wants.resources && RESOURCE_RELATION.test(tag.attribute("rel") ?? ""))
+          this.#addResource(tag, tag.attribute("href"));
         break;
       case "base":
         this.head.baseHref ??= tag.attribute("href");
@@ -109,7 +112,8 @@ export class FactsReader implements TokenReader {
       case "audio":
       case "track":
       case "embed":
-        if (this.#wants.resources) this.#addResource(tag, "src");
+      case "object":
+        if (this.#wants.resources) this.#addSources(tag);
     }
   }
 
@@ -121,8 +125,13 @@ export class FactsReader implements TokenReader {
     if (this.#wants.labels && tag.name === "a") this.#labelled = tag.isSelfClosing ? undefined : link;
   }
 
-  #addResource(tag: Tag, attribute: string): void {
-    const href = tag.attribute(attribute);
+  #addSources(tag: Tag): void {
+    this.#addResource(tag, tag.attribute(tag.name === "object" ? "data" : "src"));
+    if (tag.name === "video") this.#addResource(tag, tag.attribute("poster"));
+    for (const [, href] of tag.attribute("srcset")?.matchAll(IMAGE_CANDIDATE) ?? []) this.#addResource(tag, href);
+  }
+
+  #addResource(tag: Tag, href: string | undefined): void {
     if (href && !href.startsWith("data:")) this.#resources.push(foundIn(tag, href));
   }
 

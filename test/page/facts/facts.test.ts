@@ -59,6 +59,13 @@ test("resources and anchors come only when asked for", () => {
   expect(scanFacts(html, PAGE)).toMatchObject({ resources: [], anchors: new Set() });
 });
 
+test("resources include each image of a srcset, posters and objects", () => {
+  const html =
+    '<img srcset="/a.png, /w_9,h_9/b.png 2x,/c.png  900w , data:image/gif;base64,R0 1x"><source srcset="\n/d.webp"><video poster="/e.jpg"></video><object data="/f.pdf"></object>';
+  const paths = scanFacts(html, PAGE, { resources: true }).resources.map(({ url }) => new URL(url).pathname);
+  expect(paths).toEqual(["/a.png", "/w_9,h_9/b.png", "/c.png", "/d.webp", "/e.jpg", "/f.pdf"]);
+});
+
 test("the fingerprint follows the visible text, digits aside", () => {
   const printOf = (html: string) => scanFacts(html, PAGE, { fingerprint: true }).fingerprint;
   expect(printOf('<p class="a">Day 9</p><script>a()</script>')).toBe(printOf("<p>Day 10</p>\n<script>b()</script>"));
