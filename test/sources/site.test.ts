@@ -282,6 +282,21 @@ describe("across calls", () => {
     expect([meta.coverage.complete, meta.coverage.pages_pending > 0]).toEqual([true, true]);
   });
 
+  test("a replica that has only caught up by the deadline gives a cursor, and no error", async () => {
+    using site = await serveSite(treeOf(30));
+    using first = openScout();
+    using second = openScout();
+    const gate = Promise.withResolvers<void>();
+    Object.assign(site.routes["/n/20"], { after: () => gate.promise });
+    const args = { seed_url: site.origin, limit: 20 };
+    const cursor = (await first.ok("build_crawl_frontier", args)).meta.pagination.next_cursor;
+    const { data, meta } = await second.ok("build_crawl_frontier", { ...args, cursor }, { deadlineMs: 1500 });
+    expect([data.frontier, meta.coverage.complete]).toEqual([[], false]);
+    gate.resolve();
+    const rest = await second.ok("build_crawl_frontier", { ...args, cursor: meta.pagination.next_cursor });
+    expect(site.pathsOf(urlsOf(rest))).toEqual(series("/n/", 10, 20));
+  });
+
   test("an outline that meets the deadline is carried on, and a search shares its downloads", async () => {
     using site = await serveSite(treeOf(30));
     using scout = openScout();

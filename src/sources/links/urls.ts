@@ -29,6 +29,8 @@ export class LinkUrls implements Source<UrlBatch> {
   readonly #titles: string[] = [];
   /** Before each row, and after the last. */
   readonly #digests = [0];
+  /** The calls in which the crawl got further, be it only in catching up. */
+  readonly #advancing = new WeakSet<Call>();
   #rowBytes = 0;
   #missing: string[] = [];
   #hasEnded = false;
@@ -85,8 +87,8 @@ export class LinkUrls implements Source<UrlBatch> {
       this.#hasEnded = true;
     } catch (error) {
       // What had been read when the time ran out still belongs to this answer.
-      if (this.#digests[from[0]] === from[1] && row < this.#urls.length)
-        yield await this.#batch(row, this.#urls.length);
+      const hasAdvanced = row < this.#urls.length || this.#advancing.has(call);
+      if (hasAdvanced && this.#digests[from[0]] === from[1]) yield await this.#batch(row, this.#urls.length);
       throw error;
     } finally {
       await outcomes.return(undefined);
@@ -101,6 +103,7 @@ export class LinkUrls implements Source<UrlBatch> {
       do {
         const next = await outcomes.next();
         if (next.done) return false;
+        this.#advancing.add(call);
         this.#note(next.value, call);
       } while (this.#urls.length < rows && performance.now() < until);
       return true;
