@@ -60,8 +60,7 @@ async function read(response: SiteResponse, url: string): Promise<Reading<Hop<Fo
   return { value: { arrived }, bytes: BYTES_PER_CHARACTER * text.length };
 }
 
-/** Rejects only if the call is cancelled or the origin may not be contacted. */
-export async function robotsTxtOf(origin: string, visit: Visit, maxWaitMs?: number): Promise<RobotsTxt> {
+async function download(origin: string, visit: Visit, maxWaitMs?: number): Promise<RobotsTxt> {
   const url = visit.reroute(`${origin}/robots.txt`);
   let lastHop = url;
   const found = await followRedirects(url, async (hop, chain) => {
@@ -87,6 +86,15 @@ export async function robotsTxtOf(origin: string, visit: Visit, maxWaitMs?: numb
     return absent(url, failure);
   });
   return { ...found, url, isUnavailable: found.failure !== undefined && !meansNoRules(found.failure) };
+}
+
+/** A command has no cache, and both its discovery and its crawl need the file. */
+const KNOWN = new WeakMap<Visit, Map<string, Promise<RobotsTxt>>>();
+
+/** Asks once for each visit. Rejects only if the call is cancelled or the origin may not be contacted. */
+export function robotsTxtOf(origin: string, visit: Visit, maxWaitMs?: number): Promise<RobotsTxt> {
+  const ofVisit = KNOWN.getOrInsertComputed(visit, () => new Map());
+  return ofVisit.getOrInsertComputed(origin, () => download(origin, visit, maxWaitMs));
 }
 
 export function robotsUnavailable({ url, failure }: RobotsTxt, remedy: string): ScoutError {

@@ -16,6 +16,8 @@ export interface Target {
 
 /** `host:8080` and `user:password@host` begin like a scheme, but are none. */
 const SCHEME = /^([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$)|[^/]*@)/i;
+/** The URL parser takes these for hosts, but no resolver need be asked. */
+const NO_HOST = /^[_.-]+$|[^\w.:[\]-]/;
 
 function percentDecoded(text: string): Buffer {
   const binary = text.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
@@ -36,7 +38,7 @@ export function parseTarget(typed: string): Target {
   const bare = text.replace(/^\/\//, "");
   const assumed = isLoopbackHost(URL.parse(`http://${bare}`)?.hostname ?? "") ? "http" : "https";
   const url = scheme ? URL.parse(text) : /^[/.\\]/.test(bare) ? null : URL.parse(`${assumed}://${bare}`);
-  if (!url) throw invalid(`"${shortened(text.replace(/^.*@/s, ""), 80)}" is not a URL`);
+  if (!url || NO_HOST.test(url.hostname)) throw invalid(`"${shortened(text.replace(/^.*@/s, ""), 80)}" is not a URL`);
   if (!url.username && !url.password) return { url: addressOf(url) };
   const authorization = `Basic ${percentDecoded(`${url.username}:${url.password}`).toString("base64")}`;
   return { url: addressOf(url), credentials: { origin: url.origin, authorization } };

@@ -150,3 +150,12 @@ test("configuration files where the binary starts are ignored", async () => {
     stderr: "",
   });
 });
+
+test("a crawl asks for robots.txt once", async () => {
+  using site = await serveSite({
+    "/": { headers: { "content-type": "text/html" }, body: '<a href="/a">A</a>' },
+    "/a": "Tea",
+  });
+  const { stdout } = await runBinary(["frontier", site.origin]);
+  expect([stdout, site.hits("/robots.txt")]).toEqual([`${site.origin}/\n${site.origin}/a\n`, 1]);
+});

@@ -84,3 +84,7 @@ test.each(TOOLS.map((tool) => [tool.name, tool] as const))(
     }
   },
 );
+
+test.each(["-", "url,name", ",,"])("%s is no host, so nobody is asked for its address", (typed) => {
+  expect(() => parseTarget(typed)).toThrow("is not a URL");
+});

@@ -12,7 +12,6 @@ export class RobotsDirectory {
   readonly #visit: Visit;
   readonly #memory: WalkMemory;
   readonly #roots: () => Promise<Roots>;
-  readonly #loaded = new Map<string, RobotsTxt>();
   /** The first serving origin of each site. */
   readonly #twins = new Map<string, string>();
   #originsSeen = 0;
@@ -37,12 +36,7 @@ export class RobotsDirectory {
     const visit = this.#visit;
     const serving = this.#servingOrigin(originOf(visit.reroute(`${origin}/`)));
     if (serving === undefined) return undefined;
-    let robots = this.#loaded.get(serving);
-    if (!robots) {
-      const ofSeed = (await this.#roots()).robots;
-      robots = ofSeed?.url === `${serving}/robots.txt` ? ofSeed : await visit.call.wait(robotsTxtOf(serving, visit));
-      this.#loaded.set(serving, robots);
-    }
-    return robots;
+    const ofSeed = (await this.#roots()).robots;
+    return ofSeed?.url === `${serving}/robots.txt` ? ofSeed : visit.call.wait(robotsTxtOf(serving, visit));
   }
 }
