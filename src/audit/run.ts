@@ -2,9 +2,10 @@
 import type { AuditReport, Occurrence } from "../answers/audit.ts";
 import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
-import type { Services } from "../services.ts";
 import { STANDARD_INPUT } from "../sources/sitemaps/local-files.ts";
+import type { SitemapServices } from "../sources/sitemaps/plan.ts";
 import type { PageToFill } from "../urls/paging.ts";
+import type { Sessions } from "../urls/sessions.ts";
 import { type Surveyed, survey } from "../urls/survey.ts";
 import { Auditor, type AuditPlan } from "./auditor.ts";
 import type { RuleTally } from "./findings.ts";
@@ -86,7 +87,7 @@ async function fill(
 
 export async function runAudit(
   { request, key, form, page, hasCursor }: Asked,
-  services: Services,
+  services: SitemapServices & { sessions: Sessions },
   call: Call,
 ): Promise<{ data: AuditReport | FullReport; coverage: Coverage; hasMore: boolean }> {
   const { target, code, ignored } = request;

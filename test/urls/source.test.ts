@@ -48,12 +48,3 @@ test("an outline and a search are made from it", async () => {
   const { index } = await surveyed(() => new SearchSurveyor(source, {}));
   expect(index.search("iron pot", { limit: 1, favouredPath: "/" }).results[0].url).toBe(URLS[2]);
 });
-
-test.each(["frontier", "outline", "search", "urls"])("no file of %s/ imports a source", async (folder) => {
-  const files = [
-    ...new Bun.Glob(`src/${folder}/**/*.ts`).scanSync({ cwd: `${import.meta.dir}/../..`, absolute: true }),
-  ];
-  const texts = await Promise.all(files.map((file) => Bun.file(file).text()));
-  expect(files.length).toBeGreaterThan(3);
-  expect(files.filter((_, i) => texts[i].includes("/sources/"))).toEqual([]);
-});

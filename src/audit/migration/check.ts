@@ -7,11 +7,11 @@ import { originOf, siteOf } from "../../base/urls.ts";
 import { PageDownloader } from "../../http/pages.ts";
 import { Visit } from "../../http/visit.ts";
 import type { Target } from "../../net/target.ts";
-import type { Services } from "../../services.ts";
 import { valuesOf } from "../../sitemap/column.ts";
 import { type SitemapFile, urlsOf } from "../../sitemap/file.ts";
 import { mayBeHtml } from "../../sources/links/loader.ts";
 import { LocalFiles } from "../../sources/sitemaps/local-files.ts";
+import type { SitemapServices } from "../../sources/sitemaps/plan.ts";
 import { type SitemapUrlOptions, SitemapUrls } from "../../sources/sitemaps/urls.ts";
 import { type Trace, trace } from "./trace.ts";
 
@@ -30,7 +30,7 @@ export interface CheckRequest {
 function downloaderFor(
   { target, against }: CheckRequest,
   listedSites: Set<string>,
-  services: Services,
+  services: SitemapServices,
   call: Call,
 ): PageDownloader {
   // A redirect to the listed host is meant for the server that will take its place.
@@ -55,7 +55,7 @@ function leavesOutAddresses({ locFaults, strayLines }: SitemapFile): boolean {
 
 export async function checkAll(
   request: CheckRequest,
-  services: Services,
+  services: SitemapServices,
   call: Call,
 ): Promise<{ summary: CheckAnswer["summary"]; coverage: Coverage }> {
   const { target, isLocal } = request;
