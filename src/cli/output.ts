@@ -1,5 +1,6 @@
 // Puts a command's answers where they are to go, in the format that was asked for.
 
+import { counted } from "../base/counted.ts";
 import { safeJson, safeLine, safeText, safeUrls } from "../base/safe-text.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import type { Envelope } from "../tools/envelope.ts";
@@ -80,7 +81,9 @@ export class Output {
   close(): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    if (this.#queue) this.#terminal.tell(`${this.#queue.pushed} URLs were pushed to ${this.#queue.name}.`);
+    const pushed = this.#queue?.pushed ?? 0;
+    if (this.#queue)
+      this.#terminal.tell(`${counted(pushed, "URL")} ${pushed === 1 ? "was" : "were"} pushed to ${this.#queue.name}.`);
     this.#queue?.close();
   }
 }

@@ -57,10 +57,10 @@ export const buildCrawlFrontier = defineTool({
     const openSource = (): SiteSource => new SiteSource(services, options);
     const request = { page, rules, refresh, openSource };
     const { coverage, hasMore, skipped, site, passing } = await buildFrontier(services.sessions, call, request);
-    if (rules.max_urls !== args.rules?.max_urls && (args.rules?.max_urls !== undefined || passing > MAX_LIMIT)) {
-      call.warn(
-        `An ordered frontier holds at most the best ${MAX_LIMIT} URLs. Narrow it by rules, or use the command for more.`,
-      );
+    if (rules.max_urls !== args.rules?.max_urls) {
+      const limit = `An ordered frontier holds at most the best ${MAX_LIMIT} URLs. Narrow it by rules, or use the command for more.`;
+      if (passing > MAX_LIMIT && page.run.returned === MAX_LIMIT) call.markIncomplete(limit);
+      else if (passing > MAX_LIMIT || args.rules?.max_urls !== undefined) call.warn(limit);
     }
     const crawl_delay = site.robots?.file.forAgent(rules.robots_agent).crawlDelay;
     const data = {

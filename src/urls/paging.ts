@@ -114,7 +114,8 @@ function endOfPage(stop: Stop | "lost", run: Run, read: Coverage, call: Call): O
   if (interruption && !hasAdvanced) throw interruption;
   if (run.hasSkipped)
     call.warn(`The site changed between pages, and what was added before this point is missing. ${START_AGAIN}`);
-  if (interruption) call.warn(`${shortfallOf(interruption, read)} Go on by calling again with the cursor.`);
+  const remedy = call.isMcp ? "Go on by calling again with the cursor." : "Try again later for the rest.";
+  if (interruption) call.warn(`${shortfallOf(interruption, read)} ${remedy}`);
   run.position = position;
   const complete = read.complete && !interruption && !run.hasSkipped;
   return { coverage: { ...read, complete }, hasMore: !isDone, isDone };

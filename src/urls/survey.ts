@@ -103,10 +103,8 @@ class Survey<S extends Surveyor<Batch>> {
     this.#isIncomplete ||= call.isIncomplete;
     if (interruption && !this.#hasAdvanced) throw interruption;
     const read = this.#surveyor.source.coverage();
-    if (interruption)
-      call.warn(
-        `${shortfallOf(interruption, read)} This answer is partial: call again with the same arguments to carry on.`,
-      );
+    const remedy = call.isMcp ? "call again with the same arguments to carry on" : "try again later";
+    if (interruption) call.warn(`${shortfallOf(interruption, read)} This answer is partial: ${remedy}.`);
     // A survey of many calls would otherwise be stale the moment that it is finished.
     else this.freshUntil += call.startedAt - this.#startedAt;
     const missing = this.#missing.length > 0 && { missing: this.#missing };

@@ -80,3 +80,13 @@ test("files that fail under long names neither swell a ranking's page nor crowd 
   expect([page.data.frontier.length, page.meta.coverage.sitemaps_failed]).toEqual([100, 60]);
   expect(JSON.stringify(page).length).toBeLessThan(40_000);
 });
+
+test("a ranking that the server's limit cuts is incomplete, unless no more was asked for", async () => {
+  using site = await serveSite({ "/sitemap.xml": urlset(series("/p", 10_001)) });
+  using scout = openScout();
+  const isComplete = async (max_urls?: number) => {
+    const args = { seed_url: site.origin, limit: 6000, rules: { order: "newest", max_urls } };
+    return (await scout.all("build_crawl_frontier", args)).coverage.complete;
+  };
+  expect([await isComplete(), await isComplete(20_000), await isComplete(10_000)]).toEqual([false, false, true]);
+});

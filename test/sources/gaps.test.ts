@@ -187,3 +187,12 @@ test("rules past robots.txt's limit are named, also when the URL is a sitemap's"
   const { warnings, coverage } = await scout.all("build_crawl_frontier", { seed_url: `${site.origin}/s.xml` });
   expect([warnings, coverage.complete]).toEqual([[expect.stringContaining("last rules")], false]);
 });
+
+test("a site that throttles all but its robots.txt is one error, not a warning for each guess", async () => {
+  using site = await serveSite({ "/robots.txt": "", "*": { status: 429, headers: { "retry-after": "3000" } } });
+  using scout = openScout();
+  const warnings: string[] = [];
+  const onWarning = (warning: string) => warnings.push(warning);
+  const { code } = await scout.error("build_crawl_frontier", { seed_url: site.origin }, { onWarning });
+  expect([code, warnings.length]).toEqual(["RATE_LIMITED", 1]);
+});

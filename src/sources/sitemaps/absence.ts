@@ -2,11 +2,12 @@
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import { isMiss } from "./files.ts";
-import { type Ledger, withAddress } from "./ledger.ts";
+import { isThrottled, type Ledger, withAddress } from "./ledger.ts";
 import type { Roots } from "./roots.ts";
 
 /** The error of a site that cannot be reached, or that refuses or fails every request. */
-export function refusalOf({ failedGuesses }: Ledger, { robots, seedFailure }: Roots): ScoutError | undefined {
+export function refusalOf({ failedGuesses, bookmark }: Ledger, { robots, seedFailure }: Roots): ScoutError | undefined {
+  if (bookmark.read === 0 && seedFailure?.code === "RATE_LIMITED") return seedFailure;
   // A wall that answers every path with its own page passes for a site without robots.txt.
   const ofRobots = seedFailure?.details.reason === "blocked" ? [] : [robots?.failure];
   const failures = [seedFailure, ...ofRobots, ...failedGuesses.map(({ error }) => error)];
@@ -37,7 +38,7 @@ export function explainAbsence(ledger: Ledger, roots: Roots, call: Call): void {
     return;
   }
   if (firstDeclaredFailure) throw withAddress(firstDeclaredFailure);
-  const refusal = refusalOf(ledger, roots) ?? missing.find(({ error }) => error.code === "RATE_LIMITED")?.error;
+  const refusal = refusalOf(ledger, roots) ?? missing.find(isThrottled)?.error;
   if (refusal) throw refusal;
   const remedy = "Give a sitemap's own URL if you know one.";
   call.warn(`No sitemap was found for ${site}.${obstaclesOf(ledger, roots)} ${remedy}`);

@@ -30,6 +30,10 @@ function leavesDoubt(error: ScoutError): boolean {
   return !isMiss(error) && reason !== "redirect" && reason !== "bad_scheme";
 }
 
+export function isThrottled({ error }: FailedFile): boolean {
+  return error.code === "RATE_LIMITED";
+}
+
 export function withAddress({ url, error }: FailedFile): ScoutError {
   return new ScoutError(error.code, `${shortened(url)}: ${error.message}`, { ...error.details, url: shortened(url) });
 }
@@ -129,6 +133,8 @@ export class Ledger {
     if (child.certainty === "guess") this.failedGuesses.push(failure);
     if (child.certainty === "declared") this.firstDeclaredFailure ??= failure;
     else if (!leavesDoubt(error)) return false;
+    // While a site throttles, every further guess fails alike.
+    else if (child.certainty === "guess" && isThrottled(failure) && this.missing.some(isThrottled)) return false;
     // Where robots.txt names the sitemaps, they are the site's own account of what there is.
     else if (child.certainty === "suspect" || child.isExtra || roots.list.some(({ from }) => from === "robots_txt")) {
       call.warn(`${shortened(child.url)} may be a sitemap, but could not be read. ${error.message}`);
