@@ -34,11 +34,10 @@ function convert(
   const { form, isWhole = false } = request;
   const key = `converted ${form} ${isWhole} ${Bun.hash(bytes)} ${contentType} ${url}`;
   return cache.derive(key, call.signal, async (signal) => {
-    const wants = { anchors: true, links: true };
+    const wants = { anchors: true, linkPlaces: true };
     const page = await converter.convert({ bytes, contentType, url, form, isWhole, wants }, signal);
-    const value = { ...page, facts: page.facts && { ...page.facts, links: [] } };
     const places = page.links.length + page.headings.length + page.sections.size + (page.facts?.anchors.size ?? 0);
-    return { value, bytes: 2 * page.content.length + BYTES_PER_PLACE * places };
+    return { value: page, bytes: 2 * page.content.length + BYTES_PER_PLACE * places };
   });
 }
 

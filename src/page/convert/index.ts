@@ -19,7 +19,7 @@ export async function convertPage(source: PageSource): Promise<ConvertedPage> {
     );
   }
   const isPlain = source.form === "plain";
-  const wants = isPlain ? { ...source.wants, links: true } : source.wants;
+  const wants = isPlain ? { ...source.wants, linkPlaces: true } : source.wants;
   const reading = await READERS[kind]({ ...source, wants }, mediaType);
   const page = { headings: [], sections: new Map(), links: [], ...reading, contentType: mediaType };
   return isPlain ? { ...page, ...withoutAddresses(page) } : page;

@@ -29,7 +29,12 @@ export function readText(source: PageSource, mediaType: string): Reading {
   const title = isMarkdown ? markdownTitle(text) : undefined;
   if (!text) warnings.push("The body is empty.");
   if (form !== "links")
-    return { content: text, ...(isMarkdown && structureOf(text, url, wants?.links === true)), title, warnings };
+    return {
+      content: text,
+      ...(isMarkdown && structureOf(text, url, Boolean(wants?.links || wants?.linkPlaces))),
+      title,
+      warnings,
+    };
   const links = mayBeMarkdown
     ? linksIn(text.replace(FENCED_CODE, ""))
     : linksIn(text.replaceAll("&amp;", "&"), BARE_URL);

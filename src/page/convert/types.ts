@@ -8,7 +8,7 @@ export interface PageSource {
   url: string;
   /** `plain` is Markdown without link addresses and images. */
   form: "markdown" | "plain" | "raw" | "links";
-  wants?: Wants;
+  wants?: Wants & Wanted;
   /** All the text of an HTML page, and not only its main content. */
   isWhole?: boolean;
 }
@@ -46,11 +46,14 @@ export interface Structured {
   headings: Heading[];
   /** By anchor. Filled for `wants.anchors`. */
   sections: Map<string, Section>;
-  /** Filled for `wants.links`. */
+  /** Filled for `wants.links` and `wants.linkPlaces`. */
   links: ContentLink[];
 }
 
-export type Wanted = Pick<Wants, "anchors" | "links">;
+export interface Wanted extends Pick<Wants, "anchors" | "links"> {
+  /** The places of the content's links, without their labels and without the page's other links. */
+  linkPlaces?: boolean;
+}
 
 /** What the reader of one format makes of a body. */
 export interface Reading extends Partial<Structured> {

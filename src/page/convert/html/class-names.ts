@@ -78,7 +78,8 @@ const WORDS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 
 function topicsOfName(name: string): number {
   if (NO_PURPOSE.test(name)) return 0;
-  let [topics, previous] = [0, ""];
+  let topics = 0;
+  let previous = "";
   for (const written of name.match(WORDS) ?? []) {
     const word = written.toLowerCase();
     topics |= (TOPICS.get(word) ?? 0) | (previous ? (TOPICS.get(previous + word) ?? 0) : 0);

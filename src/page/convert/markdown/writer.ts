@@ -140,6 +140,6 @@ export function toMarkdown(root: Element, options: WriterOptions): Structured {
     content,
     headings: writer.outline.headings(),
     sections: options.anchors ? writer.outline.sections(content) : new Map(),
-    links: options.links ? writer.output.links.sort((a, b) => a.from - b.from) : [],
+    links: options.links || options.linkPlaces ? writer.output.links.sort((a, b) => a.from - b.from) : [],
   };
 }
