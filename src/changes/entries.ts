@@ -90,7 +90,6 @@ export async function pour(
       if (sink.room === 0) return next;
       await call.giveWay();
       const rows = Math.min(sink.room, hasDiffs ? DIFFS_AT_A_TIME : BATCH_ROWS);
-      comparison.after.roster.numbers.sweeper.did(rows);
       const changes = await changesAt(comparison, kind, ids.slice(next - first, next - first + rows), hasDiffs, call);
       const isKept = await shown.keep?.(changes);
       const kept = isKept ? changes.filter((_, i) => isKept[i]) : changes;

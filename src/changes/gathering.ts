@@ -146,7 +146,6 @@ export class Gathering {
   #take(batch: UrlBatch): void {
     const [{ urls, length }, { known }] = [batch, this.#options];
     const [seen, way, dates] = [this.seen.fit(length), FOUND[batch.foundBy], batch.column("date")];
-    seen.numbers.sweeper.did(length);
     this.hasRows[way] ||= length > 0;
     for (let row = 0; row < length; row++) {
       const id = seen.numbers.idOf(urls[row]);

@@ -28,7 +28,7 @@ export function columnsOf(bytes: Uint8Array): BlockColumns {
 
 export function applyBlock(roster: Roster, bytes: Uint8Array): void {
   const { urls, found, dates, texts } = columnsOf(bytes);
-  roster.fit(urls.length).numbers.sweeper.did(urls.length);
+  roster.fit(urls.length);
   for (let row = 0; row < urls.length; row++) {
     const id = roster.numbers.idOf(urls[row]);
     roster.found[id] = found[row];
@@ -38,7 +38,6 @@ export function applyBlock(roster: Roster, bytes: Uint8Array): void {
 }
 
 function pack(roster: Roster, ids: number[]): SnapshotBlock {
-  roster.numbers.sweeper.did(ids.length);
   const entries: BlockColumns = {
     urls: ids.map((id) => roster.numbers.urlOf(id)),
     found: ids.map((id) => roster.found[id]),

@@ -1,8 +1,5 @@
-import { Sweeper } from "../../base/sweeper.ts";
-
 const BLOCK_BITS = 12;
 const BLOCK_LENGTH = 1 << BLOCK_BITS;
-const CHARACTERS_PER_SWEEP = 12_000_000;
 
 interface Block {
   joined: string | Uint8Array;
@@ -15,8 +12,6 @@ export class PackedTexts {
   bytes = 0;
   readonly #isCompressed: boolean;
   readonly #blocks: Block[] = [];
-  /** Each text that is added or read leaves strings behind. */
-  readonly #sweeper = new Sweeper(CHARACTERS_PER_SWEEP);
   #loose: string[] = [];
   #open: { block: Block; joined: string } | undefined;
 
@@ -39,10 +34,7 @@ export class PackedTexts {
 
   #joinedOf(block: Block): string {
     if (typeof block.joined === "string") return block.joined;
-    if (this.#open?.block !== block) {
-      this.#sweeper.did(block.starts[BLOCK_LENGTH]);
-      this.#open = { block, joined: Bun.zstdDecompressSync(block.joined).toString() };
-    }
+    if (this.#open?.block !== block) this.#open = { block, joined: Bun.zstdDecompressSync(block.joined).toString() };
     return this.#open.joined;
   }
 

@@ -11,12 +11,12 @@ export const FOUND = { nowhere: 0, feed: 1, link: 2, sitemap: 3 } as const;
 export const STAMPED = Number.POSITIVE_INFINITY;
 
 const FIRST_CAPACITY = 256;
-const URLS_PER_SWEEP = 200_000;
+const CHARACTERS_PER_SWEEP = 12_000_000;
 
 export class UrlNumbers {
   readonly dates = new PackedTexts({ isCompressed: false });
   /** Each URL that is read or written leaves strings behind. */
-  readonly sweeper = new Sweeper(URLS_PER_SWEEP);
+  readonly #sweeper = new Sweeper(CHARACTERS_PER_SWEEP);
   readonly #hashes = new HashSet();
   readonly #urls = new PackedTexts({ isCompressed: true });
 
@@ -30,12 +30,15 @@ export class UrlNumbers {
 
   /** Numbers the URL if it is new. */
   idOf(url: string): number {
+    this.#sweeper.did(url.length);
     const [low, high] = hashOf(url);
     return this.#hashes.add(low, high) ? this.#urls.add(url) : this.#hashes.idOf(low, high);
   }
 
   urlOf(id: number): string {
-    return this.#urls.at(id);
+    const url = this.#urls.at(id);
+    this.#sweeper.did(url.length);
+    return url;
   }
 }
 
