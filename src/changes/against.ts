@@ -35,7 +35,7 @@ class TwoCensuses {
 }
 
 /** Two generators seldom escape alike. An escaped delimiter is not the delimiter, so it stays escaped. */
-function pathOf(url: string): string {
+function comparablePath(url: string): string {
   const path = url.slice(pathStartOf(url));
   if (!path.includes("%")) return path;
   return path.replace(/%[\da-f]{2}/gi, (escaped) => {
@@ -47,7 +47,7 @@ function pathOf(url: string): string {
 /** Where one directory holds the other, only the inner one is compared. */
 function commonScope(censuses: Census[]): Scope | undefined {
   const [outer, inner] = censuses
-    .map(({ gathering }) => (gathering.scope ? pathOf(gathering.scope.directory) : "/"))
+    .map(({ gathering }) => (gathering.scope ? comparablePath(gathering.scope.directory) : "/"))
     .sort();
   return inner !== outer && inner.startsWith(outer) ? new Scope(`http://any${inner}`) : undefined;
 }
@@ -61,7 +61,7 @@ async function pathsOf(
   const [paths, ids]: [HashSet, number[]] = [new HashSet(), []];
   await eachId(roster, call, (id) => {
     const url = roster.numbers.urlOf(id);
-    if ((!scope || scope.has(scope.respelled(url))) && paths.add(...hashOf(pathOf(url)))) ids.push(id);
+    if ((!scope || scope.has(scope.respelled(url))) && paths.add(...hashOf(comparablePath(url)))) ids.push(id);
     else roster.found[id] = FOUND.nowhere;
   });
   return { paths, ids };
@@ -70,7 +70,7 @@ async function pathsOf(
 async function pairByPath(old: Roster, now: Roster, scope: Scope | undefined, call: Call): Promise<Pairing> {
   const [before, after] = [await pathsOf(old, scope, call), await pathsOf(now, scope, call)];
   const placeOf = (id: number, { numbers }: Roster, paths: HashSet): number =>
-    paths.idOf(...hashOf(pathOf(numbers.urlOf(id))));
+    paths.idOf(...hashOf(comparablePath(numbers.urlOf(id))));
   return {
     earlierOf: (id) => before.ids[placeOf(id, now, before.paths)] ?? -1,
     isRemoved: (id) => placeOf(id, old, after.paths) < 0,

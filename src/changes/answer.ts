@@ -29,13 +29,13 @@ export interface ChangesPage extends Omit<FoundChanges, "comparison" | "site"> {
   hasMore: boolean;
 }
 
-/** FoundChanges that are being paged, so that each page does not compare again. */
-class Paged {
-  findings: FoundChanges | undefined;
+/** The changes that are being paged, so that each page does not compare again. */
+class PagedChanges {
+  foundChanges: FoundChanges | undefined;
   digest = 0;
 
   get bytes(): number {
-    const { before, after, shelf } = this.findings?.comparison ?? {};
+    const { before, after, shelf } = this.foundChanges?.comparison ?? {};
     return before && after && shelf
       ? before.roster.bytes + after.roster.bytes + 2 * after.roster.numbers.bytes + shelf.bytes
       : 0;
@@ -63,41 +63,41 @@ async function find(
 }
 
 /** A census numbers its URLs as it meets them. Pages must come in the order in which any process would restore them. */
-async function inStoredOrder(findings: FoundChanges, tracker: Tracker | undefined): Promise<FoundChanges> {
-  const { snapshot, baseline } = findings;
+async function inStoredOrder(foundChanges: FoundChanges, tracker: Tracker | undefined): Promise<FoundChanges> {
+  const { snapshot, baseline } = foundChanges;
   const recalled = snapshot && baseline && (await tracker?.recall(snapshot.id, baseline.id));
-  return recalled ? { ...findings, comparison: recalled.comparison } : findings;
+  return recalled ? { ...foundChanges, comparison: recalled.comparison } : foundChanges;
 }
 
 async function fill(
   services: ChangesServices,
   request: ChangesPageRequest,
-  paged: Paged,
+  paged: PagedChanges,
   call: Call,
 ): Promise<ChangesPage> {
   const { run, sink } = request.page;
   const tracker = request.against ? undefined : await Tracker.open(services, request, call);
   const unhurried = new Call({ signal: call.signal });
-  let findings = paged.findings ?? (await find(services, request, tracker, call));
-  if (!findings) throw lostPlace();
-  const mayNeedCursor = sink.room < Infinity && findings.comparison && lengthOf(findings.comparison) > 1;
-  if (mayNeedCursor && !run.position) findings = await inStoredOrder(findings, tracker);
+  let foundChanges = paged.foundChanges ?? (await find(services, request, tracker, call));
+  if (!foundChanges) throw lostPlace();
+  const mayNeedCursor = sink.room < Infinity && foundChanges.comparison && lengthOf(foundChanges.comparison) > 1;
+  if (mayNeedCursor && !run.position) foundChanges = await inStoredOrder(foundChanges, tracker);
   const {
     comparison,
     site = (later) => new SiteSource(services, { target: request.target }).site(later),
     ...rest
-  } = findings;
+  } = foundChanges;
   if (!comparison) return { ...rest, counts: NO_CHANGES, hasMore: false };
-  if (!paged.findings && (run.position || sink.room < Infinity))
+  if (!paged.foundChanges && (run.position || sink.room < Infinity))
     paged.digest = await digestOfChanges(comparison, unhurried);
-  if (run.position && paged.digest !== run.seen.digest) throw lostPlace(findings);
+  if (run.position && paged.digest !== run.seen.digest) throw lostPlace(foundChanges);
   if (run.position && !rest.coverage.complete) call.warn("What the first page said was missing still is.");
   const filter = request.isForCrawler ? new CrawlerFilter(services, site, call) : undefined;
   const shown = { diffs: request.diffs, keep: filter?.keep.bind(filter) };
   const next = await pour(comparison, run.position?.[0] ?? 0, sink, shown, unhurried);
   if (filter?.forbidden) call.warn(`Left out ${counted(filter.forbidden, "URL")} that robots.txt forbids.`);
   const hasMore = next < lengthOf(comparison);
-  paged.findings = hasMore ? { ...rest, comparison } : undefined;
+  paged.foundChanges = hasMore ? { ...rest, comparison } : undefined;
   run.seen.digest = paged.digest;
   run.position = [next, ...[rest.snapshot, rest.baseline].flatMap((label) => (label ? numberOfId(label.id) : []))];
   return { ...rest, counts: countsOf(comparison), hasMore };
@@ -110,6 +110,6 @@ export function pageOfChanges(
   call: Call,
 ): Promise<ChangesPage> {
   const { key, run } = request.page;
-  const resume = (kept: Paged | undefined): Paged => kept ?? new Paged();
+  const resume = (kept: PagedChanges | undefined): PagedChanges => kept ?? new PagedChanges();
   return services.sessions.use(`${run.id} ${key}`, call, resume, (paged) => fill(services, request, paged, call));
 }

@@ -147,7 +147,7 @@ export class Census {
 
   /** Any file that failed may be where a URL has moved to, so one failure keeps every listed URL. */
   get hasReadSitemaps(): boolean {
-    return Boolean(this.lostFiles?.areAllDead) && !this.hasLostSitemaps;
+    return Boolean(this.lostFiles?.areAllDead) && !this.gathering.isUnconfirmed && !this.hasLostSitemaps;
   }
 
   get hasReadLinks(): boolean {

@@ -39,6 +39,8 @@ export class Gathering {
   oldestInFeed = Number.POSITIVE_INFINITY;
   /** The URL is itself a sitemap or a feed, so all that it lists counts. */
   isOneFile = false;
+  /** The second walk missed a file that the first had read, so a URL may have moved into it unseen. */
+  isUnconfirmed = false;
   readonly #services: SitemapServices;
   readonly #options: GatheringOptions;
   readonly #walk: SourceProgress<SiteSource>;
@@ -119,7 +121,12 @@ export class Gathering {
     };
     // A call of its own accepts no copy from the first walk, and keeps its warnings to itself.
     const later = new Call({ signal: call.signal, deadlineMs: call.isMcp ? Math.max(call.remainingMs, 1) : undefined });
-    await this.#carryOn(this.#secondWalk, later).finally(() => later.end());
+    const { source } = this.#secondWalk;
+    await this.#carryOn(this.#secondWalk, later).finally(() => {
+      later.end();
+      this.isUnconfirmed ||= source.walker.outcomes.missing.some(({ url }) => !this.failedFiles.has(url));
+    });
+    this.isUnconfirmed ||= source.coverage().sitemaps_read < this.source.sitemaps.coverage().sitemaps_read;
   }
 
   async #carryOn(walk: SourceProgress<UrlSource>, call: Call): Promise<void> {

@@ -3,7 +3,7 @@
 import { areUniform, isNearlyAll } from "../dates/dates.ts";
 
 const MAX_LINE_LENGTH = 200;
-/** So many pages must share a line that speaks of a build, if it has no date. */
+/** So many pages must share a line that speaks of a build, if it has no date. Of two pages, both. */
 const LEAST_PAGES = 3;
 
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";
@@ -54,9 +54,10 @@ export function stampsAmong(
   pagesByShape: Map<string, number>,
   pages: { compared: number; differing: number },
 ): Set<string> {
+  const leastPages = pages.compared === 2 ? 2 : LEAST_PAGES;
   const isStamp = ([shape, count]: [string, number]): boolean =>
     shape.startsWith("!") ||
-    (SPEAKS_OF_BUILD.test(shape) && count >= LEAST_PAGES && isNearlyAll(count, pages.differing)) ||
+    (SPEAKS_OF_BUILD.test(shape) && count >= leastPages && isNearlyAll(count, pages.differing)) ||
     areUniform(count, pages.compared);
   return new Set([...pagesByShape].filter(isStamp).map(([shape]) => shape));
 }

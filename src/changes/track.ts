@@ -104,7 +104,7 @@ export class Tracker {
     if (!snapshot || !baseline) return undefined;
     const before = await history.restore(baseline, numbers, call);
     const after = await history.restore(snapshot, numbers, call, before);
-    return this.#findings(after, before, await this.#compare(before, after));
+    return this.#foundChanges(after, before, await this.#compare(before, after));
   }
 
   async #begin(
@@ -167,7 +167,7 @@ export class Tracker {
     ];
     for (const warning of advice) if (warning) call.warn(warning);
     return {
-      ...this.#findings(after, before, comparison),
+      ...this.#foundChanges(after, before, comparison),
       coverage: { ...census.coverage(), complete: facts.coverage.complete },
       site: (later) => census.gathering.source.site(later),
     };
@@ -227,7 +227,7 @@ export class Tracker {
     );
   }
 
-  #findings(after: Snapshot, before: Snapshot | undefined, comparison: Comparison | undefined): FoundChanges {
+  #foundChanges(after: Snapshot, before: Snapshot | undefined, comparison: Comparison | undefined): FoundChanges {
     const history = this.#history;
     const { id, facts } = after;
     const deliver = (call: Call): Promise<void> => history.deliver(id, call);

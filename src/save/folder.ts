@@ -14,7 +14,8 @@ const [JOURNAL, DRAFT, LOCK] = ["files.ndjson", "draft", "lock"];
 const savedFile = z.object({
   path: z.string().regex(/^[^./\\:\0][^/\\:\0]*(?:\/[^./\\:\0][^/\\:\0]*)*$/),
   digest: z.string(),
-  page: z.object({ url: z.string(), title: z.string() }).optional(),
+  /** `hadSitemap`: the site had one when the page was last saved. */
+  page: z.object({ url: z.string(), title: z.string(), hadSitemap: z.boolean().optional() }).optional(),
 });
 
 export type SavedFile = z.infer<typeof savedFile>;
@@ -116,7 +117,10 @@ export class CopyFolder implements Disposable {
     const file = { path, digest: await this.#draft(text), page };
     if (!this.#isFreeOrOurs(path)) return "taken";
     const target = join(this.root, path);
-    if (this.files.get(path)?.digest === file.digest && entryAt(target)) return "unchanged";
+    if (this.files.get(path)?.digest === file.digest && entryAt(target)) {
+      this.files.set(path, file);
+      return "unchanged";
+    }
     fs.appendFileSync(this.#own(JOURNAL), `${JSON.stringify(file)}\n`);
     fs.mkdirSync(dirname(target), { recursive: true });
     fs.renameSync(this.#own(DRAFT), target);

@@ -63,14 +63,15 @@ class Saving {
     const doubtful = absent.map(({ page }) => page.url).filter((url) => !moved.has(url));
     const absentees = new Absentees(doubtful, new PageAsker(this.#services, target, room), this.#services.concurrency);
     await absentees.inquire(this.#call);
-    const gone = absentees.gone(coverage.complete && !scope.rules.exclude?.length).union(moved);
+    const hasLostSitemap = coverage.sitemaps_read === 0 && absent.some(({ page }) => page.hadSitemap);
+    const gone = absentees.gone(coverage.complete && !hasLostSitemap && !scope.rules.exclude?.length).union(moved);
     const kept = absent.filter(({ page }) => !gone.has(page.url)).map(({ path }) => path);
     for (const { path } of absent.filter(({ page }) => gone.has(page.url))) this.#copy.remove(path);
     this.counts.removed = absent.length - kept.length;
     if (kept.length === 0) return;
     const remedy = "Run the command again later, or delete the files if their pages are gone.";
     this.#call.markIncomplete(
-      `Kept ${counted(kept.length, "file")} from an earlier run, whose pages could not be read now: ${named(kept)}. ${remedy}`,
+      `Kept ${counted(kept.length, "file")} from an earlier run, whose pages could not be read or reached now: ${named(kept)}. ${remedy}`,
     );
   }
 
@@ -81,10 +82,12 @@ class Saving {
       this.#copy,
     );
     const [pathOf, saved] = [pathFinder(pages, paths), new Set<string>()];
+    const hadSitemap = this.#site.coverage.sitemaps_read > 0;
     for await (const page of storedPages(this.#services.store, this.#site.scope, this.#call.signal)) {
       const { url, title } = page;
       const path = paths.get(url);
-      const outcome = path && (await this.#copy.write(path, [pageDocument(page, path, pathOf)], { url, title }));
+      const outcome =
+        path && (await this.#copy.write(path, [pageDocument(page, path, pathOf)], { url, title, hadSitemap }));
       if (!outcome || outcome === "taken") continue;
       this.counts[outcome]++;
       saved.add(url);

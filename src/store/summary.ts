@@ -5,12 +5,12 @@ import { counted } from "../base/counted.ts";
 import { MIB } from "../base/limits.ts";
 import type { Holding } from "./part.ts";
 
-type Site = StoreSummary["sites"][number];
+type SiteSummary = StoreSummary["sites"][number];
 
 const iso = (time: number): string => new Date(time).toISOString();
 const total = (holdings: Holding[], of: "bytes" | "count"): number => holdings.reduce((sum, each) => sum + each[of], 0);
 
-export function sitesOf(holdings: Holding[]): Site[] {
+export function sitesOf(holdings: Holding[]): SiteSummary[] {
   const sites = [...Map.groupBy(holdings, ({ url }) => url)].sort(([a], [b]) => (a < b ? -1 : 1));
   return sites.map(([url, all]) => {
     const cached = all.filter(({ kind }) => kind === "pages");
@@ -47,7 +47,7 @@ function line(what: string, time: string, amount: string, bytes: number, notes: 
   return `  ${cells.join("  ")}  ${notes.filter(Boolean).join(", ")}`.trimEnd();
 }
 
-function drawSite({ url, bytes, pages, snapshots }: Site): string[] {
+function drawSite({ url, bytes, pages, snapshots }: SiteSummary): string[] {
   return [
     "",
     `${url}  ${size(bytes)}`,

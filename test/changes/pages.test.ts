@@ -57,6 +57,17 @@ describe("content", () => {
     expect((await track({ content })).lines).toEqual(["~/p0", "~/p7"]);
   });
 
+  test("a build's line on both pages of a site of two is no change", async () => {
+    let build = 1;
+    const stamped = (title: string) => tagged(() => article(title, `<p>Build ${build} of this site</p>`));
+    using site = await serveSite({ "/sitemap.xml": urlset(["/a", "/b"]), "/a": stamped("A"), "/b": stamped("B") });
+    using scout = openScout();
+    const track = tracker(scout, site.origin);
+    await track({ content: true });
+    build = 2;
+    expect(await track({ content: true })).toMatchObject({ lines: [], complete: true });
+  });
+
   test("a page that fails keeps its text, and its edit shows later", async () => {
     using site = await serveSite({ "/sitemap.xml": urlset(["/a", "/dead"]), "/a": page("A", [], "<p>One.</p>") });
     using scout = openScout();

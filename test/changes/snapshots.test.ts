@@ -265,6 +265,20 @@ describe("failures remove nothing", () => {
     expect((await track()).lines).toEqual(["+/d"]);
   });
 
+  test.each([
+    ["fails", "/1.xml", SERVER_ERROR],
+    ["is cut short", "/1.xml", urlset(["/a", "/b", "/c"]).slice(0, -40)],
+    ["has lost its index", "/sitemap.xml", { status: 404 }],
+  ])("a URL that may have moved into a file that %s when it is read again", async (_, path, route) => {
+    using site = await serveSite(twoFiles());
+    using scout = openScout();
+    const track = tracker(scout, site.origin);
+    await track();
+    const before = site.routes[path];
+    Object.assign(site.routes, { [path]: [before, before, route], "/2.xml": urlset(["/d"]) });
+    expect(await track()).toMatchObject({ lines: ["+/d"], complete: false });
+  });
+
   test("a sitemap that is slower than every deadline is read by the second call", async () => {
     const gate = Promise.withResolvers<void>();
     const slow = { body: urlset(["/a", "/b"]), after: () => gate.promise };

@@ -6,7 +6,7 @@ import { CopyFolder } from "../../src/save/folder.ts";
 import { page, SERVER_ERROR } from "../changes/tracking.ts";
 import { BINARY, runBinary } from "../support/binary.ts";
 import { temporaryFolder } from "../support/folders.ts";
-import { type Route, redirectTo, series, serveSite } from "../support/site.ts";
+import { type Route, redirectTo, series, serveSite, urlset } from "../support/site.ts";
 
 const manual = () => ({
   "/docs/": page(
@@ -166,6 +166,16 @@ test("a run that is killed while it writes leaves whole files, which the next ta
   expect((await copy.save()).stderr).not.toContain("edited");
   expect(copy.files()).toEqual(files);
   for (const path of paths) expect(copy.read(`${path}.md`)).toContain("Edition 2.");
+});
+
+test("a page that only the sitemap led to stays while that is missing, and goes once it is unlisted", async () => {
+  using copy = await copying({ ...manual(), "/sitemap.xml": urlset(["/docs/lone"]), "/docs/lone": page("Lone") });
+  await copy.save();
+  delete copy.site.routes["/sitemap.xml"];
+  for (const _ of [1, 2])
+    expect([(await copy.save()).status, copy.files()]).toEqual([3, [...FILES, "docs/lone.md"].sort()]);
+  copy.site.routes["/sitemap.xml"] = urlset(["/docs/faq.html"]);
+  expect([(await copy.save()).status, copy.files()]).toEqual([0, FILES]);
 });
 
 test("a link that leads nowhere is refused before the site is asked", async () => {
