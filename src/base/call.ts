@@ -142,6 +142,11 @@ export class Call {
     this.#options.onProgress?.(Object.assign(this.#progress, progress));
   }
 
+  /** Counts one more page as read. */
+  reportPage(pagesPending: number): void {
+    this.report({ pagesRead: this.#progress.pagesRead + 1, pagesPending });
+  }
+
   used(confirmedAt: number, freshUntil = Number.POSITIVE_INFINITY): void {
     this.freshUntil = Math.min(this.freshUntil, freshUntil);
     this.retrievedAt = Math.min(this.retrievedAt, confirmedAt);

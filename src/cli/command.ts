@@ -1,6 +1,6 @@
 // Runs one command from the shell, on its target or on each site of a file.
 
-import { Call } from "../base/call.ts";
+import { Call, type Progress } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import type { Environment } from "../net/proxies.ts";
 import { SiteHeaders } from "../net/site-headers.ts";
@@ -84,12 +84,17 @@ class CommandRun {
     return fails ? EXIT.failed : envelope.meta.coverage?.complete === false ? EXIT.incomplete : EXIT.complete;
   }
 
-  async #answer(prepared: Prepared, args: Record<string, unknown>, site?: string): Promise<number> {
+  async #answer(
+    prepared: Prepared,
+    args: Record<string, unknown>,
+    onProgress: (progress: Progress) => void,
+    site?: string,
+  ): Promise<number> {
     const { tool, output } = this.#invocation;
     const call = new Call({
       signal: this.#stop.signal,
       onWarning: (warning) => this.#tell("warning", this.#reworded(warning), site),
-      onProgress: site === undefined ? (progress) => this.#terminal.showProgress(progress) : undefined,
+      onProgress,
     });
     let commit: (() => unknown) | undefined;
     const postpone = (action: () => unknown): void => {
@@ -109,11 +114,21 @@ class CommandRun {
     const prepared = await this.#prepare(sites);
     const statuses: number[] = [];
     const waiting = sites.values();
+    let readInAll = 0;
+    const show = (): void =>
+      this.#terminal.showCount(statuses.length, sites.length, `sites, ${readInAll} sitemaps and pages`);
     const work = async (): Promise<void> => {
       for (const site of waiting) {
         if (this.#stop.signal.aborted) return;
-        statuses.push(await inTurn(prepared.services, () => this.#answer(prepared, argsFor(site), shownSite(site))));
-        this.#terminal.showCount(statuses.length, sites.length, "sites");
+        let read = 0;
+        const onProgress = ({ sitemapsRead, pagesRead }: Progress): void => {
+          readInAll += sitemapsRead + pagesRead - read;
+          read = sitemapsRead + pagesRead;
+          show();
+        };
+        const answer = (): Promise<number> => this.#answer(prepared, argsFor(site), onProgress, shownSite(site));
+        statuses.push(await inTurn(prepared.services, answer));
+        show();
       }
     };
     await Promise.all(Array.from({ length: SITES_AT_ONCE }, work));
@@ -126,7 +141,7 @@ class CommandRun {
     const { args, sitesFile } = this.#invocation;
     return sitesFile
       ? this.#answerEach(await readSites(sitesFile))
-      : this.#answer(await this.#prepare(undefined), args);
+      : this.#answer(await this.#prepare(undefined), args, (progress) => this.#terminal.showProgress(progress));
   }
 
   async run(): Promise<number> {

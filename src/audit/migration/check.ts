@@ -67,6 +67,7 @@ export async function checkAll(
   const downloader = downloaderFor(request, listedSites, services, call);
   const summary = { urls: 0, redirected: 0, failed: 0, unchecked: 0 };
   const underWay: Promise<Trace>[] = [];
+  let leftInFile = 0;
   const reasons = new Set<string | undefined>();
 
   async function deliverFirst(): Promise<void> {
@@ -75,7 +76,7 @@ export async function checkAll(
     if (record.redirects.length > 0) summary.redirected++;
     if (ending !== "loaded") summary[ending]++;
     if (ending === "unchecked") reasons.add(record.error);
-    call.report({ pagesRead: summary.urls });
+    call.reportPage(underWay.length + leftInFile);
     await request.take(record);
   }
 
@@ -84,7 +85,10 @@ export async function checkAll(
       call.markIncomplete("Some entries were not checked. Write each as a full URL, like https://example.com/page.");
     }
     if (step.kind !== "rows") continue;
-    for (const url of valuesOf(urlsOf(step.file), step.from, step.to)) {
+    const urls = urlsOf(step.file);
+    leftInFile = (urls?.ends.length ?? step.to) - step.from;
+    for (const url of valuesOf(urls, step.from, step.to)) {
+      leftInFile--;
       listedSites.add(siteOf(originOf(url)));
       const traced = trace(url, downloader);
       // A cancellation rejects them all, and only the first is awaited.

@@ -23,7 +23,7 @@ export class Requests {
         const asked = ask(target).finally(() => this.#underWay.delete(target));
         this.#underWay.set(target, asked);
         await call.wait(asked);
-        call.report({ pagesPending: waiting.length });
+        call.reportPage(waiting.length + this.#underWay.size);
       }
     };
     const ends = await Promise.allSettled(Array.from({ length: this.#atOnce }, work));
