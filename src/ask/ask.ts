@@ -27,7 +27,7 @@ function resultOf(passage: FoundPassage): AskResult {
 
 function whyNoResults(pages: number, { rules }: SiteRequest, directory: string): string {
   if (pages > 0)
-    return `None of the ${counted(pages, "page")} under ${shortened(directory)} has the question's words. Try others, in the site's language.`;
+    return `The question's words are not in the ${counted(pages, "page")} read under ${shortened(directory)}. Try others, in the site's language.`;
   const hasRules = rules?.include?.length || rules?.exclude?.length;
   return `No page under ${shortened(directory)} ${hasRules ? "passes the rules" : "could be read"}.`;
 }

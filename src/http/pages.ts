@@ -30,7 +30,7 @@ export interface PageOptions {
   /** A later piece of a page comes from the copy that the first came from, whatever its age. */
   isLaterPiece?: boolean;
   /** `contentType` is "" where the site names none. */
-  wantsBody?(contentType: string): boolean;
+  wantsBody?(contentType: string, url: string): boolean;
   /** How long a request may wait for its turn, if not until the call's deadline. */
   maxWaitMs?: number;
 }
@@ -170,7 +170,7 @@ export class PageDownloader {
       url,
       chain,
       accept: ACCEPT[form],
-      suffices: (reply) => reply.redirect !== undefined || reply.body !== undefined || !this.#wantsBody(reply),
+      suffices: (reply) => reply.redirect !== undefined || reply.body !== undefined || !this.#wantsBody(reply, url),
       isPinned: isLaterPiece ? () => true : undefined,
       read: async (response) => {
         const value = await this.#read(url, response);
@@ -178,17 +178,17 @@ export class PageDownloader {
       },
     });
     visit.use(copy);
-    return { ...copy.value, headers: copy.headers, body: this.#wantsBody(copy) ? copy.value.body : undefined };
+    return { ...copy.value, headers: copy.headers, body: this.#wantsBody(copy, url) ? copy.value.body : undefined };
   }
 
-  #wantsBody({ headers }: { headers: Headers }): boolean {
-    return this.#options.wantsBody?.(headers.get("content-type") ?? "") ?? true;
+  #wantsBody({ headers }: { headers: Headers }, url: string): boolean {
+    return this.#options.wantsBody?.(headers.get("content-type") ?? "", url) ?? true;
   }
 
   async #read(url: string, response: SiteResponse): Promise<Reply> {
     const { status, headers, redirect, failure } = response;
     if (failure) throw (await botCheckIn(response, url)) ?? failure;
-    if (redirect || status === 304 || !this.#wantsBody(response)) return { status, headers, redirect };
+    if (redirect || status === 304 || !this.#wantsBody(response, url)) return { status, headers, redirect };
     return { status, headers, body: await readPageBody(response) };
   }
 }

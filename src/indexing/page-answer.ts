@@ -10,7 +10,9 @@ import { withoutFragment } from "../sources/links/tidy.ts";
 import type { CrawledPage, Loaded } from "../sources/links/types.ts";
 import type { PageAnswer, PageDocument, StoredAddress } from "../store/pages/types.ts";
 
-const READABLE_TYPE = /html|^\s*(?:text\/(?:plain|(?:x-)?markdown)|application\/(?:x-)?pdf|$)/i;
+const READABLE_TYPE = /html|^\s*(?:text\/(?:plain|(?:x-)?markdown|mdx)|application\/(?:x-)?pdf|$)/i;
+/** Servers often send these as a download of no known type. */
+const READABLE_PATH = /\.(?:mdx?|markdown|txt|pdf|html?)(?:\?|$)/i;
 const NO_PAGE: PageAnswer = { kind: "page", links: "", isAsset: true, digest: "" };
 
 export interface ReadPage extends CrawledPage {
@@ -21,8 +23,8 @@ export interface ReadPage extends CrawledPage {
   entry?: string;
 }
 
-export function isReadable(contentType: string): boolean {
-  return READABLE_TYPE.test(contentType);
+export function mayBeReadable(contentType: string, url: string): boolean {
+  return READABLE_TYPE.test(contentType) || READABLE_PATH.test(url);
 }
 
 export function pageFromStore(
@@ -51,7 +53,7 @@ async function converted(
     form: "markdown",
     wants: { links: true, anchors: true },
   } as const;
-  if (!isReadable(classify(source).mediaType)) return noPage();
+  if (!READABLE_TYPE.test(classify(source).mediaType)) return noPage();
   const {
     title = "",
     contentType,

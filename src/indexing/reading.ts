@@ -15,7 +15,7 @@ import type { ReadPage } from "./page-answer.ts";
 import { type Plan, planReading, priorityIn } from "./plan.ts";
 import { choiceOf, FRESH_MS, type SiteRequest } from "./request.ts";
 import { StoreLoader } from "./store-loader.ts";
-import { sweep } from "./sweep.ts";
+import { dropUrls, isSiteDown, unmetUrls } from "./unmet.ts";
 import { UpdateQueue, updateFor } from "./updates.ts";
 
 /** Loads beyond the host's limit, for the pages that are being converted. */
@@ -110,7 +110,7 @@ export class Reading {
     const sitemaps = listing?.coverage ?? NO_SITEMAPS;
     const coverage: Coverage = {
       ...sitemaps,
-      complete: sitemaps.complete && undone + counts.failed + left === 0,
+      complete: sitemaps.complete && counts.read > this.#shells && undone + counts.failed + left === 0,
       pages_read: counts.read - unwritten,
       pages_failed: counts.failed,
       pages_pending: hasEnded ? 0 : undone,
@@ -144,12 +144,32 @@ export class Reading {
     [this.#plan, this.#crawl] = [plan, crawl];
     this.#directory = crawlPlan.directory ?? (await crawl.scope(call)).directory;
     await this.#readThrough(crawl);
+    await this.#settleUnmet(crawl, plan);
     const report = this.#report(true);
-    await sweep(services.store, call, { site, request, report, since: this.#since, crawl });
     // What cannot stand in for another reading is kept all the same, as it may have outdated the one before.
     if (excess || report.coverage.pages_read === 0 || (hasFailures(report) && !isRetry)) report.standsUntil = 0;
     else if (hasFailures(report)) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
     await services.store.write("keepReading", { ...key, report, reached: [...this.#reached] }, call.signal);
+  }
+
+  /** Stored pages that a failure may have hidden are asked for directly. Of the rest, only those that failed stay. */
+  async #settleUnmet(crawl: Crawl<ReadPage>, { listing, excess }: Plan): Promise<void> {
+    const [{ store }, call, { site }] = [this.#services, this.#call, this];
+    const scope = { site, directory: this.#directory, rules: this.request.rules ?? {} };
+    const { failed, left } = crawl.counts();
+    if ((failed > 0 || !listing.coverage.complete) && left === 0 && !excess && !isSiteDown(crawl)) {
+      crawl.add(await unmetUrls(store, call, scope, this.#since));
+      await this.#readThrough(crawl);
+    }
+    const [isDown, failures] = [isSiteDown(crawl), new Set(this.#failed)];
+    const stays = (url: string): boolean => (isDown || failures.has(url)) && crawl.judge(url).refusal !== "robots";
+    const unmet = await unmetUrls(store, call, scope, this.#since);
+    await dropUrls(
+      store,
+      call,
+      site,
+      unmet.filter((url) => !stays(url)),
+    );
   }
 
   /** What sitemaps list has passed robots.txt already, so pages that are stored need no request for it. */

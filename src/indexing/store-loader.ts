@@ -12,7 +12,7 @@ import type { Loaded, PageLoader } from "../sources/links/types.ts";
 import { hashOfUrl } from "../store/pages/blobs.ts";
 import type { StoredAddress } from "../store/pages/types.ts";
 import type { IndexingServices } from "./needs.ts";
-import { isReadable, pageFromStore, type ReadPage, readAnswered } from "./page-answer.ts";
+import { mayBeReadable, pageFromStore, type ReadPage, readAnswered } from "./page-answer.ts";
 
 const BYTES_PER_SWEEP = 16 * MIB;
 
@@ -44,7 +44,7 @@ export class StoreLoader implements PageLoader<ReadPage> {
     const open = (call: Call): PageDownloader => {
       const freshness = { since: call.startedAt, revalidate: refresh };
       const visit = new Visit(services, call, { credentials: target.credentials, freshness });
-      return new PageDownloader(visit, { prefers: "html", obeysRobots: !ignoreRobots, wantsBody: isReadable });
+      return new PageDownloader(visit, { prefers: "html", obeysRobots: !ignoreRobots, wantsBody: mayBeReadable });
     };
     this.#fromSite = new SiteLoader(open, {
       robotsAgent: ignoreRobots ? undefined : userAgent,

@@ -22,7 +22,7 @@ test("no match gives no results, and a question is never query syntax", async ()
   using web = await open(pottery(3));
   for (const question of ["zeppelin", "???", "what is a zeppelin for?"]) {
     const { data, meta } = await web.ask(question);
-    expect([data.results, meta.warnings]).toEqual([[], [expect.stringContaining("None of the 5 pages")]]);
+    expect([data.results, meta.warnings]).toEqual([[], [expect.stringContaining("not in the 5 pages")]]);
   }
   for (const question of ['kiln" OR', "NEAR(kiln*", "text:kiln ^ -{x}", "kiln\0'; DROP TABLE pages --"]) {
     expect(await web.paths(question)).toEqual(["/firing#cooling"]);

@@ -1,7 +1,7 @@
 import { afterEach, expect, setSystemTime, test } from "bun:test";
 import { closedOrigin, until } from "../support/network.ts";
 import { openScout } from "../support/scout.ts";
-import { type Handler, redirectTo, series, urlset } from "../support/site.ts";
+import { type Handler, htmlPage, redirectTo, series, urlset } from "../support/site.ts";
 import { FACT, firing, home, open, page, pottery, QUESTION, tagged } from "./site.ts";
 
 const HOUR = 3_600_000;
@@ -174,9 +174,49 @@ test("a site that cannot be reached is an error, unless its pages are stored", a
 
 test("a missing start page is explained, and not remembered", async () => {
   using web = await open({});
-  expect((await web.ask()).meta.warnings.join()).toContain("the start page is missing");
+  const { meta } = await web.ask();
+  expect([meta.coverage.complete, meta.warnings.join()]).toEqual([false, expect.stringContaining("page is missing")]);
   Object.assign(web.site.routes, pottery(1));
   expect(await web.paths()).toEqual(["/firing#cooling"]);
+});
+
+test.each([
+  ["forbidden", { status: 403 }],
+  ["built by scripts", htmlPage('<div id="root"></div><script src="/app.js"></script>')],
+])("the answer from a site that is %s is incomplete", async (_, start) => {
+  using web = await open({ "/": start });
+  expect((await web.ask()).meta.coverage.complete).toBe(false);
+});
+
+test("Markdown that is served as a download is read", async () => {
+  const download = (body: string) => ({ headers: { "content-type": "application/octet-stream" }, body });
+  using web = await open({
+    "/": home([]),
+    "/llms.txt": "# Pots\n\n- [Firing](/firing.md)\n",
+    "/firing.md": download(`## Cooling\n\n${FACT}`),
+  });
+  expect(await web.paths()).toEqual(["/firing.md#cooling"]);
+});
+
+test("a refresh checks the pages that a failure hides", async () => {
+  using web = await open({
+    "/": home(["/hub"]),
+    "/hub": home(["/firing", "/gone"]),
+    "/firing": firing(),
+    "/gone": page("Gone", "<p>A kiln.</p>"),
+  });
+  expect(await web.paths("kiln")).toHaveLength(2);
+  Object.assign(web.site.routes, { "/hub": { status: 400 }, "/gone": { status: 404 } });
+  expect(await web.paths("kiln", { refresh: true })).toEqual(["/firing#cooling"]);
+});
+
+test.each(["links", "a sitemap"])("a refresh that %s would take past max_pages keeps no unchecked page", async (by) => {
+  const paths = ["/kiln", ...series("/notes/", 20)];
+  const start = by === "links" ? { "/": home(paths) } : { "/": home([]), "/sitemap.xml": urlset(paths) };
+  using web = await open({ ...pottery(20), ...start, "/kiln": firing() });
+  expect(await web.paths(QUESTION, { max_pages: 5 })).toEqual(["/kiln#cooling"]);
+  web.site.routes["/robots.txt"] = "User-agent: *\nDisallow: /kiln\n";
+  expect(await web.paths(QUESTION, { max_pages: 5, refresh: true })).toEqual([]);
 });
 
 test("addresses that fold into one page give it once", async () => {

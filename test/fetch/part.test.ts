@@ -89,6 +89,22 @@ test("a query gives the best passages under their headings and addresses, within
   expect((await web.read("/m#c2", { query: "shelf" })).content.match(/Shelf \w+/g)).toEqual(["Shelf c2"]);
 });
 
+test("HTML in served Markdown gives anchors, and loses its addresses with plain", async () => {
+  const body = [
+    '<a name="first"></a>\n## Clay',
+    'See <a href="/shop" title="Buy">the <b>shop</b></a> <a href="/ci"><img alt="CI" src="/ci.svg"></a> or `<a href="/x">x</a>`.',
+    '## Glaze <a id="second"></a>',
+    'Dip it.\n\n<span id="third"></span>Dry it.',
+    "## Kiln",
+  ].join("\n\n");
+  using web = await open({ "/a.md": { headers: { "content-type": "text/markdown" }, body } });
+  expect((await web.read("/a.md#first", { plain: true })).content).toBe(
+    '## Clay\n\nSee the <b>shop</b> or `<a href="/x">x</a>`.',
+  );
+  expect((await web.read("/a.md#second")).content).toStartWith("## Glaze");
+  expect((await web.read("/a.md#third")).content).toBe('<span id="third"></span>Dry it.');
+});
+
 test("a query works on PDF, Markdown and text", async () => {
   const typed = (type: string, body: string | Uint8Array) => ({ headers: { "content-type": type }, body });
   using web = await open({

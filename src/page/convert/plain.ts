@@ -13,6 +13,12 @@ function fillsCell(content: string, { from, to }: ContentLink): boolean {
 
 function cutsFor(content: string, link: ContentLink): Cut[] {
   const { from, to, start, isImage } = link;
+  if (/^<a\s/i.test(content.slice(from, from + 3))) {
+    return [
+      [from, content.indexOf(">", link.end) + 1],
+      [to - "</a>".length, to],
+    ];
+  }
   const labelEnd = from + content.slice(from, start).lastIndexOf("](");
   if (labelEnd < from || (isImage && !fillsCell(content, link))) return [[from, to]];
   return [

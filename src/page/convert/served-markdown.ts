@@ -12,6 +12,11 @@ const OWN_ANCHOR = /\{(?:\/\* ?)?#([^\s{}*]+) ?(?:\*\/)?\}$/;
 const TARGET = String.raw`\(\s*(?:<(?<angled>[^<>\n]+)>|(?<bare>(?:[^\s()[\]]|\([^\s()[\]]*\))+))(?:\s+(?:"[^"\n]*"|'[^'\n]*'))?\s*\)`;
 const LINK = new RegExp(String.raw`(?<!\\)!?\[(?<label>(?:[^[\]]|\[[^[\]]*\]){0,1000})\]${TARGET}`, "dg");
 const DEFINITION = /^ {0,3}\[(?!\^)(?<label>[^[\]\n]+)\]:[ \t]*<?(?<bare>[^\s<>]+)>?(?:[ \t]+["'(].*)?$/dgm;
+const TAG_LINK =
+  /<a\s(?:[^<>]{0,500}\s)?href=["'](?<bare>[^"'\s<>]+)["'][^<>]{0,500}>(?<label>(?:(?!<a\s).){0,1000}?)<\/a>/dgis;
+const TAG_IMAGE = /<img\s(?:[^<>]{0,500}\s)?src=["'](?<bare>[^"'\s<>]+)["'][^<>]{0,500}>(?<label>)/dgi;
+const TAG_ANCHOR =
+  /<(?:a|span|div|h[1-6])\s(?:[^<>]{0,500}\s)?(?:id|name)=["']([^"'<>]+)["'][^<>]{0,500}>(?:<\/\w+>)?\s*/gi;
 
 /** Keeps every offset, and shows nothing that looks like markup. */
 function blanked(text: string): string {
@@ -63,7 +68,7 @@ function linksOf(content: string, prose: string, addresses: Addresses): ContentL
         links.push({
           url,
           label: withoutMarkup(written),
-          isImage: whole[0] === "!",
+          isImage: whole[0] === "!" || pattern === TAG_IMAGE,
           from,
           to: from + whole.length,
           start,
@@ -73,18 +78,31 @@ function linksOf(content: string, prose: string, addresses: Addresses): ContentL
     }
   };
   const text = prose.replace(CODE_SPAN, blanked);
-  addFrom(text, 0, LINK);
-  addFrom(text, 0, DEFINITION);
+  for (const pattern of [LINK, DEFINITION, TAG_LINK, TAG_IMAGE]) addFrom(text, 0, pattern);
   return links.sort((a, b) => a.from - b.from);
+}
+
+/** An anchor in or just before a heading names that heading's section, and any other the rest of its own. */
+function* taggedSections(prose: string, headed: Section[]): Generator<[string, Section]> {
+  let [next, headingEnd] = [0, 0];
+  for (const { 0: tag, 1: name, index } of prose.replace(CODE_SPAN, blanked).matchAll(TAG_ANCHOR)) {
+    for (; next < headed.length && headed[next].start <= index + tag.length; next++) {
+      headingEnd = prose.indexOf("\n", headed[next].start);
+    }
+    const own = headed[next - 1] ?? { title: "", end: headed[0]?.start ?? prose.length };
+    yield [name, index < headingEnd ? own : { ...own, start: index }];
+  }
 }
 
 export function structureOf(content: string, url: string, wantsLinks: boolean): Structured {
   const prose = content.replace(FRONT_MATTER, blanked).replace(FENCED_CODE, blanked);
   const headings = headingsOf(prose).filter(({ title }) => title);
   const sections = new Map<string, Section>();
-  sectionEnds(headings, content).forEach((end, index) => {
+  const headed = sectionEnds(headings, content).map((end, index) => {
     const { title, start, anchor = "" } = headings[index];
     sections.set(anchor, { title, start, end });
+    return { title, start, end };
   });
+  for (const [name, section] of taggedSections(prose, headed)) sections.getOrInsert(name, section);
   return { content, headings, sections, links: wantsLinks ? linksOf(content, prose, new Addresses(url)) : [] };
 }

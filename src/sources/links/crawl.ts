@@ -114,6 +114,11 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     return failed + pending + left === 0;
   }
 
+  /** The site did not serve many pages in a row. */
+  get hasGivenUp(): boolean {
+    return this.#tally.hasGivenUp;
+  }
+
   /** Those of the warnings that nothing later can undo. */
   get failures(): readonly string[] {
     return this.#tally.failures;
@@ -140,7 +145,7 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
 
   /** How many more pages may be requested. */
   get #room(): number {
-    return this.#tally.hasGivenUp ? 0 : this.#plan.maxPages - this.#requested;
+    return this.hasGivenUp ? 0 : this.#plan.maxPages - this.#requested;
   }
 
   async #load(job: Job<Page>, call: Call): Promise<Loaded<Page> | null> {
