@@ -1,9 +1,11 @@
 const FIRST_SLOTS = 256;
+/** Below this, spare slots cost less than moving the members at each doubling. */
+const FAST_GROWTH_SLOTS = 1 << 19;
 const PAGE_BITS = 16;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 
 /**
- * A set of 64-bit hashes, given as two halves, in 14 to 20 bytes each. Members are numbered in the order added, and
+ * A set of 64-bit hashes, given as two halves, in 14 to 20 bytes each once it is large. Members are numbered in the order added, and
  * the newest can be taken back, which is what makes a cursor repeatable.
  */
 export class HashSet {
@@ -66,6 +68,17 @@ export class HashSet {
     return true;
   }
 
+  /**
+   * Readies the set for these hashes. Their slots are fetched into the processor's cache side by side, where adding
+   * would wait for each in turn. Gives how many of the slots are taken.
+   */
+  prepareFor(hashes: Int32Array): number {
+    const slots = this.#slots;
+    let taken = 0;
+    for (let i = 0; i < hashes.length; i += 2) taken += Number(slots[hashes[i] & (slots.length - 1)] !== 0);
+    return taken;
+  }
+
   /** Forgets all but the first `size` members. Undoing additions in reverse leaves no gap in any probe sequence. */
   truncate(size: number): void {
     for (; this.size > size; this.size--) {
@@ -85,7 +98,7 @@ export class HashSet {
   }
 
   #grow(): void {
-    const slots = new Int32Array(2 * this.#slots.length);
+    const slots = new Int32Array((this.#slots.length < FAST_GROWTH_SLOTS ? 8 : 2) * this.#slots.length);
     const mask = slots.length - 1;
     for (let id = 0; id < this.size; id++) {
       const low = this.#half(id, 0);

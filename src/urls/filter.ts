@@ -96,14 +96,16 @@ export class UrlFilter {
     { urls, asciiEscapes }: UrlBatch,
     dates: readonly string[] | undefined,
     verdicts: Uint8Array,
-    { from, to }: OriginRun,
+    { origin, from, to }: OriginRun,
     robots: AgentRules | undefined,
   ): void {
     const [include, exclude] = [this.#include, this.#exclude];
     const passed = robots || !this.#rules.respect_robots ? ALLOWED : UNCHECKED;
+    // Punycode is an escape too.
+    const escapes = origin.includes("xn--") ? undefined : asciiEscapes;
     for (let i = from; i < to; i++) {
       const url = urls[i];
-      const mayEscapeAscii = asciiEscapes?.[i] !== 0;
+      const mayEscapeAscii = escapes?.[i] !== 0;
       if ((include && !include.matches(url, mayEscapeAscii)) || exclude?.matches(url, mayEscapeAscii))
         verdicts[i] = PATTERN;
       else if (dates) verdicts[i] = this.#judgeDate(dates[i]);
@@ -120,6 +122,7 @@ export class UrlFilter {
   /** Of the rows that passed the rules, gives the new ones, and marks the others as duplicates. */
   #keepUnseen({ hashes }: UrlBatch, verdicts: Uint8Array): number[] {
     const kept: number[] = [];
+    this.seen.prepareFor(hashes);
     for (let i = 0; i < verdicts.length; i++) {
       if (verdicts[i] > UNCHECKED) continue;
       if (this.seen.add(hashes[2 * i], hashes[2 * i + 1])) kept.push(i);

@@ -29,7 +29,7 @@ const MOST_ALTERNATIVES = 64;
 
 /**
  * True for a URL that any of the patterns matches, in time linear in its length. Without `mayEscapeAscii` it is quicker,
- * and only for URLs in which no escape stands for ASCII.
+ * and only for URLs in which no escape stands for ASCII, and whose host is not in Punycode.
  */
 export function compilePatterns(patterns: readonly string[], mayEscapeAscii = true): UrlMatcher {
   const compiled: Compiled = { fullUrls: new Set(), onUrl: [], onPath: [], onRoute: [] };

@@ -137,3 +137,9 @@ test("a file can be chosen by the address that it redirects to", async () => {
   };
   expect((await frontier(routes, { sitemaps: ["posts"] }, 3000)).paths).toEqual(series("/p", 5000));
 });
+
+test("a pattern matches a Punycode host by its letters", async () => {
+  const listed = ["https://xn--mnchen-3ya.test/a", "https://other.test/b"];
+  const { urls } = await frontier({ "/sitemap.xml": urlset(listed) }, { include: ["*nchen.test*"] });
+  expect(urls).toEqual([listed[0]]);
+});

@@ -10,8 +10,8 @@ import type { Opener } from "./opener.ts";
 import { interestIn, type WalkPlan, wantsRowsOf } from "./plan.ts";
 import type { ListStack, OpenList } from "./stack.ts";
 
-/** Small enough that a batch's strings die young, and that other calls are not kept waiting. */
-const BATCH_ROWS = 2048;
+/** Small enough that a batch's strings die young and, in a server, that other calls are not kept waiting. */
+const BATCH_ROWS = { served: 2048, alone: 8192 };
 
 /** Rows `from` up to `to` of a file, all of them pages. */
 export type RowsEvent = Sitemap & { kind: "rows"; from: number; to: number };
@@ -58,7 +58,8 @@ export class Walk {
 
   *#takeRows(open: OpenList, end: number): Generator<RowsEvent> {
     const { list, row: from, wantsRows } = open;
-    open.row = wantsRows ? Math.min(end, from + BATCH_ROWS) : end;
+    const most = this.#parts.call.isMcp ? BATCH_ROWS.served : BATCH_ROWS.alone;
+    open.row = wantsRows ? Math.min(end, from + most) : end;
     if (wantsRows && list.sitemap) yield { kind: "rows", ...list.sitemap, from, to: open.row };
   }
 

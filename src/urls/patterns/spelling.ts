@@ -17,7 +17,7 @@ const ESCAPED_AS_ASCII = /%(?:[0-7]|c4%b0|e2%84%aa)/i;
 export function decodingTest(patterns: readonly string[], mayEscapeAscii: boolean): (url: string) => boolean {
   const isAscii = patterns.every((pattern) => /^[ -$&-~]*$/.test(pattern));
   if (!isAscii) return (url) => url.includes("%") || url.includes("xn--");
-  return (url) => (mayEscapeAscii && url.includes("%") && ESCAPED_AS_ASCII.test(url)) || url.includes("xn--");
+  return (url) => mayEscapeAscii && ((url.includes("%") && ESCAPED_AS_ASCII.test(url)) || url.includes("xn--"));
 }
 
 /** A URL, or its path, as a person reads it. */
