@@ -13,6 +13,7 @@ export class Terminal {
   readonly #onClosed: () => void;
   #nextDrawAt = Date.now() + PROGRESS_DELAY_MS;
   #isBarShown = false;
+  #lateDraw: Timer | undefined;
 
   constructor(onClosed: () => void) {
     this.#onClosed = onClosed;
@@ -51,7 +52,14 @@ export class Terminal {
   }
 
   showCount(done: number, total: number, what: string): void {
-    if (!process.stderr.isTTY || Date.now() < this.#nextDrawAt) return;
+    if (!process.stderr.isTTY) return;
+    clearTimeout(this.#lateDraw);
+    const waitMs = this.#nextDrawAt - Date.now();
+    if (waitMs > 0) {
+      // This count may be the last for a long while.
+      this.#lateDraw = setTimeout(() => this.showCount(done, total, what), waitMs).unref();
+      return;
+    }
     this.#nextDrawAt = Date.now() + PROGRESS_INTERVAL_MS;
     const bar = "█".repeat(Math.floor((BAR_WIDTH * done) / Math.max(total, 1))).padEnd(BAR_WIDTH, "░");
     const line = `${bar} ${done}/${total} ${what}`;
@@ -60,6 +68,7 @@ export class Terminal {
   }
 
   clearProgress(): void {
+    clearTimeout(this.#lateDraw);
     if (this.#isBarShown) process.stderr.write(CLEAR_LINE);
     this.#isBarShown = false;
   }

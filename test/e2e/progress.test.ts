@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY, scratchFolder } from "../support/binary.ts";
-import { type Handler, series, serveSite, urlset } from "../support/site.ts";
+import { type Handler, series, serveSite, sitemapIndex, urlset } from "../support/site.ts";
 
 /** Twelve of these, one at a time, outlast the wait before the first bar. */
 const slowPage: Handler = async (request, response) => {
@@ -35,6 +35,12 @@ test.each([
 ])("%s %s %s shows how many pages are left", async (command, ...flags) => {
   using site = await serveSlowSite();
   expect(await onTerminal([command, site.origin, ...flags])).toMatch(/░ \d+\/12 pages/);
+});
+
+test("a count that came early is shown while a slow file is awaited", async () => {
+  const slowFile: Handler = (_, response) => setTimeout(() => response.end("<urlset></urlset>"), 1000);
+  using site = await serveSite({ "/i": sitemapIndex(["/slow"]), "/slow": slowFile });
+  expect(await onTerminal(["outline", `${site.origin}/i`])).toContain("1/2 sitemaps");
 });
 
 test("--sites shows progress before any site has ended", async () => {
