@@ -4,7 +4,7 @@ import { MIB, PATIENCE_MS } from "./base/limits.ts";
 import { Shared } from "./base/shared.ts";
 import type { PageServices } from "./fetch/read-page.ts";
 import { Cache } from "./http/cache.ts";
-import { RunningReadings } from "./indexing/running.ts";
+import { IndexingRuns } from "./indexing/runs.ts";
 import { HttpClient } from "./net/client.ts";
 import { Dialer } from "./net/dial.ts";
 import { AddressGuard, type GuardOptions } from "./net/guard.ts";
@@ -40,7 +40,7 @@ export interface Services extends PageServices {
   reader: SitemapReader;
   sessions: Sessions;
   store: Store;
-  readings: RunningReadings;
+  indexingRuns: IndexingRuns;
   close(): void;
 }
 
@@ -62,7 +62,7 @@ export function createServices(settings: Settings, role: Role): Services {
   const reader = READERS.join(() => new SitemapReader(), owner);
   const converter = CONVERTERS.join(() => new PageConverter(), owner);
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
-  const readings = new RunningReadings();
+  const indexingRuns = new IndexingRuns();
   const sessions = new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files);
   const cacheRoom = (): number => Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes);
   const cache = new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom);
@@ -75,7 +75,7 @@ export function createServices(settings: Settings, role: Role): Services {
     reader: reader.part,
     converter: converter.part,
     store: store.part,
-    readings,
+    indexingRuns,
     userAgent,
     concurrency,
     ignoreRobots,
@@ -84,7 +84,7 @@ export function createServices(settings: Settings, role: Role): Services {
       reader.leave();
       converter.leave();
       store.leave();
-      readings.close();
+      indexingRuns.close();
     },
   };
 }

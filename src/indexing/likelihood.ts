@@ -6,13 +6,13 @@ import { parseQuestion } from "../passages/question.ts";
 import { type Term, TermReader } from "../passages/terms.ts";
 import type { SearchIndex } from "../search/search-index.ts";
 import type { Priority } from "../sources/links/types.ts";
-import type { Listing } from "../store/pages/types.ts";
-import { urlsOf } from "./listing.ts";
+import type { PageList } from "../store/pages/types.ts";
+import { urlsOf } from "./page-list.ts";
 
 let sharedReader: TermReader | undefined;
 
 /** How much of the question a page's path and label have. A listed page's title stands in for a label. */
-export function priorityFor(question: string, { batches }: Listing): Priority {
+export function priorityFor(question: string, { batches }: PageList): Priority {
   sharedReader ??= new TermReader();
   const reader = sharedReader;
   const { words } = parseQuestion(question, reader);
@@ -32,8 +32,8 @@ export function priorityFor(question: string, { batches }: Listing): Priority {
   };
 }
 
-/** The best matches, made up with pages from the listing. */
-export function likeliest(count: number, question: string, index: SearchIndex, { batches }: Listing): string[] {
+/** The best matches, made up with pages from the list. */
+export function likeliest(count: number, question: string, index: SearchIndex, { batches }: PageList): string[] {
   const { results } = index.search(question, { limit: count, favouredPath: "/" });
   return [...new Set([...results.map(({ url }) => url), ...urlsOf(batches)])].slice(0, count);
 }

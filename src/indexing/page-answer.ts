@@ -15,7 +15,7 @@ const READABLE_TYPE = /html|^\s*(?:text\/(?:plain|(?:x-)?markdown|mdx)|applicati
 const READABLE_PATH = /\.(?:mdx?|markdown|txt|pdf|html?)(?:\?|$)/i;
 const NO_PAGE: PageAnswer = { kind: "page", links: "", isAsset: true, digest: "" };
 
-export interface ReadPage extends CrawledPage {
+export interface IndexedPage extends CrawledPage {
   answer: PageAnswer;
   /** As in `AddressUpdate`. */
   document?: PageDocument | null;
@@ -30,12 +30,12 @@ export function mayBeReadable(contentType: string, url: string): boolean {
 export function pageFromStore(
   answer: PageAnswer,
   { content, entry }: Pick<StoredAddress, "content" | "entry">,
-): ReadPage {
+): IndexedPage {
   const links = answer.links === "" ? [] : answer.links.split("\n").map((url) => ({ url }));
   return { ...answer, links, answer, entry, bytes: content.length + answer.links.length, text: () => content };
 }
 
-function noPage(): Loaded<ReadPage> {
+function noPage(): Loaded<IndexedPage> {
   return { page: { ...pageFromStore(NO_PAGE, { content: "" }), document: null } };
 }
 
@@ -44,7 +44,7 @@ async function converted(
   got: DownloadedPage,
   digest: string,
   signal: AbortSignal,
-): Promise<Loaded<ReadPage>> {
+): Promise<Loaded<IndexedPage>> {
   const { url, bytes, status, headers, validators } = got;
   const source = {
     url,
@@ -90,7 +90,7 @@ export async function readAnswered(
   got: Answered,
   stored: StoredAddress | undefined,
   signal: AbortSignal,
-): Promise<Loaded<ReadPage>> {
+): Promise<Loaded<IndexedPage>> {
   if (got.kind === "skipped") return noPage();
   if (got.kind === "page" && got.isCut) {
     throw new ScoutError("UPSTREAM_ERROR", "It arrived cut short. Try again later.", { reason: "cut_short" });

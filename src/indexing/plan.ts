@@ -1,4 +1,4 @@
-// Decides which of a site's pages a reading takes, from what its sitemaps list.
+// Decides which of a site's pages a run takes, from what its sitemaps list.
 
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
@@ -7,18 +7,27 @@ import { MAX_PAGES } from "../sources/links/limits.ts";
 import { scopeOf } from "../sources/links/start-scope.ts";
 import type { CrawledPage, CrawlPlan } from "../sources/links/types.ts";
 import { compileRules, matcherOf } from "../store/pages/scope.ts";
-import type { Listing } from "../store/pages/types.ts";
+import type { PageList } from "../store/pages/types.ts";
 import { asDirectory } from "../urls/scope.ts";
 import { likeliest, priorityFor } from "./likelihood.ts";
-import { countOf, filtered, firstBelow, narrowedTo, openingOf, readListing, searchIndexOf, urlsOf } from "./listing.ts";
 import type { IndexingServices } from "./needs.ts";
+import {
+  countOf,
+  filtered,
+  firstBelow,
+  narrowedTo,
+  openingOf,
+  readPageList,
+  searchIndexOf,
+  urlsOf,
+} from "./page-list.ts";
 import { choiceOf, type SiteRequest } from "./request.ts";
 
 /** Of a site with more than `max_pages`, so many are read for each question. */
 const LIKELIEST_PAGES = 200;
 
-export interface Plan {
-  listing: Listing;
+export interface RunPlan {
+  pageList: PageList;
   crawl: Omit<CrawlPlan<unknown>, "loader" | "atOnce">;
   followsLinks: boolean;
   /** Set where the sitemaps alone list more than may be read. */
@@ -36,8 +45,8 @@ export interface Planning {
 }
 
 /** What a server keeps of a huge site from one question to the next. */
-class Choice {
-  listing?: Listing;
+class HugeSite {
+  pageList?: PageList;
   index?: SearchIndex;
 
   get bytes(): number {
@@ -46,23 +55,23 @@ class Choice {
 }
 
 /** The crawl finds the directory by itself, unless it takes the directory to know what to crawl. */
-async function listingFor({ services, call, request, site, since, arrive }: Planning): Promise<Listing> {
+async function pageListFor({ services, call, request, site, since, arrive }: Planning): Promise<PageList> {
   const { store } = services;
   const start = request.target.url;
-  const stored = await store.read("findListing", { site, start, since }, call.signal);
-  let listing = stored ?? (await readListing(services, call, request));
-  if (!listing.directory && (countOf(listing) > request.maxPages || (request.crawl ?? "always") !== "always")) {
+  const stored = await store.read("findPageList", { site, start, since }, call.signal);
+  let pageList = stored ?? (await readPageList(services, call, request));
+  if (!pageList.directory && (countOf(pageList) > request.maxPages || (request.crawl ?? "always") !== "always")) {
     const { url, page } = await arrive();
-    const listed = firstBelow(asDirectory(url), listing.batches);
+    const listed = firstBelow(asDirectory(url), pageList.batches);
     const { directory } = scopeOf({ directory: undefined, isDirectory: undefined, asked: start, url, page, listed });
-    listing = await narrowedTo(directory, listing, call);
+    pageList = await narrowedTo(directory, pageList, call);
   }
-  if (listing !== stored && listing.coverage.complete)
-    await store.write("keepListing", { site, start, listing }, call.signal);
-  return listing;
+  if (pageList !== stored && pageList.coverage.complete)
+    await store.write("keepPageList", { site, start, pageList }, call.signal);
+  return pageList;
 }
 
-function followsLinks({ crawl = "always" }: SiteRequest, { directory, batches, isOneFile }: Listing): boolean {
+function followsLinks({ crawl = "always" }: SiteRequest, { directory, batches, isOneFile }: PageList): boolean {
   if (isOneFile) return false;
   if (crawl !== "auto" || !directory) return crawl !== "never";
   return (
@@ -74,64 +83,65 @@ function followsLinks({ crawl = "always" }: SiteRequest, { directory, batches, i
 }
 
 function planForLikeliest(
-  listing: Listing,
+  pageList: PageList,
   index: SearchIndex,
   { target, question = "", maxPages }: SiteRequest,
-): Plan {
+): RunPlan {
   const count = Math.min(LIKELIEST_PAGES, maxPages);
   // The start page is one of them.
-  const listed = likeliest(count - 1, question, index, listing);
+  const listed = likeliest(count - 1, question, index, pageList);
   const remedy = index.size > MAX_PAGES ? "" : `, or raise max_pages to ${index.size}`;
   const warning =
-    `The sitemaps list ${counted(index.size, "page")} under ${listing.directory}, more than max_pages (${maxPages}), so only the ` +
+    `The sitemaps list ${counted(index.size, "page")} under ${pageList.directory}, more than max_pages (${maxPages}), so only the ` +
     `${count} likeliest for each question are read. Narrow url to a directory or by rules.include${remedy}.`;
-  const crawl = { start: target.url, listed, maxPages: count, directory: listing.directory };
-  return { listing, crawl, followsLinks: false, excess: { left: index.size - count, warning } };
+  const crawl = { start: target.url, listed, maxPages: count, directory: pageList.directory };
+  return { pageList, crawl, followsLinks: false, excess: { left: index.size - count, warning } };
 }
 
-async function planWith(planning: Planning, choice: Choice): Promise<Plan> {
+async function planWith(planning: Planning, hugeSite: HugeSite): Promise<RunPlan> {
   const { call, request } = planning;
   const { target, rules = {}, maxPages, question } = request;
-  if (question && choice.listing && choice.index) return planForLikeliest(choice.listing, choice.index, request);
-  const whole = await listingFor(planning);
+  if (question && hugeSite.pageList && hugeSite.index)
+    return planForLikeliest(hugeSite.pageList, hugeSite.index, request);
+  const whole = await pageListFor(planning);
   const { directory } = whole;
   const isHuge = directory !== undefined && countOf(whole) > maxPages;
-  const listing = isHuge && choiceOf(request) ? await filtered(whole, matcherOf({ directory, rules }), call) : whole;
-  const isTooLong = isHuge && countOf(listing) > maxPages;
+  const pageList = isHuge && choiceOf(request) ? await filtered(whole, matcherOf({ directory, rules }), call) : whole;
+  const isTooLong = isHuge && countOf(pageList) > maxPages;
   if (question && isTooLong) {
-    const index = await searchIndexOf(listing, call);
-    const opening = openingOf(listing, LIKELIEST_PAGES);
-    if (listing.coverage.complete) Object.assign(choice, { listing: opening, index });
+    const index = await searchIndexOf(pageList, call);
+    const opening = openingOf(pageList, LIKELIEST_PAGES);
+    if (pageList.coverage.complete) Object.assign(hugeSite, { pageList: opening, index });
     return planForLikeliest(opening, index, request);
   }
   const { include, exclude } = compileRules(rules);
   const crawl = {
     start: target.url,
-    listed: urlsOf(listing.batches),
+    listed: urlsOf(pageList.batches).toArray(),
     maxPages,
     directory,
     include,
     // On a huge site, pages that are read only for their links would use up the cap.
     exclude: isHuge && include ? (url: string) => !include(url) || exclude?.(url) === true : exclude,
-    priority: priorityIn(listing, request),
+    priority: priorityIn(pageList, request),
   };
-  return { listing, crawl, followsLinks: followsLinks(request, whole), excess: isTooLong ? { left: 0 } : undefined };
+  return { pageList, crawl, followsLinks: followsLinks(request, whole), excess: isTooLong ? { left: 0 } : undefined };
 }
 
 /** What the rules include comes before all else. */
 export function priorityIn(
-  listing: Listing,
+  pageList: PageList,
   { question = "", rules = {} }: SiteRequest,
 ): CrawlPlan<unknown>["priority"] {
   const { include } = compileRules(rules);
-  const priority = question ? priorityFor(question, listing) : undefined;
+  const priority = question ? priorityFor(question, pageList) : undefined;
   return include ? (url, label) => (include(url) ? 1000 : 0) + (priority?.(url, label) ?? 0) : priority;
 }
 
-export function planReading(planning: Planning): Promise<Plan> {
+export function planRun(planning: Planning): Promise<RunPlan> {
   const { services, call, request, site, since } = planning;
   const key = JSON.stringify(["listed pages", site, request.target.url, choiceOf(request), request.maxPages]);
-  const open = (kept: Choice | undefined): Choice =>
-    kept?.listing && kept.listing.listedAt >= since ? kept : new Choice();
-  return services.sessions.use(key, call, open, (choice) => planWith(planning, choice));
+  const open = (kept: HugeSite | undefined): HugeSite =>
+    kept?.pageList && kept.pageList.listedAt >= since ? kept : new HugeSite();
+  return services.sessions.use(key, call, open, (hugeSite) => planWith(planning, hugeSite));
 }

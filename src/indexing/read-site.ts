@@ -1,18 +1,18 @@
-// Has the pages under a URL in the store: at once where it has them, and otherwise by a reading, new or under way.
+// Has the pages under a URL in the store: at once where it has them, and otherwise by a run, new or under way.
 
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { originOf } from "../base/urls.ts";
 import { callerSecret } from "../net/site-headers.ts";
 import type { SiteKey } from "../store/pages/sites.ts";
-import type { ReadingReport } from "../store/pages/types.ts";
+import type { RunReport } from "../store/pages/types.ts";
 import type { IndexingServices } from "./needs.ts";
-import { hasFailures, Reading } from "./reading.ts";
 import { choiceOf, type SiteRequest, type StoredSite } from "./request.ts";
-import type { RunningReadings } from "./running.ts";
+import { hasFailures, IndexingRun } from "./run.ts";
+import type { IndexingRuns } from "./runs.ts";
 
 export interface ReadSiteServices extends IndexingServices {
-  readings: RunningReadings;
+  indexingRuns: IndexingRuns;
 }
 
 /** Of the time to wait, this share is left for storing what has been read. */
@@ -27,13 +27,13 @@ async function siteKeyOf(
   return { origin: originOf(target.url), identity: ignoreRobots ? `${identity} ignoring robots.txt` : identity };
 }
 
-function serves({ request: own }: Reading, request: SiteRequest): boolean {
+function serves({ request: own }: IndexingRun, request: SiteRequest): boolean {
   const isAsFresh = own.refresh === true || !request.refresh;
   const isSame = own.target.url === request.target.url && choiceOf(own) === choiceOf(request);
   return isSame && isAsFresh && own.maxPages >= request.maxPages && !own.question === !request.question;
 }
 
-function stands({ standsUntil, maxPages, coverage }: ReadingReport, request: SiteRequest): boolean {
+function stands({ standsUntil, maxPages, coverage }: RunReport, request: SiteRequest): boolean {
   return !request.refresh && standsUntil > Date.now() && (maxPages >= request.maxPages || coverage.pages_left === 0);
 }
 
@@ -43,28 +43,28 @@ async function until(moment: number, work: Promise<unknown>, call: Call): Promis
   await call.wait(Promise.race([work, late])).finally(() => clearTimeout(timer));
 }
 
-/** A cancelled call stops the reading, unless another waits for it too. */
+/** A cancelled call stops the run, unless another waits for it too. */
 async function waitFor(
-  reading: Reading,
-  { readings }: ReadSiteServices,
+  run: IndexingRun,
+  { indexingRuns }: ReadSiteServices,
   call: Call,
   request: SiteRequest,
 ): Promise<void> {
   const { patienceMs = call.deadlineMs / 3 } = request;
-  reading.waiting.add(call);
-  reading.favour(request);
+  run.waiting.add(call);
+  run.favour(request);
   try {
-    await until(call.startedAt + patienceMs * (1 - FLUSHING_SHARE), reading.ended, call);
-    // The reading itself tells of a write that fails.
-    if (!reading.hasEnded)
+    await until(call.startedAt + patienceMs * (1 - FLUSHING_SHARE), run.ended, call);
+    // The run itself tells of a write that fails.
+    if (!run.hasEnded)
       await until(
         call.startedAt + patienceMs,
-        reading.flush().catch(() => {}),
+        run.flush().catch(() => {}),
         call,
       );
   } finally {
-    reading.waiting.delete(call);
-    if (call.signal.aborted && reading.waiting.size === 0) readings.stop(reading);
+    run.waiting.delete(call);
+    if (call.signal.aborted && run.waiting.size === 0) indexingRuns.stop(run);
   }
 }
 
@@ -73,7 +73,7 @@ async function answerFrom(
   call: Call,
   site: number,
   request: SiteRequest,
-  report: ReadingReport,
+  report: RunReport,
 ): Promise<StoredSite> {
   const { directory, coverage, failed } = report;
   if (originOf(directory) !== originOf(request.target.url))
@@ -89,15 +89,15 @@ async function answerFrom(
 }
 
 /** A site that cannot be read is an error, unless pages of it are stored. */
-async function answerFromReading(
+async function answerFromRun(
   services: ReadSiteServices,
   call: Call,
-  reading: Reading,
+  run: IndexingRun,
   request: SiteRequest,
 ): Promise<StoredSite> {
-  const { error, firstFailure, hasEnded } = reading;
+  const { error, firstFailure, hasEnded } = run;
   if (error && (error.details.reason === "store" || error.details.reason === "private_address")) throw error;
-  const stored = await answerFrom(services, call, reading.site, request, reading.report());
+  const stored = await answerFrom(services, call, run.site, request, run.report());
   const failure = error ?? (hasEnded && stored.coverage.pages_read === 0 ? firstFailure : undefined);
   if (failure && (await call.wait(services.store.read("countPages", stored.scope, call.signal))) === 0) throw failure;
   if (error) call.warn(`Reading stopped early, so the answer rests on the pages that are stored. ${error.message}`);
@@ -105,21 +105,21 @@ async function answerFromReading(
 }
 
 export async function readSite(services: ReadSiteServices, call: Call, request: SiteRequest): Promise<StoredSite> {
-  const { client, store, readings } = services;
+  const { client, store, indexingRuns } = services;
   const start = request.target.url;
   await call.wait(client.checkAddress(start, call.signal));
   const key = await siteKeyOf(services, call, request);
-  const known = await call.wait(store.read("findReading", { ...key, start, choice: choiceOf(request) }, call.signal));
-  const runningAt = (site: number | undefined): Reading | undefined =>
-    readings.find((reading) => reading.site === site && serves(reading, request) && !reading.isForAnother(request));
-  let reading = runningAt(known?.site);
-  if (!reading && known?.report && stands(known.report, request))
+  const known = await call.wait(store.read("findRun", { ...key, start, choice: choiceOf(request) }, call.signal));
+  const runningAt = (site: number | undefined): IndexingRun | undefined =>
+    indexingRuns.find((run) => run.site === site && serves(run, request) && !run.isForAnother(request));
+  let run = runningAt(known?.site);
+  if (!run && known?.report && stands(known.report, request))
     return answerFrom(services, call, known.site, request, known.report);
-  const site = reading?.site ?? (await call.wait(store.write("openSite", key, call.signal)));
+  const site = run?.site ?? (await call.wait(store.write("openSite", key, call.signal)));
   const isRetry = known?.report !== undefined && hasFailures(known.report);
   do {
-    reading = runningAt(site) ?? readings.add(new Reading(services, site, request, isRetry));
-    await waitFor(reading, services, call, request);
-  } while (reading.isForAnother(request));
-  return answerFromReading(services, call, reading, request);
+    run = runningAt(site) ?? indexingRuns.add(new IndexingRun(services, site, request, isRetry));
+    await waitFor(run, services, call, request);
+  } while (run.isForAnother(request));
+  return answerFromRun(services, call, run, request);
 }

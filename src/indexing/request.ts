@@ -15,7 +15,7 @@ export interface SiteRequest {
   crawl?: "auto" | "always" | "never";
   /** The likeliest pages for it are read first, and of a site with more than `maxPages`, only those. */
   question?: string;
-  /** How long to wait for the reading. By default a third of the call's deadline. */
+  /** How long to wait for the run. By default a third of the call's deadline. */
   patienceMs?: number;
 }
 

@@ -12,7 +12,7 @@ import type { Loaded, PageLoader } from "../sources/links/types.ts";
 import { hashOfUrl } from "../store/pages/blobs.ts";
 import type { StoredAddress } from "../store/pages/types.ts";
 import type { IndexingServices } from "./needs.ts";
-import { mayBeReadable, pageFromStore, type ReadPage, readAnswered } from "./page-answer.ts";
+import { type IndexedPage, mayBeReadable, pageFromStore, readAnswered } from "./page-answer.ts";
 
 const BYTES_PER_SWEEP = 16 * MIB;
 
@@ -27,10 +27,10 @@ export interface StoreLoaderOptions {
 }
 
 /** Loads pages from the store where it has them fresh, and otherwise from the site, asking only for what has changed. */
-export class StoreLoader implements PageLoader<ReadPage> {
+export class StoreLoader implements PageLoader<IndexedPage> {
   readonly #services: IndexingServices;
   readonly #options: StoreLoaderOptions;
-  readonly #fromSite: SiteLoader<ReadPage>;
+  readonly #fromSite: SiteLoader<IndexedPage>;
   /** What the store has for the addresses that are being requested. */
   readonly #stale = new Map<string, StoredAddress | undefined>();
   readonly #servedFromStore = new Set<string>();
@@ -64,7 +64,7 @@ export class StoreLoader implements PageLoader<ReadPage> {
     return this.#servedFromStore.has(url);
   }
 
-  /** To be called once the reading has stored addresses that it will load again. */
+  /** To be called once the run has stored addresses that it will load again. */
   lookAgain(): void {
     this.#hashes = undefined;
   }
@@ -73,24 +73,22 @@ export class StoreLoader implements PageLoader<ReadPage> {
     return this.#fromSite.rulesOf(origin, call);
   }
 
-  load(url: string, call: Call): Promise<Loaded<ReadPage>> {
+  load(url: string, call: Call): Promise<Loaded<IndexedPage>> {
     // A start that was refused or missing is worth asking for again, as all else hangs on it.
-    return this.#load(url, call, url === this.#options.target.url ? "gone" : undefined, () =>
-      this.#fromSite.load(url, call),
-    );
+    return this.#load(url, call, url === this.#options.target.url ? "gone" : undefined);
   }
 
-  /** For a reading that does not hang on its start page. */
-  loadListed(url: string, call: Call): Promise<Loaded<ReadPage>> {
-    return this.#load(url, call, undefined, () => this.#fromSite.load(url, call));
+  /** For a run that does not hang on its start page. */
+  loadListed(url: string, call: Call): Promise<Loaded<IndexedPage>> {
+    return this.#load(url, call);
   }
 
   async #load(
     url: string,
     call: Call,
-    distrusted: "gone" | "redirect" | undefined,
-    request: () => Promise<Loaded<ReadPage>>,
-  ): Promise<Loaded<ReadPage>> {
+    distrusted?: "gone" | "redirect",
+    request = (): Promise<Loaded<IndexedPage>> => this.#fromSite.load(url, call),
+  ): Promise<Loaded<IndexedPage>> {
     const { site, since } = this.#options;
     const { store } = this.#services;
     const mayBeStored = (await this.#storedHashes(call)).has(hashOfUrl(url));
@@ -109,7 +107,7 @@ export class StoreLoader implements PageLoader<ReadPage> {
     };
   }
 
-  /** They spare a first reading a look-up for each page. */
+  /** They spare a first run a look-up for each page. */
   #storedHashes(call: Call): Promise<Set<number>> {
     this.#hashes ??= this.#services.store
       .read("addressHashes", this.#options.site, call.signal)
@@ -117,7 +115,7 @@ export class StoreLoader implements PageLoader<ReadPage> {
     return this.#hashes;
   }
 
-  #serve(url: string, stored: StoredAddress, call: Call): Loaded<ReadPage> {
+  #serve(url: string, stored: StoredAddress, call: Call): Loaded<IndexedPage> {
     const { answer, checkedAt } = stored;
     this.#servedFromStore.add(url);
     call.used(checkedAt);

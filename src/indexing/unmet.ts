@@ -16,7 +16,7 @@ export function isSiteDown(crawl: Pick<Crawl, "counts" | "hasGivenUp">): boolean
 export async function unmetUrls(store: Store, call: Call, scope: PageScope, since: number): Promise<string[]> {
   const older = await store.read("addressesOlderThan", { site: scope.site, moment: since }, call.signal);
   const isInScope = matcherOf(scope);
-  return older.map(({ url }) => url).filter((url) => isInScope(url));
+  return older.filter((url) => isInScope(url));
 }
 
 export async function dropUrls(store: Store, call: Call, site: number, urls: string[]): Promise<void> {

@@ -3,7 +3,7 @@
 import type { Database } from "bun:sqlite";
 import { addressesOlderThan, addressHashes, dropAddresses, findAddress, updateAddresses } from "./pages/addresses.ts";
 import { countPages, pagesAt, urlsInScope } from "./pages/contents.ts";
-import { findListing, findReading, keepListing, keepReading } from "./pages/readings.ts";
+import { findPageList, findRun, keepPageList, keepRun } from "./pages/runs.ts";
 import { searchPages } from "./pages/search.ts";
 import { dropLeastRecent, dropSite, markUsed, openSite } from "./pages/sites.ts";
 import { TABLES } from "./pages/tables.ts";
@@ -34,7 +34,7 @@ function forgetIn(db: Database, site: SiteRow, url: string): number {
     return count;
   }
   const stored = addressesOlderThan(db, { site: site.id, moment: Number.MAX_SAFE_INTEGER });
-  const urls = stored.map((address) => address.url).filter((address) => isUnder(address, url));
+  const urls = stored.filter((address) => isUnder(address, url));
   if (urls.length === 0) return 0;
   const count = dropAddresses(db, { site: site.id, urls });
   db.query("DELETE FROM listings WHERE site = ?").run(site.id);
@@ -57,11 +57,11 @@ export const PAGE_READS = {
   addressesOlderThan,
   countPages,
   findAddress,
-  findListing,
-  findReading,
+  findPageList,
+  findRun,
   pagesAt,
   searchPages,
   urlsInScope,
 };
 
-export const PAGE_WRITES = { dropAddresses, keepListing, keepReading, markUsed, openSite, updateAddresses };
+export const PAGE_WRITES = { dropAddresses, keepPageList, keepRun, markUsed, openSite, updateAddresses };

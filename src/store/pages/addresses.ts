@@ -66,15 +66,12 @@ export function updateAddresses(db: Database, { site, updates }: { site: number;
   revise(db, site);
 }
 
-export function addressesOlderThan(
-  db: Database,
-  { site, moment }: { site: number; moment: number },
-): { url: string; checkedAt: number }[] {
-  const select = "SELECT url, checked_at AS checkedAt FROM addresses WHERE site = ? AND checked_at < ?";
-  return db.query<{ url: string; checkedAt: number }, [number, number]>(select).all(site, moment);
+export function addressesOlderThan(db: Database, { site, moment }: { site: number; moment: number }): string[] {
+  const select = "SELECT url FROM addresses WHERE site = ? AND checked_at < ?";
+  return db.query(select).values(site, moment).flat() as string[];
 }
 
-/** The site's readings go too, since they may rest on these pages. Says how many indexed pages there were. */
+/** The reports of the site's runs go too, since they may rest on these pages. Says how many indexed pages there were. */
 export function dropAddresses(db: Database, { site, urls }: { site: number; urls: string[] }): number {
   const rows = urls.flatMap((url) => rowOf(db, site, url) ?? []);
   for (const { id } of rows) {

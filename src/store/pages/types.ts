@@ -71,7 +71,7 @@ export interface ListedBatch {
 }
 
 /** The URLs that a site's sitemaps list. */
-export interface Listing {
+export interface PageList {
   /** Set once it has only the URLs under it. */
   directory?: string;
   /** The URL given is itself a sitemap or a feed, and stands for what it lists. */
@@ -82,7 +82,7 @@ export interface Listing {
   batches: ListedBatch[];
 }
 
-export interface ReadingReport {
+export interface RunReport {
   directory: string;
   /** When the oldest of what it rests on was confirmed with the site. */
   confirmedAt: number;

@@ -5,46 +5,46 @@ import { directoryOf, Scope } from "../../urls/scope.ts";
 import { packed, unpacked } from "../compression.ts";
 import { bytesOf, hashOfUrl, numbersOf } from "./blobs.ts";
 import { beginWriting, findSite, type SiteKey } from "./sites.ts";
-import type { Listing, ReadingReport } from "./types.ts";
+import type { PageList, RunReport } from "./types.ts";
 
-export interface ReadingKey {
+export interface RunKey {
   start: string;
   /** What chose among the pages, as text; "" if nothing did. */
   choice: string;
 }
 
-interface ReadingRow extends ReadingKey {
+interface RunRow extends RunKey {
   report: string;
   id: number;
 }
 
 type At<Key> = Key & { site: number };
 
-export function findListing(
+export function findPageList(
   db: Database,
   { site, start, since }: At<{ start: string; since: number }>,
-): Listing | undefined {
+): PageList | undefined {
   const select = "SELECT listing FROM listings WHERE site = ? AND start = ? AND listed_at >= ?";
   const row = db.query<{ listing: Uint8Array }, [number, string, number]>(select).get(site, start, since);
   return row ? unpacked(row.listing) : undefined;
 }
 
-export function keepListing(db: Database, { site, start, listing }: At<{ start: string; listing: Listing }>): void {
+export function keepPageList(db: Database, { site, start, pageList }: At<{ start: string; pageList: PageList }>): void {
   beginWriting(db, site);
-  db.query("REPLACE INTO listings VALUES (?, ?, ?, ?)").run(site, start, listing.listedAt, packed(listing));
+  db.query("REPLACE INTO listings VALUES (?, ?, ?, ?)").run(site, start, pageList.listedAt, packed(pageList));
 }
 
-/** The last report of this very reading, or else of a complete one that went through its start. */
-export function findReading(db: Database, key: SiteKey & ReadingKey): At<{ report?: ReadingReport }> | undefined {
+/** The last report of this very run, or else of a complete one that went through its start. */
+export function findRun(db: Database, key: SiteKey & RunKey): At<{ report?: RunReport }> | undefined {
   const site = findSite(db, key);
   if (site === undefined) return undefined;
   const select = "SELECT rowid AS id, start, choice, report FROM readings WHERE site = ? AND choice IN (?, '')";
-  const rows = db.query<ReadingRow, [number, string]>(select).all(site, key.choice);
+  const rows = db.query<RunRow, [number, string]>(select).all(site, key.choice);
   const own = rows.find(({ start, choice }) => start === key.start && choice === key.choice);
-  const ownReport: ReadingReport | undefined = own && JSON.parse(own.report);
+  const ownReport: RunReport | undefined = own && JSON.parse(own.report);
   if (ownReport && ownReport.standsUntil > Date.now()) return { site, report: ownReport };
   for (const row of rows) {
-    const report: ReadingReport = JSON.parse(row.report);
+    const report: RunReport = JSON.parse(row.report);
     if (!report.coverage.complete || report.standsUntil <= Date.now()) continue;
     if (row.start === key.start) return { site, report };
     const [[reached]] = db.query("SELECT reached FROM readings WHERE rowid = ?").values(row.id);
@@ -57,9 +57,9 @@ export function findReading(db: Database, key: SiteKey & ReadingKey): At<{ repor
 }
 
 /** `reached` are the addresses that answered with a page. */
-export function keepReading(
+export function keepRun(
   db: Database,
-  { site, start, choice, report, reached }: At<ReadingKey & { report: ReadingReport; reached: string[] }>,
+  { site, start, choice, report, reached }: At<RunKey & { report: RunReport; reached: string[] }>,
 ): void {
   beginWriting(db, site);
   const hashes = bytesOf(Int32Array.from(reached, hashOfUrl));

@@ -8,11 +8,11 @@ import { PATIENCE_MS } from "../base/limits.ts";
 import { sleep } from "../base/waiting.ts";
 import { Crawl } from "../sources/links/crawl.ts";
 import type { Loaded, Outcome, PageLoader } from "../sources/links/types.ts";
-import type { ReadingReport } from "../store/pages/types.ts";
+import type { RunReport } from "../store/pages/types.ts";
 import { parentOf } from "../urls/scope.ts";
 import type { IndexingServices } from "./needs.ts";
-import type { ReadPage } from "./page-answer.ts";
-import { type Plan, planReading, priorityIn } from "./plan.ts";
+import type { IndexedPage } from "./page-answer.ts";
+import { planRun, priorityIn, type RunPlan } from "./plan.ts";
 import { choiceOf, FRESH_MS, type SiteRequest } from "./request.ts";
 import { StoreLoader } from "./store-loader.ts";
 import { dropUrls, isSiteDown, unmetUrls } from "./unmet.ts";
@@ -24,13 +24,13 @@ const CONVERTING_AT_ONCE = 6;
 const RETRY_MS = 10 * 60_000;
 const NO_SITEMAPS: Coverage = { complete: true, sitemaps_read: 0, sitemaps_failed: 0, sitemaps_pending: 0 };
 
-function withoutLinks(loaded: Loaded<ReadPage>): Loaded<ReadPage> {
+function withoutLinks(loaded: Loaded<IndexedPage>): Loaded<IndexedPage> {
   if ("page" in loaded) return { page: { ...loaded.page, links: [] } };
   const { follow } = loaded;
   return { ...loaded, follow: follow && ((call) => follow(call).then(withoutLinks)) };
 }
 
-export class Reading {
+export class IndexingRun {
   readonly site: number;
   readonly request: SiteRequest;
   /** The calls that wait for it. */
@@ -51,21 +51,21 @@ export class Reading {
   readonly #failed: string[] = [];
   #latest: SiteRequest;
   #shells = 0;
-  #plan: Plan | undefined;
-  #crawl: Crawl<ReadPage> | undefined;
+  #plan: RunPlan | undefined;
+  #crawl: Crawl<IndexedPage> | undefined;
   #directory: string;
 
-  /** `isRetry`: the reading before this one had failures. */
+  /** `isRetry`: the run before this one had failures. */
   constructor(services: IndexingServices, site: number, request: SiteRequest, isRetry: boolean) {
     const { target, refresh = false } = request;
     this.site = site;
     this.request = this.#latest = request;
     this.#services = services;
     this.#since = this.#call.startedAt - (refresh ? 0 : FRESH_MS);
-    this.#directory = /\/$/.test(target.url) ? target.url : parentOf(target.url);
+    this.#directory = target.url.endsWith("/") ? target.url : parentOf(target.url);
     this.#loader = new StoreLoader(services, { site, target, refresh, since: this.#since });
     this.#updates = new UpdateQueue(services.store, site, this.#call.signal);
-    this.ended = this.#run(isRetry)
+    this.ended = this.#index(isRetry)
       .catch((error: unknown) => {
         this.error = ScoutError.from(error);
       })
@@ -84,7 +84,7 @@ export class Reading {
   favour(request: SiteRequest): void {
     if (request.question === this.#latest.question) return;
     this.#latest = request;
-    const priority = this.#plan && !this.#plan.excess && priorityIn(this.#plan.listing, request);
+    const priority = this.#plan && !this.#plan.excess && priorityIn(this.#plan.pageList, request);
     if (priority) this.#crawl?.reprioritize(priority);
   }
 
@@ -97,17 +97,17 @@ export class Reading {
     this.#call.cancel();
   }
 
-  report(): ReadingReport {
+  report(): RunReport {
     return this.#report(this.hasEnded);
   }
 
-  #report(hasEnded: boolean): ReadingReport {
-    const { listing, excess } = this.#plan ?? {};
+  #report(hasEnded: boolean): RunReport {
+    const { pageList, excess } = this.#plan ?? {};
     const counts = this.#crawl?.counts() ?? { read: 0, failed: 0, pending: 0, left: 0 };
     const { unwritten } = this.#updates;
     const undone = hasEnded && !this.error ? 0 : Math.max(1, counts.pending + unwritten);
     const left = counts.left + (excess?.left ?? 0) + (hasEnded ? undone : 0);
-    const sitemaps = listing?.coverage ?? NO_SITEMAPS;
+    const sitemaps = pageList?.coverage ?? NO_SITEMAPS;
     const coverage: Coverage = {
       ...sitemaps,
       complete: sitemaps.complete && counts.read > this.#shells && undone + counts.failed + left === 0,
@@ -118,12 +118,12 @@ export class Reading {
     };
     const shells = this.#shells > 0 && counts.read > 1;
     const warnings = [
-      ...(listing?.warnings ?? []),
+      ...(pageList?.warnings ?? []),
       ...(excess?.warning ? [excess.warning] : []),
       ...(this.#crawl?.warnings() ?? []),
       ...(shells ? [`The text of ${counted(this.#shells, "page")} needs JavaScript, and was not read.`] : []),
     ];
-    const confirmedAt = Math.min(this.#call.retrievedAt, listing?.listedAt ?? Date.now());
+    const confirmedAt = Math.min(this.#call.retrievedAt, pageList?.listedAt ?? Date.now());
     const { maxPages } = this.request;
     const report = { directory: this.#directory, confirmedAt, maxPages, coverage, warnings, failed: this.#failed };
     return { ...report, standsUntil: confirmedAt + FRESH_MS };
@@ -133,12 +133,12 @@ export class Reading {
     for (const call of this.waiting) call.report(progress);
   }
 
-  async #run(isRetry: boolean): Promise<void> {
+  async #index(isRetry: boolean): Promise<void> {
     const [services, call, { site, request }] = [this.#services, this.#call, this];
     const key = { site, start: request.target.url, choice: choiceOf(request) };
-    const plan = await planReading({ services, call, request, site, since: this.#since, arrive: () => this.#arrive() });
-    const { crawl: crawlPlan, listing, excess } = plan;
-    const priority = this.#latest === request || excess ? crawlPlan.priority : priorityIn(listing, this.#latest);
+    const plan = await planRun({ services, call, request, site, since: this.#since, arrive: () => this.#arrive() });
+    const { crawl: crawlPlan, pageList, excess } = plan;
+    const priority = this.#latest === request || excess ? crawlPlan.priority : priorityIn(pageList, this.#latest);
     const atOnce = services.concurrency + CONVERTING_AT_ONCE;
     const crawl = new Crawl({ ...crawlPlan, priority, atOnce, loader: this.#loaderFor(plan) });
     [this.#plan, this.#crawl] = [plan, crawl];
@@ -146,18 +146,18 @@ export class Reading {
     await this.#readThrough(crawl);
     await this.#settleUnmet(crawl, plan);
     const report = this.#report(true);
-    // What cannot stand in for another reading is kept all the same, as it may have outdated the one before.
+    // What cannot stand in for another run is kept all the same, as it may have outdated the one before.
     if (excess || report.coverage.pages_read === 0 || (hasFailures(report) && !isRetry)) report.standsUntil = 0;
     else if (hasFailures(report)) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
-    await services.store.write("keepReading", { ...key, report, reached: [...this.#reached] }, call.signal);
+    await services.store.write("keepRun", { ...key, report, reached: [...this.#reached] }, call.signal);
   }
 
   /** Stored pages that a failure may have hidden are asked for directly. Of the rest, only those that failed stay. */
-  async #settleUnmet(crawl: Crawl<ReadPage>, { listing, excess }: Plan): Promise<void> {
+  async #settleUnmet(crawl: Crawl<IndexedPage>, { pageList, excess }: RunPlan): Promise<void> {
     const [{ store }, call, { site }] = [this.#services, this.#call, this];
     const scope = { site, directory: this.#directory, rules: this.request.rules ?? {} };
     const { failed, left } = crawl.counts();
-    if ((failed > 0 || !listing.coverage.complete) && left === 0 && !excess && !isSiteDown(crawl)) {
+    if ((failed > 0 || !pageList.coverage.complete) && left === 0 && !excess && !isSiteDown(crawl)) {
       crawl.add(await unmetUrls(store, call, scope, this.#since));
       await this.#readThrough(crawl);
     }
@@ -173,14 +173,14 @@ export class Reading {
   }
 
   /** What sitemaps list has passed robots.txt already, so pages that are stored need no request for it. */
-  #loaderFor({ followsLinks }: Plan): PageLoader<ReadPage> {
+  #loaderFor({ followsLinks }: RunPlan): PageLoader<IndexedPage> {
     return followsLinks ? this.#loader : { load: (url, call) => this.#loader.loadListed(url, call).then(withoutLinks) };
   }
 
-  async #arrive(): Promise<{ url: string; page?: ReadPage }> {
+  async #arrive(): Promise<{ url: string; page?: IndexedPage }> {
     const start = this.request.target.url;
-    const loader: PageLoader<ReadPage> = { load: (url, call) => this.#loader.load(url, call) };
-    let arrival: { url: string; page?: ReadPage } = { url: start };
+    const loader: PageLoader<IndexedPage> = { load: (url, call) => this.#loader.load(url, call) };
+    let arrival: { url: string; page?: IndexedPage } = { url: start };
     for await (const outcome of new Crawl({ start, loader, maxPages: 1, atOnce: 1 }).outcomes(this.#call)) {
       await this.#store(outcome);
       arrival = { url: outcome.url, page: outcome.kind === "page" ? outcome.page : undefined };
@@ -190,8 +190,8 @@ export class Reading {
     return arrival;
   }
 
-  /** A server's requests wait no longer than its deadline, but a reading has time. */
-  async #readThrough(crawl: Crawl<ReadPage>): Promise<void> {
+  /** A server's requests wait no longer than its deadline, but a run has time. */
+  async #readThrough(crawl: Crawl<IndexedPage>): Promise<void> {
     try {
       for await (const outcome of crawl.outcomes(this.#call)) await this.#take(outcome, crawl);
     } catch (error) {
@@ -207,7 +207,7 @@ export class Reading {
     }
   }
 
-  async #take(outcome: Outcome<ReadPage>, crawl: Crawl<ReadPage>): Promise<void> {
+  async #take(outcome: Outcome<IndexedPage>, crawl: Crawl<IndexedPage>): Promise<void> {
     if (outcome.kind === "page") {
       this.#reached.add(outcome.url);
       if (outcome.page.needsScripts) this.#shells++;
@@ -221,12 +221,12 @@ export class Reading {
     await this.#store(outcome);
   }
 
-  async #store(outcome: Outcome<ReadPage>): Promise<void> {
+  async #store(outcome: Outcome<IndexedPage>): Promise<void> {
     const update = updateFor(outcome, this.#loader.servedFromStore(outcome.url));
     if (update) await this.#updates.add(update);
   }
 }
 
-export function hasFailures({ coverage }: ReadingReport): boolean {
+export function hasFailures({ coverage }: RunReport): boolean {
   return coverage.sitemaps_failed + (coverage.pages_failed ?? 0) > 0;
 }

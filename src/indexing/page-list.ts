@@ -4,7 +4,7 @@ import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
 import { SearchIndex } from "../search/search-index.ts";
 import { SitemapUrls } from "../sources/sitemaps/urls.ts";
-import type { ListedBatch, Listing } from "../store/pages/types.ts";
+import type { ListedBatch, PageList } from "../store/pages/types.ts";
 import { UrlFilter } from "../urls/filter.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
 import { Scope } from "../urls/scope.ts";
@@ -23,11 +23,11 @@ function batchOf(
 }
 
 /** Its warnings are those that the call has had. */
-export async function readListing(
+export async function readPageList(
   services: IndexingServices,
   call: Call,
   { target, refresh }: SiteRequest,
-): Promise<Listing> {
+): Promise<PageList> {
   const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true });
   const rules = { respect_robots: !services.ignoreRobots, robots_agent: services.userAgent };
   const filter = new UrlFilter(source, rules);
@@ -37,55 +37,42 @@ export async function readListing(
     batches.push(...batchOf(batch.urls, batch.column("title"), kept, batch.foundBy === "sitemap"));
   }
   const isOneFile = (await source.walker.roots(call)).list[0]?.from === "input";
-  const listing = {
+  const pageList = {
     listedAt: Date.now(),
     coverage: source.coverage(),
     warnings: [...call.warnings],
     batches,
     isOneFile,
   };
-  return isOneFile ? narrowedTo(`${originOf(target.url)}/`, listing, call) : listing;
+  return isOneFile ? narrowedTo(`${originOf(target.url)}/`, pageList, call) : pageList;
 }
 
-export function countOf({ batches }: Listing): number {
+export function countOf({ batches }: PageList): number {
   return batches.reduce((sum, { count }) => sum + count, 0);
 }
 
-export function urlsOf(batches: ListedBatch[]): string[] {
-  return batches.flatMap(({ urls }) => urls.split("\n"));
+export function urlsOf(batches: ListedBatch[]): IteratorObject<string> {
+  return batches.values().flatMap(({ urls }) => urls.split("\n"));
 }
 
 /** The first URL that lies below the directory, if any does. */
 export function firstBelow(directory: string, batches: ListedBatch[]): string[] {
   const scope = new Scope(directory);
-  const urls = batches.values().flatMap((batch) => batch.urls.split("\n"));
-  return urls
+  return urlsOf(batches)
     .filter((url) => scope.hasBelow(url))
     .take(1)
     .toArray();
 }
 
-/** The listing with only so many of its first URLs. */
-export function openingOf(listing: Listing, count: number): Listing {
-  const urls = listing.batches
-    .values()
-    .flatMap((batch) => batch.urls.split("\n", count))
-    .take(count)
-    .toArray();
-  return {
-    ...listing,
-    batches: batchOf(
-      urls,
-      urls.map(() => ""),
-      [...urls.keys()],
-      true,
-    ),
-  };
+/** The list with only so many of its first URLs. */
+export function openingOf(pageList: PageList, count: number): PageList {
+  const urls = urlsOf(pageList.batches).take(count).toArray();
+  return { ...pageList, batches: [{ urls: urls.join("\n"), titles: "", count: urls.length, isSitemap: true }] };
 }
 
-export async function filtered(listing: Listing, isKept: UrlMatcher, call: Call): Promise<Listing> {
+export async function filtered(pageList: PageList, isKept: UrlMatcher, call: Call): Promise<PageList> {
   const batches: ListedBatch[] = [];
-  for (const batch of listing.batches) {
+  for (const batch of pageList.batches) {
     const urls = batch.urls.split("\n");
     const kept = [...urls.keys()].filter((row) => isKept(urls[row]));
     batches.push(
@@ -93,15 +80,15 @@ export async function filtered(listing: Listing, isKept: UrlMatcher, call: Call)
     );
     await call.giveWay();
   }
-  return { ...listing, batches };
+  return { ...pageList, batches };
 }
 
-export async function narrowedTo(directory: string, listing: Listing, call: Call): Promise<Listing> {
+export async function narrowedTo(directory: string, pageList: PageList, call: Call): Promise<PageList> {
   const scope = new Scope(directory);
-  return { ...(await filtered(listing, (url) => scope.has(url), call)), directory };
+  return { ...(await filtered(pageList, (url) => scope.has(url), call)), directory };
 }
 
-export async function searchIndexOf({ batches }: Listing, call: Call): Promise<SearchIndex> {
+export async function searchIndexOf({ batches }: PageList, call: Call): Promise<SearchIndex> {
   const index = new SearchIndex();
   for (const { urls, titles, count } of batches) {
     index.add({ urls: urls.split("\n"), titles: titles.split("\n"), dates: new Array(count).fill("") });
