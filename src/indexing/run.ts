@@ -88,9 +88,13 @@ export class IndexingRun {
     if (priority) this.#crawl?.reprioritize(priority);
   }
 
-  /** Puts what has been read into the store. */
-  flush(): Promise<void> {
-    return this.#updates.flush();
+  /** Puts what has been read into the store, even the pages that the crawl holds back behind a slow one. */
+  async flush(): Promise<void> {
+    const early = (this.#crawl?.earlyPages() ?? []).filter(({ page }) => page.document);
+    const added = early.map(({ url, page: { answer, document } }) =>
+      this.#updates.add({ url, entry: url, checkedAt: Date.now(), answer, document }),
+    );
+    await Promise.all([...added, this.#updates.flush()]);
   }
 
   cancel(): void {
@@ -111,7 +115,7 @@ export class IndexingRun {
     const coverage: Coverage = {
       ...sitemaps,
       complete: sitemaps.complete && counts.read > this.#shells && undone + counts.failed + left === 0,
-      pages_read: counts.read - unwritten,
+      pages_read: Math.max(0, counts.read - unwritten),
       pages_failed: counts.failed,
       pages_pending: hasEnded ? 0 : undone,
       pages_left: left,
@@ -185,7 +189,7 @@ export class IndexingRun {
       await this.#store(outcome);
       arrival = { url: outcome.url, page: outcome.kind === "page" ? outcome.page : undefined };
     }
-    await this.flush();
+    await this.#updates.flush();
     this.#loader.lookAgain();
     return arrival;
   }
@@ -203,7 +207,7 @@ export class IndexingRun {
       await sleep(pauseMs, this.#call.signal);
       await this.#readThrough(crawl);
     } finally {
-      await this.flush();
+      await this.#updates.flush();
     }
   }
 

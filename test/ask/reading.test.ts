@@ -1,7 +1,7 @@
 import { afterEach, expect, setSystemTime, test } from "bun:test";
 import { closedOrigin, until } from "../support/network.ts";
 import { openScout } from "../support/scout.ts";
-import { type Handler, htmlPage, redirectTo, series, urlset } from "../support/site.ts";
+import { type Handler, htmlPage, type Route, redirectTo, series, urlset } from "../support/site.ts";
 import { FACT, firing, home, open, page, pottery, QUESTION, tagged } from "./site.ts";
 
 const HOUR = 3_600_000;
@@ -13,7 +13,7 @@ function gated(count: number) {
   const gate = Promise.withResolvers<void>();
   const paths = series("/notes/", count);
   const notes = Object.fromEntries(paths.map((path) => [path, { ...page(path), after: () => gate.promise }]));
-  const routes = {
+  const routes: Record<string, Route> = {
     "/": home([]),
     "/sitemap.xml": urlset([...paths, "/kiln-cooling"]),
     ...notes,
@@ -48,6 +48,17 @@ test("only the directory is read, and nothing that the rules exclude or robots.t
     "/docs/firing#cooling",
   ]);
   expect(["/docs/old", "/docs/secret", "/shop"].map(web.site.hits)).toEqual([0, 0, 0]);
+});
+
+test("a page that hangs does not keep those after it out of an early answer", async () => {
+  const notes = gated(1);
+  const routes = { ...pottery(1), "/notes/0": notes.routes["/notes/0"] };
+  using web = await open(routes, { deadlineMs: 6000 });
+  const { data, meta } = await web.ask("37 hours");
+  expect([data.results[0].text.includes(FACT), meta.coverage.complete]).toEqual([true, false]);
+  notes.open();
+  await until(async () => (await web.ask()).meta.coverage.complete);
+  expect([(await web.ask()).data.pages_indexed, await web.paths()]).toEqual([3, ["/firing#cooling"]]);
 });
 
 test("a slow site is answered from its likeliest pages, and reading goes on", async () => {

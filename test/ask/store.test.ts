@@ -87,7 +87,8 @@ test("a site that does not fit is answered from the part that does, and says why
 
 test("a disk that takes no more loses nothing that was stored, and reading goes on from there", async () => {
   using folder = temporaryFolder();
-  using site = await serveSite(pottery(800));
+  // The pause ends a first batch that is small enough for the disk.
+  using site = await serveSite({ ...pottery(800), "/notes/9": { ...page("Slow"), after: () => Bun.sleep(600) } });
   const args = ["ask", site.origin, QUESTION, "--store", folder.path];
   const limited = Bun.spawn(["/bin/sh", "-c", `trap '' XFSZ; ulimit -f 2000; exec "$@"`, "sh", BINARY, ...args], {
     env: {},

@@ -92,6 +92,15 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     return this.#leads.boundary.judge(link);
   }
 
+  /** New pages that have arrived, and wait for a slower one before them. Their outcomes are still to come. */
+  earlyPages(): { url: string; page: Page }[] {
+    const boundary = this.#leads?.boundary;
+    return this.#ahead.waiting().flatMap(({ job, result }) => {
+      if (!boundary || "probe" in job || !result || !("page" in result)) return [];
+      return this.#entries.wouldEnter(job.url, result.page, boundary) ? { url: job.url, page: result.page } : [];
+    });
+  }
+
   add(listed: Iterable<string>): void {
     if (this.#leads) this.#leads.addListed(listed);
     else for (const url of listed) this.#listed.push(url);

@@ -22,6 +22,11 @@ export class Entries {
     return this.#given.bytes;
   }
 
+  /** Whether the page would be entered under its own address, if its turn were now. */
+  wouldEnter(url: string, page: CrawledPage, boundary: Boundary): boolean {
+    return !page.isAsset && folded(url, page.canonical, boundary) === url && this.#given.idOf(...hashOf(url)) < 0;
+  }
+
   enter(url: string, page: CrawledPage, boundary: Boundary): string | undefined {
     if (page.isAsset) return undefined;
     const entry = folded(url, page.canonical, boundary);

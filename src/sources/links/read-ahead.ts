@@ -46,6 +46,13 @@ export class ReadAhead<Job, Result> {
     return this.#slots.some(({ job }) => test(job));
   }
 
+  /** The jobs that have their results, and wait for an older one. */
+  waiting(): { job: Job; result: Result }[] {
+    return this.#slots.flatMap(({ job, result }) =>
+      result === undefined || result instanceof ScoutError ? [] : { job, result },
+    );
+  }
+
   add(job: Job): void {
     this.#slots.push({ job, run: undefined, result: undefined, bytes: 0, refusals: 0 });
   }
