@@ -1,7 +1,7 @@
 // Fits the trees of src/page/convert/extract/model/forest.ts by gradient boosting, on the logistic loss.
 
 import type { Columns } from "../../src/page/convert/extract/model/columns.ts";
-import { chanceOf, LEAF_UNIT, type Tree } from "../../src/page/convert/extract/model/forest.ts";
+import { chanceOf, DEPTH, LEAF_UNIT, type Tree } from "../../src/page/convert/extract/model/forest.ts";
 
 export interface Examples {
   columns: Columns;
@@ -14,7 +14,6 @@ export interface Examples {
 
 export interface Schedule {
   trees: number;
-  depth: number;
   rate: number;
   /** Draws each leaf towards zero, as this much weight without an opinion would. */
   caution: number;
@@ -82,15 +81,10 @@ function gainsOf(sums: Float64Array, caution: number): Float64Array {
   return gains;
 }
 
-function growTree(
-  features: Binned[],
-  slopes: Float32Array,
-  leafOf: Uint8Array,
-  { depth, rate, caution }: Schedule,
-): Tree {
+function growTree(features: Binned[], slopes: Float32Array, leafOf: Uint8Array, { rate, caution }: Schedule): Tree {
   const tree: Tree = { features: [], thresholds: [], leaves: [] };
   leafOf.fill(0);
-  for (let level = 0; level < depth; level++) {
+  for (let level = 0; level < DEPTH; level++) {
     let best = { gain: -1, feature: features[0], bin: 0 };
     for (const feature of features) {
       const gains = gainsOf(histogram(feature, leafOf, slopes, 1 << level), caution);
@@ -102,7 +96,7 @@ function growTree(
     tree.thresholds.push(feature.thresholds[bin]);
     for (let row = 0; row < leafOf.length; row++) leafOf[row] = (leafOf[row] << 1) | Number(feature.bins[row] > bin);
   }
-  const [slope, curve] = [new Float64Array(1 << depth), new Float64Array(1 << depth)];
+  const [slope, curve] = [new Float64Array(1 << DEPTH), new Float64Array(1 << DEPTH)];
   leafOf.forEach((leaf, row) => {
     slope[leaf] += slopes[row * 2];
     curve[leaf] += slopes[row * 2 + 1];

@@ -70,29 +70,60 @@ export function add<Key>(totals: Map<Key, number>, key: Key, amount: number): vo
   totals.set(key, (totals.get(key) ?? 0) + amount);
 }
 
+/** For each block, the sum that is shared by the blocks with its key. */
+function sumsBy<Key>(keys: Key[]): { total: number; weight: number }[] {
+  const sums = new Map<Key, { total: number; weight: number }>();
+  return keys.map((key) => {
+    let sum = sums.get(key);
+    if (!sum) {
+      sum = { total: 0, weight: 0 };
+      sums.set(key, sum);
+    }
+    return sum;
+  });
+}
+
 /** For each block, the total of `values` over the blocks that have its key. */
 export function totalsBy<Key>(keys: Key[], values: number[]): number[] {
-  const totals = new Map<Key, number>();
-  for (let row = 0; row < keys.length; row++) add(totals, keys[row], values[row]);
-  return keys.map((key) => totals.get(key) as number);
+  const sums = sumsBy(keys);
+  for (let row = 0; row < keys.length; row++) sums[row].total += values[row];
+  return sums.map(({ total }) => total);
 }
 
 /** For each block, the mean of `values` over the text of the blocks that have its key. */
 export function meansBy<Key>(keys: Key[], blocks: Block[], values: ArrayLike<number>): number[] {
-  const lengths = blocks.map(({ length }) => length);
-  const text = totalsBy(keys, lengths);
-  return totalsBy(
-    keys,
-    lengths.map((length, row) => length * values[row]),
-  ).map((sum, row) => share(sum, text[row]));
+  const sums = sumsBy(keys);
+  for (let row = 0; row < keys.length; row++) {
+    sums[row].total += blocks[row].length * values[row];
+    sums[row].weight += blocks[row].length;
+  }
+  return sums.map(({ total, weight }) => share(total, weight));
 }
 
 /** For each element, the total of `values` over the blocks in it. */
 export function totalsWithin(blocks: Block[], values: number[]): Map<Element, number> {
   const totals = new Map<Element, number>();
+  // An element's blocks follow one another, so it hands its total to its parent once, after the last of them.
+  const open: Element[] = [];
+  const closeWithin = (outer: Element | undefined): void => {
+    while (open.length && open.at(-1) !== outer) {
+      const inner = open.pop() as Element;
+      if (inner.parent) add(totals, inner.parent, totals.get(inner) as number);
+    }
+  };
+  const enter = (element: Element | undefined): void => {
+    if (!element || totals.has(element)) closeWithin(element);
+    else {
+      enter(element.parent);
+      open.push(element);
+      totals.set(element, 0);
+    }
+  };
   blocks.forEach(({ element }, row) => {
-    for (let outer: Element | undefined = element; outer && values[row]; outer = outer.parent)
-      add(totals, outer, values[row]);
+    if (!values[row]) return;
+    enter(element);
+    add(totals, element, values[row]);
   });
+  closeWithin(undefined);
   return totals;
 }

@@ -1,12 +1,13 @@
 // What class names say of an element. Both tables give bits, since a page asks thousands of times.
 
-function bitsFor<Name extends string>(table: Record<Name, string>): [Record<Name, number>, Map<string, number>] {
+import { WordTree } from "./word-tree.ts";
+
+function bitsFor<Name extends string>(table: Record<Name, string>): [Record<Name, number>, WordTree] {
   const entries = Object.entries<string>(table);
-  const byWord = new Map<string, number>();
-  entries.forEach(([, words], index) => {
-    for (const word of words.split(/\s+/)) byWord.set(word, (byWord.get(word) ?? 0) | (1 << index));
-  });
-  return [Object.fromEntries(entries.map(([name], index) => [name, 1 << index])) as Record<Name, number>, byWord];
+  const tree = new WordTree(
+    entries.flatMap(([, words], index) => words.split(/\s+/).map((word) => [word, 1 << index] as const)),
+  );
+  return [Object.fromEntries(entries.map(([name], index) => [name, 1 << index])) as Record<Name, number>, tree];
 }
 
 /** How an element is shown, by the whole class names that themes and highlighters have in common. */
@@ -16,14 +17,14 @@ const [Style, STYLES] = bitsFor({
     mwe-math-fallback-image-display mathjax_preview twoslash-popup-container ttc hideme`,
   sourceLink: "src srclink viewcode-link",
   foldedCode: "boring",
-  iconFont:
-    "material-icons material-icons-outlined material-icons-round material-symbols-outlined material-symbols-rounded",
+  iconFont: `material-icons material-icons-outlined material-icons-round material-icons-sharp material-symbols
+    material-symbols-outlined material-symbols-rounded material-symbols-sharp google-symbols`,
   forScreenReaders: `sr-only visually-hidden visuallyhidden u-visually-hidden screen-reader-text screen-reader-only
     show-for-sr element-invisible`,
   lineNumber: "lineno linenos line-number linenumber ln lnt gutter rouge-gutter hljs-ln-numbers",
   line: "line token-line code-line",
   languageLabel: "lang language-id language-name example-header",
-  hidden: "hidden d-none dropdown-menu dropdown-pane",
+  hidden: "hidden d-none dropdown-menu dropdown-pane dropdown-panel",
   callout: `admonition theme-admonition callout markdown-alert custom-block starlight-aside notecard note tip warning caution
     important danger`,
   calloutTitle: "admonition-title callout-title markdown-alert-title custom-block-title starlight-aside__title",
@@ -32,6 +33,7 @@ const [Style, STYLES] = bitsFor({
   tabPanel: "tab-pane tab tab-panel tabpanel tab-item",
   tabList: "nav-tabs",
   headerCell: "table-header",
+  maskedAddress: "__cf_email__",
 });
 
 /** What an element is for, by the words in its names. Two words in a row count as one too, as in "side-bar". */
@@ -74,18 +76,37 @@ export { Style, Topic };
 
 /** Utility, state and subject classes name no purpose. */
 const NO_PURPOSE = /[:[(]|^(?:has|with|no|tag|category|is)-/;
-const WORDS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 
-function topicsOfName(name: string): number {
-  if (NO_PURPOSE.test(name)) return 0;
+function isUpperAt(text: string, at: number): boolean {
+  return at < text.length && text.charCodeAt(at) >= 65 && text.charCodeAt(at) <= 90;
+}
+
+function isLowerAt(text: string, at: number): boolean {
+  return at < text.length && text.charCodeAt(at) >= 97 && text.charCodeAt(at) <= 122;
+}
+
+/** Where the word at `start` ends, in a name such as "site-nav", "siteNav" or "APINav". */
+function wordEnd(names: string, start: number): number {
+  let end = start;
+  while (isUpperAt(names, end)) end++;
+  if (end - start > 1) return isLowerAt(names, end) ? end - 1 : end;
+  while (isLowerAt(names, end)) end++;
+  return end;
+}
+
+function topicsOfName(names: string, start: number, end: number): number {
   let topics = 0;
-  let previous = "";
-  for (const written of name.match(WORDS) ?? []) {
-    const word = written.toLowerCase();
-    topics |= (TOPICS.get(word) ?? 0) | (previous ? (TOPICS.get(previous + word) ?? 0) : 0);
-    previous = word;
+  let previous = WordTree.NOWHERE;
+  for (let from = start; from < end; ) {
+    const to = wordEnd(names, from);
+    if (to > from) {
+      const word = TOPICS.follow(WordTree.ROOT, names, from, to);
+      topics |= TOPICS.bitsAt(word) | TOPICS.bitsAt(TOPICS.follow(previous, names, from, to));
+      previous = word;
+    }
+    from = Math.max(to, from + 1);
   }
-  return topics;
+  return topics && !NO_PURPOSE.test(names.slice(start, end)) ? topics : 0;
 }
 
 export interface Meaning {
@@ -93,26 +114,13 @@ export interface Meaning {
   topics: number;
 }
 
-/** A site's pages repeat the same few names thousands of times. */
-const KNOWN = new Map<string, Meaning>();
-const MAX_KNOWN = 10_000;
-const MAX_KNOWN_LENGTH = 500;
-
 /** `names` is the value of a `class` or an `id`. */
 export function meaningOf(names: string): Meaning {
-  let meaning = KNOWN.get(names);
-  if (meaning) return meaning;
-  meaning = { styles: 0, topics: 0 };
-  if (!/\s/.test(names)) meaning = { styles: STYLES.get(names.toLowerCase()) ?? 0, topics: topicsOfName(names) };
-  else {
-    for (const name of names.split(/\s+/)) {
-      const { styles, topics } = meaningOf(name);
-      meaning.styles |= styles;
-      meaning.topics |= topics;
-    }
+  const meaning = { styles: 0, topics: 0 };
+  for (let start = 0, end = 0; start < names.length; start = ++end) {
+    while (end < names.length && names.charCodeAt(end) > 32) end++;
+    meaning.styles |= STYLES.bitsAt(STYLES.follow(WordTree.ROOT, names, start, end));
+    meaning.topics |= topicsOfName(names, start, end);
   }
-  if (KNOWN.size >= MAX_KNOWN) KNOWN.clear();
-  // The key is a copy, since a slice would keep its whole page in memory.
-  if (names.length <= MAX_KNOWN_LENGTH) KNOWN.set(Buffer.from(names).toString(), meaning);
   return meaning;
 }

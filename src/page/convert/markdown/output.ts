@@ -1,12 +1,9 @@
 import type { ContentLink } from "../types.ts";
-import { linkTarget } from "./syntax.ts";
+import { linkTarget, PIECES_PER_CHUNK } from "./syntax.ts";
 
 /** What stands between two pieces of text. Of several gaps in a row, the widest wins. */
 export const Gap = { none: 0, space: 1, line: 2, paragraph: 3 } as const;
 export type Gap = (typeof Gap)[keyof typeof Gap];
-
-/** Millions of short strings take several times the memory of their text. */
-const PIECES_PER_CHUNK = 4096;
 
 /** A place in the text that is known once something is written there: the start of that line. */
 export interface Place {

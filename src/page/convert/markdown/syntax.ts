@@ -2,10 +2,22 @@
 const INLINE_MARKUP = /`|\*(?! )|(?<! )\*|\\(?=[!-/:-@[-`{-~])|<(?=[a-zA-Z/!])|\](?=\()|(?<![\p{L}\p{N}_])_+(?=\S)/gu;
 const MAY_BE_MARKUP = /[`*\\<\]_]/;
 const BLOCK_MARKUP = /^(?:#{1,6} |[-+*] |>|~~~|---|===)/;
+/** A longer run of underscores is a line to write on. */
+const MAX_ESCAPED_RUN = 8;
+/** Millions of short strings take several times the memory of their text. */
+export const PIECES_PER_CHUNK = 4096;
 
 export function escapeText(text: string): string {
   if (!MAY_BE_MARKUP.test(text)) return text;
-  return text.replace(INLINE_MARKUP, (markup) => (markup.length > 8 ? markup : markup.replace(/./g, "\\$&")));
+  // `replace` would hold all its matches at once, which may be millions.
+  let [escaped, pieces, end] = ["", [] as string[], 0];
+  for (const { 0: markup, index } of text.matchAll(INLINE_MARKUP)) {
+    if (markup.length > MAX_ESCAPED_RUN) continue;
+    pieces.push(text.slice(end, index), `\\${markup[0]}`.repeat(markup.length));
+    end = index + markup.length;
+    if (pieces.length >= PIECES_PER_CHUNK) [escaped, pieces] = [escaped + pieces.join(""), []];
+  }
+  return escaped + pieces.join("") + text.slice(end);
 }
 
 export function escapeLineStart(text: string): string {

@@ -16,11 +16,14 @@ function lookOf({ name, classes }: Element): string {
 function twinCounter(): (element: Element) => number {
   const counts = new Map<Element, number>();
   return (element) => {
-    if (!counts.has(element)) {
-      const siblings = element.parent?.elements.filter(({ text }) => text) ?? [element];
-      for (const twins of Map.groupBy(siblings, lookOf).values())
-        for (const twin of twins) counts.set(twin, twins.length);
-    }
+    const { parent } = element;
+    // Most elements only wrap, or are wrapped.
+    if (!parent || parent.text === element.text) return 1;
+    const known = counts.get(element);
+    if (known) return known;
+    const siblings = parent.elements.filter(({ text }) => text);
+    for (const twins of Map.groupBy(siblings, lookOf).values())
+      for (const twin of twins) counts.set(twin, twins.length);
     return counts.get(element) ?? 0;
   };
 }

@@ -10,6 +10,7 @@ export interface Tree {
   leaves: number[];
 }
 
+export const DEPTH = 5;
 export const LEAF_UNIT = 1000;
 
 export function chanceOf(logOdds: number): number {
@@ -18,14 +19,19 @@ export function chanceOf(logOdds: number): number {
 
 /** Adds the forest's opinion of each row to its log odds of being content. */
 export function addOpinions(forest: Tree[], columns: Columns, odds: Float32Array): Float32Array {
-  const leafOf = new Uint8Array(odds.length);
   for (const { features, thresholds, leaves } of forest) {
-    leafOf.fill(0);
-    for (let level = 0; level < features.length; level++) {
-      const [column, threshold] = [columns[features[level]], thresholds[level]];
-      for (let row = 0; row < odds.length; row++) leafOf[row] = (leafOf[row] << 1) | Number(column[row] > threshold);
+    // The levels are written out, since a loop over them is slower.
+    const [a, b, c, d, e] = features.map((name) => columns[name]);
+    const [overA, overB, overC, overD, overE] = thresholds;
+    for (let row = 0; row < odds.length; row++) {
+      const leaf =
+        (+(a[row] > overA) << 4) |
+        (+(b[row] > overB) << 3) |
+        (+(c[row] > overC) << 2) |
+        (+(d[row] > overD) << 1) |
+        +(e[row] > overE);
+      odds[row] += leaves[leaf] / LEAF_UNIT;
     }
-    for (let row = 0; row < odds.length; row++) odds[row] += leaves[leafOf[row]] / LEAF_UNIT;
   }
   return odds;
 }
