@@ -58,6 +58,12 @@ test("a warning says how to get many comments that were left out", async () => {
   expect([whole.content.match(/Comment:/g)?.length, whole.warnings]).toEqual([12, []]);
 });
 
+test("a story keeps the labels of its diagram", async () => {
+  const diagram = "<figure><svg><text>Seed tray</text><text>Cold frame</text><text>Bed</text></svg></figure>";
+  const { content } = await convert(site(`<div class="text">${prose(4)}${diagram}${prose(4)}</div>`, DATED));
+  expect(content).toContain("Seed tray Cold frame Bed");
+});
+
 test("a thread keeps its short replies", async () => {
   const post = (text: string) =>
     `<div class="post"><div class="user"><a href="/u">sam</a></div><div class="message">${text}</div></div>`;

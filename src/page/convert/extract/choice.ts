@@ -1,21 +1,25 @@
 // Turns the chances of blocks into a choice. Losing content is worse than keeping clutter, so rules overrule the model.
 
-import type { Element } from "../../markup/element.ts";
+import type { Element, Node } from "../../markup/element.ts";
 import { nameSet } from "../../markup/tag.ts";
 import { type Block, isParagraph } from "./blocks.ts";
-import { isStory } from "./kinds.ts";
+import { isStory, isThread } from "./kinds.ts";
 import { type Layout, meansBy } from "./layout.ts";
 import { summing } from "./model/columns.ts";
 import { hasPrice } from "./model/wording.ts";
 
-/** How far past the break-even chance a block must be, by where it stands. A story's clutter is seldom marked. */
-const STRICTNESS = { story: 1.35, region: 0.65, outside: 1.4 };
+/** How far past the break-even chance a block must be: in the region, by the kind of page, and outside it. */
+const STRICTNESS = { story: 1.5, clear: 1.1, doubtful: 0.65, outside: 1.4 };
+/** From this break-even chance, of at most a half, the model is sure of a page. */
+const CLEAR_BREAK_EVEN = 0.44;
 /** Blocks of one template as a rule share their fate. */
 const PATTERN_WEIGHT = 0.3;
 /** Below this chance, no rule saves a block. */
 const HOPELESS = 0.1;
 const AMID_SHARE = 0.02;
 const SENTENCE_LENGTH = 40;
+/** A drawing with no more text than this is a logo or a counter. */
+const MAX_BADGE_LENGTH = 12;
 const COMPOUNDS = nameSet("ul ol li dl dd blockquote table tbody thead tr td");
 
 /** Only blocks whose chance is over half of the F1 score that the page can be expected to reach add to that score. */
@@ -28,6 +32,12 @@ function breakEven(blocks: Block[], chances: number[]): number {
     best = Math.max(best, found / (kept + content));
   }
   return best;
+}
+
+/** A story's clutter is seldom marked. Where the model is in doubt, as in shops and lists, more is kept. */
+function strictnessOf(layout: Layout, even: number): number {
+  if (isStory(layout)) return STRICTNESS.story;
+  return isThread(layout) || even > CLEAR_BREAK_EVEN ? STRICTNESS.clear : STRICTNESS.doubtful;
 }
 
 /** A rule gives the blocks that belong with those kept so far. */
@@ -76,14 +86,22 @@ const inKeptTable: Rule = ({ blocks }, kept) => {
   return meansBy(tables, blocks, kept.map(Number)).map((share, row) => tables[row] !== undefined && share > 0.3);
 };
 
+/** Its labels read like a menu's, but illustrate the text around them. */
+function isDiagram({ element }: Block): boolean {
+  const hasLabels = (node: Node): boolean =>
+    typeof node !== "string" && node.name === "svg" && node.text > MAX_BADGE_LENGTH;
+  return element.parent?.name === "foreignobject" || element.children.some(hasLabels);
+}
+
 /** For each block, whether it is kept. */
 export function choose(layout: Layout, judged: Float32Array): boolean[] {
-  const { blocks, patterns, isMarked } = layout;
+  const { blocks, patterns, isInRegion, isMarked } = layout;
   const byPattern = meansBy(patterns, blocks, judged);
   const chances = byPattern.map((mean, row) => mean * PATTERN_WEIGHT + judged[row] * (1 - PATTERN_WEIGHT));
   const even = breakEven(blocks, chances);
-  const strictness = isStory(layout) ? STRICTNESS.story : STRICTNESS.region;
-  const kept = chances.map((chance, row) => chance > even * (isMarked[row] ? strictness : STRICTNESS.outside));
+  const strictness = strictnessOf(layout, even);
+  // The model knows what is furniture by name, and may find that it is content all the same.
+  const kept = chances.map((chance, row) => chance > even * (isInRegion[row] ? strictness : STRICTNESS.outside));
   const keep = (isWanted: (row: number) => boolean): void => {
     for (let row = blocks.length - 1; row >= 0; row--) kept[row] ||= isMarked[row] && isWanted(row);
   };
@@ -94,6 +112,7 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
   const cells = inKeptTable(layout, kept);
   const besideKept = meansBy(layout.enclosures[1], blocks, kept.map(Number));
   keep((row) => cells[row] || blocks[row].element.name === "pre" || (hasPrice(blocks[row]) && besideKept[row] > 0));
+  keep((row) => besideKept[row] > 0.5 && isDiagram(blocks[row]));
   const headline = blocks.findIndex(({ element }, row) => element.name === "h1" && isMarked[row]);
   keep((row) => blocks[row].element.isHeading && (kept[row + 1] === true || row === headline));
   return kept;
