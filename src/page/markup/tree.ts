@@ -10,11 +10,12 @@ export const MAX_DEPTH = 200;
 /** Further tags only part the text, so that memory stays bounded. */
 export const MAX_ELEMENTS = 600_000;
 
-const VOID = nameSet("area br col embed frame hr img input wbr");
+const VOID = nameSet("area br col embed frame hr img input use wbr");
 const IGNORED = nameSet("html head base basefont link meta param source style track");
-const DRAWING_TEXT = nameSet("svg text title foreignobject");
+const DRAWING_TEXT = nameSet("svg text tspan title use foreignobject");
 const FORMATTING = nameSet("a b big button code em font i label nobr noscript s select small strong svg template tt u");
 const TABLE_PARTS = nameSet("table caption tbody thead tfoot tr td th");
+const SETS_STATE = /^\s*(?:window|self)\.__\w+(?:\s*=\s*|\.push\()[[{]/;
 const LINE_BREAK = new Element("br");
 
 /** Start tags that end an open element, unless one of `within` lies between. HTML lets authors omit those end tags. */
@@ -25,6 +26,7 @@ const IMPLIED_ENDS = new Map(
     ["td th", "td th", "tr table"],
     ["tr", "tr td th caption", "table"],
     ["thead tbody tfoot", "thead tbody tfoot tr td th caption", "table"],
+    ["option", "option", "select datalist"],
     ["a", "a", "table"],
     ["button", "button", "table"],
   ].flatMap(([starts, ends, within]) => {
@@ -37,6 +39,8 @@ export class TreeBuilder implements TokenReader {
   #body = new Element("body");
   /** The page's scripts that hold JSON. */
   readonly data: string[] = [];
+  /** Those that hand the page's state to its other scripts. */
+  readonly state: string[] = [];
   isFlattened = false;
   blockCount = 0;
   readonly #html: string;
@@ -72,6 +76,7 @@ export class TreeBuilder implements TokenReader {
     const type = tag.attribute("type") ?? "";
     if (type.includes("json")) this.data.push(tag.rawText ?? "");
     else if (type.startsWith("math/tex")) this.#insert(new Element("tex", tag), tag);
+    else if (SETS_STATE.test(tag.rawText?.slice(0, 100) ?? "")) this.state.push(tag.rawText ?? "");
   }
 
   #takeBody(tag: Tag): void {

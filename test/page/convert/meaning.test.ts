@@ -8,7 +8,40 @@ const row = (text: string) => `| A | B |\n| --- | --- |\n| x | ${text} |`;
 
 test.each([
   ["a query", '<a href="/s?a=1&amp;reg_id=2&copy=3">s</a>', `[s](${ORIGIN}/s?a=1&reg_id=2&copy=3)`],
-  ["a price in a form", "<form><span>£4.50</span><select><option>Red</select><button>Buy</button></form>", "£4.50"],
+  ["a price in a form", "<form><span>£4.50</span><button>Buy</button></form>", "£4.50"],
+  [
+    "the options of an order",
+    '<form><p><select><option value="">Pick<option>1 kg, £4<option>5 kg, £15</select></form>',
+    "1 kg, £4 / 5 kg, £15",
+  ],
+  [
+    "options that only steer",
+    '<form><p>a<select name=sort_by><option>Newest</select><select><option value="/v2">v2</select></form>',
+    "a",
+  ],
+  [
+    "fields to copy from",
+    '<input readonly value="npm i a"><input value=b><textarea readonly>c\nd</textarea><textarea>e</textarea>',
+    "`npm i a`\n\n```\nc\nd\n```",
+  ],
+  ["a cell with a sprite", cell('<svg><use href="#icon-check"/></svg>'), row("✓")],
+  ["a cell with a fixed box", cell("<input type=checkbox disabled>"), row("✗")],
+  [
+    "slots",
+    "<x-y><template shadowrootmode=open><p><slot name=n></slot> b <slot>x</slot> <slot name=m>d</slot></p></template>c<span slot=n>a</span></x-y>",
+    "a b c d",
+  ],
+  ["a drawing's lines", "<svg><text><tspan x=0>a</tspan><tspan x=0>b</tspan><tspan>c</tspan></text></svg>", "a b c"],
+  ["an embedded file", '<object data="/a.pdf" title="Plan"></object>', `[Plan](${ORIGIN}/a.pdf)`],
+  ["a masked link", `<a href="/cdn-cgi/l/email-protection#${masked("a@b.test")}">Sam</a>`, "[Sam](mailto:a@b.test)"],
+  ["powers in code", "<code>2<sup>32</sup></code><pre>2<sup>n+1</sup></pre>", "`2^32`\n\n```\n2^(n+1)\n```"],
+  ["a power in brackets", "2<sup>(n)</sup>", "2^(n)"],
+  [
+    "scripts before a symbol",
+    "<math><mn>2</mn><mmultiscripts><mi>C</mi><mprescripts/><mn>6</mn><mn>14</mn></mmultiscripts></math>",
+    "$2{}_6^{14}C$",
+  ],
+  ["a footer written first", "<table><tfoot><tr><td>x<td>9</tfoot><thead><tr><th>A<th>B</table>", row("9")],
   ["a cell for screen readers", cell('<svg></svg><span class="sr-only">Not included</span>'), row("Not included")],
   ["a cell with a titled drawing", cell("<svg><title>Yes</title><path/></svg>"), row("Yes")],
   ["a cell with an icon font", cell('<i class="fa fa-check"></i>'), row("✓")],
@@ -102,6 +135,16 @@ test.each([
   expect(content).toStartWith(`By Sam\n\n${start}`);
   expect(warnings).toEqual([expect.stringContaining("embeds")]);
 });
+
+test.each([['window.__STATE__ = {"post": POST};'], ["self.__next_f.push([1,POST])"]])(
+  "a body that is only in %s is read",
+  async (script) => {
+    const { content } = await convert(
+      `<p>By Sam</p><script>${script.replace("POST", JSON.stringify(`${STORY} `.repeat(9)))}</script>`,
+    );
+    expect(content).toStartWith(`By Sam\n\n${STORY}`);
+  },
+);
 
 test("a body that the page shows is not repeated from its data", async () => {
   const page = await convert(`<p>${STORY} ${STORY}</p>${json({ articleBody: `${STORY} ${STORY}` })}`);

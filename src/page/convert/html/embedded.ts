@@ -2,7 +2,7 @@
 
 import { essence } from "../../facts/title.ts";
 import { type Element, textOf } from "../../markup/element.ts";
-import { parsePage } from "./parse.ts";
+import { type ParsedPage, parsePage } from "./parse.ts";
 import { tidy } from "./tidy.ts";
 
 /** A page with more text of its own is taken to show what it has to say, unless its data names a body. */
@@ -51,6 +51,10 @@ function passagesIn(json: string): Passage[] {
   return passages;
 }
 
+function jsonIn(script: string): string {
+  return script.slice(script.search(/[[{]/), Math.max(script.lastIndexOf("}"), script.lastIndexOf("]")) + 1);
+}
+
 function treeOf({ text }: Passage, url: string): Element {
   const { body } = parsePage(
     HAS_MARKUP.test(text) ? text : text.replaceAll("<", "&lt;").replace(/^/gm, "<p>"),
@@ -69,10 +73,13 @@ function isShown(passage: Element, shown: string): boolean {
 }
 
 /** The body that only a page's data holds or, where that is in many pieces, word that there is one. */
-export function embeddedBody(region: Element, data: string[], url: string): Element | "scattered" | undefined {
+export function embeddedBody(
+  region: Element,
+  { data, state }: ParsedPage,
+  url: string,
+): Element | "scattered" | undefined {
   const isThin = region.text <= THIN_PAGE;
-  const passages = data
-    .filter((json) => isThin || NAMES_BODY.test(json))
+  const passages = (isThin ? [...data, ...state.map(jsonIn)] : data.filter((json) => NAMES_BODY.test(json)))
     .flatMap(passagesIn)
     .sort((a, b) => b.text.length - a.text.length);
   const least = Math.max(MIN_BODY_LENGTH, region.text * 2);

@@ -64,7 +64,7 @@ export function readHtml(html: string, source: PageSource): Reading {
   tidy(page.body);
   let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);
   const warnings = leftOut ? [leftOutWarning(leftOut)] : [];
-  const embedded = embeddedBody(region, page.data, url);
+  const embedded = embeddedBody(region, page, url);
   if (embedded instanceof Element) {
     region = Element.of("body", region, embedded);
     measure(region);

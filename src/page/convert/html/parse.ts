@@ -9,6 +9,8 @@ export interface ParsedPage {
   reader: FactsReader;
   /** The text of its scripts that hold JSON. */
   data: string[];
+  /** The text of those that assign JSON to a global name. */
+  state: string[];
   blockCount: number;
   isFlattened: boolean;
 }
@@ -31,6 +33,6 @@ export function parsePage(html: string, url: string, wants: Wants): ParsedPage {
     },
     comment: (start) => builder.comment(start),
   });
-  const { data, blockCount, isFlattened } = builder;
-  return { body: builder.finish(), reader, data, blockCount, isFlattened };
+  const { data, state, blockCount, isFlattened } = builder;
+  return { body: builder.finish(), reader, data, state, blockCount, isFlattened };
 }

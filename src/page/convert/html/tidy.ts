@@ -4,8 +4,10 @@ import { type Element, Holds, measure, textOf } from "../../markup/element.ts";
 import { markCallout } from "./callouts.ts";
 import { meaningOf, Style, Topic } from "./class-names.ts";
 import { isBareCodeBlock, isBesideCode, isNoCode } from "./code-blocks.ts";
+import { showField } from "./fields.ts";
 import { isGridPart, restoreTable } from "./grids.ts";
 import { mendList } from "./lists.ts";
+import { fillShadowRoot } from "./shadow-roots.ts";
 import { placeStreamedParts } from "./streamed-parts.ts";
 import { describeIconCell, unmaskAddress } from "./symbols.ts";
 import { isTabPart, labelPanels } from "./tabs.ts";
@@ -48,20 +50,23 @@ class Tidier {
   }
 
   visit(parent: Element, isInCode: boolean): void {
-    let hasLostLink = false;
+    let [hasLostLink, hasShadowRoot] = [false, false];
     for (const element of parent.children) {
       if (typeof element === "string" || element.isDropped) continue;
       this.#readNames(element);
+      if (element.kind & Holds.field && !isInCode) showField(element);
       element.isDropped = isInCode ? isNoCode(element) : this.#isUnseen(element);
       hasLostLink ||= element.isDropped && element.href !== undefined;
       if (element.isDropped) continue;
-      if (element.href?.includes("/cdn-cgi/l/") || element.classes === "__cf_email__") unmaskAddress(element);
+      if (element.href?.includes("/cdn-cgi/l/") || element.styles & Style.maskedAddress) unmaskAddress(element);
       if (!isInCode && isBareCodeBlock(element)) element.rename("pre");
       const isSignature = element.isHeading && (element.styles & Style.signature) !== 0;
       this.visit(element, isInCode || isSignature || element.name === "pre");
       if (!isInCode) this.#restore(element);
+      hasShadowRoot ||= element.name === "template";
     }
     if (hasLostLink && !isInCode) dropSeparators(parent);
+    if (hasShadowRoot) fillShadowRoot(parent);
   }
 
   #readNames(element: Element): void {

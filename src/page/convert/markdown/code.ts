@@ -1,5 +1,6 @@
 import { type Element, textOf } from "../../markup/element.ts";
 import { Style } from "../html/class-names.ts";
+import { marksInCode } from "./formula.ts";
 
 /** How many ancestors of a <pre> may name its language. */
 const WRAPPERS_SEARCHED = 4;
@@ -69,7 +70,10 @@ class Lines {
       if (this.#owesBreak || !this.#isAtLineStart) this.#add("\n");
       if (element.styles & Style.line) this.#emptyLine = element;
     }
+    const [before, after] = marksInCode(element);
+    if (before) this.#add(before);
     this.addChildren(element);
+    if (after) this.#add(after);
     if (element === this.#emptyLine || (isBlock && !this.#isAtLineStart)) this.#owesBreak = true;
   }
 

@@ -1,7 +1,7 @@
 // The elements that run within a line.
 
-import { type Element, Holds, textOf } from "../../markup/element.ts";
-import { formulaOf, scriptMarks, subscriptDigits } from "./formula.ts";
+import { collapseSpace, type Element, Holds, textOf } from "../../markup/element.ts";
+import { formulaOf, marksInCode, scriptMarks, subscriptDigits } from "./formula.ts";
 import { Gap } from "./output.ts";
 import { codeSpan, escapeLabel, escapeText } from "./syntax.ts";
 import type { Rule, Writer } from "./writer.ts";
@@ -51,8 +51,20 @@ function edgeText(element: Element, side: 0 | -1): string {
   return typeof child === "string" ? (child.at(side) ?? "") : edgeText(child, side);
 }
 
+function literalOf(element: Element): string {
+  let text = "";
+  for (const child of element.children) {
+    if (typeof child === "string") text += child;
+    else if (!child.isDropped) {
+      const [before, after] = child.isBlock || child.name === "br" ? [" ", " "] : marksInCode(child);
+      text += before + literalOf(child) + after;
+    }
+  }
+  return text;
+}
+
 export function writeAsCode(element: Element, writer: Writer): void {
-  const code = textOf(element);
+  const code = collapseSpace(literalOf(element)).trim();
   writer.addInnerAnchors(element);
   if (!code) return;
   // Two spans that touch would read as one with backticks inside.
@@ -103,7 +115,7 @@ const image: Rule = (element, writer) => {
 
 /** A frame's content is another page, so it leaves a link. */
 const frame: Rule = (element, writer) => {
-  const source = element.attribute("data-src") ?? element.attribute("src");
+  const source = element.attribute("data-src") ?? element.attribute("src") ?? element.attribute("data");
   if (isSpeck(element) || !targetOf(source, writer)) return;
   writer.output.gap(Gap.paragraph);
   linked(source, element, writer, () => writer.writeNode(element.attribute("title")?.trim() || "Frame"));
@@ -128,6 +140,12 @@ export const box: Rule = (element, writer) => {
   writer.output.gap(Gap.space);
 };
 
+/** A piece of a drawing's text that has a place of its own is another line. */
+const drawnText: Rule = (element, writer) => {
+  if (element.attribute("x") === undefined) writer.writeChildren(element);
+  else box(element, writer);
+};
+
 export const INLINE_RULES: Record<string, Rule> = {
   a: hyperlink,
   "strong b": emphasis("**"),
@@ -137,7 +155,10 @@ export const INLINE_RULES: Record<string, Rule> = {
   "sup sub": script,
   "math tex": formula,
   img: image,
-  "iframe frame": frame,
+  "iframe frame embed": frame,
+  object: (element, writer) =>
+    element.text || element.holds & Holds.image ? writer.writeChildren(element) : frame(element, writer),
+  tspan: drawnText,
   br: lineBreak,
   input,
   "td th tr label button text": box,

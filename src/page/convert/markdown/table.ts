@@ -44,6 +44,10 @@ function gather(parent: Element, rows: Row[], strays: Node[], openRow?: Row): vo
   }
 }
 
+function placeOf({ element: { parent } }: Row): number {
+  return Number(parent?.name === "tfoot") - Number(parent?.name === "thead");
+}
+
 function isGrid(table: Element, rows: Row[]): boolean {
   if (table.role === "presentation") return false;
   const cells = rows.flatMap((row) => row.cells);
@@ -128,6 +132,8 @@ export function writeTable(table: Element, writer: Writer): void {
   for (const stray of strays) writer.writeNode(stray);
   writer.output.gap(Gap.paragraph);
   if (!rows.length) return;
+  // A footer may come first in the source, and a header last.
+  rows.sort((a, b) => placeOf(a) - placeOf(b));
   if (isNumberedCode(rows)) writer.writeNode(rows[0].cells[1]);
   else if (!writer.output.confinement && isGrid(table, rows)) writeGrid(rows, writer);
   else for (const row of rows) writeLayoutRow(row, writer);
