@@ -52,7 +52,7 @@ export class PageTexts {
     const fate = await this.#asker.ask(url, call, { toTheEnd: true });
     if (fate?.kind === "there") {
       seen.texts[id] = fate.digest ?? 0;
-      call.report({ pagesRead: ++this.counts.read, pagesPending: Math.min(this.pending, this.#asker.room) });
+      call.report({ pagesRead: ++this.counts.read, pagesPending: Math.min(this.pending - 1, this.#asker.room) });
     }
     if (!isWanted || seen.texts[id]) return;
     if (!fate) this.counts.left++;
