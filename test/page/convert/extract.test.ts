@@ -58,10 +58,17 @@ test("a warning says how to get many comments that were left out", async () => {
   expect([whole.content.match(/Comment:/g)?.length, whole.warnings]).toEqual([12, []]);
 });
 
-test("a story keeps the labels of its diagram", async () => {
-  const diagram = "<figure><svg><text>Seed tray</text><text>Cold frame</text><text>Bed</text></svg></figure>";
-  const { content } = await convert(site(`<div class="text">${prose(4)}${diagram}${prose(4)}</div>`, DATED));
-  expect(content).toContain("Seed tray Cold frame Bed");
+test.each([
+  ["<figure><svg><text>Seed tray</text><text>Cold frame</text></svg></figure>", "Seed tray Cold frame"],
+  ["<div>It thawed.</div>", "It thawed."],
+  ["<div><blockquote>We lost it all.</blockquote></div>", "> We lost it all."],
+  ["<div><math><msup><mi>m</mi><mn>2</mn></msup></math></div>", "$m^2$"],
+  ["<div><ul><li>Rake<li>Hoe</ul></div>", "- Rake\n- Hoe"],
+  ['<div><table><tr><th>Crop<th>Kg<tr><td><a href="#k">Kale</a><td>4</table></div>', "| Crop | Kg |"],
+  ["<details><summary>Why?</summary><p>Rain.</p></details>", "Why?"],
+])("a story keeps what stands between its paragraphs: %s", async (part, markdown) => {
+  const { content } = await convert(site(`<div class="text">${prose(4)}${part}${prose(4)}</div>`, DATED));
+  expect(content).toContain(markdown);
 });
 
 test("a thread keeps its short replies", async () => {

@@ -8,6 +8,11 @@ const row = (text: string) => `| A | B |\n| --- | --- |\n| x | ${text} |`;
 
 test.each([
   ["a query", '<a href="/s?a=1&amp;reg_id=2&copy=3">s</a>', `[s](${ORIGIN}/s?a=1&reg_id=2&copy=3)`],
+  [
+    "words in a form",
+    "<form><div>Sold out</div><input type=submit></form><form>Find <input name=q></form>",
+    "Sold out",
+  ],
   ["a price in a form", "<form><span>£4.50</span><button>Buy</button></form>", "£4.50"],
   [
     "the options of an order",

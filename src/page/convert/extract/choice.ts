@@ -1,6 +1,6 @@
 // Turns the chances of blocks into a choice. Losing content is worse than keeping clutter, so rules overrule the model.
 
-import type { Element, Node } from "../../markup/element.ts";
+import { type Element, Holds, type Node } from "../../markup/element.ts";
 import { nameSet } from "../../markup/tag.ts";
 import { type Block, isParagraph } from "./blocks.ts";
 import { isStory, isThread } from "./kinds.ts";
@@ -18,6 +18,8 @@ const PATTERN_WEIGHT = 0.3;
 const HOPELESS = 0.1;
 const AMID_SHARE = 0.02;
 const SENTENCE_LENGTH = 40;
+const SET_TEXT = nameSet("table blockquote details");
+const ASIDES = nameSet("figure aside a");
 /** A drawing with no more text than this is a logo or a counter. */
 const MAX_BADGE_LENGTH = 12;
 const COMPOUNDS = nameSet("ul ol li dl dd blockquote table tbody thead tr td");
@@ -40,14 +42,19 @@ function strictnessOf(layout: Layout, even: number): number {
   return isThread(layout) || even > CLEAR_BREAK_EVEN ? STRICTNESS.clear : STRICTNESS.doubtful;
 }
 
+function isSentence({ element, length }: Block): boolean {
+  return element.name === "p" && length > SENTENCE_LENGTH;
+}
+
 /** A rule gives the blocks that belong with those kept so far. */
 type Rule = (layout: Layout, kept: boolean[]) => boolean[];
 
 /** A paragraph, list or quotation among kept paragraphs, or next to them. */
 const inFlow: Rule = ({ blocks }, kept) => {
   const spans = new Map<Element | undefined, [number, number]>();
-  blocks.forEach(({ element: { name, parent }, length }, row) => {
-    if (kept[row] && name === "p" && length > SENTENCE_LENGTH) spans.set(parent, [spans.get(parent)?.[0] ?? row, row]);
+  blocks.forEach((block, row) => {
+    const { parent } = block.element;
+    if (kept[row] && isSentence(block)) spans.set(parent, [spans.get(parent)?.[0] ?? row, row]);
   });
   return blocks.map(({ element }, row) => {
     let top = element;
@@ -72,6 +79,27 @@ const amidContent: Rule = ({ blocks }, kept) => {
   });
 };
 
+/** What interrupts an element's paragraphs belongs to them, unless it has the links, pictures or controls of a teaser. */
+const betweenParagraphs: Rule = ({ blocks, enclosures, isMarked }, kept) => {
+  const spans = new Map<Element | undefined, [number, number]>();
+  blocks.forEach((block, row) => {
+    const outer = enclosures[0][row];
+    if (kept[row] && (isSentence(block) || isParagraph(block))) spans.set(outer, [spans.get(outer)?.[0] ?? row, row]);
+  });
+  return blocks.map(({ element, inControls }, row) => {
+    if (kept[row] || !isMarked[row] || inControls) return false;
+    let isSetText = false;
+    for (let part: Element | undefined = element; part; part = part.parent) {
+      isSetText ||= SET_TEXT.has(part.name);
+      if (ASIDES.has(part.name) && !isSetText) return false;
+      const span = spans.get(part.parent);
+      if (span && span[0] < row && row < span[1])
+        return isSetText || !(part.linkText || part.holds & (Holds.image | Holds.field));
+    }
+    return false;
+  });
+};
+
 /** One more reply in a thread, or entry in a list. */
 const likeTheKept: Rule = ({ blocks, patterns }, kept) =>
   meansBy(patterns, blocks, kept.map(Number)).map((share) => share > 0.4);
@@ -90,7 +118,7 @@ const inKeptTable: Rule = ({ blocks }, kept) => {
 function isDiagram({ element }: Block): boolean {
   const hasLabels = (node: Node): boolean =>
     typeof node !== "string" && node.name === "svg" && node.text > MAX_BADGE_LENGTH;
-  return element.parent?.name === "foreignobject" || element.children.some(hasLabels);
+  return hasLabels(element) || element.children.some(hasLabels) || element.parent?.name === "foreignobject";
 }
 
 /** For each block, whether it is kept. */
@@ -109,6 +137,8 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
     const belongs = rule(layout, kept);
     keep((row) => belongs[row] && chances[row] > HOPELESS);
   }
+  const interludes = betweenParagraphs(layout, kept);
+  keep((row) => interludes[row]);
   const cells = inKeptTable(layout, kept);
   const besideKept = meansBy(layout.enclosures[1], blocks, kept.map(Number));
   keep((row) => cells[row] || blocks[row].element.name === "pre" || (hasPrice(blocks[row]) && besideKept[row] > 0));

@@ -30,6 +30,7 @@ const SHORT_TEXT = 300;
 const LABEL_TEXT = 30;
 /** Text runs through these, so their names describe a subject, not a part of the page. */
 const PROSE = nameSet("code pre table tr td th dl dt strong em b i");
+const CONTROLS = nameSet("a button label legend");
 const TEXT_BLOCKS = nameSet("p td th dt code summary h1 h2 h3 h4 h5 h6");
 
 export function isNavigation({ name, role }: Element): boolean {
@@ -81,6 +82,15 @@ function isChapterList(element: Element, before: Element | undefined, root: Elem
   return followsOpening || element.text > root.text * 0.9;
 }
 
+/** A form for searching or signing up has a field to type in, or no words but those of its controls. */
+function onlyAsks(form: Element): boolean {
+  if (/\d/.test(textOf(form))) return false;
+  const isForTyping = (field: Element): boolean =>
+    field.name === "input" && /^(?:text|search|email|password|)$/i.test(field.attribute("type") ?? "");
+  const says = (part: Element): boolean => !CONTROLS.has(part.name) && (part.ownText > 0 || part.elements.some(says));
+  return form.find(isForTyping) !== undefined || !says(form);
+}
+
 function isFurniture(element: Element, root: Element, isInText: boolean): boolean {
   const { name, text, linkText, holds, topics } = element;
   if (element.isHidden || isNavigation(element) || isPager(element) || isPagingCard(element)) return true;
@@ -106,8 +116,8 @@ function isFurniture(element: Element, root: Element, isInText: boolean): boolea
         (!isInText && !(element.attribute("aria-expanded") && text >= LABEL_TEXT / 2) && !(holds & Holds.heading))
       );
     case "form":
-      // Labels and buttons are all that a form for searching or signing up has to say.
-      if (isShort && !(holds & (Holds.h1 | Holds.table | Holds.paragraph)) && !/\d/.test(textOf(element))) return true;
+      if (isShort && !(holds & (Holds.h1 | Holds.table | Holds.paragraph | Holds.code)) && onlyAsks(element))
+        return true;
       break;
     case "footer":
       return (

@@ -33,7 +33,7 @@ export function showField(field: Element): void {
   // An address in such a field is the page's own, for sharing.
   const text = name === "select" ? offeredOptions(field).join(" / ") : value && !ADDRESS.test(value) && value;
   if (!text) return;
-  field.rename(name === "select" ? "label" : "code");
+  field.rename(name === "select" ? "span" : "code");
   field.takeChildren();
-  field.append(text);
+  field.append(name === "select" ? ` ${text} ` : text);
 }
