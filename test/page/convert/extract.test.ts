@@ -1,5 +1,6 @@
 // Pages with enough around their content for the model to judge them.
 import { expect, test } from "bun:test";
+import { choose } from "../../../src/page/convert/extract/choice.ts";
 import { survey } from "../../../src/page/convert/extract/index.ts";
 import { companyColumns } from "../../../src/page/convert/extract/model/company.ts";
 import { judge, ownColumns } from "../../../src/page/convert/extract/model/judge.ts";
@@ -69,6 +70,29 @@ test.each([
 ])("a story keeps what stands between its paragraphs: %s", async (part, markdown) => {
   const { content } = await convert(site(`<div class="text">${prose(4)}${part}${prose(4)}</div>`, DATED));
   expect(content).toContain(markdown);
+});
+
+test.each([
+  [
+    "a grid of prices",
+    `<div>${times(12, (crop) => `<div><h3><a href="/s">Seed of ${crop}</a></h3><div>£2</div></div>`)}</div>`,
+    ["Seed of kale", "£2"],
+  ],
+  [
+    "a table that the text leads to",
+    "<div><table><tr><td>Week<td>Task<tr><td>One<td>Dig</table></div>",
+    ["Week", "Dig"],
+  ],
+])("%s is kept although the model doubts it", (_name, part, texts) => {
+  const { layout } = survey(parsePage(site(`<div>${prose(12)}</div>${part}`), ORIGIN, {}), "");
+  if (!layout) throw new Error("The page is not judged.");
+  const kept = choose(
+    layout,
+    Float32Array.from(layout.blocks, ({ length }) => (length > 100 ? 1 : 0.12)),
+  );
+  const keptTexts = layout.blocks.filter((_, row) => kept[row]).map(({ text }) => text);
+  expect(keptTexts).toEqual(expect.arrayContaining(texts));
+  expect(keptTexts).not.toContain("Menu kale");
 });
 
 test("a thread keeps its short replies", async () => {

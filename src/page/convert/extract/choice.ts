@@ -1,12 +1,10 @@
 // Turns the chances of blocks into a choice. Losing content is worse than keeping clutter, so rules overrule the model.
 
-import { type Element, Holds, type Node } from "../../markup/element.ts";
-import { nameSet } from "../../markup/tag.ts";
-import { type Block, isParagraph } from "./blocks.ts";
+import type { Block } from "./blocks.ts";
 import { isStory, isThread } from "./kinds.ts";
 import { type Layout, meansBy } from "./layout.ts";
-import { summing } from "./model/columns.ts";
 import { hasPrice } from "./model/wording.ts";
+import { amidContent, betweenParagraphs, inFlow, inKeptTable, inPriceGrid, isDiagram, likeTheKept } from "./rules.ts";
 
 /** How far past the break-even chance a block must be: in the region, by the kind of page, and outside it. */
 const STRICTNESS = { story: 1.5, clear: 1.1, doubtful: 0.65, outside: 1.4 };
@@ -14,15 +12,8 @@ const STRICTNESS = { story: 1.5, clear: 1.1, doubtful: 0.65, outside: 1.4 };
 const CLEAR_BREAK_EVEN = 0.44;
 /** Blocks of one template as a rule share their fate. */
 const PATTERN_WEIGHT = 0.3;
-/** Below this chance, no rule saves a block. */
+/** Below this chance, only a block's place or kind saves it. */
 const HOPELESS = 0.1;
-const AMID_SHARE = 0.02;
-const SENTENCE_LENGTH = 40;
-const SET_TEXT = nameSet("table blockquote details");
-const ASIDES = nameSet("figure aside a");
-/** A drawing with no more text than this is a logo or a counter. */
-const MAX_BADGE_LENGTH = 12;
-const COMPOUNDS = nameSet("ul ol li dl dd blockquote table tbody thead tr td");
 
 /** Only blocks whose chance is over half of the F1 score that the page can be expected to reach add to that score. */
 function breakEven(blocks: Block[], chances: number[]): number {
@@ -42,85 +33,6 @@ function strictnessOf(layout: Layout, even: number): number {
   return isThread(layout) || even > CLEAR_BREAK_EVEN ? STRICTNESS.clear : STRICTNESS.doubtful;
 }
 
-function isSentence({ element, length }: Block): boolean {
-  return element.name === "p" && length > SENTENCE_LENGTH;
-}
-
-/** A rule gives the blocks that belong with those kept so far. */
-type Rule = (layout: Layout, kept: boolean[]) => boolean[];
-
-/** A paragraph, list or quotation among kept paragraphs, or next to them. */
-const inFlow: Rule = ({ blocks }, kept) => {
-  const spans = new Map<Element | undefined, [number, number]>();
-  blocks.forEach((block, row) => {
-    const { parent } = block.element;
-    if (kept[row] && isSentence(block)) spans.set(parent, [spans.get(parent)?.[0] ?? row, row]);
-  });
-  return blocks.map(({ element }, row) => {
-    let top = element;
-    while (top.parent && COMPOUNDS.has(top.parent.name)) top = top.parent;
-    const span = spans.get(top.parent);
-    return (
-      span !== undefined && top.name !== "div" && top.name !== "figure" && row >= span[0] - 1 && row <= span[1] + 1
-    );
-  });
-};
-
-/** A paragraph with kept text on either side, unless it repeats another. */
-const amidContent: Rule = ({ blocks }, kept) => {
-  const keptText = summing(blocks.map(({ length }, row) => (kept[row] ? length : 0)));
-  const margin = keptText(0, blocks.length) * AMID_SHARE;
-  const seen = new Set(blocks.filter((_, row) => kept[row]).map(({ text }) => text));
-  return blocks.map((block, row) => {
-    const isAmid = Math.min(keptText(0, row), keptText(row, blocks.length)) > margin;
-    const isNew = isAmid && block.element.name === "p" && isParagraph(block) && !seen.has(block.text);
-    if (isNew) seen.add(block.text);
-    return isNew;
-  });
-};
-
-/** What interrupts an element's paragraphs belongs to them, unless it has the links, pictures or controls of a teaser. */
-const betweenParagraphs: Rule = ({ blocks, enclosures, isMarked }, kept) => {
-  const spans = new Map<Element | undefined, [number, number]>();
-  blocks.forEach((block, row) => {
-    const outer = enclosures[0][row];
-    if (kept[row] && (isSentence(block) || isParagraph(block))) spans.set(outer, [spans.get(outer)?.[0] ?? row, row]);
-  });
-  return blocks.map(({ element, inControls }, row) => {
-    if (kept[row] || !isMarked[row] || inControls) return false;
-    let isSetText = false;
-    for (let part: Element | undefined = element; part; part = part.parent) {
-      isSetText ||= SET_TEXT.has(part.name);
-      if (ASIDES.has(part.name) && !isSetText) return false;
-      const span = spans.get(part.parent);
-      if (span && span[0] < row && row < span[1])
-        return isSetText || !(part.linkText || part.holds & (Holds.image | Holds.field));
-    }
-    return false;
-  });
-};
-
-/** One more reply in a thread, or entry in a list. */
-const likeTheKept: Rule = ({ blocks, patterns }, kept) =>
-  meansBy(patterns, blocks, kept.map(Number)).map((share) => share > 0.4);
-
-/** A table with holes would mislead. */
-const inKeptTable: Rule = ({ blocks }, kept) => {
-  const isCell = ({ name }: Element): boolean => name === "td" || name === "th";
-  const tables = blocks.map(({ element }) => {
-    const cell = isCell(element) || !element.parent || !isCell(element.parent) ? element : element.parent;
-    return isCell(cell) ? cell.within(({ name }) => name === "table") : undefined;
-  });
-  return meansBy(tables, blocks, kept.map(Number)).map((share, row) => tables[row] !== undefined && share > 0.3);
-};
-
-/** Its labels read like a menu's, but illustrate the text around them. */
-function isDiagram({ element }: Block): boolean {
-  const hasLabels = (node: Node): boolean =>
-    typeof node !== "string" && node.name === "svg" && node.text > MAX_BADGE_LENGTH;
-  return hasLabels(element) || element.children.some(hasLabels) || element.parent?.name === "foreignobject";
-}
-
 /** For each block, whether it is kept. */
 export function choose(layout: Layout, judged: Float32Array): boolean[] {
   const { blocks, patterns, isInRegion, isMarked } = layout;
@@ -133,7 +45,7 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
   const keep = (isWanted: (row: number) => boolean): void => {
     for (let row = blocks.length - 1; row >= 0; row--) kept[row] ||= isMarked[row] && isWanted(row);
   };
-  for (const rule of [inFlow, likeTheKept, amidContent]) {
+  for (const rule of [inFlow, likeTheKept, amidContent, inPriceGrid]) {
     const belongs = rule(layout, kept);
     keep((row) => belongs[row] && chances[row] > HOPELESS);
   }
