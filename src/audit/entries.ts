@@ -4,7 +4,7 @@ import type { RobotsTxt } from "../http/robots-txt.ts";
 import { valuesOf } from "../sitemap/column.ts";
 import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
 import { type OriginRun, originRuns } from "../urls/origin-runs.ts";
-import { type Layout, Layouts } from "./layouts.ts";
+import { type EntryLayout, Layouts } from "./layouts.ts";
 import { Namespaces } from "./namespaces.ts";
 import { isWrongOrigin } from "./scope.ts";
 import { type SearchRules, searchRulesOf } from "./search-rules.ts";
@@ -23,7 +23,7 @@ export interface FileFacts {
 }
 
 /** What holds for a run of entries on one origin. */
-export interface Host {
+export interface EntryHost {
   origin: string;
   /** It is a developer's machine, and not the site being audited. */
   isWrong: boolean;
@@ -38,11 +38,11 @@ export interface Entry {
   loc: string;
   /** In normal form. */
   url: string;
-  host: Host;
+  host: EntryHost;
   file: SitemapFile;
   facts: FileFacts;
   namespaces: Namespaces;
-  layout: Layout;
+  layout: EntryLayout;
   /** Its `lastmod` in epoch ms, or NaN. */
   modified: number;
   /** Where each of the layout's `links` leads, in normal form, if that is an absolute URL. */
@@ -88,7 +88,7 @@ export class EntryReader {
     const locs = file.urls ? valuesOf(file.columns.loc, from, to) : urls;
     const details = valuesOf(file.columns.details, from, to);
     const layouts = this.#layouts ?? new Layouts(namespaces);
-    const hosts = new Map<string, Host>();
+    const hosts = new Map<string, EntryHost>();
     for (const run of runs) {
       const host = hosts.getOrInsertComputed(run.origin, (origin) => this.#hostOf(origin, robots.get(origin)));
       for (let i = run.from; i < run.to; i++) {
@@ -111,7 +111,7 @@ export class EntryReader {
     this.#layouts = to < file.rows ? layouts : undefined;
   }
 
-  #hostOf(origin: string, robotsTxt: RobotsTxt | undefined): Host {
+  #hostOf(origin: string, robotsTxt: RobotsTxt | undefined): EntryHost {
     const isWrong = isWrongOrigin(origin, this.facts.ownSites);
     return { origin, isWrong, robotsTxt, robots: robotsTxt && searchRulesOf(robotsTxt.file) };
   }

@@ -2,7 +2,7 @@ import type { Example, Finding, Place } from "../answers/audit.ts";
 import { shortened } from "../base/urls.ts";
 import { Occurrences } from "./occurrences.ts";
 import { RULES, type Rule } from "./rules.ts";
-import type { Fault, Subjects, Verdict } from "./subjects.ts";
+import type { CheckResult, Fault, Subjects } from "./subjects.ts";
 
 const MAX_EXAMPLES = 5;
 /** Twice what the protocol allows a URL. */
@@ -17,7 +17,7 @@ export interface RuleTally {
 }
 
 interface Examiner {
-  check: (subject: never) => Verdict;
+  check: (subject: never) => CheckResult;
   tally: RuleTally;
 }
 

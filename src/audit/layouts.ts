@@ -9,7 +9,7 @@ const LAYOUTS_KEPT = 256;
 /** Longer details are parsed each time, as their pattern would be slow to compile. */
 const LONGEST_PATTERN_SOURCE = 16_384;
 
-export class Layout {
+export class EntryLayout {
   /** Absent in feeds and text, to which the protocol's elements mean nothing. */
   readonly entry: DetailElement | undefined;
   /** The children of `entry` that are the protocol's own. */
@@ -49,7 +49,7 @@ export class Layout {
 
 interface Reusable {
   template: Template;
-  layout: Layout;
+  layout: EntryLayout;
 }
 
 /** The layouts of one file. */
@@ -63,10 +63,12 @@ export class Layouts {
   }
 
   /** It holds these details' values only until the next call. */
-  of(details: string): Layout {
+  of(details: string): EntryLayout {
     if (this.#last?.template.fill(details)) return this.#last.layout;
     this.#last = details.length > LONGEST_PATTERN_SOURCE ? undefined : this.#reusableFor(details);
-    return this.#last?.template.fill(details) ? this.#last.layout : new Layout(parseDetails(details), this.#namespaces);
+    return this.#last?.template.fill(details)
+      ? this.#last.layout
+      : new EntryLayout(parseDetails(details), this.#namespaces);
   }
 
   #reusableFor(details: string): Reusable | undefined {
@@ -76,7 +78,7 @@ export class Layouts {
     const first = parseDetails(details);
     const template = first && new Template(first, pattern);
     if (!template?.isWhole) return undefined;
-    const reusable = { template, layout: new Layout(template.outermost, this.#namespaces) };
+    const reusable = { template, layout: new EntryLayout(template.outermost, this.#namespaces) };
     this.#known.set(pattern, reusable);
     return reusable;
   }

@@ -18,7 +18,7 @@ export interface Fault extends Partial<Place> {
   count?: number;
 }
 
-export type Verdict = Fault | Iterable<Fault> | undefined;
+export type CheckResult = Fault | Iterable<Fault> | undefined;
 
 export interface FileSubject {
   place: Place;
@@ -89,4 +89,4 @@ export interface Subjects {
   site: SiteSubject;
 }
 
-export type Checks = { [Kind in keyof Subjects]?: (subject: Subjects[Kind]) => Verdict };
+export type Checks = { [Kind in keyof Subjects]?: (subject: Subjects[Kind]) => CheckResult };

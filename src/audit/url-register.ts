@@ -14,7 +14,7 @@ const HAS_ALTERNATES = 64;
 const [FLAGS, FILE, ROW, LINE, STRIDE] = [0, 1, 2, 3, 4];
 const BYTES_PER_FILE = 256;
 
-export interface Listing {
+export interface ListedAt {
   file: number;
   row: number;
   line: number | undefined;
@@ -64,7 +64,7 @@ export class UrlRegister {
   }
 
   /** Notes an entry. If that repeats an earlier one, in the same file or for the same purpose, gives its place. */
-  list(id: number, { file, row, line, purpose, hasAlternates }: Listing): Place | undefined {
+  list(id: number, { file, row, line, purpose, hasAlternates }: ListedAt): Place | undefined {
     const [records, at] = [this.#records, id * STRIDE];
     const isRepeat = this.isListed(id) && (records[at + FILE] === file || (records[at + FLAGS] & purpose) !== 0);
     const earlier = isRepeat ? this.placeOf(id) : undefined;

@@ -12,7 +12,7 @@ import { withOwnFlags } from "./argument-flags.ts";
 import { EXIT, exitStatusOf, withHelpHint } from "./exit.ts";
 import { helpFor } from "./help.ts";
 import { type CommandInvocation, readInvocation } from "./invocation.ts";
-import { Output } from "./output.ts";
+import { CommandOutput } from "./output.ts";
 import { shellWordsOf } from "./shell-words.ts";
 import { readSites } from "./sites-file.ts";
 import { Terminal } from "./terminal.ts";
@@ -28,12 +28,12 @@ class CommandRun {
   /** Fires when the output takes no more. */
   readonly #stop = new AbortController();
   readonly #terminal = new Terminal(() => this.#stop.abort());
-  readonly #output: Output;
+  readonly #output: CommandOutput;
   #reword: ((message: string) => string) | undefined;
 
   constructor(invocation: CommandInvocation) {
     this.#invocation = invocation;
-    this.#output = new Output(invocation, this.#terminal);
+    this.#output = new CommandOutput(invocation, this.#terminal);
   }
 
   /** Only what was typed is trusted: the sites of a file are not. */

@@ -17,7 +17,7 @@ function ofSite(entries: object[], site: string | undefined): object[] {
 }
 
 /** Wherever a method takes a `site`, it is one of `--sites`. */
-export class Output {
+export class CommandOutput {
   readonly #invocation: CommandInvocation;
   readonly #terminal: Terminal;
   readonly #printer: EntryPrinter | undefined;

@@ -14,7 +14,7 @@ export interface PageServices extends HttpServices {
   converter: PageConverter;
 }
 
-export interface PageRequest extends Pick<PageSource, "form" | "isWhole"> {
+export interface FetchRequest extends Pick<PageSource, "form" | "isWhole"> {
   target: Target;
   obeysRobots: boolean;
   isLaterPiece?: boolean;
@@ -28,7 +28,7 @@ function convert(
   { cache, converter }: PageServices,
   call: Call,
   got: DownloadedPage,
-  request: PageRequest,
+  request: FetchRequest,
 ): Promise<ConvertedPage> {
   const { url, bytes, contentType } = got;
   const { form, isWhole = false } = request;
@@ -42,7 +42,7 @@ function convert(
 }
 
 /** The whole page in the form asked for. It is downloaded and converted once for all its pieces. */
-export async function readPage(services: PageServices, call: Call, request: PageRequest): Promise<ReadPage> {
+export async function readPage(services: PageServices, call: Call, request: FetchRequest): Promise<ReadPage> {
   const { target, form, obeysRobots, isLaterPiece, prefersHtml } = request;
   services.converter.warmUp();
   const freshness = { since: call.startedAt, revalidate: false };

@@ -6,19 +6,19 @@ import { abortable } from "../base/waiting.ts";
 import type { ByteBudget } from "../net/budget.ts";
 import type { HttpClient, RequestOptions, SiteResponse } from "../net/client.ts";
 import {
+  type Cacheable,
   type Copy,
+  type CopyPolicy,
   conditionalHeaders,
   confirmed,
   copyOf,
-  type Freshness,
   isFreshEnough,
   isOwed,
-  type Reading,
   validatorsOf,
 } from "./copy.ts";
 import { Shelf } from "./shelf.ts";
 
-export type { Copy, Freshness, Reading };
+export type { Cacheable, Copy, CopyPolicy };
 
 /** What an entry costs besides its content. */
 const OVERHEAD_BYTES = 2048;
@@ -37,7 +37,7 @@ export interface Download<T> extends Omit<RequestOptions, "signal" | "headers" |
   suffices?(value: T): boolean;
   /** Whether this is the very copy that earlier pages came from, which then serves at any age. */
   isPinned?(value: T): boolean;
-  read(response: SiteResponse, signal: AbortSignal): Promise<Reading<T>>;
+  read(response: SiteResponse, signal: AbortSignal): Promise<Cacheable<T>>;
   /** A failure that is worth remembering, as a value. */
   recover?(error: unknown): T | undefined;
 }
@@ -45,7 +45,7 @@ export interface Download<T> extends Omit<RequestOptions, "signal" | "headers" |
 /** Who asks for a download. */
 export interface Asker {
   call: Call;
-  freshness: Freshness;
+  freshness: CopyPolicy;
   headers: Record<string, string>;
   /** The URL, and all that may make the site answer this caller differently from others. */
   key: string;
@@ -147,7 +147,7 @@ export class Cache {
   }
 
   /** Something worked out from a copy, kept and shared like one. The key must tell the copy's content. */
-  async derive<T>(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Reading<T>>): Promise<T> {
+  async derive<T>(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Cacheable<T>>): Promise<T> {
     const load = async (shared: AbortSignal): Promise<Copy<T>> => {
       const copy = copyOf(await work(shared), new Headers());
       this.#keep(key, copy);

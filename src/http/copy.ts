@@ -9,7 +9,7 @@ const OF_THE_BODY = /^content-(?:length|encoding|range|type)$|^transfer-encoding
 /** These describe one answer, and do not outlast the next. */
 const OF_THE_MOMENT = ["age", "date", "set-cookie"];
 
-export interface Reading<T> {
+export interface Cacheable<T> {
   value: T;
   bytes: number;
   /** The large parts of `value`, if no answer will refer to them. */
@@ -18,7 +18,7 @@ export interface Reading<T> {
   isFlawed?: boolean;
 }
 
-export interface Copy<T> extends Omit<Reading<T>, "buffers"> {
+export interface Copy<T> extends Omit<Cacheable<T>, "buffers"> {
   headers: Headers;
   /** When the site last sent or confirmed it. */
   confirmedAt: number;
@@ -30,7 +30,7 @@ export interface Copy<T> extends Omit<Reading<T>, "buffers"> {
 }
 
 /** A copy will do if it was fresh at `since`, or came later. With `revalidate`, only if it came later. */
-export interface Freshness {
+export interface CopyPolicy {
   since: number;
   revalidate: boolean;
   /** Not even a copy that is owed to an earlier call will do otherwise. */
@@ -58,7 +58,7 @@ function lifetimeMs(headers: Headers): number {
 }
 
 /** `isRedirect`: the cookies that a redirect sets are for one chain, so the next must get its own. */
-export function copyOf<T>({ value, bytes, isFlawed }: Reading<T>, headers: Headers, isRedirect = false): Copy<T> {
+export function copyOf<T>({ value, bytes, isFlawed }: Cacheable<T>, headers: Headers, isRedirect = false): Copy<T> {
   const confirmedAt = Date.now();
   const isReusable = !isFlawed && !(isRedirect && headers.has("set-cookie"));
   const freshUntil = confirmedAt + (isReusable ? lifetimeMs(headers) : 0);
@@ -75,7 +75,7 @@ export function confirmed<T>(held: Copy<T>, news: Headers): Copy<T> {
   return copyOf(held, headers);
 }
 
-export function isFreshEnough(copy: Copy<unknown>, { since, revalidate }: Freshness): boolean {
+export function isFreshEnough(copy: Copy<unknown>, { since, revalidate }: CopyPolicy): boolean {
   return !copy.isFlawed && (copy.confirmedAt > since || (!revalidate && copy.freshUntil > since));
 }
 

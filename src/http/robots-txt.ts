@@ -11,7 +11,7 @@ import { isPassingStatus } from "../net/failures.ts";
 import { followRedirects, type Hop } from "../net/redirects.ts";
 import { parseRobots, type RobotsFile } from "../robots/rules.ts";
 import { botCheckIn } from "./blocked.ts";
-import type { Reading } from "./cache.ts";
+import type { Cacheable } from "./cache.ts";
 import type { Visit } from "./visit.ts";
 
 /** Parsed rules take several times the room of their text. */
@@ -42,7 +42,7 @@ function meansNoRules({ details: { status, reason } }: ScoutError): boolean {
   return reason === "redirect" || (status !== undefined && status < 500 && !isPassingStatus(status));
 }
 
-async function read(response: SiteResponse, url: string): Promise<Reading<Hop<Found>>> {
+async function read(response: SiteResponse, url: string): Promise<Cacheable<Hop<Found>>> {
   const { headers, body, redirect, failure } = response;
   if (failure) throw (await botCheckIn(response, url)) ?? failure;
   if (redirect) return { value: { redirect }, bytes: 0 };

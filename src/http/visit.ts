@@ -4,7 +4,7 @@ import type { Chain } from "../net/redirects.ts";
 import type { Scheduler } from "../net/scheduler.ts";
 import { addHeader, type SiteHeaders } from "../net/site-headers.ts";
 import { authorizationFor, type Credentials } from "../net/target.ts";
-import type { Cache, Copy, Download, Freshness } from "./cache.ts";
+import type { Cache, Copy, CopyPolicy, Download } from "./cache.ts";
 
 /** The long-lived parts that asking a site needs. */
 export interface HttpServices {
@@ -19,7 +19,7 @@ export interface HttpServices {
 
 export interface VisitOptions {
   credentials?: Credentials;
-  freshness: Freshness;
+  freshness: CopyPolicy;
   /** Where to request a URL, if not at its own address. */
   reroute?: (url: string) => string;
 }

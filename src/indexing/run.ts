@@ -7,7 +7,7 @@ import { ScoutError } from "../base/errors.ts";
 import { PATIENCE_MS } from "../base/limits.ts";
 import { sleep } from "../base/waiting.ts";
 import { Crawl } from "../sources/links/crawl.ts";
-import type { Loaded, Outcome, PageLoader } from "../sources/links/types.ts";
+import type { CrawlOutcome, Loaded, PageLoader } from "../sources/links/types.ts";
 import type { RunReport } from "../store/pages/types.ts";
 import { parentOf } from "../urls/scope.ts";
 import type { IndexingServices } from "./needs.ts";
@@ -211,7 +211,7 @@ export class IndexingRun {
     }
   }
 
-  async #take(outcome: Outcome<IndexedPage>, crawl: Crawl<IndexedPage>): Promise<void> {
+  async #take(outcome: CrawlOutcome<IndexedPage>, crawl: Crawl<IndexedPage>): Promise<void> {
     if (outcome.kind === "page") {
       this.#reached.add(outcome.url);
       if (outcome.page.needsScripts) this.#shells++;
@@ -225,7 +225,7 @@ export class IndexingRun {
     await this.#store(outcome);
   }
 
-  async #store(outcome: Outcome<IndexedPage>): Promise<void> {
+  async #store(outcome: CrawlOutcome<IndexedPage>): Promise<void> {
     const update = updateFor(outcome, this.#loader.servedFromStore(outcome.url));
     if (update) await this.#updates.add(update);
   }

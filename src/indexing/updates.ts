@@ -1,4 +1,4 @@
-import type { Outcome } from "../sources/links/types.ts";
+import type { CrawlOutcome } from "../sources/links/types.ts";
 import type { AddressUpdate } from "../store/pages/types.ts";
 import type { Store } from "../store/store.ts";
 import type { IndexedPage } from "./page-answer.ts";
@@ -11,7 +11,7 @@ const BATCH_MS = 250;
 const MOST_BATCHES_UNWRITTEN = 4;
 
 /** What the store must be told of an address, if anything. */
-export function updateFor(outcome: Outcome<IndexedPage>, isFromStore: boolean): AddressUpdate | undefined {
+export function updateFor(outcome: CrawlOutcome<IndexedPage>, isFromStore: boolean): AddressUpdate | undefined {
   const { url } = outcome;
   const checkedAt = isFromStore ? undefined : Date.now();
   if (outcome.kind === "page") {

@@ -2,7 +2,7 @@ import { ScoutError } from "../base/errors.ts";
 import { PATIENCE_MS } from "../base/limits.ts";
 import { sleep } from "../base/waiting.ts";
 import type { Dialer } from "./dial.ts";
-import type { Answer } from "./exchange.ts";
+import type { WireResponse } from "./exchange.ts";
 import { isBrokenOff, isPassingStatus, rateLimited } from "./failures.ts";
 import type { Host } from "./host.ts";
 import { retryAfterMs } from "./http-time.ts";
@@ -128,7 +128,7 @@ export class HttpClient {
     }
   }
 
-  #throttle({ status, headers }: Answer, url: URL, host: Host, attempt: number): ScoutError {
+  #throttle({ status, headers }: WireResponse, url: URL, host: Host, attempt: number): ScoutError {
     const pauseMs = Math.max(retryAfterMs(headers) ?? FIRST_PAUSE_MS * 2 ** attempt, FIRST_BACKOFF_MS);
     host.throttled(pauseMs, this.#options.concurrency);
     return rateLimited(url.host, pauseMs, status);

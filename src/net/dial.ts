@@ -4,7 +4,7 @@ import { LRUCache } from "lru-cache";
 import { ScoutError } from "../base/errors.ts";
 import { abortable } from "../base/waiting.ts";
 import { isName } from "./addresses.ts";
-import { type Answer, Exchange, type Route } from "./exchange.ts";
+import { type Route, WireRequest, type WireResponse } from "./exchange.ts";
 import { codeOf, connectionFailure, proxyFailure, slowLookup } from "./failures.ts";
 import { type Attempt, firstAnswer, isUnreachable } from "./first-answer.ts";
 import type { AddressGuard } from "./guard.ts";
@@ -37,7 +37,7 @@ export class Dialer {
     this.#timeoutMs = timeoutMs;
   }
 
-  request(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
+  request(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<WireResponse> {
     const proxies = this.#proxies.routesFor(url);
     return proxies.length === 0 ? this.#direct(url, headers, signal) : this.#proxied(url, headers, signal, proxies);
   }
@@ -71,7 +71,7 @@ export class Dialer {
     return destination;
   }
 
-  async #direct(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
+  async #direct(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<WireResponse> {
     const known = this.#destinations.get(url.origin);
     const destination = known && known.expiresAt > Date.now() ? known : await this.#lookUp(url, signal, known);
     const named = { ...headers, host: url.host };
@@ -89,10 +89,10 @@ export class Dialer {
     url: URL,
     headers: Record<string, string>,
     signal: AbortSignal,
-  ): Promise<Answer> {
+  ): Promise<WireResponse> {
     const { addresses, proven, route } = destination;
     const attempt = (address: string): Attempt => {
-      const exchange = new Exchange(url, this.#timeoutMs, signal);
+      const exchange = new WireRequest(url, this.#timeoutMs, signal);
       const answer = exchange.send(at(address, url), headers, route).catch((error: unknown) => {
         throw connectionFailure(error, url);
       });
@@ -115,13 +115,18 @@ export class Dialer {
     return answer;
   }
 
-  async #proxied(url: URL, headers: Record<string, string>, signal: AbortSignal, proxies: URL[]): Promise<Answer> {
+  async #proxied(
+    url: URL,
+    headers: Record<string, string>,
+    signal: AbortSignal,
+    proxies: URL[],
+  ): Promise<WireResponse> {
     await this.#inTime(this.#guard.checkForProxy(url), url, signal);
     let failure: ScoutError | undefined;
     for (const proxy of proxies) {
       try {
         const route = { proxy: { url: proxy.href, respectNoProxy: false }, tls: VERIFIED };
-        const answer = await new Exchange(url, this.#timeoutMs, signal).send(url.href, headers, route);
+        const answer = await new WireRequest(url, this.#timeoutMs, signal).send(url.href, headers, route);
         if (answer.status !== 407) return answer;
         answer.close();
         failure = proxyFailure(proxy, PROXY_REFUSAL);

@@ -3,7 +3,7 @@
 import { MAX_MILLISECONDS } from "../base/limits.ts";
 import type { Chunks } from "../bytes/chunks.ts";
 import { connectionFailure, silence, trickle } from "./failures.ts";
-import type { Arrival } from "./socket-fetch.ts";
+import type { SocketResponse } from "./socket-fetch.ts";
 
 /** A whole download may keep us waiting for this many time-outs. */
 const WHOLE_DOWNLOAD = 10;
@@ -13,7 +13,7 @@ export interface Route extends Pick<BunFetchRequestInit, "proxy" | "tls"> {
   watchesSocket?: boolean;
 }
 
-export interface Answer {
+export interface WireResponse {
   status: number;
   headers: Headers;
   /** As sent: not decompressed. */
@@ -26,13 +26,13 @@ export interface Answer {
   close(): void;
 }
 
-function lacksLength({ status, headers }: Arrival): boolean {
+function lacksLength({ status, headers }: SocketResponse): boolean {
   if (headers.has("content-length") || status === 204 || status === 304) return false;
   return !/chunked/i.test(headers.get("transfer-encoding") ?? "");
 }
 
 /** Its clocks run only while we wait for the site, not while a slow reader or a full budget keeps us. */
-export class Exchange {
+export class WireRequest {
   readonly #url: URL;
   readonly #timeoutMs: number;
   readonly #signal: AbortSignal;
@@ -50,7 +50,11 @@ export class Exchange {
   }
 
   /** `address` is where to connect, which may be the URL with an IP address for its host. */
-  async send(address: string, headers: Record<string, string>, { proxy, tls, watchesSocket }: Route): Promise<Answer> {
+  async send(
+    address: string,
+    headers: Record<string, string>,
+    { proxy, tls, watchesSocket }: Route,
+  ): Promise<WireResponse> {
     this.#signal.throwIfAborted();
     this.#signal.addEventListener("abort", this.#cancel);
     const { signal } = this.#request;
@@ -85,7 +89,7 @@ export class Exchange {
   };
 
   /** A clone is asked, so that a body that is still on its way can be read piece by piece, under the time-out. */
-  #arrivedBody(response: Arrival): Uint8Array | undefined {
+  #arrivedBody(response: SocketResponse): Uint8Array | undefined {
     if (!(response instanceof Response)) return undefined;
     const bytes = response.clone().bytes();
     this.#isRead = Bun.peek.status(bytes) === "fulfilled";
@@ -94,7 +98,7 @@ export class Exchange {
     return undefined;
   }
 
-  async *#read(response: Arrival): AsyncGenerator<Uint8Array> {
+  async *#read(response: SocketResponse): AsyncGenerator<Uint8Array> {
     const { signal } = this.#request;
     try {
       for (const reader = response.body?.getReader(); reader; ) {

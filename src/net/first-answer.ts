@@ -1,12 +1,12 @@
 import type { ScoutError } from "../base/errors.ts";
-import type { Answer } from "./exchange.ts";
+import type { WireResponse } from "./exchange.ts";
 
 /** Doubled for each further address, so that a site that is merely slow gets few extra requests. */
 const FIRST_PATIENCE_MS = 500;
 
 export interface Attempt {
   /** Rejects with a `ScoutError`. */
-  answer: Promise<Answer>;
+  answer: Promise<WireResponse>;
   close(): void;
 }
 
@@ -22,8 +22,8 @@ export function isUnreachable({ details: { reason } }: ScoutError): boolean {
 export function firstAnswer(
   addresses: readonly string[],
   attempt: (address: string) => Attempt,
-): Promise<{ address: string; answer: Answer }> {
-  const { promise, resolve, reject } = Promise.withResolvers<{ address: string; answer: Answer }>();
+): Promise<{ address: string; answer: WireResponse }> {
+  const { promise, resolve, reject } = Promise.withResolvers<{ address: string; answer: WireResponse }>();
   const running = new Set<Attempt>();
   const untried = [...addresses];
   let firstFailure: ScoutError | undefined;

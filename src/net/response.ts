@@ -2,7 +2,7 @@
 
 import type { ScoutError } from "../base/errors.ts";
 import type { Chunks } from "../bytes/chunks.ts";
-import type { Answer } from "./exchange.ts";
+import type { WireResponse } from "./exchange.ts";
 import { botCheck, httpFailure, partialContent } from "./failures.ts";
 
 /** The headers by which firewalls mark a challenge, whatever its status. */
@@ -25,13 +25,13 @@ export interface SiteResponse {
 }
 
 /** For an answer that is no redirect, and no 304 that was asked for. */
-export function failureOf({ status, headers }: Answer, url: URL): ScoutError | undefined {
+export function failureOf({ status, headers }: WireResponse, url: URL): ScoutError | undefined {
   if (CHALLENGE_HEADERS.some((name) => headers.has(name))) return botCheck(url.host, status);
   return status < 300 ? undefined : httpFailure(status, headers, url);
 }
 
 /** We ask for no ranges. One that comes all the same breaks off like a reset, unless it spans the whole. */
-export function bodyOf({ status, headers, body }: Answer, url: URL): Chunks {
+export function bodyOf({ status, headers, body }: WireResponse, url: URL): Chunks {
   if (status !== 206) return body;
   const [, first, last, length] = /^bytes (\d+)-(\d+)\/(\d+|\*)$/i.exec(headers.get("content-range") ?? "") ?? [];
   // Without its start, not even the first line can be trusted.

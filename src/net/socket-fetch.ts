@@ -9,7 +9,7 @@ interface Options extends Pick<Route, "tls"> {
   signal: AbortSignal;
 }
 
-export interface Arrival {
+export interface SocketResponse {
   status: number;
   headers: Headers;
   body: ReadableStream<Uint8Array> | null;
@@ -21,8 +21,8 @@ function headersOf({ rawHeaders }: IncomingMessage): Headers {
   return headers;
 }
 
-export function socketFetch(address: string, { headers, signal, tls }: Options): Promise<Arrival> {
-  const { promise, resolve, reject } = Promise.withResolvers<Arrival>();
+export function socketFetch(address: string, { headers, signal, tls }: Options): Promise<SocketResponse> {
+  const { promise, resolve, reject } = Promise.withResolvers<SocketResponse>();
   const get = address.startsWith("https:") ? getSecure : getPlain;
   const options = { headers, signal, agent: false, servername: tls?.serverName, rejectUnauthorized: true };
   let failure: Error | undefined;

@@ -15,7 +15,7 @@ const HISTORY = /\/(?:releases?|release[-_]?notes|change[-_]?log|changes|whats[-
 const HISTORY_PRIOR = 0.8;
 const LANGUAGE_IN_QUERY = /(?<=[?&])(?:hl|lang|language|locale)=[^&]*&?/i;
 
-export interface Place {
+export interface EditionPlace {
   /** The path without version, language and ending, which copies share. */
   family: string;
   edition: number;
@@ -25,8 +25,8 @@ export interface Place {
   prior: number;
 }
 
-export interface Match {
-  place: Place;
+export interface CopyMatch {
+  place: EditionPlace;
   score: number;
 }
 
@@ -54,7 +54,7 @@ export class Copies {
   readonly #editions = new Editions();
   readonly #layout = new PathLayout();
 
-  placeOf(url: string, isHtml: boolean): Place {
+  placeOf(url: string, isHtml: boolean): EditionPlace {
     const layout = this.#layout;
     const [pathStart, pathEnd] = [pathStartOf(url), pathEndOf(url)];
     const written = decoded(url.slice(pathStart, pathEnd));
@@ -89,9 +89,9 @@ export class Copies {
   }
 
   /** Among the matches of one family, the one with the highest claim stands for the rest. */
-  copiesAmong<Each extends Match>(matches: Each[], claims: number[]): Set<Each> {
-    const claimOf = ({ place }: Match): number => claims[place.edition] + (place.isHtml ? 1e-6 : 0);
-    const languageOf = ({ place }: Match): string => this.#editions.all[place.edition].language;
+  copiesAmong<Each extends CopyMatch>(matches: Each[], claims: number[]): Set<Each> {
+    const claimOf = ({ place }: CopyMatch): number => claims[place.edition] + (place.isHtml ? 1e-6 : 0);
+    const languageOf = ({ place }: CopyMatch): string => this.#editions.all[place.edition].language;
     const copies = new Set<Each>();
     for (const family of Map.groupBy(matches, ({ place }) => place.family).values()) {
       let [leader, ...others] = family.sort((a, b) => claimOf(b) - claimOf(a));

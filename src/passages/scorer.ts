@@ -1,7 +1,7 @@
 // BM25 with weighted fields, over each passage of a page and over the page as a whole.
 
 import type { Question } from "./question.ts";
-import { type Sense, Tallier, type Tally } from "./tally.ts";
+import { type Sense, Tallier, type TermTally } from "./tally.ts";
 import type { Term } from "./terms.ts";
 
 /** What the scores are relative to: a site, or the one page that is searched. */
@@ -36,7 +36,7 @@ export class Scorer {
   readonly #tallier: Tallier;
   /** For each word, and then each pair. */
   readonly #weights: number[];
-  readonly #fields: Record<"title" | "path" | "labels" | "outer" | "heading" | "text", Tally>;
+  readonly #fields: Record<"title" | "path" | "labels" | "outer" | "heading" | "text", TermTally>;
 
   constructor(question: Question, statistics: Statistics) {
     const rarityOf = (term: Term): number => {
@@ -55,7 +55,7 @@ export class Scorer {
     this.#statistics = statistics;
     this.#weights = [...weights, ...question.pairs.map(([a, b]) => (PAIR_WEIGHT * (weights[a] + weights[b])) / 2)];
     this.#tallier = new Tallier(question, senses);
-    const blank = (): Tally => this.#tallier.blank();
+    const blank = (): TermTally => this.#tallier.blank();
     this.#fields = { title: blank(), path: blank(), labels: blank(), outer: blank(), heading: blank(), text: blank() };
   }
 
@@ -98,7 +98,7 @@ export class Scorer {
     return PASSAGE.opening * (score + PASSAGE.name * this.#scoreName(heading));
   }
 
-  #scorePage(whole: Tally): number {
+  #scorePage(whole: TermTally): number {
     const { title, path, labels } = this.#fields;
     const factor = lengthFactor(whole.length, this.#statistics.termsInPage, PAGE.b);
     let score = PAGE.name * this.#scoreName(title);
@@ -110,7 +110,7 @@ export class Scorer {
   }
 
   /** A name counts the more, the less it says besides the question's words. */
-  #scoreName({ counts, found, length }: Tally): number {
+  #scoreName({ counts, found, length }: TermTally): number {
     if (found === 0) return 0;
     return (this.#weights.reduce((sum, weight, i) => sum + weight * Math.min(1, counts[i]), 0) * found) / length;
   }

@@ -7,7 +7,7 @@ const SIEVE_MASK = 1023;
 const PAIR_DISTANCE = 2;
 
 /** How often one field has each of a question's words, and after those, each of its pairs. */
-export interface Tally {
+export interface TermTally {
   counts: Float64Array;
   /** The field's terms, and how many of them are the question's. */
   length: number;
@@ -44,13 +44,13 @@ export class Tallier {
     this.#lastSeen = new Int32Array(words.length);
   }
 
-  blank(): Tally {
+  blank(): TermTally {
     const { words, pairs } = this.#question;
     return { counts: new Float64Array(words.length + pairs.length), length: 0, found: 0, isMatch: false };
   }
 
   /** Fills the tally from the field that begins at `from`, and returns where the next begins. */
-  read(terms: Int32Array, from: number, tally: Tally): number {
+  read(terms: Int32Array, from: number, tally: TermTally): number {
     const sieve = this.#sieve;
     if (tally.found > 0) tally.counts.fill(0);
     tally.found = 0;
@@ -63,7 +63,7 @@ export class Tallier {
     return at + 1;
   }
 
-  #count(term: Term, at: number, tally: Tally): void {
+  #count(term: Term, at: number, tally: TermTally): void {
     const sense = this.#senses.get(term);
     if (!sense) return;
     if (tally.found++ === 0) this.#lastSeen.fill(-PAIR_DISTANCE - 1);

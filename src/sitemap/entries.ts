@@ -28,22 +28,8 @@ export function entriesOf(columns: Columns, from: number, to: number, withExtens
   return entries;
 }
 
-/** For each row, the value of the first of these columns that has one. */
-function firstValues(columns: Columns, names: (keyof Columns)[], from: number, to: number): string[] {
-  const [first, ...others] = names.flatMap((name) => columns[name] ?? []);
-  const values = valuesOf(first, from, to);
-  for (const column of others) {
-    for (const [i, value] of valuesOf(column, from, to).entries()) values[i] ||= value;
-  }
-  return values;
-}
-
 /** Each row's `lastmod` or date in a feed, else its news publication date. */
-export function datesOf(columns: Columns, from: number, to: number): string[] {
-  return firstValues(columns, ["lastmod", "published"], from, to);
-}
-
-/** Each row's title, else that of its first video or image. */
-export function anyTitlesOf(columns: Columns, from: number, to: number): string[] {
-  return firstValues(columns, ["title", "mediaTitle"], from, to);
+export function datesOf({ lastmod, published }: Columns, from: number, to: number): string[] {
+  const dates = valuesOf(lastmod, from, to);
+  return published ? valuesOf(published, from, to).map((date, i) => dates[i] || date) : dates;
 }

@@ -12,7 +12,7 @@ import { tidied } from "./links/tidy.ts";
 import type { CrawledPage, PageLoader } from "./links/types.ts";
 import type { LinkUrls } from "./links/urls.ts";
 import { Listed, Review } from "./listed.ts";
-import { linksPosition, type Place, placeOf, sitemapsPosition } from "./site-position.ts";
+import { linksPosition, placeOf, type SitePlace, sitemapsPosition } from "./site-position.ts";
 import type { SitemapServices } from "./sitemaps/plan.ts";
 import { type SitemapUrlOptions, SitemapUrls } from "./sitemaps/urls.ts";
 
@@ -40,7 +40,7 @@ export class SiteSource implements UrlSource {
   #listedPages: Set<string> | undefined;
   #links: LinkUrls | undefined;
   /** Where the links began, once the last call has got that far. */
-  #handover: Required<Place> | undefined;
+  #handover: Required<SitePlace> | undefined;
   #scope: Scope | undefined;
 
   constructor(services: SitemapServices, options: SiteOptions) {
@@ -121,7 +121,7 @@ export class SiteSource implements UrlSource {
       call.warn("Earlier pages named sitemap files that failed or changed; what was missing then still is.");
     }
     try {
-      yield* this.#fromLinks(call, place as Required<Place>, room);
+      yield* this.#fromLinks(call, place as Required<SitePlace>, room);
     } finally {
       this.#tellOfLinks(place, call);
     }
@@ -132,17 +132,17 @@ export class SiteSource implements UrlSource {
     const [place, goal] = [this.#resume(from), placeOf(upTo)];
     if (!place.account)
       yield* this.#fromSitemaps(this.sitemaps.replay(call, place.sitemaps, goal.sitemaps ?? []), place, call);
-    if (goal.account) yield* this.#fromLinks(call, { ...goal, links: place.links } as Required<Place>, undefined);
+    if (goal.account) yield* this.#fromLinks(call, { ...goal, links: place.links } as Required<SitePlace>, undefined);
   }
 
-  #resume(from: Position | undefined): Place {
+  #resume(from: Position | undefined): SitePlace {
     const place = placeOf(from);
     this.#listed.bits |= place.listed;
     this.#handover = undefined;
     return place;
   }
 
-  async *#fromSitemaps(batches: AsyncIterable<UrlBatch>, place: Place, call: Call): AsyncGenerator<UrlBatch> {
+  async *#fromSitemaps(batches: AsyncIterable<UrlBatch>, place: SitePlace, call: Call): AsyncGenerator<UrlBatch> {
     const isFromStart = !place.sitemaps;
     for await (const batch of batches) {
       if (batch.length > 0 && !(await this.#isOneFile(call))) this.#listed.add(batch);
@@ -152,7 +152,11 @@ export class SiteSource implements UrlSource {
     this.#hasListedAll ||= isFromStart;
   }
 
-  async *#fromLinks(call: Call, place: Required<Place>, room: (() => number) | undefined): AsyncGenerator<UrlBatch> {
+  async *#fromLinks(
+    call: Call,
+    place: Required<SitePlace>,
+    room: (() => number) | undefined,
+  ): AsyncGenerator<UrlBatch> {
     const positionOf = (links: Position | undefined): Position =>
       linksPosition({ ...place, listed: this.#listed.bits, links });
     const links = await this.#openLinks();
@@ -202,7 +206,7 @@ export class SiteSource implements UrlSource {
   }
 
   /** Once, on the page of results that has the first row. */
-  #tellOfLinks({ links: [firstRow] = [0] }: Place, call: Call): void {
+  #tellOfLinks({ links: [firstRow] = [0] }: SitePlace, call: Call): void {
     if (!this.#scope || !this.#links?.urls.length || firstRow > 0) return;
     const under = shortened(this.#scope.directory);
     call.warnFirst(
@@ -212,7 +216,7 @@ export class SiteSource implements UrlSource {
     );
   }
 
-  async #explainNoLinks({ isOfThisCall }: Place, call: Call): Promise<void> {
+  async #explainNoLinks({ isOfThisCall }: SitePlace, call: Call): Promise<void> {
     const failure = this.#links?.startFailure;
     if (failure?.details.reason === "blocked" && !this.#listed.hasRows) throw failure;
     if (isOfThisCall) await this.sitemaps.walker.explainAbsence(call);

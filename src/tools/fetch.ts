@@ -2,7 +2,7 @@ import * as z from "zod";
 import { FetchedPage } from "../answers/fetch.ts";
 import { ScoutError } from "../base/errors.ts";
 import { fragmentOf } from "../fetch/fragment.ts";
-import type { PageRequest } from "../fetch/read-page.ts";
+import type { FetchRequest } from "../fetch/read-page.ts";
 import { readPart } from "../fetch/read-part.ts";
 import { parseTarget } from "../net/target.ts";
 import { urlArgument } from "./arguments.ts";
@@ -53,7 +53,7 @@ async function fetchPiece(
       reason: "bad_argument",
     });
   const length = args.max_length ?? (call.isMcp || query !== undefined ? DEFAULT_LENGTH : Infinity);
-  const request: PageRequest = {
+  const request: FetchRequest = {
     target: parseTarget(url),
     form: forms[0] ?? "markdown",
     isWhole: args.whole,

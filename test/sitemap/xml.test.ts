@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
+import { valuesOf } from "../../src/sitemap/column.ts";
 import { lineOf } from "../../src/sitemap/details.ts";
-import { anyTitlesOf, datesOf } from "../../src/sitemap/entries.ts";
+import { datesOf } from "../../src/sitemap/entries.ts";
 import { read } from "../support/read.ts";
 
 const [A, B, C] = ["https://tea.test/a", "https://tea.test/b", "https://tea.test/c"];
@@ -182,7 +183,7 @@ describe("extensions", () => {
 
   test("are not recorded otherwise, but still lend a date and a title", async () => {
     const { columns } = (await read(xml.replace(/<news:title>.*<\/news:title>/, ""))).file;
-    expect([columns.details, datesOf(columns, 0, 1), anyTitlesOf(columns, 0, 1)]).toEqual([
+    expect([columns.details, datesOf(columns, 0, 1), valuesOf(columns.title ?? columns.mediaTitle, 0, 1)]).toEqual([
       undefined,
       ["2026-01-02"],
       ["Brewing"],

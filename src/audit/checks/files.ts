@@ -2,7 +2,7 @@
 
 import { ScoutError } from "../../base/errors.ts";
 import { PROTOCOL_MAX_BYTES } from "../../sitemap/well-formed.ts";
-import type { Checks, Mention, Verdict } from "../subjects.ts";
+import type { CheckResult, Checks, Mention } from "../subjects.ts";
 import { causeOf } from "../wording.ts";
 
 const MAX_ENTRIES = 50_000;
@@ -10,7 +10,7 @@ const MAX_NEWS = 1000;
 /** Failures that another rule reports. */
 const NAMED_FAILURES = new Set<unknown>(["not_a_sitemap", "too_large", "too_deep"]);
 
-function failureFor(reason: string, { outcome }: Mention): Verdict {
+function failureFor(reason: string, { outcome }: Mention): CheckResult {
   return outcome instanceof ScoutError && outcome.details.reason === reason ? { detail: causeOf(outcome) } : undefined;
 }
 

@@ -4,7 +4,7 @@ import type { Place } from "../../answers/audit.ts";
 import { counted } from "../../base/counted.ts";
 import { pathEndOf, shortened } from "../../base/urls.ts";
 import { isIndexable, isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
-import type { Holder, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
+import type { LinkingPage, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
 import { isNamedNotFound } from "../pages/not-found.ts";
 import type { Checks, Fault } from "../subjects.ts";
 import { nameOfPlace } from "../wording.ts";
@@ -12,7 +12,8 @@ import { nameOfPlace } from "../wording.ts";
 const PLACES_IN_EXAMPLE = 4;
 
 function placesOf({ first }: Mentions, { naming }: SiteGraph): Place[] {
-  const nameOf = (holder: Holder): string => (typeof holder === "string" ? holder : naming.sourceOf(holder.address));
+  const nameOf = (holder: LinkingPage): string =>
+    typeof holder === "string" ? holder : naming.sourceOf(holder.address);
   return first.map(({ holder, line }) => ({ sitemap: nameOf(holder), line: line || undefined }));
 }
 
@@ -31,7 +32,7 @@ function faultAt(mentions: Mentions, cause: string, graph: SiteGraph, fragment =
 
 /** An error page's own links to its address and its translations, which generators write but never publish. */
 function isErrorPageItself({ address, users }: LinkTarget): boolean {
-  const isErrorPage = (holder: Holder): boolean => typeof holder !== "string" && isNamedNotFound(holder.address);
+  const isErrorPage = (holder: LinkingPage): boolean => typeof holder !== "string" && isNamedNotFound(holder.address);
   return isNamedNotFound(address) && (users?.first.every(({ holder }) => isErrorPage(holder)) ?? false);
 }
 

@@ -3,7 +3,7 @@ import { MAX_PAGE_BYTES } from "../../base/limits.ts";
 import { decoded } from "../../base/url-text.ts";
 import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
 import { type PageFacts, readFacts } from "../../page/facts/index.ts";
-import type { Answer, Naming } from "../pages/graph.ts";
+import type { AddressAnswer, Naming } from "../pages/graph.ts";
 import { traitsOf, WITH_LINKS } from "../pages/traits.ts";
 import type { FolderFiles } from "./files.ts";
 import { RedirectRules } from "./redirect-rules.ts";
@@ -93,7 +93,7 @@ export class StaticSite implements Naming {
     return this.isOwn(url) ? (this.mount.origin ?? "") + url.slice(NO_HOST.length) : url;
   }
 
-  read(address: string): { answer: Answer; facts?: PageFacts } {
+  read(address: string): { answer: AddressAnswer; facts?: PageFacts } {
     const name = this.#fileAt(address);
     if (name === undefined) return { answer: this.#withoutFile(address) };
     if (!this.files.isHtml(name)) return { answer: { kind: "loaded", traits: traitsOf(address) } };
@@ -106,7 +106,7 @@ export class StaticSite implements Naming {
     return { answer: { kind: "loaded", traits: traitsOf(address, facts) }, facts };
   }
 
-  #withoutFile(address: string): Answer {
+  #withoutFile(address: string): AddressAnswer {
     const rule = this.#redirects.apply(new URL(address).pathname);
     const to = rule && rule.status < 400 && URL.parse(rule.to, address)?.href;
     // A rewrite serves something under this address, but its anchors and signals are another's.

@@ -6,14 +6,14 @@ import type { HttpServices } from "../../http/visit.ts";
 import type { AgentRules } from "../../robots/rules.ts";
 import { Crawl } from "../../sources/links/crawl.ts";
 import { MAX_PAGES } from "../../sources/links/limits.ts";
-import type { Outcome } from "../../sources/links/types.ts";
+import type { CrawlOutcome } from "../../sources/links/types.ts";
 import { isAction, isAsset } from "../../sources/links/unwanted.ts";
 import type { Roots } from "../../sources/sitemaps/roots.ts";
 import { asDirectory, parentOf, Scope } from "../../urls/scope.ts";
 import type { Entry } from "../entries.ts";
 import type { Findings } from "../findings.ts";
 import { searchRulesOf } from "../search-rules.ts";
-import { loaderOf, type ReadPage } from "./crawl-loader.ts";
+import { type AuditedPage, loaderOf } from "./crawl-loader.ts";
 import { type LinkTarget, SiteGraph } from "./graph.ts";
 import { answerToFailure, type LiveSite } from "./live-site.ts";
 import { OtherSites } from "./other-sites.ts";
@@ -31,7 +31,7 @@ import {
 import { askSite, Requests } from "./requests.ts";
 
 interface Begun {
-  crawl: Crawl<ReadPage>;
+  crawl: Crawl<AuditedPage>;
   scope: Scope;
   searchRules: AgentRules | undefined;
 }
@@ -101,11 +101,11 @@ export class CrawlAudit implements PageAudit {
     const isPage = listed.length === 0 && origin === origins[0];
     const start = isPage ? this.#seed : directory;
     const plan = { start, directory, listed, loader, maxPages, include, exclude, atOnce: this.#atOnce };
-    const crawl = new Crawl<ReadPage>({ ...plan, followsNofollow: true });
+    const crawl = new Crawl<AuditedPage>({ ...plan, followsNofollow: true });
     return { crawl, scope: new Scope(directory), searchRules: robots && searchRulesOf(robots.file).page };
   }
 
-  #record(outcome: Outcome<ReadPage>): void {
+  #record(outcome: CrawlOutcome<AuditedPage>): void {
     const { graph } = this;
     const target = graph.at(outcome.url);
     this.#requested.add(graph.at(outcome.asked));
@@ -127,7 +127,7 @@ export class CrawlAudit implements PageAudit {
       );
   }
 
-  async #askForTheRest(crawl: Crawl<ReadPage>, call: Call): Promise<void> {
+  async #askForTheRest(crawl: Crawl<AuditedPage>, call: Call): Promise<void> {
     const [site, graph] = [this.#site, this.graph];
     const { left } = crawl.counts();
     // The crawl reads no listed page on a further host of the site, nor one whose name looks like an action's.

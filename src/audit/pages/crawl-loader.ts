@@ -4,12 +4,12 @@ import { textLinesOf } from "../../page/facts/text-lines.ts";
 import { decodeHtml } from "../../page/markup/decode.ts";
 import { type Answered, crawledPage, SiteLoader } from "../../sources/links/loader.ts";
 import type { CrawledPage, Loaded, PageLoader } from "../../sources/links/types.ts";
-import type { Answer } from "./graph.ts";
+import type { AddressAnswer } from "./graph.ts";
 import type { LiveSite } from "./live-site.ts";
 
-export type ReadPage = CrawledPage & { answer: Answer; facts?: PageFacts };
+export type AuditedPage = CrawledPage & { answer: AddressAnswer; facts?: PageFacts };
 
-function read(answered: Answered, site: LiveSite): Loaded<ReadPage> {
+function read(answered: Answered, site: LiveSite): Loaded<AuditedPage> {
   const { answer, facts } = site.read(answered);
   if (answer.kind === "redirect") return { redirect: answer.to, status: answered.status };
   if (!facts || answered.kind !== "page") return { page: { answer, links: [], text: () => "" } };
@@ -20,7 +20,7 @@ function read(answered: Answered, site: LiveSite): Loaded<ReadPage> {
 }
 
 /** On a staging server, a redirect to production stays within the crawl. */
-function rerouted(loaded: Loaded<ReadPage>, site: LiveSite): Loaded<ReadPage> {
+function rerouted(loaded: Loaded<AuditedPage>, site: LiveSite): Loaded<AuditedPage> {
   if ("page" in loaded) return loaded;
   const { redirect, status, follow } = loaded;
   return {
@@ -30,7 +30,7 @@ function rerouted(loaded: Loaded<ReadPage>, site: LiveSite): Loaded<ReadPage> {
   };
 }
 
-export function loaderOf(site: LiveSite): PageLoader<ReadPage> {
+export function loaderOf(site: LiveSite): PageLoader<AuditedPage> {
   const loader = new SiteLoader((call) => site.downloader(call), { read: (answered) => read(answered, site) });
   return {
     load: async (url, call) => rerouted(await loader.load(url, call), site),

@@ -19,7 +19,7 @@ const BYTES_PER_TARGET = 900;
 const PLATFORM_PATH = /^[^/]*\/\/[^/]*\/(?:cdn-cgi|\.netlify|_vercel)\//;
 
 /** What one request, or one look into a folder, gave. */
-export type Answer =
+export type AddressAnswer =
   | { kind: "loaded"; traits: Traits }
   | { kind: "redirect"; to: string }
   | { kind: "broken"; cause: string }
@@ -39,23 +39,23 @@ export interface Naming {
 }
 
 /** A page, or a sitemap's name. */
-export type Holder = LinkTarget | string;
+export type LinkingPage = LinkTarget | string;
 
 /** How many pages name something, and where the first few do. */
 export class Mentions {
   /** As the first of them spells it, without the fragment. */
   readonly url: string;
   count = 0;
-  readonly first: { holder: Holder; line: number }[] = [];
+  readonly first: { holder: LinkingPage; line: number }[] = [];
   readonly #kept: number;
-  #last: Holder | undefined;
+  #last: LinkingPage | undefined;
 
   constructor(link: string, kept = PLACES_KEPT) {
     this.url = detached(withoutFragment(link));
     this.#kept = kept;
   }
 
-  add(holder: Holder, line: number): void {
+  add(holder: LinkingPage, line: number): void {
     if (holder === this.#last) return;
     this.#last = holder;
     if (this.count++ < this.#kept) this.first.push({ holder, line });
@@ -66,7 +66,7 @@ export class LinkTarget {
   readonly address: string;
   /** As it was first named. */
   readonly url: string;
-  answer: Answer | undefined;
+  answer: AddressAnswer | undefined;
   /** Its first entry in a sitemap. `url` is in normal form. */
   listing: { place: Place; url: string } | undefined;
   /** All that need it to load: links, images, scripts, alternates. Kept only while it may be dead. */
@@ -129,7 +129,7 @@ export class SiteGraph {
     return target;
   }
 
-  record(target: LinkTarget, answer: Answer): void {
+  record(target: LinkTarget, answer: AddressAnswer): void {
     if (target.answer?.kind === "excluded") return;
     target.answer = answer;
     if (answer.kind !== "loaded") return;
@@ -142,7 +142,7 @@ export class SiteGraph {
   }
 
   /** Notes that something needs this URL to load. */
-  use(url: string, holder: Holder, line: number): LinkTarget {
+  use(url: string, holder: LinkingPage, line: number): LinkTarget {
     const target = this.at(url);
     if (target.traits && !target.traits.notFoundBy) return target;
     target.users ??= new Mentions(url);

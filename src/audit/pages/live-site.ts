@@ -13,7 +13,7 @@ import { LANGUAGE_TAG } from "../../words/languages.ts";
 import { comparable } from "../values.ts";
 import { causeOf } from "../wording.ts";
 import { pageKeyOf } from "./editions.ts";
-import type { Answer, Naming } from "./graph.ts";
+import type { AddressAnswer, Naming } from "./graph.ts";
 import { isNamedNotFound } from "./not-found.ts";
 import { looksLikeHtml, traitsOf } from "./traits.ts";
 
@@ -33,7 +33,7 @@ const LANGUAGE_DIRECTORY = new RegExp(`/${LANGUAGE_TAG}$`, "i");
 /** No site has a page here. */
 const UNKNOWN_NAME = "sitemap-scout-probe-of-an-unknown-address";
 
-export function answerToFailure(error: ScoutError): Answer {
+export function answerToFailure(error: ScoutError): AddressAnswer {
   const { reason } = error.details;
   const cause = error.code === "RATE_LIMITED" ? "The site asks for fewer requests" : NO_VERDICT.get(reason);
   if (!cause) return { kind: "broken", cause: causeOf(error) };
@@ -41,7 +41,7 @@ export function answerToFailure(error: ScoutError): Answer {
 }
 
 /** For a host that has not answered anything yet, and so may not exist. */
-export function answerOfStranger(error: ScoutError): Answer {
+export function answerOfStranger(error: ScoutError): AddressAnswer {
   return HOST_IS_GONE.test(String(error.details.cause))
     ? { kind: "broken", cause: causeOf(error) }
     : answerToFailure(error);
@@ -146,7 +146,7 @@ export class LiveSite implements Naming {
   }
 
   /** The answer at the last address that was asked for. */
-  read(got: PageOutcome): { answer: Answer; facts?: PageFacts } {
+  read(got: PageOutcome): { answer: AddressAnswer; facts?: PageFacts } {
     if (got.kind === "failed") return { answer: answerToFailure(got.error) };
     if (got.kind === "vetoed") return { answer: { kind: "redirect", to: got.next } };
     if (got.kind !== "page" || !(got.contentType || looksLikeHtml(got.bytes)))

@@ -3,7 +3,7 @@ import type { Call } from "../../base/call.ts";
 import { originOf } from "../../base/urls.ts";
 import { PageDownloader, type PageOutcome } from "../../http/pages.ts";
 import { type HttpServices, Visit } from "../../http/visit.ts";
-import type { Answer, LinkTarget, SiteGraph } from "./graph.ts";
+import type { AddressAnswer, LinkTarget, SiteGraph } from "./graph.ts";
 import { answerOfStranger } from "./live-site.ts";
 import { unjudgedWarnings } from "./page-audit.ts";
 import { Requests } from "./requests.ts";
@@ -18,7 +18,7 @@ const HOSTS_AT_ONCE = 4;
 /** A stranger's Retry-After or Crawl-delay must not hold up a build. Its links then get no verdict. */
 const LONGEST_WAIT_MS = 15_000;
 
-function answerOf(got: PageOutcome): Answer {
+function answerOf(got: PageOutcome): AddressAnswer {
   if (got.kind !== "failed") return { kind: "loaded", traits: traitsOf(got.url) };
   return REFUSALS.has(got.status)
     ? { kind: "unjudged", cause: "The host turns programs away" }

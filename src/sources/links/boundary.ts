@@ -2,7 +2,7 @@ import type { AgentRules } from "../../robots/rules.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { Scope } from "../../urls/scope.ts";
 import { tidied } from "./tidy.ts";
-import type { Judgement, Refusal } from "./types.ts";
+import type { Judgement, LinkRefusal } from "./types.ts";
 import { isAction, isAsset } from "./unwanted.ts";
 
 /** Which addresses a crawl may request, and what it calls them. */
@@ -24,7 +24,7 @@ export class Boundary {
     return { url, refusal: this.#refusalOf(url) };
   }
 
-  #refusalOf(url: string): Refusal | undefined {
+  #refusalOf(url: string): LinkRefusal | undefined {
     if (isAsset(url)) return "asset";
     if (this.#exclude?.(url)) return "excluded";
     if (this.rules?.allows(url) === false) return "robots";

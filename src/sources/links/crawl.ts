@@ -8,15 +8,24 @@ import { originOf } from "../../base/urls.ts";
 import { badRedirect } from "../../net/failures.ts";
 import type { Scope } from "../../urls/scope.ts";
 import { Boundary } from "./boundary.ts";
-import { Entries } from "./entries.ts";
+import { EntryRegister } from "./entries.ts";
 import { type Lead, leadTo } from "./lead.ts";
 import { Leads } from "./leads.ts";
-import { ReadAhead } from "./read-ahead.ts";
+import { OrderedLoads } from "./read-ahead.ts";
 import { scopeOf } from "./start-scope.ts";
-import { Tally } from "./tally.ts";
+import { PageTally } from "./tally.ts";
 import { tidied } from "./tidy.ts";
 import { PROBE_REQUESTS, type Probe } from "./traps/probe.ts";
-import type { CrawledPage, CrawlPlan, Judgement, Loaded, Outcome, PageCounts, Priority, Redirect } from "./types.ts";
+import type {
+  CrawledPage,
+  CrawlOutcome,
+  CrawlPlan,
+  Judgement,
+  Loaded,
+  LoadedRedirect,
+  PageCounts,
+  Priority,
+} from "./types.ts";
 
 /** Leads are taken this far ahead of the page in hand. It shapes the order, so it is the same everywhere. */
 const WINDOW = 32;
@@ -28,7 +37,7 @@ interface Hop<Page> {
   lead: Lead;
   url: string;
   /** The redirect that led here, and the addresses before it. */
-  via?: Redirect<Page>;
+  via?: LoadedRedirect<Page>;
   passed: string[];
 }
 
@@ -36,13 +45,13 @@ type Job<Page> = Hop<Page> | { probe: Probe };
 
 export class Crawl<Page extends CrawledPage = CrawledPage> {
   readonly #plan: CrawlPlan<Page>;
-  readonly #ahead = new ReadAhead<Job<Page>, Loaded<Page> | null>(
+  readonly #ahead = new OrderedLoads<Job<Page>, Loaded<Page> | null>(
     (job, call) => this.#load(job, call),
     (loaded) => (loaded && "page" in loaded ? (loaded.page.bytes ?? 0) : 0),
   );
-  readonly #ready: Outcome<Page>[] = [];
-  readonly #entries = new Entries();
-  readonly #tally = new Tally();
+  readonly #ready: CrawlOutcome<Page>[] = [];
+  readonly #entries = new EntryRegister();
+  readonly #tally = new PageTally();
   readonly #redirects = new Map<string, string>();
   /** Listed pages wait here until the start page has settled the scope. */
   readonly #listed: string[];
@@ -62,7 +71,7 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
   }
 
   /** What becomes of each address. After a `break` or an error, another call goes on from there. */
-  async *outcomes(call: Call): AsyncGenerator<Outcome<Page>> {
+  async *outcomes(call: Call): AsyncGenerator<CrawlOutcome<Page>> {
     try {
       const leads = await this.#open(call);
       while (true) {
@@ -225,7 +234,7 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     this.#ready.push({ kind: "failed", url, from: lead.from, asked: lead.url, error, isGone });
   }
 
-  #redirect(hop: Hop<Page>, redirect: Redirect<Page>, leads: Leads): void {
+  #redirect(hop: Hop<Page>, redirect: LoadedRedirect<Page>, leads: Leads): void {
     const { url: name, refusal } = leads.boundary.judge(redirect.redirect);
     const to = detached(tidied(redirect.redirect));
     // A chain may come back to an address, with a cookie or a session id.
@@ -236,12 +245,12 @@ export class Crawl<Page extends CrawledPage = CrawledPage> {
     else this.#noteRedirect(hop, redirect, to);
   }
 
-  #follow(hop: Hop<Page>, via: Redirect<Page>, url: string): void {
+  #follow(hop: Hop<Page>, via: LoadedRedirect<Page>, url: string): void {
     if (url !== hop.url) this.#noteRedirect(hop, via, url);
     this.#ahead.add({ lead: hop.lead, url, via, passed: [...hop.passed, hop.url] });
   }
 
-  #noteRedirect({ lead, url }: Hop<Page>, { status }: Redirect<Page>, to: string): void {
+  #noteRedirect({ lead, url }: Hop<Page>, { status }: LoadedRedirect<Page>, to: string): void {
     this.#redirects.set(url, to);
     this.#ready.push({ kind: "redirect", url, from: lead.from, asked: lead.url, to, status });
   }

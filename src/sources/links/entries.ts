@@ -15,7 +15,7 @@ function folded(url: string, canonical: string | undefined, boundary: Boundary):
 }
 
 /** Gives each page one address, and each address once. */
-export class Entries {
+export class EntryRegister {
   readonly #given = new HashSet();
 
   get bytes(): number {

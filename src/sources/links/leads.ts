@@ -8,7 +8,7 @@ import { type Lead, leadTo } from "./lead.ts";
 import { LeadQueue } from "./queue.ts";
 import { withoutFragment } from "./tidy.ts";
 import { Traps } from "./traps/traps.ts";
-import type { CrawledPage, CrawlPlan, Priority, Refusal } from "./types.ts";
+import type { CrawledPage, CrawlPlan, LinkRefusal, Priority } from "./types.ts";
 
 /** Bounds memory. It is well above the highest cap, so what is not kept could not have been read. */
 const MAX_KNOWN = 500_000;
@@ -32,7 +32,7 @@ export class Leads {
   /** A refused address has no lead. */
   readonly #known = new Map<string, Lead | undefined>();
   readonly #queue: LeadQueue;
-  readonly #refused = new Map<Refusal, Refused>();
+  readonly #refused = new Map<LinkRefusal, Refused>();
 
   constructor(boundary: Boundary, plan: CrawlPlan<unknown>) {
     this.boundary = boundary;
@@ -103,7 +103,7 @@ export class Leads {
     this.bytes += BYTES_PER_ADDRESS + url.length;
   }
 
-  #countRefusal(refusal: Refusal, url: string): void {
+  #countRefusal(refusal: LinkRefusal, url: string): void {
     const tally = this.#refused.get(refusal) ?? { count: 0, example: url };
     tally.count++;
     this.#refused.set(refusal, tally);

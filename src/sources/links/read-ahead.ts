@@ -22,7 +22,7 @@ interface Slot<Job, Result> {
   refusals: number;
 }
 
-export class ReadAhead<Job, Result> {
+export class OrderedLoads<Job, Result> {
   atOnce = 1;
   /** Of the results that wait. */
   bytes = 0;

@@ -43,7 +43,7 @@ function whyNoLinks(url: string, start: { page: CrawledPage } | ScoutError): str
   return needsScripts ? `${opening}: the page needs JavaScript. Use a crawler that runs a browser.` : undefined;
 }
 
-export class Tally {
+export class PageTally {
   read = 0;
   failed = 0;
   readonly failures: string[] = [];

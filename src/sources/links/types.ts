@@ -22,14 +22,14 @@ export interface CrawledPage {
   text(): string;
 }
 
-export interface Redirect<Page> {
+export interface LoadedRedirect<Page> {
   redirect: string;
   status?: number;
   /** Requests the target as part of the same chain, with its cookies. */
   follow?(call: Call): Promise<Loaded<Page>>;
 }
 
-export type Loaded<Page> = { page: Page } | Redirect<Page>;
+export type Loaded<Page> = { page: Page } | LoadedRedirect<Page>;
 
 export interface PageLoader<Page> {
   /** One hop. Whatever it throws is that address's failure. */
@@ -61,16 +61,16 @@ export interface CrawlPlan<Page> {
   followsNofollow?: boolean;
 }
 
-export type Refusal = "outside" | "asset" | "action" | "excluded" | "robots";
+export type LinkRefusal = "outside" | "asset" | "action" | "excluded" | "robots";
 
 export interface Judgement {
   /** What the crawl calls the address. */
   url: string;
-  refusal?: Refusal;
+  refusal?: LinkRefusal;
 }
 
 /** What became of one address. */
-export type Outcome<Page> = {
+export type CrawlOutcome<Page> = {
   url: string;
   /** The page that linked to it; empty for the start and for a listed page. */
   from: string;

@@ -9,7 +9,7 @@ import { shortened } from "../../base/urls.ts";
 import { hashesOf } from "../../sitemap/url-hashes.ts";
 import type { Position, Source, UrlBatch } from "../../urls/source.ts";
 import type { Crawl } from "./crawl.ts";
-import type { CrawledPage, Outcome } from "./types.ts";
+import type { CrawledPage, CrawlOutcome } from "./types.ts";
 
 const BATCH_ROWS = 256;
 /** Rows wait this long for others to join them. */
@@ -97,7 +97,7 @@ export class LinkUrls implements Source<UrlBatch> {
   }
 
   /** Reads until there are so many rows, or for a moment. False once the crawl has ended. */
-  async #readUpTo(rows: number, outcomes: AsyncIterator<Outcome<CrawledPage>>, call: Call): Promise<boolean> {
+  async #readUpTo(rows: number, outcomes: AsyncIterator<CrawlOutcome<CrawledPage>>, call: Call): Promise<boolean> {
     const until = performance.now() + BATCH_MS;
     try {
       do {
@@ -113,7 +113,7 @@ export class LinkUrls implements Source<UrlBatch> {
     }
   }
 
-  #note(outcome: Outcome<CrawledPage>, call: Call): void {
+  #note(outcome: CrawlOutcome<CrawledPage>, call: Call): void {
     if (outcome.kind === "failed") {
       if (this.crawl.counts().read === 0) this.startFailure ??= outcome.error;
       if (outcome.isGone || this.#missing.length === MAX_MISSING) return;

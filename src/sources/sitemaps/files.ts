@@ -34,19 +34,19 @@ export interface OpenedFile {
 }
 
 /** What opening an address can come to. `url` is where its redirects ended. */
-export type Outcome =
+export type FileOutcome =
   | ({ kind: "file"; url: string } & OpenedFile)
   | { kind: "known"; url: string }
   | { kind: "failed"; url: string; error: ScoutError; named?: NamedFiles };
 
 export interface FileSource {
   /** Never rejects. */
-  open(url: string, options: OpenOptions): Promise<Outcome>;
+  open(url: string, options: OpenOptions): Promise<FileOutcome>;
   /** Lets go of a file that has been dealt with. */
   release(url: string): void;
 }
 
-export function failed(url: string, error: unknown): Outcome & { kind: "failed" } {
+export function failed(url: string, error: unknown): FileOutcome & { kind: "failed" } {
   return { kind: "failed", url, error: ScoutError.from(error) };
 }
 
@@ -67,13 +67,13 @@ const TRIES_FOR_A_KNOWN_FILE = 3;
  * lost, so a stall or a truncation is worth more tries. A copy of the version that those pages saw always does.
  */
 export function withRetries(files: FileSource): FileSource {
-  const isFlawed = (outcome: Outcome, version?: number): boolean =>
+  const isFlawed = (outcome: FileOutcome, version?: number): boolean =>
     outcome.kind === "failed"
       ? outcome.error.code === "TIMEOUT"
       : outcome.kind === "file" && outcome.file.isCut && outcome.file.version !== version;
   return {
     release: (url) => files.release(url),
-    async open(url, options): Promise<Outcome> {
+    async open(url, options): Promise<FileOutcome> {
       for (let tries = 1; ; tries++) {
         const outcome = await files.open(url, options);
         if (tries === TRIES_FOR_A_KNOWN_FILE || !isFlawed(outcome, options.version)) return outcome;

@@ -8,7 +8,7 @@ import { ChunkReader } from "../../bytes/chunks.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Level } from "../../sitemap/file.ts";
 import { notASitemap } from "../../sitemap/sniff.ts";
-import { type FileSource, failed, type OpenOptions, type Outcome } from "./files.ts";
+import { type FileOutcome, type FileSource, failed, type OpenOptions } from "./files.ts";
 import type { SitemapServices } from "./plan.ts";
 
 export const STANDARD_INPUT = "-";
@@ -39,7 +39,7 @@ export class LocalFiles implements FileSource {
     this.#site = site;
   }
 
-  async open(url: string, options: OpenOptions): Promise<Outcome> {
+  async open(url: string, options: OpenOptions): Promise<FileOutcome> {
     const path = url === this.#root ? url : this.#pathOf(url);
     if (path === undefined) return this.#openElsewhere(url, options);
     if (options.isKnown?.(path)) return { kind: "known", url: path };
@@ -55,7 +55,7 @@ export class LocalFiles implements FileSource {
     }
   }
 
-  async #openElsewhere(url: string, options: OpenOptions): Promise<Outcome> {
+  async #openElsewhere(url: string, options: OpenOptions): Promise<FileOutcome> {
     if (this.#site) {
       this.#visit.call.warn(`${shortened(url)} is not beside the index, so it is requested from its site.`);
       return this.#site.open(url, options);

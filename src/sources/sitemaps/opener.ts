@@ -3,7 +3,7 @@ import { ScoutError } from "../../base/errors.ts";
 import { MAX_INDEX_DEPTH, PATIENCE_MS } from "../../base/limits.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Lease } from "../../net/budget.ts";
-import { type FileSource, failed, type Outcome } from "./files.ts";
+import { type FileOutcome, type FileSource, failed } from "./files.ts";
 import type { Child, RowList } from "./lists.ts";
 import type { FileSet } from "./memory.ts";
 import type { Interest } from "./plan.ts";
@@ -31,7 +31,7 @@ export class Opener {
     this.#lease = visit.services.scheduler.files.hold(0, visit.call);
   }
 
-  #start(child: Child, interest: Interest, reservedBytes?: number): Promise<Outcome> {
+  #start(child: Child, interest: Interest, reservedBytes?: number): Promise<FileOutcome> {
     return this.#files.open(child.url, {
       typeOnly: interest === "type",
       isGuess: child.certainty !== "declared",
@@ -66,7 +66,7 @@ export class Opener {
     }
   }
 
-  async #arrival(child: Child, interest: Interest): Promise<Outcome> {
+  async #arrival(child: Child, interest: Interest): Promise<FileOutcome> {
     const opening = this.#ahead.take(child.url) ?? this.#start(child, interest);
     this.#awaitedUrl = child.url;
     if (Bun.peek.status(opening) !== "pending") this.#ahead.isSiteSlow = false;
@@ -81,7 +81,7 @@ export class Opener {
    * The file, or why it failed. Throws if the call must stop: at its deadline, or at a throttled file that `mustWait`
    * for, and that the site will not serve in time.
    */
-  async open(child: Child, interest: Interest, depth: number, mustWait: boolean): Promise<Outcome> {
+  async open(child: Child, interest: Interest, depth: number, mustWait: boolean): Promise<FileOutcome> {
     const { call, services } = this.#visit;
     if (depth > MAX_INDEX_DEPTH + 1) {
       const message = `Indexes are nested deeper than the limit of ${MAX_INDEX_DEPTH}. List this file by itself.`;

@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { MIB } from "../../base/limits.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Lease } from "../../net/budget.ts";
-import type { Outcome } from "./files.ts";
+import type { FileOutcome } from "./files.ts";
 import { memoryOf } from "./response.ts";
 
 const LARGE_FILE = 2 * MIB;
@@ -13,13 +13,13 @@ const PRESUMED_BYTES = 16 * MIB;
 /** Enough to keep the threads that parse them busy. */
 const LARGE_FILES_AT_ONCE = Math.min(availableParallelism(), 4) + 1;
 
-export function bytesOf(outcome: Outcome): number {
+export function bytesOf(outcome: FileOutcome): number {
   return outcome.kind === "file" ? memoryOf(outcome.file) : 0;
 }
 
 export class ReadAhead {
   readonly #visit: Visit;
-  readonly #started = new Map<string, { outcome: Promise<Outcome>; lease: Lease }>();
+  readonly #started = new Map<string, { outcome: Promise<FileOutcome>; lease: Lease }>();
   #fileBytes = PRESUMED_BYTES;
   /** Whether the walk waits for the site, and not the other way round. Only then do more large files at once help. */
   isSiteSlow = false;
@@ -40,7 +40,7 @@ export class ReadAhead {
   }
 
   /** Whether there was room. `open` is told how much. A light file, such as a guess, waits for room only if it proves large. */
-  start(url: string, isLight: boolean, open: (reservedBytes: number) => Promise<Outcome>): boolean {
+  start(url: string, isLight: boolean, open: (reservedBytes: number) => Promise<FileOutcome>): boolean {
     const { call, services } = this.#visit;
     const { files } = services.scheduler;
     const bytes = isLight ? 0 : this.#fileBytes;
@@ -53,7 +53,7 @@ export class ReadAhead {
   }
 
   /** Hands a file over. One that is still on its way keeps its room until it has come. */
-  take(url: string): Promise<Outcome> | undefined {
+  take(url: string): Promise<FileOutcome> | undefined {
     const started = this.#started.get(url);
     this.#started.delete(url);
     started?.outcome.then(started.lease.release);
@@ -61,7 +61,7 @@ export class ReadAhead {
   }
 
   /** A site's files are much alike. */
-  learnFrom(outcome: Outcome): void {
+  learnFrom(outcome: FileOutcome): void {
     if (outcome.kind === "file" && !outcome.file.isIndex) this.#fileBytes = bytesOf(outcome);
   }
 

@@ -1,7 +1,7 @@
 // Lets a process that missed a listing's earlier pages see the site as they saw it.
 import { ScoutError } from "../../base/errors.ts";
 import { type Bookmark, knowsAllFlawed, rowsOfFlawed } from "./bookmark.ts";
-import { type FileSource, isMiss, type Outcome, withRetries } from "./files.ts";
+import { type FileOutcome, type FileSource, isMiss, withRetries } from "./files.ts";
 import { withAddress } from "./ledger.ts";
 import type { WalkStep } from "./pass.ts";
 import type { WalkPlan } from "./plan.ts";
@@ -11,7 +11,7 @@ function asTheyCame(files: FileSource, goal: Bookmark): FileSource {
   const source = withRetries(files);
   return {
     release: source.release,
-    async open(url, options): Promise<Outcome> {
+    async open(url, options): Promise<FileOutcome> {
       const outcome = await source.open(url, options);
       const given = rowsOfFlawed(goal, url);
       if (outcome.kind !== "file" || given === undefined || outcome.file.rows < given) return outcome;

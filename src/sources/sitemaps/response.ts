@@ -4,7 +4,7 @@ import type { ScoutError } from "../../base/errors.ts";
 import { MAX_SITEMAP_BYTES, sizeAsJson } from "../../base/limits.ts";
 import { ChunkReader, type Chunks } from "../../bytes/chunks.ts";
 import { botCheckIn } from "../../http/blocked.ts";
-import type { Reading } from "../../http/cache.ts";
+import type { Cacheable } from "../../http/cache.ts";
 import type { SiteResponse } from "../../net/client.ts";
 import { isBrokenOff } from "../../net/failures.ts";
 import type { Hop } from "../../net/redirects.ts";
@@ -103,7 +103,7 @@ export async function readResponse(
   response: SiteResponse,
   reader: SitemapReader,
   asked: Asked,
-): Promise<Reading<Hop<Arrival>>> {
+): Promise<Cacheable<Hop<Arrival>>> {
   const { redirect, failure } = response;
   if (redirect) return { value: { redirect }, bytes: 0 };
   const arrived = await (failure ? readFailure : readBody)(response, reader, asked);

@@ -3,7 +3,7 @@ import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_INDEX_DEPTH } from "../../base/limits.ts";
 import { type Bookmark, mayBeFork, rowsOfFlawed } from "./bookmark.ts";
-import { type FileSource, isMiss, type Outcome, withRetries } from "./files.ts";
+import { type FileOutcome, type FileSource, isMiss, withRetries } from "./files.ts";
 import { type Child, listOfFile, listOfRoots, type RowList, type Sitemap } from "./lists.ts";
 import type { WalkMemory } from "./memory.ts";
 import { interestIn, type WalkPlan, wantsRowsOf } from "./plan.ts";
@@ -27,7 +27,7 @@ export interface Resumed {
   lostFile?: { child: Child; error: ScoutError; rows: number };
 }
 
-async function reopen({ files, call }: ResumeParts, { url }: Child, version?: number): Promise<Outcome> {
+async function reopen({ files, call }: ResumeParts, { url }: Child, version?: number): Promise<FileOutcome> {
   const outcome = await call.wait(withRetries(files).open(url, { typeOnly: false, isGuess: false, version }));
   files.release(outcome.url);
   return outcome;

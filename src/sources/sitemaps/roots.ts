@@ -6,7 +6,7 @@ import { addressOf, originOf, siteOf } from "../../base/urls.ts";
 import { type RobotsTxt, robotsTxtOf } from "../../http/robots-txt.ts";
 import type { Visit } from "../../http/visit.ts";
 import { isNamedLikeSitemap } from "../../sitemap/location.ts";
-import { type FileSource, isMiss, type Outcome } from "./files.ts";
+import { type FileOutcome, type FileSource, isMiss } from "./files.ts";
 import type { WalkPlan } from "./plan.ts";
 import { probeSeed } from "./seed.ts";
 
@@ -146,7 +146,7 @@ export async function findRoots(plan: WalkPlan, visit: Visit, files: FileSource)
   return roots;
 }
 
-function rootsNamedIn(page: Outcome, stage: number): Root[] {
+function rootsNamedIn(page: FileOutcome, stage: number): Root[] {
   const { sitemaps = [], feeds = [] } = (page.kind === "failed" && page.named) || {};
   const linked = (url: string, isFeed: boolean): Root => ({ url: addressOf(url), from: "page_link", stage, isFeed });
   return [...sitemaps.map((url) => linked(url, false)), ...feeds.map((url) => linked(url, true))];

@@ -5,13 +5,13 @@ import { sleep } from "../../base/waiting.ts";
 import type { RobotsTxt } from "../../http/robots-txt.ts";
 import type { Visit } from "../../http/visit.ts";
 import { isNamedLikeSitemap } from "../../sitemap/location.ts";
-import { type FileSource, failed, type Outcome } from "./files.ts";
+import { type FileOutcome, type FileSource, failed } from "./files.ts";
 
 const HOME_PATIENCE_MS = 3000;
 const TEXT_PAGE = /^\/$|\.(?:mdx?|markdown)$/i;
 
 /** By its content, any Markdown page with links could be an llms.txt. As a seed, it stands for its site. */
-function unlessPage(opened: Outcome): Outcome {
+function unlessPage(opened: FileOutcome): FileOutcome {
   const isText = opened.kind === "file" && (opened.file.format === "llms" || opened.file.format === "text");
   if (!isText || !TEXT_PAGE.test(new URL(opened.url).pathname)) return opened;
   return failed(opened.url, new ScoutError("PARSE_ERROR", "It is a page.", { reason: "not_a_sitemap" }));
@@ -31,12 +31,12 @@ export async function probeSeed(
   robots: Promise<RobotsTxt>,
   visit: Visit,
   files: FileSource,
-): Promise<Outcome> {
+): Promise<FileOutcome> {
   const origin = originOf(seed);
   const probe = files.open(seed, { typeOnly, isGuess: !isNamedLikeSitemap(seed) }).then(unlessPage);
   if (seed !== `${origin}/`) return probe;
   const answered = new AbortController();
-  const giveUp = async (): Promise<Outcome> => {
+  const giveUp = async (): Promise<FileOutcome> => {
     await sleep(Math.min(HOME_PATIENCE_MS, Math.max(visit.call.remainingMs, 0) / 2), answered.signal);
     if (!(await hasEvidentSitemap(origin, await robots, visit, files))) return probe;
     return failed(seed, new ScoutError("TIMEOUT", "The home page is slow to answer.", { reason: "slow" }));

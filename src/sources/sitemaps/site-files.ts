@@ -7,7 +7,7 @@ import { hasOnlyEtag } from "../../http/copy.ts";
 import type { Visit } from "../../http/visit.ts";
 import { type Chain, followRedirects, type Hop } from "../../net/redirects.ts";
 import { type Level, reaches } from "../../sitemap/file.ts";
-import { type FileSource, failed, isMiss, type OpenedFile, type OpenOptions, type Outcome } from "./files.ts";
+import { type FileOutcome, type FileSource, failed, isMiss, type OpenedFile, type OpenOptions } from "./files.ts";
 import type { SitemapServices } from "./plan.ts";
 import { type Arrival, readResponse } from "./response.ts";
 
@@ -28,10 +28,10 @@ export class SiteFiles implements FileSource {
     this.#level = level;
   }
 
-  async open(start: string, options: OpenOptions): Promise<Outcome> {
+  async open(start: string, options: OpenOptions): Promise<FileOutcome> {
     let last = this.#visit.reroute(start);
     try {
-      return await followRedirects<Outcome>(last, async (url, chain) => {
+      return await followRedirects<FileOutcome>(last, async (url, chain) => {
         last = url;
         if (options.isKnown?.(url)) return { arrived: { kind: "known", url } };
         const copy = await this.#hop(url, chain, options);

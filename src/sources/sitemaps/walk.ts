@@ -3,7 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import type { SitemapFile } from "../../sitemap/file.ts";
-import type { OpenedFile, Outcome } from "./files.ts";
+import type { FileOutcome, OpenedFile } from "./files.ts";
 import { type Child, listOfFile, type Sitemap } from "./lists.ts";
 import type { FileSet } from "./memory.ts";
 import type { Opener } from "./opener.ts";
@@ -69,7 +69,7 @@ export class Walk {
     return this.#parts.plan.typesOnly || room === Infinity ? room : 3 + 2 * this.#filesEntered;
   }
 
-  async #open({ list, row }: OpenList, child: Child): Promise<Outcome> {
+  async #open({ list, row }: OpenList, child: Child): Promise<FileOutcome> {
     const { plan, stack, opener } = this.#parts;
     opener.startAhead(list, row, this.#filesWorthStarting, (next) => interestIn(plan, next));
     // A site's only sitemap leaves nothing to return meanwhile, so its throttling is the call's error.
@@ -105,7 +105,7 @@ export class Walk {
   }
 
   /** A guess that only repeats another root, or a root that is the gzipped or plain twin of one. */
-  #isCopy({ url, certainty }: Child, outcome: Outcome): boolean {
+  #isCopy({ url, certainty }: Child, outcome: FileOutcome): boolean {
     const { visited, plan } = this.#parts;
     if (!plan.skipsCopies || outcome.kind !== "file" || !visited.hasFile(contentKeyOf(outcome.file))) return false;
     return certainty === "guess" || visited.hasFile(url.endsWith(".gz") ? url.slice(0, -".gz".length) : `${url}.gz`);

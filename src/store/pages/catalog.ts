@@ -2,7 +2,7 @@
 
 import type { Database } from "bun:sqlite";
 import { LRUCache } from "lru-cache";
-import { Copies, type Place } from "../../passages/copies.ts";
+import { Copies, type EditionPlace } from "../../passages/copies.ts";
 import { matcherOf } from "./scope.ts";
 import { siteDropped } from "./sites.ts";
 import type { PageScope } from "./types.ts";
@@ -24,7 +24,7 @@ interface PageRow {
 }
 
 export interface CatalogPage extends Pick<PageRow, "id" | "url" | "title"> {
-  place: Place;
+  place: EditionPlace;
   /** How likely it is to hold an answer, whatever the question. Up to 1. */
   prior: number;
 }
@@ -42,7 +42,7 @@ const catalogs = new LRUCache<string, { revision: number; catalog: Catalog }>({
 });
 
 /** Answers are likelier in prose than in stubs, source listings, tables of contents and remote corners. */
-function priorOf({ proseLength, codeShare, linkShare }: PageRow, { prior, depth }: Place): number {
+function priorOf({ proseLength, codeShare, linkShare }: PageRow, { prior, depth }: EditionPlace): number {
   const stubShare = STUB_LENGTH / (STUB_LENGTH + proseLength);
   return (prior * (1 - 0.3 * stubShare) * (1 - 0.1 * codeShare) * (1 - 0.75 * linkShare ** 2)) / (1 + 0.03 * depth);
 }

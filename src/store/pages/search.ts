@@ -11,7 +11,7 @@ import { unpacked } from "../compression.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { termsOf } from "./indexer.ts";
 import { linksTo } from "./links.ts";
-import { type Match, PAGES_SCORED, shortlist } from "./shortlist.ts";
+import { PAGES_SCORED, type Shortlisted, shortlist } from "./shortlist.ts";
 import { isLastUsed } from "./sites.ts";
 import type { PageScope } from "./types.ts";
 import { Words } from "./words.ts";
@@ -28,7 +28,7 @@ export interface FoundPassage extends Passage {
   score: number;
 }
 
-export interface Findings {
+export interface FoundPassages {
   pagesIndexed: number;
   passages: FoundPassage[];
   /** False if the site's use is still to be noted. */
@@ -36,7 +36,7 @@ export interface Findings {
 }
 
 interface Candidate {
-  page: Match;
+  page: Shortlisted;
   terms: Int32Array;
   passage: number;
   score: number;
@@ -54,7 +54,7 @@ function statisticsOf(words: Words, { totals }: Catalog): Statistics {
   };
 }
 
-function candidatesIn(db: Database, site: number, page: Match, scorer: Scorer, weight: number): Candidate[] {
+function candidatesIn(db: Database, site: number, page: Shortlisted, scorer: Scorer, weight: number): Candidate[] {
   const terms = termsOf(db, page.id) as Int32Array;
   const links = linksTo(db, site, page.url);
   const scores = scorer.score(terms, links.labelTerms);
@@ -74,9 +74,9 @@ function candidatesIn(db: Database, site: number, page: Match, scorer: Scorer, w
 
 function withoutRepeats(candidates: Candidate[], limit: number): Candidate[] {
   const htmlPages = [...new Set(candidates.filter(({ page }) => page.place.isHtml).map(({ terms }) => terms))];
-  const sources = new Set<Match>();
+  const sources = new Set<Shortlisted>();
   const chosen = new Map<Candidate, Int32Array>();
-  const fields = new Map<Match, Int32Array[]>();
+  const fields = new Map<Shortlisted, Int32Array[]>();
   for (const candidate of candidates) {
     if (chosen.size === limit) break;
     const { page, terms, passage } = candidate;
@@ -93,7 +93,7 @@ function passageOf(db: Database, { page, passage, score }: Candidate): FoundPass
   return { ...unpacked<Passage[]>(blob as Uint8Array)[passage], url: page.url, title: page.title, score };
 }
 
-export function searchPages(db: Database, input: { scope: PageScope; question: string; limit: number }): Findings {
+export function searchPages(db: Database, input: { scope: PageScope; question: string; limit: number }): FoundPassages {
   const { scope, limit } = input;
   const catalog = catalogOf(db, scope);
   const words = new Words(db, scope.site);
@@ -103,7 +103,7 @@ export function searchPages(db: Database, input: { scope: PageScope; question: s
   const matches = shortlist(words, catalog, question, statistics);
   const claims = catalog.copies.claimsFor(input.question);
   const copies = catalog.copies.copiesAmong(matches, claims);
-  const ranked = (pages: Match[]): Candidate[] =>
+  const ranked = (pages: Shortlisted[]): Candidate[] =>
     pages
       .slice(0, Math.max(PAGES_SCORED, 2 * limit))
       .flatMap((page) => candidatesIn(db, scope.site, page, scorer, Math.min(1, claims[page.place.edition])))

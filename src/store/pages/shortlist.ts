@@ -11,12 +11,12 @@ const MOST_ROWS = 8000;
 /** Enough to hold every copy of the best pages. */
 const MOST_MATCHES = 2000;
 
-export interface Match extends CatalogPage {
+export interface Shortlisted extends CatalogPage {
   score: number;
 }
 
-function matchesOf(words: Words, { pages }: Catalog, terms: Term[]): Match[] {
-  const matches = new Map<number, Match>();
+function matchesOf(words: Words, { pages }: Catalog, terms: Term[]): Shortlisted[] {
+  const matches = new Map<number, Shortlisted>();
   for (const [id, score] of terms.length > 0 ? words.pagesWith(terms) : []) {
     const page = pages.get(id);
     if (page && !matches.has(id) && matches.set(id, { ...page, score }).size === MOST_MATCHES) break;
@@ -25,7 +25,7 @@ function matchesOf(words: Words, { pages }: Catalog, terms: Term[]): Match[] {
 }
 
 /** The pages in scope that are worth scoring, best first. */
-export function shortlist(words: Words, catalog: Catalog, question: Question, statistics: Statistics): Match[] {
+export function shortlist(words: Words, catalog: Catalog, question: Question, statistics: Statistics): Shortlisted[] {
   const { partsWith } = statistics;
   const terms = question.words
     .filter(({ makesMatch }) => makesMatch)

@@ -40,11 +40,11 @@ export interface PageAnswer {
   digest: string;
 }
 
-export type Answer = PageAnswer | { kind: "redirect"; to: string } | { kind: "gone"; error: ErrorRecord };
+export type StoredAnswer = PageAnswer | { kind: "redirect"; to: string } | { kind: "gone"; error: ErrorRecord };
 
 export interface StoredAddress {
   checkedAt: number;
-  answer: Answer;
+  answer: StoredAnswer;
   /** The URL under which its document is indexed, if it is. */
   entry?: string;
   content: string;
@@ -54,7 +54,7 @@ export interface AddressUpdate {
   url: string;
   /** None where the site was not asked, and only `entry` is new. */
   checkedAt?: number;
-  answer: Answer;
+  answer: StoredAnswer;
   /** A document replaces the stored one, null removes it, and none leaves it. */
   document?: PageDocument | null;
   /** The URL under which the document is to be indexed. Whichever address was indexed under it gives way. */

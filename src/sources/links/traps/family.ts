@@ -1,5 +1,5 @@
 import { Allowance } from "./allowance.ts";
-import type { News } from "./freshness.ts";
+import type { News } from "./new-text.ts";
 import { Probe } from "./probe.ts";
 import { isDated, mayBeCalendar, namesIn } from "./shapes.ts";
 

@@ -10,7 +10,7 @@ import type { CrawledPage } from "../types.ts";
 import { AddressRules } from "./address-rules.ts";
 import { Allowance } from "./allowance.ts";
 import { Family } from "./family.ts";
-import { Freshness } from "./freshness.ts";
+import { NewTextJudge } from "./new-text.ts";
 import type { Probe } from "./probe.ts";
 import { trapWarnings } from "./report.ts";
 import { areaOf, hasToken, isPageOfList, shapeOf, templateOf } from "./shapes.ts";
@@ -48,7 +48,7 @@ export class Traps {
   /** Leads that are left, as things stand. */
   heldBack = 0;
   readonly #options: TrapsOptions;
-  readonly #freshness = new Freshness();
+  readonly #freshness = new NewTextJudge();
   readonly #rules = new AddressRules();
   readonly #tokens = new Tokens();
   readonly #families = new Map<string, Family>();

@@ -27,7 +27,7 @@ export interface News {
   isNewSelection: boolean;
 }
 
-export class Freshness {
+export class NewTextJudge {
   readonly #text = new TextMemory();
   readonly #fingerprints = new HashSet();
   readonly #addressWords = new Set<number>();
