@@ -5,7 +5,7 @@ import type { Model } from "../../src/page/convert/extract/model/judge.ts";
 import { boost, type Schedule, seededRandom } from "./boost.ts";
 import type { LabelledPage } from "./pages.ts";
 
-const FIRST: Schedule = { trees: 180, rate: 0.1, caution: 0.2 };
+const FIRST: Schedule = { trees: 320, rate: 0.07, caution: 0.5 };
 const SECOND: Schedule = { trees: 50, rate: 0.06, caution: 1 };
 /** Lighter blocks, such as the items of menus, are most of the rows. A sample of them will do. */
 const MIN_WEIGHT = 0.01;
