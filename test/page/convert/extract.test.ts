@@ -95,6 +95,13 @@ test.each([
   expect(keptTexts).not.toContain("Menu kale");
 });
 
+test("a product keeps the stock and sizes in its order form", async () => {
+  const form =
+    "<form><div>£4.50</div><div>Only 2 left</div><div><select><option>Small<option>Large</select></div></form>";
+  const { content } = await convert(site(form + prose(3), '<meta property="og:type" content="product">'));
+  expect(content).toContain("£4.50\n\nOnly 2 left\n\nSmall / Large");
+});
+
 test("a thread keeps its short replies", async () => {
   const post = (text: string) =>
     `<div class="post"><div class="user"><a href="/u">sam</a></div><div class="message">${text}</div></div>`;

@@ -4,7 +4,16 @@ import type { Block } from "./blocks.ts";
 import { isStory, isThread } from "./kinds.ts";
 import { type Layout, meansBy } from "./layout.ts";
 import { hasPrice } from "./model/wording.ts";
-import { amidContent, betweenParagraphs, inFlow, inKeptTable, inPriceGrid, isDiagram, likeTheKept } from "./rules.ts";
+import {
+  amidContent,
+  betweenParagraphs,
+  inFlow,
+  inKeptTable,
+  inOrderForm,
+  inPriceGrid,
+  isDiagram,
+  likeTheKept,
+} from "./rules.ts";
 
 /** How far past the break-even chance a block must be: in the region, by the kind of page, and outside it. */
 const STRICTNESS = { story: 1.5, clear: 1.1, doubtful: 0.65, outside: 1.4 };
@@ -54,6 +63,8 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
   const cells = inKeptTable(layout, kept);
   const besideKept = meansBy(layout.enclosures[1], blocks, kept.map(Number));
   keep((row) => cells[row] || blocks[row].element.name === "pre" || (hasPrice(blocks[row]) && besideKept[row] > 0));
+  const orders = inOrderForm(layout, kept);
+  keep((row) => orders[row]);
   keep((row) => besideKept[row] > 0.5 && isDiagram(blocks[row]));
   const headline = blocks.findIndex(({ element }, row) => element.name === "h1" && isMarked[row]);
   keep((row) => blocks[row].element.isHeading && (kept[row + 1] === true || row === headline));

@@ -9,6 +9,7 @@ import { summing } from "./model/columns.ts";
 import { hasPrice } from "./model/wording.ts";
 
 const AMID_SHARE = 0.02;
+const MAX_ORDER_FORM_LENGTH = 400;
 const MIN_GRID_CARDS = 12;
 const SENTENCE_LENGTH = 40;
 const SET_TEXT = nameSet("table blockquote details");
@@ -95,6 +96,16 @@ export const inPriceGrid: Rule = (layout) => {
     (block) =>
       block.element.isInside(outer) && (hasPrice(block) || block.element.isHeading || block.linked > MAX_BADGE_LENGTH),
   );
+};
+
+/** The sizes and the stock beside a kept price. */
+export const inOrderForm: Rule = ({ blocks }, kept) => {
+  const formOf = ({ element }: Block): Element | undefined => element.within(({ name }) => name === "form");
+  const forms = new Set(blocks.filter((block, row) => kept[row] && hasPrice(block)).map(formOf));
+  return blocks.map((block) => {
+    const form = forms.size ? formOf(block) : undefined;
+    return form !== undefined && forms.has(form) && form.text < MAX_ORDER_FORM_LENGTH;
+  });
 };
 
 /** A table with holes would mislead, and one of data that follows kept text is what that text leads to. */
