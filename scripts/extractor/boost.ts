@@ -1,10 +1,10 @@
 // Fits the trees of src/page/convert/extract/model/forest.ts by gradient boosting, on the logistic loss.
 
-import type { Columns } from "../../src/page/convert/extract/model/columns.ts";
+import type { Features } from "../../src/page/convert/extract/model/columns.ts";
 import { chanceOf, DEPTH, LEAF_UNIT, type Tree } from "../../src/page/convert/extract/model/forest.ts";
 
 export interface Examples {
-  columns: Columns;
+  columns: Features;
   /** For each row, the share of it that is content, and how much it counts. */
   labels: Float32Array;
   weights: Float32Array;

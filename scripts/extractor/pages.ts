@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { survey } from "../../src/page/convert/extract/index.ts";
 import { type Layout, totalsBy } from "../../src/page/convert/extract/layout.ts";
-import type { Columns } from "../../src/page/convert/extract/model/columns.ts";
+import type { Features } from "../../src/page/convert/extract/model/columns.ts";
 import { ownColumns } from "../../src/page/convert/extract/model/judge.ts";
 import { parsePage } from "../../src/page/convert/html/parse.ts";
 import { tidy } from "../../src/page/convert/html/tidy.ts";
@@ -18,7 +18,7 @@ export interface LabelledPage {
   type: string;
   site: string;
   layout: Layout;
-  columns: Columns;
+  columns: Features;
   /** For each block: its words, the share of them that is content, and how much it counts. */
   words: number[];
   labels: Float32Array;

@@ -1,4 +1,4 @@
-import type { Columns } from "../../src/page/convert/extract/model/columns.ts";
+import type { Features } from "../../src/page/convert/extract/model/columns.ts";
 import { companyColumns } from "../../src/page/convert/extract/model/company.ts";
 import { addOpinions, chanceOf, type Tree } from "../../src/page/convert/extract/model/forest.ts";
 import type { Model } from "../../src/page/convert/extract/model/judge.ts";
@@ -27,7 +27,7 @@ function fit(pages: Judged[], schedule: Schedule): Tree[] {
   );
   const gather = (valuesOf: (page: Judged) => ArrayLike<number>): Float32Array =>
     Float32Array.from(rows, ({ page, row }) => valuesOf(page)[row]);
-  const columns: Columns = Object.fromEntries(
+  const columns: Features = Object.fromEntries(
     Object.keys(pages[0].columns).map((name) => [name, gather((page) => page.columns[name])]),
   );
   const weights = gather((page) => page.weights).map((weight) => Math.max(weight, MIN_WEIGHT));

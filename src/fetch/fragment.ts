@@ -2,7 +2,7 @@
 
 import { decoded } from "../base/url-text.ts";
 import { shortened } from "../base/urls.ts";
-import type { Section, Structured } from "../page/convert/types.ts";
+import type { PageSection, Structured } from "../page/convert/types.ts";
 
 const NAMES_NO_SECTION = /^(?:top$|$|!|\/)/i;
 const MOST_SUGGESTIONS = 3;
@@ -18,14 +18,14 @@ export function spellingsOf(fragment: string): string[] {
   return [fragment, decoded(fragment), `user-content-${decoded(fragment)}`];
 }
 
-export function sectionAt({ sections }: Structured, fragment: string): Section | undefined {
+export function sectionAt({ sections }: Structured, fragment: string): PageSection | undefined {
   return spellingsOf(fragment)
     .map((name) => sections.get(name))
     .find((section) => section && section.end > section.start);
 }
 
 /** The section as a page of its own. */
-export function cutTo({ content, headings, sections, links }: Structured, { start, end }: Section): Structured {
+export function cutTo({ content, headings, sections, links }: Structured, { start, end }: PageSection): Structured {
   const text = content.slice(start, end).trimEnd();
   const has = (place: number): boolean => place >= start && place < start + text.length;
   return {

@@ -3,7 +3,7 @@
 import type { FetchedPage } from "../answers/fetch.ts";
 import type { Call } from "../base/call.ts";
 import { shortened } from "../base/urls.ts";
-import type { Section, Structured } from "../page/convert/types.ts";
+import type { PageSection, Structured } from "../page/convert/types.ts";
 import { cutTo, sectionAt, spellingsOf, unknownFragmentWarning } from "./fragment.ts";
 import { mainHeadings } from "./headings.ts";
 import { type FetchRequest, type PageServices, type ReadPage, readPage } from "./read-page.ts";
@@ -36,7 +36,7 @@ async function readSection(
   call: Call,
   request: FetchRequest,
   fragment: string,
-): Promise<{ page: ReadPage; section?: Section }> {
+): Promise<{ page: ReadPage; section?: PageSection }> {
   const first = await readPage(services, call, request);
   let page = first;
   if (!sectionAt(page, fragment) && page.contentType.includes("markdown"))

@@ -3,9 +3,9 @@ import { decodeBody } from "./decoding.ts";
 import { classify } from "./media-type.ts";
 import { withoutAddresses } from "./plain.ts";
 import { readText } from "./text.ts";
-import type { ConvertedPage, PageSource, Reading } from "./types.ts";
+import type { ConvertedPage, FormatResult, PageSource } from "./types.ts";
 
-export type { ContentLink, ConvertedPage, Heading, PageSource, Section } from "./types.ts";
+export type { ContentLink, ConvertedPage, Heading, PageSection, PageSource } from "./types.ts";
 
 /** A downloaded body in the form asked for. Makes no request, and loads only the libraries that the body needs. */
 export async function convertPage(source: PageSource): Promise<ConvertedPage> {
@@ -28,12 +28,12 @@ export async function convertPage(source: PageSource): Promise<ConvertedPage> {
 const READERS = {
   text: readText,
 
-  async pdf(source: PageSource): Promise<Reading> {
+  async pdf(source: PageSource): Promise<FormatResult> {
     const { readPdf } = await import("./pdf/index.ts");
     return readPdf(source);
   },
 
-  async html(source: PageSource, mediaType: string): Promise<Reading> {
+  async html(source: PageSource, mediaType: string): Promise<FormatResult> {
     const { text, warnings } = decodeBody(source, mediaType === "text/html" ? "html" : "xml");
     if (source.form === "raw") return { content: text, warnings };
     const { readHtml } = await import("./html/index.ts");

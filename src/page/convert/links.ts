@@ -1,6 +1,6 @@
 import { Addresses } from "../markup/addresses.ts";
 import { escapeText, link } from "./markdown/syntax.ts";
-import type { Reading } from "./types.ts";
+import type { FormatResult } from "./types.ts";
 
 export interface Link {
   href: string;
@@ -15,7 +15,7 @@ function isWithinPage(url: string, page: string): boolean {
 }
 
 /** A Markdown list of the links to other pages: each address once for each label that it has, in the order of the page. */
-export function listLinks(links: Iterable<Link>, base: string): Reading {
+export function listLinks(links: Iterable<Link>, base: string): FormatResult {
   const addresses = new Addresses(base);
   const labelsByUrl = new Map<string, Set<string>>();
   for (const { href, label } of links) {

@@ -2,7 +2,7 @@
 
 import { Addresses } from "../markup/addresses.ts";
 import { sectionEnds } from "./markdown/outline.ts";
-import type { ContentLink, Heading, Section, Structured } from "./types.ts";
+import type { ContentLink, Heading, PageSection, Structured } from "./types.ts";
 
 const FRONT_MATTER = /^---\r?\n.*?\n---/s;
 const FENCED_CODE = /^[ \t>]*(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ \t>]*\1|(?!.))/gms;
@@ -83,7 +83,7 @@ function linksOf(content: string, prose: string, addresses: Addresses): ContentL
 }
 
 /** An anchor in or just before a heading names that heading's section, and any other the rest of its own. */
-function* taggedSections(prose: string, headed: Section[]): Generator<[string, Section]> {
+function* taggedSections(prose: string, headed: PageSection[]): Generator<[string, PageSection]> {
   let [next, headingEnd] = [0, 0];
   for (const { 0: tag, 1: name, index } of prose.replace(CODE_SPAN, blanked).matchAll(TAG_ANCHOR)) {
     for (; next < headed.length && headed[next].start <= index + tag.length; next++) {
@@ -97,7 +97,7 @@ function* taggedSections(prose: string, headed: Section[]): Generator<[string, S
 export function structureOf(content: string, url: string, wantsLinks: boolean): Structured {
   const prose = content.replace(FRONT_MATTER, blanked).replace(FENCED_CODE, blanked);
   const headings = headingsOf(prose).filter(({ title }) => title);
-  const sections = new Map<string, Section>();
+  const sections = new Map<string, PageSection>();
   const headed = sectionEnds(headings, content).map((end, index) => {
     const { title, start, anchor = "" } = headings[index];
     sections.set(anchor, { title, start, end });

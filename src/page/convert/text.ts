@@ -1,7 +1,7 @@
 import { decodeBody } from "./decoding.ts";
 import { type Link, listLinks } from "./links.ts";
 import { structureOf } from "./served-markdown.ts";
-import type { PageSource, Reading } from "./types.ts";
+import type { FormatResult, PageSource } from "./types.ts";
 
 const TARGET = String.raw`(?:<(?<angled>[^<>\n]+)>|(?<href>(?:[^\s()[\]]|\([^\s()[\]]*\))+))`;
 const LABEL = String.raw`(?<label>(?:[^[\]]|\[[^[\]]*\]){0,500})`;
@@ -20,7 +20,7 @@ const BARE_URL = /(?<bare>https?:\/\/[^\s<>"\\]+)/g;
 const FENCED_CODE = /^[ \t]*(```|~~~).*?(?:^[ \t]*\1|(?!.))/gms;
 
 /** Markdown and any other text, as it is. */
-export function readText(source: PageSource, mediaType: string): Reading {
+export function readText(source: PageSource, mediaType: string): FormatResult {
   const { url, form, wants } = source;
   const { text, warnings } = decodeBody(source, "xml");
   // Markdown is often served as plain text.

@@ -22,7 +22,7 @@ export interface Heading {
 }
 
 /** The part of the content that an anchor names. */
-export interface Section {
+export interface PageSection {
   title: string;
   start: number;
   end: number;
@@ -45,7 +45,7 @@ export interface Structured {
   content: string;
   headings: Heading[];
   /** By anchor. Filled for `wants.anchors`. */
-  sections: Map<string, Section>;
+  sections: Map<string, PageSection>;
   /** Filled for `wants.links` and `wants.linkPlaces`. */
   links: ContentLink[];
 }
@@ -56,7 +56,7 @@ export interface Wanted extends Pick<Wants, "anchors" | "links"> {
 }
 
 /** What the reader of one format makes of a body. */
-export interface Reading extends Partial<Structured> {
+export interface FormatResult extends Partial<Structured> {
   content: string;
   title?: string;
   warnings: string[];
@@ -64,7 +64,7 @@ export interface Reading extends Partial<Structured> {
   facts?: PageFacts;
 }
 
-export type ConvertedPage = Reading &
+export type ConvertedPage = FormatResult &
   Structured & {
     /** The media type, sniffed when the header lacks one. */
     contentType: string;

@@ -1,7 +1,7 @@
 import type { Coverage } from "../../answers/meta.ts";
 import type { ErrorRecord } from "../../base/errors.ts";
 import type { PageValidators } from "../../http/pages.ts";
-import type { ContentLink, Heading, Section } from "../../page/convert/types.ts";
+import type { ContentLink, Heading, PageSection } from "../../page/convert/types.ts";
 
 export interface PageRules {
   include?: string[];
@@ -22,7 +22,7 @@ export interface PageDocument {
   content: string;
   headings: Heading[];
   /** Those that the headings' anchors name. */
-  sections: [anchor: string, Section][];
+  sections: [anchor: string, PageSection][];
   links: ContentLink[];
 }
 

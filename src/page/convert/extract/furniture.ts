@@ -33,7 +33,7 @@ const PROSE = nameSet("code pre table tr td th dl dt strong em b i");
 const CONTROLS = nameSet("a button label legend");
 const TEXT_BLOCKS = nameSet("p td th dt code summary h1 h2 h3 h4 h5 h6");
 
-export function isNavigation({ name, role }: Element): boolean {
+function isNavigation({ name, role }: Element): boolean {
   return name === "nav" || (role !== undefined && NAVIGATION_ROLES.has(role));
 }
 

@@ -6,7 +6,7 @@ import { MAX_ELEMENTS } from "../../markup/tree.ts";
 import { mainContent } from "../extract/index.ts";
 import { listLinks } from "../links.ts";
 import { toMarkdown } from "../markdown/writer.ts";
-import type { PageSource, Reading } from "../types.ts";
+import type { FormatResult, PageSource } from "../types.ts";
 import { embeddedBody } from "./embedded.ts";
 import { parsePage } from "./parse.ts";
 import { tidy } from "./tidy.ts";
@@ -40,7 +40,7 @@ function standInWarnings({ wall, refresh, textLength, needsScripts }: PageSignal
 }
 
 /** Every link of a page, hidden menus, image maps and frames included. */
-function readLinks(html: string, { url, wants }: PageSource): Reading {
+function readLinks(html: string, { url, wants }: PageSource): FormatResult {
   const reader = new FactsReader(html, url, { ...wants, links: true, labels: true });
   tokenize(html, reader);
   const facts = reader.facts();
@@ -55,7 +55,7 @@ function readLinks(html: string, { url, wants }: PageSource): Reading {
   return { content, title: facts.signals.title, warnings: [...warnings, ...standInWarnings(facts.signals)], facts };
 }
 
-export function readHtml(html: string, source: PageSource): Reading {
+export function readHtml(html: string, source: PageSource): FormatResult {
   if (source.form === "links") return readLinks(html, source);
   const { url, wants = {}, isWhole } = source;
   const page = parsePage(html, url, wants);

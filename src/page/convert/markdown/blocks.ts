@@ -9,12 +9,12 @@ import { DEFINITION_LEVEL, type Part } from "./outline.ts";
 import { Gap } from "./output.ts";
 import { codeBlock, codeSpan } from "./syntax.ts";
 import { writeTable } from "./table.ts";
-import type { Rule, Writer } from "./writer.ts";
+import type { ElementRule, Writer } from "./writer.ts";
 
 /** Every level lengthens every line, so deeper lists and quotations are written flat. */
 const MAX_MARGINS = 8;
 
-export const paragraph: Rule = (element, writer) => {
+export const paragraph: ElementRule = (element, writer) => {
   writer.startBlock();
   writer.writeChildren(element);
   writer.output.gap(Gap.paragraph);
@@ -37,7 +37,7 @@ function writeCaption(element: Element, writer: Writer): void {
   else writer.writeChildren(element);
 }
 
-const heading: Rule = (element, writer) => {
+const heading: ElementRule = (element, writer) => {
   const { output, outline, cardHref } = writer;
   const title = caption(textOf(element));
   if (output.confinement || !title) {
@@ -64,7 +64,7 @@ const heading: Rule = (element, writer) => {
   output.gap(Gap.paragraph);
 };
 
-const definitionList: Rule = (element, writer) => {
+const definitionList: ElementRule = (element, writer) => {
   const outer = writer.terms;
   writer.terms = { parts: [], areDefined: false };
   paragraph(element, writer);
@@ -80,7 +80,7 @@ function isOnlyDefinition({ parent }: Element): boolean {
   );
 }
 
-const term: Rule = (element, writer) => {
+const term: ElementRule = (element, writer) => {
   const { output, outline, terms, part: outer } = writer;
   const firstAnchor = isOnlyDefinition(element)
     ? outline.firstWaiting()
@@ -100,7 +100,7 @@ const term: Rule = (element, writer) => {
   if (terms.parts.length < 100) terms.parts.push(part);
 };
 
-const definition: Rule = (element, writer) => {
+const definition: ElementRule = (element, writer) => {
   paragraph(element, writer);
   writer.terms.areDefined = true;
   for (const part of writer.terms.parts) part.end = writer.output.length;
@@ -111,7 +111,7 @@ function numberIn(element: Element, attribute: string): number | undefined {
   return Number.isSafeInteger(number) ? number : undefined;
 }
 
-const list: Rule = (element, writer) => {
+const list: ElementRule = (element, writer) => {
   const outer = writer.numbering;
   const isReversed = element.attribute("reversed") !== undefined;
   const first =
@@ -125,7 +125,7 @@ const list: Rule = (element, writer) => {
   writer.numbering = outer;
 };
 
-const listItem: Rule = (element, writer) => {
+const listItem: ElementRule = (element, writer) => {
   const { output, numbering } = writer;
   if (numbering) numbering.next = numberIn(element, "value") ?? numbering.next;
   const bullet = numbering ? `${numbering.next}. ` : "- ";
@@ -144,7 +144,7 @@ const listItem: Rule = (element, writer) => {
   output.pendingGap = output.length === start ? gapBefore : Gap.line;
 };
 
-export const quotation: Rule = (element, writer) => {
+export const quotation: ElementRule = (element, writer) => {
   const { output } = writer;
   const hasMargin = !output.confinement && output.depth < MAX_MARGINS;
   if (hasMargin) output.startMargin("> ", "> ");
@@ -152,7 +152,7 @@ export const quotation: Rule = (element, writer) => {
   if (hasMargin) output.endMargin();
 };
 
-const preformatted: Rule = (element, writer) => {
+const preformatted: ElementRule = (element, writer) => {
   const { output } = writer;
   const code = codeOf(element);
   writer.addInnerAnchors(element);
@@ -166,13 +166,13 @@ const preformatted: Rule = (element, writer) => {
   output.gap(Gap.paragraph);
 };
 
-const table: Rule = (element, writer) => {
+const table: ElementRule = (element, writer) => {
   writer.startBlock();
   writeTable(element, writer);
   writer.output.gap(Gap.paragraph);
 };
 
-export const BLOCK_RULES: Record<string, Rule> = {
+export const BLOCK_RULES: Record<string, ElementRule> = {
   "h1 h2 h3 h4 h5 h6": heading,
   dl: definitionList,
   dt: term,

@@ -4,7 +4,7 @@ import { collapseSpace, type Element, Holds, textOf } from "../../markup/element
 import { formulaOf, marksInCode, scriptMarks, subscriptDigits } from "./formula.ts";
 import { Gap } from "./output.ts";
 import { codeSpan, escapeLabel, escapeText } from "./syntax.ts";
-import type { Rule, Writer } from "./writer.ts";
+import type { ElementRule, Writer } from "./writer.ts";
 
 /** A longer address holds data, such as a whole program, and would crowd out the text. */
 const MAX_ADDRESS_LENGTH = 1000;
@@ -23,7 +23,7 @@ export function linked(href: string | undefined, content: Element, writer: Write
   if (isStarted) writer.output.endSpan();
 }
 
-const hyperlink: Rule = (element, writer) => {
+const hyperlink: ElementRule = (element, writer) => {
   const { href, holds } = element;
   // Many headings link to themselves.
   if (href?.startsWith("#") && (writer.part || holds & Holds.heading)) writer.writeChildren(element);
@@ -35,7 +35,7 @@ const hyperlink: Rule = (element, writer) => {
   } else linked(href, element, writer, () => writer.writeChildren(element));
 };
 
-function emphasis(mark: string): Rule {
+function emphasis(mark: string): ElementRule {
   return (element, writer) => {
     // Emphasis on each parameter of a term would bury it in stars, and code stands out as it is.
     const isCode = element.children.length === 1 && (element.children[0] as Element).name === "code";
@@ -73,13 +73,13 @@ export function writeAsCode(element: Element, writer: Writer): void {
   if (/\s/.test(edgeText(element, -1))) writer.output.gap(Gap.space);
 }
 
-const inlineCode: Rule = (element, writer) => {
+const inlineCode: ElementRule = (element, writer) => {
   if (element.holds & Holds.code) writer.writeChildren(element);
   else if (!element.linkText) writeAsCode(element, writer);
   else linked(element.find(({ href }) => href)?.href, element, writer, () => writeAsCode(element, writer));
 };
 
-const script: Rule = (element, writer) => {
+const script: ElementRule = (element, writer) => {
   const text = element.text < 100 && !(element.holds & Holds.block) ? textOf(element) : "";
   const digits = element.name === "sub" && !element.linkText ? subscriptDigits(text) : undefined;
   const [before, after] = scriptMarks(element.name, text);
@@ -89,7 +89,7 @@ const script: Rule = (element, writer) => {
   if (after) writer.output.write(after);
 };
 
-const formula: Rule = (element, writer) => {
+const formula: ElementRule = (element, writer) => {
   const tex = formulaOf(element);
   if (tex) writer.output.write(tex);
 };
@@ -100,7 +100,7 @@ function isSpeck(element: Element): boolean {
   );
 }
 
-const image: Rule = (element, writer) => {
+const image: ElementRule = (element, writer) => {
   if (isSpeck(element)) return;
   const label = (element.attribute("alt") ?? "").replace(/\s+/g, " ").trim();
   // Images that load lazily keep a placeholder in `src`.
@@ -114,7 +114,7 @@ const image: Rule = (element, writer) => {
 };
 
 /** A frame's content is another page, so it leaves a link. */
-const frame: Rule = (element, writer) => {
+const frame: ElementRule = (element, writer) => {
   const source = element.attribute("data-src") ?? element.attribute("src") ?? element.attribute("data");
   if (isSpeck(element) || !targetOf(source, writer)) return;
   writer.output.gap(Gap.paragraph);
@@ -122,31 +122,31 @@ const frame: Rule = (element, writer) => {
   writer.output.gap(Gap.paragraph);
 };
 
-const lineBreak: Rule = (_element, { output }) => {
+const lineBreak: ElementRule = (_element, { output }) => {
   if (output.isInLink) output.gap(Gap.space);
   else output.gap(output.pendingGap === Gap.line ? Gap.paragraph : Gap.line);
 };
 
-const input: Rule = (element, { output }) => {
+const input: ElementRule = (element, { output }) => {
   if (element.attribute("type") !== "checkbox" || !output.depth || !output.isAtLineStart) return;
   output.write(element.attribute("checked") === undefined ? "[ ]" : "[x]");
   output.gap(Gap.space);
 };
 
 /** Styled as a box of its own, so the source needs no space beside it. */
-export const box: Rule = (element, writer) => {
+export const box: ElementRule = (element, writer) => {
   writer.output.gap(Gap.space);
   writer.writeChildren(element);
   writer.output.gap(Gap.space);
 };
 
 /** A piece of a drawing's text that has a place of its own is another line. */
-const drawnText: Rule = (element, writer) => {
+const drawnText: ElementRule = (element, writer) => {
   if (element.attribute("x") === undefined) writer.writeChildren(element);
   else box(element, writer);
 };
 
-export const INLINE_RULES: Record<string, Rule> = {
+export const INLINE_RULES: Record<string, ElementRule> = {
   a: hyperlink,
   "strong b": emphasis("**"),
   "em i": emphasis("*"),

@@ -1,7 +1,7 @@
 // Where a page's headings stand in its Markdown, and which part of it each anchor names.
 
-import type { Heading, Section } from "../types.ts";
-import type { Place } from "./output.ts";
+import type { Heading, PageSection } from "../types.ts";
+import type { Spot } from "./output.ts";
 
 /** The level of a `dt` with an anchor, such as the entry for a function. */
 export const DEFINITION_LEVEL = 7;
@@ -14,7 +14,7 @@ export interface Part extends Heading {
   isOmitted?: boolean;
 }
 
-export interface Anchor extends Place {
+export interface Anchor extends Spot {
   name: string;
   /** Where its element ends. */
   end: number;
@@ -23,7 +23,7 @@ export interface Anchor extends Place {
   namesPart: boolean;
 }
 
-export class Outline {
+export class PageMap {
   readonly #parts: Part[] = [];
   readonly #anchors: Anchor[] = [];
   #heading: Part | undefined;
@@ -65,11 +65,11 @@ export class Outline {
       .map(({ title, level, start, anchor }) => ({ title, level, start, ...(anchor !== undefined && { anchor }) }));
   }
 
-  sections(content: string): Map<string, Section> {
+  sections(content: string): Map<string, PageSection> {
     const headings = this.#parts.filter(({ level, start }) => level < DEFINITION_LEVEL && start >= 0);
     const ends = new Map(sectionEnds(headings, content).map((end, index) => [headings[index], end]));
     const firstStart = headings.length ? endBefore(content, headings[0].start) : content.length;
-    const sections = new Map<string, Section>();
+    const sections = new Map<string, PageSection>();
     for (const { name, part, namesPart, ...element } of this.#anchors) {
       const start = namesPart && part ? part.start : element.start;
       if (start < 0 || sections.has(name)) continue;

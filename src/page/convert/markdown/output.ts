@@ -6,7 +6,7 @@ export const Gap = { none: 0, space: 1, line: 2, paragraph: 3 } as const;
 export type Gap = (typeof Gap)[keyof typeof Gap];
 
 /** A place in the text that is known once something is written there: the start of that line. */
-export interface Place {
+export interface Spot {
   start: number;
 }
 
@@ -28,7 +28,7 @@ interface Margin {
 }
 
 /** Markdown being written from start to end, so that every offset is final. */
-export class Output {
+export class MarkdownText {
   length = 0;
   readonly links: ContentLink[] = [];
   /** A heading takes one line, and so does a row of a table. */
@@ -43,7 +43,7 @@ export class Output {
   #closedEmphasis = { mark: "", at: -1 };
   readonly #spans: Span[] = [];
   readonly #margins: Margin[] = [];
-  readonly #places: Place[] = [];
+  readonly #places: Spot[] = [];
 
   get isAtLineStart(): boolean {
     return !this.confinement && (this.length === 0 || this.pendingGap >= Gap.line);
@@ -66,7 +66,7 @@ export class Output {
   }
 
   /** Sets the place's `start` when the next text is written. */
-  locate(place: Place): void {
+  locate(place: Spot): void {
     this.#places.push(place);
   }
 
@@ -178,7 +178,7 @@ export class Output {
       this.#suspendSpans();
       this.#push("<br>");
     } else if (gap) this.#startLine(gap);
-    while (this.#places.length) (this.#places.pop() as Place).start = this.#lineStart;
+    while (this.#places.length) (this.#places.pop() as Spot).start = this.#lineStart;
   }
 
   #startLine(gap: Gap): void {

@@ -5,11 +5,11 @@ import { Style } from "../html/class-names.ts";
 import type { Structured, Wanted } from "../types.ts";
 import { BLOCK_RULES, paragraph } from "./blocks.ts";
 import { INLINE_RULES } from "./inline.ts";
-import { type Anchor, Outline, type Part } from "./outline.ts";
-import { Gap, Output } from "./output.ts";
+import { type Anchor, PageMap, type Part } from "./outline.ts";
+import { Gap, MarkdownText } from "./output.ts";
 import { escapeLabel, escapeLineStart, escapeText } from "./syntax.ts";
 
-export type Rule = (element: Element, writer: Writer) => void;
+export type ElementRule = (element: Element, writer: Writer) => void;
 
 const RULES = new Map(
   Object.entries({ ...BLOCK_RULES, ...INLINE_RULES }).flatMap(([names, rule]) =>
@@ -31,8 +31,8 @@ export interface WriterOptions extends Wanted {
 
 /** Walks a tree, and keeps what the rules for its elements need to know of their surroundings. */
 export class Writer {
-  readonly output = new Output();
-  readonly outline = new Outline();
+  readonly output = new MarkdownText();
+  readonly outline = new PageMap();
   readonly addresses: Addresses;
   readonly wantsLabels: boolean;
   /** The heading or term that is being written. */

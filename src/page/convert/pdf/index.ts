@@ -2,7 +2,7 @@ import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { ScoutError } from "../../../base/errors.ts";
 import { type Link, listLinks } from "../links.ts";
 import { linksIn } from "../text.ts";
-import type { PageSource, Reading } from "../types.ts";
+import type { FormatResult, PageSource } from "../types.ts";
 import { CharacterMaps } from "./character-maps.ts";
 import { PdfMonitor } from "./monitor.ts";
 
@@ -19,7 +19,7 @@ interface PageResult<T> {
   isDamaged: boolean;
 }
 
-export async function readPdf({ bytes, url, form }: PageSource): Promise<Reading> {
+export async function readPdf({ bytes, url, form }: PageSource): Promise<FormatResult> {
   const { VerbosityLevel } = await getResolvedPDFJS();
   using monitor = new PdfMonitor();
   const pdf = await open(bytes, VerbosityLevel.INFOS).finally(() => monitor.throwIfTooLarge());

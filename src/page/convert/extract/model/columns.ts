@@ -1,10 +1,10 @@
 /** A value for each block of a page, by the name of the feature. */
-export type Columns = Record<string, Float32Array>;
+export type Features = Record<string, Float32Array>;
 
 export type Feature<Row> = (row: Row, index: number) => number | boolean;
 
-export function columnsOf<Row>(rows: Row[], features: Record<string, Feature<Row>>): Columns {
-  const columns: Columns = {};
+export function columnsOf<Row>(rows: Row[], features: Record<string, Feature<Row>>): Features {
+  const columns: Features = {};
   for (const [name, feature] of Object.entries(features)) {
     const column = new Float32Array(rows.length);
     for (let index = 0; index < rows.length; index++) column[index] = Number(feature(rows[index], index));
@@ -14,7 +14,7 @@ export function columnsOf<Row>(rows: Row[], features: Record<string, Feature<Row
 }
 
 /** The same features for each level of rows, with the level after their names. */
-export function columnsByLevel<Row>(levels: Row[][], features: Record<string, Feature<Row>>): Columns {
+export function columnsByLevel<Row>(levels: Row[][], features: Record<string, Feature<Row>>): Features {
   const columns = levels.flatMap((rows, level) =>
     Object.entries(columnsOf(rows, features)).map(([name, column]) => [`${name} ${level}`, column]),
   );

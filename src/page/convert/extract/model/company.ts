@@ -1,9 +1,9 @@
 // Features of how a block's neighbours fared in a first judgement.
 
 import { type Layout, meansBy, share, totalsWithin } from "../layout.ts";
-import { type Columns, columnsByLevel, columnsOf, summing } from "./columns.ts";
+import { columnsByLevel, columnsOf, type Features, summing } from "./columns.ts";
 
-export function companyColumns({ blocks, patterns, enclosures }: Layout, chances: Float32Array): Columns {
+export function companyColumns({ blocks, patterns, enclosures }: Layout, chances: Float32Array): Features {
   const content = blocks.map(({ length }, row) => length * chances[row]);
   const [contentOf, textOf] = [content, blocks.map(({ length }) => length)].map(summing);
   const total = contentOf(0, blocks.length);

@@ -2,7 +2,7 @@
 
 import { type Element, Holds } from "../../../markup/element.ts";
 import { add, type Layout, share, totalsBy } from "../layout.ts";
-import { type Columns, columnsByLevel, columnsOf } from "./columns.ts";
+import { columnsByLevel, columnsOf, type Features } from "./columns.ts";
 import { hasPrice } from "./wording.ts";
 
 const MIN_ENTRIES = 3;
@@ -28,7 +28,7 @@ function twinCounter(): (element: Element) => number {
   };
 }
 
-export function entryColumns({ blocks, region, isInRegion, enclosures }: Layout): Columns {
+export function entryColumns({ blocks, region, isInRegion, enclosures }: Layout): Features {
   const twinsOf = twinCounter();
   const entries = blocks.map(({ element }) =>
     element.within((outer) => outer.text > element.text && twinsOf(outer) >= MIN_ENTRIES),

@@ -1,6 +1,6 @@
 // Boosted decision trees in which each level asks all its nodes the same question.
 
-import type { Columns } from "./columns.ts";
+import type { Features } from "./columns.ts";
 
 export interface Tree {
   /** For each level, a feature and the value that it must exceed. The answers, as bits from the highest, number a leaf. */
@@ -18,7 +18,7 @@ export function chanceOf(logOdds: number): number {
 }
 
 /** Adds the forest's opinion of each row to its log odds of being content. */
-export function addOpinions(forest: Tree[], columns: Columns, odds: Float32Array): Float32Array {
+export function addOpinions(forest: Tree[], columns: Features, odds: Float32Array): Float32Array {
   for (const { features, thresholds, leaves } of forest) {
     // The levels are written out, since a loop over them is slower.
     const [a, b, c, d, e] = features.map((name) => columns[name]);

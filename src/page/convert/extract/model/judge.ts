@@ -1,7 +1,7 @@
 // `make extractor` fits trees.json. Do so again after any change to a feature, or to the blocks that it is given.
 
 import type { Layout } from "../layout.ts";
-import type { Columns } from "./columns.ts";
+import type { Features } from "./columns.ts";
 import { companyColumns } from "./company.ts";
 import { entryColumns } from "./entries.ts";
 import { addOpinions, chanceOf, type Tree } from "./forest.ts";
@@ -16,7 +16,7 @@ export interface Model {
   second: Tree[];
 }
 
-export function ownColumns(layout: Layout): Columns {
+export function ownColumns(layout: Layout): Features {
   return { ...wordingColumns(layout), ...settingColumns(layout), ...entryColumns(layout), ...positionColumns(layout) };
 }
 

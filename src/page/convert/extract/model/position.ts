@@ -5,7 +5,7 @@ import type { Element } from "../../../markup/element.ts";
 import type { Block } from "../blocks.ts";
 import { isDated, isThread } from "../kinds.ts";
 import { add, type Layout, share, totalsBy } from "../layout.ts";
-import { type Columns, columnsOf, summing } from "./columns.ts";
+import { columnsOf, type Features, summing } from "./columns.ts";
 import { hasPrice } from "./wording.ts";
 
 const MIN_PROSE_LENGTH = 60;
@@ -53,7 +53,7 @@ function commonAncestors(blocks: Block[], other: Element): Element[] {
   );
 }
 
-function pageColumns(layout: Layout, core: Element, prose: number): Columns {
+function pageColumns(layout: Layout, core: Element, prose: number): Features {
   const { blocks, body, region, meta, types } = layout;
   const socialType = meta.get("og:type")?.toLowerCase() ?? "";
   const features = Object.entries({
@@ -73,7 +73,7 @@ function pageColumns(layout: Layout, core: Element, prose: number): Columns {
   );
 }
 
-export function positionColumns(layout: Layout): Columns {
+export function positionColumns(layout: Layout): Features {
   const { blocks, body, patterns } = layout;
   const lengths = blocks.map(({ length }) => length);
   const [prose, text, links] = [blocks.map(proseOf), lengths, blocks.map(({ linked }) => linked)].map(summing);

@@ -3,7 +3,7 @@
 import { Holds } from "../../../markup/element.ts";
 import { Topic } from "../../html/class-names.ts";
 import { type Layout, share } from "../layout.ts";
-import { type Columns, columnsByLevel, columnsOf } from "./columns.ts";
+import { columnsByLevel, columnsOf, type Features } from "./columns.ts";
 
 const LANDMARKS = "main article section aside nav header footer form figure table blockquote ul ol dl details a".split(
   " ",
@@ -17,7 +17,7 @@ const NAME_OF_ROLE = new Map([
 ]);
 
 /** For each topic and landmark, how much of the page its nearest instance holds: a name on all of it says little. */
-function ancestryColumns({ blocks, body }: Layout): Columns {
+function ancestryColumns({ blocks, body }: Layout): Features {
   const column = (): Float32Array => new Float32Array(blocks.length);
   const byTopic = Object.keys(Topic).map(column);
   const byLandmark = new Map(LANDMARKS.map((name) => [name, column()]));
@@ -43,7 +43,7 @@ function ancestryColumns({ blocks, body }: Layout): Columns {
   };
 }
 
-export function settingColumns(layout: Layout): Columns {
+export function settingColumns(layout: Layout): Features {
   const { blocks, body, enclosures, isInRegion, isFurniture } = layout;
   const elements = blocks.map(({ element }) => element);
   return {

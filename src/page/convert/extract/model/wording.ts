@@ -2,7 +2,7 @@
 
 import type { Block } from "../blocks.ts";
 import { add, type Layout, share } from "../layout.ts";
-import { type Columns, columnsOf } from "./columns.ts";
+import { columnsOf, type Features } from "./columns.ts";
 
 const PRICE = /[$£€¥₹]\s?\d|\d\s?(?:€|USD|EUR)/;
 const LEGAL =
@@ -66,7 +66,7 @@ function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
 }
 
-function announcementColumns(blocks: Block[]): Columns {
+function announcementColumns(blocks: Block[]): Features {
   const features = Object.entries(ANNOUNCEMENTS).map(([name, pattern]) => {
     let isUnder = false;
     const feature = ({ element, text }: Block): boolean => {
@@ -78,7 +78,7 @@ function announcementColumns(blocks: Block[]): Columns {
   return columnsOf(blocks, Object.fromEntries(features));
 }
 
-export function wordingColumns({ blocks, title, meta }: Layout): Columns {
+export function wordingColumns({ blocks, title, meta }: Layout): Features {
   const copies = new Map<string, number>();
   const wordings = blocks.map((block) => {
     add(copies, openingOf(block), 1);
