@@ -7,7 +7,9 @@ export type Format = "urlset" | "sitemapindex" | "rss" | "atom" | "text" | "llms
 
 /** How much to find out about a file. Each level includes those before it. */
 const LEVELS = [
-  /** The entries as written. */
+  /** The locations as written. Other columns may have gaps. */
+  "locations",
+  /** Also the entries' other fields. */
   "entries",
   /** Also each URL in normal form, and its hash. */
   "normalized",

@@ -50,7 +50,7 @@ function fromDeclaration(head: Buffer): Buffer {
 }
 
 async function scan(chunks: Chunks, scanner: Scanner, level: Level, isBlank: boolean): Promise<RawFile | undefined> {
-  scanner.begin(reaches(level, "details"));
+  scanner.begin(level);
   let scanned = 0;
   for await (const chunk of chunks) {
     scanner.write(chunk);

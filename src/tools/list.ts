@@ -12,7 +12,8 @@ import { pageThrough } from "../urls/paging.ts";
 import type { Entries } from "../urls/sink.ts";
 import { pagingArguments, urlArgument, WITHOUT_PAGES } from "./arguments.ts";
 import { questionOf, ResultPage } from "./result-page.ts";
-import { defineTool, READS_THE_WEB } from "./tool.ts";
+import type { Level } from "../sitemap/file.ts";
+import { type Context, defineTool, READS_THE_WEB } from "./tool.ts";
 
 const COLUMNS = ["loc", "lastmod", "changefreq", "priority", "title", "source_sitemap"];
 const EXTENSION_COLUMNS = ["images", "videos", "news", "alternates"];
@@ -31,6 +32,13 @@ function entriesOfRows(
       return entries;
     },
   };
+}
+
+function levelFor(extensions: boolean, { call, format }: Context): Level {
+  if (extensions) return "details";
+  // A server reads each file so that its one copy also serves a frontier.
+  if (call.isMcp) return "normalized";
+  return format === "text" ? "locations" : "entries";
 }
 
 export const listSitemapUrls = defineTool({
@@ -61,8 +69,7 @@ export const listSitemapUrls = defineTool({
     const { recursive = false, extensions = false } = args;
     const { localFile, call, services } = context;
     const target: Target = localFile === undefined ? parseTarget(args.sitemap_url) : { url: localFile };
-    // A server reads each file so that its one copy also serves a frontier.
-    const level = extensions ? "details" : call.isMcp ? "normalized" : "entries";
+    const level = levelFor(extensions, context);
     const page = new ResultPage<SitemapEntry>(questionOf("list", target, recursive), args, context);
     const plan: WalkPlan = {
       target,

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { type Column, ColumnBuilder, linesOf, rowOfByte, startOfRow } from "../column.ts";
-import { type Columns, type RawFile, SCANNED_FIELDS } from "../file.ts";
+import { type Columns, type Level, type RawFile, reaches, SCANNED_FIELDS } from "../file.ts";
 import wasmPath from "./scanner.wasm" with { type: "file" };
 
 /** In the order of `RootFormat` in the scanner's source. */
@@ -16,7 +16,7 @@ type Constant = "WINDOW" | "WINDOW_SIZE" | "MAX_URLS" | "URL_ENDS" | "URL_FLAGS"
 
 interface Exports extends Record<Constant | Variable, WebAssembly.Global<"i32">> {
   memory: WebAssembly.Memory;
-  begin(withDetails: boolean): void;
+  begin(withDetails: boolean, onlyLocations: boolean): void;
   scan(length: number, isLast: boolean): number;
   rowCount(): number;
   finishColumn(field: number): number;
@@ -71,8 +71,8 @@ export class Scanner {
     return this.#rows;
   }
 
-  begin(withDetails: boolean): void {
-    this.#wasm.begin(withDetails);
+  begin(level: Level): void {
+    this.#wasm.begin(reaches(level, "details"), level === "locations");
     this.#filled = this.#rows = 0;
   }
 

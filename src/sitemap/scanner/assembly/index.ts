@@ -4,6 +4,7 @@ import { leaveWindow, resetDetails } from "./details";
 import { endOfFile, resetElements } from "./elements";
 import { resetRoot, root } from "./root";
 import { resetTokenizer, tokenize } from "./tokenizer";
+import { resetUsual } from "./usual";
 import { LOOKAHEAD, markWindow, WINDOW } from "./window";
 
 export { ENCODED, percentEncodeUrls } from "./percent";
@@ -11,7 +12,8 @@ export { beginPlainRuns, findPlainRun, lineBreaksInRun, runEnd, runStart } from 
 export { inspectUrls, MAX_URLS, URL_ENDS, URL_FLAGS, URL_HASHES } from "./urls";
 export { WINDOW, WINDOW_SIZE } from "./window";
 
-export function begin(withDetails: bool): void {
+export function begin(withDetails: bool, onlyLocations: bool): void {
+  resetUsual(onlyLocations);
   resetElements();
   resetColumns();
   resetDetails(withDetails);

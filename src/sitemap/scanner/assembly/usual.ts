@@ -113,6 +113,19 @@ function readChild(at: usize): usize {
   return IMAGE.isAt(at) ? readImage(at) : 0;
 }
 
+let fillsAllFields = true;
+
+export function resetUsual(onlyLocations: bool): void {
+  fillsAllFields = !onlyLocations;
+}
+
+function fillOtherFields(): void {
+  LASTMOD.fill(ScannedField.Lastmod);
+  CHANGEFREQ.fill(ScannedField.Changefreq);
+  PRIORITY.fill(ScannedField.Priority);
+  IMAGE_TITLE.fill(ScannedField.MediaTitle);
+}
+
 /** Adds the row of the entry at `start`, and returns its end, or 0 if it is unusual. */
 function readEntry(start: usize): usize {
   if (!URL.isAt(start)) return 0;
@@ -123,10 +136,7 @@ function readEntry(start: usize): usize {
     at = nextMark(at);
     if (URL_END.isAt(at)) {
       LOC.fill(ScannedField.Loc);
-      LASTMOD.fill(ScannedField.Lastmod);
-      CHANGEFREQ.fill(ScannedField.Changefreq);
-      PRIORITY.fill(ScannedField.Priority);
-      IMAGE_TITLE.fill(ScannedField.MediaTitle);
+      if (fillsAllFields) fillOtherFields();
       finishRow();
       return at + URL_END.length;
     }
