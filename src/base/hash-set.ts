@@ -112,10 +112,13 @@ export class HashSet {
   }
 }
 
+/** Splits a number without the allocations of BigInt arithmetic. */
+const HALVES = new DataView(new ArrayBuffer(8));
+
 /** A text's 64-bit hash as two halves. */
 export function hashOf(text: string): [low: number, high: number] {
-  const hash = Bun.hash.wyhash(text);
-  return [Number(hash & 0xffffffffn), Number(hash >> 32n)];
+  HALVES.setBigUint64(0, Bun.hash.wyhash(text));
+  return [HALVES.getUint32(4), HALVES.getUint32(0)];
 }
 
 /** A hash short enough for a cursor. Never 0, which stands for nothing. */

@@ -3,6 +3,7 @@ import { ListAnswer, type SitemapEntry } from "../answers/list.ts";
 import { parseTarget, type Target } from "../net/target.ts";
 import { type Column, linesOf } from "../sitemap/column.ts";
 import { entriesOf } from "../sitemap/entries.ts";
+import type { Level } from "../sitemap/file.ts";
 import { LocalFiles } from "../sources/sitemaps/local-files.ts";
 import type { WalkStep } from "../sources/sitemaps/pass.ts";
 import type { WalkPlan } from "../sources/sitemaps/plan.ts";
@@ -12,7 +13,6 @@ import { pageThrough } from "../urls/paging.ts";
 import type { Entries } from "../urls/sink.ts";
 import { pagingArguments, urlArgument, WITHOUT_PAGES } from "./arguments.ts";
 import { questionOf, ResultPage } from "./result-page.ts";
-import type { Level } from "../sitemap/file.ts";
 import { type Context, defineTool, READS_THE_WEB } from "./tool.ts";
 
 const COLUMNS = ["loc", "lastmod", "changefreq", "priority", "title", "source_sitemap"];

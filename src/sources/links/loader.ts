@@ -16,7 +16,7 @@ import type { AgentRules } from "../../robots/rules.ts";
 import { withoutFragment } from "./tidy.ts";
 import type { CrawledPage, Loaded, PageLoader } from "./types.ts";
 
-const BYTES_PER_SWEEP = 48 * MIB;
+const BYTES_PER_SWEEP = 24 * MIB;
 /** What a person reads, as opposed to data and downloads. */
 const DOCUMENT_TYPE =
   /^\s*(?:text\/(?:plain|(?:x-)?markdown)|application\/(?:(?:x-)?pdf|msword|rtf|vnd\.(?:ms-|openxml|oasis)))/i;
