@@ -8,7 +8,7 @@ function commandsFor({ origin, files }: BenchSite): Record<string, string> {
   return {
     pipe: `sh -c "curl -s ${files.join(" ")} | gzip -d | grep -F '<loc>'"`,
     list: `"${BINARY}" list ${origin}/sitemap.xml --recursive`,
-    frontier: `"${BINARY}" frontier ${origin} --exclude '*checkout*'`,
+    frontier: `"${BINARY}" frontier ${origin} --exclude '*checkout*' 2>/dev/null`,
     newest: `"${BINARY}" frontier ${origin} --order newest`,
     tenfold: `"${BINARY}" list ${origin}/tenfold.xml --recursive`,
     outline: `"${BINARY}" outline ${origin}`,

@@ -9,7 +9,7 @@ import type { Batch, Source } from "../urls/source.ts";
 import type { Best } from "./ranking.ts";
 
 const BATCH_ROWS = 2048;
-const ROWS_PER_SWEEP = 100_000;
+const ROWS_PER_SWEEP = 60_000;
 
 export type RankedBatch = Batch & Best;
 

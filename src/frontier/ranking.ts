@@ -17,7 +17,7 @@ import { Candidates } from "./candidates.ts";
 const DEFAULT_PRIORITY = 0.5;
 const UNDATED = Number.MIN_SAFE_INTEGER;
 const MIN_SURPLUS = 4096;
-const ROWS_PER_SWEEP = 100_000;
+const ROWS_PER_SWEEP = 60_000;
 
 function priorityOf(text: string): number {
   const priority = text ? Number(text.replace(",", ".")) : Number.NaN;

@@ -3,6 +3,7 @@ import { ScoutError } from "../../base/errors.ts";
 import { MAX_INDEX_DEPTH, PATIENCE_MS } from "../../base/limits.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Lease } from "../../net/budget.ts";
+import type { Level } from "../../sitemap/file.ts";
 import { type FileOutcome, type FileSource, failed } from "./files.ts";
 import type { Child, RowList } from "./lists.ts";
 import type { FileSet } from "./memory.ts";
@@ -23,11 +24,11 @@ export class Opener {
   #awaitedUrl: string | undefined;
   #lastProgressAt = Date.now();
 
-  constructor(visit: Visit, files: FileSource, visited: FileSet) {
+  constructor(visit: Visit, files: FileSource, visited: FileSet, level: Level) {
     this.#visit = visit;
     this.#files = files;
     this.#visited = visited;
-    this.#ahead = new ReadAhead(visit);
+    this.#ahead = new ReadAhead(visit, level);
     this.#lease = visit.services.scheduler.files.hold(0, visit.call);
   }
 

@@ -56,7 +56,7 @@ export class Pass {
     ledger.pending = stack.pending;
     ledger.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
     const { visited } = memory;
-    using opener = new Opener(visit, files, visited);
+    using opener = new Opener(visit, files, visited, plan.level);
     let urls = 0;
     for await (const event of new Walk({ plan, call, stack, visited, opener, room }).events()) {
       if (event.kind === "failure" && (await this.#changes.findsRenaming(event.child, event.error))) return;

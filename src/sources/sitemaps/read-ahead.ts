@@ -4,12 +4,13 @@ import { availableParallelism } from "node:os";
 import { MIB } from "../../base/limits.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Lease } from "../../net/budget.ts";
+import { type Level, reaches } from "../../sitemap/file.ts";
 import type { FileOutcome } from "./files.ts";
 import { memoryOf } from "./response.ts";
 
 const LARGE_FILE = 2 * MIB;
-/** Until a file has shown the size of the site's files. */
-const PRESUMED_BYTES = 16 * MIB;
+/** Until a file has shown the size of the site's files. With every element of its entries, one may take far more. */
+const PRESUMED_BYTES = { plain: 16 * MIB, detailed: 96 * MIB };
 /** Enough to keep the threads that parse them busy. */
 const LARGE_FILES_AT_ONCE = Math.min(availableParallelism(), 4) + 1;
 
@@ -20,12 +21,13 @@ export function bytesOf(outcome: FileOutcome): number {
 export class ReadAhead {
   readonly #visit: Visit;
   readonly #started = new Map<string, { outcome: Promise<FileOutcome>; lease: Lease }>();
-  #fileBytes = PRESUMED_BYTES;
+  #fileBytes: number;
   /** Whether the walk waits for the site, and not the other way round. Only then do more large files at once help. */
   isSiteSlow = false;
 
-  constructor(visit: Visit) {
+  constructor(visit: Visit, level: Level) {
     this.#visit = visit;
+    this.#fileBytes = reaches(level, "details") ? PRESUMED_BYTES.detailed : PRESUMED_BYTES.plain;
   }
 
   /** How many files to have under way, with the one that is needed now. */
