@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { shortDiff } from "../../src/changes/diff.ts";
 import { openScout } from "../support/scout.ts";
 import { redirectTo, series, serveSite, sitemapIndex, urlset } from "../support/site.ts";
@@ -205,7 +205,7 @@ describe("against", () => {
       `changed ${staging.origin}/c`,
     ]);
     expect(data).toMatchObject({ snapshot: null, baseline: null, counts: { unchanged: 1 } });
-    expect(readdirSync(scout.services.store.folder)).toEqual([]);
+    expect(existsSync(scout.services.store.folder)).toBe(false);
   });
 
   test("two spellings of an escape are one path, but an escaped slash is no slash", async () => {

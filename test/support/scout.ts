@@ -1,10 +1,12 @@
 // The tools in this process, as a server runs them.
+import { rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Call, type CallOptions } from "../../src/base/call.ts";
 import { createServices, type Settings } from "../../src/services.ts";
 import { DEFAULTS } from "../../src/settings.ts";
 import { runTool } from "../../src/tools/envelope.ts";
 import { TOOLS } from "../../src/tools/table.ts";
-import { temporaryFolder } from "./folders.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: tests read answers as a client does, as untyped JSON
 export type Json = any;
@@ -13,10 +15,11 @@ export type Scout = ReturnType<typeof openScout>;
 
 /** Use with `using`. Each one is a replica with a store of its own, and may reach loopback unless told otherwise. */
 export function openScout({ deadlineMs = 20_000, ...settings }: Partial<Settings> & { deadlineMs?: number } = {}) {
-  const folder = temporaryFolder();
+  // The store makes its folder at first use, so a replica that stores nothing leaves nothing behind.
+  const store = join(tmpdir(), `sitemap-scout-${crypto.randomUUID()}`);
   const defaults = {
     ...DEFAULTS,
-    store: folder.path,
+    store,
     proxies: [],
     ignoreRobots: false,
     allowPrivate: true,
@@ -55,7 +58,7 @@ export function openScout({ deadlineMs = 20_000, ...settings }: Partial<Settings
 
   function close(): void {
     services.close();
-    folder[Symbol.dispose]();
+    rmSync(store, { recursive: true, force: true });
   }
 
   return { services, call, ok, error, all, [Symbol.dispose]: close };

@@ -214,3 +214,26 @@ test("a change is found though the earlier files were read by a call that met it
   const { urls, coverage } = await scout.all(FRONTIER, { ...args, cursor: first.meta.pagination.next_cursor });
   expect([site.pathsOf([...urlsOf(first), ...urls]), coverage.complete]).toEqual([["/a", "/b", "/d", "/c"], true]);
 });
+
+test.each([
+  ["on another replica", false],
+  ["when the site is checked again", true],
+])("a robots.txt that fails %s is an error to retry, not the end of the site", async (_, isSameReplica) => {
+  const stale = (body: string) => ({ body, headers: { "cache-control": "no-cache" } });
+  const robots = stale("Sitemap: /1\nSitemap: /2");
+  using site = await serveSite({
+    "/robots.txt": robots,
+    "/1": stale(urlset(["/a", "/b"])),
+    "/2": stale(urlset(["/c"])),
+  });
+  using first = openScout();
+  using other = openScout();
+  const scout = isSameReplica ? first : other;
+  const args = { seed_url: site.origin, limit: 1 };
+  const next = { ...args, limit: 9, cursor: (await first.ok(FRONTIER, args)).meta.pagination.next_cursor };
+  site.routes["/robots.txt"] = { status: 500 };
+  expect((await scout.error(FRONTIER, next)).details.reason).toBe("robots_unavailable");
+  site.routes["/robots.txt"] = robots;
+  const { urls, coverage } = await scout.all(FRONTIER, next);
+  expect([site.pathsOf(urls), coverage.complete]).toEqual([["/b", "/c"], true]);
+});

@@ -41,6 +41,8 @@ const FLAGS = [
   "distrustsCache",
   /** The site changed, and no further pass will make up for what was lost or repeated. */
   "isSpoilt",
+  /** The walk began without robots.txt, and has said so. */
+  "lacksRobots",
 ] as const;
 
 /** A file that failed or was cut short, with how many of its rows were given out. */

@@ -57,6 +57,7 @@ export class Ledger {
       this.bookmark.cut++;
       this.#noteMissing(name, new ScoutError("UPSTREAM_ERROR", message), call);
     };
+    this.bookmark.lacksRobots = isUnavailable;
     if (isUnavailable)
       lacks(url, `It could not be read, so any sitemaps that it declares are unknown. ${failure?.message}`);
     if (isCut)

@@ -8,14 +8,22 @@ const MAX_PASSES = 4;
 
 /** At the end of a pass: starts the next if one is needed, or else marks the walk as spoilt if it may be. */
 export function startNextPass(bookmark: Bookmark, { onChange }: WalkPlan): boolean {
-  const { pass, versionSum, mayBeMixed, isSpoilt, read, failed, cut, flawed, distrustsCache } = bookmark;
+  const { pass, versionSum, mayBeMixed, isSpoilt, read, failed, cut, flawed, distrustsCache, lacksRobots } = bookmark;
   if (!onChange || isSpoilt || (pass > 0 && versionSum === bookmark.earlierVersionSum)) return false;
   const isCheckFailed = pass > 0 && onChange === "report";
   if (!isCheckFailed && (!mayBeMixed || !knowsAllFlawed(bookmark))) return false;
   bookmark.isSpoilt = isCheckFailed || pass + 1 === MAX_PASSES;
   if (bookmark.isSpoilt) return false;
   const earlier = { earlierRead: Math.max(read, bookmark.earlierRead), earlierVersionSum: versionSum };
-  Object.assign(bookmark, newBookmark(Date.now()), { pass: pass + 1, failed, cut, flawed, distrustsCache, ...earlier });
+  Object.assign(bookmark, newBookmark(Date.now()), {
+    pass: pass + 1,
+    failed,
+    cut,
+    flawed,
+    distrustsCache,
+    lacksRobots,
+    ...earlier,
+  });
   return true;
 }
 

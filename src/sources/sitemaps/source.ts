@@ -4,11 +4,12 @@ import type { Coverage } from "../../answers/meta.ts";
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import type { ScoutError } from "../../base/errors.ts";
+import { robotsUnavailable } from "../../http/robots-txt.ts";
 import type { Visit } from "../../http/visit.ts";
 import type { Position, Site, Source } from "../../urls/source.ts";
 import { explainAbsence, refusalOf } from "./absence.ts";
 import { type Access, accessTo } from "./access.ts";
-import { bookmarkAt, newBookmark, positionOf } from "./bookmark.ts";
+import { type Bookmark, bookmarkAt, newBookmark, positionOf } from "./bookmark.ts";
 import { Ledger } from "./ledger.ts";
 import { WalkMemory } from "./memory.ts";
 import { Pass, type WalkStep } from "./pass.ts";
@@ -21,6 +22,11 @@ import { findRoots, pathOfSeed, type Roots } from "./roots.ts";
 function spoiltWarning({ onChange }: WalkPlan): string {
   const [between, remedy] = onChange ? ["pages", "Start again without the cursor"] : ["calls", "Call again"];
   return `The sitemaps changed between ${between}, so entries may be missing or repeated. ${remedy} for an exact answer.`;
+}
+
+/** To go on without the sitemaps that robots.txt declared before would lose them in silence. */
+function checkRootsAreWhole({ robots, seedFailure }: Roots, { lacksRobots }: Bookmark): void {
+  if (robots?.isUnavailable && seedFailure && !lacksRobots) throw robotsUnavailable(robots, "Repeat this call later.");
 }
 
 /** What lasts for one call. */
@@ -115,6 +121,7 @@ export class SitemapSource implements Source<WalkStep> {
       for (let state = from ? this.#newState(call) : this.#stateOf(call); ; state = this.#newState(call)) {
         const roots = await this.roots(call);
         if (!from && bookmark.pass === 0) ledger.noteRoots(roots, plan.target.url, call);
+        else checkRootsAreWhole(roots, bookmark);
         yield* new Pass({ ...state, plan, call, memory, ledger, roots, room }).steps();
         if (!startNextPass(bookmark, plan)) break;
         memory.roots = undefined;
