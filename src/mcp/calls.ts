@@ -23,7 +23,7 @@ import { messageFor } from "./offer.ts";
 
 const PROGRESS_INTERVAL_MS = 250;
 /** An answer leaves several times its size in garbage. */
-const CHARACTERS_PER_SWEEP = 16_000_000;
+const CHARACTERS_PER_SWEEP = 10_000_000;
 
 /** Until it is sent, a reply is held as its text, as the objects behind that, and as the JSON of both. */
 const BYTES_PER_CHARACTER = 4;
