@@ -3,6 +3,7 @@ import { MIB } from "../../src/base/limits.ts";
 import { Shelf } from "../../src/http/shelf.ts";
 import { callTool } from "../../src/index.ts";
 import { ByteBudget, type Lease } from "../../src/net/budget.ts";
+import { serveCrowdCounter } from "../support/crowd.ts";
 import { openScout } from "../support/scout.ts";
 import { series, serveSite, sitemapIndex, urlset } from "../support/site.ts";
 
@@ -81,17 +82,11 @@ test("nothing is read ahead without room for it", async () => {
 });
 
 test("library calls share a host's limit", async () => {
-  let [running, most] = [0, 0];
-  const after = async () => {
-    most = Math.max(most, ++running);
-    await Bun.sleep(30);
-    running--;
-  };
-  using site = await serveSite({ "*": { body: "{origin}/page", after } });
+  using site = await serveCrowdCounter();
   const list = (sitemap_url: string) =>
     callTool("list_sitemap_urls", { sitemap_url }, { concurrency: 2, allowPrivate: true });
   await Promise.all(series(`${site.origin}/`, 6).map(list));
-  expect(most).toBe(2);
+  expect(site.mostAtOnce()).toBe(2);
 });
 
 test("a copy comes off the shelf as it went on, and takes less room there", async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { Host } from "../../src/net/host.ts";
+import { serveCrowdCounter } from "../support/crowd.ts";
 import { openClient } from "../support/network.ts";
 import { openScout } from "../support/scout.ts";
 import { series, serveSite } from "../support/site.ts";
@@ -28,16 +29,10 @@ test("a 429 halves one host's limit, and successes restore it", async () => {
 });
 
 test("the limit holds over all calls", async () => {
-  let [running, most] = [0, 0];
-  const after = async () => {
-    most = Math.max(most, ++running);
-    await Bun.sleep(30);
-    running--;
-  };
-  using site = await serveSite({ "*": { body: "{origin}/page", after } });
+  using site = await serveCrowdCounter();
   using scout = openScout({ concurrency: 2 });
   await Promise.all(series(`${site.origin}/`, 8).map((sitemap_url) => scout.ok("list_sitemap_urls", { sitemap_url })));
-  expect(most).toBe(2);
+  expect(site.mostAtOnce()).toBe(2);
 });
 
 test("a 429 pauses the whole host and no other, for an hour at most", async () => {
