@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 import { htmlToMarkdown, initSync } from "mdream/wasm";
-import { convertPage } from "../src/page/convert/index.ts";
+import { convertPage } from "../src/content/convert.ts";
 import { Manual } from "./manual.ts";
 import { duration, median, report, timed } from "./measure.ts";
 

@@ -2,11 +2,11 @@
 
 import { parseXml, type XmlElement } from "@rgrove/parse-xml";
 import { XMLParser } from "fast-xml-parser";
-import type { SitemapEntry } from "../src/answers/list.ts";
-import { chunksOf } from "../src/bytes/chunks.ts";
-import { entriesOf } from "../src/sitemap/entries.ts";
-import { readSitemap } from "../src/sitemap/read.ts";
-import { Scanners } from "../src/sitemap/scanner/scanner.ts";
+import { chunksOf } from "../src/base/bytes/chunks.ts";
+import type { SitemapEntry } from "../src/schemas/list.ts";
+import { entriesOf } from "../src/sitemaps/parse/entries.ts";
+import { readSitemap } from "../src/sitemaps/parse/read.ts";
+import { Scanners } from "../src/sitemaps/scanner/scanner.ts";
 import { duration, median, report, timed } from "./measure.ts";
 import { type Shape, urlset } from "./site.ts";
 

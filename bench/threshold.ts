@@ -1,8 +1,8 @@
 // What a file costs inline and in a worker, by size. The reader's threshold is set from this.
-import { chunksOf } from "../src/bytes/chunks.ts";
-import { type ReadRequest, readSitemap } from "../src/sitemap/read.ts";
-import { Scanners } from "../src/sitemap/scanner/scanner.ts";
-import { WorkerPool } from "../src/workers/pool.ts";
+import { chunksOf } from "../src/base/bytes/chunks.ts";
+import { WorkerPool } from "../src/base/workers/pool.ts";
+import { type ReadRequest, readSitemap } from "../src/sitemaps/parse/read.ts";
+import { Scanners } from "../src/sitemaps/scanner/scanner.ts";
 import { duration, median, report, timed } from "./measure.ts";
 import { urlset } from "./site.ts";
 
@@ -16,7 +16,7 @@ async function medianOf(work: () => Promise<unknown>): Promise<number> {
 
 export async function benchThreshold(): Promise<void> {
   const newPool = (): WorkerPool<ReadRequest, unknown> =>
-    new WorkerPool({ script: "sitemap/worker.ts", size: 1, jobsPerWorker: 2 });
+    new WorkerPool({ script: "sitemaps/parse/worker.ts", size: 1, jobsPerWorker: 2 });
   const [scanners, pool, { signal }] = [new Scanners(), newPool(), new AbortController()];
   for (const count of [300, 1500, 6000, 25_000]) {
     const bytes = Bun.gzipSync(urlset("https://tea.test", 0, { text: "ascii" }, count));

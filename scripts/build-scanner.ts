@@ -3,7 +3,7 @@ import { join } from "node:path";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 
-const FOLDER = join(import.meta.dir, "../src/sitemap/scanner");
+const FOLDER = join(import.meta.dir, "../src/sitemaps/scanner");
 const FLAGS = [
   "-O3",
   "--noAssert",

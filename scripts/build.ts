@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { CATALOG } from "../src/tools/catalog.ts";
 
 const SOURCE = join(import.meta.dir, "../src");
-const ENTRY_POINTS = ["main.ts", "sitemap/worker.ts", "page/worker.ts", "store/worker.ts"];
+const ENTRY_POINTS = ["main.ts", "sitemaps/parse/worker.ts", "content/worker.ts", "store/worker.ts"];
 
 function replacing(filter: RegExp, contents: string): Bun.BunPlugin {
   return { name: filter.source, setup: (build) => void build.onLoad({ filter }, () => ({ contents, loader: "js" })) };

@@ -3,8 +3,8 @@ import { ScoutError } from "./base/errors.ts";
 import { VERSION } from "./base/product.ts";
 import { safeLine } from "./base/safe-text.ts";
 import { allowSweeps } from "./base/sweeper.ts";
-import { Configuration, GLOBAL_FLAGS, parseFlags } from "./cli/configuration.ts";
-import { EXIT, exitStatusOf, withHelpHint } from "./cli/exit.ts";
+import { Configuration, GLOBAL_FLAGS, parseFlags } from "./frontends/cli/configuration.ts";
+import { EXIT, exitStatusOf, withHelpHint } from "./frontends/cli/exit.ts";
 
 const HANDSHAKE_MS = 50;
 /** For the replies of calls that ran until their deadline. */
@@ -19,8 +19,8 @@ async function serve(configuration: Configuration): Promise<void> {
   const { settings, deadlineMs, headerLines } = configuration;
   const http = configuration.isOn("stdio") ? undefined : configuration.http;
   const [{ McpHandlers }, { offerOf, TOOL_NAMES }] = await Promise.all([
-    import("./mcp/server.ts"),
-    import("./mcp/offer.ts"),
+    import("./frontends/mcp/server.ts"),
+    import("./frontends/mcp/offer.ts"),
   ]);
   const headers =
     headerLines.length > 0
@@ -34,12 +34,12 @@ async function serve(configuration: Configuration): Promise<void> {
   void stop
     .then(() => Bun.sleep(deadlineMs))
     .then(() => setTimeout(() => process.exit(EXIT.complete), LAST_REPLIES_MS));
-  if (http) await (await import("./mcp/http.ts")).serveHttp(handlers, http, stop);
-  else await (await import("./mcp/stdio.ts")).serveStdio(handlers, stop);
+  if (http) await (await import("./frontends/mcp/http.ts")).serveHttp(handlers, http, stop);
+  else await (await import("./frontends/mcp/stdio.ts")).serveStdio(handlers, stop);
 }
 
 async function runCommand(argv: string[]): Promise<number> {
-  const { runCommandLine } = await import("./cli/command.ts");
+  const { runCommandLine } = await import("./frontends/cli/command.ts");
   endStartUp();
   return runCommandLine(argv, process.env);
 }

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import * as z from "zod";
 import { TOOLS } from "../../src/tools/table.ts";
 
-const ANSWERS = join(import.meta.dir, "../../src/answers");
+const SCHEMAS = join(import.meta.dir, "../../src/schemas");
 
-/** Each schema that `src/answers/` exports under a type's name. */
+/** Each schema that `src/schemas/` exports under a type's name. */
 const NAMES = new Map<z.core.$ZodType, string>();
-for (const file of readdirSync(ANSWERS).sort()) {
-  for (const [name, value] of Object.entries(await import(join(ANSWERS, file)))) {
+for (const file of readdirSync(SCHEMAS).sort()) {
+  for (const [name, value] of Object.entries(await import(join(SCHEMAS, file)))) {
     if (value instanceof z.ZodType && /^[A-Z]/.test(name)) NAMES.set(value, name);
   }
 }

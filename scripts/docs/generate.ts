@@ -5,7 +5,7 @@ import { declarations } from "./declarations.ts";
 import { flagReference, toolReference } from "./reference.ts";
 
 const BLOCKS = [
-  { file: "src/library/shapes.ts", name: "types", content: declarations },
+  { file: "src/frontends/library/shapes.ts", name: "types", content: declarations },
   { file: "docs/reference.md", name: "tools", content: toolReference },
   { file: "docs/reference.md", name: "flags", content: flagReference },
   { file: "docs/audit.md", name: "codes", content: auditCodes },

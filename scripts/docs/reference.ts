@@ -1,8 +1,8 @@
 // The tool and flag reference, from the same records that the program runs on.
-import { argumentFlagsOf } from "../../src/cli/argument-flags.ts";
-import { COMMON_FLAGS, SERVER_FLAGS } from "../../src/cli/flags.ts";
-import { runnerFlagsOf } from "../../src/cli/formats.ts";
-import { spellingOf, usageOf } from "../../src/cli/help.ts";
+import { argumentFlagsOf } from "../../src/frontends/cli/argument-flags.ts";
+import { COMMON_FLAGS, SERVER_FLAGS } from "../../src/frontends/cli/flags.ts";
+import { runnerFlagsOf } from "../../src/frontends/cli/formats.ts";
+import { spellingOf, usageOf } from "../../src/frontends/cli/help.ts";
 import type { Flag } from "../../src/tools/flag.ts";
 import { inputSchemaOf, type JsonSchema } from "../../src/tools/schemas.ts";
 import { COMMANDS, TOOLS } from "../../src/tools/table.ts";

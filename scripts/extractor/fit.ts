@@ -4,12 +4,12 @@
 // --check writes nothing, and scores each page with a model that has seen no page of its site.
 
 import { join } from "node:path";
-import { choose } from "../../src/page/convert/extract/choice.ts";
-import { judge } from "../../src/page/convert/extract/model/judge.ts";
+import { choose } from "../../src/content/extract/choice.ts";
+import { judge } from "../../src/content/extract/model/judge.ts";
 import { type LabelledPage, readLabelledPages } from "./pages.ts";
 import { FOLDS, foldOf, train } from "./train.ts";
 
-const TREES = join(import.meta.dir, "../../src/page/convert/extract/model/trees.json");
+const TREES = join(import.meta.dir, "../../src/content/extract/model/trees.json");
 
 function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;

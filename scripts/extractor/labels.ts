@@ -1,6 +1,6 @@
 // Tells from a page's labelled main text which of its blocks are content.
 
-import type { Block } from "../../src/page/convert/extract/blocks.ts";
+import type { Block } from "../../src/content/extract/blocks.ts";
 
 const SHINGLE = 4;
 

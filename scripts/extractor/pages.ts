@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
-import { survey } from "../../src/page/convert/extract/index.ts";
-import { type Layout, totalsBy } from "../../src/page/convert/extract/layout.ts";
-import type { Features } from "../../src/page/convert/extract/model/columns.ts";
-import { ownColumns } from "../../src/page/convert/extract/model/judge.ts";
-import { parsePage } from "../../src/page/convert/html/parse.ts";
-import { tidy } from "../../src/page/convert/html/tidy.ts";
+import { survey } from "../../src/content/extract/index.ts";
+import { type Layout, totalsBy } from "../../src/content/extract/layout.ts";
+import type { Features } from "../../src/content/extract/model/columns.ts";
+import { ownColumns } from "../../src/content/extract/model/judge.ts";
+import { parsePage } from "../../src/content/html/parse.ts";
+import { tidy } from "../../src/content/html/tidy.ts";
 import { labelsOf, wordsOf } from "./labels.ts";
 
 /** A page that has less of its labelled text than this got the rest from scripts. */

@@ -1,7 +1,7 @@
-import type { Features } from "../../src/page/convert/extract/model/columns.ts";
-import { companyColumns } from "../../src/page/convert/extract/model/company.ts";
-import { addOpinions, chanceOf, type Tree } from "../../src/page/convert/extract/model/forest.ts";
-import type { Model } from "../../src/page/convert/extract/model/judge.ts";
+import type { Features } from "../../src/content/extract/model/columns.ts";
+import { companyColumns } from "../../src/content/extract/model/company.ts";
+import { addOpinions, chanceOf, type Tree } from "../../src/content/extract/model/forest.ts";
+import type { Model } from "../../src/content/extract/model/judge.ts";
 import { boost, type Schedule, seededRandom } from "./boost.ts";
 import type { LabelledPage } from "./pages.ts";
 

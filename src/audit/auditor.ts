@@ -1,20 +1,20 @@
 // Follows the walk, and shows each file and entry to the rules. Then it lets the pages be looked at.
 
 import { join } from "node:path";
-import type { Place } from "../answers/audit.ts";
 import type { Call } from "../base/call.ts";
 import { MIB } from "../base/limits.ts";
 import { Sweeper } from "../base/sweeper.ts";
 import { originOf, siteOf } from "../base/urls.ts";
-import type { RobotsTxt } from "../http/robots-txt.ts";
-import { linesOf } from "../sitemap/column.ts";
-import { isNamedLikeSitemap } from "../sitemap/location.ts";
-import { isFeed } from "../sources/sitemaps/files.ts";
-import type { Child, Sitemap } from "../sources/sitemaps/lists.ts";
-import type { WalkStep } from "../sources/sitemaps/pass.ts";
-import type { Roots } from "../sources/sitemaps/roots.ts";
-import type { SitemapSource } from "../sources/sitemaps/source.ts";
-import type { RowsEvent, WalkEvent } from "../sources/sitemaps/walk.ts";
+import type { RobotsTxt } from "../net/robots/robots-txt.ts";
+import type { Place } from "../schemas/audit.ts";
+import { linesOf } from "../sitemaps/parse/column.ts";
+import { isFeed } from "../sitemaps/walk/files.ts";
+import type { Child, Sitemap } from "../sitemaps/walk/lists.ts";
+import type { WalkStep } from "../sitemaps/walk/pass.ts";
+import type { Roots } from "../sitemaps/walk/roots.ts";
+import type { SitemapSource } from "../sitemaps/walk/source.ts";
+import type { RowsEvent, WalkEvent } from "../sitemaps/walk/walk.ts";
+import { isNamedLikeSitemap } from "../urls/normal-form.ts";
 import type { Surveyor } from "../urls/survey.ts";
 import { type Entry, EntryReader, Rows } from "./entries.ts";
 import { FileTree } from "./file-tree.ts";

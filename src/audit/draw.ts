@@ -1,7 +1,8 @@
 // An audit as a compiler would print it, so that editors and CI logs link each example to its line.
-import type { AuditReport, Example, Finding } from "../answers/audit.ts";
+
 import { counted } from "../base/counted.ts";
 import { safeLine } from "../base/safe-text.ts";
+import type { AuditReport, Example, Finding } from "../schemas/audit.ts";
 
 function drawExample({ sitemap, line, column, url, detail }: Example, { severity, code }: Finding): string {
   const place = [sitemap, line, column].filter(Boolean).join(":");

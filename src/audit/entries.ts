@@ -1,8 +1,9 @@
 // Turns one file's rows into the entries that the checks look at.
-import type { Place } from "../answers/audit.ts";
-import type { RobotsTxt } from "../http/robots-txt.ts";
-import { valuesOf } from "../sitemap/column.ts";
-import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
+
+import type { RobotsTxt } from "../net/robots/robots-txt.ts";
+import type { Place } from "../schemas/audit.ts";
+import { valuesOf } from "../sitemaps/parse/column.ts";
+import { type SitemapFile, urlsOf } from "../sitemaps/parse/file.ts";
 import { type OriginRun, originRuns } from "../urls/origin-runs.ts";
 import { type EntryLayout, Layouts } from "./layouts.ts";
 import { Namespaces } from "./namespaces.ts";

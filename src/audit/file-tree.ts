@@ -1,9 +1,9 @@
 // How the files of a site hang together: which are copies, which are indexes, and which robots.txt leads to.
 
-import { lineOf } from "../sitemap/details.ts";
-import type { Child, Sitemap } from "../sources/sitemaps/lists.ts";
-import type { Roots } from "../sources/sitemaps/roots.ts";
-import type { WalkEvent } from "../sources/sitemaps/walk.ts";
+import { lineOf } from "../sitemaps/parse/details.ts";
+import type { Child, Sitemap } from "../sitemaps/walk/lists.ts";
+import type { Roots } from "../sitemaps/walk/roots.ts";
+import type { WalkEvent } from "../sitemaps/walk/walk.ts";
 import type { Mention } from "./subjects.ts";
 
 export class FileTree {

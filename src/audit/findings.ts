@@ -1,5 +1,5 @@
-import type { Example, Finding, Place } from "../answers/audit.ts";
 import { shortened } from "../base/urls.ts";
+import type { Example, Finding, Place } from "../schemas/audit.ts";
 import { Occurrences } from "./occurrences.ts";
 import { RULES, type Rule } from "./rules.ts";
 import type { CheckResult, Fault, Subjects } from "./subjects.ts";

@@ -1,5 +1,5 @@
 // What the audit remembers of each page entry, for the checks that compare entries.
-import { urlsOf } from "../sitemap/file.ts";
+import { urlsOf } from "../sitemaps/parse/file.ts";
 import type { Entry } from "./entries.ts";
 import { HreflangLinks } from "./hreflang-links.ts";
 import { Moments } from "./moments.ts";

@@ -1,7 +1,7 @@
 // A generator writes its entries alike. So the tree of an entry's elements is built and judged once for each layout,
 // and filled with one entry's values after another.
 import { LRUCache } from "lru-cache";
-import { type DetailElement, parseDetails } from "../sitemap/details.ts";
+import { type DetailElement, parseDetails } from "../sitemaps/parse/details.ts";
 import type { Namespaces } from "./namespaces.ts";
 import { patternOf, Template } from "./template.ts";
 

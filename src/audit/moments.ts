@@ -1,5 +1,5 @@
-import type { Place } from "../answers/audit.ts";
-import { MINUTE } from "../dates/calendar.ts";
+import { MINUTE } from "../base/dates/calendar.ts";
+import type { Place } from "../schemas/audit.ts";
 import type { Entry } from "./entries.ts";
 
 /** Finds the minute that most dates share, if there is one. Minutes, because a generator's stamps drift as it runs. */

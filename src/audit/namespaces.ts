@@ -1,6 +1,6 @@
 // Which vocabulary an element belongs to.
-import type { DetailElement } from "../sitemap/details.ts";
-import type { SitemapFile } from "../sitemap/file.ts";
+import type { DetailElement } from "../sitemaps/parse/details.ts";
+import type { SitemapFile } from "../sitemaps/parse/file.ts";
 
 export const SITEMAP_NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9";
 

@@ -1,4 +1,4 @@
-import type { Example } from "../answers/audit.ts";
+import type { Example } from "../schemas/audit.ts";
 
 const PER_BLOCK = 1024;
 

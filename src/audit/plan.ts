@@ -2,10 +2,10 @@
 import { statSync } from "node:fs";
 import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
-import { DEFAULT_MAX_PAGES } from "../sources/links/limits.ts";
-import { LocalFiles, STANDARD_INPUT } from "../sources/sitemaps/local-files.ts";
-import type { SitemapServices, WalkPlan } from "../sources/sitemaps/plan.ts";
-import { SitemapSource } from "../sources/sitemaps/source.ts";
+import { DEFAULT_MAX_PAGES } from "../crawl/links/limits.ts";
+import { LocalFiles, STANDARD_INPUT } from "../sitemaps/walk/local-files.ts";
+import type { SitemapServices, WalkPlan } from "../sitemaps/walk/plan.ts";
+import { SitemapSource } from "../sitemaps/walk/source.ts";
 import type { AuditPlan } from "./auditor.ts";
 import { FolderFiles } from "./folder/files.ts";
 import { FolderAudit } from "./folder/folder-audit.ts";

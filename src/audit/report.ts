@@ -1,8 +1,8 @@
 // The audit's answer, and how it is kept small.
 
-import type { AuditReport, Example, Finding, Occurrence, Severity } from "../answers/audit.ts";
 import { sizeAsJson } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
+import type { AuditReport, Example, Finding, Occurrence, Severity } from "../schemas/audit.ts";
 import type { Findings } from "./findings.ts";
 import type { PagesJudged } from "./pages/page-audit.ts";
 

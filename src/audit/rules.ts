@@ -1,5 +1,5 @@
 // The one table of rules. Findings come in this order, and the list of codes in docs/audit.md is made from it.
-import type { Severity } from "../answers/audit.ts";
+import type { Severity } from "../schemas/audit.ts";
 import { invalidExtension } from "./checks/extensions.ts";
 import * as fields from "./checks/fields.ts";
 import * as files from "./checks/files.ts";

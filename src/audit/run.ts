@@ -1,9 +1,10 @@
 // Runs an audit, and makes of its findings the answer that was asked for.
-import type { AuditReport, Occurrence } from "../answers/audit.ts";
-import type { Coverage } from "../answers/meta.ts";
+
 import type { Call } from "../base/call.ts";
-import { STANDARD_INPUT } from "../sources/sitemaps/local-files.ts";
-import type { SitemapServices } from "../sources/sitemaps/plan.ts";
+import type { AuditReport, Occurrence } from "../schemas/audit.ts";
+import type { Coverage } from "../schemas/meta.ts";
+import { STANDARD_INPUT } from "../sitemaps/walk/local-files.ts";
+import type { SitemapServices } from "../sitemaps/walk/plan.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import type { Sessions } from "../urls/sessions.ts";
 import { type Surveyed, survey } from "../urls/survey.ts";

@@ -1,10 +1,10 @@
 // Which site is being audited, and where it is served from.
 import { originOf, shortened, siteOf } from "../base/urls.ts";
 import { isInBlock, isName } from "../net/addresses.ts";
-import { valuesOf } from "../sitemap/column.ts";
-import { type SitemapFile, urlsOf } from "../sitemap/file.ts";
-import type { Sitemap } from "../sources/sitemaps/lists.ts";
-import type { Roots } from "../sources/sitemaps/roots.ts";
+import { valuesOf } from "../sitemaps/parse/column.ts";
+import { type SitemapFile, urlsOf } from "../sitemaps/parse/file.ts";
+import type { Sitemap } from "../sitemaps/walk/lists.ts";
+import type { Roots } from "../sitemaps/walk/roots.ts";
 
 const ROWS_SAMPLED = 1000;
 const FILES_NAMED = 3;

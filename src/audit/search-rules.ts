@@ -1,6 +1,6 @@
 // What a robots.txt allows Google's crawlers.
 // https://developers.google.com/search/docs/crawling-indexing/google-common-crawlers
-import type { AgentRules, RobotsFile } from "../robots/rules.ts";
+import type { AgentRules, RobotsFile } from "../net/robots/rules.ts";
 
 export type SearchRules = Record<"page" | "image" | "video", AgentRules>;
 

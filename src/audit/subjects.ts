@@ -1,10 +1,10 @@
 // What the checks look at, and what they answer.
 
-import type { Place } from "../answers/audit.ts";
 import type { ScoutError } from "../base/errors.ts";
-import type { Refusal } from "../robots/rules.ts";
-import type { SitemapFile } from "../sitemap/file.ts";
-import type { Child } from "../sources/sitemaps/lists.ts";
+import type { Refusal } from "../net/robots/rules.ts";
+import type { Place } from "../schemas/audit.ts";
+import type { SitemapFile } from "../sitemaps/parse/file.ts";
+import type { Child } from "../sitemaps/walk/lists.ts";
 import type { Entry } from "./entries.ts";
 import type { Inventory } from "./inventory.ts";
 import type { Namespaces } from "./namespaces.ts";

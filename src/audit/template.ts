@@ -1,5 +1,5 @@
 // Reads an entry's details with one regular expression, into a tree that was built for an earlier entry.
-import type { DetailElement } from "../sitemap/details.ts";
+import type { DetailElement } from "../sitemaps/parse/details.ts";
 
 const [RECORD, UNIT] = ["\x1e", "\x1f"];
 const VALUE = `([^${RECORD}${UNIT}]*)`;

@@ -1,8 +1,8 @@
 // Every URL that the audit has met, as a hash with the place where it is listed.
 
-import type { Place } from "../answers/audit.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
-import { type Column, valueAt } from "../sitemap/column.ts";
+import type { Place } from "../schemas/audit.ts";
+import { type Column, valueAt } from "../sitemaps/parse/column.ts";
 import { comparable } from "./values.ts";
 
 /** Why an entry lists its URL. Google suggests separate sitemaps for these, so a URL may stand once for each. */

@@ -1,9 +1,9 @@
 // The forms that values must have. The reader forgives much more than this.
 
+import { readCommonForm } from "../base/dates/common.ts";
 import { detached } from "../base/url-text.ts";
 import { originOf } from "../base/urls.ts";
-import { readCommonForm } from "../dates/common.ts";
-import { normalForm } from "../sitemap/location.ts";
+import { normalForm } from "../urls/normal-form.ts";
 
 const W3C_DATETIME =
   /^\d{4}(?:-\d\d(?:-\d\d(?:T(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d))?)?)?$/;

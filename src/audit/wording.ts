@@ -1,7 +1,8 @@
 // The pieces that findings are worded from.
-import type { Place } from "../answers/audit.ts";
+
 import type { ScoutError } from "../base/errors.ts";
 import { shortened, withoutCredentials } from "../base/urls.ts";
+import type { Place } from "../schemas/audit.ts";
 
 /** A site's text as a message shows it. */
 export function quoted(text: string): string {

@@ -1,11 +1,11 @@
 // Compares a site with another, or with a sitemap, by path and query. Nothing is stored.
 
-import type { Coverage } from "../answers/meta.ts";
 import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
 import { pathStartOf, shortened } from "../base/urls.ts";
+import type { Coverage } from "../schemas/meta.ts";
 import { FOUND, type Roster, STAMPED, UrlNumbers } from "../store/snapshots/roster.ts";
 import { Scope } from "../urls/scope.ts";
 import { adviceOnDates, adviceOnText } from "./advice.ts";

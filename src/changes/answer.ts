@@ -1,10 +1,10 @@
 // One page of changes, from a fresh census or from a cursor.
 
-import type { Change, ChangesAnswer } from "../answers/changes.ts";
 import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
-import { SiteSource } from "../sources/site.ts";
+import { SiteSource } from "../crawl/source/site.ts";
+import type { Change, ChangesAnswer } from "../schemas/changes.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import { compareAgainst, type OtherSide } from "./against.ts";
 import { countsOf } from "./compare.ts";

@@ -1,12 +1,12 @@
 // One fresh look at a site: its URLs, what became of those that are missing, and its pages' text.
 
-import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { pathStartOf } from "../base/urls.ts";
+import type { CrawlMode } from "../crawl/links/arguments.ts";
 import type { Target } from "../net/target.ts";
-import type { CrawlMode } from "../sources/links/arguments.ts";
-import { LocalFiles } from "../sources/sitemaps/local-files.ts";
+import type { Coverage } from "../schemas/meta.ts";
+import { LocalFiles } from "../sitemaps/walk/local-files.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, type Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
 import { shortfallOf } from "../urls/consume.ts";

@@ -1,8 +1,8 @@
 // The changes between two states of a site. They follow from the two alone, so any process finds the same ones.
 
-import type { ChangesAnswer } from "../answers/changes.ts";
-import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
+import type { ChangesAnswer } from "../schemas/changes.ts";
+import type { Coverage } from "../schemas/meta.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, type Roster } from "../store/snapshots/roster.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";

@@ -1,7 +1,7 @@
 // Tells the dates that a build has stamped on nearly every URL from those that say when a page changed.
 
-import { HOUR, MINUTE } from "../dates/calendar.ts";
-import { areUniform, isNearlyAll } from "../dates/dates.ts";
+import { HOUR, MINUTE } from "../base/dates/calendar.ts";
+import { areUniform, isNearlyAll } from "../base/dates/dates.ts";
 import type { Stamp } from "../store/snapshots/records.ts";
 import { type Roster, STAMPED } from "../store/snapshots/roster.ts";
 

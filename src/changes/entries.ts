@@ -1,9 +1,9 @@
 // A comparison's changes as entries, made only as far as they are wanted.
 
-import type { Change } from "../answers/changes.ts";
 import type { Call } from "../base/call.ts";
 import { shortHash } from "../base/hash-set.ts";
 import { safeText } from "../base/safe-text.ts";
+import type { Change } from "../schemas/changes.ts";
 import type { Entries, Sink } from "../urls/sink.ts";
 import { type Comparison, textsOf } from "./compare.ts";
 import { shortDiff } from "./diff.ts";

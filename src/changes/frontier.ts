@@ -1,11 +1,11 @@
 // The changes that a crawler should visit: the added and changed URLs that robots.txt allows.
 
-import type { Change } from "../answers/changes.ts";
 import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
-import { robotsUnavailable } from "../http/robots-txt.ts";
-import type { HttpServices } from "../http/visit.ts";
-import type { AgentRules } from "../robots/rules.ts";
+import type { HttpServices } from "../net/http/visit.ts";
+import { robotsUnavailable } from "../net/robots/robots-txt.ts";
+import type { AgentRules } from "../net/robots/rules.ts";
+import type { Change } from "../schemas/changes.ts";
 import type { Site } from "../urls/source.ts";
 
 export class CrawlerFilter {

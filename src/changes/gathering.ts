@@ -1,13 +1,13 @@
 // The URLs that a site lists or links to now, gathered over as many calls as that takes.
 
-import type { Coverage } from "../answers/meta.ts";
 import { Call } from "../base/call.ts";
+import { startOf } from "../base/dates/dates.ts";
 import { ScoutError } from "../base/errors.ts";
-import { startOf } from "../dates/dates.ts";
-import { type SiteOptions, SiteSource } from "../sources/site.ts";
-import { isMiss } from "../sources/sitemaps/files.ts";
-import type { SitemapServices } from "../sources/sitemaps/plan.ts";
-import { SitemapUrls } from "../sources/sitemaps/urls.ts";
+import { type SiteOptions, SiteSource } from "../crawl/source/site.ts";
+import type { Coverage } from "../schemas/meta.ts";
+import { isMiss } from "../sitemaps/walk/files.ts";
+import type { SitemapServices } from "../sitemaps/walk/plan.ts";
+import { SitemapUrls } from "../sitemaps/walk/urls.ts";
 import { FOUND, Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
 import { consume } from "../urls/consume.ts";
 import { directoryOf, Scope } from "../urls/scope.ts";

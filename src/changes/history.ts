@@ -1,9 +1,9 @@
 // One site's snapshots: finding, restoring and storing them.
 
 import type { Call } from "../base/call.ts";
+import { momentOf } from "../base/dates/moments.ts";
 import { ScoutError } from "../base/errors.ts";
 import { shortened } from "../base/urls.ts";
-import { momentOf } from "../dates/moments.ts";
 import { asStoreError } from "../store/faults.ts";
 import { applyBlock, blocksOf, type SnapshotBlock } from "../store/snapshots/blocks.ts";
 import type { Snapshot, SnapshotQuery, TrackedSite } from "../store/snapshots/records.ts";

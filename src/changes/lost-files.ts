@@ -1,6 +1,6 @@
 // The sitemap files that a census could not read, and whether a known URL may be in one of them.
 
-import { DAY } from "../dates/calendar.ts";
+import { DAY } from "../base/dates/calendar.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
 import type { Gathering } from "./gathering.ts";
 

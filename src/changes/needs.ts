@@ -1,5 +1,5 @@
-import type { PageConverter } from "../page/converter.ts";
-import type { SitemapServices } from "../sources/sitemaps/plan.ts";
+import type { PageConverter } from "../content/converter.ts";
+import type { SitemapServices } from "../sitemaps/walk/plan.ts";
 import type { Store } from "../store/store.ts";
 import type { Sessions } from "../urls/sessions.ts";
 

@@ -2,9 +2,9 @@
 
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
-import type { PageConverter } from "../page/converter.ts";
-import { type Answered, readLinks } from "../sources/links/loader.ts";
-import type { Loaded } from "../sources/links/types.ts";
+import type { PageConverter } from "../content/converter.ts";
+import { type Answered, readLinks } from "../crawl/links/loader.ts";
+import type { Loaded } from "../crawl/links/types.ts";
 import type { PageCopy } from "../store/snapshots/texts.ts";
 import type { TextPage } from "./page-asker.ts";
 import { digestOf, type TextShelf } from "./text-shelf.ts";

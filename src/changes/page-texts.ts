@@ -3,7 +3,7 @@
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
-import { MAX_PAGES } from "../sources/links/limits.ts";
+import { MAX_PAGES } from "../crawl/links/limits.ts";
 import type { Roster } from "../store/snapshots/roster.ts";
 import { Errands } from "./errands.ts";
 import type { PageAsker } from "./page-asker.ts";

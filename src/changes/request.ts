@@ -1,6 +1,6 @@
-import type { ChangesAnswer } from "../answers/changes.ts";
-import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
+import type { ChangesAnswer } from "../schemas/changes.ts";
+import type { Coverage } from "../schemas/meta.ts";
 import type { Site } from "../urls/source.ts";
 import type { CensusPlan } from "./census.ts";
 import type { Comparison } from "./compare.ts";

@@ -1,6 +1,6 @@
 // Where the text of pages waits to be compared: in the store for a snapshot, and in memory where nothing is stored.
 
-import type { PageValidators } from "../http/pages.ts";
+import type { PageValidators } from "../net/http/pages.ts";
 import type { TrackedSite } from "../store/snapshots/records.ts";
 import type { PageCopy } from "../store/snapshots/texts.ts";
 import type { Store } from "../store/store.ts";

@@ -1,6 +1,6 @@
 // Lines of a page's main text that only say when the site was built.
 
-import { areUniform, isNearlyAll } from "../dates/dates.ts";
+import { areUniform, isNearlyAll } from "../base/dates/dates.ts";
 
 const MAX_LINE_LENGTH = 200;
 /** So many pages must share a line that speaks of a build, if it has no date. Of two pages, both. */

@@ -1,13 +1,13 @@
 // Reads a site, stores a snapshot of it, and compares that with the baseline.
 
-import type { SnapshotLabel } from "../answers/changes.ts";
 import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { NAME, VERSION } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
+import type { CrawlMode } from "../crawl/links/arguments.ts";
 import { callerSecret } from "../net/site-headers.ts";
-import type { CrawlMode } from "../sources/links/arguments.ts";
+import type { SnapshotLabel } from "../schemas/changes.ts";
 import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, UrlNumbers } from "../store/snapshots/roster.ts";
 import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./advice.ts";

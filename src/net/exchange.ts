@@ -1,7 +1,7 @@
 // One request on the wire, with its time-outs. The only file that calls `fetch`.
 
+import type { Chunks } from "../base/bytes/chunks.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
-import type { Chunks } from "../bytes/chunks.ts";
 import { connectionFailure, silence, trickle } from "./failures.ts";
 import type { SocketResponse } from "./socket-fetch.ts";
 

@@ -1,7 +1,7 @@
 // Makes a large body wait for room in memory. Meanwhile the site's bytes stay in the connection's buffers.
 
+import type { Chunks } from "../base/bytes/chunks.ts";
 import { MIB } from "../base/limits.ts";
-import type { Chunks } from "../bytes/chunks.ts";
 import type { ByteBudget, Holder, Lease } from "./budget.ts";
 
 /** Smaller bodies never wait: the limit on calls bounds them. */

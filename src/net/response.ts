@@ -1,7 +1,7 @@
 // What an answer's status and headers mean.
 
+import type { Chunks } from "../base/bytes/chunks.ts";
 import type { ScoutError } from "../base/errors.ts";
-import type { Chunks } from "../bytes/chunks.ts";
 import type { WireResponse } from "./exchange.ts";
 import { botCheck, httpFailure, partialContent } from "./failures.ts";
 

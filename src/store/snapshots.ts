@@ -1,7 +1,7 @@
 // Snapshots as a part of the store: listing and forgetting them.
 
 import type { Database } from "bun:sqlite";
-import { DAY } from "../dates/calendar.ts";
+import { DAY } from "../base/dates/calendar.ts";
 import { type Holding, meantBy, type StorePart } from "./part.ts";
 import { applyBlock, blocksOf, columnsOf } from "./snapshots/blocks.ts";
 import {

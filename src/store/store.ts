@@ -3,8 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
 import { NAME } from "../base/product.ts";
-import { DEFAULTS } from "../settings.ts";
-import { WorkerPool } from "../workers/pool.ts";
+import { WorkerPool } from "../base/workers/pool.ts";
 import type { StoreOptions } from "./faults.ts";
 import type { READS, WRITES } from "./parts.ts";
 import type { StoreRequest } from "./worker.ts";
@@ -12,7 +11,7 @@ import type { StoreRequest } from "./worker.ts";
 export interface StoreSettings {
   /** The folder. Without it, the user's data folder by the system's convention. */
   store?: string;
-  storeLimitMb?: number;
+  storeLimitMb: number;
 }
 
 type Reads = typeof READS;
@@ -33,7 +32,7 @@ export class Store {
   readonly #options: StoreOptions;
   readonly #threads = { read: thread(), write: thread() };
 
-  constructor({ store, storeLimitMb = DEFAULTS.storeLimitMb }: StoreSettings) {
+  constructor({ store, storeLimitMb }: StoreSettings) {
     this.#options = { folder: folderOf(store), limitMb: storeLimitMb };
   }
 

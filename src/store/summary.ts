@@ -1,8 +1,8 @@
 // What the store holds, site by site, as data and as text.
 
-import type { StoreSummary } from "../answers/store.ts";
 import { counted } from "../base/counted.ts";
 import { MIB } from "../base/limits.ts";
+import type { StoreSummary } from "../schemas/store.ts";
 import type { Holding } from "./part.ts";
 
 type SiteSummary = StoreSummary["sites"][number];

@@ -1,5 +1,5 @@
 import type { Database } from "bun:sqlite";
-import { serveJobs } from "../workers/jobs.ts";
+import { serveJobs } from "../base/workers/jobs.ts";
 import { Connection } from "./connection.ts";
 import { asStoreError, type StoreOptions } from "./faults.ts";
 import { READS, WRITES } from "./parts.ts";

@@ -1,10 +1,10 @@
 // Checks a tool's arguments, and defines those that several tools share.
 
 import * as z from "zod";
-import type { FilterRules } from "../answers/rules.ts";
 import { ScoutError } from "../base/errors.ts";
 import { shortened } from "../base/urls.ts";
-import type { Services } from "../services.ts";
+import type { FilterRules } from "../schemas/rules.ts";
+import type { Services } from "./services.ts";
 import { tidyArguments } from "./tidy-arguments.ts";
 
 const MAX_URL_LENGTH = 16 * 1024;

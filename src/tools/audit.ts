@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { AuditReport, type Occurrence } from "../answers/audit.ts";
-import { filterRules } from "../answers/rules.ts";
 import { drawAudit } from "../audit/draw.ts";
 import type { FullReport } from "../audit/html/page.ts";
-import { maxPages } from "../sources/links/limits.ts";
+import { maxPages } from "../crawl/links/limits.ts";
+import { AuditReport, type Occurrence } from "../schemas/audit.ts";
+import { filterRules } from "../schemas/rules.ts";
 import { pagingArguments, siteUrl, urlArgument } from "./arguments.ts";
 import { questionOf, ResultPage } from "./result-page.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";

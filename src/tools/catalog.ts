@@ -1,5 +1,5 @@
 // What clients are told of the table. It is plain data, which the build works out ahead: see scripts/build.ts.
-import { fetchForPerson } from "./fetch.ts";
+import { fetchForPerson } from "./fetch/tool.ts";
 import { inputSchemaOf, outputSchemaOf } from "./schemas.ts";
 import { TOOLS } from "./table.ts";
 

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { type Change, ChangesAnswer } from "../answers/changes.ts";
-import { filterRules } from "../answers/rules.ts";
+import { momentOf } from "../base/dates/moments.ts";
 import { ScoutError } from "../base/errors.ts";
 import { choiceBy } from "../changes/choice.ts";
 import { isSnapshotId } from "../changes/snapshot-id.ts";
-import { momentOf } from "../dates/moments.ts";
+import { crawlArguments, crawlingOf } from "../crawl/links/arguments.ts";
 import { parseTarget, type Target } from "../net/target.ts";
-import { crawlArguments, crawlingOf } from "../sources/links/arguments.ts";
+import { type Change, ChangesAnswer } from "../schemas/changes.ts";
+import { filterRules } from "../schemas/rules.ts";
 import { pagingArguments, urlArgument } from "./arguments.ts";
 import { questionOf, ResultPage } from "./result-page.ts";
 import { type Context, defineTool, READS_THE_WEB } from "./tool.ts";

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { type CheckedUrl, checkAnswer } from "../answers/check.ts";
-import { drawCheckedUrl } from "../audit/migration/draw.ts";
+import { drawCheckedUrl } from "../audit/check/draw.ts";
 import { counted } from "../base/counted.ts";
 import { originOf } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
-import { usageError } from "../settings.ts";
+import { type CheckedUrl, checkAnswer } from "../schemas/check.ts";
 import type { Sink } from "../urls/sink.ts";
 import { urlArgument } from "./arguments.ts";
+import { usageError } from "./settings.ts";
 import { defineCommand } from "./tool.ts";
 
 const input = z.strictObject({
@@ -57,7 +57,7 @@ export const checkUrls = defineCommand({
         { length: 1, entries: () => [record], lines: () => drawCheckedUrl(record) },
         1,
       ) ?? results.push(record);
-    const { checkAll } = await import("../audit/migration/check.ts");
+    const { checkAll } = await import("../audit/check/check.ts");
     const { summary, coverage } = await checkAll(
       { target, isLocal: localFile !== undefined, against, take },
       services,

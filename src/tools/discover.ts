@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { DiscoverAnswer, type DiscoveredSitemap } from "../answers/discover.ts";
 import { originOf } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
-import { type FoundFiles, SitemapFiles } from "../sources/sitemaps/found-files.ts";
+import { DiscoverAnswer, type DiscoveredSitemap } from "../schemas/discover.ts";
+import { type FoundFiles, SitemapFiles } from "../sitemaps/walk/found-files.ts";
 import { pageThrough } from "../urls/paging.ts";
 import { readyEntries } from "../urls/sink.ts";
 import { pagingArguments, siteUrl, WITHOUT_PAGES } from "./arguments.ts";

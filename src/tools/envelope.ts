@@ -1,9 +1,9 @@
 // Runs a tool and wraps its outcome. The only place where envelopes are made.
 
-import type { Coverage, Meta } from "../answers/meta.ts";
 import { type ErrorRecord, ScoutError } from "../base/errors.ts";
 import { MAX_WARNINGS, sizeAsJson } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
+import type { Coverage, Meta } from "../schemas/meta.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Command, Context } from "./tool.ts";
 

@@ -1,6 +1,6 @@
 // The JSON Schemas that clients are shown.
 import * as z from "zod";
-import { ErrorCode, Meta } from "../answers/meta.ts";
+import { ErrorCode, Meta } from "../schemas/meta.ts";
 import type { Command, Tool } from "./tool.ts";
 
 export interface JsonSchema {

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { momentArgument } from "../answers/rules.ts";
-import { forgotten, storeSummary } from "../answers/store.ts";
 import { counted } from "../base/counted.ts";
+import { momentOf } from "../base/dates/moments.ts";
 import { ScoutError } from "../base/errors.ts";
 import { MIB } from "../base/limits.ts";
 import { originOf } from "../base/urls.ts";
-import { momentOf } from "../dates/moments.ts";
 import { parseTarget } from "../net/target.ts";
+import { momentArgument } from "../schemas/rules.ts";
+import { forgotten, storeSummary } from "../schemas/store.ts";
 import { type Holding, isUnder, meantBy } from "../store/part.ts";
 import { drawSummary, sitesOf } from "../store/summary.ts";
 import { urlArgument } from "./arguments.ts";

@@ -1,14 +1,14 @@
-import { askSite } from "./ask.ts";
+import { askSite } from "./ask/tool.ts";
 import { auditSitemaps } from "./audit.ts";
 import { trackChanges } from "./changes.ts";
 import { checkUrls } from "./check.ts";
 import { discoverSitemaps } from "./discover.ts";
-import { fetchPage } from "./fetch.ts";
-import { buildCrawlFrontier } from "./frontier.ts";
+import { fetchPage } from "./fetch/tool.ts";
+import { buildCrawlFrontier } from "./frontier/tool.ts";
 import { listSitemapUrls } from "./list.ts";
-import { outlineSite } from "./outline.ts";
-import { saveSite } from "./save.ts";
-import { searchSite } from "./search.ts";
+import { outlineSite } from "./outline/tool.ts";
+import { saveSite } from "./save/tool.ts";
+import { searchSite } from "./search/tool.ts";
 import { forgetInStore, listStore } from "./store.ts";
 import type { Command, Tool } from "./tool.ts";
 

@@ -1,11 +1,11 @@
 // One record a tool. `tools/list`, validation, the commands, `--help`, the reference and the library's types all come
 // from these.
 import type * as z from "zod";
-import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
-import type { Services } from "../services.ts";
+import type { Coverage } from "../schemas/meta.ts";
 import type { Sink } from "../urls/sink.ts";
 import type { Flag } from "./flag.ts";
+import type { Services } from "./services.ts";
 
 export interface Context {
   services: Services;

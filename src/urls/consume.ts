@@ -1,8 +1,9 @@
 // Takes a source's batches for as long as one call can.
-import type { Coverage } from "../answers/meta.ts";
+
 import { isDeadline } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
+import type { Coverage } from "../schemas/meta.ts";
 import type { Batch, Position } from "./source.ts";
 
 export interface Stop {

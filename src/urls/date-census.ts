@@ -1,6 +1,6 @@
-import type { Freshness, LastmodTrust } from "../answers/outline.ts";
-import { DAY, MINUTE } from "../dates/calendar.ts";
-import { areUniform } from "../dates/dates.ts";
+import { DAY, MINUTE } from "../base/dates/calendar.ts";
+import { areUniform } from "../base/dates/dates.ts";
+import type { Freshness, LastmodTrust } from "../schemas/outline.ts";
 
 /** A date without a zone may be most of a day ahead of UTC and still be true. */
 const CLOCK_SLACK = DAY;

@@ -1,12 +1,12 @@
 // Judges each row of a batch by the rules, and remembers the URLs that pass, so that each is kept once.
 
-import type { FilterRules } from "../answers/rules.ts";
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
+import { endOf, startOf } from "../base/dates/dates.ts";
 import { MAX_ROBOTS_BYTES, MIB } from "../base/limits.ts";
-import { endOf, startOf } from "../dates/dates.ts";
-import { type RobotsTxt, robotsUnavailable } from "../http/robots-txt.ts";
-import type { AgentRules } from "../robots/rules.ts";
+import { type RobotsTxt, robotsUnavailable } from "../net/robots/robots-txt.ts";
+import type { AgentRules } from "../net/robots/rules.ts";
+import type { FilterRules } from "../schemas/rules.ts";
 import { SeenUrls } from "./catch-up.ts";
 import { DateCensus } from "./date-census.ts";
 import { type OriginRun, originRuns } from "./origin-runs.ts";

@@ -1,7 +1,7 @@
 // Pours a source into a sink, one page of results at a time.
 
-import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
+import type { Coverage } from "../schemas/meta.ts";
 import { catchUp, type SeenUrls } from "./catch-up.ts";
 import { consume, type Stop, shortfallOf } from "./consume.ts";
 import type { Run } from "./run.ts";

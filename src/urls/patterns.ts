@@ -1,7 +1,7 @@
 import { ScoutError } from "../base/errors.ts";
 import { MAX_PATTERN_LENGTH } from "../base/limits.ts";
 import { pathStartOf, withoutCredentials } from "../base/urls.ts";
-import { normalForm } from "../sitemap/location.ts";
+import { normalForm } from "./normal-form.ts";
 import { type GlobMatcher, type MatchEnding, matchByPieces } from "./patterns/pieces.ts";
 import { matchByPositions } from "./patterns/positions.ts";
 import { decoded, decodeWords, decodingTest, foldCase, identity } from "./patterns/spelling.ts";

@@ -1,8 +1,8 @@
 // The one way in. Sitemaps, links and rankings all hand out their URLs in this form.
 
-import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
-import type { RobotsTxt } from "../http/robots-txt.ts";
+import type { RobotsTxt } from "../net/robots/robots-txt.ts";
+import type { Coverage } from "../schemas/meta.ts";
 
 /** A place in a source that any process can go on from. Whole numbers only, so that it fits in a cursor. */
 export type Position = readonly number[];

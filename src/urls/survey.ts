@@ -1,9 +1,9 @@
 // Answers about a whole site. One that meets the deadline is kept, and the next call carries it on.
 
-import type { Coverage } from "../answers/meta.ts";
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { sizeAsJson } from "../base/limits.ts";
+import type { Coverage } from "../schemas/meta.ts";
 import { asInterruption, consume, shortfallOf } from "./consume.ts";
 import { MAX_MISSING_PER_PAGE } from "./paging.ts";
 import type { Sessions } from "./sessions.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Settings } from "../../src/services.ts";
+import type { Settings } from "../../src/tools/services.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { type Json, openScout } from "../support/scout.ts";
 import { type Listed, type Route, serveSite, urlset } from "../support/site.ts";

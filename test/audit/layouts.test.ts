@@ -2,8 +2,8 @@ import { expect, test } from "bun:test";
 import { Layouts } from "../../src/audit/layouts.ts";
 import { Namespaces } from "../../src/audit/namespaces.ts";
 import { SeededRandom } from "../../src/base/random.ts";
-import { type DetailElement, parseDetails } from "../../src/sitemap/details.ts";
-import type { SitemapFile } from "../../src/sitemap/file.ts";
+import { type DetailElement, parseDetails } from "../../src/sitemaps/parse/details.ts";
+import type { SitemapFile } from "../../src/sitemaps/parse/file.ts";
 
 const plain = (element?: DetailElement): unknown =>
   element && [

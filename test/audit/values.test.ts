@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { isWrongOrigin } from "../../src/audit/scope.ts";
 import { absoluteUrlOf } from "../../src/audit/values.ts";
 import { SeededRandom } from "../../src/base/random.ts";
-import { normalForm } from "../../src/sitemap/location.ts";
+import { normalForm } from "../../src/urls/normal-form.ts";
 
 test("a URL that is spared the parser comes out as the parser would give it", () => {
   const random = new SeededRandom();

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { MIB } from "../../src/base/limits.ts";
-import { Shelf } from "../../src/http/shelf.ts";
 import { callTool } from "../../src/index.ts";
 import { ByteBudget, type Lease } from "../../src/net/budget.ts";
+import { Shelf } from "../../src/net/http/shelf.ts";
 import { serveCrowdCounter } from "../support/crowd.ts";
 import { openScout } from "../support/scout.ts";
 import { series, serveSite, sitemapIndex, urlset } from "../support/site.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { callerSecret, SiteHeaders } from "../../src/net/site-headers.ts";
 import { parseTarget } from "../../src/net/target.ts";
-import { pagesOf } from "../http/visit.ts";
 import { openScout } from "../support/scout.ts";
 import { redirectTo, serveSite } from "../support/site.ts";
+import { pagesOf } from "./visit.ts";
 
 const parse = (lines: string[], targets?: string[]) => SiteHeaders.parse("--header", lines, targets);
 const URLS = ["https://a.test/", "http://a.test/", "https://a.test:8443/", "https://www.a.test/", "http://[::1]:81/"];

@@ -1,6 +1,6 @@
 // A worker that does as it is told, for the pool's tests.
 import { ScoutError } from "../../src/base/errors.ts";
-import { serveJobs } from "../../src/workers/jobs.ts";
+import { serveJobs } from "../../src/base/workers/jobs.ts";
 
 serveJobs<string, number>({
   async run(order, input) {

@@ -1,9 +1,9 @@
 // The reader by itself, without a network.
-import { chunksOf } from "../../src/bytes/chunks.ts";
-import { entriesOf } from "../../src/sitemap/entries.ts";
-import { type ReadRequest, readSitemap } from "../../src/sitemap/read.ts";
-import { Scanners } from "../../src/sitemap/scanner/scanner.ts";
-import { notASitemap } from "../../src/sitemap/sniff.ts";
+import { chunksOf } from "../../src/base/bytes/chunks.ts";
+import { entriesOf } from "../../src/sitemaps/parse/entries.ts";
+import { type ReadRequest, readSitemap } from "../../src/sitemaps/parse/read.ts";
+import { notASitemap } from "../../src/sitemaps/parse/sniff.ts";
+import { Scanners } from "../../src/sitemaps/scanner/scanner.ts";
 
 const scanners = new Scanners();
 

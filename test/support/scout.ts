@@ -3,9 +3,9 @@ import { rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Call, type CallOptions } from "../../src/base/call.ts";
-import { createServices, type Settings } from "../../src/services.ts";
-import { DEFAULTS } from "../../src/settings.ts";
 import { runTool } from "../../src/tools/envelope.ts";
+import { createServices, type Settings } from "../../src/tools/services.ts";
+import { DEFAULTS } from "../../src/tools/settings.ts";
 import { TOOLS } from "../../src/tools/table.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: tests read answers as a client does, as untyped JSON

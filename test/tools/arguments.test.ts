@@ -1,7 +1,7 @@
 import { afterEach, expect, setSystemTime, test } from "bun:test";
-import { momentOf } from "../../src/dates/moments.ts";
+import { momentOf } from "../../src/base/dates/moments.ts";
 import { parseArguments } from "../../src/tools/arguments.ts";
-import { buildCrawlFrontier } from "../../src/tools/frontier.ts";
+import { buildCrawlFrontier } from "../../src/tools/frontier/tool.ts";
 import { openScout, urlsOf } from "../support/scout.ts";
 import { serveSite } from "../support/site.ts";
 

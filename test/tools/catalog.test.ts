@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { sizeAsJson } from "../../src/base/limits.ts";
-import { offerOf, TOOL_NAMES } from "../../src/mcp/offer.ts";
+import { offerOf, TOOL_NAMES } from "../../src/frontends/mcp/offer.ts";
 import { CATALOG } from "../../src/tools/catalog.ts";
 
 test("what a model is shown of all the tools stays under 16 KB", () => {

@@ -2,9 +2,9 @@
 import { expect, test } from "bun:test";
 import { Call } from "../../src/base/call.ts";
 import { hashOf } from "../../src/base/hash-set.ts";
-import { buildFrontier } from "../../src/frontier/frontier.ts";
-import { OutlineSurveyor } from "../../src/outline/surveyor.ts";
-import { SearchSurveyor } from "../../src/search/surveyor.ts";
+import { buildFrontier } from "../../src/tools/frontier/frontier.ts";
+import { OutlineSurveyor } from "../../src/tools/outline/surveyor.ts";
+import { SearchSurveyor } from "../../src/tools/search/surveyor.ts";
 import { newRun } from "../../src/urls/run.ts";
 import { Sessions } from "../../src/urls/sessions.ts";
 import type { UrlSource } from "../../src/urls/source.ts";

@@ -1,6 +1,6 @@
 // Google's image, video and news extensions. https://developers.google.com/search/docs/crawling-indexing/sitemaps
 
-import type { DetailElement } from "../../sitemap/details.ts";
+import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import { EXTENSIONS } from "../namespaces.ts";
 import type { Checks, Fault } from "../subjects.ts";
 import { isAbsoluteUrl, isDecimalWithin, w3cTime } from "../values.ts";

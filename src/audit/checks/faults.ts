@@ -1,4 +1,4 @@
-import type { DetailElement } from "../../sitemap/details.ts";
+import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import type { Fault } from "../subjects.ts";
 
 /** A fault for each element to which `objection` has something to say. */

@@ -1,8 +1,8 @@
 // Checks of an entry's optional fields. https://www.sitemaps.org/protocol.html#xmlTagDefinitions
 
-import { MINUTE } from "../../dates/calendar.ts";
-import { areUniform } from "../../dates/dates.ts";
-import type { DetailElement } from "../../sitemap/details.ts";
+import { MINUTE } from "../../base/dates/calendar.ts";
+import { areUniform } from "../../base/dates/dates.ts";
+import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import type { Checks, Fault } from "../subjects.ts";
 import { isDecimalWithin, w3cTime } from "../values.ts";
 import { quoted } from "../wording.ts";

@@ -1,7 +1,7 @@
 // Checks of whole files and of how they hang together. https://www.sitemaps.org/protocol.html
 
 import { ScoutError } from "../../base/errors.ts";
-import { PROTOCOL_MAX_BYTES } from "../../sitemap/well-formed.ts";
+import { PROTOCOL_MAX_BYTES } from "../../sitemaps/parse/well-formed.ts";
 import type { CheckResult, Checks, Mention } from "../subjects.ts";
 import { causeOf } from "../wording.ts";
 

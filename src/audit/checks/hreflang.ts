@@ -1,7 +1,7 @@
 // https://developers.google.com/search/docs/specialty/international/localized-versions
 
 import { detached } from "../../base/url-text.ts";
-import type { DetailElement } from "../../sitemap/details.ts";
+import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import type { Entry } from "../entries.ts";
 import { isIndexable, pageKeyOf } from "../pages/editions.ts";
 import type { Checks } from "../subjects.ts";

@@ -1,8 +1,8 @@
 // Checks of how a site's pages link to one another.
 
-import type { Place } from "../../answers/audit.ts";
 import { counted } from "../../base/counted.ts";
 import { pathEndOf, shortened } from "../../base/urls.ts";
+import type { Place } from "../../schemas/audit.ts";
 import { isIndexable, isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
 import type { LinkingPage, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
 import { isNamedNotFound } from "../pages/not-found.ts";

@@ -1,8 +1,8 @@
 // Checks of the URLs that files list. https://www.sitemaps.org/protocol.html#locdef
 
 import { originOf, siteOf } from "../../base/urls.ts";
-import type { Refusal } from "../../robots/rules.ts";
-import type { LocFault } from "../../sitemap/file.ts";
+import type { Refusal } from "../../net/robots/rules.ts";
+import type { LocFault } from "../../sitemaps/parse/file.ts";
 import type { Entry } from "../entries.ts";
 import { followsProtocol } from "../namespaces.ts";
 import type { Checks, Fault } from "../subjects.ts";

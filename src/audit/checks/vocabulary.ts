@@ -1,6 +1,6 @@
 // Whether elements have the names and namespaces by which a search engine knows them.
 
-import type { DetailElement } from "../../sitemap/details.ts";
+import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import { EXTENSIONS, followsProtocol, type Namespaces, prefixOf, SITEMAP_NAMESPACE } from "../namespaces.ts";
 import type { Checks, Fault, FileSubject } from "../subjects.ts";
 import { quoted } from "../wording.ts";

@@ -12,8 +12,8 @@ import {
   statSync,
 } from "node:fs";
 import { join } from "node:path";
+import { decoderFor } from "../../base/bytes/decode.ts";
 import { ScoutError } from "../../base/errors.ts";
-import { decoderFor } from "../../bytes/decode.ts";
 import { looksLikeHtml } from "../pages/traits.ts";
 
 const HTML_NAME = /\.[sx]?html?$/i;

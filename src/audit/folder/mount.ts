@@ -1,11 +1,11 @@
 // Works out at which address a folder is published.
 import type { Call } from "../../base/call.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
-import { readFacts } from "../../page/facts/index.ts";
-import { valuesOf } from "../../sitemap/column.ts";
-import { urlsOf } from "../../sitemap/file.ts";
-import type { SitemapServices } from "../../sources/sitemaps/plan.ts";
-import { SitemapSource } from "../../sources/sitemaps/source.ts";
+import { readFacts } from "../../content/facts/index.ts";
+import { valuesOf } from "../../sitemaps/parse/column.ts";
+import { urlsOf } from "../../sitemaps/parse/file.ts";
+import type { SitemapServices } from "../../sitemaps/walk/plan.ts";
+import { SitemapSource } from "../../sitemaps/walk/source.ts";
 import { originRuns } from "../../urls/origin-runs.ts";
 import { asDirectory } from "../../urls/scope.ts";
 import { commonestOf } from "../values.ts";

@@ -1,12 +1,12 @@
 // The robots.txt and the sitemaps of a folder.
 import { ScoutError } from "../../base/errors.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
-import { parseRobots } from "../../robots/rules.ts";
-import type { Level } from "../../sitemap/file.ts";
-import { failed } from "../../sources/sitemaps/files.ts";
-import { LocalFiles } from "../../sources/sitemaps/local-files.ts";
-import type { WalkPlan } from "../../sources/sitemaps/plan.ts";
-import type { Root } from "../../sources/sitemaps/roots.ts";
+import { parseRobots } from "../../net/robots/rules.ts";
+import type { Level } from "../../sitemaps/parse/file.ts";
+import { failed } from "../../sitemaps/walk/files.ts";
+import { LocalFiles } from "../../sitemaps/walk/local-files.ts";
+import type { WalkPlan } from "../../sitemaps/walk/plan.ts";
+import type { Root } from "../../sitemaps/walk/roots.ts";
 import type { FolderFiles } from "./files.ts";
 import { filePathOf, type Mount, NO_HOST } from "./static-site.ts";
 

@@ -2,7 +2,7 @@
 import { MAX_PAGE_BYTES } from "../../base/limits.ts";
 import { decoded } from "../../base/url-text.ts";
 import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
-import { type PageFacts, readFacts } from "../../page/facts/index.ts";
+import { type PageFacts, readFacts } from "../../content/facts/index.ts";
 import type { AddressAnswer, Naming } from "../pages/graph.ts";
 import { traitsOf, WITH_LINKS } from "../pages/traits.ts";
 import type { FolderFiles } from "./files.ts";

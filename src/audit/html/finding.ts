@@ -1,8 +1,8 @@
 // One code's part of the report: what it means, where it is commonest, and its occurrences.
 
-import type { Example } from "../../answers/audit.ts";
 import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
+import type { Example } from "../../schemas/audit.ts";
 import type { RuleTally } from "../findings.ts";
 import { nameOfPlace } from "../wording.ts";
 import { html, type Markup } from "./markup.ts";

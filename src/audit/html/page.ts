@@ -1,7 +1,8 @@
 // The audit as one page for people. It has no script and loads nothing, so it can be mailed, searched and printed.
-import type { AuditReport } from "../../answers/audit.ts";
+
 import { counted } from "../../base/counted.ts";
 import { MAX_WARNINGS } from "../../base/limits.ts";
+import type { AuditReport } from "../../schemas/audit.ts";
 import type { AuditPlan } from "../auditor.ts";
 import type { RuleTally } from "../findings.ts";
 import { findingSection } from "./finding.ts";

@@ -1,5 +1,5 @@
 // The site's sections as bars, with the faults that lie in each.
-import type { Severity } from "../../answers/audit.ts";
+import type { Severity } from "../../schemas/audit.ts";
 import type { AuditPlan } from "../auditor.ts";
 import type { RuleTally } from "../findings.ts";
 import { directoriesOf, Sections } from "../sections.ts";

@@ -1,9 +1,9 @@
 // Gives the crawl a live site's pages, each with what the audit wants to know of it.
-import type { PageFacts } from "../../page/facts/index.ts";
-import { textLinesOf } from "../../page/facts/text-lines.ts";
-import { decodeHtml } from "../../page/markup/decode.ts";
-import { type Answered, crawledPage, SiteLoader } from "../../sources/links/loader.ts";
-import type { CrawledPage, Loaded, PageLoader } from "../../sources/links/types.ts";
+import type { PageFacts } from "../../content/facts/index.ts";
+import { textLinesOf } from "../../content/facts/text-lines.ts";
+import { decodeHtml } from "../../content/markup/decode.ts";
+import { type Answered, crawledPage, SiteLoader } from "../../crawl/links/loader.ts";
+import type { CrawledPage, Loaded, PageLoader } from "../../crawl/links/types.ts";
 import type { AddressAnswer } from "./graph.ts";
 import type { LiveSite } from "./live-site.ts";
 

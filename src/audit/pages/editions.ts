@@ -1,6 +1,6 @@
 // Tells which addresses are only other ways to reach a page, and so need no link and no entry of their own.
 import { pathEndOf, siteOf } from "../../base/urls.ts";
-import { tidied } from "../../sources/links/tidy.ts";
+import { tidied } from "../../urls/names.ts";
 import type { LinkTarget, SiteGraph } from "./graph.ts";
 
 const OPTIONAL_ENDING = /(?:\/(?:index|default)\.(?:html?|php|aspx?)|\.html?|\/)$/i;

@@ -1,11 +1,12 @@
 // The addresses that sitemaps list and pages link to: who names each, and what it answered.
-import type { Place } from "../../answers/audit.ts";
+
 import type { Reason } from "../../base/errors.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
-import type { PageFacts } from "../../page/facts/index.ts";
-import { withoutFragment } from "../../sources/links/tidy.ts";
+import type { PageFacts } from "../../content/facts/index.ts";
+import type { Place } from "../../schemas/audit.ts";
+import { withoutFragment } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { anchorIn } from "./anchors.ts";
 import type { Traits } from "./traits.ts";

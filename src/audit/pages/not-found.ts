@@ -1,5 +1,5 @@
 // Tells a page that says "not found" although it answered 200.
-import type { PageSignals } from "../../page/facts/index.ts";
+import type { PageSignals } from "../../content/facts/index.ts";
 
 const PHRASES = [
   "(?:(?:the |this |that |your )?(?:requested )?(?:page|file|document|url|content|article|post|product|item) )?not found",

@@ -1,8 +1,8 @@
 // Whether a link to another host still leads somewhere. Only its status is read.
 import type { Call } from "../../base/call.ts";
 import { originOf } from "../../base/urls.ts";
-import { PageDownloader, type PageOutcome } from "../../http/pages.ts";
-import { type HttpServices, Visit } from "../../http/visit.ts";
+import { PageDownloader, type PageOutcome } from "../../net/http/pages.ts";
+import { type HttpServices, Visit } from "../../net/http/visit.ts";
 import type { AddressAnswer, LinkTarget, SiteGraph } from "./graph.ts";
 import { answerOfStranger } from "./live-site.ts";
 import { unjudgedWarnings } from "./page-audit.ts";

@@ -1,9 +1,10 @@
 // The part of an audit that looks at pages: a sample of them, a whole live site, or a folder.
-import type { Coverage } from "../../answers/meta.ts";
+
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
-import type { Roots } from "../../sources/sitemaps/roots.ts";
+import type { Coverage } from "../../schemas/meta.ts";
+import type { Roots } from "../../sitemaps/walk/roots.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { Entry } from "../entries.ts";
 import type { Findings } from "../findings.ts";

@@ -1,6 +1,6 @@
 // Gets an answer for each of some targets, a few at a time, over as many calls as that takes.
 import type { Call } from "../../base/call.ts";
-import type { PageOutcome } from "../../http/pages.ts";
+import type { PageOutcome } from "../../net/http/pages.ts";
 import type { LinkTarget, SiteGraph } from "./graph.ts";
 import { checkRequested, type LiveSite } from "./live-site.ts";
 

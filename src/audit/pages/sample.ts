@@ -1,9 +1,9 @@
 // Chooses the pages to request: evenly over hosts, then over their sections, then within each section.
 
-import type { Place } from "../../answers/audit.ts";
 import { SeededRandom } from "../../base/random.ts";
 import { detached } from "../../base/url-text.ts";
 import { originOf } from "../../base/urls.ts";
+import type { Place } from "../../schemas/audit.ts";
 
 /** Later sections share one sample for each host, which bounds the memory. */
 const MAX_SECTIONS = 64;

@@ -2,11 +2,11 @@
 
 import { detached } from "../../base/url-text.ts";
 import { shortened, withoutCredentials } from "../../base/urls.ts";
-import { classify } from "../../page/convert/media-type.ts";
-import type { PageFacts, Wants } from "../../page/facts/index.ts";
-import { canonicalsOfHeader } from "../../page/facts/link-header.ts";
-import { forbids } from "../../page/facts/robots-rules.ts";
-import { normalForm } from "../../sitemap/location.ts";
+import type { PageFacts, Wants } from "../../content/facts/index.ts";
+import { canonicalsOfHeader } from "../../content/facts/link-header.ts";
+import { forbids } from "../../content/facts/robots-rules.ts";
+import { classify } from "../../content/media-type.ts";
+import { normalForm } from "../../urls/normal-form.ts";
 import { quoted } from "../wording.ts";
 import { Anchors } from "./anchors.ts";
 import { notFoundNotice } from "./not-found.ts";

@@ -2,7 +2,7 @@
 
 import type { Database } from "bun:sqlite";
 import { LRUCache } from "lru-cache";
-import { Copies, type EditionPlace } from "../../passages/copies.ts";
+import { Copies, type EditionPlace } from "../../rank/passages/copies.ts";
 import { matcherOf } from "./scope.ts";
 import { siteDropped } from "./sites.ts";
 import type { PageScope } from "./types.ts";

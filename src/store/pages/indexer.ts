@@ -1,10 +1,10 @@
 import type { Database } from "bun:sqlite";
 import { Sweeper } from "../../base/sweeper.ts";
-import { withoutAddresses } from "../../page/convert/plain.ts";
-import { CodeBlocks } from "../../passages/code-blocks.ts";
-import { termsOfPage } from "../../passages/page-terms.ts";
-import { passagesOf } from "../../passages/split.ts";
-import { TermReader } from "../../passages/terms.ts";
+import { withoutAddresses } from "../../content/plain.ts";
+import { CodeBlocks } from "../../rank/passages/code-blocks.ts";
+import { termsOfPage } from "../../rank/passages/page-terms.ts";
+import { passagesOf } from "../../rank/passages/split.ts";
+import { TermReader } from "../../rank/passages/terms.ts";
 import { packed } from "../compression.ts";
 import { bytesOf, numbersOf } from "./blobs.ts";
 import { addLinks } from "./links.ts";

@@ -2,8 +2,8 @@
 
 import type { Database } from "bun:sqlite";
 import { originOf, siteOf } from "../../base/urls.ts";
-import type { ContentLink } from "../../page/convert/types.ts";
-import type { TermReader } from "../../passages/terms.ts";
+import type { ContentLink } from "../../content/types.ts";
+import type { TermReader } from "../../rank/passages/terms.ts";
 import { bytesOf, numbersOf } from "./blobs.ts";
 
 /** A page with more is an index, whose links recommend nothing. */

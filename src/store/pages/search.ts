@@ -1,12 +1,12 @@
 // A question's best passages: the full-text table shortlists pages, and each of those is then scored whole.
 
 import type { Database } from "bun:sqlite";
-import { fieldsOf, textFieldOf } from "../../passages/page-terms.ts";
-import { parseQuestion } from "../../passages/question.ts";
-import { isSourceOf, repeats } from "../../passages/repeats.ts";
-import { Scorer, type Statistics } from "../../passages/scorer.ts";
-import type { Passage } from "../../passages/split.ts";
-import { type Term, TermReader } from "../../passages/terms.ts";
+import { fieldsOf, textFieldOf } from "../../rank/passages/page-terms.ts";
+import { parseQuestion } from "../../rank/passages/question.ts";
+import { isSourceOf, repeats } from "../../rank/passages/repeats.ts";
+import { Scorer, type Statistics } from "../../rank/passages/scorer.ts";
+import type { Passage } from "../../rank/passages/split.ts";
+import { type Term, TermReader } from "../../rank/passages/terms.ts";
 import { unpacked } from "../compression.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { termsOf } from "./indexer.ts";

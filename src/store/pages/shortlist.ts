@@ -1,6 +1,6 @@
-import type { Question } from "../../passages/question.ts";
-import type { Statistics } from "../../passages/scorer.ts";
-import type { Term } from "../../passages/terms.ts";
+import type { Question } from "../../rank/passages/question.ts";
+import type { Statistics } from "../../rank/passages/scorer.ts";
+import type { Term } from "../../rank/passages/terms.ts";
 import type { Catalog, CatalogPage } from "./catalog.ts";
 import type { Words } from "./words.ts";
 

@@ -1,7 +1,7 @@
-import type { Coverage } from "../../answers/meta.ts";
 import type { ErrorRecord } from "../../base/errors.ts";
-import type { PageValidators } from "../../http/pages.ts";
-import type { ContentLink, Heading, PageSection } from "../../page/convert/types.ts";
+import type { ContentLink, Heading, PageSection } from "../../content/types.ts";
+import type { PageValidators } from "../../net/http/pages.ts";
+import type { Coverage } from "../../schemas/meta.ts";
 
 export interface PageRules {
   include?: string[];

@@ -1,6 +1,6 @@
 // A snapshot on disk: the entries that differ from its parent's, as blocks of compressed JSON.
 
-import { startOf } from "../../dates/dates.ts";
+import { startOf } from "../../base/dates/dates.ts";
 import { packed, unpacked } from "../compression.ts";
 import { FOUND, type Roster, STAMPED } from "./roster.ts";
 

@@ -1,7 +1,7 @@
 // The snapshots' tables, and the jobs that store and find them.
 
 import type { Database } from "bun:sqlite";
-import type { Coverage } from "../../answers/meta.ts";
+import type { Coverage } from "../../schemas/meta.ts";
 import type { SnapshotBlock } from "./blocks.ts";
 
 export const SNAPSHOT_TABLES = `

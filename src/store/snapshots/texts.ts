@@ -1,7 +1,7 @@
 // The main text of a tracked site's pages, each version once, and what is needed to skip a page that has not changed.
 
 import type { Database } from "bun:sqlite";
-import type { PageValidators } from "../../http/pages.ts";
+import type { PageValidators } from "../../net/http/pages.ts";
 import { compressed, decompressed, packed, unpacked } from "../compression.ts";
 import { SITE_ID, siteIdOf, type TrackedSite } from "./records.ts";
 

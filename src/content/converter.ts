@@ -1,0 +1,34 @@
+import { availableParallelism } from "node:os";
+import { ScoutError } from "../base/errors.ts";
+import { WorkerPool } from "../base/workers/pool.ts";
+import type { ConvertedPage, PageSource } from "./convert.ts";
+
+const TIME_LIMIT_MS = 30_000;
+const MAX_WORKERS = 4;
+
+function tooSlow(): ScoutError {
+  const message = `Converting the page took longer than the limit of ${TIME_LIMIT_MS / 1000} s. Ask for it with raw: true.`;
+  return new ScoutError("TIMEOUT", message, { reason: "conversion" });
+}
+
+/** Converts pages in workers. The extractors are loaded there, and only once a page is asked for. */
+export class PageConverter {
+  readonly #pool = new WorkerPool<PageSource, ConvertedPage>({
+    script: "content/worker.ts",
+    size: Math.min(availableParallelism(), MAX_WORKERS),
+    jobsPerWorker: 1,
+  });
+
+  /** Lets a worker load while the page downloads. */
+  warmUp(): void {
+    this.#pool.warmUp();
+  }
+
+  convert(source: PageSource, signal: AbortSignal): Promise<ConvertedPage> {
+    return this.#pool.run(source, { signal, timeLimit: { ms: TIME_LIMIT_MS, error: tooSlow } });
+  }
+
+  close(): void {
+    this.#pool.close();
+  }
+}

@@ -1,0 +1,61 @@
+// Picks out a page's main content. Documentation marks its content well, and keeps all of the marked region. On other
+// pages, where clutter is unmarked, a model judges each block of text.
+
+import type { ParsedPage } from "../html/parse.ts";
+import { type Element, measure } from "../markup/element.ts";
+import { type Block, blocksOf, isParagraph } from "./blocks.ts";
+import { choose } from "./choice.ts";
+import { claimsOf, isManual, isStory } from "./kinds.ts";
+import { type Layout, layoutOf } from "./layout.ts";
+import { judge } from "./model/judge.ts";
+import { prune } from "./prune.ts";
+import { dropTrail, markedRegion } from "./region.ts";
+
+/** A page of fewer block elements has little clutter and gives the model little to go by. One of more would take long. */
+const JUDGED_SIZES = { least: 60, most: 30_000 };
+/** What is left out is worth a warning from this length, and this share of what is kept. */
+const MUCH = { length: 1000, share: 0.5 };
+
+export interface MainContent {
+  /** What is no content within it is marked as dropped. */
+  region: Element;
+  /** The characters that were left out, if they are many. */
+  leftOut: number;
+}
+
+/** The marked region, and the page's layout if the model is to judge it. */
+export function survey(page: ParsedPage, title: string): { region: Element; layout?: Layout } {
+  const { body, blockCount: size } = page;
+  const marked = markedRegion(body, title);
+  const claims = claimsOf(page);
+  const keepsRegion = isManual(claims, marked.region);
+  if (keepsRegion) dropTrail(marked.region);
+  const isJudged = !keepsRegion && size >= JUDGED_SIZES.least && size <= JUDGED_SIZES.most;
+  return { region: marked.region, layout: isJudged ? layoutOf(body, marked, claims, title) : undefined };
+}
+
+/** The length of the blocks, repeats aside, if that is much beside the content. */
+function lengthIfMuch(blocks: Block[], content: Element): number {
+  const length = [...new Set(blocks.map(({ text }) => text))].reduce((sum, text) => sum + text.length, 0);
+  return length > Math.max(MUCH.length, content.text * MUCH.share) ? length : 0;
+}
+
+/** The page must be tidied. */
+export function mainContent(page: ParsedPage, title: string): MainContent {
+  const { region, layout } = survey(page, title);
+  if (!layout) {
+    measure(page.body);
+    const mayBeMuch = page.body.prose - region.prose > region.text * MUCH.share;
+    const outside = mayBeMuch ? blocksOf(page.body).filter(({ element }) => !element.isInside(region)) : [];
+    return { region, leftOut: lengthIfMuch(outside.filter(isParagraph), region) };
+  }
+  const kept = choose(layout, judge(layout));
+  const content = prune(layout, kept);
+  // Beside a story only prose would be missed. Elsewhere, so would the entries of a list.
+  const hasEntries = !isStory(layout);
+  const missed = layout.blocks.filter(
+    (block, row) =>
+      !kept[row] && !layout.isFurniture[row] && (isParagraph(block) || (hasEntries && layout.isMarked[row])),
+  );
+  return { region: content, leftOut: lengthIfMuch(missed, content) };
+}

@@ -1,0 +1,59 @@
+// What kind of page it is, by what it says of itself.
+
+import type { ParsedPage } from "../html/parse.ts";
+import type { Element } from "../markup/element.ts";
+
+const SCHEMA_TYPE = /"@type"\s*:\s*\[?\s*"(\w+)"/g;
+const DOCS_GENERATOR = /doc|sphinx|starlight|vitepress|vuepress|book|antora|mintlify|nextra|wiki/i;
+/** A blog may show a little code, so a page with a date must have many more signs. */
+const MANUAL_SIGNS = { undated: 2, dated: 30 };
+
+export interface Claims {
+  meta: Map<string, string>;
+  /** The schema.org types that its data and its elements name. */
+  types: Set<string>;
+}
+
+export function claimsOf({ body, data, reader }: ParsedPage): Claims {
+  const types = new Set<string>();
+  for (const json of data) for (const [, type] of json.matchAll(SCHEMA_TYPE)) types.add(type);
+  for (const item of body.findAll((element) => element.isBlock && element.attribute("itemtype"))) {
+    types.add(item.attribute("itemtype")?.split("/").at(-1) as string);
+  }
+  return { meta: reader.head.meta, types };
+}
+
+export function isDated({ meta, types }: Claims): boolean {
+  return meta.has("article:published_time") || types.has("NewsArticle") || types.has("BlogPosting");
+}
+
+export function isThread({ types }: Claims): boolean {
+  return types.has("DiscussionForumPosting") || types.has("QAPage");
+}
+
+export function isStory(claims: Claims): boolean {
+  const isArticle = claims.meta.get("og:type") === "article" || claims.types.has("NewsArticle");
+  return isArticle && isDated(claims) && !isThread(claims);
+}
+
+/** Code, and parts that are made to be linked to. Inline code counts for less. */
+function signOfManual({ name, anchor, href, parent }: Element): number {
+  if (name === "pre" || (name === "dt" && anchor) || (href?.startsWith("#") && parent?.isHeading)) return 1;
+  return name === "code" ? 0.25 : 0;
+}
+
+export function isManual(claims: Claims, region: Element): boolean {
+  if (DOCS_GENERATOR.test(claims.meta.get("generator") ?? "")) return true;
+  if (isThread(claims)) return false;
+  if (region.codeText > region.text / 2) return true;
+  const needed = isDated(claims) ? MANUAL_SIGNS.dated : MANUAL_SIGNS.undated;
+  let signs = 0;
+  const isEnough = (element: Element): boolean => {
+    signs += signOfManual(element);
+    // A heading's permalink has been dropped by now.
+    if (element.isHeading)
+      signs += Number(element.children.some((link) => typeof link !== "string" && link.isDropped && link.href));
+    return signs >= needed;
+  };
+  return region.find(isEnough) !== undefined;
+}

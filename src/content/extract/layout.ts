@@ -1,0 +1,129 @@
+import { type Element, measure } from "../markup/element.ts";
+import { type Block, blocksOf, isContainer } from "./blocks.ts";
+import { findFurniture } from "./furniture.ts";
+import type { Claims } from "./kinds.ts";
+import type { MarkedRegion } from "./region.ts";
+
+const ENCLOSURES = 4;
+
+/** A page as the model sees it. Each array has an entry for each block. */
+export interface Layout extends Claims {
+  title: string;
+  body: Element;
+  region: Element;
+  blocks: Block[];
+  isFurniture: boolean[];
+  isInRegion: boolean[];
+  /** The page's own markup presents it as content: it is in the region, and no furniture. */
+  isMarked: boolean[];
+  /** Blocks that one template made have the same pattern. */
+  patterns: string[];
+  /** By level, the first few elements around the block that each hold more text than the last. */
+  enclosures: Element[][];
+}
+
+function patternOf({ element }: Block): string {
+  let named = element.parent;
+  while (named?.parent && !named.classes) named = named.parent;
+  return `${element.name} ${element.classes.slice(0, 20)} ${named?.classes.slice(0, 30)}`.replace(/\d+/g, "");
+}
+
+function enclosureOf(element: Element): Element {
+  let outer = element;
+  while (outer.parent && outer.text <= element.text) outer = outer.parent;
+  return outer;
+}
+
+/** Takes the region's furniture back into the page, for the model to judge. */
+export function layoutOf(body: Element, marked: MarkedRegion, claims: Claims, title: string): Layout {
+  const { region } = marked;
+  for (const element of marked.furniture) element.isDropped = !isContainer(element) || !element.text;
+  measure(body);
+  const furniture = new Set([...marked.furniture, ...findFurniture(body).filter((part) => !part.isInside(region))]);
+  const blocks = blocksOf(body);
+  const isFurniture = blocks.map(
+    ({ element }) => furniture.has(element) || !!element.within((outer) => furniture.has(outer)),
+  );
+  const isInRegion = blocks.map(({ element }) => element.isInside(region));
+  const enclosures = [blocks.map(({ element }) => enclosureOf(element))];
+  while (enclosures.length < ENCLOSURES) enclosures.push(enclosures[enclosures.length - 1].map(enclosureOf));
+  const isMarked = isInRegion.map((isInside, row) => isInside && !isFurniture[row]);
+  return {
+    ...claims,
+    title,
+    body,
+    region,
+    blocks,
+    isFurniture,
+    isInRegion,
+    isMarked,
+    patterns: blocks.map(patternOf),
+    enclosures,
+  };
+}
+
+export function share(part: number, whole: number): number {
+  return whole ? part / whole : 0;
+}
+
+export function add<Key>(totals: Map<Key, number>, key: Key, amount: number): void {
+  totals.set(key, (totals.get(key) ?? 0) + amount);
+}
+
+/** For each block, the sum that is shared by the blocks with its key. */
+function sumsBy<Key>(keys: Key[]): { total: number; weight: number }[] {
+  const sums = new Map<Key, { total: number; weight: number }>();
+  return keys.map((key) => {
+    let sum = sums.get(key);
+    if (!sum) {
+      sum = { total: 0, weight: 0 };
+      sums.set(key, sum);
+    }
+    return sum;
+  });
+}
+
+/** For each block, the total of `values` over the blocks that have its key. */
+export function totalsBy<Key>(keys: Key[], values: number[]): number[] {
+  const sums = sumsBy(keys);
+  for (let row = 0; row < keys.length; row++) sums[row].total += values[row];
+  return sums.map(({ total }) => total);
+}
+
+/** For each block, the mean of `values` over the text of the blocks that have its key. */
+export function meansBy<Key>(keys: Key[], blocks: Block[], values: ArrayLike<number>): number[] {
+  const sums = sumsBy(keys);
+  for (let row = 0; row < keys.length; row++) {
+    sums[row].total += blocks[row].length * values[row];
+    sums[row].weight += blocks[row].length;
+  }
+  return sums.map(({ total, weight }) => share(total, weight));
+}
+
+/** For each element, the total of `values` over the blocks in it. */
+export function totalsWithin(blocks: Block[], values: number[]): Map<Element, number> {
+  const totals = new Map<Element, number>();
+  // An element's blocks follow one another, so it hands its total to its parent once, after the last of them.
+  const open: Element[] = [];
+  const closeWithin = (outer: Element | undefined): void => {
+    while (open.length && open.at(-1) !== outer) {
+      const inner = open.pop() as Element;
+      if (inner.parent) add(totals, inner.parent, totals.get(inner) as number);
+    }
+  };
+  const enter = (element: Element | undefined): void => {
+    if (!element || totals.has(element)) closeWithin(element);
+    else {
+      enter(element.parent);
+      open.push(element);
+      totals.set(element, 0);
+    }
+  };
+  blocks.forEach(({ element }, row) => {
+    if (!values[row]) return;
+    enter(element);
+    add(totals, element, values[row]);
+  });
+  closeWithin(undefined);
+  return totals;
+}

@@ -1,0 +1,111 @@
+// The part of a page that its own markup presents as the content.
+
+import { Topic } from "../html/class-names.ts";
+import { type Element, Holds, measure, textOf } from "../markup/element.ts";
+import { findFurniture, MENU_LINK_SHARE } from "./furniture.ts";
+
+/** A main landmark with less of the page's prose than this is misplaced. */
+const MAIN_SHARE = 0.2;
+/** What a part must hold to stand for the whole: of the prose, and of all text, lest a list of links be lost. */
+const PROSE_SHARE = 0.8;
+const TITLED_ARTICLE_SHARE = 0.6;
+const TEXT_SHARE = 0.4;
+const SHORT_TEXT = 200;
+const MAX_TRAIL_LENGTH = 60;
+const CLOSING = Topic.footer | Topic.pageTools | Topic.pager;
+
+export interface MarkedRegion {
+  region: Element;
+  furniture: Element[];
+}
+
+/** Drops the furniture that it finds. */
+export function markedRegion(body: Element, documentTitle: string): MarkedRegion {
+  const outer = mainLandmark(body) ?? body;
+  const marked = furnitureOf(outer);
+  const furniture = [...marked, ...afterFooter(outer, marked)];
+  for (const element of furniture) element.isDropped = true;
+  measure(outer);
+  return { region: narrow(outer, documentTitle), furniture };
+}
+
+function wordiest(elements: Element[]): Element | undefined {
+  return elements.sort((a, b) => b.prose - a.prose)[0];
+}
+
+function mainLandmark(body: Element): Element | undefined {
+  const main = wordiest(body.findAll(({ name, role }) => name === "main" || role === "main"));
+  if (!main?.text) return undefined;
+  if (main.prose >= body.prose * MAIN_SHARE) return main;
+  // A short page can be outweighed by its own footer.
+  const furniture = findFurniture(body).reduce((sum, { prose }) => sum + prose, 0);
+  return main.text >= (body.prose - furniture) * MAIN_SHARE ? main : undefined;
+}
+
+function furnitureOf(root: Element): Element[] {
+  const furniture = findFurniture(root);
+  const lost = furniture.reduce((sum, { text }) => sum + text, 0);
+  const left = root.text - lost;
+  // On a page of nothing but navigation, such as a table of contents, that is the content.
+  return left < SHORT_TEXT && lost > left * 10 ? [] : furniture;
+}
+
+/** A few words after the last footer, pager or feedback form are more of the same. */
+function afterFooter(root: Element, furniture: Element[]): Element[] {
+  const footer = furniture.findLast(({ name, topics, idTopics }) => name === "footer" || (topics | idTopics) & CLOSING);
+  if (!footer || footer.within(({ name }) => /^(?:blockquote|figure|li)$/.test(name))) return [];
+  let after: Element[] = [];
+  for (let element = footer; element !== root && element.parent; element = element.parent) {
+    const siblings = element.parent.elements;
+    after = after.concat(siblings.slice(siblings.indexOf(element) + 1));
+  }
+  const length = after.reduce((sum, { text }) => sum + text, 0);
+  const isContent = after.some(({ name, holds }) => name === "article" || holds & (Holds.code | Holds.heading));
+  return length >= SHORT_TEXT || isContent || length >= root.text / 5 ? [] : after;
+}
+
+/** Above a manual's headline stand the names of its book and chapter. */
+export function dropTrail(region: Element): void {
+  const headline = region.holds & Holds.h1 ? region.find(({ name }) => name === "h1") : undefined;
+  const above: Element[] = [];
+  for (let inner = headline; inner?.parent && inner !== region; inner = inner.parent) {
+    const siblings = inner.parent.elements;
+    for (const sibling of siblings.slice(0, siblings.indexOf(inner))) if (sibling.text) above.push(sibling);
+  }
+  if (above.reduce((sum, { prose }) => sum + prose, 0) > MAX_TRAIL_LENGTH) return;
+  for (const element of above) element.isDropped = element.text < SHORT_TEXT && !element.codeText;
+}
+
+/** The dominant article or, on a page without landmarks, the smallest part with the title and most of the prose. */
+function narrow(root: Element, documentTitle: string): Element {
+  const standsForWhole = (part: Element, share: number): boolean =>
+    part.prose >= Math.max(root.prose * share, SHORT_TEXT) &&
+    part.text >= root.text * TEXT_SHARE &&
+    part.codeText === root.codeText &&
+    !isOneOfSeveral(part);
+  const article = wordiest(root.findAll(({ name }) => name === "article"));
+  if (article && standsForWhole(article, article.holds & Holds.h1 ? TITLED_ARTICLE_SHARE : PROSE_SHARE)) return article;
+  if (root.name !== "body") return root;
+  return titleHeading(root, documentTitle)?.within((part) => standsForWhole(part, PROSE_SHARE)) ?? root;
+}
+
+/** The first `h1`, passing over a logo (a link to another page); without one, an `h2` that begins the title. */
+function titleHeading(root: Element, documentTitle: string): Element | undefined {
+  if (!(root.holds & Holds.h1)) {
+    const heading = root.find(({ name }) => name === "h2");
+    return heading?.text && documentTitle.startsWith(textOf(heading)) ? heading : undefined;
+  }
+  const headings = root.findAll(({ name }) => name === "h1");
+  const isLogo = (heading: Element): boolean => !heading.prose && !heading.find(({ href }) => href?.includes("#"));
+  return headings.slice(0, 2).find((heading) => !isLogo(heading)) ?? headings[0];
+}
+
+/** Whether it has siblings of its own kind, as a post in a thread or a section in a chapter has. */
+function isOneOfSeveral(element: Element): boolean {
+  const isAlike = (other: Element): boolean =>
+    other !== element &&
+    other.name === element.name &&
+    (other.name !== "div" ||
+      (other.classes !== "" && other.classes === element.classes && other.linkText <= other.text * MENU_LINK_SHARE));
+  return element.parent?.elements.some(isAlike) ?? false;
+}

@@ -1,0 +1,80 @@
+import { mainContent } from "../extract/index.ts";
+import { FactsReader } from "../facts/reader.ts";
+import type { PageSignals } from "../facts/types.ts";
+import { listLinks } from "../links.ts";
+import { toMarkdown } from "../markdown/writer.ts";
+import { Element, measure } from "../markup/element.ts";
+import { tokenize } from "../markup/tokenizer.ts";
+import { MAX_ELEMENTS } from "../markup/tree.ts";
+import type { FormatResult, PageSource } from "../types.ts";
+import { embeddedBody } from "./embedded.ts";
+import { parsePage } from "./parse.ts";
+import { tidy } from "./tidy.ts";
+
+/** With less text than this, a page may only lead to another. */
+const STUB_LENGTH = 300;
+const PAGE_RELATION = /\b(?:next|prev|alternate|sitemap)\b/i;
+
+const WARNINGS = {
+  bot_check: "The page is a bot check, not the content that was asked for. Read it in a browser.",
+  login: "The page is a login form. What lies behind it needs credentials.",
+  scripts:
+    "The page has little or no text and seems to need JavaScript, which is not run here. " +
+    "Read it in a browser, or ask for it raw to see any data that it embeds.",
+  embedded: "The text at the end is from data that the page embeds, for JavaScript to show or for search engines.",
+  scattered: "Most of the page's text seems to be in data that JavaScript would show. Ask for it raw to see that.",
+  flattened: `The page has over ${MAX_ELEMENTS.toLocaleString("en")} elements. Past those, it is given as text without structure.`,
+  empty: "The page has no text. Ask for it raw to see its source.",
+};
+
+function leftOutWarning(length: number): string {
+  const amount = Number(length.toPrecision(2)).toLocaleString("en");
+  return `About ${amount} characters of other text, such as comments, teasers or lists, were left out. Ask for the page with whole: true to get all its text.`;
+}
+
+/** Says where the content is, when the page only stands in for it. */
+function standInWarnings({ wall, refresh, textLength, needsScripts }: PageSignals): string[] {
+  if (wall) return [WARNINGS[wall]];
+  if (refresh && textLength <= STUB_LENGTH) return [`The page only forwards to ${refresh.url}. Fetch that address.`];
+  return needsScripts ? [WARNINGS.scripts] : [];
+}
+
+/** Every link of a page, hidden menus, image maps and frames included. */
+function readLinks(html: string, { url, wants }: PageSource): FormatResult {
+  const reader = new FactsReader(html, url, { ...wants, links: true, labels: true });
+  tokenize(html, reader);
+  const facts = reader.facts();
+  const declared = reader.head.links.flatMap((tag) => {
+    const [relation = "", href = ""] = [tag.attribute("rel"), tag.attribute("href")];
+    const isPage = PAGE_RELATION.test(relation) && !/stylesheet|icon/i.test(relation);
+    return isPage ? { href, label: tag.attribute("title") ?? tag.attribute("hreflang") ?? relation } : [];
+  });
+  const followed = reader.linksOfAnyScheme().map(({ url, label }) => ({ href: url, label }));
+  const refresh = { href: facts.signals.refresh?.url ?? "", label: "" };
+  const { content, warnings } = listLinks([refresh, ...declared, ...followed], reader.addresses.base);
+  return { content, title: facts.signals.title, warnings: [...warnings, ...standInWarnings(facts.signals)], facts };
+}
+
+export function readHtml(html: string, source: PageSource): FormatResult {
+  if (source.form === "links") return readLinks(html, source);
+  const { url, wants = {}, isWhole } = source;
+  const page = parsePage(html, url, wants);
+  const facts = page.reader.facts();
+  const { title, documentTitle = "" } = facts.signals;
+  tidy(page.body);
+  let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);
+  const warnings = leftOut ? [leftOutWarning(leftOut)] : [];
+  const embedded = embeddedBody(region, page, url);
+  if (embedded instanceof Element) {
+    region = Element.of("body", region, embedded);
+    measure(region);
+    warnings.push(WARNINGS.embedded);
+  } else {
+    const standIn = standInWarnings(facts.signals);
+    warnings.push(...(standIn.length || !embedded ? standIn : [WARNINGS.scattered]));
+  }
+  if (page.isFlattened) warnings.push(WARNINGS.flattened);
+  const markdown = toMarkdown(region, { ...wants, addresses: page.reader.addresses, title });
+  if (!markdown.content && !warnings.length) warnings.push(/<script/i.test(html) ? WARNINGS.scripts : WARNINGS.empty);
+  return { ...markdown, title, warnings, facts };
+}

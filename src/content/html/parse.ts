@@ -1,0 +1,38 @@
+import { FactsReader } from "../facts/reader.ts";
+import type { Wants } from "../facts/types.ts";
+import type { Element } from "../markup/element.ts";
+import { tokenize } from "../markup/tokenizer.ts";
+import { TreeBuilder } from "../markup/tree.ts";
+
+export interface ParsedPage {
+  body: Element;
+  reader: FactsReader;
+  /** The text of its scripts that hold JSON. */
+  data: string[];
+  /** The text of those that assign JSON to a global name. */
+  state: string[];
+  blockCount: number;
+  isFlattened: boolean;
+}
+
+/** One pass over the source gives both its facts and its tree. */
+export function parsePage(html: string, url: string, wants: Wants): ParsedPage {
+  const [reader, builder] = [new FactsReader(html, url, wants), new TreeBuilder(html)];
+  tokenize(html, {
+    open(tag): void {
+      reader.open(tag);
+      builder.open(tag);
+    },
+    text(start, end): void {
+      reader.text(start, end);
+      builder.text(start, end);
+    },
+    close(name): void {
+      reader.close(name);
+      builder.close(name);
+    },
+    comment: (start) => builder.comment(start),
+  });
+  const { data, state, blockCount, isFlattened } = builder;
+  return { body: builder.finish(), reader, data, state, blockCount, isFlattened };
+}

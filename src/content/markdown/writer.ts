@@ -1,0 +1,145 @@
+import { essence, TITLE_SEPARATOR } from "../facts/title.ts";
+import { Style } from "../html/class-names.ts";
+import type { Addresses } from "../markup/addresses.ts";
+import { collapseSpace, type Element, Holds, type Node } from "../markup/element.ts";
+import type { Structured, Wanted } from "../types.ts";
+import { BLOCK_RULES, paragraph } from "./blocks.ts";
+import { INLINE_RULES } from "./inline.ts";
+import { type Anchor, PageMap, type Part } from "./outline.ts";
+import { Gap, MarkdownText } from "./output.ts";
+import { escapeLabel, escapeLineStart, escapeText } from "./syntax.ts";
+
+export type ElementRule = (element: Element, writer: Writer) => void;
+
+const RULES = new Map(
+  Object.entries({ ...BLOCK_RULES, ...INLINE_RULES }).flatMap(([names, rule]) =>
+    names.split(" ").map((name) => [name, rule] as const),
+  ),
+);
+/** A heading further down than this does not head the page. */
+const TITLE_REACH = 2000;
+/** A dropped element with more text is a part of the page, and its anchors do not name what follows it. */
+const MAX_PASSED_OVER_TEXT = 30;
+const ENDS_WORD = /(?:[\p{Ll}\d%]| \S+[.:)])$/u;
+const STARTS_WORD = /^(?:[\p{Lu}$£€]|\d.)/u;
+
+export interface WriterOptions extends Wanted {
+  addresses: Addresses;
+  /** A first heading that repeats it is left out. */
+  title?: string;
+}
+
+/** Walks a tree, and keeps what the rules for its elements need to know of their surroundings. */
+export class Writer {
+  readonly output = new MarkdownText();
+  readonly outline = new PageMap();
+  readonly addresses: Addresses;
+  readonly wantsLabels: boolean;
+  /** The heading or term that is being written. */
+  part: Part | undefined;
+  /** The address of a link around the next heading. */
+  cardHref: string | undefined;
+  /** The terms that the next `dd` defines. */
+  terms: { parts: Part[]; areDefined: boolean } = { parts: [], areDefined: false };
+  numbering: { next: number; step: number } | undefined;
+  /** The length of the output when the innermost list item began. */
+  itemStart = -1;
+  #title: string | undefined;
+  /** An element has ended and another begun, with nothing between them. */
+  #isAtSeam = false;
+
+  constructor({ addresses, title, links }: WriterOptions) {
+    this.addresses = addresses;
+    this.wantsLabels = links === true;
+    this.#title = title;
+  }
+
+  /** Whether this is the first heading, and repeats the title. */
+  omits(heading: string): boolean {
+    const title = this.#title;
+    this.#title = undefined;
+    if (!title || this.output.length > TITLE_REACH) return false;
+    return [title, ...title.split(TITLE_SEPARATOR)].map(essence).includes(essence(heading));
+  }
+
+  /** The first block of a list item stands beside its bullet. */
+  startBlock(): void {
+    if (this.output.length !== this.itemStart) this.output.gap(Gap.paragraph);
+  }
+
+  writeChildren(element: Element): void {
+    let followsElement = false;
+    for (const child of element.children) {
+      if (followsElement && typeof child !== "string") this.#isAtSeam = true;
+      followsElement = typeof child !== "string";
+      this.writeNode(child);
+    }
+  }
+
+  writeNode(node: Node): void {
+    if (typeof node === "string") this.#writeText(node);
+    else if (!node.isDropped) this.#writeElement(node);
+    else if (node.holds & Holds.anchor && (node.text <= MAX_PASSED_OVER_TEXT || this.part)) {
+      this.addAnchor(node);
+      this.addInnerAnchors(node);
+    }
+  }
+
+  #writeElement(element: Element): void {
+    const anchor = this.addAnchor(element);
+    const rule = RULES.get(element.name) ?? (element.isBlock ? paragraph : undefined);
+    const isBadge = element.styles & Style.badge;
+    if (isBadge) this.output.gap(Gap.space);
+    if (rule) rule(element, this);
+    else this.writeChildren(element);
+    if (isBadge) this.output.gap(Gap.space);
+    if (anchor) anchor.end = this.output.length;
+  }
+
+  #writeText(source: string): void {
+    const { output } = this;
+    const spaced = collapseSpace(source);
+    const words = spaced.trim();
+    // Often only a style sheet parts two labels.
+    const startsLabel = this.#isAtSeam && STARTS_WORD.test(words) && ENDS_WORD.test(output.lastPiece.slice(-30));
+    this.#isAtSeam = false;
+    if (startsLabel || spaced.startsWith(" ")) output.gap(Gap.space);
+    if (!words) return;
+    const escaped = output.isInLink ? escapeLabel(escapeText(words)) : escapeText(words);
+    output.write(output.isAtLineStart ? escapeLineStart(escaped) : escaped);
+    if (spaced.endsWith(" ")) output.gap(Gap.space);
+  }
+
+  addAnchor(element: Element): Anchor | undefined {
+    if (element.anchor === undefined) return undefined;
+    const name = element.name === "a" ? element.attribute("name") : undefined;
+    if (name && name !== element.anchor) this.output.locate(this.outline.addAnchor(name));
+    const anchor = this.outline.addAnchor(element.anchor);
+    this.output.locate(anchor);
+    return anchor;
+  }
+
+  /** For an element whose inside is not walked. */
+  addInnerAnchors(element: Element): void {
+    for (const child of element.children) {
+      if (typeof child === "string" || !(child.holds & Holds.anchor)) continue;
+      this.addAnchor(child);
+      this.addInnerAnchors(child);
+    }
+  }
+}
+
+/** The Markdown of a measured tree, without the elements that are dropped. */
+export function toMarkdown(root: Element, options: WriterOptions): Structured {
+  const writer = new Writer(options);
+  writer.writeNode(root);
+  const content = writer.output.toString();
+  // A page that is nothing but its heading keeps it.
+  if (!content && options.title) return toMarkdown(root, { ...options, title: undefined });
+  return {
+    content,
+    headings: writer.outline.headings(),
+    sections: options.anchors ? writer.outline.sections(content) : new Map(),
+    links: options.links || options.linkPlaces ? writer.output.links.sort((a, b) => a.from - b.from) : [],
+  };
+}

@@ -1,0 +1,11 @@
+import type { PageConverter } from "../../content/converter.ts";
+import type { SitemapServices } from "../../sitemaps/walk/plan.ts";
+import type { Store } from "../../store/store.ts";
+import type { Sessions } from "../../urls/sessions.ts";
+
+/** The long-lived parts that reading a site into the store needs. */
+export interface IndexingServices extends SitemapServices {
+  converter: PageConverter;
+  sessions: Sessions;
+  store: Store;
+}

@@ -1,0 +1,125 @@
+// Has the pages under a URL in the store: at once where it has them, and otherwise by a run, new or under way.
+
+import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
+import { originOf } from "../../base/urls.ts";
+import { callerSecret } from "../../net/site-headers.ts";
+import type { SiteKey } from "../../store/pages/sites.ts";
+import type { RunReport } from "../../store/pages/types.ts";
+import type { IndexingServices } from "./needs.ts";
+import { choiceOf, type SiteRequest, type StoredSite } from "./request.ts";
+import { hasFailures, IndexingRun } from "./run.ts";
+import type { IndexingRuns } from "./runs.ts";
+
+export interface ReadSiteServices extends IndexingServices {
+  indexingRuns: IndexingRuns;
+}
+
+/** Of the time to wait, this share is left for storing what has been read. */
+const FLUSHING_SHARE = 0.1;
+
+async function siteKeyOf(
+  { store, headers, ignoreRobots }: ReadSiteServices,
+  call: Call,
+  { target }: SiteRequest,
+): Promise<SiteKey> {
+  const identity = await call.wait(store.identityOf(callerSecret(target, headers), call.signal));
+  return { origin: originOf(target.url), identity: ignoreRobots ? `${identity} ignoring robots.txt` : identity };
+}
+
+function serves({ request: own }: IndexingRun, request: SiteRequest): boolean {
+  const isAsFresh = own.refresh === true || !request.refresh;
+  const isSame = own.target.url === request.target.url && choiceOf(own) === choiceOf(request);
+  return isSame && isAsFresh && own.maxPages >= request.maxPages && !own.question === !request.question;
+}
+
+function stands({ standsUntil, maxPages, coverage }: RunReport, request: SiteRequest): boolean {
+  return !request.refresh && standsUntil > Date.now() && (maxPages >= request.maxPages || coverage.pages_left === 0);
+}
+
+async function until(moment: number, work: Promise<unknown>, call: Call): Promise<void> {
+  const { promise: late, resolve } = Promise.withResolvers<void>();
+  const timer = Number.isFinite(moment) ? setTimeout(resolve, Math.max(0, moment - Date.now())) : undefined;
+  await call.wait(Promise.race([work, late])).finally(() => clearTimeout(timer));
+}
+
+/** A cancelled call stops the run, unless another waits for it too. */
+async function waitFor(
+  run: IndexingRun,
+  { indexingRuns }: ReadSiteServices,
+  call: Call,
+  request: SiteRequest,
+): Promise<void> {
+  const { patienceMs = call.deadlineMs / 3 } = request;
+  run.waiting.add(call);
+  run.favour(request);
+  try {
+    await until(call.startedAt + patienceMs * (1 - FLUSHING_SHARE), run.ended, call);
+    // The run itself tells of a write that fails.
+    if (!run.hasEnded)
+      await until(
+        call.startedAt + patienceMs,
+        run.flush().catch(() => {}),
+        call,
+      );
+  } finally {
+    run.waiting.delete(call);
+    if (call.signal.aborted && run.waiting.size === 0) indexingRuns.stop(run);
+  }
+}
+
+async function answerFrom(
+  services: ReadSiteServices,
+  call: Call,
+  site: number,
+  request: SiteRequest,
+  report: RunReport,
+): Promise<StoredSite> {
+  const { directory, coverage, failed } = report;
+  if (originOf(directory) !== originOf(request.target.url))
+    await call.wait(services.client.checkAddress(directory, call.signal));
+  for (const warning of report.warnings) call.warn(warning);
+  if (coverage.pages_pending) {
+    call.warn(
+      `Reading goes on, with at least ${counted(coverage.pages_pending, "page")} to come. Call again in a while for an answer from all.`,
+    );
+  }
+  call.used(report.confirmedAt);
+  return { scope: { site, directory, rules: request.rules ?? {} }, coverage, failed };
+}
+
+/** A site that cannot be read is an error, unless pages of it are stored. */
+async function answerFromRun(
+  services: ReadSiteServices,
+  call: Call,
+  run: IndexingRun,
+  request: SiteRequest,
+): Promise<StoredSite> {
+  const { error, firstFailure, hasEnded } = run;
+  if (error && (error.details.reason === "store" || error.details.reason === "private_address")) throw error;
+  const stored = await answerFrom(services, call, run.site, request, run.report());
+  const failure = error ?? (hasEnded && stored.coverage.pages_read === 0 ? firstFailure : undefined);
+  if (failure && (await call.wait(services.store.read("countPages", stored.scope, call.signal))) === 0) throw failure;
+  if (error) call.warn(`Reading stopped early, so the answer rests on the pages that are stored. ${error.message}`);
+  return stored;
+}
+
+export async function readSite(services: ReadSiteServices, call: Call, request: SiteRequest): Promise<StoredSite> {
+  const { client, store, indexingRuns } = services;
+  const start = request.target.url;
+  await call.wait(client.checkAddress(start, call.signal));
+  const key = await siteKeyOf(services, call, request);
+  const known = await call.wait(store.read("findRun", { ...key, start, choice: choiceOf(request) }, call.signal));
+  const runningAt = (site: number | undefined): IndexingRun | undefined =>
+    indexingRuns.find((run) => run.site === site && serves(run, request) && !run.isForAnother(request));
+  let run = runningAt(known?.site);
+  if (!run && known?.report && stands(known.report, request))
+    return answerFrom(services, call, known.site, request, known.report);
+  const site = run?.site ?? (await call.wait(store.write("openSite", key, call.signal)));
+  const isRetry = known?.report !== undefined && hasFailures(known.report);
+  do {
+    run = runningAt(site) ?? indexingRuns.add(new IndexingRun(services, site, request, isRetry));
+    await waitFor(run, services, call, request);
+  } while (run.isForAnother(request));
+  return answerFromRun(services, call, run, request);
+}

@@ -1,0 +1,146 @@
+// A crawl's pages as rows, which can be gone over again from any of them.
+
+import type { Call } from "../../base/call.ts";
+import type { ScoutError } from "../../base/errors.ts";
+import { shortHash } from "../../base/hash-set.ts";
+import { detached } from "../../base/url-text.ts";
+import { shortened } from "../../base/urls.ts";
+import type { Coverage } from "../../schemas/meta.ts";
+import { hashesOf } from "../../sitemaps/parse/url-hashes.ts";
+import type { Position, Source, UrlBatch } from "../../urls/source.ts";
+import type { Crawl } from "../links/crawl.ts";
+import type { CrawledPage, CrawlOutcome } from "../links/types.ts";
+
+const BATCH_ROWS = 256;
+/** Rows wait this long for others to join them. */
+const BATCH_MS = 100;
+const MAX_TITLE_LENGTH = 500;
+const MAX_MISSING = 50;
+const BYTES_PER_ROW = 100;
+
+/** A position is a count of rows, and a digest by which another process knows whether its own are the same. */
+export class LinkUrls implements Source<UrlBatch> {
+  readonly crawl: Crawl;
+  /** Why the start page could not be read. */
+  startFailure: ScoutError | undefined;
+  readonly #isListed: (url: string) => boolean;
+  readonly #urls: string[] = [];
+  readonly #sources: string[] = [];
+  readonly #titles: string[] = [];
+  /** Before each row, and after the last. */
+  readonly #digests = [0];
+  /** The calls in which the crawl got further, be it only in catching up. */
+  readonly #advancing = new WeakSet<Call>();
+  #rowBytes = 0;
+  #missing: string[] = [];
+  #hasEnded = false;
+
+  /** Pages that are listed elsewhere are read, but give no row. */
+  constructor(crawl: Crawl, isListed: (url: string) => boolean) {
+    this.crawl = crawl;
+    this.#isListed = isListed;
+  }
+
+  get urls(): readonly string[] {
+    return this.#urls;
+  }
+
+  get bytes(): number {
+    return this.crawl.bytes + this.#rowBytes;
+  }
+
+  /** Until the end, what the cap or a trap will leave is not known. */
+  coverage(): Coverage {
+    const { read, failed, pending, left } = this.crawl.counts();
+    return {
+      complete: failed === 0 && (left === 0 || !this.#hasEnded),
+      sitemaps_read: 0,
+      sitemaps_failed: 0,
+      sitemaps_pending: 0,
+      pages_read: read,
+      pages_failed: failed,
+      pages_pending: pending,
+      pages_left: left,
+      ...(this.#missing.length > 0 && { missing: this.#missing }),
+    };
+  }
+
+  async *batches(call: Call, from: Position = [0, 0], room = (): number => Infinity): AsyncGenerator<UrlBatch> {
+    const outcomes = this.crawl.outcomes(call);
+    let [row, hasMore] = [from[0], true];
+    this.#missing = [];
+    this.#hasEnded = false;
+    try {
+      while (hasMore && this.#urls.length < row) {
+        hasMore = await this.#readUpTo(row, outcomes, call);
+        yield { ...(await this.#batch(0, 0)), positionAt: () => from };
+      }
+      // The site has changed, and the rows that were given cannot be told by their number.
+      const isRecheck = this.#digests[row] !== from[1];
+      for (row = isRecheck ? 0 : row; hasMore || row < this.#urls.length; ) {
+        const wanted = row + Math.min(Math.max(room(), 1), BATCH_ROWS);
+        if (row === this.#urls.length) hasMore = await this.#readUpTo(wanted, outcomes, call);
+        const end = Math.min(wanted, this.#urls.length);
+        yield { ...(await this.#batch(row, end)), isRecheck, promisesMore: this.crawl.counts().pending > 0 };
+        row = end;
+      }
+      this.#hasEnded = true;
+    } catch (error) {
+      // What had been read when the time ran out still belongs to this answer.
+      const hasAdvanced = row < this.#urls.length || this.#advancing.has(call);
+      if (hasAdvanced && this.#digests[from[0]] === from[1]) yield await this.#batch(row, this.#urls.length);
+      throw error;
+    } finally {
+      await outcomes.return(undefined);
+      for (const warning of this.#hasEnded ? this.crawl.warnings() : this.crawl.failures) call.warn(warning);
+    }
+  }
+
+  /** Reads until there are so many rows, or for a moment. False once the crawl has ended. */
+  async #readUpTo(rows: number, outcomes: AsyncIterator<CrawlOutcome<CrawledPage>>, call: Call): Promise<boolean> {
+    const until = performance.now() + BATCH_MS;
+    try {
+      do {
+        const next = await outcomes.next();
+        if (next.done) return false;
+        this.#advancing.add(call);
+        this.#note(next.value, call);
+      } while (this.#urls.length < rows && performance.now() < until);
+      return true;
+    } finally {
+      const { read, pending } = this.crawl.counts();
+      call.report({ pagesRead: read, pagesPending: pending });
+    }
+  }
+
+  #note(outcome: CrawlOutcome<CrawledPage>, call: Call): void {
+    if (outcome.kind === "failed") {
+      if (this.crawl.counts().read === 0) this.startFailure ??= outcome.error;
+      if (outcome.isGone || this.#missing.length === MAX_MISSING) return;
+      this.#missing.push(shortened(outcome.url));
+      call.miss(shortened(outcome.url), outcome.error);
+    }
+    if (outcome.kind !== "page" || outcome.entry === undefined || this.#isListed(outcome.entry)) return;
+    const title = detached(shortened(outcome.page.title ?? "", MAX_TITLE_LENGTH));
+    this.#digests.push(this.#digests[this.#urls.length] ^ shortHash(outcome.entry));
+    this.#urls.push(outcome.entry);
+    this.#sources.push(outcome.from || outcome.entry);
+    this.#titles.push(title);
+    this.#rowBytes += BYTES_PER_ROW + 2 * title.length;
+  }
+
+  async #batch(from: number, to: number): Promise<UrlBatch> {
+    const urls = this.#urls.slice(from, to);
+    return {
+      length: urls.length,
+      urls,
+      hashes: await hashesOf(urls),
+      foundBy: "link",
+      positionAt: (row) => [from + row, this.#digests[from + row]],
+      column: (name) => {
+        if (name === "source") return this.#sources.slice(from, to);
+        return name === "title" ? this.#titles.slice(from, to) : urls.map(() => "");
+      },
+    };
+  }
+}

@@ -1,0 +1,56 @@
+// Traps that show in an address, whatever its page says.
+
+import { pathEndOf } from "../../base/urls.ts";
+import { areaOf, segmentsOf } from "./shapes.ts";
+
+const MAX_SEGMENTS = 20;
+const MAX_REPEATS = 2;
+/** Real pages at one path are asked for in only a few ways. */
+const MAX_PARAMETER_LISTS = 40;
+const REVISION = /(?<=[?&])(?:oldid=|(?:action|do)=(?:history|revisions|diff|edit)(?=&|$))/i;
+
+export interface Offence {
+  /** What kind of trap it is, in words. */
+  kind: string;
+  /** Offences of one place share an allowance. */
+  place: string;
+}
+
+/** How many segments have come before in the path. A few numbers repeat by chance, as in a date. */
+function repeatsIn(url: string): number {
+  const { names = [], numbers = [] } = Object.groupBy(segmentsOf(url), (name) =>
+    /\D/.test(name) ? "names" : "numbers",
+  );
+  return names.length - new Set(names).size + Math.max(numbers.length - new Set(numbers).size - MAX_REPEATS, 0);
+}
+
+/** A relative link that every page under it repeats, or an address that holds the one before it. */
+function growingPath(url: string, from: string): Offence | undefined {
+  if (url.length <= from.length) return undefined;
+  const repeatsBefore = repeatsIn(from);
+  const isRepeating = repeatsBefore > 0 && repeatsIn(url) > Math.max(repeatsBefore, MAX_REPEATS);
+  const isGrowing = isRepeating || url.includes("%252525") || segmentsOf(url).length > MAX_SEGMENTS;
+  return isGrowing ? { kind: "addresses that keep growing", place: areaOf(url) } : undefined;
+}
+
+function revision(url: string): Offence | undefined {
+  return REVISION.test(url) ? { kind: "a wiki's revisions", place: "" } : undefined;
+}
+
+export class AddressRules {
+  /** For each path, the lists of parameter names that it was linked with. */
+  readonly #parameterLists = new Map<string, Set<string>>();
+
+  offenceOf(url: string, from: string): Offence | undefined {
+    return growingPath(url, from) ?? (url.includes("?") ? (revision(url) ?? this.#facets(url)) : undefined);
+  }
+
+  #facets(url: string): Offence | undefined {
+    if (!url.includes("&")) return undefined;
+    const path = url.slice(0, pathEndOf(url));
+    const names = url.slice(path.length).replace(/=[^&]*/g, "");
+    const lists = this.#parameterLists.get(path) ?? new Set();
+    if (lists.size < MAX_PARAMETER_LISTS) this.#parameterLists.set(path, lists.add(names));
+    return lists.has(names) ? undefined : { kind: "combinations of filters", place: path };
+  }
+}

@@ -1,0 +1,53 @@
+// A tool's arguments and rules as flags, from its schema.
+import type { Flag } from "../../tools/flag.ts";
+import { inputSchemaOf, type JsonSchema } from "../../tools/schemas.ts";
+import type { Command } from "../../tools/tool.ts";
+
+/** A flag that stands for a tool's argument. */
+export interface ArgumentFlag extends Flag {
+  path: string[];
+  type: string;
+  isNegated: boolean;
+  minimum?: number;
+  maximum?: number;
+  choices?: string[];
+}
+
+/** A record as the shell runs it: with the arguments that only its command has. */
+export function withOwnFlags(record: Command): Command {
+  const { flags } = record.command;
+  return flags ? { ...record, input: record.input.extend(flags) } : record;
+}
+
+function flagOf(path: string[], schema: JsonSchema, { command }: Command): ArgumentFlag {
+  const argument = path[path.length - 1];
+  const type = schema.type ?? "string";
+  const isNegated = schema.default === true;
+  const values: Record<string, string> = { integer: "N", array: "PATTERN", string: schema.enum?.join("|") ?? "TEXT" };
+  return {
+    name: `${isNegated ? "no-" : ""}${argument.replaceAll("_", "-")}`,
+    value: /(?:since|before)$/.test(argument) ? "MOMENT" : values[type],
+    isRepeatable: type === "array",
+    default: type === "boolean" ? undefined : (schema.default as string | number | undefined),
+    description: isNegated
+      ? `Do not ${schema.description?.replace(/^./, (first) => first.toLowerCase())}`
+      : (schema.description ?? ""),
+    ...command.flagHelp?.[argument],
+    path,
+    type,
+    isNegated,
+    minimum: schema.minimum,
+    maximum: schema.maximum,
+    choices: schema.enum ?? schema.items?.enum,
+  };
+}
+
+export function argumentFlagsOf(tool: Command): ArgumentFlag[] {
+  return Object.entries(inputSchemaOf(withOwnFlags(tool)).properties ?? {})
+    .filter(([name]) => !(name in tool.command.positionals) && name !== "cursor")
+    .flatMap(([name, schema]) =>
+      schema.properties
+        ? Object.entries(schema.properties).map(([rule, inner]) => flagOf([name, rule], inner, tool))
+        : [flagOf([name], schema, tool)],
+    );
+}

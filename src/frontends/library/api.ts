@@ -1,0 +1,83 @@
+// What the package promises, and all that a consumer's compiler sees: our sources need not suit its settings.
+// `api-typecheck.ts` has tsc hold these declarations to the code.
+import type { ErrorCode, Meta, SitemapEntry, Tools } from "./shapes.ts";
+
+export type * from "./shapes.ts";
+
+export interface ErrorDetails {
+  /** Like `private_address`, `robots_disallowed`, `too_large` or `cut_short`. */
+  reason?: string;
+  /** The HTTP status that the site answered with. */
+  status?: number;
+  /** Seconds until the site is willing to answer again. */
+  retry_after?: number;
+  [name: string]: unknown;
+}
+
+export interface Options {
+  /** Stops the work. The call then throws the signal's reason. */
+  signal?: AbortSignal;
+  /** Told of each warning as it arises, however many there are. */
+  onWarning?: (warning: string) => void;
+  /** The longest wait for a byte, 30000 by default. A whole download may take ten times that. */
+  timeoutMs?: number;
+  /** Requests in flight to one host, those of the process's other calls included. 5 by default. */
+  concurrency?: number;
+  /** Its first word, up to a slash, is the name that robots.txt is judged for. */
+  userAgent?: string;
+  /** Sent to the origin of the call's URL alone. A name written as `HOST[:PORT]=Name` goes to that host instead. */
+  headers?: Readonly<Record<string, string>>;
+  /** HTTP proxies, used in turn. Otherwise HTTP_PROXY and HTTPS_PROXY apply. NO_PROXY always does. */
+  proxies?: readonly string[];
+  /** Read pages and guess paths whatever robots.txt says. */
+  ignoreRobots?: boolean;
+  /** Permit every private and loopback address. */
+  allowPrivate?: boolean;
+  /** Permit these private hosts, each as `host` or `host:port`. */
+  allowedHosts?: readonly string[];
+  /** The folder for page text and snapshots. Otherwise SITEMAP_SCOUT_STORE, or the user's data folder. */
+  store?: string;
+  /** The most that the store may hold, 2048 by default. */
+  storeLimitMb?: number;
+}
+
+export interface Failure {
+  /** The sitemap file. */
+  url: string;
+  error: ScoutError;
+}
+
+export interface ListOptions extends Options {
+  /** Add each entry's images, videos, news and hreflang alternates. */
+  extensions?: boolean;
+  /** Told of each file that failed or was cut short, and awaited. Without it, the first such file is an error. */
+  onFailure?: (failure: Failure) => unknown;
+}
+
+export type ToolName = keyof Tools;
+
+export interface Answer<Name extends ToolName> {
+  meta: Meta;
+  data: Tools[Name]["data"];
+}
+
+/** Its message gives the cause, then what to do. */
+export declare class ScoutError extends Error {
+  override readonly name: "ScoutError";
+  readonly code: ErrorCode;
+  readonly details: ErrorDetails;
+  constructor(code: ErrorCode, message: string, details?: ErrorDetails);
+}
+
+/** Every entry under a sitemap or an index, in document order, duplicates kept. */
+export declare function listUrls(sitemapUrl: string, options?: ListOptions): Promise<SitemapEntry[]>;
+
+/** The entries of `listUrls` as they come, reading only a few files ahead. Leaving the loop stops the downloads. */
+export declare function streamUrls(sitemapUrl: string, options?: ListOptions): AsyncGenerator<SitemapEntry, void>;
+
+/** Runs a tool with no deadline or page size. `meta.coverage` says whether anything is missing from it. */
+export declare function callTool<Name extends ToolName>(
+  name: Name,
+  args: Tools[Name]["args"],
+  options?: Options,
+): Promise<Answer<Name>>;

@@ -1,0 +1,78 @@
+// Runs one tool for a library call, on services that end with it.
+
+import { Call, type CallOptions } from "../../base/call.ts";
+import { MAX_MILLISECONDS } from "../../base/limits.ts";
+import type { Lease } from "../../net/budget.ts";
+import { SiteHeaders } from "../../net/site-headers.ts";
+import type { Meta } from "../../schemas/meta.ts";
+import { parseArguments } from "../../tools/arguments.ts";
+import { type Envelope, runTool } from "../../tools/envelope.ts";
+import { createServices, type Settings } from "../../tools/services.ts";
+import {
+  checkedFolder,
+  checkedHost,
+  checkedInteger,
+  checkedProxy,
+  checkedUserAgent,
+  DEFAULTS,
+  MAX_CONCURRENCY,
+  MAX_STORE_LIMIT_MB,
+} from "../../tools/settings.ts";
+import { type Tool, targetArgumentOf } from "../../tools/tool.ts";
+import type { Sink } from "../../urls/sink.ts";
+import type { Options } from "./api.ts";
+import { libraryError, withOptionNames } from "./option-names.ts";
+
+interface Listeners extends Pick<CallOptions, "onMissing"> {
+  sink?: Sink<never>;
+}
+
+function headersOf({ headers = {} }: Options, tool: Tool, args: unknown): SiteHeaders {
+  const lines = Object.entries(headers instanceof Headers ? headers.toJSON() : headers).map(
+    ([name, value]) => `${name}: ${value ?? ""}`,
+  );
+  if (lines.length === 0) return SiteHeaders.NONE;
+  return SiteHeaders.parse("headers", lines, [String(parseArguments(tool.input, args)[targetArgumentOf(tool) ?? ""])]);
+}
+
+function settingsOf(options: Options): Settings {
+  return {
+    timeoutMs: checkedInteger("timeoutMs", options.timeoutMs ?? DEFAULTS.timeoutMs, 1, MAX_MILLISECONDS),
+    concurrency: checkedInteger("concurrency", options.concurrency ?? DEFAULTS.concurrency, 1, MAX_CONCURRENCY),
+    userAgent: checkedUserAgent("userAgent", options.userAgent ?? DEFAULTS.userAgent),
+    proxies: (options.proxies ?? []).map((proxy) => checkedProxy("proxies", proxy)),
+    // Only `true` lifts a guard: the text "false", from some configuration, must not.
+    ignoreRobots: options.ignoreRobots === true,
+    allowPrivate: options.allowPrivate === true,
+    allowedHosts: (options.allowedHosts ?? []).map((host) => checkedHost("allowedHosts", host)),
+    store: checkedFolder("store", options.store ?? (process.env.SITEMAP_SCOUT_STORE?.trim() || undefined)),
+    storeLimitMb: checkedInteger("storeLimitMb", options.storeLimitMb ?? DEFAULTS.storeLimitMb, 1, MAX_STORE_LIMIT_MB),
+    environment: process.env,
+  };
+}
+
+export async function run(
+  tool: Tool,
+  args: unknown,
+  options: Options,
+  { sink, onMissing }: Listeners = {},
+): Promise<{ meta: Meta; data: unknown }> {
+  const { signal, onWarning } = options;
+  signal?.throwIfAborted();
+  const services = createServices({ ...settingsOf(options), headers: headersOf(options, tool, args) }, {});
+  const warn = onWarning && ((warning: string): void => onWarning(withOptionNames(warning)));
+  const answer = async (lease?: Lease): Promise<Envelope> => {
+    const call = new Call({ signal, onMissing, onWarning: warn });
+    const envelope = await runTool(tool, args, { services, call, sink });
+    // Files that were started ahead would keep the program alive.
+    call.cancel();
+    lease?.release();
+    return envelope;
+  };
+  // A stream takes no turn: its reader may leave it unfinished, or make other calls while it waits.
+  const answering = sink ? answer() : services.scheduler.admitCall(signal).then(answer);
+  const envelope = await answering.finally(() => services.close());
+  signal?.throwIfAborted();
+  if (!envelope.ok) throw libraryError(envelope.error);
+  return { meta: { ...envelope.meta, warnings: envelope.meta.warnings.map(withOptionNames) }, data: envelope.data };
+}

@@ -1,0 +1,138 @@
+// Answers tool calls and the prompt from the table.
+
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import {
+  type CallToolResult,
+  ErrorCode,
+  type GetPromptResult,
+  McpError,
+  type ServerNotification,
+  type ServerRequest,
+} from "@modelcontextprotocol/sdk/types.js";
+import { Call, type Progress } from "../../base/call.ts";
+import { Sweeper } from "../../base/sweeper.ts";
+import type { Lease } from "../../net/budget.ts";
+import { type Envelope, runTool } from "../../tools/envelope.ts";
+import { fetchForPerson } from "../../tools/fetch/tool.ts";
+import { MAX_LIMIT } from "../../tools/result-page.ts";
+import { createServices, type Services, type Settings } from "../../tools/services.ts";
+import { TOOLS } from "../../tools/table.ts";
+import type { Tool } from "../../tools/tool.ts";
+import { logLine } from "./log.ts";
+import { messageFor } from "./offer.ts";
+
+const PROGRESS_INTERVAL_MS = 250;
+/** An answer leaves several times its size in garbage. */
+const CHARACTERS_PER_SWEEP = 10_000_000;
+
+/** Until it is sent, a reply is held as its text, as the objects behind that, and as the JSON of both. */
+const BYTES_PER_CHARACTER = 4;
+const CHARACTERS_PER_ENTRY = 100;
+
+export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+/** A request that the scheduler has let in. */
+export interface Admitted extends Extra {
+  /** Counts its reply against the memory that other calls wait for. */
+  hold(bytes: number): void;
+}
+
+function progressSender({ _meta, sendNotification }: Extra): ((progress: Progress) => void) | undefined {
+  const progressToken = _meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let [lastSentAt, lastRead] = [0, 0];
+  return ({ sitemapsRead, sitemapsPending, urls, pagesRead, pagesPending }) => {
+    const read = sitemapsRead + pagesRead;
+    // The protocol wants the number to rise with each notification.
+    if (read <= lastRead || Date.now() - lastSentAt < PROGRESS_INTERVAL_MS) return;
+    [lastSentAt, lastRead] = [Date.now(), read];
+    const message =
+      pagesRead > 0
+        ? `${pagesRead} pages read, ${pagesPending} to go`
+        : `${sitemapsRead} sitemap files and ${urls} URLs read`;
+    const params = { progressToken, progress: read, total: read + sitemapsPending + pagesPending, message };
+    sendNotification({ method: "notifications/progress", params }).catch(() => {});
+  };
+}
+
+/** What a reply will hold, going by how much its call asks for. */
+function expectedBytesOf({ limit, max_length }: Record<string, unknown> = {}): number {
+  const characters = Number(limit) * CHARACTERS_PER_ENTRY || Number(max_length) || 0;
+  return BYTES_PER_CHARACTER * Math.min(characters, MAX_LIMIT * CHARACTERS_PER_ENTRY);
+}
+
+export class Calls {
+  readonly #services: Services;
+  readonly #tools: Tool[];
+  readonly #deadlineMs: number;
+  readonly #sweeper = new Sweeper(CHARACTERS_PER_SWEEP);
+
+  constructor(settings: Settings, deadlineMs: number, names: string[]) {
+    this.#tools = TOOLS.filter(({ name }) => names.includes(name));
+    this.#services = createServices(settings, { deadlineMs });
+    this.#deadlineMs = deadlineMs;
+  }
+
+  /** A call's deadline begins only after this wait. */
+  admit(args: Record<string, unknown> | undefined, signal: AbortSignal): Promise<Lease> {
+    return this.#services.scheduler.admitCall(signal, expectedBytesOf(args));
+  }
+
+  /** Replies of this size have been sent, and are garbage now. */
+  sent(bytes: number): void {
+    this.#sweeper.did(bytes / BYTES_PER_CHARACTER);
+  }
+
+  #textOf(tool: Tool, envelope: Envelope, admitted: Admitted): string {
+    const text = envelope.ok && tool.text ? tool.text(envelope.data, envelope.meta.warnings) : JSON.stringify(envelope);
+    this.#sweeper.did(text.length);
+    admitted.hold(BYTES_PER_CHARACTER * text.length);
+    return text;
+  }
+
+  async #run(tool: Tool, args: Record<string, unknown> | undefined, admitted: Admitted): Promise<Envelope> {
+    const call = new Call({
+      signal: admitted.signal,
+      deadlineMs: this.#deadlineMs,
+      onProgress: progressSender(admitted),
+    });
+    const envelope = await runTool(tool, args, { services: this.#services, call });
+    process.stderr.write(logLine(tool, args, envelope, Date.now() - call.startedAt));
+    return this.#withoutAbsentTools(envelope);
+  }
+
+  #withoutAbsentTools(envelope: Envelope): Envelope {
+    const names = this.#tools.map(({ name }) => name);
+    const trimmed = (message: string): string => messageFor(names, message);
+    return envelope.ok
+      ? { ...envelope, meta: { ...envelope.meta, warnings: envelope.meta.warnings.map(trimmed) } }
+      : { ...envelope, error: { ...envelope.error, message: trimmed(envelope.error.message) } };
+  }
+
+  async callTool(name: string, args: Record<string, unknown> | undefined, admitted: Admitted): Promise<CallToolResult> {
+    const tool = this.#tools.find((candidate) => candidate.name === name);
+    if (!tool)
+      throw new McpError(
+        ErrorCode.InvalidParams,
+        `No such tool. Use one of ${this.#tools.map((known) => known.name).join(", ")}.`,
+      );
+    const envelope = await this.#run(tool, args, admitted);
+    const text = this.#textOf(tool, envelope, admitted);
+    return { content: [{ type: "text", text }], structuredContent: envelope, isError: !envelope.ok };
+  }
+
+  async getPrompt(
+    name: string,
+    args: Record<string, string> | undefined,
+    admitted: Admitted,
+  ): Promise<GetPromptResult> {
+    if (name !== fetchForPerson.name || !this.#tools.some((tool) => tool.name === name))
+      throw new McpError(ErrorCode.InvalidParams, "No such prompt. prompts/list names them.");
+    const envelope = await this.#run(fetchForPerson, args, admitted);
+    if (!envelope.ok && envelope.error.details.reason === "bad_argument")
+      throw new McpError(ErrorCode.InvalidParams, envelope.error.message);
+    const text = envelope.ok ? this.#textOf(fetchForPerson, envelope, admitted) : envelope.error.message;
+    const description = envelope.ok ? `Contents of ${envelope.meta.source}` : "The page could not be read";
+    return { description, messages: [{ role: "user", content: { type: "text", text } }] };
+  }
+}

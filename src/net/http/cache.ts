@@ -1,0 +1,207 @@
+import { LRUCache } from "lru-cache";
+import type { Call } from "../../base/call.ts";
+import { MIB } from "../../base/limits.ts";
+import { Sweeper } from "../../base/sweeper.ts";
+import { abortable } from "../../base/waiting.ts";
+import type { ByteBudget } from "../budget.ts";
+import type { HttpClient, RequestOptions, SiteResponse } from "../client.ts";
+import {
+  type Cacheable,
+  type Copy,
+  type CopyPolicy,
+  conditionalHeaders,
+  confirmed,
+  copyOf,
+  isFreshEnough,
+  isOwed,
+  validatorsOf,
+} from "./copy.ts";
+import { Shelf } from "./shelf.ts";
+
+export type { Cacheable, Copy, CopyPolicy };
+
+/** What an entry costs besides its content. */
+const OVERHEAD_BYTES = 2048;
+const MIN_BYTES_PER_SWEEP = 16 * MIB;
+/** The most of the cache's room that the shelf may take. */
+const SHELF_SHARE = 0.4;
+/** Copies go on the shelf from these sizes: one that is being paged through, and one that may be. */
+const SHELVED_FROM = { paged: MIB, any: 24 * MIB };
+
+export interface Download<T> extends Omit<RequestOptions, "signal" | "headers" | "holder"> {
+  /** Keeps apart different readings of one URL. */
+  kind: string;
+  /** Downloads of one kind are shared only within a variant. Any variant's copy may serve, if `suffices` agrees. */
+  variant?: string;
+  url: string;
+  suffices?(value: T): boolean;
+  /** Whether this is the very copy that earlier pages came from, which then serves at any age. */
+  isPinned?(value: T): boolean;
+  read(response: SiteResponse, signal: AbortSignal): Promise<Cacheable<T>>;
+  /** A failure that is worth remembering, as a value. */
+  recover?(error: unknown): T | undefined;
+}
+
+/** Who asks for a download. */
+export interface Asker {
+  call: Call;
+  freshness: CopyPolicy;
+  headers: Record<string, string>;
+  /** The URL, and all that may make the site answer this caller differently from others. */
+  key: string;
+}
+
+interface Flight {
+  copy: Promise<Copy<unknown>>;
+  waiters: number;
+  controller: AbortController;
+}
+
+/** The one cache: bounded in bytes, with shared downloads and revalidation. With no room, it only shares. */
+export class Cache {
+  readonly hasRoom: boolean;
+  readonly #client: HttpClient;
+  readonly #copies: LRUCache<string, Copy<unknown>>;
+  readonly #sweeper: Sweeper;
+  readonly #flights = new Map<string, Flight>();
+  readonly #budget: ByteBudget;
+  readonly #room: () => number;
+  readonly #shelf: Shelf;
+  readonly #unkept: WeakRef<ArrayBuffer>[] = [];
+  /** Downloads only: what was derived from one can be worked out again. */
+  readonly #shelvable = new WeakMap<Copy<unknown>, keyof typeof SHELVED_FROM>();
+
+  /** `room` is how much of `maxBytes` may be used just now. */
+  constructor(client: HttpClient, budget: ByteBudget, maxBytes: number, room: () => number) {
+    this.#room = room;
+    this.hasRoom = maxBytes > 0;
+    this.#client = client;
+    this.#budget = budget;
+    this.#shelf = new Shelf(Math.floor(maxBytes * SHELF_SHARE));
+    // A sweep pauses every call, so a server with a large cache has few.
+    this.#sweeper = new Sweeper(Math.max(MIN_BYTES_PER_SWEEP, maxBytes / 4));
+    this.#copies = new LRUCache({
+      maxSize: Math.max(maxBytes, 1),
+      sizeCalculation: (copy, key) => copy.bytes + key.length + OVERHEAD_BYTES,
+      dispose: (copy, key, reason) => reason === "evict" && this.#evicted(key, copy),
+    });
+  }
+
+  async #evicted(key: string, copy: Copy<unknown>): Promise<void> {
+    const { bytes } = copy;
+    const use = this.#shelvable.get(copy);
+    if (this.hasRoom && use && bytes >= SHELVED_FROM[use]) {
+      await this.#budget.counting(
+        () => bytes,
+        () => this.#shelf.put(key, copy),
+      );
+    }
+    this.#sweeper.did(bytes);
+  }
+
+  #keep(key: string, copy: Copy<unknown>): void {
+    if (!this.#copies.set(key, copy).has(key)) this.#evicted(key, copy);
+    const room = this.#room() - this.#shelf.bytes;
+    while (this.#copies.size > 1 && this.#copies.calculatedSize > room) this.#copies.pop();
+  }
+
+  async #held<T>(key: string, { suffices }: Download<T>, call: Call): Promise<Copy<T> | undefined> {
+    const copy = (this.#copies.get(key) ?? (await this.#unshelve(key, call))) as Copy<T> | undefined;
+    return copy && (suffices?.(copy.value) ?? true) ? copy : undefined;
+  }
+
+  async #unshelve(key: string, call: Call): Promise<Copy<unknown> | undefined> {
+    if (!this.#shelf.has(key)) return undefined;
+    const lease = await this.#budget.take((await this.#shelf.bytesOf(key)) ?? 0, call, call.signal);
+    const copy = await this.#shelf.get(key).finally(lease.release);
+    if (copy && !this.#copies.has(key)) this.#keep(key, copy);
+    return copy;
+  }
+
+  /** One hop's answer. The download stops once every caller has cancelled. */
+  async get<T>(download: Download<T>, asker: Asker): Promise<Copy<T>> {
+    const { isPinned } = download;
+    const { signal, deadline } = asker.call;
+    const key = `${download.kind} ${asker.key}`;
+    const held = await this.#held(key, download, asker.call);
+    if (isPinned) {
+      const pinned = held && isPinned(held.value) ? held : await this.#held(`previous ${key}`, download, asker.call);
+      if (pinned && isPinned(pinned.value)) {
+        this.#shelvable.set(pinned, "paged");
+        return pinned;
+      }
+    }
+    signal.throwIfAborted();
+    const owed = held && isOwed(held) && !asker.freshness.isStrict ? held : undefined;
+    if (held && !owed && isFreshEnough(held, asker.freshness)) return held;
+    const load = (shared: AbortSignal): Promise<Copy<T>> => this.#load(key, download, asker, held, shared);
+    const copy = owed ?? (await this.#join(`${download.variant} ${key}`, signal, load));
+    copy.deadline = deadline;
+    return copy;
+  }
+
+  /** Frees what was read at once. A library call may force no collection, and its files would pile up until the next. */
+  close(): void {
+    for (const buffer of this.#unkept.splice(0).map((ref) => ref.deref()))
+      if (buffer && !buffer.detached) buffer.transfer(0);
+  }
+
+  /** Something worked out from a copy, kept and shared like one. The key must tell the copy's content. */
+  async derive<T>(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Cacheable<T>>): Promise<T> {
+    const load = async (shared: AbortSignal): Promise<Copy<T>> => {
+      const copy = copyOf(await work(shared), new Headers());
+      this.#keep(key, copy);
+      return copy;
+    };
+    return ((this.#copies.get(key) as Copy<T> | undefined) ?? (await this.#join(key, signal, load))).value;
+  }
+
+  async #join<T>(key: string, signal: AbortSignal, load: (signal: AbortSignal) => Promise<Copy<T>>): Promise<Copy<T>> {
+    let flight = this.#flights.get(key);
+    if (!flight) {
+      const controller = new AbortController();
+      flight = { copy: load(controller.signal), waiters: 0, controller };
+      this.#flights.set(key, flight);
+    }
+    flight.waiters++;
+    try {
+      return (await abortable(flight.copy, signal)) as Copy<T>;
+    } finally {
+      if (--flight.waiters === 0) {
+        this.#flights.delete(key);
+        if (signal.aborted) flight.controller.abort(signal.reason);
+      }
+    }
+  }
+
+  async #load<T>(
+    key: string,
+    download: Download<T>,
+    asker: Asker,
+    held: Copy<T> | undefined,
+    signal: AbortSignal,
+  ): Promise<Copy<T>> {
+    const { url, delayMs, maxWaitMs, readsFailure, reservedBytes } = download;
+    const isConfirmable = held && !held.isFlawed && !held.headers.has("location");
+    const headers = { ...asker.headers, ...(isConfirmable && conditionalHeaders(validatorsOf(held.headers))) };
+    const read = async (response: SiteResponse): Promise<Copy<T>> => {
+      if (held && response.status === 304) return confirmed(held, response.headers);
+      const reading = await download.read(response, signal);
+      if (!this.hasRoom && reading.bytes >= MIB)
+        this.#unkept.push(...(reading.buffers ?? []).map((buffer) => new WeakRef(buffer)));
+      return copyOf(reading, response.headers, response.redirect !== undefined);
+    };
+    const options = { signal, headers, delayMs, maxWaitMs, readsFailure, reservedBytes, holder: asker.call };
+    const copy = await this.#client.get(url, options, read).catch((error: unknown) => {
+      const value = download.recover?.(error);
+      if (value === undefined) throw error;
+      return copyOf({ value, bytes: 0 }, new Headers());
+    });
+    const replaced = this.#copies.peek(key);
+    if (replaced && replaced.value !== copy.value) this.#copies.set(`previous ${key}`, replaced);
+    this.#shelf.delete(key);
+    this.#shelvable.set(copy, download.isPinned ? "paged" : "any");
+    this.#keep(key, copy);
+    return copy;
+  }
+}

@@ -1,0 +1,126 @@
+// Cuts a page into passages: its sections, and a long section at its paragraphs.
+
+import type { Heading, Structured } from "../../content/types.ts";
+import { CodeBlocks } from "./code-blocks.ts";
+
+/** Five passages, with their addresses and headings, fit in a reply of 8 KB. */
+export const PASSAGE_BYTES = 1200;
+/** Where to cut, from the best place to the worst. Each cut comes after the match. */
+const BREAKS = [/\n(?:[ >]*\n)+/g, /\n/g, /[.!?] +|[。！？]/g, / +/g, /.{1,25}/gsu];
+const TABLE_HEAD = /^\|.*\n\|[-:| ]+\|\n/;
+const HEADING_LINE = /^(?:[ >]*#{1,6} .*|.*\n(?:=+|-+) *(?=\n|$))?/;
+
+export interface Passage {
+  /** The titles of the sections that hold it, outermost first. */
+  headings: string[];
+  /** That of the innermost section that has one. */
+  anchor?: string;
+  text: string;
+}
+
+interface Piece {
+  start: number;
+  end: number;
+  bytes: number;
+}
+
+class Cutter {
+  readonly #text: string;
+  readonly #size: number;
+  readonly #code: CodeBlocks;
+
+  constructor(text: string, size: number) {
+    this.#text = text;
+    this.#size = size;
+    this.#code = new CodeBlocks(text);
+  }
+
+  /** A code block or table that is cut stays one on both sides of the cut. */
+  cut(): string[] {
+    const ranges: Piece[] = [];
+    for (const piece of this.#pieces(0, this.#text.length, 0)) {
+      const last = ranges.at(-1);
+      if (last && last.bytes + piece.bytes <= this.#size)
+        [last.end, last.bytes] = [piece.end, last.bytes + piece.bytes];
+      else ranges.push(piece);
+    }
+    let before = "";
+    return ranges.map(({ start, end }) => {
+      const [opened, unclosed] = [this.#code.around(start), this.#code.around(end)];
+      const head = opened ? `${opened.opening}\n` : this.#tableHeadAt(start, before);
+      before = `${head}${this.#text.slice(start, end).trimEnd()}${unclosed ? `\n${unclosed.closing}` : ""}`;
+      return before;
+    });
+  }
+
+  /** The largest pieces that fit a passage: paragraphs and whole code blocks, or else lines, sentences or words. */
+  *#pieces(from: number, to: number, depth: number): Generator<Piece> {
+    const slice = this.#text.slice(from, to);
+    const bytes = Buffer.byteLength(slice);
+    if (bytes <= this.#size || depth === BREAKS.length) return yield { start: from, end: to, bytes };
+    let start = from;
+    for (const match of slice.matchAll(BREAKS[depth])) {
+      const end = from + match.index + match[0].length;
+      if (depth === 0 && this.#code.around(end)) continue;
+      yield* this.#pieces(start, end, depth + 1);
+      start = end;
+    }
+    if (start < to) yield* this.#pieces(start, to, depth + 1);
+  }
+
+  /** The head of the table that goes on here, if it is short enough to repeat. */
+  #tableHeadAt(place: number, before: string): string {
+    if (place < 2 || !this.#text.startsWith("|\n|", place - 2)) return "";
+    const head = TABLE_HEAD.exec(before.slice(before.lastIndexOf("\n\n") + 1).trimStart())?.[0] ?? "";
+    return head.length < this.#size / 4 ? head : "";
+  }
+}
+
+type Outline = Pick<Structured, "content" | "headings" | "sections">;
+
+/** Text between one heading, or the end of a definition, and the next. */
+interface Stretch {
+  /** The sections that hold it, outermost first. */
+  under: Heading[];
+  text: string;
+}
+
+/** A definition may end before the next heading. What follows it then belongs to the section around it again. */
+function* stretchesOf({ content, headings, sections }: Outline): Generator<Stretch> {
+  const endOf = ({ anchor, start }: Heading): number => {
+    const end = anchor === undefined ? 0 : (sections.get(anchor)?.end ?? 0);
+    return end > start ? end : content.length;
+  };
+  yield { under: [], text: content.slice(0, headings.at(0)?.start) };
+  let under: Heading[] = [];
+  for (const [index, heading] of headings.entries()) {
+    const next = headings.at(index + 1);
+    const stop = next?.start ?? content.length;
+    under = [...under.filter((outer) => outer.level < heading.level && endOf(outer) > heading.start), heading];
+    const end = Math.min(stop, endOf(heading));
+    const whole = content.slice(heading.start, end);
+    const body = whole.replace(HEADING_LINE, "");
+    // A heading with nothing under it is all that its section says.
+    yield { under, text: body.trim() !== "" || (next && next.level > heading.level) ? body : whole };
+    if (end < stop) yield { under: under.filter((outer) => endOf(outer) > end), text: content.slice(end, stop) };
+  }
+}
+
+/** `content` has no link addresses. A heading's own line is left to `headings`, but a definition keeps its term. */
+export function* passagesOf(page: Outline, size = PASSAGE_BYTES): Generator<Passage> {
+  for (const { under, text: stretch } of stretchesOf(page)) {
+    const place = { headings: under.map(({ title }) => title), anchor: under.findLast(({ anchor }) => anchor)?.anchor };
+    for (const text of new Cutter(stretch.replace(/^\s*\n/, "").trimEnd(), size).cut()) {
+      if (/[^\s>]/.test(text)) yield { ...place, text };
+    }
+  }
+}
+
+/** A passage's beginning, up to a space where there is one. It shows that it was cut, and leaves no code block open. */
+export function shortenedPassage(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const end = text.slice(0, length).search(/\s\S{0,40}$/);
+  const kept = end > 0 ? text.slice(0, end) : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+  const open = new CodeBlocks(text).around(kept.length);
+  return open ? `${kept}\n${open.closing}\n…` : `${kept} …`;
+}

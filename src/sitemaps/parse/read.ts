@@ -1,0 +1,143 @@
+// Bytes to a parsed file: unpack, decode, scan, check the locations. The same code runs inline and in a worker.
+
+import { ChunkReader, type Chunks } from "../../base/bytes/chunks.ts";
+import { decoderFor } from "../../base/bytes/decode.ts";
+import { Unpacked } from "../../base/bytes/unpack.ts";
+import { MAX_SITEMAP_BYTES, MIB, tooLarge } from "../../base/limits.ts";
+import type { Scanner, Scanners } from "../scanner/scanner.ts";
+import { checkEntryCount, type Level, type RawFile, reaches, type SitemapFile } from "./file.ts";
+import { inspect, mendLocations, nestedRowsOf, oversizedIn } from "./location-checks.ts";
+import { normalize } from "./normalize.ts";
+import { isWebPage, type OtherContent, otherContent, syntaxOf } from "./sniff.ts";
+import { readLlms, readTextList } from "./text-list.ts";
+import { StrictXmlCheck } from "./well-formed.ts";
+
+const SPACE = 0x20;
+const HEAD_BYTES = 128 * 1024;
+/** A page's links to its sitemaps may stand behind long inline styles and scripts. */
+const PAGE_HEAD_BYTES = 2 * MIB;
+/** Room for a server's error messages before the root, while a video given by mistake is soon dropped. */
+const MAX_PREAMBLE = 16 * MIB;
+
+export interface ReadRequest {
+  level: Level;
+  /** Where the file came from, to resolve relative locations. A local file has none. */
+  address?: string;
+  contentType?: string;
+  contentEncoding?: string;
+  /** The body has neither a length nor chunks, so a connection that breaks looks like its end. */
+  isUnframed?: boolean;
+}
+
+export type Content = SitemapFile | OtherContent;
+
+/** An empty chunk tells the reader that the input broke off here. */
+export const BROKEN_OFF = new Uint8Array(0);
+
+export function sitemapTooLarge(): Error {
+  return tooLarge("sitemap", MAX_SITEMAP_BYTES, "The site must split it into several files under an index.");
+}
+
+async function* asUtf8(chunks: Chunks, decoder: TextDecoder): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+  yield Buffer.from(decoder.decode());
+}
+
+/** The document itself, where a server's stray output stands before it. */
+function fromDeclaration(head: Buffer): Buffer {
+  const start = head.indexOf("<?xml");
+  return start > 0 && head[0] < 0x80 ? head.subarray(start) : head;
+}
+
+async function scan(chunks: Chunks, scanner: Scanner, level: Level, isBlank: boolean): Promise<RawFile | undefined> {
+  scanner.begin(level);
+  let scanned = 0;
+  for await (const chunk of chunks) {
+    scanner.write(chunk);
+    checkEntryCount(scanner.rows);
+    scanned += chunk.length;
+    if (scanned > MAX_PREAMBLE && !scanner.hasRoot && !isBlank) break;
+  }
+  return scanner.end();
+}
+
+type Checked = Omit<SitemapFile, "size" | "isCut">;
+
+function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: ReadRequest): Checked {
+  const withHashes = reaches(level, "normalized");
+  let seen = raw.columns.loc && inspect(raw.columns.loc, scanner, withHashes);
+  const { columns, faults } = mendLocations(raw, seen?.flags, address);
+  const { loc, child } = columns;
+  if (columns !== raw.columns) seen = loc && inspect(loc, scanner, withHashes);
+  const rows = loc?.ends.length ?? 0;
+  // The entries decide, since roots get mixed up. A `sitemap` entry's value in `child` takes two bytes.
+  const isIndex = rows > 0 ? child?.bytes.length === 2 * rows : raw.format === "sitemapindex";
+  const listsPages = !isIndex && (raw.format === "urlset" || raw.format === "sitemapindex" || raw.format === "text");
+  return {
+    format: raw.format,
+    root: raw.root,
+    strayLines: raw.strayLines,
+    level,
+    rows,
+    columns,
+    isIndex,
+    nestedRows: listsPages && seen ? nestedRowsOf(columns, seen.flags, address) : [],
+    ...(withHashes && loc && seen && normalize(loc, seen, scanner)),
+    version: loc ? Bun.hash.crc32(loc.bytes) : 0,
+    locFaults: faults,
+    oversized: oversizedIn(raw.columns),
+  };
+}
+
+export async function readSitemap(input: Chunks, request: ReadRequest, scanners: Scanners): Promise<Content> {
+  const { level, contentType, contentEncoding } = request;
+  let [inputSize, size, isBrokenOff, endsLine] = [0, 0, false, false];
+
+  async function* watchInput(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of input) {
+      inputSize += chunk.length;
+      if (chunk.length > 0) yield chunk;
+      else isBrokenOff = true;
+    }
+  }
+  const unpacked = new Unpacked(watchInput(), contentEncoding, MAX_SITEMAP_BYTES, sitemapTooLarge);
+  async function* watchContent(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of unpacked.borrowed()) {
+      size += chunk.length;
+      endsLine = chunk[chunk.length - 1] < SPACE;
+      yield chunk;
+    }
+  }
+
+  const content = new ChunkReader(watchContent());
+  const headBytes = await content.peek(HEAD_BYTES);
+  const decoder = decoderFor(fromDeclaration(headBytes), contentType, "xml");
+  const head = decoder.decode(headBytes);
+  const syntax = syntaxOf(head);
+  const start = isWebPage(head) ? decoder.decode(await content.peek(PAGE_HEAD_BYTES)) : head;
+  // Compressed data shows its own end.
+  const mayEndInHalf = (): boolean => request.isUnframed === true && size === inputSize && !endsLine;
+  const isCut = (): boolean => isBrokenOff || unpacked.isCut || mayEndInHalf();
+
+  async function parse(scanner: Scanner, check?: StrictXmlCheck): Promise<SitemapFile | undefined> {
+    const watched = check?.watch(content) ?? content;
+    const utf8 = decoder.encoding === "utf-8" ? watched : asUtf8(watched, decoder);
+    const isBlank = headBytes.every((byte) => byte <= SPACE);
+    const isCsv = /\bcsv\b/i.test(contentType ?? "") || /\.csv(?:$|\?)/i.test(request.address ?? "");
+    const readText = syntax === "llms" ? readLlms : readTextList;
+    const raw = await (syntax === "xml"
+      ? scan(utf8, scanner, level, isBlank)
+      : readText(utf8, { head, isCsv, withDetails: reaches(level, "details"), isCut }));
+    if (!raw) return undefined;
+    // An XML file that reached its closing tag is whole, whatever became of the bytes behind it.
+    const isShort = syntax === "xml" ? !raw.isClosed : isCut();
+    return { ...checkLocations(raw, scanner, request), size, isCut: isShort, xmlFault: check?.fault };
+  }
+
+  const file = await scanners.use((scanner) =>
+    level === "strict" && syntax === "xml"
+      ? scanners.use((second) => parse(scanner, new StrictXmlCheck(decoder.encoding, second.plainRuns.bind(second))))
+      : parse(scanner),
+  );
+  return file ?? otherContent(start);
+}

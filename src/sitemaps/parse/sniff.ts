@@ -1,0 +1,63 @@
+// What a file is, judged by its first bytes and never by its name or Content-Type.
+import { ScoutError } from "../../base/errors.ts";
+import { isLabelledUrl, isLinkItem } from "./markdown-links.ts";
+import { LINE_BREAK, mayBeTable, urlOfLine } from "./text-list.ts";
+
+const XML_START = /<\?xml\s|<(?:[\w.-]{1,40}:)?(?:urlset|sitemapindex|rss|feed|rdf|url|sitemap)[\s>/]/i;
+const HTML_START = /<!doctype\s+html|<(?:html|head|body)[\s>]/i;
+const PAGE_START = /^\s*<(?:!doctype\s+html|html[\s>])/i;
+
+const SIGNATURES: [RegExp, string][] = [
+  [/^\s*$/, "empty"],
+  [/^%PDF-/, "a PDF"],
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what tells binary data from text
+  [/^PK\x03\x04/, "a ZIP archive"],
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: as above
+  [/[\x00-\x08]/, "binary data"],
+  [/^\s*[{[]/, "JSON"],
+  [/^[ \t]*(?:user-agent|disallow)\s*:/im, "a robots.txt file"],
+];
+
+/** Anything that is not plainly a list goes to the XML scanner, which looks past whatever precedes the root. */
+export function syntaxOf(head: string): "xml" | "text" | "llms" {
+  const markup = Math.min(...[XML_START, HTML_START].map((start) => head.search(start) >>> 0));
+  if (markup === 0) return "xml";
+  // Markdown may well mention a tag.
+  const lines = (/^\s*# /.test(head) ? head : head.slice(0, markup)).split(LINE_BREAK);
+  const hasHeading = lines.some((line) => line.startsWith("# "));
+  if (lines.some(isLinkItem) || (hasHeading && lines.some((line) => /\]\(\S/.test(line)))) return "llms";
+  const isList = markup > head.length && !/^\s*(?:[{[]|%PDF|<(?!br|b>|!--|p>|div|font))/i.test(head);
+  if (isList && lines.some(urlOfLine)) return "text";
+  if (hasHeading && lines.some(isLabelledUrl)) return "llms";
+  return isList && mayBeTable(head) ? "text" : "xml";
+}
+
+export function isWebPage(head: string): boolean {
+  return PAGE_START.test(head);
+}
+
+function describe(head: string): string {
+  const signed = SIGNATURES.find(([signature]) => signature.test(head.slice(0, 1024)));
+  if (signed) return signed[1];
+  const element = /^\s*</.test(head) ? /<([a-z][\w:.-]{0,40})/i.exec(head)?.[1] : undefined;
+  const isHtml = HTML_START.test(head) || /^(?:div|p|h1|br|script|meta|title|link)$/i.test(element ?? "");
+  return isHtml ? "an HTML page" : element ? `XML with the root <${element}>` : "text without URLs";
+}
+
+/** What stood where a sitemap was expected. */
+export interface OtherContent {
+  /** In words, like "a PDF". */
+  found: string;
+  /** The start of a web page. */
+  html?: string;
+}
+
+export function otherContent(head: string): OtherContent {
+  const found = describe(head);
+  return found === "an HTML page" ? { found, html: head } : { found };
+}
+
+export function notASitemap({ found }: OtherContent): ScoutError {
+  const message = `This is not a sitemap: it is ${found}. Discover the site's sitemaps from its address. To read a page, use fetch.`;
+  return new ScoutError("PARSE_ERROR", message, { reason: "not_a_sitemap", found });
+}

@@ -1,0 +1,84 @@
+// A sitemap on disk or on standard input. Only commands read files.
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import querystring from "node:querystring";
+import { ChunkReader } from "../../base/bytes/chunks.ts";
+import { ScoutError } from "../../base/errors.ts";
+import { shortened } from "../../base/urls.ts";
+import type { Visit } from "../../net/http/visit.ts";
+import type { Level } from "../parse/file.ts";
+import { notASitemap } from "../parse/sniff.ts";
+import { type FileOutcome, type FileSource, failed, type OpenOptions } from "./files.ts";
+import type { SitemapServices } from "./plan.ts";
+
+export const STANDARD_INPUT = "-";
+
+export function isLocalFile(name: string): boolean {
+  return name === STANDARD_INPUT || (existsSync(name) && !statSync(name).isDirectory());
+}
+
+function decodedSegments(url: string): string[] {
+  // A decoded segment must not lead out of the folder.
+  return new URL(url).pathname
+    .split("/")
+    .map((segment) => querystring.unescape(segment))
+    .filter((segment) => segment !== ".." && !/[/\\\0]/.test(segment));
+}
+
+export class LocalFiles implements FileSource {
+  readonly #root: string;
+  readonly #visit: Visit<SitemapServices>;
+  readonly #level: Level;
+  readonly #site: FileSource | undefined;
+
+  /** An index's children come from the files beside it. Those that are not there come from `site`, if given. */
+  constructor(root: string, visit: Visit<SitemapServices>, level: Level, site?: FileSource) {
+    this.#root = root;
+    this.#visit = visit;
+    this.#level = level;
+    this.#site = site;
+  }
+
+  async open(url: string, options: OpenOptions): Promise<FileOutcome> {
+    const path = url === this.#root ? url : this.#pathOf(url);
+    if (path === undefined) return this.#openElsewhere(url, options);
+    if (options.isKnown?.(path)) return { kind: "known", url: path };
+    try {
+      const body = new ChunkReader((path === STANDARD_INPUT ? Bun.stdin : Bun.file(path)).stream());
+      const request = { level: this.#level, contentType: /\.csv$/i.test(path) ? "text/csv" : undefined };
+      const content = await this.#visit.services.reader.read(body, request, this.#visit.call.signal);
+      return "format" in content ? { kind: "file", url: path, file: content } : failed(url, notASitemap(content));
+    } catch (error) {
+      const code = error instanceof ScoutError ? undefined : (error as NodeJS.ErrnoException).code;
+      const unreadable = new ScoutError("INVALID_INPUT", `The file cannot be read (${code}). Check its permissions.`);
+      return failed(url, code ? unreadable : error);
+    }
+  }
+
+  async #openElsewhere(url: string, options: OpenOptions): Promise<FileOutcome> {
+    if (this.#site) {
+      this.#visit.call.warn(`${shortened(url)} is not beside the index, so it is requested from its site.`);
+      return this.#site.open(url, options);
+    }
+    const expected = join(dirname(this.#root), ...decodedSegments(url));
+    const message = `No such file stands beside the index (looked for ${expected}). Build it, or take it out of the index.`;
+    return failed(url, new ScoutError("UPSTREAM_ERROR", message, { status: 404 }));
+  }
+
+  release(url: string): void {
+    this.#site?.release(url);
+  }
+
+  /** The folder is the site's root or one of its directories, so the longest tail of the URL's path that exists wins. */
+  #pathOf(url: string): string | undefined {
+    const folder = dirname(this.#root);
+    const segments = decodedSegments(url).filter(Boolean);
+    const candidates = segments.map((_, from) => join(folder, ...segments.slice(from)));
+    const isRoot = (path: string): boolean => resolve(path) === resolve(this.#root);
+    // `/de/sitemap.xml` that is missing must not be taken for the index `sitemap.xml` itself.
+    const found = candidates.find(
+      (path, from) => path !== STANDARD_INPUT && isLocalFile(path) && (from === 0 || !isRoot(path)),
+    );
+    return found !== undefined && isRoot(found) ? this.#root : found;
+  }
+}

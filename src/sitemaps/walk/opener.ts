@@ -1,0 +1,120 @@
+// Opens the walk's next file, with a few more downloading ahead, and waits out a site's throttling.
+import { ScoutError } from "../../base/errors.ts";
+import { MAX_INDEX_DEPTH, PATIENCE_MS } from "../../base/limits.ts";
+import type { Lease } from "../../net/budget.ts";
+import type { Visit } from "../../net/http/visit.ts";
+import type { Level } from "../parse/file.ts";
+import { type FileOutcome, type FileSource, failed } from "./files.ts";
+import type { Child, RowList } from "./lists.ts";
+import type { FileSet } from "./memory.ts";
+import type { Interest } from "./plan.ts";
+import { bytesOf, ReadAhead } from "./read-ahead.ts";
+
+/** Longer than a large file takes to parse. */
+const SLOW_SITE_MS = 300;
+
+export class Opener {
+  readonly #visit: Visit;
+  readonly #files: FileSource;
+  readonly #visited: FileSet;
+  readonly #ahead: ReadAhead;
+  /** For the file that the walk is in. */
+  readonly #lease: Lease;
+  #startMore = (): void => {};
+  #awaitedUrl: string | undefined;
+  #lastProgressAt = Date.now();
+
+  constructor(visit: Visit, files: FileSource, visited: FileSet, level: Level) {
+    this.#visit = visit;
+    this.#files = files;
+    this.#visited = visited;
+    this.#ahead = new ReadAhead(visit, level);
+    this.#lease = visit.services.scheduler.files.hold(0, visit.call);
+  }
+
+  #start(child: Child, interest: Interest, reservedBytes?: number): Promise<FileOutcome> {
+    return this.#files.open(child.url, {
+      typeOnly: interest === "type",
+      isGuess: child.certainty !== "declared",
+      isKnown: (url) => this.#visited.hasFile(url),
+      reservedBytes,
+    });
+  }
+
+  /** Starts the files from `row` on: no more than keep the host busy and, guesses aside, at most `wanted`. */
+  startAhead(list: RowList, row: number, wanted: number, interestIn: (child: Child) => Interest): void {
+    this.#startMore = (): void => this.#startFrom(list, row, wanted, interestIn);
+    this.#startMore();
+  }
+
+  #startFrom(list: RowList, row: number, wanted: number, interestIn: (child: Child) => Interest): void {
+    const guesses = this.#visit.services.concurrency;
+    let [taken, declared] = [0, wanted];
+    for (
+      let next = row;
+      next < list.length && list.stageAt(next) === list.stageAt(row);
+      next = list.nextChildRow(next + 1)
+    ) {
+      const child = list.childAt(next);
+      const isGuess = child.certainty === "guess";
+      if (taken++ >= (isGuess ? guesses : this.#ahead.width) || (!isGuess && declared-- <= 0)) return;
+      const { url } = child;
+      const isDealtWith = url === this.#awaitedUrl || this.#ahead.has(url) || this.#visited.hasFile(url);
+      const interest = isDealtWith ? "nothing" : interestIn(child);
+      if (interest === "nothing") continue;
+      const isLight = isGuess || interest === "type";
+      if (!this.#ahead.start(url, isLight, (bytes) => this.#start(child, interest, bytes))) return;
+    }
+  }
+
+  async #arrival(child: Child, interest: Interest): Promise<FileOutcome> {
+    const opening = this.#ahead.take(child.url) ?? this.#start(child, interest);
+    this.#awaitedUrl = child.url;
+    if (Bun.peek.status(opening) !== "pending") this.#ahead.isSiteSlow = false;
+    const timer = setTimeout(() => {
+      this.#ahead.isSiteSlow = true;
+      this.#startMore();
+    }, SLOW_SITE_MS);
+    return this.#visit.call.wait(opening).finally(() => clearTimeout(timer));
+  }
+
+  /**
+   * The file, or why it failed. Throws if the call must stop: at its deadline, or at a throttled file that `mustWait`
+   * for, and that the site will not serve in time.
+   */
+  async open(child: Child, interest: Interest, depth: number, mustWait: boolean): Promise<FileOutcome> {
+    const { call, services } = this.#visit;
+    if (depth > MAX_INDEX_DEPTH + 1) {
+      const message = `Indexes are nested deeper than the limit of ${MAX_INDEX_DEPTH}. List this file by itself.`;
+      return failed(child.url, new ScoutError("UPSTREAM_ERROR", message, { reason: "too_deep" }));
+    }
+    for (let isFirstTry = true; ; isFirstTry = false) {
+      const outcome = await this.#arrival(child, interest);
+      this.#lease.resize(bytesOf(outcome));
+      if (outcome.kind !== "failed") {
+        this.#lastProgressAt = Date.now();
+        this.#ahead.learnFrom(outcome);
+        this.#files.release(outcome.url);
+        return outcome;
+      }
+      const { error } = outcome;
+      if (error.code !== "RATE_LIMITED" || !mustWait) return outcome;
+      // The refusal of a file that was started ahead may be long past. The scheduler knows if the pause still holds.
+      if (isFirstTry && error.details.status === 429) continue;
+      const waitMs = (error.details.retry_after ?? 1) * 1000;
+      if (waitMs > call.remainingMs) throw error;
+      if (!call.isMcp && Date.now() + waitMs > this.#lastProgressAt + PATIENCE_MS) return outcome;
+      services.client.pause(outcome.url, waitMs);
+    }
+  }
+
+  /** Lets go of a file that was started ahead, and has been reached another way since. */
+  forget(child: Child): void {
+    this.#ahead.take(child.url);
+  }
+
+  [Symbol.dispose](): void {
+    this.#ahead.close();
+    this.#lease.release();
+  }
+}

@@ -1,0 +1,60 @@
+import type { HttpServices, Visit } from "../../net/http/visit.ts";
+import type { Target } from "../../net/target.ts";
+import type { Level } from "../parse/file.ts";
+import type { SitemapReader } from "../parse/reader.ts";
+import type { FileSource } from "./files.ts";
+import type { Child } from "./lists.ts";
+import type { Roots } from "./roots.ts";
+
+export interface SitemapServices extends HttpServices {
+  reader: SitemapReader;
+}
+
+/** How much of a file is wanted. Its `type` shows in its first bytes; only an index is then read whole. */
+export type Interest = "rows" | "type" | "nothing";
+
+/** What a consumer wants of the walk. */
+export interface WalkPlan {
+  /** The seed: where the walk begins. */
+  target: Target;
+  level: Level;
+  /** Revalidate every cached copy first. */
+  refresh?: boolean;
+  /** Also those that an earlier call waited for when its deadline came. */
+  isStrict?: boolean;
+  /** Look for the sitemaps of the seed's site. Otherwise the seed is the one sitemap. */
+  discovers?: boolean;
+  /** Where to begin, if that is known without looking. */
+  roots?: Roots;
+  /** Read each llms.txt too, even where there are sitemaps. */
+  withLlmsTxt?: boolean;
+  /** Only the files' types are wanted, not their entries. */
+  typesOnly?: boolean;
+  /** Give an index's own rows, instead of following them. */
+  staysInSeed?: boolean;
+  /** Pass over a guessed file that only repeats another root, as `sitemap.xml.gz` mostly does. */
+  skipsCopies?: boolean;
+  /**
+   * If the site may have changed between the calls of one walk, it is walked again. `reread` gives all rows anew, for a
+   * consumer that removes duplicates. `report` makes the answer incomplete if anything differs.
+   */
+  onChange?: "reread" | "report";
+  /** Finding no sitemap is neither an error nor a warning, unless the consumer asks with `explainAbsence`. */
+  allowsAbsence?: boolean;
+  /** Where to request a URL, if not at its own address. */
+  reroute?(url: string): string;
+  /** Another source of files than the site, which it may fall back on. */
+  files?(visit: Visit<SitemapServices>, site: FileSource): FileSource;
+  interestIn?(child: Child): Interest;
+  /** Lower numbers are read first, within each list. */
+  rank?(url: string, lastmod: string): number;
+}
+
+export function interestIn(plan: WalkPlan, child: Child): Interest {
+  return plan.typesOnly ? "type" : (plan.interestIn?.(child) ?? "rows");
+}
+
+/** A file may be wanted under the address that it is listed by, or under the one that this redirects to. */
+export function wantsRowsOf(plan: WalkPlan, child: Child, finalUrl: string): boolean {
+  return interestIn(plan, child) === "rows" || interestIn(plan, { ...child, url: finalUrl }) === "rows";
+}

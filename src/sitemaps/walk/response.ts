@@ -1,0 +1,118 @@
+// What one answer to a request for a sitemap amounts to.
+
+import { ChunkReader, type Chunks } from "../../base/bytes/chunks.ts";
+import type { ScoutError } from "../../base/errors.ts";
+import { MAX_SITEMAP_BYTES, sizeAsJson } from "../../base/limits.ts";
+import type { Wall } from "../../content/facts/index.ts";
+import type { SiteResponse } from "../../net/client.ts";
+import { isBrokenOff } from "../../net/failures.ts";
+import { botCheckIn } from "../../net/http/blocked.ts";
+import type { Cacheable } from "../../net/http/cache.ts";
+import type { Hop } from "../../net/redirects.ts";
+import { buffersOf, type Level, type SitemapFile } from "../parse/file.ts";
+import { BROKEN_OFF, type ReadRequest, sitemapTooLarge } from "../parse/read.ts";
+import type { SitemapReader } from "../parse/reader.ts";
+import { notASitemap, type OtherContent } from "../parse/sniff.ts";
+import type { NamedFiles, OpenedFile } from "./files.ts";
+
+/** Further feeds are those of tags or comments. Sitemaps are all taken. */
+const MAX_NAMED_FEEDS = 10;
+const EXAMPLE_BYTES = 200;
+
+interface Miss {
+  miss: ScoutError;
+  status?: number;
+  named?: NamedFiles;
+  wall?: Wall;
+}
+
+export type Arrival = OpenedFile | Miss;
+
+interface Asked {
+  url: string;
+  level: Level;
+  typeOnly: boolean;
+  signal: AbortSignal;
+}
+
+export function memoryOf(file: SitemapFile): number {
+  const faults = [...Object.values(file.locFaults), file.strayLines];
+  const examples = faults.reduce((sum, fault) => sum + (fault?.examples.length ?? 0), 0);
+  return buffersOf(file).reduce((sum, { byteLength }) => sum + byteLength, examples * EXAMPLE_BYTES);
+}
+
+async function missOf(content: OtherContent, url: string, status: number): Promise<Miss> {
+  const miss = notASitemap(content);
+  if (content.html === undefined) return { miss };
+  const { scanFacts } = await import("../../content/facts/index.ts");
+  const { sitemaps, feeds, wall } = scanFacts(content.html, url).signals;
+  // A copy, since slices would keep the page's text alive.
+  const named = structuredClone({
+    sitemaps: [...new Set(sitemaps)],
+    feeds: [...new Set(feeds)].slice(0, MAX_NAMED_FEEDS),
+  });
+  return { miss, status, wall, named };
+}
+
+async function readBody(response: SiteResponse, reader: SitemapReader, asked: Asked): Promise<Arrival> {
+  const { headers, status } = response;
+  if (Number(headers.get("content-length")) > MAX_SITEMAP_BYTES) throw sitemapTooLarge();
+  const request: ReadRequest = {
+    level: asked.level,
+    address: asked.url,
+    contentType: headers.get("content-type") ?? undefined,
+    contentEncoding: headers.get("content-encoding") ?? undefined,
+    isUnframed: response.isUnframed,
+  };
+  let breakage: unknown;
+  /** Once retries are spent, the start of a file is better than nothing. */
+  async function* whatArrives(): Chunks {
+    try {
+      yield* response.body;
+    } catch (error) {
+      if (!response.isLastTry || !isBrokenOff(error)) throw error;
+      breakage = error;
+      yield BROKEN_OFF;
+    }
+  }
+  const body = new ChunkReader(whatArrives());
+  try {
+    const start = asked.typeOnly ? await reader.readStart(body, request) : undefined;
+    const content = start ?? (await reader.read(body, request, asked.signal));
+    if (breakage && !("format" in content && content.rows > 0)) throw breakage;
+    return "format" in content
+      ? { file: content, isStartOnly: start !== undefined }
+      : await missOf(content, asked.url, status);
+  } catch (error) {
+    throw breakage ?? error;
+  } finally {
+    body.close();
+  }
+}
+
+/** Some sites, WordPress without posts among them, send a sound sitemap with status 404. Anything else is the failure. */
+async function readFailure(response: SiteResponse, reader: SitemapReader, asked: Asked): Promise<Arrival> {
+  if (response.status !== 404) throw (await botCheckIn(response, asked.url)) ?? response.failure;
+  const arrival = await readBody(response, reader, asked).catch(() => undefined);
+  const file = arrival && "file" in arrival ? arrival.file : undefined;
+  if (!file?.rows || (file.format !== "urlset" && file.format !== "sitemapindex")) throw response.failure;
+  return { ...arrival, file, isCalledMissing: true };
+}
+
+export async function readResponse(
+  response: SiteResponse,
+  reader: SitemapReader,
+  asked: Asked,
+): Promise<Cacheable<Hop<Arrival>>> {
+  const { redirect, failure } = response;
+  if (redirect) return { value: { redirect }, bytes: 0 };
+  const arrived = await (failure ? readFailure : readBody)(response, reader, asked);
+  if ("miss" in arrived)
+    return { value: { arrived }, bytes: sizeAsJson(arrived.named ?? []), isFlawed: arrived.wall === "bot_check" };
+  return {
+    value: { arrived },
+    bytes: memoryOf(arrived.file),
+    buffers: buffersOf(arrived.file),
+    isFlawed: arrived.file.isCut,
+  };
+}

@@ -1,0 +1,42 @@
+import { originOf, siteOf } from "../../base/urls.ts";
+import type { Visit } from "../../net/http/visit.ts";
+import { type RobotsTxt, robotsTxtOf } from "../../net/robots/robots-txt.ts";
+import type { WalkMemory } from "./memory.ts";
+import type { Roots } from "./roots.ts";
+
+/**
+ * Finds the robots.txt that judges a listed URL: that of an origin which served the seed or a sitemap, or of its
+ * twin. No host is contacted merely because a URL names it.
+ */
+export class RobotsDirectory {
+  readonly #visit: Visit;
+  readonly #memory: WalkMemory;
+  readonly #roots: () => Promise<Roots>;
+  /** The first serving origin of each site. */
+  readonly #twins = new Map<string, string>();
+  #originsSeen = 0;
+
+  constructor(visit: Visit, memory: WalkMemory, roots: () => Promise<Roots>) {
+    this.#visit = visit;
+    this.#memory = memory;
+    this.#roots = roots;
+  }
+
+  #servingOrigin(origin: string): string | undefined {
+    const { origins } = this.#memory;
+    if (origins.has(origin)) return origin;
+    if (origins.size !== this.#originsSeen) {
+      for (const served of [...origins].reverse()) this.#twins.set(siteOf(served), served);
+      this.#originsSeen = origins.size;
+    }
+    return this.#twins.get(siteOf(origin));
+  }
+
+  async of(origin: string): Promise<RobotsTxt | undefined> {
+    const visit = this.#visit;
+    const serving = this.#servingOrigin(originOf(visit.reroute(`${origin}/`)));
+    if (serving === undefined) return undefined;
+    const ofSeed = (await this.#roots()).robots;
+    return ofSeed?.url === `${serving}/robots.txt` ? ofSeed : visit.call.wait(robotsTxtOf(serving, visit));
+  }
+}

@@ -1,0 +1,45 @@
+// Finds out whether the URL given is itself a sitemap.
+import { ScoutError } from "../../base/errors.ts";
+import { originOf } from "../../base/urls.ts";
+import { sleep } from "../../base/waiting.ts";
+import type { Visit } from "../../net/http/visit.ts";
+import type { RobotsTxt } from "../../net/robots/robots-txt.ts";
+import { isNamedLikeSitemap } from "../../urls/normal-form.ts";
+import { type FileOutcome, type FileSource, failed } from "./files.ts";
+
+const HOME_PATIENCE_MS = 3000;
+const TEXT_PAGE = /^\/$|\.(?:mdx?|markdown)$/i;
+
+/** By its content, any Markdown page with links could be an llms.txt. As a seed, it stands for its site. */
+function unlessPage(opened: FileOutcome): FileOutcome {
+  const isText = opened.kind === "file" && (opened.file.format === "llms" || opened.file.format === "text");
+  if (!isText || !TEXT_PAGE.test(new URL(opened.url).pathname)) return opened;
+  return failed(opened.url, new ScoutError("PARSE_ERROR", "It is a page.", { reason: "not_a_sitemap" }));
+}
+
+async function hasEvidentSitemap(origin: string, robots: RobotsTxt, visit: Visit, files: FileSource): Promise<boolean> {
+  if (robots.file.sitemaps.length > 0) return true;
+  const usual = `${origin}/sitemap.xml`;
+  if (!robots.file.forAgent(visit.services.userAgent).allows(usual)) return false;
+  return (await files.open(usual, { typeOnly: true, isGuess: true })).kind === "file";
+}
+
+/** The seed as a sitemap, or why it is none. A slow home page is not waited for if the site shows a sitemap without it. */
+export async function probeSeed(
+  seed: string,
+  typeOnly: boolean,
+  robots: Promise<RobotsTxt>,
+  visit: Visit,
+  files: FileSource,
+): Promise<FileOutcome> {
+  const origin = originOf(seed);
+  const probe = files.open(seed, { typeOnly, isGuess: !isNamedLikeSitemap(seed) }).then(unlessPage);
+  if (seed !== `${origin}/`) return probe;
+  const answered = new AbortController();
+  const giveUp = async (): Promise<FileOutcome> => {
+    await sleep(Math.min(HOME_PATIENCE_MS, Math.max(visit.call.remainingMs, 0) / 2), answered.signal);
+    if (!(await hasEvidentSitemap(origin, await robots, visit, files))) return probe;
+    return failed(seed, new ScoutError("TIMEOUT", "The home page is slow to answer.", { reason: "slow" }));
+  };
+  return Promise.race([probe, giveUp()]).finally(() => answered.abort());
+}

@@ -1,0 +1,95 @@
+// Gets the walk's files from the site, through the cache.
+
+import { ScoutError } from "../../base/errors.ts";
+import { blockedError, mayHideBotCheck } from "../../net/http/blocked.ts";
+import type { Copy } from "../../net/http/cache.ts";
+import { hasOnlyEtag } from "../../net/http/copy.ts";
+import type { Visit } from "../../net/http/visit.ts";
+import { type Chain, followRedirects, type Hop } from "../../net/redirects.ts";
+import { type Level, reaches } from "../parse/file.ts";
+import { type FileOutcome, type FileSource, failed, isMiss, type OpenedFile, type OpenOptions } from "./files.ts";
+import type { SitemapServices } from "./plan.ts";
+import { type Arrival, readResponse } from "./response.ts";
+
+const ACCEPT = "application/xml, text/xml, */*;q=0.8";
+
+function fileIn(hop: Hop<Arrival>): OpenedFile | undefined {
+  return "arrived" in hop && "file" in hop.arrived ? hop.arrived : undefined;
+}
+
+export class SiteFiles implements FileSource {
+  readonly #visit: Visit<SitemapServices>;
+  readonly #level: Level;
+  /** Hops that are under way or not yet dealt with, so that two ways to one file download it once, cache or none. */
+  readonly #open = new Map<string, { typeOnly: boolean; copy: Promise<Copy<Hop<Arrival>>> }>();
+
+  constructor(visit: Visit<SitemapServices>, level: Level) {
+    this.#visit = visit;
+    this.#level = level;
+  }
+
+  async open(start: string, options: OpenOptions): Promise<FileOutcome> {
+    let last = this.#visit.reroute(start);
+    try {
+      return await followRedirects<FileOutcome>(last, async (url, chain) => {
+        last = url;
+        if (options.isKnown?.(url)) return { arrived: { kind: "known", url } };
+        const copy = await this.#hop(url, chain, options);
+        const hop = copy.value;
+        if ("redirect" in hop) return { redirect: this.#visit.reroute(hop.redirect) };
+        if ("miss" in hop.arrived) {
+          const { miss, named, wall, status } = hop.arrived;
+          return { arrived: { ...failed(url, blockedError({ url, status, chain }, wall) ?? miss), named } };
+        }
+        this.#visit.use(copy);
+        const presumedFreshFrom = hasOnlyEtag(copy) ? copy.confirmedAt : undefined;
+        return { arrived: { kind: "file", url, ...hop.arrived, modifiedAt: copy.modifiedAt, presumedFreshFrom } };
+      });
+    } catch (error) {
+      return failed(last, error);
+    }
+  }
+
+  release(url: string): void {
+    this.#open.delete(url);
+  }
+
+  async #hop(url: string, chain: Chain, options: OpenOptions): Promise<Copy<Hop<Arrival>>> {
+    // The answer to a cookie is for its own chain alone.
+    if (chain.keyOf(url) !== url) return this.#download(url, chain, options);
+    const open = this.#open.get(url);
+    if (open && (options.typeOnly || !open.typeOnly)) {
+      const copy = await open.copy;
+      chain.takeCookies(url, copy.headers);
+      return copy;
+    }
+    const copy = this.#download(url, chain, options);
+    this.#open.set(url, { typeOnly: options.typeOnly, copy });
+    copy.catch(() => this.release(url));
+    return copy;
+  }
+
+  #download(url: string, chain: Chain, options: OpenOptions): Promise<Copy<Hop<Arrival>>> {
+    const { typeOnly, isGuess, version, reservedBytes } = options;
+    const level = this.#level;
+    // A search engine reads nothing that comes with a 404, so neither does the strictest reading.
+    const readsMissing = level !== "strict";
+    return this.#visit.download<Hop<Arrival>>({
+      kind: "sitemap",
+      variant: `${level} ${typeOnly}`,
+      url,
+      chain,
+      accept: ACCEPT,
+      reservedBytes,
+      suffices: (hop) => {
+        const held = fileIn(hop);
+        if (!held) return "redirect" in hop || isGuess;
+        return (typeOnly && !held.file.isIndex) || (!held.isStartOnly && reaches(held.file.level, level));
+      },
+      isPinned: version === undefined ? undefined : (hop) => fileIn(hop)?.file.version === version,
+      readsFailure: (status) => mayHideBotCheck(status) || (status === 404 && readsMissing),
+      read: (response, signal) => readResponse(response, this.#visit.services.reader, { url, level, typeOnly, signal }),
+      recover: (error) => (error instanceof ScoutError && isMiss(error) ? { arrived: { miss: error } } : undefined),
+    });
+  }
+}

@@ -1,0 +1,162 @@
+// A site's sitemaps as a source of steps: files, their rows, and failures. It lasts from call to call.
+
+import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
+import type { ScoutError } from "../../base/errors.ts";
+import type { Visit } from "../../net/http/visit.ts";
+import { robotsUnavailable } from "../../net/robots/robots-txt.ts";
+import type { Coverage } from "../../schemas/meta.ts";
+import type { Position, Site, Source } from "../../urls/source.ts";
+import { explainAbsence, refusalOf } from "./absence.ts";
+import { type Access, accessTo } from "./access.ts";
+import { type Bookmark, bookmarkAt, newBookmark, positionOf } from "./bookmark.ts";
+import { Ledger } from "./ledger.ts";
+import { WalkMemory } from "./memory.ts";
+import { Pass, type WalkStep } from "./pass.ts";
+import type { SitemapServices, WalkPlan } from "./plan.ts";
+import { restartAt, startNextPass } from "./recheck.ts";
+import { checkReplayed, replayPlan } from "./replay.ts";
+import { RobotsDirectory } from "./robots-directory.ts";
+import { findRoots, pathOfSeed, type Roots } from "./roots.ts";
+
+function spoiltWarning({ onChange }: WalkPlan): string {
+  const [between, remedy] = onChange ? ["pages", "Start again without the cursor"] : ["calls", "Call again"];
+  return `The sitemaps changed between ${between}, so entries may be missing or repeated. ${remedy} for an exact answer.`;
+}
+
+/** To go on without the sitemaps that robots.txt declared before would lose them in silence. */
+function checkRootsAreWhole({ robots, seedFailure }: Roots, { lacksRobots }: Bookmark): void {
+  if (robots?.isUnavailable && seedFailure && !lacksRobots) throw robotsUnavailable(robots, "Repeat this call later.");
+}
+
+/** What lasts for one call. */
+interface CallState extends Access {
+  roots?: Promise<Roots>;
+  robots: RobotsDirectory;
+}
+
+export class SitemapSource implements Source<WalkStep> {
+  readonly #services: SitemapServices;
+  readonly #plan: WalkPlan;
+  readonly #memory: WalkMemory;
+  /** Weak, so that a source that is kept does not keep the files that a call had open. */
+  readonly #calls = new WeakMap<Call, CallState>();
+  #ledger = new Ledger(newBookmark(Date.now()));
+
+  constructor(services: SitemapServices, plan: WalkPlan, memory = new WalkMemory()) {
+    this.#services = services;
+    this.#plan = plan;
+    this.#memory = memory;
+  }
+
+  get bytes(): number {
+    return this.#memory.bytes;
+  }
+
+  /** Whether the outermost file that the last call was in is an index. */
+  get startsInIndex(): boolean {
+    return this.#ledger.startsInIndex;
+  }
+
+  /** Of the last call. */
+  get outcomes(): Pick<Ledger, "rootsRead" | "missing" | "failedGuesses"> {
+    return this.#ledger;
+  }
+
+  coverage(): Coverage {
+    return this.#ledger.coverage;
+  }
+
+  #stateOf(call: Call): CallState {
+    return this.#calls.get(call) ?? this.#newState(call);
+  }
+
+  #newState(call: Call): CallState {
+    const { startedAt, pass, distrustsCache } = this.#ledger.bookmark;
+    const revalidate = pass > 0 ? distrustsCache : (this.#plan.refresh ?? false);
+    // A copy that is only owed to an earlier call would hide the change that a later pass looks for.
+    const freshness = { since: startedAt, revalidate, isStrict: pass > 0 || this.#plan.isStrict };
+    const access = accessTo(this.#services, this.#plan, call, freshness);
+    const state = { ...access, robots: new RobotsDirectory(access.visit, this.#memory, () => this.roots(call)) };
+    this.#calls.set(call, state);
+    return state;
+  }
+
+  visit(call: Call): Visit<SitemapServices> {
+    return this.#stateOf(call).visit;
+  }
+
+  roots(call: Call): Promise<Roots> {
+    const state = this.#stateOf(call);
+    state.roots ??= this.#memory.roots ? Promise.resolve(this.#memory.roots) : this.#findRoots(state, call);
+    return state.roots;
+  }
+
+  async #findRoots({ visit, files }: Access, call: Call): Promise<Roots> {
+    const roots = await call.wait(findRoots(this.#plan, visit, files));
+    for (const origin of roots.origins) this.#memory.origins.add(origin);
+    // Without robots.txt the list may be short, so the next call asks again.
+    if (!roots.robots?.isUnavailable) this.#memory.roots = roots;
+    return roots;
+  }
+
+  async site(call: Call): Promise<Site> {
+    const roots = await this.roots(call);
+    const { robots } = this.#stateOf(call);
+    return {
+      origins: roots.origins,
+      robots: roots.robots,
+      path: pathOfSeed(this.#plan.target.url, roots),
+      robotsOf: (origin) => robots.of(origin),
+    };
+  }
+
+  async *batches(call: Call, from?: Position, room = (): number => Infinity): AsyncGenerator<WalkStep> {
+    const [plan, memory] = [this.#plan, this.#memory];
+    const bookmark = from ? bookmarkAt(from) : newBookmark(call.startedAt);
+    const flawsBefore = bookmark.failed + bookmark.cut;
+    const ledger = new Ledger(bookmark);
+    this.#ledger = ledger;
+    try {
+      for (let state = from ? this.#newState(call) : this.#stateOf(call); ; state = this.#newState(call)) {
+        const roots = await this.roots(call);
+        if (!from && bookmark.pass === 0) ledger.noteRoots(roots, plan.target.url, call);
+        else checkRootsAreWhole(roots, bookmark);
+        yield* new Pass({ ...state, plan, call, memory, ledger, roots, room }).steps();
+        if (!startNextPass(bookmark, plan)) break;
+        memory.roots = undefined;
+        yield restartAt(bookmark);
+      }
+    } catch (error) {
+      throw this.#services.scheduler.causeOf(error, new URL(plan.target.url, "file:").host);
+    } finally {
+      if (bookmark.isSpoilt) call.warn(spoiltWarning(plan));
+      if (flawsBefore > 0) {
+        call.warn(
+          `Earlier pages named ${counted(flawsBefore, "failed or cut sitemap file")}; what was missing then still is. Start again to try anew.`,
+        );
+      }
+    }
+    if (!plan.allowsAbsence) await this.explainAbsence(call);
+  }
+
+  async *replay(call: Call, from: Position | undefined, upTo: Position): AsyncGenerator<WalkStep> {
+    const goal = bookmarkAt(upTo);
+    const twin = new SitemapSource(this.#services, replayPlan(this.#plan, goal), this.#memory);
+    this.#ledger = new Ledger(goal);
+    for await (const step of twin.batches(call, from ?? positionOf(newBookmark(goal.startedAt)))) {
+      checkReplayed(step, goal);
+      yield step;
+    }
+  }
+
+  /** After the walk: throws if no sitemap could be read, and warns if the site has none. */
+  async explainAbsence(call: Call): Promise<void> {
+    explainAbsence(this.#ledger, await this.roots(call), call);
+  }
+
+  /** After the walk: the error of a site that cannot be reached, or that refuses or fails every request. */
+  refusal(roots: Roots): ScoutError | undefined {
+    return refusalOf(this.#ledger, roots);
+  }
+}

@@ -1,0 +1,85 @@
+// As much of a page as was asked for: a section, the passages for a query, and of either a piece.
+
+import type { Call } from "../../base/call.ts";
+import { shortened } from "../../base/urls.ts";
+import type { PageSection, Structured } from "../../content/types.ts";
+import type { FetchedPage } from "../../schemas/fetch.ts";
+import { cutTo, sectionAt, spellingsOf, unknownFragmentWarning } from "./fragment.ts";
+import { mainHeadings } from "./headings.ts";
+import { type FetchRequest, type PageServices, type ReadPage, readPage } from "./read-page.ts";
+
+/** The title comes with every piece, and `max_length` does not count it. */
+const MAX_TITLE_LENGTH = 500;
+
+export interface PartRequest extends Pick<FetchRequest, "target" | "form" | "obeysRobots" | "isWhole"> {
+  fragment?: string;
+  query?: string;
+  start: number;
+  length: number;
+}
+
+function splitsCharacter(text: string, index: number): boolean {
+  return index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff;
+}
+
+/** Up to `length` UTF-16 units from `start`, never splitting a character, and never empty before the end. */
+export function pieceOf(text: string, start: number, length: number): { content: string; next: number | null } {
+  const from = splitsCharacter(text, start) ? start - 1 : start;
+  let to = Math.min(start + length, text.length);
+  if (splitsCharacter(text, to)) to += to - 1 > from ? -1 : 1;
+  return { content: text.slice(from, to), next: to < text.length ? to : null };
+}
+
+/** A section may be missing from a server's own Markdown, or lie outside the main content. */
+async function readSection(
+  services: PageServices,
+  call: Call,
+  request: FetchRequest,
+  fragment: string,
+): Promise<{ page: ReadPage; section?: PageSection }> {
+  const first = await readPage(services, call, request);
+  let page = first;
+  if (!sectionAt(page, fragment) && page.contentType.includes("markdown"))
+    page = await readPage(services, call, { ...request, prefersHtml: true });
+  if (!sectionAt(page, fragment) && spellingsOf(fragment).some((name) => page.facts?.anchors.has(name))) {
+    page = await readPage(services, call, { ...request, prefersHtml: page !== first, isWhole: true });
+  }
+  const section = sectionAt(page, fragment);
+  if (!section) call.warn(unknownFragmentWarning(first, fragment));
+  return section ? { page, section } : { page: first };
+}
+
+async function passagesFor(part: Structured, url: string, query: string, length: number, call: Call): Promise<string> {
+  const { answerQuery } = await import("./query.ts");
+  const passages = await answerQuery(part, url, query, length, call);
+  const others = part.headings.length > 0 ? "choose among the headings" : "read it without query";
+  if (passages === "") call.warn(`No passage has the words of the query. Try others, or ${others}.`);
+  return passages;
+}
+
+export async function readPart(services: PageServices, call: Call, request: PartRequest): Promise<FetchedPage> {
+  const { fragment, query, start, length, form } = request;
+  const pageRequest = { ...request, isLaterPiece: start > 0 };
+  const { page, section } =
+    fragment !== undefined && form !== "raw" && form !== "links"
+      ? await readSection(services, call, pageRequest, fragment)
+      : { page: await readPage(services, call, pageRequest), section: undefined };
+  for (const warning of page.warnings) call.warn(warning);
+  const part = section ? cutTo(page, section) : page;
+  const whole = query === undefined ? part.content : await passagesFor(part, page.url, query, length, call);
+  if (start > 0 && start >= whole.length)
+    call.warn(`Nothing follows start_index ${start}: the content has ${whole.length} characters.`);
+  const { content, next } = pieceOf(whole, start, length);
+  const needsHeadings = query === undefined ? start === 0 && next !== null && part.headings.length > 0 : whole === "";
+  return {
+    url: page.url,
+    ...(page.title && { title: shortened(page.title, MAX_TITLE_LENGTH) }),
+    content_type: page.contentType,
+    ...(section && { section: shortened(section.title, MAX_TITLE_LENGTH) }),
+    ...((section || query !== undefined) && { page_length: page.content.length }),
+    total_length: whole.length,
+    next_start_index: next,
+    ...(needsHeadings && { headings: mainHeadings(part.headings) }),
+    content,
+  };
+}

@@ -1,0 +1,147 @@
+// A page of a crawl frontier, in the order of its source or ranked.
+
+import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
+import { pathStartOf, shortened } from "../../base/urls.ts";
+import type { FrontierEntry } from "../../schemas/frontier.ts";
+import type { Coverage } from "../../schemas/meta.ts";
+import type { FrontierRules } from "../../schemas/rules.ts";
+import { SeenUrls } from "../../urls/catch-up.ts";
+import { UrlFilter } from "../../urls/filter.ts";
+import { type PageToFill, pageThrough } from "../../urls/paging.ts";
+import type { Sessions } from "../../urls/sessions.ts";
+import type { Site, UrlBatch, UrlSource } from "../../urls/source.ts";
+import { survey } from "../../urls/survey.ts";
+import { VerdictCounts } from "../../urls/verdicts.ts";
+import { selectionOf } from "./entries.ts";
+import { type RankedBatch, rankedSource, selectRanked } from "./ranked.ts";
+import { Ranking } from "./ranking.ts";
+
+export interface FrontierRequest {
+  page: PageToFill<FrontierEntry>;
+  rules: FrontierRules;
+  refresh?: boolean;
+  /** Called once a run, in each process that serves it. */
+  openSource(): UrlSource;
+}
+
+export interface FrontierPage {
+  coverage: Coverage;
+  hasMore: boolean;
+  skipped: Record<string, number>;
+  /** The entries that robots.txt was not checked for. */
+  unchecked: number;
+  /** How many URLs passed the rules, in what has been read. */
+  passing: number;
+  /** The entries have begun to lie outside the part of the site that the seed names. */
+  hasLeftPath: boolean;
+  site: Site;
+}
+
+function isOutside(url: string, { path }: Site): boolean {
+  return !`${url}/`.startsWith(path, pathStartOf(url));
+}
+
+async function inSourceOrder(sessions: Sessions, call: Call, request: FrontierRequest): Promise<FrontierPage> {
+  const { page, rules } = request;
+  const counts = new VerdictCounts();
+  const isFirstPage = !page.run.position;
+  let hasLeftPath = false;
+  const { listing, coverage, hasMore, isDone } = await pageThrough(sessions, call, {
+    page,
+    cap: rules.max_urls,
+    async open() {
+      const source = request.openSource();
+      const filter = new UrlFilter(source, rules);
+      if (isFirstPage) await filter.checkRobots(call);
+      return { source, filter, seen: filter.seen, isWithinPath: true };
+    },
+    async select(batch: UrlBatch, kept) {
+      const [site, judged] = [await kept.source.site(call), await kept.filter.judge(batch, call)];
+      const leavesPath =
+        kept.isWithinPath && site.path !== "/" && judged.kept.some((row) => isOutside(batch.urls[row], site));
+      if (leavesPath) kept.isWithinPath = false;
+      const onTaken = (end: number): void => {
+        counts.add(judged, end);
+        hasLeftPath ||= leavesPath;
+      };
+      return { ...selectionOf(judged), onTaken };
+    },
+  });
+  listing.filter.advise(counts, isDone, call);
+  const [unchecked, passing, site] = [counts.of("unchecked"), page.run.returned, await listing.source.site(call)];
+  return { coverage, hasMore, skipped: counts.skipped, unchecked, passing, hasLeftPath, site };
+}
+
+async function ranked(sessions: Sessions, call: Call, request: FrontierRequest): Promise<FrontierPage> {
+  const { page, rules, refresh } = request;
+  const isFirstPage = !page.run.position;
+  const { surveyor, coverage, isFinished, startedAt } = await survey(sessions, call, {
+    key: page.key,
+    refresh,
+    create: () => new Ranking(request.openSource(), rules),
+    pinnedSince: isFirstPage ? undefined : page.run.startedAt,
+  });
+  const { counts, best } = surveyor;
+  const site = await surveyor.source.site(call);
+  const answer = {
+    coverage,
+    site,
+    // What the ranking passed over belongs to no page in particular, so the first one counts it.
+    skipped: (isFirstPage ? counts : new VerdictCounts()).skipped,
+    unchecked: 0,
+    passing: counts.of("allowed") + counts.of("unchecked"),
+    hasLeftPath: isFirstPage && site.path !== "/" && best.ids.some((id) => isOutside(best.candidates.urlAt(id), site)),
+  };
+  // Part of a ranking is no base for paging: a first page shows the best so far, and a later one waits for the whole.
+  if (!isFinished && !isFirstPage) return { ...answer, hasMore: true };
+  // The ranking may be older than this call. Later pages ask for it by its own start.
+  if (isFirstPage) page.run.startedAt = startedAt;
+  const end = await pageThrough(sessions, call, {
+    page,
+    cap: rules.max_urls,
+    open: () => ({ source: rankedSource(best, coverage), seen: new SeenUrls() }),
+    select(batch: RankedBatch, { seen }) {
+      const selection = selectRanked(batch, seen);
+      const onTaken = (end: number): void => {
+        answer.unchecked += selection.rows.filter(
+          (row) => row < end && batch.candidates.isUnchecked(batch.ids[row]),
+        ).length;
+      };
+      return { ...selection, onTaken };
+    },
+  });
+  return { ...answer, coverage: end.coverage, hasMore: isFinished && end.hasMore };
+}
+
+function explainEmpty(skipped: Record<string, number>, rules: FrontierRules): string {
+  const reasons = Object.entries(skipped).filter(([, count]) => count > 0);
+  if (reasons.length > 0) {
+    const counts = reasons.map(([reason, count]) => `${reason}: ${count}`).join(", ");
+    return `The frontier is empty because every URL was skipped (${counts}). Loosen the rules; an outline of the site gives patterns that match.`;
+  }
+  if (rules.sitemaps?.length)
+    return "The frontier is empty: no file with URLs matches the sitemaps rule. Discover the site's sitemaps to see their names.";
+  if (rules.trust_index_dates && rules.modified_since)
+    return "The frontier is empty: the index dates its files before modified_since. Turn trust_index_dates off to read them.";
+  return "The frontier is empty: the sitemaps that were read list no URLs.";
+}
+
+export async function buildFrontier(sessions: Sessions, call: Call, request: FrontierRequest): Promise<FrontierPage> {
+  const { page, rules } = request;
+  const answer = await (rules.order === "sitemap" ? inSourceOrder : ranked)(sessions, call, request);
+  if (answer.unchecked > 0) {
+    call.warn(
+      `robots.txt was not checked for ${counted(answer.unchecked, "URL")} on hosts that served no sitemap. Each carries "robots": "unchecked"; the rule same_site drops other sites.`,
+    );
+  }
+  if (answer.hasLeftPath && !rules.include?.length) {
+    const path = JSON.stringify(shortened(answer.site.path));
+    call.warn(
+      `This frontier is of the whole site, not only of ${path}. To keep to that part, give ${path} as include.`,
+    );
+  }
+  const hasRead = answer.coverage.sitemaps_read > 0 || Object.values(answer.skipped).some(Boolean);
+  if (page.run.returned === 0 && !answer.hasMore && hasRead) call.warn(explainEmpty(answer.skipped, rules));
+  return answer;
+}

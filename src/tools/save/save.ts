@@ -1,0 +1,164 @@
+// Brings a folder up to date with the pages under a URL.
+
+import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
+import { shortened } from "../../base/urls.ts";
+import { Absentees } from "../../changes/absentees.ts";
+import { PageAsker } from "../../changes/page-asker.ts";
+import { type ReadSiteServices, readSite } from "../../crawl/indexing/read-site.ts";
+import type { SiteRequest, StoredSite } from "../../crawl/indexing/request.ts";
+import { storedPages, storedUrls } from "../../crawl/indexing/stored-pages.ts";
+import type { Coverage } from "../../schemas/meta.ts";
+import type { SaveAnswer } from "../../schemas/save.ts";
+import type { StoredUrl } from "../../store/pages/contents.ts";
+import { matcherOf } from "../../store/pages/scope.ts";
+import { tidied } from "../../urls/names.ts";
+import { stemOf } from "../../urls/scope.ts";
+import { fullTextEntry, indexDocument, pageDocument } from "./documents.ts";
+import { asFolderError, CopyFolder, type SavedFile } from "./folder.ts";
+import { FULL_TEXT_FILE, INDEX_FILE, layOut } from "./layout.ts";
+
+const MAX_NAMED = 3;
+
+type SavedPage = Required<SavedFile>;
+
+function named(paths: string[]): string {
+  return `${paths.slice(0, MAX_NAMED).join(", ")}${paths.length > MAX_NAMED ? ", …" : ""}`;
+}
+
+/** Links spell one page in several ways: by an address that redirects, or with an index file's name. */
+function pathFinder(pages: StoredUrl[], paths: Map<string, string>): (url: string) => string | undefined {
+  const loosely = (url: string): string => stemOf(url) + (url.includes("?") ? url.slice(url.indexOf("?")) : "");
+  const spellings = new Map([...paths].map(([url, path]) => [loosely(url), path]));
+  for (const { url, aliases } of pages)
+    for (const alias of aliases) spellings.getOrInsert(loosely(alias), paths.get(url) as string);
+  return (url) => paths.get(url) ?? spellings.get(loosely(tidied(url)));
+}
+
+class Saving {
+  readonly counts = { written: 0, unchanged: 0, removed: 0 };
+  readonly #services: ReadSiteServices;
+  readonly #call: Call;
+  readonly #copy: CopyFolder;
+  readonly #site: StoredSite;
+
+  constructor(services: ReadSiteServices, call: Call, copy: CopyFolder, site: StoredSite) {
+    this.#services = services;
+    this.#call = call;
+    this.#copy = copy;
+    this.#site = site;
+  }
+
+  get #savedPages(): SavedPage[] {
+    return [...this.#copy.files.values()].filter((file): file is SavedPage => file.page !== undefined);
+  }
+
+  /** Files of other sites, or of pages that the rules leave out, are none of this run's business. */
+  async removeGone(pages: StoredUrl[], { target, maxPages }: SiteRequest): Promise<void> {
+    const { scope, coverage } = this.#site;
+    const [isMeant, current] = [matcherOf(scope), new Set(pages.map(({ url }) => url))];
+    const moved = new Set(pages.flatMap(({ aliases }) => aliases));
+    const absent = this.#savedPages.filter(({ page }) => isMeant(page.url) && !current.has(page.url));
+    const room = coverage.pages_left ? 0 : maxPages - (coverage.pages_read ?? 0) - (coverage.pages_failed ?? 0);
+    const doubtful = absent.map(({ page }) => page.url).filter((url) => !moved.has(url));
+    const absentees = new Absentees(doubtful, new PageAsker(this.#services, target, room), this.#services.concurrency);
+    await absentees.inquire(this.#call);
+    const hasLostSitemap = coverage.sitemaps_read === 0 && absent.some(({ page }) => page.hadSitemap);
+    const gone = absentees.gone(coverage.complete && !hasLostSitemap && !scope.rules.exclude?.length).union(moved);
+    const kept = absent.filter(({ page }) => !gone.has(page.url)).map(({ path }) => path);
+    for (const { path } of absent.filter(({ page }) => gone.has(page.url))) this.#copy.remove(path);
+    this.counts.removed = absent.length - kept.length;
+    if (kept.length === 0) return;
+    const remedy = "Run the command again later, or delete the files if their pages are gone.";
+    this.#call.markIncomplete(
+      `Kept ${counted(kept.length, "file")} from an earlier run, whose pages could not be read or reached now: ${named(kept)}. ${remedy}`,
+    );
+  }
+
+  /** Gives the URLs of the pages that the store still had. */
+  async writePages(pages: StoredUrl[]): Promise<Set<string>> {
+    const paths = layOut(
+      pages.map(({ url }) => url),
+      this.#copy,
+    );
+    const [pathOf, saved] = [pathFinder(pages, paths), new Set<string>()];
+    const hadSitemap = this.#site.coverage.sitemaps_read > 0;
+    for await (const page of storedPages(this.#services.store, this.#site.scope, this.#call.signal)) {
+      const { url, title } = page;
+      const path = paths.get(url);
+      const outcome =
+        path && (await this.#copy.write(path, [pageDocument(page, path, pathOf)], { url, title, hadSitemap }));
+      if (!outcome || outcome === "taken") continue;
+      this.counts[outcome]++;
+      saved.add(url);
+    }
+    const missed = pages.filter(({ url }) => !saved.has(url)).map(({ url }) => shortened(url));
+    if (missed.length > 0)
+      this.#call.markIncomplete(
+        `The folder or the store changed during the run, so ${named(missed)} could not be saved. Run the command again.`,
+      );
+    return saved;
+  }
+
+  /** They list all that the folder holds, from earlier runs too. */
+  async writeLists(saved: Set<string>): Promise<void> {
+    const files = this.#savedPages;
+    const { directory } = this.#site.scope;
+    const home = files.find(({ page }) => stemOf(page.url) === stemOf(directory));
+    const index = indexDocument(files, { title: home?.page.title || new URL(directory).host, url: directory });
+    for (const [path, text] of [
+      [INDEX_FILE, [index]],
+      [FULL_TEXT_FILE, this.#fullText(files, saved)],
+    ] as const) {
+      if ((await this.#copy.write(path, text)) !== "taken") continue;
+      this.#call.markIncomplete(
+        `${path} is not this command's own file, so it was left as it is. Move it away to get the site's.`,
+      );
+    }
+  }
+
+  async *#fullText(files: SavedPage[], saved: Set<string>): AsyncGenerator<string> {
+    const unlisted = new Map(files.map(({ page, path }) => [page.url, path]));
+    for await (const page of storedPages(this.#services.store, this.#site.scope, this.#call.signal))
+      if (saved.has(page.url) && unlisted.delete(page.url)) yield `${fullTextEntry(page)}\n`;
+    for (const path of [...unlisted.values()].sort()) yield `${this.#copy.read(path)}\n`;
+  }
+}
+
+async function saveInto(
+  root: string,
+  services: ReadSiteServices,
+  call: Call,
+  request: SiteRequest,
+): Promise<{ data: SaveAnswer; coverage: Coverage }> {
+  CopyFolder.checkPlace(root);
+  const site = await readSite(services, call, { ...request, refresh: true });
+  const pages = await storedUrls(services.store, site.scope, call.signal);
+  const { coverage } = site;
+  if (pages.length === 0) {
+    call.markIncomplete(
+      `No page was found under ${shortened(site.scope.directory)}, so ${root} was left as it is. Check the URL and the rules.`,
+    );
+    return { data: { folder: root, pages: 0, written: 0, unchanged: 0, removed: 0 }, coverage };
+  }
+  using copy = new CopyFolder(root);
+  if (copy.edited.length > 0)
+    call.warn(
+      `Left ${counted(copy.edited.length, "edited file")} alone: ${named(copy.edited)}. A page whose file was edited is saved under another name.`,
+    );
+  const saving = new Saving(services, call, copy, site);
+  await saving.removeGone(pages, request);
+  const saved = await saving.writePages(pages);
+  await saving.writeLists(saved);
+  copy.finish();
+  return { data: { folder: root, pages: saved.size, ...saving.counts }, coverage };
+}
+
+export function save(
+  root: string,
+  services: ReadSiteServices,
+  call: Call,
+  request: SiteRequest,
+): ReturnType<typeof saveInto> {
+  return saveInto(root, services, call, request).catch((error) => Promise.reject(asFolderError(error, root)));
+}

@@ -1,0 +1,90 @@
+// Builds the long-lived parts, once for a server, a command or a call of the library.
+
+import { MIB, PATIENCE_MS } from "../base/limits.ts";
+import { Shared } from "../base/shared.ts";
+import { PageConverter } from "../content/converter.ts";
+import { IndexingRuns } from "../crawl/indexing/runs.ts";
+import { HttpClient } from "../net/client.ts";
+import { Dialer } from "../net/dial.ts";
+import { AddressGuard, type GuardOptions } from "../net/guard.ts";
+import { Cache } from "../net/http/cache.ts";
+import { type Environment, Proxies } from "../net/proxies.ts";
+import { Scheduler } from "../net/scheduler.ts";
+import { SiteHeaders } from "../net/site-headers.ts";
+import { SitemapReader } from "../sitemaps/parse/reader.ts";
+import { Store, type StoreSettings } from "../store/store.ts";
+import { Sessions } from "../urls/sessions.ts";
+import type { PageServices } from "./fetch/read-page.ts";
+
+const CACHE_BYTES = 256 * MIB;
+const SESSION_BYTES = 192 * MIB;
+/** For both together. The cache gives way, since a session is the costlier to lose. */
+const KEPT_BYTES = 288 * MIB;
+
+/** Library calls each have services of their own, but share the limits and the threads of their process. */
+const SHARED_SCHEDULER = new Scheduler();
+const [READERS, CONVERTERS, STORES] = [new Shared<SitemapReader>(), new Shared<PageConverter>(), new Shared<Store>()];
+
+export interface Settings extends GuardOptions, StoreSettings {
+  timeoutMs: number;
+  concurrency: number;
+  userAgent: string;
+  proxies: readonly URL[];
+  ignoreRobots: boolean;
+  headers?: SiteHeaders;
+  /** For the proxy variables. */
+  environment: Environment;
+}
+
+export interface Services extends PageServices {
+  reader: SitemapReader;
+  sessions: Sessions;
+  store: Store;
+  indexingRuns: IndexingRuns;
+  close(): void;
+}
+
+/** A server has a deadline and keeps what it reads. Anything else waits patiently and keeps nothing. */
+export type Role = { deadlineMs: number } | { onWait?: (host: string, waitMs: number) => void };
+
+export function createServices(settings: Settings, role: Role): Services {
+  const { userAgent, concurrency, ignoreRobots } = settings;
+  const isServer = "deadlineMs" in role;
+  const dialer = new Dialer(
+    new AddressGuard(settings),
+    new Proxies(settings.proxies, settings.environment),
+    settings.timeoutMs,
+  );
+  const waiting = isServer ? { maxWaitMs: role.deadlineMs } : { maxWaitMs: PATIENCE_MS, onWait: role.onWait };
+  const scheduler = isServer ? new Scheduler() : SHARED_SCHEDULER;
+  const client = new HttpClient(dialer, scheduler, { userAgent, concurrency, ...waiting });
+  const owner = isServer ? crypto.randomUUID() : "";
+  const reader = READERS.join(() => new SitemapReader(), owner);
+  const converter = CONVERTERS.join(() => new PageConverter(), owner);
+  const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
+  const indexingRuns = new IndexingRuns();
+  const sessions = new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files);
+  const cacheRoom = (): number => Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes);
+  const cache = new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom);
+  return {
+    client,
+    scheduler,
+    headers: settings.headers ?? SiteHeaders.NONE,
+    cache,
+    sessions,
+    reader: reader.part,
+    converter: converter.part,
+    store: store.part,
+    indexingRuns,
+    userAgent,
+    concurrency,
+    ignoreRobots,
+    close(): void {
+      cache.close();
+      reader.leave();
+      converter.leave();
+      store.leave();
+      indexingRuns.close();
+    },
+  };
+}

@@ -1,0 +1,140 @@
+// Pages with enough around their content for the model to judge them.
+import { expect, test } from "bun:test";
+import { choose } from "../../src/content/extract/choice.ts";
+import { survey } from "../../src/content/extract/index.ts";
+import { companyColumns } from "../../src/content/extract/model/company.ts";
+import { judge, ownColumns } from "../../src/content/extract/model/judge.ts";
+import TREES from "../../src/content/extract/model/trees.json";
+import { parsePage } from "../../src/content/html/parse.ts";
+import { convert, ORIGIN } from "./convert.ts";
+
+const DATED =
+  '<meta property="og:type" content="article"><meta property="article:published_time" content="2025-05-01">';
+const CROPS = "beans leeks kale peas onions radishes turnips squash chard garlic lettuce parsnips".split(" ");
+const times = (count: number, part: (crop: string, place: number) => string) =>
+  Array.from({ length: count }, (_, place) => part(CROPS[place % CROPS.length], place)).join("\n");
+const prose = (count: number) =>
+  times(
+    count,
+    (crop) =>
+      `<p>The ${crop} went in late this year, since the ground stayed cold until May. Even so, most plots had a fair crop of ${crop} by August, the committee said.</p>`,
+  );
+const links = (count: number) =>
+  `<ul>${times(count, (crop, place) => `<li><a href="/${place}">Menu ${crop}</a>`)}</ul>`;
+const site = (body: string, head = "") =>
+  `<title>A late spring</title>${head}<div class="top">${links(60)}</div><div class="page"><h1>A late spring</h1>${body}</div>
+  <div class="footer">${links(30)}<p>© 2025 Plot News. All rights reserved.</p></div>`;
+const teasers = `<div class="more"><h2>Related stories</h2>${times(6, (crop) => `<div class="card"><a href="/${crop}"><h3>Teaser on ${crop}</h3></a><p>Teaser: why ${crop} fail…</p></div>`)}</div>`;
+
+test("a story keeps its every part, and loses what is around it", async () => {
+  const story = `<div class="text"><p>Frost came twice.</p>${prose(4)}<h2 class="header-anchor">Who pays</h2>
+    <p><a href="/a">The council denied it all on Friday.</a></p><figure><img src="/bed.jpg" alt="Bed"></figure>
+    <pre><span class="comment"># water first</span><div>sow()</div></pre><ul><li>Rake<li>Hoe</ul>${prose(4)}<p>It is over.</p></div>`;
+  const { content, warnings } = await convert(site(story + teasers, DATED));
+  expect(content).toMatch(/^Frost came twice\..*It is over\.$/s);
+  for (const part of [
+    "## Who pays",
+    "denied it all",
+    `![Bed](${ORIGIN}/bed.jpg)`,
+    "# water first\nsow()",
+    "- Rake\n- Hoe",
+  ]) {
+    expect(content).toContain(part);
+  }
+  expect(warnings).toEqual([]);
+});
+
+test("a warning says how to get many comments that were left out", async () => {
+  const comments = times(
+    12,
+    (crop) =>
+      `<div class="comment"><a href="/u">Sam</a><p>Comment: my ${crop} did no better than that, and I gave them all the water and muck that anyone could have wished for, day after day.</p></div>`,
+  );
+  const html = site(
+    `<div class="entry-content">${prose(8)}</div><div id="comments"><h2>12 comments</h2>${comments}</div>`,
+    DATED,
+  );
+  const [main, whole] = [await convert(html), await convert(html, { isWhole: true })];
+  expect([main.content.includes("Comment:"), main.warnings]).toEqual([false, [expect.stringContaining("whole: true")]]);
+  expect([whole.content.match(/Comment:/g)?.length, whole.warnings]).toEqual([12, []]);
+});
+
+test.each([
+  ["<figure><svg><text>Seed tray</text><text>Cold frame</text></svg></figure>", "Seed tray Cold frame"],
+  ["<div>It thawed.</div>", "It thawed."],
+  ["<div><blockquote>We lost it all.</blockquote></div>", "> We lost it all."],
+  ["<div><math><msup><mi>m</mi><mn>2</mn></msup></math></div>", "$m^2$"],
+  ["<div><ul><li>Rake<li>Hoe</ul></div>", "- Rake\n- Hoe"],
+  ['<div><table><tr><th>Crop<th>Kg<tr><td><a href="#k">Kale</a><td>4</table></div>', "| Crop | Kg |"],
+  ["<details><summary>Why?</summary><p>Rain.</p></details>", "Why?"],
+])("a story keeps what stands between its paragraphs: %s", async (part, markdown) => {
+  const { content } = await convert(site(`<div class="text">${prose(4)}${part}${prose(4)}</div>`, DATED));
+  expect(content).toContain(markdown);
+});
+
+test.each([
+  [
+    "a grid of prices",
+    `<div>${times(12, (crop) => `<div><h3><a href="/s">Seed of ${crop}</a></h3><div>£2</div></div>`)}</div>`,
+    ["Seed of kale", "£2"],
+  ],
+  [
+    "a table that the text leads to",
+    "<div><table><tr><td>Week<td>Task<tr><td>One<td>Dig</table></div>",
+    ["Week", "Dig"],
+  ],
+])("%s is kept although the model doubts it", (_name, part, texts) => {
+  const { layout } = survey(parsePage(site(`<div>${prose(12)}</div>${part}`), ORIGIN, {}), "");
+  if (!layout) throw new Error("The page is not judged.");
+  const kept = choose(
+    layout,
+    Float32Array.from(layout.blocks, ({ length }) => (length > 100 ? 1 : 0.12)),
+  );
+  const keptTexts = layout.blocks.filter((_, row) => kept[row]).map(({ text }) => text);
+  expect(keptTexts).toEqual(expect.arrayContaining(texts));
+  expect(keptTexts).not.toContain("Menu kale");
+});
+
+test("a product keeps the stock and sizes in its order form", async () => {
+  const form =
+    "<form><div>£4.50</div><div>Only 2 left</div><div><select><option>Small<option>Large</select></div></form>";
+  const { content } = await convert(site(form + prose(3), '<meta property="og:type" content="product">'));
+  expect(content).toContain("£4.50\n\nOnly 2 left\n\nSmall / Large");
+});
+
+test("a thread keeps its short replies", async () => {
+  const post = (text: string) =>
+    `<div class="post"><div class="user"><a href="/u">sam</a></div><div class="message">${text}</div></div>`;
+  const { content } = await convert(
+    site(post(prose(3)) + post("<p>Use fleece.</p>") + post(prose(2)) + post("<p>Thanks!</p>")),
+  );
+  expect(content).toMatch(/Use fleece\..*Thanks!/s);
+  expect(content).not.toContain("Menu");
+});
+
+test("a shop's list keeps each name and price", async () => {
+  const cards = times(
+    24,
+    (crop, place) =>
+      `<div class="product"><a href="/p${place}"><h3>Seed of ${crop}</h3></a><div class="price">£${place + 1}.50</div></div>`,
+  );
+  const { content } = await convert(site(`<div class="grid">${cards}</div>`));
+  expect([content.match(/Seed of/g)?.length, content.match(/£\d+\.50/g)?.length, content.includes("Menu")]).toEqual([
+    24,
+    24,
+    false,
+  ]);
+});
+
+test("a table keeps all its cells", async () => {
+  const table = `<table><tr><th>Crop<th>Rows${times(12, (crop, place) => `<tr><td><a href="/${crop}">${crop}</a><td>${place}`)}</table>`;
+  const { content } = await convert(site(`<div class="text">${prose(3)}${table}${prose(3)}</div>`, DATED));
+  expect(content.match(/^\| \[\w+\]\(\S+\) \| \d+ \|$/gm)).toHaveLength(12);
+});
+
+test("the trees ask only about features that exist", () => {
+  const { layout } = survey(parsePage(site(prose(3)), ORIGIN, {}), "");
+  if (!layout) throw new Error("The page is not judged.");
+  const known = Object.keys({ ...ownColumns(layout), ...companyColumns(layout, judge(layout)) });
+  expect(known).toEqual(expect.arrayContaining([...TREES.first, ...TREES.second].flatMap(({ features }) => features)));
+});

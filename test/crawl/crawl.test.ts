@@ -1,0 +1,107 @@
+import { expect, test } from "bun:test";
+import { Call } from "../../src/base/call.ts";
+import { Crawl } from "../../src/crawl/links/crawl.ts";
+import { type ScannedPage, SiteLoader } from "../../src/crawl/links/loader.ts";
+import type { CrawlPlan } from "../../src/crawl/links/types.ts";
+import { PageDownloader } from "../../src/net/http/pages.ts";
+import { Visit } from "../../src/net/http/visit.ts";
+import { openScout, type Scout } from "../support/scout.ts";
+import { redirectTo, type Site, series, serveSite } from "../support/site.ts";
+import { linking, treeOf } from "./pages.ts";
+
+function crawlOf(site: Site, { services }: Scout, plan: Partial<CrawlPlan<ScannedPage>> = {}) {
+  const open = (call: Call) =>
+    new PageDownloader(new Visit(services, call, { freshness: { since: 0, revalidate: false } }), {
+      prefers: "html",
+      obeysRobots: true,
+    });
+  const loader = new SiteLoader(open, { robotsAgent: services.userAgent });
+  return new Crawl({ start: `${site.origin}/`, loader, maxPages: 5000, atOnce: 5, ...plan });
+}
+
+async function pathsRead(site: Site, crawl: Crawl<ScannedPage>) {
+  return site.pathsOf((await Array.fromAsync(crawl.outcomes(new Call()))).map(({ url }) => url));
+}
+
+test("every address gets one outcome, and one request", async () => {
+  using scout = openScout();
+  using site = await serveSite({
+    "/": linking("Home", ["/old", "/older", "/new", "/gone", "/broken", "/ring-a", "/ring-b", "/away"]),
+    "/old": redirectTo("/new"),
+    "/older": redirectTo("/old"),
+    "/new": linking("New"),
+    "/broken": { status: 400 },
+    "/ring-a": redirectTo("/ring-b"),
+    "/ring-b": redirectTo("/ring-a"),
+    "/away": redirectTo("/photo.png"),
+  });
+  const crawl = crawlOf(site, scout);
+  const outcomes = await Array.fromAsync(crawl.outcomes(new Call()));
+  expect(outcomes.map(({ url, kind }) => `${kind} ${site.pathsOf([url])}`)).toEqual([
+    "page /",
+    "redirect /old",
+    "redirect /older",
+    "page /new",
+    "failed /gone",
+    "failed /broken",
+    "redirect /ring-a",
+    "failed /ring-b",
+    "redirect /away",
+  ]);
+  expect(site.requests.map(({ path }) => path).sort()).toEqual(
+    ["/robots.txt", ...site.pathsOf(outcomes.map(({ url }) => url))].sort(),
+  );
+  expect(crawl.counts()).toEqual({ read: 2, failed: 2, pending: 0, left: 0 });
+});
+
+test("the order does not depend on when answers arrive, nor on how many are awaited", async () => {
+  using scout = openScout();
+  using site = await serveSite(treeOf(200));
+  const expected = await pathsRead(site, crawlOf(site, scout, { atOnce: 1 }));
+  for (const [i, path] of expected.entries())
+    Object.assign(site.routes[path], { after: () => Bun.sleep((i * 7) % 11) });
+  expect(await pathsRead(site, crawlOf(site, scout, { atOnce: 20 }))).toEqual(expected);
+  expect(expected).toHaveLength(200);
+});
+
+test("a crawl is carried on after a deadline, a cancellation and a break", async () => {
+  using scout = openScout();
+  using site = await serveSite(treeOf(100));
+  const gate = Promise.withResolvers<void>();
+  Object.assign(site.routes["/n/7"], { after: () => gate.promise });
+  const crawl = crawlOf(site, scout);
+  const urls: string[] = [];
+  async function take(call: Call, count = Infinity) {
+    for await (const { url } of crawl.outcomes(call)) if (urls.push(url) === count) break;
+  }
+  await take(new Call(), 3);
+  const cancelled = new Call({ deadlineMs: 100 });
+  await expect(take(cancelled)).rejects.toMatchObject({ details: { reason: "deadline" } });
+  expect(crawl.counts().pending).toBeGreaterThan(0);
+  cancelled.cancel();
+  gate.resolve();
+  await take(new Call());
+  expect(site.pathsOf(urls)).toEqual(["/", ...series("/n/", 99, 1)]);
+  expect(crawl.isComplete).toBe(true);
+});
+
+test("listed pages are read, and a priority chooses what fits under the cap", async () => {
+  using scout = openScout();
+  using site = await serveSite({ "/": linking("Home", ["/a", "/b-key", "/c"]), "*": linking("Any") });
+  const priority = (url: string) => Number(url.endsWith("key"));
+  const crawl = crawlOf(site, scout, {
+    listed: [`${site.origin}/orphan-key`, "https://other.example/key"],
+    priority,
+    maxPages: 3,
+  });
+  expect(await pathsRead(site, crawl)).toEqual(["/", "/b-key", "/orphan-key"]);
+  expect(crawl.counts()).toEqual({ read: 3, failed: 0, pending: 0, left: 2 });
+});
+
+test("a listed page is no trap, though a link led to it first", async () => {
+  using scout = openScout();
+  const revisions = series("/w?oldid=", 50);
+  using site = await serveSite({ "/": linking("Home", revisions), "*": linking("Any") });
+  const crawl = crawlOf(site, scout, { listed: revisions.map((path) => site.origin + path) });
+  expect(await pathsRead(site, crawl)).toEqual(["/", ...revisions]);
+});

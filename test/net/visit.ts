@@ -1,0 +1,14 @@
+import { Call } from "../../src/base/call.ts";
+import { PageDownloader, type PageOptions } from "../../src/net/http/pages.ts";
+import { Visit } from "../../src/net/http/visit.ts";
+import type { Json, Scout } from "../support/scout.ts";
+
+export const visitOf = ({ services }: Scout, call = new Call()) =>
+  new Visit(services, call, { freshness: { since: call.startedAt, revalidate: false } });
+
+export function pagesOf(scout: Scout, options: Partial<PageOptions> = {}, call?: Call) {
+  const pages = new PageDownloader(visitOf(scout, call), { prefers: "html", obeysRobots: true, ...options });
+  return (url: string, request?: Json): Promise<Json> => pages.download(url, request);
+}
+
+export const textOf = ({ bytes }: Json) => Buffer.from(bytes).toString();

@@ -1,0 +1,148 @@
+import { expect, test } from "bun:test";
+import { sizeAsJson } from "../../../src/base/limits.ts";
+import { pdfOf } from "../../support/pdf.ts";
+import { series } from "../../support/site.ts";
+import { FACT, filler, firing, home, open, page, pottery, QUESTION } from "./site.ts";
+
+const withHome = (routes: Record<string, ReturnType<typeof page>>) => ({ "/": home(Object.keys(routes)), ...routes });
+const text = (type: string, body: string) => ({ headers: { "content-type": type }, body });
+
+test("a result is the passage without link addresses, and fetch gives its section", async () => {
+  using web = await open(pottery(20));
+  const { data, meta } = await web.ask();
+  const url = `${web.site.origin}/firing#cooling`;
+  expect(data.results).toEqual([
+    { url, title: "Firing", heading: "Cooling", text: `${FACT} See the log.`, score: expect.any(Number) },
+  ]);
+  expect([data.pages_indexed, meta.coverage.complete, meta.warnings]).toEqual([22, true, []]);
+  expect((await web.scout.ok("fetch", { url })).data.section).toBe("Cooling");
+});
+
+test("no match gives no results, and a question is never query syntax", async () => {
+  using web = await open(pottery(3));
+  for (const question of ["zeppelin", "???", "what is a zeppelin for?"]) {
+    const { data, meta } = await web.ask(question);
+    expect([data.results, meta.warnings]).toEqual([[], [expect.stringContaining("not in the 5 pages")]]);
+  }
+  for (const question of ['kiln" OR', "NEAR(kiln*", "text:kiln ^ -{x}", "kiln\0'; DROP TABLE pages --"]) {
+    expect(await web.paths(question)).toEqual(["/firing#cooling"]);
+  }
+});
+
+test("an identifier is found whole, in parts, and in another style", async () => {
+  using web = await open(
+    withHome({
+      "/a": page("A", "<p>Set <code>max_glaze_depth</code> to two.</p>"),
+      "/b": page("B", "<p>The depth of the max dial has no bearing on a glaze.</p>"),
+      "/c": page("C", "<p>Build a <code>KilnSchedule</code> first.</p>"),
+    }),
+  );
+  for (const question of ["max_glaze_depth", "maxGlazeDepth", "--max-glaze-depth", "max glaze depth"]) {
+    expect((await web.paths(question))[0]).toBe("/a");
+  }
+  for (const question of ["kilnschedule", "kiln schedules"]) expect(await web.paths(question)).toEqual(["/c"]);
+});
+
+test("Chinese, Japanese, Korean and accented words are found", async () => {
+  using web = await open(
+    withHome({
+      "/a": page("A", "<p>窯は開ける前に三十七時間ほど冷却します。</p>"),
+      "/b": page("B", "<p>请先安装数据库，然后启动服务器。</p>"),
+      "/c": page("C", "<p>가마는 열기 전에 천천히 식힙니다.</p>"),
+      "/d": page("D", "<p>Le four refroidit à l’écart.</p>"),
+    }),
+  );
+  const asked = {
+    冷却の時間はどのくらいですか: ["/a"],
+    窯: ["/a"],
+    "如何安装数据库？": ["/b"],
+    가마: ["/c"],
+    ecart: ["/d"],
+    据说: [],
+  };
+  for (const [question, paths] of Object.entries(asked))
+    expect([question, await web.paths(question)]).toEqual([question, paths]);
+});
+
+test("a word is found by its synonym, but ranks first by itself", async () => {
+  using web = await open(
+    withHome({ "/a": page("A", "<p>Drop the shelf.</p>"), "/b": page("B", "<p>Remove the shelf.</p>") }),
+  );
+  expect(await web.paths("remove a shelf")).toEqual(["/b", "/a"]);
+});
+
+test("copies in other versions and languages come last, unless the question names theirs", async () => {
+  using web = await open(
+    withHome({
+      "/v1/firing": firing("The kiln cools for 12 hours, and a cool kiln is safe."),
+      "/v2/firing": firing(),
+      "/de/v2/firing": firing("Der kiln muss 37 Stunden ruhen."),
+      "/v2/shelves": page("Shelves", `<p>Shelves go in the kiln. ${filler(1)}</p>`),
+    }),
+  );
+  expect((await web.paths()).slice(0, 2)).toEqual(["/v2/firing#cooling", "/v2/shelves"]);
+  expect((await web.paths(`${QUESTION} In v1.`))[0]).toBe("/v1/firing#cooling");
+  expect((await web.paths("kiln cooling, in German"))[0]).toBe("/de/v2/firing#cooling");
+});
+
+test("a passage comes once, from the page and not from its twin, its source or a printable book", async () => {
+  const more = "Opening it any sooner cracks the thicker pots, and crazes the glaze on the rest.";
+  using web = await open(
+    withHome({
+      "/firing": firing(`${FACT} ${more}`),
+      "/firing.md": text("text/markdown", `# Firing\n\n## Cooling\n\n${FACT} ${more} See [the log](/log).\n`),
+      "/sources/firing.rst.txt": text(
+        "text/plain",
+        `Cooling\n-------\n\n${FACT} ${more} See :ref:\`the log <log>\`.\n`,
+      ),
+      "/print": page("All", `<p>${filler(2, 400)}</p><h2>Cooling</h2><p>${FACT} ${more} See the log.</p>`),
+    }),
+  );
+  expect(await web.paths()).toEqual(["/firing#cooling"]);
+});
+
+test("pages that only an llms.txt lists are read, as Markdown or PDF", async () => {
+  using web = await open({
+    "/": home([]),
+    "/llms.txt": "# Pottery\n\n- [Firing]({origin}/firing.md)\n- [Prices]({origin}/prices.pdf)\n",
+    "/firing.md": text("text/markdown", `# Firing\n\n## Slow cooling\n\n${FACT}\n`),
+    "/prices.pdf": {
+      headers: { "content-type": "application/pdf" },
+      body: pdfOf([{ content: "BT /F 12 Tf 20 700 Td (Porcelain costs more) Tj ET" }]),
+    },
+  });
+  expect([await web.paths(), await web.paths("porcelain")]).toEqual([["/firing.md#slow-cooling"], ["/prices.pdf"]]);
+});
+
+test("a reply stays under 8 KB whatever the pages hold", async () => {
+  const paths = series(`/${encodeURI("窯".repeat(20))}/`, 8);
+  const long = (path: string) =>
+    page(
+      `${"窯".repeat(300)}${path}`,
+      `<h2>${"冷".repeat(300)}</h2><pre>${`kiln "\\" ${filler(path, 2)}\n`.repeat(200)}</pre>`,
+    );
+  using web = await open(withHome(Object.fromEntries(paths.map((path) => [path, long(path)]))));
+  const reply = await web.ask("kiln");
+  expect([reply.data.results.length, sizeAsJson(reply) < 8000]).toEqual([5, true]);
+  for (const result of reply.data.results) expect(result.text.match(/^```/gm)).toHaveLength(2);
+});
+
+test("the one passage that answers is found in a very long page", async () => {
+  const sections = series("Part ", 400).map((title) => `<h2>${title}</h2><p>${filler(title)}</p>`);
+  const others = series("/notes/", 150).map((path) => [path, page(path, `<p>A kiln. ${filler(path)}</p>`)]);
+  using web = await open(
+    withHome({
+      ...Object.fromEntries(others),
+      "/all": page("All", `${sections.join("")}<h2 id="c">Cooling</h2><p>${FACT}</p>`),
+    }),
+  );
+  expect((await web.paths())[0]).toBe("/all#c");
+});
+
+test("text after a definition belongs to the section around it, which fetch then gives", async () => {
+  const terms = `<dl><dt id="bisque">Bisque</dt><dd>The first firing.</dd><dt>Rest</dt><dd>${FACT}</dd></dl>`;
+  using web = await open({ "/": page("Words", `<h2 id="terms">Terms</h2>${terms}`) });
+  const [{ url, heading }] = (await web.ask()).data.results;
+  expect([url, heading]).toEqual([`${web.site.origin}/#terms`, "Terms"]);
+  expect((await web.scout.ok("fetch", { url })).data.content).toContain(FACT);
+});
