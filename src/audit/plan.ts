@@ -28,7 +28,7 @@ function ofLiveSite(request: AuditRequest, services: SitemapServices): Sources {
   const scope = new AuditScope(target.url, false, standsFor && originOf(standsFor));
   const reroute = (url: string): string => scope.reroute(url);
   const source = new SitemapSource(services, { ...WALK, target, discovers: true, reroute });
-  const site = new LiveSite((call) => source.visit(call), reroute, checksLinks ? WITH_LINKS : {});
+  const site = new LiveSite((call) => source.context(call), reroute, checksLinks ? WITH_LINKS : {});
   if (checksLinks)
     return { source, scope, pages: new CrawlAudit(target.url, site, services, { ...request, maxPages }) };
   return { source, scope, pages: sampled > 0 ? new SampleAudit(sampled, site, services, request.exclude) : undefined };
@@ -44,7 +44,7 @@ function ofFile(
       "No pages were checked, as the audit of a file makes no request. Give the build's folder, or the site's URL.",
     );
   }
-  const plan: WalkPlan = { ...WALK, target, files: (visit) => new LocalFiles(target.url, visit, WALK.level) };
+  const plan: WalkPlan = { ...WALK, target, files: (context) => new LocalFiles(target.url, context, WALK.level) };
   return {
     source: new SitemapSource(services, plan),
     scope: new AuditScope(target.url, true, standsFor && originOf(standsFor)),

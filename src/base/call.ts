@@ -71,7 +71,7 @@ export class Call {
   }
 
   /** A call over MCP has a deadline and a page size, and its server keeps what it reads. */
-  get isMcp(): boolean {
+  get hasDeadline(): boolean {
     return this.#options.deadlineMs !== undefined;
   }
 

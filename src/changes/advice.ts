@@ -3,11 +3,11 @@
 import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
-import { FOUND } from "../store/snapshots/roster.ts";
-import type { Earlier } from "./census.ts";
+import { FOUND } from "../store/snapshots/table.ts";
 import type { Comparison } from "./compare.ts";
 import { deadFilesOf } from "./lost-files.ts";
 import type { Settled } from "./settle.ts";
+import type { Earlier } from "./site-scan.ts";
 
 const USE_CONTENT = "Compare the pages' text with content.";
 /** With fewer, that all dates moved together says little. */
@@ -16,7 +16,7 @@ const LEAST_MOVED_TOGETHER = 3;
 type Advice = (string | false | undefined)[];
 
 function haveMovedTogether({ changed, unchanged, after }: Comparison): boolean {
-  const { moments } = after.roster;
+  const { moments } = after.table;
   return (
     unchanged === 0 &&
     changed.length >= LEAST_MOVED_TOGETHER &&
@@ -62,12 +62,12 @@ function sawLess(before: SnapshotFacts, after: SnapshotFacts): string | undefine
 }
 
 export function adviceOnBaseline(
-  { facts: before, roster }: Earlier,
+  { facts: before, table }: Earlier,
   after: SnapshotFacts,
   comparison: Comparison,
 ): Advice {
   const blindness = comparison.added.length > 0 && sawLess(before, after);
-  const lostLinks = before.followsLinks && !after.followsLinks && roster.found.includes(FOUND.link);
+  const lostLinks = before.followsLinks && !after.followsLinks && table.found.includes(FOUND.link);
   const isOtherReader =
     before.hasText && after.hasText && before.version !== after.version && comparison.changed.length > 0;
   return [

@@ -6,28 +6,28 @@ import { ScoutError } from "../base/errors.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
 import { pathStartOf, shortened } from "../base/urls.ts";
 import type { Coverage } from "../schemas/meta.ts";
-import { FOUND, type Roster, STAMPED, UrlNumbers } from "../store/snapshots/roster.ts";
+import { FOUND, type SnapshotTable, STAMPED, UrlNumbers } from "../store/snapshots/table.ts";
 import { Scope } from "../urls/scope.ts";
 import { adviceOnDates, adviceOnText } from "./advice.ts";
-import { Census, type CensusPlan } from "./census.ts";
 import { compare, type Pairing, type SiteState } from "./compare.ts";
 import { eachId } from "./each-id.ts";
 import type { ChangesServices } from "./needs.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { type Settled, settle } from "./settle.ts";
+import { type ScanPlan, SiteScan } from "./site-scan.ts";
 import { MemoryShelf } from "./text-shelf.ts";
 
-export type OtherSide = Pick<CensusPlan, "target" | "localFile">;
+export type OtherSide = Pick<ScanPlan, "target" | "localFile">;
 
 const SITEMAP_FILE = /\.(?:xml|txt|gz|rss|atom)$/i;
 
-class TwoCensuses {
+class TwoScans {
   shelf = new MemoryShelf();
   /** The other side, then the site. Kept only while one of them has more to read. */
-  censuses: Census[] = [];
+  scans: SiteScan[] = [];
 
   get bytes(): number {
-    return this.censuses.reduce(
+    return this.scans.reduce(
       (sum, { bytes, gathering }) => sum + bytes + gathering.seen.numbers.bytes + this.shelf.bytes / 2,
       0,
     );
@@ -45,31 +45,36 @@ function comparablePath(url: string): string {
 }
 
 /** Where one directory holds the other, only the inner one is compared. */
-function commonScope(censuses: Census[]): Scope | undefined {
-  const [outer, inner] = censuses
+function commonScope(scans: SiteScan[]): Scope | undefined {
+  const [outer, inner] = scans
     .map(({ gathering }) => (gathering.scope ? comparablePath(gathering.scope.directory) : "/"))
     .sort();
   return inner !== outer && inner.startsWith(outer) ? new Scope(`http://any${inner}`) : undefined;
 }
 
-/** Numbers a side's paths. A URL whose path came before, or lies outside the scope, is taken off the roster. */
+/** Numbers a side's paths. A URL whose path came before, or lies outside the scope, is taken off the table. */
 async function pathsOf(
-  roster: Roster,
+  table: SnapshotTable,
   scope: Scope | undefined,
   call: Call,
 ): Promise<{ paths: HashSet; ids: number[] }> {
   const [paths, ids]: [HashSet, number[]] = [new HashSet(), []];
-  await eachId(roster, call, (id) => {
-    const url = roster.numbers.urlOf(id);
+  await eachId(table, call, (id) => {
+    const url = table.numbers.urlOf(id);
     if ((!scope || scope.has(scope.respelled(url))) && paths.add(...hashOf(comparablePath(url)))) ids.push(id);
-    else roster.found[id] = FOUND.nowhere;
+    else table.found[id] = FOUND.nowhere;
   });
   return { paths, ids };
 }
 
-async function pairByPath(old: Roster, now: Roster, scope: Scope | undefined, call: Call): Promise<Pairing> {
+async function pairByPath(
+  old: SnapshotTable,
+  now: SnapshotTable,
+  scope: Scope | undefined,
+  call: Call,
+): Promise<Pairing> {
   const [before, after] = [await pathsOf(old, scope, call), await pathsOf(now, scope, call)];
-  const placeOf = (id: number, { numbers }: Roster, paths: HashSet): number =>
+  const placeOf = (id: number, { numbers }: SnapshotTable, paths: HashSet): number =>
     paths.idOf(...hashOf(comparablePath(numbers.urlOf(id))));
   return {
     earlierOf: (id) => before.ids[placeOf(id, now, before.paths)] ?? -1,
@@ -78,10 +83,9 @@ async function pairByPath(old: Roster, now: Roster, scope: Scope | undefined, ca
 }
 
 /** Two builds' stamps say nothing of a page, and neither does a stamp beside a real date. */
-function stateOf({ roster }: Settled, hasText: boolean): SiteState {
-  for (let id = 0; id < roster.moments.length; id++)
-    if (roster.moments[id] === STAMPED) roster.moments[id] = Number.NaN;
-  return { roster, facts: { hasText, followsLinks: true } };
+function stateOf({ table }: Settled, hasText: boolean): SiteState {
+  for (let id = 0; id < table.moments.length; id++) if (table.moments[id] === STAMPED) table.moments[id] = Number.NaN;
+  return { table, facts: { hasText, followsLinks: true } };
 }
 
 function summed(one: Coverage, other: Coverage): Coverage {
@@ -93,41 +97,41 @@ function summed(one: Coverage, other: Coverage): Coverage {
   return { ...one, ...sums, complete: one.complete && other.complete, ...(missing.length > 0 && { missing }) };
 }
 
-function isWhole(census: Census, { met }: Settled): boolean {
-  const { followsLinks, failedFiles } = census.gathering;
-  return census.hasReadSitemaps && failedFiles.size === 0 && (!followsLinks || census.hasReadLinks) && met > 0;
+function isWhole(scan: SiteScan, { met }: Settled): boolean {
+  const { followsLinks, failedFiles } = scan.gathering;
+  return scan.hasReadSitemaps && failedFiles.size === 0 && (!followsLinks || scan.hasReadLinks) && met > 0;
 }
 
-async function readSide(census: Census, { url }: OtherSide["target"], call: Call): Promise<void> {
-  await census.carryOn(call).catch((cause) => {
+async function readSide(scan: SiteScan, { url }: OtherSide["target"], call: Call): Promise<void> {
+  await scan.carryOn(call).catch((cause) => {
     const { code, message, details } = ScoutError.from(cause);
     throw message.includes(shortened(url)) ? cause : new ScoutError(code, `${shortened(url)}: ${message}`, details);
   });
 }
 
 async function compareSides(
-  session: TwoCensuses,
+  session: TwoScans,
   request: ChangesRequest,
   sides: OtherSide[],
   call: Call,
 ): Promise<FoundChanges> {
-  const { censuses, shelf } = session;
+  const { scans, shelf } = session;
   const { content, passes } = request;
-  await Promise.all(censuses.map((census, i) => readSide(census, sides[i].target, call)));
+  await Promise.all(scans.map((scan, i) => readSide(scan, sides[i].target, call)));
   const unhurried = new Call({ signal: call.signal });
-  const settled = await Promise.all(censuses.map((census) => settle(census, undefined, passes, unhurried)));
+  const settled = await Promise.all(scans.map((scan) => settle(scan, undefined, passes, unhurried)));
   const [before, after] = settled.map((side) => stateOf(side, content));
-  const pairing = await pairByPath(before.roster, after.roster, commonScope(censuses), unhurried);
+  const pairing = await pairByPath(before.table, after.table, commonScope(scans), unhurried);
   const comparison = await compare({ before, after, pairing, passes, shelf }, unhurried);
   for (const [i, doubtful] of (["added", "removed"] as const).entries()) {
-    if (isWhole(censuses[i], settled[i]) || comparison[doubtful].length === 0) continue;
+    if (isWhole(scans[i], settled[i]) || comparison[doubtful].length === 0) continue;
     const count = counted(comparison[doubtful].splice(0).length, "URL");
     call.markIncomplete(
       `${shortened(sides[i].target.url)} was not read whole, so ${count} that it seems to lack cannot count as ${doubtful}. Mend what failed, and compare again.`,
     );
   }
   for (const [i, { met }] of settled.entries()) {
-    const place = shortened(censuses[i].gathering.scope?.directory ?? sides[i].target.url);
+    const place = shortened(scans[i].gathering.scope?.directory ?? sides[i].target.url);
     if (met === 0)
       call.markIncomplete(`No URL was found for ${place}, so there is nothing to compare. Check the address.`);
   }
@@ -135,8 +139,8 @@ async function compareSides(
   const leastDated = settled[0].undated > settled[1].undated ? settled[0] : settled[1];
   for (const warning of content ? adviceOnText(comparison) : adviceOnDates(leastDated, hasStamp, comparison))
     if (warning) call.warn(warning);
-  const coverage = summed(censuses[1].coverage(), censuses[0].coverage());
-  const { source } = censuses[1].gathering;
+  const coverage = summed(scans[1].coverage(), scans[0].coverage());
+  const { source } = scans[1].gathering;
   return {
     snapshot: null,
     baseline: null,
@@ -153,20 +157,20 @@ export function compareAgainst(
   call: Call,
 ): Promise<FoundChanges> {
   const sides = [other, { target: request.target, localFile: request.localFile }];
-  const resume = (kept: TwoCensuses | undefined): TwoCensuses => kept ?? new TwoCensuses();
+  const resume = (kept: TwoScans | undefined): TwoScans => kept ?? new TwoScans();
   return services.sessions.use(request.key, call, resume, async (session) => {
     const shelf = request.content ? session.shelf : undefined;
-    const open = ({ target, localFile }: OtherSide): Census =>
-      new Census(
+    const open = ({ target, localFile }: OtherSide): SiteScan =>
+      new SiteScan(
         services,
         { ...request, target, localFile, shelf, ignoresHosts: true, mustBeOneFile: SITEMAP_FILE.test(target.url) },
         new UrlNumbers(),
       );
-    if (session.censuses.length === 0) session.censuses = sides.map(open);
+    if (session.scans.length === 0) session.scans = sides.map(open);
     try {
       return await compareSides(session, request, sides, call);
     } finally {
-      if (!session.censuses.some((census) => census.canGoOn)) Object.assign(session, new TwoCensuses());
+      if (!session.scans.some((scan) => scan.canGoOn)) Object.assign(session, new TwoScans());
     }
   });
 }

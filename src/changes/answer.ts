@@ -1,4 +1,4 @@
-// One page of changes, from a fresh census or from a cursor.
+// One page of changes, from a fresh scan or from a cursor.
 
 import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
@@ -37,7 +37,7 @@ class PagedChanges {
   get bytes(): number {
     const { before, after, shelf } = this.foundChanges?.comparison ?? {};
     return before && after && shelf
-      ? before.roster.bytes + after.roster.bytes + 2 * after.roster.numbers.bytes + shelf.bytes
+      ? before.table.bytes + after.table.bytes + 2 * after.table.numbers.bytes + shelf.bytes
       : 0;
   }
 }
@@ -62,7 +62,7 @@ async function find(
   return ids.length > 0 ? tracker.recall(idOfNumber(ids[0]), idOfNumber(ids[1])) : tracker.track(call);
 }
 
-/** A census numbers its URLs as it meets them. Pages must come in the order in which any process would restore them. */
+/** A scan numbers its URLs as it meets them. Pages must come in the order in which any process would restore them. */
 async function inStoredOrder(foundChanges: FoundChanges, tracker: Tracker | undefined): Promise<FoundChanges> {
   const { snapshot, baseline } = foundChanges;
   const recalled = snapshot && baseline && (await tracker?.recall(snapshot.id, baseline.id));

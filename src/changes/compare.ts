@@ -4,7 +4,7 @@ import type { Call } from "../base/call.ts";
 import type { ChangesAnswer } from "../schemas/changes.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
-import { FOUND, type Roster } from "../store/snapshots/roster.ts";
+import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
 import { Scope } from "../urls/scope.ts";
 import { DateChanges } from "./date-stamps.ts";
@@ -15,7 +15,7 @@ import { restamped, restampedShapes, stampsAmong } from "./text-stamps.ts";
 const TEXTS_AT_A_TIME = 32;
 
 export interface SiteState {
-  roster: Roster;
+  table: SnapshotTable;
   facts: Pick<SnapshotFacts, "directory" | "hasText" | "followsLinks" | "stamp"> & { coverage?: Coverage };
 }
 
@@ -48,11 +48,11 @@ export interface Comparison extends ComparisonPlan {
 }
 
 /** A snapshot that did not follow links still holds what earlier ones found by them, but does not speak of it. */
-function has({ roster, facts }: SiteState, id: number): boolean {
-  return roster.found[id] > FOUND.nowhere && (facts.followsLinks || roster.found[id] !== FOUND.link);
+function has({ table, facts }: SiteState, id: number): boolean {
+  return table.found[id] > FOUND.nowhere && (facts.followsLinks || table.found[id] !== FOUND.link);
 }
 
-/** For two snapshots whose rosters share their numbers. */
+/** For two snapshots whose tables share their numbers. */
 export function pairByUrl(before: SiteState, after: SiteState): Pairing {
   const { directory } = after.facts;
   const scope = directory && directory !== before.facts.directory ? new Scope(directory) : undefined;
@@ -60,8 +60,8 @@ export function pairByUrl(before: SiteState, after: SiteState): Pairing {
     earlierOf: (id) => (has(before, id) ? id : -1),
     isRemoved: (id) =>
       !has(after, id) &&
-      (after.facts.followsLinks || before.roster.found[id] !== FOUND.link) &&
-      (scope?.has(before.roster.numbers.urlOf(id)) ?? true),
+      (after.facts.followsLinks || before.table.found[id] !== FOUND.link) &&
+      (scope?.has(before.table.numbers.urlOf(id)) ?? true),
   };
 }
 
@@ -71,7 +71,7 @@ export async function textsOf(
   ids: number[],
   call: Call,
 ): Promise<([string, string] | undefined)[]> {
-  const digests = ids.flatMap((id) => [before.roster.texts[pairing.earlierOf(id)], after.roster.texts[id]]);
+  const digests = ids.flatMap((id) => [before.table.texts[pairing.earlierOf(id)], after.table.texts[id]]);
   const texts = await shelf.texts(digests, call.signal);
   return ids.map((_, i) => {
     const [earlier, later] = [texts[2 * i], texts[2 * i + 1]];
@@ -105,8 +105,8 @@ async function findEdited(
 /** Stamps and texts are judged on all URLs, so that the rules choose among the changes and do not alter them. */
 export async function compare(plan: ComparisonPlan, call: Call): Promise<Comparison> {
   const { before, after, pairing, passes } = plan;
-  const [old, now] = [before.roster.fit(), after.roster.fit()];
-  const isWanted = (id: number, { numbers }: Roster = now): boolean => !passes || passes(numbers.urlOf(id));
+  const [old, now] = [before.table.fit(), after.table.fit()];
+  const isWanted = (id: number, { numbers }: SnapshotTable = now): boolean => !passes || passes(numbers.urlOf(id));
   const [added, removed, differing]: number[][] = [[], [], []];
   const dates = new DateChanges(before, after);
   const comparesText = before.facts.hasText && after.facts.hasText;

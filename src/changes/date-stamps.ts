@@ -3,14 +3,14 @@
 import { HOUR, MINUTE } from "../base/dates/calendar.ts";
 import { areUniform, isNearlyAll } from "../base/dates/dates.ts";
 import type { Stamp } from "../store/snapshots/records.ts";
-import { type Roster, STAMPED } from "../store/snapshots/roster.ts";
+import { type SnapshotTable, STAMPED } from "../store/snapshots/table.ts";
 
 const SAMPLE_SIZE = 101;
 /** So few dates can be a stamp only if they have moved together. */
 const LEAST_ON_SMALL_SITE = 5;
 
 export interface Dated {
-  roster: Roster;
+  table: SnapshotTable;
   facts: { stamp?: Stamp };
 }
 
@@ -20,12 +20,12 @@ function isWithin(moment: number, stamp: Stamp | undefined): boolean {
 
 /** Whether a URL that was dated before has another date now. */
 function hasMoved(moment: number, before: Dated, id: number): boolean {
-  const earlier = before.roster.moments[id];
+  const earlier = before.table.moments[id];
   if (!Number.isFinite(moment) || Number.isNaN(earlier)) return false;
   return earlier === STAMPED ? !isWithin(moment, before.facts.stamp) : earlier !== moment;
 }
 
-function datedIn({ found, moments }: Roster): Float64Array {
+function datedIn({ found, moments }: SnapshotTable): Float64Array {
   const dated = new Float64Array(found.length);
   let count = 0;
   for (let id = 0; id < found.length; id++) if (found[id] && Number.isFinite(moments[id])) dated[count++] = moments[id];
@@ -57,10 +57,10 @@ function spanOfMinute(moments: Float64Array): Stamp | undefined {
 }
 
 /** Of the URLs that both have dated, or of those of them that were stamped: whether nearly all have another date now. */
-export function haveNearlyAllMoved(now: Roster, before: Dated, onlyStamped: boolean): boolean {
+export function haveNearlyAllMoved(now: SnapshotTable, before: Dated, onlyStamped: boolean): boolean {
   let [moved, count] = [0, 0];
   for (let id = 0; id < now.found.length; id++) {
-    const earlier = before.roster.found[id] ? before.roster.moments[id] : Number.NaN;
+    const earlier = before.table.found[id] ? before.table.moments[id] : Number.NaN;
     if (!now.found[id] || !Number.isFinite(now.moments[id])) continue;
     if (onlyStamped ? earlier !== STAMPED : Number.isNaN(earlier)) continue;
     count++;
@@ -70,7 +70,7 @@ export function haveNearlyAllMoved(now: Roster, before: Dated, onlyStamped: bool
 }
 
 /** A slow build, or that of a small site, shows only in that the dates have all moved since the last one. */
-export function findStamp(now: Roster, before: Dated | undefined, isPartial: boolean): Stamp | undefined {
+export function findStamp(now: SnapshotTable, before: Dated | undefined, isPartial: boolean): Stamp | undefined {
   const moments = datedIn(now);
   const areEnough = areUniform(moments.length, moments.length);
   if (isPartial && !areEnough) return undefined;
@@ -78,7 +78,7 @@ export function findStamp(now: Roster, before: Dated | undefined, isPartial: boo
   if (earlier && spanWithin(moments, earlier.from, earlier.to)) return earlier;
   if (quick && areEnough) return quick;
   if (!before || !haveNearlyAllMoved(now, before, false)) return undefined;
-  if (!areEnough) return (earlier ?? spanOfMinute(datedIn(before.roster))) && quick;
+  if (!areEnough) return (earlier ?? spanOfMinute(datedIn(before.table))) && quick;
   const median = medianOf(moments);
   return spanWithin(moments, median - HOUR, median + HOUR);
 }
@@ -99,7 +99,7 @@ export class DateChanges {
   }
 
   note(earlierId: number, id: number): void {
-    const [earlier, moment] = [this.#before.roster.moments[earlierId], this.#after.roster.moments[id]];
+    const [earlier, moment] = [this.#before.table.moments[earlierId], this.#after.table.moments[id]];
     if (Number.isNaN(earlier)) return;
     this.#counts[earlier === STAMPED ? "stamped" : "own"]++;
     if (hasMoved(moment, this.#before, earlierId)) (earlier === STAMPED ? this.#leftStamp : this.#redated).push(id);
@@ -119,6 +119,6 @@ export class DateChanges {
   }
 }
 
-export function markStamped({ moments }: Roster, stamp: Stamp): void {
+export function markStamped({ moments }: SnapshotTable, stamp: Stamp): void {
   for (let id = 0; id < moments.length; id++) if (isWithin(moments[id], stamp)) moments[id] = STAMPED;
 }

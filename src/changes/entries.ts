@@ -22,7 +22,7 @@ export interface Shown {
 }
 
 function urlOf({ before, after }: Comparison, change: Change["change"], id: number): string {
-  return (change === "removed" ? before : after).roster.numbers.urlOf(id);
+  return (change === "removed" ? before : after).table.numbers.urlOf(id);
 }
 
 async function changesAt(
@@ -32,12 +32,12 @@ async function changesAt(
   hasDiffs: boolean,
   call: Call,
 ): Promise<Change[]> {
-  const { roster } = change === "removed" ? comparison.before : comparison.after;
+  const { table } = change === "removed" ? comparison.before : comparison.after;
   const texts = hasDiffs ? await textsOf(comparison, ids, call) : [];
   return ids.map((id, i) => {
     const [entry, date, versions]: [Change, string?, [string, string]?] = [
       { url: urlOf(comparison, change, id), change },
-      roster.dateOf(id),
+      table.dateOf(id),
       texts[i],
     ];
     if (date) entry.last_modified = date;

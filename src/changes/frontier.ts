@@ -2,7 +2,7 @@
 
 import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
-import type { HttpServices } from "../net/http/visit.ts";
+import type { HttpServices } from "../net/http/request-context.ts";
 import { robotsUnavailable } from "../net/robots/robots-txt.ts";
 import type { AgentRules } from "../net/robots/rules.ts";
 import type { Change } from "../schemas/changes.ts";

@@ -8,7 +8,7 @@ import type { Coverage } from "../schemas/meta.ts";
 import { isMiss } from "../sitemaps/walk/files.ts";
 import type { SitemapServices } from "../sitemaps/walk/plan.ts";
 import { SitemapUrls } from "../sitemaps/walk/urls.ts";
-import { FOUND, Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
+import { FOUND, SnapshotTable, type UrlNumbers } from "../store/snapshots/table.ts";
 import { consume } from "../urls/consume.ts";
 import { directoryOf, Scope } from "../urls/scope.ts";
 import type { Position, UrlBatch, UrlSource } from "../urls/source.ts";
@@ -23,12 +23,12 @@ export interface GatheringOptions extends SiteOptions {
   /** A listed URL counts by its path alone, as where a staging site lists the live site's addresses. */
   ignoresHosts?: boolean;
   /** A date that this has too is not held a second time. */
-  known?: Roster;
+  known?: SnapshotTable;
 }
 
 export class Gathering {
   /** Under the directory or not. */
-  readonly seen: Roster;
+  readonly seen: SnapshotTable;
   /** The outermost files that were read. */
   readonly roots = new Set<string>();
   readonly failedFiles = new Map<string, { isMiss: boolean }>();
@@ -49,7 +49,7 @@ export class Gathering {
   #skipsLinks = false;
 
   constructor(services: SitemapServices, options: GatheringOptions, numbers: UrlNumbers) {
-    this.seen = new Roster(numbers);
+    this.seen = new SnapshotTable(numbers);
     this.#services = services;
     this.#options = { ...options, refresh: true, isExact: true };
     this.#walk = { source: new SiteSource(services, this.#options) };
@@ -120,7 +120,10 @@ export class Gathering {
       source: new SitemapUrls(this.#services, { ...this.#options, allowsAbsence: true, isStrict: false }),
     };
     // A call of its own accepts no copy from the first walk, and keeps its warnings to itself.
-    const later = new Call({ signal: call.signal, deadlineMs: call.isMcp ? Math.max(call.remainingMs, 1) : undefined });
+    const later = new Call({
+      signal: call.signal,
+      deadlineMs: call.hasDeadline ? Math.max(call.remainingMs, 1) : undefined,
+    });
     const { source } = this.#secondWalk;
     await this.#carryOn(this.#secondWalk, later).finally(() => {
       later.end();

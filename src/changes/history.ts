@@ -7,7 +7,7 @@ import { shortened } from "../base/urls.ts";
 import { asStoreError } from "../store/faults.ts";
 import { applyBlock, blocksOf, type SnapshotBlock } from "../store/snapshots/blocks.ts";
 import type { Snapshot, SnapshotQuery, TrackedSite } from "../store/snapshots/records.ts";
-import { Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
+import { SnapshotTable, type UrlNumbers } from "../store/snapshots/table.ts";
 import type { Store } from "../store/store.ts";
 import { idOfNumber, isSnapshotId } from "./snapshot-id.ts";
 
@@ -16,7 +16,7 @@ const MAX_CHAIN_FACTOR = 4;
 const MIN_CHAIN_ROWS = 1000;
 
 export interface Restored extends Snapshot {
-  roster: Roster;
+  table: SnapshotTable;
 }
 
 function badSince(problem: string): ScoutError {
@@ -58,30 +58,30 @@ export class History {
     const chain = await this.#store.read("snapshotBlocks", { id: snapshot.id, after: ancestor?.id }, call.signal);
     if (!chain)
       throw new ScoutError("INVALID_INPUT", `The snapshot ${snapshot.id} has just been forgotten. Call again.`);
-    const roster = chain.continues && ancestor ? ancestor.roster.copy() : new Roster(numbers);
+    const table = chain.continues && ancestor ? ancestor.table.copy() : new SnapshotTable(numbers);
     for (const bytes of chain.blocks) {
       try {
-        applyBlock(roster, bytes);
+        applyBlock(table, bytes);
       } catch (error) {
         throw asStoreError(error, this.#store);
       }
       await call.giveWay();
     }
-    return { ...snapshot, roster };
+    return { ...snapshot, table };
   }
 
   /** It is no baseline until it has been delivered. */
   async add(
-    fresh: Pick<Restored, "name" | "facts" | "roster">,
+    fresh: Pick<Restored, "name" | "facts" | "table">,
     parent: Restored | undefined,
     call: Call,
     takenAt: number,
   ): Promise<Restored> {
-    const { roster, ...labels } = fresh;
-    const [id, urls] = [idOfNumber(Number.parseInt(crypto.randomUUID().slice(-12), 16)), roster.count()];
+    const { table, ...labels } = fresh;
+    const [id, urls] = [idOfNumber(Number.parseInt(crypto.randomUUID().slice(-12), 16)), table.count()];
     const base = parent && parent.chainRows < MAX_CHAIN_FACTOR * Math.max(urls, MIN_CHAIN_ROWS) ? parent : undefined;
     const blocks: SnapshotBlock[] = [];
-    for (const block of blocksOf(roster, base?.roster)) {
+    for (const block of blocksOf(table, base?.table)) {
       blocks.push(block);
       await call.giveWay();
     }
@@ -92,14 +92,14 @@ export class History {
       { ...snapshot, site: this.site, parent: base?.id, urls, blocks },
       call.signal,
     );
-    return isStored ? { ...snapshot, storedAt: Date.now(), roster } : this.add(fresh, undefined, call, takenAt);
+    return isStored ? { ...snapshot, storedAt: Date.now(), table } : this.add(fresh, undefined, call, takenAt);
   }
 
   deliver(id: string, call: Call): Promise<void> {
     return this.#store.write("deliverSnapshot", id, call.signal);
   }
 
-  /** After a census that stored no snapshot. */
+  /** After a scan that stored no snapshot. */
   async dropLooseTexts(call: Call): Promise<void> {
     await this.#store.write("dropUnclaimedTexts", { site: this.site, before: Date.now() + 1 }, call.signal);
   }

@@ -1,4 +1,4 @@
-// The sitemap files that a census could not read, and whether a known URL may be in one of them.
+// The sitemap files that a scan could not read, and whether a known URL may be in one of them.
 
 import { DAY } from "../base/dates/calendar.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";

@@ -1,4 +1,4 @@
-// Asks a site for its pages on behalf of one census, within one cap, and remembers what became of each.
+// Asks a site for its pages on behalf of one scan, within one cap, and remembers what became of each.
 
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
@@ -8,7 +8,7 @@ import { mayBeHtml, SiteLoader } from "../crawl/links/loader.ts";
 import { isGone } from "../crawl/links/tally.ts";
 import type { CrawledPage, Loaded, PageLoader } from "../crawl/links/types.ts";
 import { PageDownloader, type PageValidators } from "../net/http/pages.ts";
-import { Visit } from "../net/http/visit.ts";
+import { RequestContext } from "../net/http/request-context.ts";
 import type { Target } from "../net/target.ts";
 import type { ChangesServices } from "./needs.ts";
 import { mayHaveText, readText } from "./page-text.ts";
@@ -52,7 +52,7 @@ export class PageAsker implements PageLoader<TextPage> {
     const options = { prefers: "html", obeysRobots, wantsBody: shelf ? mayHaveText : mayBeHtml } as const;
     const open = (call: Call): PageDownloader =>
       new PageDownloader(
-        new Visit(services, call, { credentials, freshness: { since: call.startedAt, revalidate: true } }),
+        new RequestContext(services, call, { credentials, freshness: { since: call.startedAt, revalidate: true } }),
         options,
       );
     this.room = maxPages;
@@ -95,7 +95,7 @@ export class PageAsker implements PageLoader<TextPage> {
     } catch (cause) {
       call.signal.throwIfAborted();
       const fate = fateOf(ScoutError.from(cause));
-      if (this.storeFailure || (call.isMcp && isThrottled(fate))) throw this.storeFailure ?? cause;
+      if (this.storeFailure || (call.hasDeadline && isThrottled(fate))) throw this.storeFailure ?? cause;
       return fate;
     }
   }

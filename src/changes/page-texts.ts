@@ -4,7 +4,7 @@ import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
 import { MAX_PAGES } from "../crawl/links/limits.ts";
-import type { Roster } from "../store/snapshots/roster.ts";
+import type { SnapshotTable } from "../store/snapshots/table.ts";
 import { Errands } from "./errands.ts";
 import type { PageAsker } from "./page-asker.ts";
 
@@ -12,7 +12,7 @@ const FAILURES_NAMED = 3;
 
 export interface TextPlan {
   /** Gets each page's digest. */
-  seen: Roster;
+  seen: SnapshotTable;
   /** The pages that the answer is about. They are read first. */
   wanted: number[];
   others: number[];

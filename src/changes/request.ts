@@ -2,11 +2,11 @@ import type { Call } from "../base/call.ts";
 import type { ChangesAnswer } from "../schemas/changes.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import type { Site } from "../urls/source.ts";
-import type { CensusPlan } from "./census.ts";
 import type { Comparison } from "./compare.ts";
+import type { ScanPlan } from "./site-scan.ts";
 
-export interface ChangesRequest extends Omit<CensusPlan, "shelf" | "ignoresHosts" | "mustBeOneFile"> {
-  /** Names the question. A call with the same key carries on a census that met the deadline. */
+export interface ChangesRequest extends Omit<ScanPlan, "shelf" | "ignoresHosts" | "mustBeOneFile"> {
+  /** Names the question. A call with the same key carries on a scan that met the deadline. */
   key: string;
   content: boolean;
   name: string;

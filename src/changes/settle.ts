@@ -1,12 +1,12 @@
-// Makes a site's present state out of what a census saw and, where it saw too little, of what was known before.
+// Makes a site's present state out of what a scan saw and, where it saw too little, of what was known before.
 
 import type { Call } from "../base/call.ts";
 import type { Stamp } from "../store/snapshots/records.ts";
-import { FOUND, type Roster, STAMPED } from "../store/snapshots/roster.ts";
+import { FOUND, type SnapshotTable, STAMPED } from "../store/snapshots/table.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
-import type { Census, Earlier } from "./census.ts";
 import { findStamp, haveNearlyAllMoved, markStamped } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
+import type { Earlier, SiteScan } from "./site-scan.ts";
 
 /** How many there are, and the first of them. */
 export interface CarriedUrls {
@@ -15,7 +15,7 @@ export interface CarriedUrls {
 }
 
 export interface Settled {
-  roster: Roster;
+  table: SnapshotTable;
   stamp: Stamp | undefined;
   /** Of the URLs that sitemaps and links gave. */
   met: number;
@@ -25,39 +25,39 @@ export interface Settled {
   carried: CarriedUrls;
 }
 
-async function confine(census: Census, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
-  const [roster, covers] = [census.gathering.seen.fit().copy(), census.covers()];
+async function confine(scan: SiteScan, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
+  const [table, covers] = [scan.gathering.seen.fit().copy(), scan.covers()];
   const counts = { met: 0, undated: 0, outside: 0 };
-  await eachId(roster, call, (id) => {
-    if (!covers(roster.numbers.urlOf(id))) {
-      roster.found[id] = FOUND.nowhere;
+  await eachId(table, call, (id) => {
+    if (!covers(table.numbers.urlOf(id))) {
+      table.found[id] = FOUND.nowhere;
       counts.outside++;
     } else {
       counts.met++;
-      if (Number.isNaN(roster.moments[id])) counts.undated++;
+      if (Number.isNaN(table.moments[id])) counts.undated++;
     }
   });
-  return { roster, ...counts };
+  return { table, ...counts };
 }
 
 export async function settle(
-  census: Census,
+  scan: SiteScan,
   earlier: Earlier | undefined,
   passes: UrlMatcher | undefined,
   call: Call,
 ): Promise<Settled> {
-  const confined = await confine(census, call);
-  const [now, old, { gathering }] = [confined.roster, earlier?.roster.fit(), census];
-  const isPartial = !census.hasReadSitemaps;
+  const confined = await confine(scan, call);
+  const [now, old, { gathering }] = [confined.table, earlier?.table.fit(), scan];
+  const isPartial = !scan.hasReadSitemaps;
   const found = findStamp(now, earlier, isPartial);
-  // Too few dates were read to show a new stamp. If they are edits after all, the next whole census tells.
+  // Too few dates were read to show a new stamp. If they are edits after all, the next whole scan tells.
   const defersDates = !found && isPartial && earlier !== undefined && haveNearlyAllMoved(now, earlier, true);
   const stamp = found ?? (isPartial ? earlier?.facts.stamp : undefined);
   if (stamp) markStamped(now, stamp);
   const carried: CarriedUrls = { count: 0 };
   if (!old) return { ...confined, stamp, carried };
 
-  function fillGaps(id: number, old: Roster): void {
+  function fillGaps(id: number, old: SnapshotTable): void {
     now.texts[id] ||= old.texts[id];
     const [moment, before] = [now.moments[id], old.moments[id]];
     // The file that failed may list the URL too, with its later date.
@@ -66,7 +66,7 @@ export async function settle(
     if (isPartial) now.found[id] = Math.max(now.found[id], old.found[id]);
   }
 
-  const [covers, isRemoved, { followsLinks, oldestInFeed }] = [census.covers(), census.removal(), gathering];
+  const [covers, isRemoved, { followsLinks, oldestInFeed }] = [scan.covers(), scan.removal(), gathering];
   await eachId(old, call, (id) => {
     if (now.found[id]) return fillGaps(id, old);
     const url = old.numbers.urlOf(id);

@@ -9,20 +9,20 @@ import type { CrawlMode } from "../crawl/links/arguments.ts";
 import { callerSecret } from "../net/site-headers.ts";
 import type { SnapshotLabel } from "../schemas/changes.ts";
 import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
-import { FOUND, UrlNumbers } from "../store/snapshots/roster.ts";
+import { FOUND, UrlNumbers } from "../store/snapshots/table.ts";
 import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./advice.ts";
-import { Census } from "./census.ts";
 import { type Comparison, compare, pairByUrl } from "./compare.ts";
 import { History, type Restored } from "./history.ts";
 import { DAYS_UNTIL_DEAD } from "./lost-files.ts";
 import type { ChangesServices } from "./needs.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { type Settled, settle } from "./settle.ts";
+import { SiteScan } from "./site-scan.ts";
 import { storeShelf } from "./text-shelf.ts";
 
-/** A census, and what it must remember from one call to the next. */
+/** A scan, and what it must remember from one call to the next. */
 interface Underway {
-  census: Census;
+  scan: SiteScan;
   /** The latest that was known when it began, under any name. */
   earlier: Restored | undefined;
   /** The last snapshot that it stored. */
@@ -38,10 +38,8 @@ class TrackingSession {
 
   get bytes(): number {
     if (!this.underway) return 0;
-    const { census, earlier, stored } = this.underway;
-    return (
-      census.bytes + census.gathering.seen.numbers.bytes + (earlier?.roster.bytes ?? 0) + (stored?.roster.bytes ?? 0)
-    );
+    const { scan, earlier, stored } = this.underway;
+    return scan.bytes + scan.gathering.seen.numbers.bytes + (earlier?.table.bytes ?? 0) + (stored?.table.bytes ?? 0);
   }
 }
 
@@ -52,7 +50,7 @@ function labelOf({ id, takenAt }: Snapshot): SnapshotLabel {
 /** `auto` keeps to the way that found the baseline's pages, or they would seem to come and go with a sitemap. */
 function crawlModeFor(asked: CrawlMode, baseline: Restored | undefined): CrawlMode {
   if (asked !== "auto" || baseline?.facts.crawl !== "auto" || !baseline.facts.isWhole) return asked;
-  const { found } = baseline.roster;
+  const { found } = baseline.table;
   if (baseline.facts.followsLinks) return found.includes(FOUND.link) ? "always" : "auto";
   return found.includes(FOUND.sitemap) ? "never" : "auto";
 }
@@ -114,18 +112,18 @@ export class Tracker {
     const [history, request, call, numbers] = [this.#history, this.#request, this.#unhurried, new UrlNumbers()];
     const before = baseline && (await history.restore(baseline, numbers, call));
     const latest = await history.find({}, call);
-    // Of two censuses that overlapped, neither knows what the other saw.
+    // Of two scans that overlapped, neither knows what the other saw.
     const knowsBaseline = latest && (!baseline || baseline.storedAt <= latest.takenAt);
     const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
     const shelf = request.content ? storeShelf(this.#services.store, history.site) : undefined;
     const plan = { ...request, shelf, isStrict, crawl: crawlModeFor(request.crawl, before) };
     return {
-      underway: { census: new Census(this.#services, plan, numbers, earlier), earlier, isFirst: !baseline },
+      underway: { scan: new SiteScan(this.#services, plan, numbers, earlier), earlier, isFirst: !baseline },
       before,
     };
   }
 
-  /** A census is carried on only if no other has stored a snapshot since, which would know better. */
+  /** A scan is carried on only if no other has stored a snapshot since, which would know better. */
   async #resume(
     underway: Underway | undefined,
     baseline: Snapshot | undefined,
@@ -135,7 +133,7 @@ export class Tracker {
     if (!underway?.stored || latest?.id !== underway.stored.id) return this.#begin(baseline, isStrict);
     const { stored, isFirst } = underway;
     if (!baseline || (isFirst && this.#request.since === undefined)) return { underway, before: undefined };
-    return { underway, before: await this.#history.restore(baseline, stored.roster.numbers, this.#unhurried, stored) };
+    return { underway, before: await this.#history.restore(baseline, stored.table.numbers, this.#unhurried, stored) };
   }
 
   async #track(session: TrackingSession, kept: Underway | undefined, call: Call): Promise<FoundChanges> {
@@ -143,20 +141,20 @@ export class Tracker {
     const baseline = await this.#history.baseline(name, since, call);
     const takenAt = Date.now();
     const { underway, before } = await this.#resume(kept, baseline, !session.isOwedFile);
-    const { census, earlier } = underway;
-    await census.carryOn(call).finally(() => {
-      session.isOwedFile = census.canGoOn && !census.gathering.hasBegun;
+    const { scan, earlier } = underway;
+    await scan.carryOn(call).finally(() => {
+      session.isOwedFile = scan.canGoOn && !scan.gathering.hasBegun;
     });
-    const settled = await settle(census, earlier, passes, this.#unhurried);
-    this.#tellOfLosses(census, settled, call);
+    const settled = await settle(scan, earlier, passes, this.#unhurried);
+    this.#tellOfLosses(scan, settled, call);
     const facts = this.#factsOf(underway, settled, call);
     const after = await this.#history.add(
-      { name, facts, roster: settled.roster },
+      { name, facts, table: settled.table },
       underway.stored ?? earlier,
       this.#unhurried,
       takenAt,
     );
-    if (census.canGoOn && !session.isOwedFile) session.underway = { ...underway, stored: after };
+    if (scan.canGoOn && !session.isOwedFile) session.underway = { ...underway, stored: after };
     const comparison = before && (await this.#compare(before, after));
     if (!comparison) call.warnFirst(this.#firstSnapshotWarning(after));
     const comparesText = facts.hasText && (!before || before.facts.hasText);
@@ -168,16 +166,16 @@ export class Tracker {
     for (const warning of advice) if (warning) call.warn(warning);
     return {
       ...this.#foundChanges(after, before, comparison),
-      coverage: { ...census.coverage(), complete: facts.coverage.complete },
-      site: (later) => census.gathering.source.site(later),
+      coverage: { ...scan.coverage(), complete: facts.coverage.complete },
+      site: (later) => scan.gathering.source.site(later),
     };
   }
 
-  #factsOf({ census, earlier }: Underway, { stamp }: Settled, call: Call): SnapshotFacts {
+  #factsOf({ scan, earlier }: Underway, { stamp }: Settled, call: Call): SnapshotFacts {
     const { content, crawl, rules } = this.#request;
-    const { followsLinks, scope, isDone, roots } = census.gathering;
-    const { missing: _, ...coverage } = census.coverage();
-    const sawAll = census.hasReadSitemaps && (!followsLinks || census.hasReadLinks);
+    const { followsLinks, scope, isDone, roots } = scan.gathering;
+    const { missing: _, ...coverage } = scan.coverage();
+    const sawAll = scan.hasReadSitemaps && (!followsLinks || scan.hasReadLinks);
     const before = earlier?.facts;
     return {
       directory: before && !isDone ? before.directory : scope?.directory,
@@ -187,25 +185,25 @@ export class Tracker {
       crawl,
       followsLinks,
       excluded: followsLinks ? (rules.exclude ?? []) : [],
-      roots: [...roots.union(new Set(census.hasReadSitemaps ? [] : before?.roots))],
-      missingSince: census.lostFiles?.missingSince ?? before?.missingSince ?? {},
+      roots: [...roots.union(new Set(scan.hasReadSitemaps ? [] : before?.roots))],
+      missingSince: scan.lostFiles?.missingSince ?? before?.missingSince ?? {},
       stamp,
       version: VERSION,
     };
   }
 
-  #tellOfLosses(census: Census, { carried }: Settled, call: Call): void {
-    if (census.hasLostSitemaps) {
+  #tellOfLosses(scan: SiteScan, { carried }: Settled, call: Call): void {
+    if (scan.hasLostSitemaps) {
       const forget = `${NAME} store forget ${shortened(this.#request.target.url)}`;
       call.markIncomplete(
         `The sitemap of the last snapshot is missing, and no other was found. If it is gone for good, start anew with "${forget}".`,
       );
     }
     if (carried.count === 0) return;
-    const [hidden] = census.lostFiles?.hiddenRoots ?? [];
+    const [hidden] = scan.lostFiles?.hiddenRoots ?? [];
     if (hidden)
       call.warn(`The sitemap ${shortened(hidden)} was not reached, since it or robots.txt failed or refused.`);
-    const awaitsFile = !census.hasLostSitemaps && Object.values(census.lostFiles?.missingSince ?? {}).some(Boolean);
+    const awaitsFile = !scan.hasLostSitemaps && Object.values(scan.lostFiles?.missingSince ?? {}).some(Boolean);
     const orLater = awaitsFile ? `, or once what it lacks has been missing for ${DAYS_UNTIL_DEAD} days` : "";
     const which = `${counted(carried.count, "known URL")}, such as ${shortened(carried.first ?? "")},`;
     call.markIncomplete(
@@ -213,10 +211,10 @@ export class Tracker {
     );
   }
 
-  #firstSnapshotWarning({ roster, facts }: Restored): string {
+  #firstSnapshotWarning({ table, facts }: Restored): string {
     const { name, target } = this.#request;
     const kind = `${name ? ` under the name ${JSON.stringify(name)}` : ""}${this.#history.site.identity ? " with these credentials and headers" : ""}`;
-    return `This is the first snapshot of ${shortened(facts.directory ?? target.url)}${kind}, with ${counted(roster.count(), "URL")}. The next call tells what has changed since.`;
+    return `This is the first snapshot of ${shortened(facts.directory ?? target.url)}${kind}, with ${counted(table.count(), "URL")}. The next call tells what has changed since.`;
   }
 
   #compare(before: Restored, after: Restored): Promise<Comparison> {

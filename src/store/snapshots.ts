@@ -13,7 +13,7 @@ import {
   SNAPSHOT_TABLES,
   snapshotBlocks,
 } from "./snapshots/records.ts";
-import { Roster, UrlNumbers } from "./snapshots/roster.ts";
+import { SnapshotTable, UrlNumbers } from "./snapshots/table.ts";
 import { dropUnclaimedTexts, findPageCopy, pageValidators, putPageCopy, snapshotTexts } from "./snapshots/texts.ts";
 
 interface SnapshotRow extends Omit<Holding, "kind" | "snapshot"> {
@@ -23,7 +23,7 @@ interface SnapshotRow extends Omit<Holding, "kind" | "snapshot"> {
   facts: string;
 }
 
-/** Text that no snapshot names: a census that was cut off leaves some. */
+/** Text that no snapshot names: a scan that was cut off leaves some. */
 function looseTexts(db: Database): Holding[] {
   const select = `SELECT url, 'pages' AS kind, count(*) AS count, total(length(bytes)) AS bytes, max(stored_at) AS at
     FROM snapshot_texts JOIN tracked_sites ON site = id WHERE snapshot IS NULL GROUP BY site`;
@@ -55,11 +55,11 @@ function idsOf<Id>(db: Database, sql: string, ...values: (string | number)[]): I
 
 /** Rewrites a snapshot with all its entries, so that it needs no parent. */
 function standAlone(db: Database, site: number, id: string): void {
-  const roster = new Roster(new UrlNumbers());
-  for (const bytes of snapshotBlocks(db, { id })?.blocks ?? []) applyBlock(roster, bytes);
+  const table = new SnapshotTable(new UrlNumbers());
+  for (const bytes of snapshotBlocks(db, { id })?.blocks ?? []) applyBlock(table, bytes);
   db.query("DELETE FROM snapshot_blocks WHERE snapshot = ?").run(id);
   db.query("UPDATE snapshots SET parent = NULL, chain_rows = urls WHERE id = ?").run(id);
-  putBlocks(db, site, id, blocksOf(roster, undefined));
+  putBlocks(db, site, id, blocksOf(table, undefined));
 }
 
 /** Hands the texts of forgotten snapshots to the remaining ones that name them, and drops the others. */
@@ -100,7 +100,7 @@ export const SNAPSHOTS: StorePart = {
   tables: SNAPSHOT_TABLES,
   holdings: (db) => [...looseTexts(db), ...snapshotHoldings(db)],
   forget: forgetSnapshots,
-  // Younger ones may belong to a census that is still going on.
+  // Younger ones may belong to a scan that is still going on.
   dropLeastRecent: (db) => dropUnclaimedTexts(db, { before: Date.now() - DAY }) > 0,
 };
 

@@ -100,10 +100,10 @@ export const trackChanges = defineTool({
     const own = sideOf(args.url, context.localFile);
     const against = args.against === undefined ? undefined : sideOf(args.against, context.otherFiles?.against);
     const choices = { name, rules, content, ...crawlingOf(args) };
-    // A caller who passes each snapshot's id on as `since` still carries on the same census.
-    const census = questionOf("changes", own.target, { ...choices, against: against?.target.url });
-    const key = `${census.key} ${against?.target.credentials?.authorization ?? ""}`;
-    const page = new ResultPage<Change>({ question: `${census.question} ${since ?? ""}`, key }, args, context);
+    // A caller who passes each snapshot's id on as `since` still carries on the same scan.
+    const scan = questionOf("changes", own.target, { ...choices, against: against?.target.url });
+    const key = `${scan.key} ${against?.target.credentials?.authorization ?? ""}`;
+    const page = new ResultPage<Change>({ question: `${scan.question} ${since ?? ""}`, key }, args, context);
     const isForCrawler = CRAWLER_FORMATS.includes(format ?? "");
     const diffs =
       isForCrawler || (format === "text" && !args.diff) ? "none" : format === "text" ? "in lines" : "in entries";

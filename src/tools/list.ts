@@ -37,7 +37,7 @@ function entriesOfRows(
 function levelFor(extensions: boolean, { call, format }: Context): Level {
   if (extensions) return "details";
   // A server reads each file so that its one copy also serves a frontier.
-  if (call.isMcp) return "normalized";
+  if (call.hasDeadline) return "normalized";
   return format === "text" ? "locations" : "entries";
 }
 
@@ -77,7 +77,7 @@ export const listSitemapUrls = defineTool({
       refresh: args.refresh,
       staysInSeed: !recursive,
       onChange: "report",
-      files: localFile === undefined ? undefined : (visit, site) => new LocalFiles(localFile, visit, level, site),
+      files: localFile === undefined ? undefined : (context, site) => new LocalFiles(localFile, context, level, site),
     };
     const { listing, coverage, hasMore } = await pageThrough(services.sessions, call, {
       page,

@@ -59,7 +59,7 @@ class Collector<Entry> implements Sink<Entry> {
 }
 
 export function loweredLimit(limit: number, { call }: Context): number {
-  if (limit <= MAX_LIMIT || !call.isMcp) return limit;
+  if (limit <= MAX_LIMIT || !call.hasDeadline) return limit;
   call.warn(`limit was lowered from ${limit} to ${MAX_LIMIT}.`);
   return MAX_LIMIT;
 }
@@ -67,7 +67,7 @@ export function loweredLimit(limit: number, { call }: Context): number {
 function collectorFor<Entry>(limit: number | undefined, context: Context): Collector<Entry> {
   const { call } = context;
   const budget = (bytes: number) => (): number => bytes - call.noticeBytes;
-  if (!call.isMcp) return new Collector<Entry>(limit ?? Infinity, budget(Infinity), () => 0);
+  if (!call.hasDeadline) return new Collector<Entry>(limit ?? Infinity, budget(Infinity), () => 0);
   if (limit === undefined) return new Collector<Entry>(DEFAULT_LIMIT, budget(DEFAULT_BYTES), sizeAsJson);
   return new Collector<Entry>(loweredLimit(limit, context), budget(MAX_REPLY_BYTES), sizeInReply);
 }

@@ -61,7 +61,7 @@ function fill<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
   const { source, seen } = listing;
   const room = (): number => Math.min(sink.room, cap - run.returned);
   const hasTooManyNotices = (): boolean =>
-    call.isMcp &&
+    call.hasDeadline &&
     (call.noticeBytes > MAX_NOTICE_BYTES || (source.coverage().missing?.length ?? 0) >= MAX_MISSING_PER_PAGE);
   return consume(source.batches(call, run.position, room), run.position, async (batch) => {
     // Only a listing that knows what it has given can use rows that come again.
@@ -114,7 +114,7 @@ function endOfPage(stop: Stop | "lost", run: Run, read: Coverage, call: Call): O
   if (interruption && !hasAdvanced) throw interruption;
   if (run.hasSkipped)
     call.warn(`The site changed between pages, and what was added before this point is missing. ${START_AGAIN}`);
-  const remedy = call.isMcp ? "Go on by calling again with the cursor." : "Try again later for the rest.";
+  const remedy = call.hasDeadline ? "Go on by calling again with the cursor." : "Try again later for the rest.";
   if (interruption) call.warn(`${shortfallOf(interruption, read)} ${remedy}`);
   run.position = position;
   const complete = read.complete && !interruption && !run.hasSkipped;

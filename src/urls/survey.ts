@@ -85,7 +85,7 @@ class Survey<S extends Surveyor<Batch>> {
       const stop = await consume(surveyor.source.batches(call, this.#position), this.#position, take);
       const { missing = [] } = surveyor.source.coverage();
       for (const url of missing.slice(0, MAX_MISSING_PER_PAGE - this.#missing.length))
-        if (!call.isMcp || sizeAsJson(this.#missing) < MAX_MISSING_BYTES) this.#missing.push(url);
+        if (!call.hasDeadline || sizeAsJson(this.#missing) < MAX_MISSING_BYTES) this.#missing.push(url);
       this.#position = stop.position;
       this.#hasAdvanced ||= stop.hasAdvanced;
       this.#hasReadAll = stop.isDone;
@@ -103,7 +103,7 @@ class Survey<S extends Surveyor<Batch>> {
     this.#isIncomplete ||= call.isIncomplete;
     if (interruption && !this.#hasAdvanced) throw interruption;
     const read = this.#surveyor.source.coverage();
-    const remedy = call.isMcp ? "call again with the same arguments to carry on" : "try again later";
+    const remedy = call.hasDeadline ? "call again with the same arguments to carry on" : "try again later";
     if (interruption) call.warn(`${shortfallOf(interruption, read)} This answer is partial: ${remedy}.`);
     // A survey of many calls would otherwise be stale the moment that it is finished.
     else this.freshUntil += call.startedAt - this.#startedAt;

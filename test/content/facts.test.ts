@@ -122,7 +122,7 @@ describe("signals", () => {
     ['<h1>Write to us</h1><input type="email"><p>Please confirm you are not a robot.</p>', undefined],
     ['<title>Sign in</title><form><input type="password"></form>', "login"],
     [`<title>Tea</title><form><input type="password"></form>${STORY.slice(0, 400)}`, undefined],
-  ])("walls: %#", (html, wall) => {
-    expect(signalsOf(html).wall).toBe(wall as never);
+  ])("walls: %#", (html, blocker) => {
+    expect(signalsOf(html).blocker).toBe(blocker as never);
   });
 });

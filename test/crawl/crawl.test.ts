@@ -4,14 +4,14 @@ import { Crawl } from "../../src/crawl/links/crawl.ts";
 import { type ScannedPage, SiteLoader } from "../../src/crawl/links/loader.ts";
 import type { CrawlPlan } from "../../src/crawl/links/types.ts";
 import { PageDownloader } from "../../src/net/http/pages.ts";
-import { Visit } from "../../src/net/http/visit.ts";
+import { RequestContext } from "../../src/net/http/request-context.ts";
 import { openScout, type Scout } from "../support/scout.ts";
 import { redirectTo, type Site, series, serveSite } from "../support/site.ts";
 import { linking, treeOf } from "./pages.ts";
 
 function crawlOf(site: Site, { services }: Scout, plan: Partial<CrawlPlan<ScannedPage>> = {}) {
   const open = (call: Call) =>
-    new PageDownloader(new Visit(services, call, { freshness: { since: 0, revalidate: false } }), {
+    new PageDownloader(new RequestContext(services, call, { freshness: { since: 0, revalidate: false } }), {
       prefers: "html",
       obeysRobots: true,
     });

@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import { MIB } from "../../src/base/limits.ts";
 import { Cache } from "../../src/net/http/cache.ts";
-import { confirmed, copyOf } from "../../src/net/http/copy.ts";
+import { confirmed, copyOf } from "../../src/net/http/cached-response.ts";
 import { until } from "../support/network.ts";
 import { openScout, urlsOf } from "../support/scout.ts";
 import { type Handler, series, serveSite, sitemapIndex, urlset } from "../support/site.ts";
-import { pagesOf, textOf } from "./visit.ts";
+import { pagesOf, textOf } from "./request-context.ts";
 
 const date = "Sun, 06 Nov 2022 08:00:00 GMT";
 const copyWith = (headers: Record<string, string>) => copyOf({ value: 1, bytes: 0 }, new Headers({ date, ...headers }));

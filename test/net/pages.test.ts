@@ -6,7 +6,7 @@ import { robotsTxtOf } from "../../src/net/robots/robots-txt.ts";
 import { until } from "../support/network.ts";
 import { openScout } from "../support/scout.ts";
 import { type Handler, htmlPage, type Reply, type Route, redirectTo, serveSite } from "../support/site.ts";
-import { pagesOf, textOf, visitOf } from "./visit.ts";
+import { contextOf, pagesOf, textOf } from "./request-context.ts";
 
 const BOT_CHECK = htmlPage(
   '<h1>Verify you are human</h1><div id="challenge-form"></div>',
@@ -126,12 +126,12 @@ test.each<[string, Route, string | undefined]>([
   ["a login that was asked for", LOGIN, undefined],
   ["a plain 403", { ...htmlPage("<h1>Forbidden</h1>"), status: 403 }, undefined],
   ["a page", htmlPage("<p>Tea</p>"), undefined],
-])("whether %s is a wall", async (_, route, wall) => {
+])("whether %s is a wall", async (_, route, blocker) => {
   using site = await serveSite({ "/robots.txt": "User-agent: *\nDisallow: /account", "/": route, "*": LOGIN });
   using scout = openScout();
   const got = await pagesOf(scout)(`${site.origin}/`);
-  const error = got.error ?? blockedError(got, readFacts(got, got.url).signals.wall);
-  expect([error?.details.blocked_by, site.hits("/")]).toEqual([wall, 1]);
+  const error = got.error ?? blockedError(got, readFacts(got, got.url).signals.blocker);
+  expect([error?.details.blocked_by, site.hits("/")]).toEqual([blocker, 1]);
   expect(error?.message ?? "").not.toContain("hush");
 });
 
@@ -140,8 +140,8 @@ test("a robots.txt past the limit is known to be cut, and a 408 leaves its rules
   using late = await serveSite({ "/robots.txt": { status: 408 } });
   using scout = openScout();
   const call = new Call();
-  expect(await robotsTxtOf(long.origin, visitOf(scout))).toMatchObject({ isCut: true, isUnavailable: false });
-  expect((await robotsTxtOf(late.origin, visitOf(scout))).isUnavailable).toBe(true);
+  expect(await robotsTxtOf(long.origin, contextOf(scout))).toMatchObject({ isCut: true, isUnavailable: false });
+  expect((await robotsTxtOf(late.origin, contextOf(scout))).isUnavailable).toBe(true);
   await pagesOf(scout, {}, call)(`${long.origin}/p`);
   expect([...call.warnings].join()).toContain("5 MiB");
 });

@@ -3,7 +3,7 @@ import { callerSecret, SiteHeaders } from "../../src/net/site-headers.ts";
 import { parseTarget } from "../../src/net/target.ts";
 import { openScout } from "../support/scout.ts";
 import { redirectTo, serveSite } from "../support/site.ts";
-import { pagesOf } from "./visit.ts";
+import { pagesOf } from "./request-context.ts";
 
 const parse = (lines: string[], targets?: string[]) => SiteHeaders.parse("--header", lines, targets);
 const URLS = ["https://a.test/", "http://a.test/", "https://a.test:8443/", "https://www.a.test/", "http://[::1]:81/"];

@@ -5,7 +5,7 @@ import { counted } from "../../base/counted.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
 import { mayBeHtml } from "../../crawl/links/loader.ts";
 import { PageDownloader } from "../../net/http/pages.ts";
-import { Visit } from "../../net/http/visit.ts";
+import { RequestContext } from "../../net/http/request-context.ts";
 import type { Target } from "../../net/target.ts";
 import type { CheckAnswer, CheckedUrl } from "../../schemas/check.ts";
 import type { Coverage } from "../../schemas/meta.ts";
@@ -38,12 +38,12 @@ function downloaderFor(
   const reroute = (url: string): string =>
     against && listedSites.has(siteOf(originOf(url))) ? originOf(against.url) + url.slice(originOf(url).length) : url;
   const { credentials } = against ?? target;
-  const visit = new Visit(services, call, {
+  const context = new RequestContext(services, call, {
     credentials,
     reroute,
     freshness: { since: call.startedAt, revalidate: false },
   });
-  return new PageDownloader(visit, { prefers: "html", obeysRobots: !services.ignoreRobots, wantsBody: mayBeHtml });
+  return new PageDownloader(context, { prefers: "html", obeysRobots: !services.ignoreRobots, wantsBody: mayBeHtml });
 }
 
 /** Such as bare paths. A list's title or header is no loss. */
@@ -61,7 +61,7 @@ export async function checkAll(
 ): Promise<{ summary: CheckAnswer["summary"]; coverage: Coverage }> {
   const { target, isLocal } = request;
   const files: SitemapUrlOptions["files"] = isLocal
-    ? (visit, site) => new LocalFiles(target.url, visit, "normalized", site)
+    ? (context, site) => new LocalFiles(target.url, context, "normalized", site)
     : undefined;
   const source = new SitemapUrls(services, { target, files });
   const listedSites = new Set<string>();

@@ -35,7 +35,7 @@ export async function trace(url: string, downloader: PageDownloader): Promise<Tr
     const error = answer.kind === "unjudged" ? answer.cause : causeOf(got.error);
     return { record: { ...route, error }, ending: isFailure ? "failed" : "unchecked" };
   }
-  if (facts?.signals.wall === "bot_check") {
+  if (facts?.signals.blocker === "bot_check") {
     return { record: { ...route, error: "A bot check stands before it" }, ending: "unchecked" };
   }
   const { canonicals, noindexIn, title } = traitsOf(got.url, facts, "headers" in got ? got.headers : undefined);

@@ -3,7 +3,7 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
-import type { HttpServices } from "../../net/http/visit.ts";
+import type { HttpServices } from "../../net/http/request-context.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
 import type { Roots } from "../../sitemaps/walk/roots.ts";
 import type { Entry } from "../entries.ts";

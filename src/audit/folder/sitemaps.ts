@@ -56,7 +56,7 @@ export function planForFolder(files: FolderFiles, level: Level, mount?: Mount): 
     level,
     allowsAbsence: true,
     roots: { list: [...declared, ...guessed], origins: [], robots: served, forbidden: 0 },
-    files: (visit) => ({
+    files: (context) => ({
       release(): void {},
       async open(url, options) {
         const name = found.has(url) ? undefined : fileOf(url, files, mount?.base);
@@ -65,7 +65,7 @@ export function planForFolder(files: FolderFiles, level: Level, mount?: Mount): 
           return failed(url, new ScoutError("UPSTREAM_ERROR", message, { status: 404 }));
         }
         const path = name ? files.pathOf(name) : url;
-        return new LocalFiles(path, visit, level).open(path, options);
+        return new LocalFiles(path, context, level).open(path, options);
       },
     }),
   };

@@ -6,7 +6,7 @@ import { Crawl } from "../../crawl/links/crawl.ts";
 import { MAX_PAGES } from "../../crawl/links/limits.ts";
 import type { CrawlOutcome } from "../../crawl/links/types.ts";
 import { isAction, isAsset } from "../../crawl/links/unwanted.ts";
-import type { HttpServices } from "../../net/http/visit.ts";
+import type { HttpServices } from "../../net/http/request-context.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
 import type { Roots } from "../../sitemaps/walk/roots.ts";
 import { asDirectory, parentOf, Scope } from "../../urls/scope.ts";

@@ -7,7 +7,7 @@ import { type PageFacts, readFacts, type Wants } from "../../content/facts/index
 import { mayBeHtml } from "../../crawl/links/loader.ts";
 import { blockedError } from "../../net/http/blocked.ts";
 import { PageDownloader, type PageOutcome } from "../../net/http/pages.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import { LANGUAGE_TAG } from "../../rank/words/languages.ts";
 import { tidied } from "../../urls/names.ts";
 import { comparable } from "../values.ts";
@@ -60,7 +60,7 @@ interface Likeness {
 }
 
 export class LiveSite implements Naming {
-  readonly #visitOf: (call: Call) => Visit;
+  readonly #contextOf: (call: Call) => RequestContext;
   readonly #reroute: (url: string) => string;
   readonly #wants: Wants;
   readonly #sites = new Set<string>();
@@ -68,8 +68,8 @@ export class LiveSite implements Naming {
   /** For each origin, the page that an unknown address gets in place of a 404. */
   readonly #standIns = new Map<string, (Likeness & { directory: string }) | undefined>();
 
-  constructor(visitOf: (call: Call) => Visit, reroute: (url: string) => string, wants: Wants) {
-    this.#visitOf = visitOf;
+  constructor(contextOf: (call: Call) => RequestContext, reroute: (url: string) => string, wants: Wants) {
+    this.#contextOf = contextOf;
     this.#reroute = reroute;
     this.#wants = wants;
   }
@@ -97,10 +97,10 @@ export class LiveSite implements Naming {
 
   downloader(call: Call): PageDownloader {
     return this.#downloaders.getOrInsertComputed(call, () => {
-      const visit = this.#visitOf(call);
-      return new PageDownloader(visit, {
+      const context = this.#contextOf(call);
+      return new PageDownloader(context, {
         prefers: "html",
-        obeysRobots: !visit.services.ignoreRobots,
+        obeysRobots: !context.services.ignoreRobots,
         wantsBody: mayBeHtml,
       });
     });
@@ -154,8 +154,8 @@ export class LiveSite implements Naming {
     if (got.isCut) return { answer: { kind: "unjudged", cause: NO_VERDICT.get("cut_short") as string } };
     const fingerprint = this.#standIns.get(originOf(got.url)) !== undefined;
     const facts = readFacts(got, got.url, { ...this.#wants, fingerprint });
-    const wall = facts.signals.wall === "bot_check" && blockedError(got, facts.signals.wall);
-    if (wall) return { answer: answerToFailure(wall) };
+    const blocker = facts.signals.blocker === "bot_check" && blockedError(got, facts.signals.blocker);
+    if (blocker) return { answer: answerToFailure(blocker) };
     if (facts.signals.redirectsTo) return { answer: { kind: "redirect", to: facts.signals.redirectsTo } };
     const traits = traitsOf(got.url, facts, got.headers);
     for (const link of facts.links) link.url = this.#withoutTracking(link.url);

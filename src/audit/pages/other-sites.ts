@@ -2,7 +2,7 @@
 import type { Call } from "../../base/call.ts";
 import { originOf } from "../../base/urls.ts";
 import { PageDownloader, type PageOutcome } from "../../net/http/pages.ts";
-import { type HttpServices, Visit } from "../../net/http/visit.ts";
+import { type HttpServices, RequestContext } from "../../net/http/request-context.ts";
 import type { AddressAnswer, LinkTarget, SiteGraph } from "./graph.ts";
 import { answerOfStranger } from "./live-site.ts";
 import { unjudgedWarnings } from "./page-audit.ts";
@@ -50,11 +50,13 @@ export class OtherSites {
     return !this.#targets().some(({ answer }) => answer?.kind === "unjudged" && OWN_OBSTACLES.has(answer.reason));
   }
 
-  /** The site's credentials stay behind, as this visit has none. */
+  /** The site's credentials stay behind, as this context has none. */
   async run(call: Call): Promise<void> {
-    const visit = new Visit(this.#services, call, { freshness: { since: call.startedAt, revalidate: false } });
+    const context = new RequestContext(this.#services, call, {
+      freshness: { since: call.startedAt, revalidate: false },
+    });
     const obeysRobots = !this.#services.ignoreRobots;
-    const downloader = new PageDownloader(visit, {
+    const downloader = new PageDownloader(context, {
       prefers: "html",
       obeysRobots,
       wantsBody: () => false,

@@ -2,7 +2,7 @@
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { originOf } from "../../base/urls.ts";
-import type { HttpServices } from "../../net/http/visit.ts";
+import type { HttpServices } from "../../net/http/request-context.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { Entry } from "../entries.ts";
 import type { Findings } from "../findings.ts";

@@ -44,7 +44,7 @@ export function traitsOf(url: string, facts?: PageFacts, headers?: Headers): Tra
     canonicals: canonicals.map((canonical) => normalForm(withoutCredentials(canonical))),
     alternates: signals?.alternates.map((alternate) => normalForm(alternate.url)) ?? [],
     notFoundBy: notice && `it only says ${quoted(notice)}`,
-    isStub: signals?.refresh !== undefined || signals?.wall === "login",
+    isStub: signals?.refresh !== undefined || signals?.blocker === "login",
     needsScripts: signals?.needsScripts ?? false,
     anchors: facts && !signals?.needsScripts ? new Anchors(facts.anchors) : undefined,
   };

@@ -7,7 +7,7 @@ const FEED_TYPE = /(?:rss|atom)\+xml|feed\+json/i;
 /** https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps */
 const REFRESH = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))/is;
 
-type Declared = Omit<PageSignals, "title" | "documentTitle" | "heading" | "textLength" | "needsScripts" | "wall">;
+type Declared = Omit<PageSignals, "title" | "documentTitle" | "heading" | "textLength" | "needsScripts" | "blocker">;
 
 /** What a page declares in `html`, `base`, `meta` and `link` elements. */
 export class Head {

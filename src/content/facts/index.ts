@@ -5,7 +5,7 @@ import { tokenize } from "../markup/tokenizer.ts";
 import { FactsReader } from "./reader.ts";
 import type { PageFacts, Wants } from "./types.ts";
 
-export type { PageFacts, PageLink, PageSignals, Wall, Wants } from "./types.ts";
+export type { Blocker, PageFacts, PageLink, PageSignals, Wants } from "./types.ts";
 
 /** `url` is the page's address after redirects. */
 export function scanFacts(html: string, url: string, wants: Wants = {}): PageFacts {

@@ -1,7 +1,7 @@
 // Pages that stand in for the one that was asked for: a shell for scripts to fill, a bot check or a login form.
 
 import type { Tag } from "../markup/tag.ts";
-import type { Wall } from "./types.ts";
+import type { Blocker } from "./types.ts";
 
 /** A page with more text than this is none of them, whatever it says. */
 export const MAX_STAND_IN_LENGTH = 2000;
@@ -50,7 +50,7 @@ export function needsScripts({ prose, fallback, textLength, tags, hasEmptyMount 
   return hasScripts && (hasEmptyMount || textLength === 0 || (textLength < BARE_PROSE && LOADING.test(prose)));
 }
 
-export function wallOf({ url, captions, prose, fallback, textLength, tags }: Evidence): Wall | undefined {
+export function blockerOf({ url, captions, prose, fallback, textLength, tags }: Evidence): Blocker | undefined {
   if (textLength > MAX_STAND_IN_LENGTH) return undefined;
   const isCheckPart = (tag: Tag): boolean =>
     CHECK_ID.test(tag.attribute("id") ?? "") || CHECK_SOURCE.test(tag.attribute("src")?.slice(0, 300) ?? "");

@@ -22,7 +22,7 @@ export interface PageLink {
 }
 
 /** What stands between a visitor and a site's pages. */
-export type Wall = "bot_check" | "login";
+export type Blocker = "bot_check" | "login";
 
 /** What a page says about itself. */
 export interface PageSignals {
@@ -48,7 +48,7 @@ export interface PageSignals {
   textLength: number;
   /** It has next to no text, and scripts that would fill it. */
   needsScripts: boolean;
-  wall?: Wall;
+  blocker?: Blocker;
 }
 
 export interface PageFacts {

@@ -1,6 +1,6 @@
 import { visibleLength } from "../markup/element.ts";
 import { decodeText, type Tag } from "../markup/tag.ts";
-import { type Evidence, isMount, MAX_STAND_IN_LENGTH, needsScripts, wallOf } from "./stand-ins.ts";
+import { blockerOf, type Evidence, isMount, MAX_STAND_IN_LENGTH, needsScripts } from "./stand-ins.ts";
 import { caption, withoutPermalinkSign } from "./title.ts";
 import type { PageSignals } from "./types.ts";
 
@@ -128,7 +128,7 @@ export class VisibleText {
     else if (name === this.#heading.skipsUntil) this.#heading.skipsUntil = undefined;
   }
 
-  standIn(url: string): Pick<PageSignals, "needsScripts" | "wall"> {
+  standIn(url: string): Pick<PageSignals, "needsScripts" | "blocker"> {
     if (!this.#mayBeStandIn) return { needsScripts: false };
     const evidence: Evidence = {
       url,
@@ -139,6 +139,6 @@ export class VisibleText {
       tags: this.#tags,
       hasEmptyMount: this.#hasEmptyMount,
     };
-    return { needsScripts: needsScripts(evidence), wall: wallOf(evidence) };
+    return { needsScripts: needsScripts(evidence), blocker: blockerOf(evidence) };
   }
 }

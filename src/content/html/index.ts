@@ -33,8 +33,8 @@ function leftOutWarning(length: number): string {
 }
 
 /** Says where the content is, when the page only stands in for it. */
-function standInWarnings({ wall, refresh, textLength, needsScripts }: PageSignals): string[] {
-  if (wall) return [WARNINGS[wall]];
+function standInWarnings({ blocker, refresh, textLength, needsScripts }: PageSignals): string[] {
+  if (blocker) return [WARNINGS[blocker]];
   if (refresh && textLength <= STUB_LENGTH) return [`The page only forwards to ${refresh.url}. Fetch that address.`];
   return needsScripts ? [WARNINGS.scripts] : [];
 }

@@ -63,7 +63,7 @@ async function converted(
     links,
     facts,
   } = await converter.convert(source, signal);
-  const blocked = blockedError(got, facts?.signals.wall);
+  const blocked = blockedError(got, facts?.signals.blocker);
   if (blocked) throw blocked;
   if (facts?.signals.redirectsTo) return { redirect: withoutFragment(facts.signals.redirectsTo), status };
   const text = (): string => content;

@@ -3,7 +3,7 @@ import { ScoutError } from "../../base/errors.ts";
 import { MIB } from "../../base/limits.ts";
 import { Sweeper } from "../../base/sweeper.ts";
 import { PageDownloader } from "../../net/http/pages.ts";
-import { Visit } from "../../net/http/visit.ts";
+import { RequestContext } from "../../net/http/request-context.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
 import type { Target } from "../../net/target.ts";
 import { hashOfUrl } from "../../store/pages/blobs.ts";
@@ -43,8 +43,8 @@ export class StoreLoader implements PageLoader<IndexedPage> {
     this.#options = options;
     const open = (call: Call): PageDownloader => {
       const freshness = { since: call.startedAt, revalidate: refresh };
-      const visit = new Visit(services, call, { credentials: target.credentials, freshness });
-      return new PageDownloader(visit, { prefers: "html", obeysRobots: !ignoreRobots, wantsBody: mayBeReadable });
+      const context = new RequestContext(services, call, { credentials: target.credentials, freshness });
+      return new PageDownloader(context, { prefers: "html", obeysRobots: !ignoreRobots, wantsBody: mayBeReadable });
     };
     this.#fromSite = new SiteLoader(open, {
       robotsAgent: ignoreRobots ? undefined : userAgent,

@@ -67,9 +67,9 @@ export function readLinks(answered: Answered, wants: Wants = { links: true }): L
     throw new ScoutError("UPSTREAM_ERROR", "It arrived cut short. Try again later.", { reason: "cut_short" });
   const html = decodeHtml(answered);
   const facts = scanFacts(html, url, wants);
-  const { wall, redirectsTo } = facts.signals;
-  const blocked = wall && blockedError(answered, wall);
-  if (wall === "bot_check") throw blocked;
+  const { blocker, redirectsTo } = facts.signals;
+  const blocked = blocker && blockedError(answered, blocker);
+  if (blocker === "bot_check") throw blocked;
   if (redirectsTo) return { redirect: withoutFragment(redirectsTo), status };
   const page: ScannedPage = crawledPage(facts, () => textLinesOf(html), headers);
   page.canonical ??= headers.has("link") ? canonicalsOfHeader(headers.get("link") ?? "", url)[0] : undefined;

@@ -1,6 +1,6 @@
 import type { Call } from "../../base/call.ts";
 import { PageDownloader } from "../../net/http/pages.ts";
-import type { HttpServices, Visit } from "../../net/http/visit.ts";
+import type { HttpServices, RequestContext } from "../../net/http/request-context.ts";
 import type { Target } from "../../net/target.ts";
 import type { FilterRules } from "../../schemas/rules.ts";
 import { compilePatterns, type UrlMatcher } from "../../urls/patterns.ts";
@@ -15,7 +15,7 @@ interface LinksRequest
   services: HttpServices;
   target: Target;
   rules?: Pick<Partial<FilterRules>, "include" | "exclude">;
-  visit(call: Call): Visit;
+  context(call: Call): RequestContext;
   isListed(url: string): boolean;
 }
 
@@ -24,11 +24,11 @@ function matcherOf(patterns: string[] | undefined): UrlMatcher | undefined {
 }
 
 /** Through the cache, so that a frontier, an outline and a search share their downloads. */
-function loaderOf({ services, visit }: LinksRequest): PageLoader<CrawledPage> {
+function loaderOf({ services, context }: LinksRequest): PageLoader<CrawledPage> {
   const obeysRobots = !services.ignoreRobots;
   const options = { prefers: "html", obeysRobots, usesCache: true, wantsBody: mayBeHtml } as const;
   const robotsAgent = obeysRobots ? services.userAgent : undefined;
-  return new SiteLoader((call) => new PageDownloader(visit(call), options), { robotsAgent });
+  return new SiteLoader((call) => new PageDownloader(context(call), options), { robotsAgent });
 }
 
 export function linksOf(request: LinksRequest): LinkUrls {

@@ -87,7 +87,7 @@ export class OrderedLoads<Job, Result> {
     if (hasEndedWithItsCall(error)) return true;
     if (error.code !== "RATE_LIMITED") return false;
     const wasRequested = error.details.status !== undefined;
-    return !wasRequested || (begunFor.isMcp && ++slot.refusals < MAX_REFUSED_CALLS);
+    return !wasRequested || (begunFor.hasDeadline && ++slot.refusals < MAX_REFUSED_CALLS);
   }
 
   #beginMore(): void {

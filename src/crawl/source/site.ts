@@ -75,9 +75,10 @@ export class SiteSource implements UrlSource {
     // A meta refresh may have led the crawl to an origin that the sitemaps know nothing of.
     if (!site.origins.includes(scope.origin)) {
       const { robotsOf } = site;
-      const visit = this.sitemaps.walker.visit(call);
+      const context = this.sitemaps.walker.context(call);
       site.origins = [...site.origins, scope.origin];
-      site.robotsOf = (origin) => (origin === scope.origin ? call.wait(robotsTxtOf(origin, visit)) : robotsOf(origin));
+      site.robotsOf = (origin) =>
+        origin === scope.origin ? call.wait(robotsTxtOf(origin, context)) : robotsOf(origin);
     }
     return { ...site, path: scope.directory.slice(scope.origin.length) };
   }
@@ -103,7 +104,7 @@ export class SiteSource implements UrlSource {
       ...this.#options,
       isDirectory: this.#listed.isBelowOwn,
       services: this.#services,
-      visit: (call) => this.sitemaps.walker.visit(call),
+      context: (call) => this.sitemaps.walker.context(call),
       isListed: (url) => this.#listedPages?.has(url) ?? false,
     });
     return this.#links;

@@ -1,11 +1,11 @@
-// Tells a site's wall from its pages: a bot check, or a login that stands where a page was asked for.
+// Tells a site's blocker from its pages: a bot check, or a login that stands where a page was asked for.
 
 import { firstBytes } from "../../base/bytes/chunks.ts";
 import { Unpacked } from "../../base/bytes/unpack.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_PAGE_BYTES, tooLarge } from "../../base/limits.ts";
 import { shortened } from "../../base/urls.ts";
-import type { Wall } from "../../content/facts/index.ts";
+import type { Blocker } from "../../content/facts/index.ts";
 import type { SiteResponse } from "../client.ts";
 import { botCheck } from "../failures.ts";
 import type { PageOutcome } from "./page-outcome.ts";
@@ -31,18 +31,18 @@ export async function botCheckIn(
   const bytes = await firstBytes(content, CHECKED_BYTES).catch(() => undefined);
   if (!bytes?.length) return undefined;
   const { readFacts } = await import("../../content/facts/index.ts");
-  const { wall } = readFacts({ bytes, contentType }, url).signals;
-  return wall === "bot_check" ? botCheck(new URL(url).host, status) : undefined;
+  const { blocker } = readFacts({ bytes, contentType }, url).signals;
+  return blocker === "bot_check" ? botCheck(new URL(url).host, status) : undefined;
 }
 
-/** The error that a page with this `wall` amounts to. A login that was asked for by its own address is a page. */
+/** The error that a page with this `blocker` amounts to. A login that was asked for by its own address is a page. */
 export function blockedError(
   outcome: Pick<PageOutcome, "url" | "status" | "chain">,
-  wall: Wall | undefined,
+  blocker: Blocker | undefined,
 ): ScoutError | undefined {
   const { url, status = 200, chain } = outcome;
-  if (wall === "bot_check") return botCheck(new URL(url).host, status);
-  return wall === "login" && !isSamePage(chain.start, url) ? loginAt(url) : undefined;
+  if (blocker === "bot_check") return botCheck(new URL(url).host, status);
+  return blocker === "login" && !isSamePage(chain.start, url) ? loginAt(url) : undefined;
 }
 
 /** Sites often forbid their login in robots.txt. Then only its address can tell that a redirect leads there. */

@@ -7,18 +7,18 @@ import type { ByteBudget } from "../budget.ts";
 import type { HttpClient, RequestOptions, SiteResponse } from "../client.ts";
 import {
   type Cacheable,
-  type Copy,
-  type CopyPolicy,
+  type CachedResponse,
   conditionalHeaders,
   confirmed,
   copyOf,
+  type FreshnessPolicy,
   isFreshEnough,
   isOwed,
   validatorsOf,
-} from "./copy.ts";
+} from "./cached-response.ts";
 import { Shelf } from "./shelf.ts";
 
-export type { Cacheable, Copy, CopyPolicy };
+export type { Cacheable, CachedResponse, FreshnessPolicy };
 
 /** What an entry costs besides its content. */
 const OVERHEAD_BYTES = 2048;
@@ -45,14 +45,14 @@ export interface Download<T> extends Omit<RequestOptions, "signal" | "headers" |
 /** Who asks for a download. */
 export interface Asker {
   call: Call;
-  freshness: CopyPolicy;
+  freshness: FreshnessPolicy;
   headers: Record<string, string>;
   /** The URL, and all that may make the site answer this caller differently from others. */
   key: string;
 }
 
 interface Flight {
-  copy: Promise<Copy<unknown>>;
+  copy: Promise<CachedResponse<unknown>>;
   waiters: number;
   controller: AbortController;
 }
@@ -61,7 +61,7 @@ interface Flight {
 export class Cache {
   readonly hasRoom: boolean;
   readonly #client: HttpClient;
-  readonly #copies: LRUCache<string, Copy<unknown>>;
+  readonly #copies: LRUCache<string, CachedResponse<unknown>>;
   readonly #sweeper: Sweeper;
   readonly #flights = new Map<string, Flight>();
   readonly #budget: ByteBudget;
@@ -69,7 +69,7 @@ export class Cache {
   readonly #shelf: Shelf;
   readonly #unkept: WeakRef<ArrayBuffer>[] = [];
   /** Downloads only: what was derived from one can be worked out again. */
-  readonly #shelvable = new WeakMap<Copy<unknown>, keyof typeof SHELVED_FROM>();
+  readonly #shelvable = new WeakMap<CachedResponse<unknown>, keyof typeof SHELVED_FROM>();
 
   /** `room` is how much of `maxBytes` may be used just now. */
   constructor(client: HttpClient, budget: ByteBudget, maxBytes: number, room: () => number) {
@@ -87,7 +87,7 @@ export class Cache {
     });
   }
 
-  async #evicted(key: string, copy: Copy<unknown>): Promise<void> {
+  async #evicted(key: string, copy: CachedResponse<unknown>): Promise<void> {
     const { bytes } = copy;
     const use = this.#shelvable.get(copy);
     if (this.hasRoom && use && bytes >= SHELVED_FROM[use]) {
@@ -99,18 +99,18 @@ export class Cache {
     this.#sweeper.did(bytes);
   }
 
-  #keep(key: string, copy: Copy<unknown>): void {
+  #keep(key: string, copy: CachedResponse<unknown>): void {
     if (!this.#copies.set(key, copy).has(key)) this.#evicted(key, copy);
     const room = this.#room() - this.#shelf.bytes;
     while (this.#copies.size > 1 && this.#copies.calculatedSize > room) this.#copies.pop();
   }
 
-  async #held<T>(key: string, { suffices }: Download<T>, call: Call): Promise<Copy<T> | undefined> {
-    const copy = (this.#copies.get(key) ?? (await this.#unshelve(key, call))) as Copy<T> | undefined;
+  async #held<T>(key: string, { suffices }: Download<T>, call: Call): Promise<CachedResponse<T> | undefined> {
+    const copy = (this.#copies.get(key) ?? (await this.#unshelve(key, call))) as CachedResponse<T> | undefined;
     return copy && (suffices?.(copy.value) ?? true) ? copy : undefined;
   }
 
-  async #unshelve(key: string, call: Call): Promise<Copy<unknown> | undefined> {
+  async #unshelve(key: string, call: Call): Promise<CachedResponse<unknown> | undefined> {
     if (!this.#shelf.has(key)) return undefined;
     const lease = await this.#budget.take((await this.#shelf.bytesOf(key)) ?? 0, call, call.signal);
     const copy = await this.#shelf.get(key).finally(lease.release);
@@ -119,7 +119,7 @@ export class Cache {
   }
 
   /** One hop's answer. The download stops once every caller has cancelled. */
-  async get<T>(download: Download<T>, asker: Asker): Promise<Copy<T>> {
+  async get<T>(download: Download<T>, asker: Asker): Promise<CachedResponse<T>> {
     const { isPinned } = download;
     const { signal, deadline } = asker.call;
     const key = `${download.kind} ${asker.key}`;
@@ -134,7 +134,7 @@ export class Cache {
     signal.throwIfAborted();
     const owed = held && isOwed(held) && !asker.freshness.isStrict ? held : undefined;
     if (held && !owed && isFreshEnough(held, asker.freshness)) return held;
-    const load = (shared: AbortSignal): Promise<Copy<T>> => this.#load(key, download, asker, held, shared);
+    const load = (shared: AbortSignal): Promise<CachedResponse<T>> => this.#load(key, download, asker, held, shared);
     const copy = owed ?? (await this.#join(`${download.variant} ${key}`, signal, load));
     copy.deadline = deadline;
     return copy;
@@ -148,15 +148,19 @@ export class Cache {
 
   /** Something worked out from a copy, kept and shared like one. The key must tell the copy's content. */
   async derive<T>(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Cacheable<T>>): Promise<T> {
-    const load = async (shared: AbortSignal): Promise<Copy<T>> => {
+    const load = async (shared: AbortSignal): Promise<CachedResponse<T>> => {
       const copy = copyOf(await work(shared), new Headers());
       this.#keep(key, copy);
       return copy;
     };
-    return ((this.#copies.get(key) as Copy<T> | undefined) ?? (await this.#join(key, signal, load))).value;
+    return ((this.#copies.get(key) as CachedResponse<T> | undefined) ?? (await this.#join(key, signal, load))).value;
   }
 
-  async #join<T>(key: string, signal: AbortSignal, load: (signal: AbortSignal) => Promise<Copy<T>>): Promise<Copy<T>> {
+  async #join<T>(
+    key: string,
+    signal: AbortSignal,
+    load: (signal: AbortSignal) => Promise<CachedResponse<T>>,
+  ): Promise<CachedResponse<T>> {
     let flight = this.#flights.get(key);
     if (!flight) {
       const controller = new AbortController();
@@ -165,7 +169,7 @@ export class Cache {
     }
     flight.waiters++;
     try {
-      return (await abortable(flight.copy, signal)) as Copy<T>;
+      return (await abortable(flight.copy, signal)) as CachedResponse<T>;
     } finally {
       if (--flight.waiters === 0) {
         this.#flights.delete(key);
@@ -178,13 +182,13 @@ export class Cache {
     key: string,
     download: Download<T>,
     asker: Asker,
-    held: Copy<T> | undefined,
+    held: CachedResponse<T> | undefined,
     signal: AbortSignal,
-  ): Promise<Copy<T>> {
+  ): Promise<CachedResponse<T>> {
     const { url, delayMs, maxWaitMs, readsFailure, reservedBytes } = download;
     const isConfirmable = held && !held.isFlawed && !held.headers.has("location");
     const headers = { ...asker.headers, ...(isConfirmable && conditionalHeaders(validatorsOf(held.headers))) };
-    const read = async (response: SiteResponse): Promise<Copy<T>> => {
+    const read = async (response: SiteResponse): Promise<CachedResponse<T>> => {
       if (held && response.status === 304) return confirmed(held, response.headers);
       const reading = await download.read(response, signal);
       if (!this.hasRoom && reading.bytes >= MIB)

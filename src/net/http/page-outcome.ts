@@ -1,6 +1,6 @@
 import type { ScoutError } from "../../base/errors.ts";
 import type { Chain } from "../redirects.ts";
-import type { Validators } from "./copy.ts";
+import type { Validators } from "./cached-response.ts";
 import type { PageBody } from "./page-body.ts";
 
 export interface Redirect {

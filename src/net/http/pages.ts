@@ -7,10 +7,10 @@ import type { SiteResponse } from "../client.ts";
 import { Chain } from "../redirects.ts";
 import { permitPage, type RobotsTxt, robotsTxtOf } from "../robots/robots-txt.ts";
 import { botCheckIn, forbiddenLogin, mayHideBotCheck } from "./blocked.ts";
-import { conditionalHeaders, validatorsOf } from "./copy.ts";
+import { conditionalHeaders, validatorsOf } from "./cached-response.ts";
 import { type PageBody, readPageBody } from "./page-body.ts";
 import type { Ending, PageOutcome, PageValidators, Redirect } from "./page-outcome.ts";
-import type { Visit } from "./visit.ts";
+import type { RequestContext } from "./request-context.ts";
 
 export type { DownloadedPage, PageOutcome, PageValidators, Redirect } from "./page-outcome.ts";
 
@@ -78,12 +78,12 @@ function endingOf(url: string, { status, headers, body }: Reply, given: PageVali
 export class PageDownloader {
   static #count = 0;
   readonly #id = PageDownloader.#count++;
-  readonly #visit: Visit;
+  readonly #context: RequestContext;
   readonly #options: PageOptions;
   readonly #robots = new Map<string, Promise<RobotsTxt>>();
 
-  constructor(visit: Visit, options: PageOptions) {
-    this.#visit = visit;
+  constructor(context: RequestContext, options: PageOptions) {
+    this.#context = context;
     this.#options = options;
   }
 
@@ -94,9 +94,9 @@ export class PageDownloader {
   }
 
   async #loadRobots(origin: string): Promise<RobotsTxt> {
-    const robots = await robotsTxtOf(origin, this.#visit, this.#options.maxWaitMs);
+    const robots = await robotsTxtOf(origin, this.#context, this.#options.maxWaitMs);
     if (robots.isCut) {
-      this.#visit.call.warn(
+      this.#context.call.warn(
         `${robots.url} is longer than ${MAX_ROBOTS_BYTES / MIB} MiB, so its last rules were not obeyed.`,
       );
     }
@@ -107,12 +107,12 @@ export class PageDownloader {
   async download(url: string, request: PageRequest = {}): Promise<PageOutcome> {
     const { prefers } = this.#options;
     const outcome = await this.#follow(url, prefers, request);
-    const isWorthAnother = prefers !== "html" && isWorthAskingForHtml(outcome, this.#visit.reroute(url));
+    const isWorthAnother = prefers !== "html" && isWorthAskingForHtml(outcome, this.#context.reroute(url));
     return isWorthAnother ? this.#follow(url, "html", request) : outcome;
   }
 
   async #follow(start: string, form: Form, { follows, validators, after }: PageRequest): Promise<PageOutcome> {
-    const { reroute, call, services } = this.#visit;
+    const { reroute, call, services } = this.#context;
     let url = reroute(start);
     const chain = after?.chain.copy() ?? new Chain(url);
     const redirects: Redirect[] = after ? [...after.redirects] : [];
@@ -142,8 +142,8 @@ export class PageDownloader {
   }
 
   async #hop(url: string, form: Form, chain: Chain, delayMs: number, given?: PageValidators): Promise<Reply> {
-    const visit = this.#visit;
-    const { call, services } = visit;
+    const context = this.#context;
+    const { call, services } = context;
     const { usesCache, isLaterPiece, wantsBody } = this.#options;
     const options = {
       delayMs,
@@ -153,7 +153,7 @@ export class PageDownloader {
     if (given || !usesCache || !services.cache.hasRoom) {
       const headers = {
         accept: ACCEPT[form],
-        ...visit.headersFor(url, chain),
+        ...context.headersFor(url, chain),
         ...(given && conditionalHeaders(given)),
       };
       const read = (response: SiteResponse): Promise<Reply> => this.#read(url, response);
@@ -162,7 +162,7 @@ export class PageDownloader {
       call.used(Date.now());
       return reply;
     }
-    const copy = await visit.download<Reply>({
+    const copy = await context.download<Reply>({
       ...options,
       kind: `page as ${form}`,
       // A download that may skip the body is of no use to others.
@@ -177,7 +177,7 @@ export class PageDownloader {
         return { value, bytes: value.body?.bytes.buffer.byteLength ?? 0, isFlawed: value.body?.isCut };
       },
     });
-    visit.use(copy);
+    context.use(copy);
     return { ...copy.value, headers: copy.headers, body: this.#wantsBody(copy, url) ? copy.value.body : undefined };
   }
 

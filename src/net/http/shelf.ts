@@ -2,7 +2,7 @@
 // push each other out, and every page would download its file again.
 
 import { LRUCache } from "lru-cache";
-import type { Copy } from "./copy.ts";
+import type { CachedResponse } from "./cached-response.ts";
 
 const FASTEST = { level: 1 };
 
@@ -37,7 +37,10 @@ async function mapped(value: unknown, change: (leaf: unknown) => unknown): Promi
 }
 
 export class Shelf {
-  readonly #copies: LRUCache<string, { original: WeakRef<Copy<unknown>>; packed: Promise<Copy<unknown>> }>;
+  readonly #copies: LRUCache<
+    string,
+    { original: WeakRef<CachedResponse<unknown>>; packed: Promise<CachedResponse<unknown>> }
+  >;
 
   constructor(maxBytes: number) {
     this.#copies = new LRUCache({ maxSize: Math.max(maxBytes, 1) });
@@ -47,7 +50,7 @@ export class Shelf {
     return this.#copies.calculatedSize;
   }
 
-  async put(key: string, copy: Copy<unknown>): Promise<void> {
+  async put(key: string, copy: CachedResponse<unknown>): Promise<void> {
     const shelved = this.#copies.get(key);
     if (shelved?.original.deref() === copy) return;
     let size = copy.bytes;
@@ -57,7 +60,7 @@ export class Shelf {
       size += packed.bytes.length - Math.min(leaf.buffer.byteLength, size);
       return packed;
     };
-    const packed = mapped(copy, pack) as Promise<Copy<unknown>>;
+    const packed = mapped(copy, pack) as Promise<CachedResponse<unknown>>;
     const original = new WeakRef(copy);
     this.#copies.set(key, { original, packed }, { size: 1 });
     await packed;
@@ -69,11 +72,11 @@ export class Shelf {
   }
 
   /** It stays on the shelf, so that it need not be packed again. */
-  async get(key: string): Promise<Copy<unknown> | undefined> {
+  async get(key: string): Promise<CachedResponse<unknown> | undefined> {
     const shelved = this.#copies.get(key);
     if (!shelved) return undefined;
     const unpack = (leaf: unknown): unknown => (leaf instanceof Packed ? leaf.unpack() : leaf);
-    const copy = shelved.original.deref() ?? ((await mapped(await shelved.packed, unpack)) as Copy<unknown>);
+    const copy = shelved.original.deref() ?? ((await mapped(await shelved.packed, unpack)) as CachedResponse<unknown>);
     shelved.original = new WeakRef(copy);
     return copy;
   }

@@ -10,7 +10,7 @@ import type { SiteResponse } from "../client.ts";
 import { isPassingStatus } from "../failures.ts";
 import { botCheckIn } from "../http/blocked.ts";
 import type { Cacheable } from "../http/cache.ts";
-import type { Visit } from "../http/visit.ts";
+import type { RequestContext } from "../http/request-context.ts";
 import { followRedirects, type Hop } from "../redirects.ts";
 import { parseRobots, type RobotsFile } from "./rules.ts";
 
@@ -60,12 +60,12 @@ async function read(response: SiteResponse, url: string): Promise<Cacheable<Hop<
   return { value: { arrived }, bytes: BYTES_PER_CHARACTER * text.length };
 }
 
-async function download(origin: string, visit: Visit, maxWaitMs?: number): Promise<RobotsTxt> {
-  const url = visit.reroute(`${origin}/robots.txt`);
+async function download(origin: string, context: RequestContext, maxWaitMs?: number): Promise<RobotsTxt> {
+  const url = context.reroute(`${origin}/robots.txt`);
   let lastHop = url;
   const found = await followRedirects(url, async (hop, chain) => {
     lastHop = hop;
-    const copy = await visit.download<Hop<Found>>({
+    const copy = await context.download<Hop<Found>>({
       kind: "robots",
       url: hop,
       chain,
@@ -77,10 +77,10 @@ async function download(origin: string, visit: Visit, maxWaitMs?: number): Promi
       recover: (error) =>
         error instanceof ScoutError && meansNoRules(error) ? { arrived: absent(hop, error) } : undefined,
     });
-    visit.use(copy);
-    return "redirect" in copy.value ? { redirect: visit.reroute(copy.value.redirect) } : copy.value;
+    context.use(copy);
+    return "redirect" in copy.value ? { redirect: context.reroute(copy.value.redirect) } : copy.value;
   }).catch((error: unknown) => {
-    visit.call.signal.throwIfAborted();
+    context.call.signal.throwIfAborted();
     const failure = ScoutError.from(error);
     if (failure.details.reason === "private_address" && lastHop === url) throw failure;
     return absent(url, failure);
@@ -89,12 +89,12 @@ async function download(origin: string, visit: Visit, maxWaitMs?: number): Promi
 }
 
 /** A command has no cache, and both its discovery and its crawl need the file. */
-const KNOWN = new WeakMap<Visit, Map<string, Promise<RobotsTxt>>>();
+const KNOWN = new WeakMap<RequestContext, Map<string, Promise<RobotsTxt>>>();
 
-/** Asks once for each visit. Rejects only if the call is cancelled or the origin may not be contacted. */
-export function robotsTxtOf(origin: string, visit: Visit, maxWaitMs?: number): Promise<RobotsTxt> {
-  const ofVisit = KNOWN.getOrInsertComputed(visit, () => new Map());
-  return ofVisit.getOrInsertComputed(origin, () => download(origin, visit, maxWaitMs));
+/** Asks once for each context. Rejects only if the call is cancelled or the origin may not be contacted. */
+export function robotsTxtOf(origin: string, context: RequestContext, maxWaitMs?: number): Promise<RobotsTxt> {
+  const ofContext = KNOWN.getOrInsertComputed(context, () => new Map());
+  return ofContext.getOrInsertComputed(origin, () => download(origin, context, maxWaitMs));
 }
 
 export function robotsUnavailable({ url, failure }: RobotsTxt, remedy: string): ScoutError {

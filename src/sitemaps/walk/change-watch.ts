@@ -29,7 +29,7 @@ async function hasDeclarerChanged({ parent }: Child, { robots }: Roots, anew: Ac
     return index.kind === "file" && !index.file.isCut && index.file.version !== parent.file.version;
   }
   if (!robots) return false;
-  const { file, isUnavailable } = await robotsTxtOf(originOf(robots.url), anew.visit);
+  const { file, isUnavailable } = await robotsTxtOf(originOf(robots.url), anew.context);
   return !isUnavailable && !Bun.deepEquals(file.sitemaps, robots.file.sitemaps);
 }
 
@@ -54,7 +54,7 @@ export class ChangeWatch {
 
   /** The bookmark's `freshMs`, with this call's copies. Files on disk are never fresh. */
   get freshMs(): number {
-    const freshUntil = Math.min(this.#earlierFreshUntil, this.#parts.visit.freshUntil);
+    const freshUntil = Math.min(this.#earlierFreshUntil, this.#parts.context.freshUntil);
     return Number.isFinite(freshUntil) ? Math.max(Math.floor(freshUntil - this.#bookmark.startedAt), 0) : 0;
   }
 
@@ -68,11 +68,11 @@ export class ChangeWatch {
 
   /** A file that is gone may have been renamed since it was declared. If so, the rest of this pass is of no use. */
   async findsRenaming(child: Child, error: ScoutError): Promise<boolean> {
-    const { plan, call, visit, roots } = this.#parts;
+    const { plan, call, context, roots } = this.#parts;
     if (!this.#isResumed || !plan.onChange || child.certainty !== "declared" || !isMiss(error)) return false;
     if (this.#askedAgain.has(child.parent?.url)) return false;
     this.#askedAgain.add(child.parent?.url);
-    const anew = accessTo(visit.services, plan, call, { since: call.startedAt - 1, revalidate: true });
+    const anew = accessTo(context.services, plan, call, { since: call.startedAt - 1, revalidate: true });
     const hasChanged = await call.wait(hasDeclarerChanged(child, roots, anew));
     if (hasChanged) this.#noteCertainChange();
     return hasChanged;

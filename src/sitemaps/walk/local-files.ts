@@ -5,7 +5,7 @@ import querystring from "node:querystring";
 import { ChunkReader } from "../../base/bytes/chunks.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { shortened } from "../../base/urls.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import type { Level } from "../parse/file.ts";
 import { notASitemap } from "../parse/sniff.ts";
 import { type FileOutcome, type FileSource, failed, type OpenOptions } from "./files.ts";
@@ -27,14 +27,14 @@ function decodedSegments(url: string): string[] {
 
 export class LocalFiles implements FileSource {
   readonly #root: string;
-  readonly #visit: Visit<SitemapServices>;
+  readonly #context: RequestContext<SitemapServices>;
   readonly #level: Level;
   readonly #site: FileSource | undefined;
 
   /** An index's children come from the files beside it. Those that are not there come from `site`, if given. */
-  constructor(root: string, visit: Visit<SitemapServices>, level: Level, site?: FileSource) {
+  constructor(root: string, context: RequestContext<SitemapServices>, level: Level, site?: FileSource) {
     this.#root = root;
-    this.#visit = visit;
+    this.#context = context;
     this.#level = level;
     this.#site = site;
   }
@@ -46,7 +46,7 @@ export class LocalFiles implements FileSource {
     try {
       const body = new ChunkReader((path === STANDARD_INPUT ? Bun.stdin : Bun.file(path)).stream());
       const request = { level: this.#level, contentType: /\.csv$/i.test(path) ? "text/csv" : undefined };
-      const content = await this.#visit.services.reader.read(body, request, this.#visit.call.signal);
+      const content = await this.#context.services.reader.read(body, request, this.#context.call.signal);
       return "format" in content ? { kind: "file", url: path, file: content } : failed(url, notASitemap(content));
     } catch (error) {
       const code = error instanceof ScoutError ? undefined : (error as NodeJS.ErrnoException).code;
@@ -57,7 +57,7 @@ export class LocalFiles implements FileSource {
 
   async #openElsewhere(url: string, options: OpenOptions): Promise<FileOutcome> {
     if (this.#site) {
-      this.#visit.call.warn(`${shortened(url)} is not beside the index, so it is requested from its site.`);
+      this.#context.call.warn(`${shortened(url)} is not beside the index, so it is requested from its site.`);
       return this.#site.open(url, options);
     }
     const expected = join(dirname(this.#root), ...decodedSegments(url));

@@ -2,7 +2,7 @@
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_INDEX_DEPTH, PATIENCE_MS } from "../../base/limits.ts";
 import type { Lease } from "../../net/budget.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import type { Level } from "../parse/file.ts";
 import { type FileOutcome, type FileSource, failed } from "./files.ts";
 import type { Child, RowList } from "./lists.ts";
@@ -14,7 +14,7 @@ import { bytesOf, ReadAhead } from "./read-ahead.ts";
 const SLOW_SITE_MS = 300;
 
 export class Opener {
-  readonly #visit: Visit;
+  readonly #context: RequestContext;
   readonly #files: FileSource;
   readonly #visited: FileSet;
   readonly #ahead: ReadAhead;
@@ -24,12 +24,12 @@ export class Opener {
   #awaitedUrl: string | undefined;
   #lastProgressAt = Date.now();
 
-  constructor(visit: Visit, files: FileSource, visited: FileSet, level: Level) {
-    this.#visit = visit;
+  constructor(context: RequestContext, files: FileSource, visited: FileSet, level: Level) {
+    this.#context = context;
     this.#files = files;
     this.#visited = visited;
-    this.#ahead = new ReadAhead(visit, level);
-    this.#lease = visit.services.scheduler.files.hold(0, visit.call);
+    this.#ahead = new ReadAhead(context, level);
+    this.#lease = context.services.scheduler.files.hold(0, context.call);
   }
 
   #start(child: Child, interest: Interest, reservedBytes?: number): Promise<FileOutcome> {
@@ -48,7 +48,7 @@ export class Opener {
   }
 
   #startFrom(list: RowList, row: number, wanted: number, interestIn: (child: Child) => Interest): void {
-    const guesses = this.#visit.services.concurrency;
+    const guesses = this.#context.services.concurrency;
     let [taken, declared] = [0, wanted];
     for (
       let next = row;
@@ -75,7 +75,7 @@ export class Opener {
       this.#ahead.isSiteSlow = true;
       this.#startMore();
     }, SLOW_SITE_MS);
-    return this.#visit.call.wait(opening).finally(() => clearTimeout(timer));
+    return this.#context.call.wait(opening).finally(() => clearTimeout(timer));
   }
 
   /**
@@ -83,7 +83,7 @@ export class Opener {
    * for, and that the site will not serve in time.
    */
   async open(child: Child, interest: Interest, depth: number, mustWait: boolean): Promise<FileOutcome> {
-    const { call, services } = this.#visit;
+    const { call, services } = this.#context;
     if (depth > MAX_INDEX_DEPTH + 1) {
       const message = `Indexes are nested deeper than the limit of ${MAX_INDEX_DEPTH}. List this file by itself.`;
       return failed(child.url, new ScoutError("UPSTREAM_ERROR", message, { reason: "too_deep" }));
@@ -103,7 +103,7 @@ export class Opener {
       if (isFirstTry && error.details.status === 429) continue;
       const waitMs = (error.details.retry_after ?? 1) * 1000;
       if (waitMs > call.remainingMs) throw error;
-      if (!call.isMcp && Date.now() + waitMs > this.#lastProgressAt + PATIENCE_MS) return outcome;
+      if (!call.hasDeadline && Date.now() + waitMs > this.#lastProgressAt + PATIENCE_MS) return outcome;
       services.client.pause(outcome.url, waitMs);
     }
   }

@@ -46,7 +46,7 @@ export class Pass {
   }
 
   async *steps(): AsyncGenerator<WalkStep> {
-    const { call, visit, files, memory, ledger, roots, room } = this.#parts;
+    const { call, context, files, memory, ledger, roots, room } = this.#parts;
     const bookmark = this.#bookmark;
     const plan = this.#planWithoutFlawedFiles();
     const { stack, changed, lostFile } = await resume({ plan, call, files, memory, bookmark }, roots);
@@ -56,7 +56,7 @@ export class Pass {
     ledger.pending = stack.pending;
     ledger.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
     const { visited } = memory;
-    using opener = new Opener(visit, files, visited, plan.level);
+    using opener = new Opener(context, files, visited, plan.level);
     let urls = 0;
     for await (const event of new Walk({ plan, call, stack, visited, opener, room }).events()) {
       if (event.kind === "failure" && (await this.#changes.findsRenaming(event.child, event.error))) return;

@@ -1,4 +1,4 @@
-import type { HttpServices, Visit } from "../../net/http/visit.ts";
+import type { HttpServices, RequestContext } from "../../net/http/request-context.ts";
 import type { Target } from "../../net/target.ts";
 import type { Level } from "../parse/file.ts";
 import type { SitemapReader } from "../parse/reader.ts";
@@ -44,7 +44,7 @@ export interface WalkPlan {
   /** Where to request a URL, if not at its own address. */
   reroute?(url: string): string;
   /** Another source of files than the site, which it may fall back on. */
-  files?(visit: Visit<SitemapServices>, site: FileSource): FileSource;
+  files?(context: RequestContext<SitemapServices>, site: FileSource): FileSource;
   interestIn?(child: Child): Interest;
   /** Lower numbers are read first, within each list. */
   rank?(url: string, lastmod: string): number;

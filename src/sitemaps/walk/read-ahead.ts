@@ -3,7 +3,7 @@
 import { availableParallelism } from "node:os";
 import { MIB } from "../../base/limits.ts";
 import type { Lease } from "../../net/budget.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import { type Level, reaches } from "../parse/file.ts";
 import type { FileOutcome } from "./files.ts";
 import { memoryOf } from "./response.ts";
@@ -19,20 +19,20 @@ export function bytesOf(outcome: FileOutcome): number {
 }
 
 export class ReadAhead {
-  readonly #visit: Visit;
+  readonly #context: RequestContext;
   readonly #started = new Map<string, { outcome: Promise<FileOutcome>; lease: Lease }>();
   #fileBytes: number;
   /** Whether the walk waits for the site, and not the other way round. Only then do more large files at once help. */
   isSiteSlow = false;
 
-  constructor(visit: Visit, level: Level) {
-    this.#visit = visit;
+  constructor(context: RequestContext, level: Level) {
+    this.#context = context;
     this.#fileBytes = reaches(level, "details") ? PRESUMED_BYTES.detailed : PRESUMED_BYTES.plain;
   }
 
   /** How many files to have under way, with the one that is needed now. */
   get width(): number {
-    const { concurrency } = this.#visit.services;
+    const { concurrency } = this.#context.services;
     if (this.#fileBytes <= LARGE_FILE) return 2 * concurrency;
     return this.isSiteSlow ? concurrency : Math.min(LARGE_FILES_AT_ONCE, concurrency);
   }
@@ -43,7 +43,7 @@ export class ReadAhead {
 
   /** Whether there was room. `open` is told how much. A light file, such as a guess, waits for room only if it proves large. */
   start(url: string, isLight: boolean, open: (reservedBytes: number) => Promise<FileOutcome>): boolean {
-    const { call, services } = this.#visit;
+    const { call, services } = this.#context;
     const { files } = services.scheduler;
     const bytes = isLight ? 0 : this.#fileBytes;
     const lease = isLight ? files.hold(0, call) : files.takeSpare(bytes, call);

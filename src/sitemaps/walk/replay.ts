@@ -26,7 +26,7 @@ export function replayPlan(plan: WalkPlan, goal: Bookmark): WalkPlan {
     ...plan,
     allowsAbsence: true,
     interestIn: (child) => (rowsOfFlawed(goal, child.url) === 0 ? "nothing" : (plan.interestIn?.(child) ?? "rows")),
-    files: (visit, site) => asTheyCame(plan.files?.(visit, site) ?? site, goal),
+    files: (context, site) => asTheyCame(plan.files?.(context, site) ?? site, goal),
   };
 }
 

@@ -3,7 +3,7 @@
 import { ChunkReader, type Chunks } from "../../base/bytes/chunks.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import { MAX_SITEMAP_BYTES, sizeAsJson } from "../../base/limits.ts";
-import type { Wall } from "../../content/facts/index.ts";
+import type { Blocker } from "../../content/facts/index.ts";
 import type { SiteResponse } from "../../net/client.ts";
 import { isBrokenOff } from "../../net/failures.ts";
 import { botCheckIn } from "../../net/http/blocked.ts";
@@ -23,7 +23,7 @@ interface Miss {
   miss: ScoutError;
   status?: number;
   named?: NamedFiles;
-  wall?: Wall;
+  blocker?: Blocker;
 }
 
 export type Arrival = OpenedFile | Miss;
@@ -45,13 +45,13 @@ async function missOf(content: OtherContent, url: string, status: number): Promi
   const miss = notASitemap(content);
   if (content.html === undefined) return { miss };
   const { scanFacts } = await import("../../content/facts/index.ts");
-  const { sitemaps, feeds, wall } = scanFacts(content.html, url).signals;
+  const { sitemaps, feeds, blocker } = scanFacts(content.html, url).signals;
   // A copy, since slices would keep the page's text alive.
   const named = structuredClone({
     sitemaps: [...new Set(sitemaps)],
     feeds: [...new Set(feeds)].slice(0, MAX_NAMED_FEEDS),
   });
-  return { miss, status, wall, named };
+  return { miss, status, blocker, named };
 }
 
 async function readBody(response: SiteResponse, reader: SitemapReader, asked: Asked): Promise<Arrival> {
@@ -108,7 +108,7 @@ export async function readResponse(
   if (redirect) return { value: { redirect }, bytes: 0 };
   const arrived = await (failure ? readFailure : readBody)(response, reader, asked);
   if ("miss" in arrived)
-    return { value: { arrived }, bytes: sizeAsJson(arrived.named ?? []), isFlawed: arrived.wall === "bot_check" };
+    return { value: { arrived }, bytes: sizeAsJson(arrived.named ?? []), isFlawed: arrived.blocker === "bot_check" };
   return {
     value: { arrived },
     bytes: memoryOf(arrived.file),

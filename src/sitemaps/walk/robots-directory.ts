@@ -1,5 +1,5 @@
 import { originOf, siteOf } from "../../base/urls.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import { type RobotsTxt, robotsTxtOf } from "../../net/robots/robots-txt.ts";
 import type { WalkMemory } from "./memory.ts";
 import type { Roots } from "./roots.ts";
@@ -9,15 +9,15 @@ import type { Roots } from "./roots.ts";
  * twin. No host is contacted merely because a URL names it.
  */
 export class RobotsDirectory {
-  readonly #visit: Visit;
+  readonly #context: RequestContext;
   readonly #memory: WalkMemory;
   readonly #roots: () => Promise<Roots>;
   /** The first serving origin of each site. */
   readonly #twins = new Map<string, string>();
   #originsSeen = 0;
 
-  constructor(visit: Visit, memory: WalkMemory, roots: () => Promise<Roots>) {
-    this.#visit = visit;
+  constructor(context: RequestContext, memory: WalkMemory, roots: () => Promise<Roots>) {
+    this.#context = context;
     this.#memory = memory;
     this.#roots = roots;
   }
@@ -33,10 +33,10 @@ export class RobotsDirectory {
   }
 
   async of(origin: string): Promise<RobotsTxt | undefined> {
-    const visit = this.#visit;
-    const serving = this.#servingOrigin(originOf(visit.reroute(`${origin}/`)));
+    const context = this.#context;
+    const serving = this.#servingOrigin(originOf(context.reroute(`${origin}/`)));
     if (serving === undefined) return undefined;
     const ofSeed = (await this.#roots()).robots;
-    return ofSeed?.url === `${serving}/robots.txt` ? ofSeed : visit.call.wait(robotsTxtOf(serving, visit));
+    return ofSeed?.url === `${serving}/robots.txt` ? ofSeed : context.call.wait(robotsTxtOf(serving, context));
   }
 }

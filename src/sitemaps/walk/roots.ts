@@ -2,7 +2,7 @@
 
 import type { Reason, ScoutError } from "../../base/errors.ts";
 import { addressOf, originOf, siteOf } from "../../base/urls.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import { type RobotsTxt, robotsTxtOf } from "../../net/robots/robots-txt.ts";
 import type { DiscoveredFrom } from "../../schemas/discover.ts";
 import { isNamedLikeSitemap } from "../../urls/normal-form.ts";
@@ -111,13 +111,13 @@ function isUnreachable(failure: ScoutError | undefined): boolean {
   return UNREACHABLE.has(failure?.details.reason);
 }
 
-export async function findRoots(plan: WalkPlan, visit: Visit, files: FileSource): Promise<Roots> {
+export async function findRoots(plan: WalkPlan, context: RequestContext, files: FileSource): Promise<Roots> {
   const seed = plan.target.url;
   if (!plan.discovers) return plan.roots ?? soleRoot(seed);
   const origin = originOf(seed);
-  const asked = robotsTxtOf(origin, visit);
-  const [robots, probe] = await Promise.all([asked, probeSeed(seed, plan.typesOnly ?? false, asked, visit, files)]);
-  visit.call.signal.throwIfAborted();
+  const asked = robotsTxtOf(origin, context);
+  const [robots, probe] = await Promise.all([asked, probeSeed(seed, plan.typesOnly ?? false, asked, context, files)]);
+  context.call.signal.throwIfAborted();
   const seedFailure = probe.kind === "failed" ? probe.error : undefined;
   const landing = seedFailure && !isMiss(seedFailure) ? seed : probe.url;
   const origins = [...new Set([origin, originOf(landing)])];
@@ -127,7 +127,7 @@ export async function findRoots(plan: WalkPlan, visit: Visit, files: FileSource)
   if (isUnreachable(seedFailure) && isUnreachable(robots.failure)) return roots;
 
   const homes: Home[] = [{ robots, urls: origins.length === 1 ? [seed, landing] : [seed] }];
-  if (origins.length > 1) homes.push({ robots: await robotsTxtOf(origins[1], visit), urls: [landing] });
+  if (origins.length > 1) homes.push({ robots: await robotsTxtOf(origins[1], context), urls: [landing] });
   // Another origin may be the site's new home or only its login page, so it counts only where the first has nothing.
   const hasMovedAway = siteOf(origin) !== siteOf(originOf(landing));
   const candidates = [
@@ -138,8 +138,8 @@ export async function findRoots(plan: WalkPlan, visit: Visit, files: FileSource)
   for (const root of candidates) {
     if (listed.has(root.url)) continue;
     listed.add(root.url);
-    const rules = homes[origins.indexOf(originOf(root.url))]?.robots.file.forAgent(visit.services.userAgent);
-    if (root.from !== "standard_location" || visit.services.ignoreRobots || rules.allows(root.url))
+    const rules = homes[origins.indexOf(originOf(root.url))]?.robots.file.forAgent(context.services.userAgent);
+    if (root.from !== "standard_location" || context.services.ignoreRobots || rules.allows(root.url))
       roots.list.push(root);
     else roots.forbidden++;
   }

@@ -2,7 +2,7 @@
 import { ScoutError } from "../../base/errors.ts";
 import { originOf } from "../../base/urls.ts";
 import { sleep } from "../../base/waiting.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import type { RobotsTxt } from "../../net/robots/robots-txt.ts";
 import { isNamedLikeSitemap } from "../../urls/normal-form.ts";
 import { type FileOutcome, type FileSource, failed } from "./files.ts";
@@ -17,10 +17,15 @@ function unlessPage(opened: FileOutcome): FileOutcome {
   return failed(opened.url, new ScoutError("PARSE_ERROR", "It is a page.", { reason: "not_a_sitemap" }));
 }
 
-async function hasEvidentSitemap(origin: string, robots: RobotsTxt, visit: Visit, files: FileSource): Promise<boolean> {
+async function hasEvidentSitemap(
+  origin: string,
+  robots: RobotsTxt,
+  context: RequestContext,
+  files: FileSource,
+): Promise<boolean> {
   if (robots.file.sitemaps.length > 0) return true;
   const usual = `${origin}/sitemap.xml`;
-  if (!robots.file.forAgent(visit.services.userAgent).allows(usual)) return false;
+  if (!robots.file.forAgent(context.services.userAgent).allows(usual)) return false;
   return (await files.open(usual, { typeOnly: true, isGuess: true })).kind === "file";
 }
 
@@ -29,7 +34,7 @@ export async function probeSeed(
   seed: string,
   typeOnly: boolean,
   robots: Promise<RobotsTxt>,
-  visit: Visit,
+  context: RequestContext,
   files: FileSource,
 ): Promise<FileOutcome> {
   const origin = originOf(seed);
@@ -37,8 +42,8 @@ export async function probeSeed(
   if (seed !== `${origin}/`) return probe;
   const answered = new AbortController();
   const giveUp = async (): Promise<FileOutcome> => {
-    await sleep(Math.min(HOME_PATIENCE_MS, Math.max(visit.call.remainingMs, 0) / 2), answered.signal);
-    if (!(await hasEvidentSitemap(origin, await robots, visit, files))) return probe;
+    await sleep(Math.min(HOME_PATIENCE_MS, Math.max(context.call.remainingMs, 0) / 2), answered.signal);
+    if (!(await hasEvidentSitemap(origin, await robots, context, files))) return probe;
     return failed(seed, new ScoutError("TIMEOUT", "The home page is slow to answer.", { reason: "slow" }));
   };
   return Promise.race([probe, giveUp()]).finally(() => answered.abort());

@@ -2,9 +2,9 @@
 
 import { ScoutError } from "../../base/errors.ts";
 import { blockedError, mayHideBotCheck } from "../../net/http/blocked.ts";
-import type { Copy } from "../../net/http/cache.ts";
-import { hasOnlyEtag } from "../../net/http/copy.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { CachedResponse } from "../../net/http/cache.ts";
+import { hasOnlyEtag } from "../../net/http/cached-response.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import { type Chain, followRedirects, type Hop } from "../../net/redirects.ts";
 import { type Level, reaches } from "../parse/file.ts";
 import { type FileOutcome, type FileSource, failed, isMiss, type OpenedFile, type OpenOptions } from "./files.ts";
@@ -18,30 +18,30 @@ function fileIn(hop: Hop<Arrival>): OpenedFile | undefined {
 }
 
 export class SiteFiles implements FileSource {
-  readonly #visit: Visit<SitemapServices>;
+  readonly #context: RequestContext<SitemapServices>;
   readonly #level: Level;
   /** Hops that are under way or not yet dealt with, so that two ways to one file download it once, cache or none. */
-  readonly #open = new Map<string, { typeOnly: boolean; copy: Promise<Copy<Hop<Arrival>>> }>();
+  readonly #open = new Map<string, { typeOnly: boolean; copy: Promise<CachedResponse<Hop<Arrival>>> }>();
 
-  constructor(visit: Visit<SitemapServices>, level: Level) {
-    this.#visit = visit;
+  constructor(context: RequestContext<SitemapServices>, level: Level) {
+    this.#context = context;
     this.#level = level;
   }
 
   async open(start: string, options: OpenOptions): Promise<FileOutcome> {
-    let last = this.#visit.reroute(start);
+    let last = this.#context.reroute(start);
     try {
       return await followRedirects<FileOutcome>(last, async (url, chain) => {
         last = url;
         if (options.isKnown?.(url)) return { arrived: { kind: "known", url } };
         const copy = await this.#hop(url, chain, options);
         const hop = copy.value;
-        if ("redirect" in hop) return { redirect: this.#visit.reroute(hop.redirect) };
+        if ("redirect" in hop) return { redirect: this.#context.reroute(hop.redirect) };
         if ("miss" in hop.arrived) {
-          const { miss, named, wall, status } = hop.arrived;
-          return { arrived: { ...failed(url, blockedError({ url, status, chain }, wall) ?? miss), named } };
+          const { miss, named, blocker, status } = hop.arrived;
+          return { arrived: { ...failed(url, blockedError({ url, status, chain }, blocker) ?? miss), named } };
         }
-        this.#visit.use(copy);
+        this.#context.use(copy);
         const presumedFreshFrom = hasOnlyEtag(copy) ? copy.confirmedAt : undefined;
         return { arrived: { kind: "file", url, ...hop.arrived, modifiedAt: copy.modifiedAt, presumedFreshFrom } };
       });
@@ -54,7 +54,7 @@ export class SiteFiles implements FileSource {
     this.#open.delete(url);
   }
 
-  async #hop(url: string, chain: Chain, options: OpenOptions): Promise<Copy<Hop<Arrival>>> {
+  async #hop(url: string, chain: Chain, options: OpenOptions): Promise<CachedResponse<Hop<Arrival>>> {
     // The answer to a cookie is for its own chain alone.
     if (chain.keyOf(url) !== url) return this.#download(url, chain, options);
     const open = this.#open.get(url);
@@ -69,12 +69,12 @@ export class SiteFiles implements FileSource {
     return copy;
   }
 
-  #download(url: string, chain: Chain, options: OpenOptions): Promise<Copy<Hop<Arrival>>> {
+  #download(url: string, chain: Chain, options: OpenOptions): Promise<CachedResponse<Hop<Arrival>>> {
     const { typeOnly, isGuess, version, reservedBytes } = options;
     const level = this.#level;
     // A search engine reads nothing that comes with a 404, so neither does the strictest reading.
     const readsMissing = level !== "strict";
-    return this.#visit.download<Hop<Arrival>>({
+    return this.#context.download<Hop<Arrival>>({
       kind: "sitemap",
       variant: `${level} ${typeOnly}`,
       url,
@@ -88,7 +88,8 @@ export class SiteFiles implements FileSource {
       },
       isPinned: version === undefined ? undefined : (hop) => fileIn(hop)?.file.version === version,
       readsFailure: (status) => mayHideBotCheck(status) || (status === 404 && readsMissing),
-      read: (response, signal) => readResponse(response, this.#visit.services.reader, { url, level, typeOnly, signal }),
+      read: (response, signal) =>
+        readResponse(response, this.#context.services.reader, { url, level, typeOnly, signal }),
       recover: (error) => (error instanceof ScoutError && isMiss(error) ? { arrived: { miss: error } } : undefined),
     });
   }

@@ -3,7 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import type { ScoutError } from "../../base/errors.ts";
-import type { Visit } from "../../net/http/visit.ts";
+import type { RequestContext } from "../../net/http/request-context.ts";
 import { robotsUnavailable } from "../../net/robots/robots-txt.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { Position, Site, Source } from "../../urls/source.ts";
@@ -77,13 +77,13 @@ export class SitemapSource implements Source<WalkStep> {
     // A copy that is only owed to an earlier call would hide the change that a later pass looks for.
     const freshness = { since: startedAt, revalidate, isStrict: pass > 0 || this.#plan.isStrict };
     const access = accessTo(this.#services, this.#plan, call, freshness);
-    const state = { ...access, robots: new RobotsDirectory(access.visit, this.#memory, () => this.roots(call)) };
+    const state = { ...access, robots: new RobotsDirectory(access.context, this.#memory, () => this.roots(call)) };
     this.#calls.set(call, state);
     return state;
   }
 
-  visit(call: Call): Visit<SitemapServices> {
-    return this.#stateOf(call).visit;
+  context(call: Call): RequestContext<SitemapServices> {
+    return this.#stateOf(call).context;
   }
 
   roots(call: Call): Promise<Roots> {
@@ -92,8 +92,8 @@ export class SitemapSource implements Source<WalkStep> {
     return state.roots;
   }
 
-  async #findRoots({ visit, files }: Access, call: Call): Promise<Roots> {
-    const roots = await call.wait(findRoots(this.#plan, visit, files));
+  async #findRoots({ context, files }: Access, call: Call): Promise<Roots> {
+    const roots = await call.wait(findRoots(this.#plan, context, files));
     for (const origin of roots.origins) this.#memory.origins.add(origin);
     // Without robots.txt the list may be short, so the next call asks again.
     if (!roots.robots?.isUnavailable) this.#memory.roots = roots;

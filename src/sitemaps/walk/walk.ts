@@ -58,7 +58,7 @@ export class Walk {
 
   *#takeRows(open: OpenList, end: number): Generator<RowsEvent> {
     const { list, row: from, wantsRows } = open;
-    const most = this.#parts.call.isMcp ? BATCH_ROWS.served : BATCH_ROWS.alone;
+    const most = this.#parts.call.hasDeadline ? BATCH_ROWS.served : BATCH_ROWS.alone;
     open.row = wantsRows ? Math.min(end, from + most) : end;
     if (wantsRows && list.sitemap) yield { kind: "rows", ...list.sitemap, from, to: open.row };
   }

@@ -2,7 +2,7 @@
 
 import { startOf } from "../../base/dates/dates.ts";
 import { packed, unpacked } from "../compression.ts";
-import { FOUND, type Roster, STAMPED } from "./roster.ts";
+import { FOUND, type SnapshotTable, STAMPED } from "./table.ts";
 
 const BLOCK_ROWS = 4096;
 const STAMP_SIGN = "*";
@@ -26,44 +26,44 @@ export function columnsOf(bytes: Uint8Array): BlockColumns {
   return unpacked(bytes);
 }
 
-export function applyBlock(roster: Roster, bytes: Uint8Array): void {
+export function applyBlock(table: SnapshotTable, bytes: Uint8Array): void {
   const { urls, found, dates, texts } = columnsOf(bytes);
-  roster.fit(urls.length);
+  table.fit(urls.length);
   for (let row = 0; row < urls.length; row++) {
-    const id = roster.numbers.idOf(urls[row]);
-    roster.found[id] = found[row];
-    roster.texts[id] = texts[row];
-    roster.setDate(id, dates[row] === STAMP_SIGN ? STAMPED : startOf(dates[row]), dates[row]);
+    const id = table.numbers.idOf(urls[row]);
+    table.found[id] = found[row];
+    table.texts[id] = texts[row];
+    table.setDate(id, dates[row] === STAMP_SIGN ? STAMPED : startOf(dates[row]), dates[row]);
   }
 }
 
-function pack(roster: Roster, ids: number[]): SnapshotBlock {
+function pack(table: SnapshotTable, ids: number[]): SnapshotBlock {
   const entries: BlockColumns = {
-    urls: ids.map((id) => roster.numbers.urlOf(id)),
-    found: ids.map((id) => roster.found[id]),
+    urls: ids.map((id) => table.numbers.urlOf(id)),
+    found: ids.map((id) => table.found[id]),
     dates: ids.map((id) =>
-      roster.found[id] ? (roster.moments[id] === STAMPED ? STAMP_SIGN : (roster.dateOf(id) ?? "")) : "",
+      table.found[id] ? (table.moments[id] === STAMPED ? STAMP_SIGN : (table.dateOf(id) ?? "")) : "",
     ),
-    texts: ids.map((id) => (roster.found[id] ? roster.texts[id] : 0)),
+    texts: ids.map((id) => (table.found[id] ? table.texts[id] : 0)),
   };
   return { bytes: packed(entries), rows: ids.length, texts: entries.texts.filter(Boolean) };
 }
 
-function differs(roster: Roster, parent: Roster | undefined, id: number): boolean {
-  if (roster.found[id] !== (parent?.found[id] ?? FOUND.nowhere)) return true;
-  if (!parent || !roster.found[id]) return false;
-  return roster.texts[id] !== parent.texts[id] || !Object.is(roster.moments[id], parent.moments[id]);
+function differs(table: SnapshotTable, parent: SnapshotTable | undefined, id: number): boolean {
+  if (table.found[id] !== (parent?.found[id] ?? FOUND.nowhere)) return true;
+  if (!parent || !table.found[id]) return false;
+  return table.texts[id] !== parent.texts[id] || !Object.is(table.moments[id], parent.moments[id]);
 }
 
 /** Without a parent, all the entries. */
-export function* blocksOf(roster: Roster, parent: Roster | undefined): Generator<SnapshotBlock> {
-  roster.fit();
+export function* blocksOf(table: SnapshotTable, parent: SnapshotTable | undefined): Generator<SnapshotBlock> {
+  table.fit();
   parent?.fit();
   let ids: number[] = [];
-  for (let id = 0, { size } = roster.numbers; id < size; id++) {
-    if (!differs(roster, parent, id) || ids.push(id) < BLOCK_ROWS) continue;
-    yield pack(roster, ids);
+  for (let id = 0, { size } = table.numbers; id < size; id++) {
+    if (!differs(table, parent, id) || ids.push(id) < BLOCK_ROWS) continue;
+    yield pack(table, ids);
     ids = [];
   }
-  if (ids.length > 0) yield pack(roster, ids);
+  if (ids.length > 0) yield pack(table, ids);
 }

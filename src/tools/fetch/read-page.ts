@@ -4,7 +4,7 @@ import type { ConvertedPage, PageSource } from "../../content/convert.ts";
 import type { PageConverter } from "../../content/converter.ts";
 import { blockedError } from "../../net/http/blocked.ts";
 import { type DownloadedPage, PageDownloader, type PageOutcome } from "../../net/http/pages.ts";
-import { type HttpServices, Visit } from "../../net/http/visit.ts";
+import { type HttpServices, RequestContext } from "../../net/http/request-context.ts";
 import type { Target } from "../../net/target.ts";
 
 const BYTES_PER_PLACE = 200;
@@ -46,10 +46,10 @@ export async function readPage(services: PageServices, call: Call, request: Fetc
   const { target, form, obeysRobots, isLaterPiece, prefersHtml } = request;
   services.converter.warmUp();
   const freshness = { since: call.startedAt, revalidate: false };
-  const visit = new Visit(services, call, { credentials: target.credentials, freshness });
+  const context = new RequestContext(services, call, { credentials: target.credentials, freshness });
   // A server's own Markdown has no navigation, and is not the raw page that people mean.
   const prefers = prefersHtml || form === "raw" || form === "links" ? "html" : "markdown";
-  const downloader = new PageDownloader(visit, { prefers, obeysRobots, isLaterPiece, usesCache: true });
+  const downloader = new PageDownloader(context, { prefers, obeysRobots, isLaterPiece, usesCache: true });
   // Pages queue for the converter, so other large downloads wait until this one is through.
   using lease = services.scheduler.files.hold(0, call);
   let { url } = target;
@@ -62,8 +62,8 @@ export async function readPage(services: PageServices, call: Call, request: Fetc
     if (got.kind !== "page") throw new Error(`a page came as ${got.kind}, which was not asked for`);
     lease.resize(COPIES_IN_CONVERSION * got.bytes.length);
     const page = await call.wait(convert(services, call, got, request));
-    const { wall, redirectsTo } = page.facts?.signals ?? {};
-    const blocked = blockedError(got, wall);
+    const { blocker, redirectsTo } = page.facts?.signals ?? {};
+    const blocked = blockedError(got, blocker);
     if (blocked) throw blocked;
     if (!redirectsTo) {
       const cut = got.isCut ? ["The page arrived cut short, so its end is missing. Try again later."] : [];

@@ -12,7 +12,7 @@ import { buildFrontier } from "./frontier.ts";
 
 function rulesToApply(given: z.output<typeof frontierRules> | undefined, { services, call }: Context): FrontierRules {
   const rules: FrontierRules = { ...withDefaults(given, services), order: given?.order ?? "sitemap" };
-  if (rules.order === "sitemap" || !call.isMcp || (rules.max_urls ?? Infinity) <= MAX_LIMIT) return rules;
+  if (rules.order === "sitemap" || !call.hasDeadline || (rules.max_urls ?? Infinity) <= MAX_LIMIT) return rules;
   return { ...rules, max_urls: MAX_LIMIT };
 }
 

@@ -4,7 +4,7 @@ import type { Chain } from "../redirects.ts";
 import type { Scheduler } from "../scheduler.ts";
 import { addHeader, type SiteHeaders } from "../site-headers.ts";
 import { authorizationFor, type Credentials } from "../target.ts";
-import type { Cache, Copy, CopyPolicy, Download } from "./cache.ts";
+import type { Cache, CachedResponse, Download, FreshnessPolicy } from "./cache.ts";
 
 /** The long-lived parts that asking a site needs. */
 export interface HttpServices {
@@ -17,23 +17,23 @@ export interface HttpServices {
   ignoreRobots: boolean;
 }
 
-export interface VisitOptions {
+export interface ContextOptions {
   credentials?: Credentials;
-  freshness: CopyPolicy;
+  freshness: FreshnessPolicy;
   /** Where to request a URL, if not at its own address. */
   reroute?: (url: string) => string;
 }
 
 /** One call's dealings with a site: its credentials, and how fresh its copies must be. */
-export class Visit<Services extends HttpServices = HttpServices> {
+export class RequestContext<Services extends HttpServices = HttpServices> {
   readonly services: Services;
   readonly call: Call;
   readonly reroute: (url: string) => string;
   /** Until when everything that was used stays fresh. */
   freshUntil = Number.POSITIVE_INFINITY;
-  readonly #options: VisitOptions;
+  readonly #options: ContextOptions;
 
-  constructor(services: Services, call: Call, options: VisitOptions) {
+  constructor(services: Services, call: Call, options: ContextOptions) {
     this.services = services;
     this.call = call;
     this.reroute = options.reroute ?? ((url) => url);
@@ -41,7 +41,7 @@ export class Visit<Services extends HttpServices = HttpServices> {
   }
 
   /** One hop, through the cache. Given its `chain`, the hop sends and takes cookies. */
-  async download<T>(download: Download<T> & { accept: string; chain?: Chain }): Promise<Copy<T>> {
+  async download<T>(download: Download<T> & { accept: string; chain?: Chain }): Promise<CachedResponse<T>> {
     const { url, accept, chain } = download;
     const hasCookie = chain !== undefined && chain.cookieFor(url) !== "";
     // A cookie may stand for what was shown at the start of its chain, on another origin.
@@ -66,7 +66,7 @@ export class Visit<Services extends HttpServices = HttpServices> {
   }
 
   /** Notes that the answer rests on this copy. */
-  use({ confirmedAt, freshUntil }: Pick<Copy<unknown>, "confirmedAt" | "freshUntil">): void {
+  use({ confirmedAt, freshUntil }: Pick<CachedResponse<unknown>, "confirmedAt" | "freshUntil">): void {
     this.call.used(confirmedAt, freshUntil);
     this.freshUntil = Math.min(this.freshUntil, freshUntil);
   }

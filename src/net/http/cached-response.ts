@@ -18,7 +18,7 @@ export interface Cacheable<T> {
   isFlawed?: boolean;
 }
 
-export interface Copy<T> extends Omit<Cacheable<T>, "buffers"> {
+export interface CachedResponse<T> extends Omit<Cacheable<T>, "buffers"> {
   headers: Headers;
   /** When the site last sent or confirmed it. */
   confirmedAt: number;
@@ -30,7 +30,7 @@ export interface Copy<T> extends Omit<Cacheable<T>, "buffers"> {
 }
 
 /** A copy will do if it was fresh at `since`, or came later. With `revalidate`, only if it came later. */
-export interface CopyPolicy {
+export interface FreshnessPolicy {
   since: number;
   revalidate: boolean;
   /** Not even a copy that is owed to an earlier call will do otherwise. */
@@ -58,7 +58,11 @@ function lifetimeMs(headers: Headers): number {
 }
 
 /** `isRedirect`: the cookies that a redirect sets are for one chain, so the next must get its own. */
-export function copyOf<T>({ value, bytes, isFlawed }: Cacheable<T>, headers: Headers, isRedirect = false): Copy<T> {
+export function copyOf<T>(
+  { value, bytes, isFlawed }: Cacheable<T>,
+  headers: Headers,
+  isRedirect = false,
+): CachedResponse<T> {
   const confirmedAt = Date.now();
   const isReusable = !isFlawed && !(isRedirect && headers.has("set-cookie"));
   const freshUntil = confirmedAt + (isReusable ? lifetimeMs(headers) : 0);
@@ -68,24 +72,24 @@ export function copyOf<T>({ value, bytes, isFlawed }: Cacheable<T>, headers: Hea
 }
 
 /** The same content, with the headers of a 304 laid over its own. */
-export function confirmed<T>(held: Copy<T>, news: Headers): Copy<T> {
+export function confirmed<T>(held: CachedResponse<T>, news: Headers): CachedResponse<T> {
   const headers = new Headers(held.headers);
   for (const name of OF_THE_MOMENT) headers.delete(name);
   for (const [name, value] of news) if (!OF_THE_BODY.test(name)) headers.set(name, value);
   return copyOf(held, headers);
 }
 
-export function isFreshEnough(copy: Copy<unknown>, { since, revalidate }: CopyPolicy): boolean {
+export function isFreshEnough(copy: CachedResponse<unknown>, { since, revalidate }: FreshnessPolicy): boolean {
   return !copy.isFlawed && (copy.confirmedAt > since || (!revalidate && copy.freshUntil > since));
 }
 
 /** A call that ran out of time was told to call again. That gains nothing unless what it waited for then serves. */
-export function isOwed({ deadline, confirmedAt, isFlawed }: Copy<unknown>): boolean {
+export function isOwed({ deadline, confirmedAt, isFlawed }: CachedResponse<unknown>): boolean {
   return deadline?.hasPassed === true && !isFlawed && Date.now() < confirmedAt + MAX_FRESH_MS;
 }
 
 /** The site tells neither how long a copy stays true nor when it changed, but would confirm it. */
-export function hasOnlyEtag({ headers }: Copy<unknown>): boolean {
+export function hasOnlyEtag({ headers }: CachedResponse<unknown>): boolean {
   const hasLifetime = headers.has("expires") || /max-age|no-cache|no-store/i.test(headers.get("cache-control") ?? "");
   return headers.has("etag") && !hasLifetime && !headers.has("last-modified");
 }

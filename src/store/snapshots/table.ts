@@ -1,4 +1,4 @@
-// A snapshot in memory. The rosters that are to be compared number their URLs alike, so comparing is a walk along columns.
+// A snapshot in memory. The tables that are to be compared number their URLs alike, so comparing is a walk along columns.
 
 import { HashSet, hashOf } from "../../base/hash-set.ts";
 import { Sweeper } from "../../base/sweeper.ts";
@@ -43,7 +43,7 @@ export class UrlNumbers {
 }
 
 /** Columns by URL number. */
-export class Roster {
+export class SnapshotTable {
   readonly numbers: UrlNumbers;
   found = new Uint8Array(FIRST_CAPACITY);
   /** The `lastmod` in epoch ms, NaN for none, or STAMPED. It means something only where the URL is found. */
@@ -73,7 +73,7 @@ export class Roster {
     return this;
   }
 
-  copy(): Roster {
+  copy(): SnapshotTable {
     const { found, moments, written, texts } = this;
     const { size } = this.numbers;
     const columns = {
@@ -82,7 +82,7 @@ export class Roster {
       written: written.slice(0, size),
       texts: texts.slice(0, size),
     };
-    return Object.assign(new Roster(this.numbers), columns);
+    return Object.assign(new SnapshotTable(this.numbers), columns);
   }
 
   count(): number {
@@ -99,12 +99,12 @@ export class Roster {
     return Number.isFinite(this.moments[id]) ? this.numbers.dates.at(this.written[id]) : undefined;
   }
 
-  takeDate(id: number, other: Roster): void {
+  takeDate(id: number, other: SnapshotTable): void {
     this.moments[id] = other.moments[id];
     this.written[id] = other.written[id];
   }
 
-  takeEntry(id: number, other: Roster): void {
+  takeEntry(id: number, other: SnapshotTable): void {
     this.found[id] = other.found[id];
     this.texts[id] = other.texts[id];
     this.takeDate(id, other);

@@ -8,7 +8,7 @@ import type { Target } from "../net/target.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { LocalFiles } from "../sitemaps/walk/local-files.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
-import { FOUND, type Roster, type UrlNumbers } from "../store/snapshots/roster.ts";
+import { FOUND, type SnapshotTable, type UrlNumbers } from "../store/snapshots/table.ts";
 import { shortfallOf } from "../urls/consume.ts";
 import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
 import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
@@ -21,7 +21,7 @@ import { PageAsker } from "./page-asker.ts";
 import { PageTexts } from "./page-texts.ts";
 import type { TextShelf } from "./text-shelf.ts";
 
-export interface CensusPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict"> {
+export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict"> {
   target: Target;
   /** The target is this sitemap on disk. */
   localFile?: string;
@@ -37,18 +37,18 @@ export interface CensusPlan extends Pick<GatheringOptions, "ignoresHosts" | "isS
 
 /** What was known of the site before. */
 export interface Earlier {
-  roster: Roster;
+  table: SnapshotTable;
   facts: SnapshotFacts;
 }
 
-export class Census {
+export class SiteScan {
   readonly gathering: Gathering;
   /** Why the last call did not get to the end. */
   stop: ScoutError | undefined;
   /** Known once the gathering is done. */
   lostFiles: LostFiles | undefined;
   readonly #services: ChangesServices;
-  readonly #plan: CensusPlan;
+  readonly #plan: ScanPlan;
   readonly #earlier: Earlier | undefined;
   readonly #asker: PageAsker;
   readonly #warnings = new Set<string>();
@@ -57,7 +57,7 @@ export class Census {
   #texts: PageTexts | undefined;
   #hasLookedForAll = false;
 
-  constructor(services: ChangesServices, plan: CensusPlan, numbers: UrlNumbers, earlier?: Earlier) {
+  constructor(services: ChangesServices, plan: ScanPlan, numbers: UrlNumbers, earlier?: Earlier) {
     const { target, localFile, crawl, maxPages, rules, shelf, ignoresHosts, isStrict } = plan;
     this.#services = services;
     this.#plan = plan;
@@ -73,13 +73,13 @@ export class Census {
       directory,
       ignoresHosts,
       isStrict,
-      known: earlier?.roster,
+      known: earlier?.table,
       loader: this.#asker,
     };
     this.gathering = new Gathering(
       services,
       localFile
-        ? { ...options, files: (visit, site) => new LocalFiles(localFile, visit, "normalized", site) }
+        ? { ...options, files: (context, site) => new LocalFiles(localFile, context, "normalized", site) }
         : options,
       numbers,
     );
@@ -139,7 +139,7 @@ export class Census {
   /** The sitemaps that gave the known URLs are missing, and no other was found. */
   get hasLostSitemaps(): boolean {
     const { hasRows, isDone } = this.gathering;
-    const had = (way: number): boolean => this.#earlier?.roster.found.includes(way) ?? false;
+    const had = (way: number): boolean => this.#earlier?.table.found.includes(way) ?? false;
     if (!isDone || hasRows[FOUND.sitemap]) return false;
     if (this.gathering.coverage().sitemaps_read === 0) return had(FOUND.sitemap) || had(FOUND.feed);
     return hasRows[FOUND.feed] && had(FOUND.sitemap);
@@ -165,7 +165,7 @@ export class Census {
   removal(): (id: number) => boolean {
     const { gathering } = this;
     if (!this.#earlier || !this.#hasLookedForAll) return () => false;
-    const { found, numbers } = this.#earlier.roster;
+    const { found, numbers } = this.#earlier.table;
     if (!gathering.followsLinks) return this.hasReadSitemaps ? (id) => found[id] !== FOUND.link : () => false;
     const { exclude = [] } = this.#plan.rules;
     const isExcluded = compilePatterns(exclude);
@@ -196,7 +196,7 @@ export class Census {
   /** The known URLs that have not been met, by how they were found. */
   *#absent(wasFound: (way: number) => boolean): Generator<number> {
     if (!this.#earlier) return;
-    const [{ found, numbers }, seen, covers] = [this.#earlier.roster.fit(), this.gathering.seen.fit(), this.covers()];
+    const [{ found, numbers }, seen, covers] = [this.#earlier.table.fit(), this.gathering.seen.fit(), this.covers()];
     for (let id = 0; id < numbers.size; id++)
       if (found[id] && !seen.found[id] && wasFound(found[id]) && covers(numbers.urlOf(id))) yield id;
   }
@@ -224,7 +224,7 @@ export class Census {
       const url = seen.numbers.urlOf(id);
       return !scope || scope.has(url) ? url : scope.origin + url.slice(pathStartOf(url));
     };
-    const hadText = (id: number): boolean => Boolean(this.#earlier?.roster.texts[id]);
+    const hadText = (id: number): boolean => Boolean(this.#earlier?.table.texts[id]);
     const plan = { seen, wanted, others: ignoresHosts ? [] : others, addressOf, hadText };
     return new PageTexts(plan, this.#asker, this.#services.concurrency);
   }
