@@ -1,7 +1,7 @@
-// Fits the trees of src/content/extract/model/forest.ts by gradient boosting, on the logistic loss.
+// Fits the trees of src/content/extract/model/judge.ts by gradient boosting, on the logistic loss.
 
 import type { Features } from "../../src/content/extract/model/columns.ts";
-import { chanceOf, DEPTH, LEAF_UNIT, type Tree } from "../../src/content/extract/model/forest.ts";
+import { chanceOf, DEPTH, LEAF_UNIT, type Tree } from "../../src/content/extract/model/judge.ts";
 
 export interface Examples {
   columns: Features;

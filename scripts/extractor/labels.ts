@@ -1,6 +1,6 @@
 // Tells from a page's labelled main text which of its blocks are content.
 
-import type { Block } from "../../src/content/extract/blocks.ts";
+import type { Block } from "../../src/content/extract/layout.ts";
 
 const SHINGLE = 4;
 

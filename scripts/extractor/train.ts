@@ -1,7 +1,5 @@
 import type { Features } from "../../src/content/extract/model/columns.ts";
-import { companyColumns } from "../../src/content/extract/model/company.ts";
-import { addOpinions, chanceOf, type Tree } from "../../src/content/extract/model/forest.ts";
-import type { Model } from "../../src/content/extract/model/judge.ts";
+import { addOpinions, chanceOf, companyColumns, type Model, type Tree } from "../../src/content/extract/model/judge.ts";
 import { boost, type Schedule, seededRandom } from "./boost.ts";
 import type { LabelledPage } from "./pages.ts";
 

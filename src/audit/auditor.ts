@@ -16,14 +16,13 @@ import type { SitemapSource } from "../sitemaps/walk/source.ts";
 import type { RowsEvent, WalkEvent } from "../sitemaps/walk/walk.ts";
 import { isNamedLikeSitemap } from "../urls/normal-form.ts";
 import type { Surveyor } from "../urls/survey.ts";
-import { type Entry, EntryReader, Rows } from "./entries.ts";
+import { type Entry, EntryReader, Rows } from "./entry-reader.ts";
 import { FileTree } from "./file-tree.ts";
 import { Findings } from "./findings.ts";
 import { Inventory } from "./inventory.ts";
 import type { PageAudit } from "./pages/page-audit.ts";
 import type { Audited } from "./report.ts";
-import { type AuditScope, isWrongOrigin } from "./scope.ts";
-import { searchRulesOf } from "./search-rules.ts";
+import { type AuditScope, isWrongOrigin, searchRulesOf } from "./scope.ts";
 import type { Sections } from "./sections.ts";
 
 const BYTES_PER_FILE = 2048;

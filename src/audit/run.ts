@@ -20,7 +20,7 @@ import { Sections } from "./sections.ts";
 const POURED_TOGETHER = 1024;
 
 /** What is wanted of an audit. */
-export interface Asked {
+interface Asked {
   request: AuditRequest;
   /** Equal for the calls that share one audit, whichever code they ask for. */
   key: string;

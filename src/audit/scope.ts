@@ -1,10 +1,22 @@
-// Which site is being audited, and where it is served from.
+// Which site is being audited, where it is served from, and what its robots.txt allows Google.
+
 import { originOf, shortened, siteOf } from "../base/urls.ts";
 import { isInBlock, isName } from "../net/addresses.ts";
+import type { AgentRules, RobotsFile } from "../net/robots/rules.ts";
 import { valuesOf } from "../sitemaps/parse/column.ts";
 import { type SitemapFile, urlsOf } from "../sitemaps/parse/file.ts";
 import type { Sitemap } from "../sitemaps/walk/lists.ts";
 import type { Roots } from "../sitemaps/walk/roots.ts";
+
+export type SearchRules = Record<"page" | "image" | "video", AgentRules>;
+
+/** https://developers.google.com/search/docs/crawling-indexing/google-common-crawlers */
+export function searchRulesOf(file: RobotsFile): SearchRules {
+  const [anyone, page] = [file.forAgent("*"), file.forAgent("Googlebot")];
+  // A crawler that has no group of its own obeys Googlebot's before the one for everybody.
+  const rulesFor = (crawler: string): AgentRules => (file.forAgent(crawler) === anyone ? page : file.forAgent(crawler));
+  return { page, image: rulesFor("Googlebot-Image"), video: rulesFor("Googlebot-Video") };
+}
 
 const ROWS_SAMPLED = 1000;
 const FILES_NAMED = 3;

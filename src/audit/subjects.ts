@@ -5,7 +5,7 @@ import type { Refusal } from "../net/robots/rules.ts";
 import type { Place } from "../schemas/audit.ts";
 import type { SitemapFile } from "../sitemaps/parse/file.ts";
 import type { Child } from "../sitemaps/walk/lists.ts";
-import type { Entry } from "./entries.ts";
+import type { Entry } from "./entry-reader.ts";
 import type { Inventory } from "./inventory.ts";
 import type { Namespaces } from "./namespaces.ts";
 import type { LinkTarget, SiteGraph } from "./pages/graph.ts";
@@ -38,7 +38,7 @@ export interface Mention {
 }
 
 /** A listed page that has been asked for. */
-export interface PageSubject {
+interface PageSubject {
   place: Place;
   /** As listed, in normal form. */
   url: string;
@@ -47,7 +47,7 @@ export interface PageSubject {
 }
 
 /** The links between a site's pages, as far as they have been read. */
-export interface LinksSubject {
+interface LinksSubject {
   place: Place;
   graph: SiteGraph;
   home: LinkTarget;
@@ -62,7 +62,7 @@ export interface LinksSubject {
 }
 
 /** The site, once its last file has been read. */
-export interface SiteSubject {
+interface SiteSubject {
   place: Place;
   /** Whether any sitemap was read or declared. */
   hasSitemap: boolean;

@@ -14,7 +14,7 @@ const HAS_ALTERNATES = 64;
 const [FLAGS, FILE, ROW, LINE, STRIDE] = [0, 1, 2, 3, 4];
 const BYTES_PER_FILE = 256;
 
-export interface ListedAt {
+interface ListedAt {
   file: number;
   row: number;
   line: number | undefined;

@@ -2,8 +2,7 @@
 import { expect, test } from "bun:test";
 import { choose } from "../../src/content/extract/choice.ts";
 import { survey } from "../../src/content/extract/index.ts";
-import { companyColumns } from "../../src/content/extract/model/company.ts";
-import { judge, ownColumns } from "../../src/content/extract/model/judge.ts";
+import { companyColumns, judge, ownColumns } from "../../src/content/extract/model/judge.ts";
 import TREES from "../../src/content/extract/model/trees.json";
 import { parsePage } from "../../src/content/html/parse.ts";
 import { convert, ORIGIN } from "./convert.ts";

@@ -5,9 +5,9 @@ import { type PageFacts, readFacts } from "../../content/facts/index.ts";
 import type { PageDownloader, PageOutcome } from "../../net/http/pages.ts";
 import type { CheckedUrl } from "../../schemas/check.ts";
 import { withoutFragment } from "../../urls/names.ts";
+import { causeOf } from "../checks/faults.ts";
 import { answerOfStranger } from "../pages/live-site.ts";
 import { traitsOf } from "../pages/traits.ts";
-import { causeOf } from "../wording.ts";
 
 export interface Trace {
   record: CheckedUrl;

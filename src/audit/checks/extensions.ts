@@ -4,9 +4,8 @@ import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import { EXTENSIONS } from "../namespaces.ts";
 import type { Checks, Fault } from "../subjects.ts";
 import { isAbsoluteUrl, isDecimalWithin, w3cTime } from "../values.ts";
-import { quoted } from "../wording.ts";
-import { faultsOf } from "./faults.ts";
-import { COUNTRIES, LANGUAGES } from "./iso-codes.ts";
+import { faultsOf, quoted } from "./faults.ts";
+import { COUNTRIES, LANGUAGES } from "./hreflang.ts";
 
 interface Shape {
   /** What the element's content must be, and the test of it. */

@@ -5,8 +5,8 @@ import { areUniform } from "../../base/dates/dates.ts";
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import type { Checks, Fault } from "../subjects.ts";
 import { isDecimalWithin, w3cTime } from "../values.ts";
-import { quoted } from "../wording.ts";
 import { singleFieldsOf } from "./extensions.ts";
+import { quoted } from "./faults.ts";
 
 const FREQUENCIES = new Set(["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"]);
 /** How far the earliest time zone is ahead of UTC. A date within this is the present somewhere. */

@@ -3,7 +3,7 @@
 import { ScoutError } from "../../base/errors.ts";
 import { PROTOCOL_MAX_BYTES } from "../../sitemaps/parse/well-formed.ts";
 import type { CheckResult, Checks, Mention } from "../subjects.ts";
-import { causeOf } from "../wording.ts";
+import { causeOf } from "./faults.ts";
 
 const MAX_ENTRIES = 50_000;
 const MAX_NEWS = 1000;

@@ -1,14 +1,20 @@
-// https://developers.google.com/search/docs/specialty/international/localized-versions
+// Checks of hreflang links. https://developers.google.com/search/docs/specialty/international/localized-versions
 
+import languages from "iso-639-1";
+import { iso31661 } from "iso-3166/1.js";
+import { iso15924 } from "iso-15924";
 import { detached } from "../../base/url-text.ts";
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
-import type { Entry } from "../entries.ts";
+import type { Entry } from "../entry-reader.ts";
 import { isIndexable, pageKeyOf } from "../pages/editions.ts";
 import type { Checks } from "../subjects.ts";
 import { comparable } from "../values.ts";
-import { nameOfPlace, quoted } from "../wording.ts";
-import { faultsOf } from "./faults.ts";
-import { COUNTRIES, LANGUAGES, SCRIPTS } from "./iso-codes.ts";
+import { faultsOf, nameOfPlace, quoted } from "./faults.ts";
+
+/** The ISO codes of languages, scripts and countries, in lower case. */
+export const LANGUAGES: ReadonlySet<string> = new Set(languages.getAllCodes());
+export const SCRIPTS: ReadonlySet<string> = new Set(iso15924.map(({ code }) => code.toLowerCase()));
+export const COUNTRIES: ReadonlySet<string> = new Set(iso31661.map(({ alpha2 }) => alpha2.toLowerCase()));
 
 const LANGUAGE_TAG = /^([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?$/;
 

@@ -7,7 +7,7 @@ import { isIndexable, isLaterPageOfList, originalOf, pageKeyOf } from "../pages/
 import type { LinkingPage, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
 import { isNamedNotFound } from "../pages/not-found.ts";
 import type { Checks, Fault } from "../subjects.ts";
-import { nameOfPlace } from "../wording.ts";
+import { nameOfPlace } from "./faults.ts";
 
 const PLACES_IN_EXAMPLE = 4;
 

@@ -3,11 +3,11 @@
 import { originOf, siteOf } from "../../base/urls.ts";
 import type { Refusal } from "../../net/robots/rules.ts";
 import type { LocFault } from "../../sitemaps/parse/file.ts";
-import type { Entry } from "../entries.ts";
+import type { Entry } from "../entry-reader.ts";
 import { followsProtocol } from "../namespaces.ts";
 import type { Checks, Fault } from "../subjects.ts";
 import { absoluteUrlOf, commonestOf, unencodedIn } from "../values.ts";
-import { nameOfPlace, quoted } from "../wording.ts";
+import { nameOfPlace, quoted } from "./faults.ts";
 
 const URL_LENGTH_LIMIT = 2048;
 

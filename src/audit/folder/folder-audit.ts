@@ -6,7 +6,7 @@ import { originOf, siteOf } from "../../base/urls.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
 import type { Roots } from "../../sitemaps/walk/roots.ts";
-import type { Entry } from "../entries.ts";
+import type { Entry } from "../entry-reader.ts";
 import type { Findings } from "../findings.ts";
 import { type LinkTarget, SiteGraph } from "../pages/graph.ts";
 import { OtherSites } from "../pages/other-sites.ts";
@@ -20,7 +20,7 @@ import {
   pagesChecked,
   unjudgedWarnings,
 } from "../pages/page-audit.ts";
-import { searchRulesOf } from "../search-rules.ts";
+import { searchRulesOf } from "../scope.ts";
 import type { StaticSite } from "./static-site.ts";
 
 export class FolderAudit implements PageAudit {

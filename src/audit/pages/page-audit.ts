@@ -6,7 +6,7 @@ import { shortened } from "../../base/urls.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { Roots } from "../../sitemaps/walk/roots.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import type { Entry } from "../entries.ts";
+import type { Entry } from "../entry-reader.ts";
 import type { Findings } from "../findings.ts";
 import type { LinkTarget, SiteGraph } from "./graph.ts";
 

@@ -4,7 +4,7 @@ import { counted } from "../../base/counted.ts";
 import { originOf } from "../../base/urls.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import type { Entry } from "../entries.ts";
+import type { Entry } from "../entry-reader.ts";
 import type { Findings } from "../findings.ts";
 import { SiteGraph } from "./graph.ts";
 import type { LiveSite } from "./live-site.ts";

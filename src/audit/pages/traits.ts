@@ -7,7 +7,7 @@ import { canonicalsOfHeader } from "../../content/facts/link-header.ts";
 import { forbids } from "../../content/facts/robots-rules.ts";
 import { classify } from "../../content/media-type.ts";
 import { normalForm } from "../../urls/normal-form.ts";
-import { quoted } from "../wording.ts";
+import { quoted } from "../checks/faults.ts";
 import { Anchors } from "./anchors.ts";
 import { notFoundNotice } from "./not-found.ts";
 

@@ -2,7 +2,7 @@ import { mainContent } from "../extract/index.ts";
 import { FactsReader } from "../facts/reader.ts";
 import type { PageSignals } from "../facts/types.ts";
 import { listLinks } from "../links.ts";
-import { toMarkdown } from "../markdown/writer.ts";
+import { toMarkdown } from "../markdown/index.ts";
 import { Element, measure } from "../markup/element.ts";
 import { tokenize } from "../markup/tokenizer.ts";
 import { MAX_ELEMENTS } from "../markup/tree.ts";

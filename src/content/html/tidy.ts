@@ -1,17 +1,12 @@
 // Drops what no reader sees, and puts into markup what a browser shows by other means.
 
 import { type Element, Holds, measure, textOf } from "../markup/element.ts";
-import { markCallout } from "./callouts.ts";
 import { meaningOf, Style, Topic } from "./class-names.ts";
-import { isBareCodeBlock, isBesideCode, isNoCode } from "./code-blocks.ts";
-import { showField } from "./fields.ts";
-import { isGridPart, restoreTable } from "./grids.ts";
-import { mendList } from "./lists.ts";
-import { fillShadowRoot } from "./shadow-roots.ts";
-import { placeStreamedParts } from "./streamed-parts.ts";
-import { describeIconCell, unmaskAddress } from "./symbols.ts";
+import { describeIconCell, showField, unmaskAddress } from "./implied-text.ts";
+import { fillShadowRoot, placeStreamedParts } from "./slots.ts";
+import { isGridPart, markCallout, mendList, restoreTable } from "./structures.ts";
 import { isTabPart, labelPanels } from "./tabs.ts";
-import { isForScripts, isHidden, isUnreadable } from "./unseen.ts";
+import { isBareCodeBlock, isBesideCode, isForScripts, isHidden, isNoCode, isUnreadable } from "./unseen.ts";
 
 const MAX_BADGE_LENGTH = 60;
 /** Hidden prose of this length may be what a button unfolds. */

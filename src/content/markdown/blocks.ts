@@ -144,7 +144,7 @@ const listItem: ElementRule = (element, writer) => {
   output.pendingGap = output.length === start ? gapBefore : Gap.line;
 };
 
-export const quotation: ElementRule = (element, writer) => {
+const quotation: ElementRule = (element, writer) => {
   const { output } = writer;
   const hasMargin = !output.confinement && output.depth < MAX_MARGINS;
   if (hasMargin) output.startMargin("> ", "> ");

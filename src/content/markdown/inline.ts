@@ -134,7 +134,7 @@ const input: ElementRule = (element, { output }) => {
 };
 
 /** Styled as a box of its own, so the source needs no space beside it. */
-export const box: ElementRule = (element, writer) => {
+const box: ElementRule = (element, writer) => {
   writer.output.gap(Gap.space);
   writer.writeChildren(element);
   writer.output.gap(Gap.space);

@@ -2,20 +2,13 @@ import { essence, TITLE_SEPARATOR } from "../facts/title.ts";
 import { Style } from "../html/class-names.ts";
 import type { Addresses } from "../markup/addresses.ts";
 import { collapseSpace, type Element, Holds, type Node } from "../markup/element.ts";
-import type { Structured, Wanted } from "../types.ts";
-import { BLOCK_RULES, paragraph } from "./blocks.ts";
-import { INLINE_RULES } from "./inline.ts";
+import type { Wanted } from "../types.ts";
 import { type Anchor, PageMap, type Part } from "./outline.ts";
 import { Gap, MarkdownText } from "./output.ts";
 import { escapeLabel, escapeLineStart, escapeText } from "./syntax.ts";
 
 export type ElementRule = (element: Element, writer: Writer) => void;
 
-const RULES = new Map(
-  Object.entries({ ...BLOCK_RULES, ...INLINE_RULES }).flatMap(([names, rule]) =>
-    names.split(" ").map((name) => [name, rule] as const),
-  ),
-);
 /** A heading further down than this does not head the page. */
 const TITLE_REACH = 2000;
 /** A dropped element with more text is a part of the page, and its anchors do not name what follows it. */
@@ -44,11 +37,13 @@ export class Writer {
   numbering: { next: number; step: number } | undefined;
   /** The length of the output when the innermost list item began. */
   itemStart = -1;
+  readonly #ruleFor: (element: Element) => ElementRule | undefined;
   #title: string | undefined;
   /** An element has ended and another begun, with nothing between them. */
   #isAtSeam = false;
 
-  constructor({ addresses, title, links }: WriterOptions) {
+  constructor(ruleFor: (element: Element) => ElementRule | undefined, { addresses, title, links }: WriterOptions) {
+    this.#ruleFor = ruleFor;
     this.addresses = addresses;
     this.wantsLabels = links === true;
     this.#title = title;
@@ -87,7 +82,7 @@ export class Writer {
 
   #writeElement(element: Element): void {
     const anchor = this.addAnchor(element);
-    const rule = RULES.get(element.name) ?? (element.isBlock ? paragraph : undefined);
+    const rule = this.#ruleFor(element);
     const isBadge = element.styles & Style.badge;
     if (isBadge) this.output.gap(Gap.space);
     if (rule) rule(element, this);
@@ -127,19 +122,4 @@ export class Writer {
       this.addInnerAnchors(child);
     }
   }
-}
-
-/** The Markdown of a measured tree, without the elements that are dropped. */
-export function toMarkdown(root: Element, options: WriterOptions): Structured {
-  const writer = new Writer(options);
-  writer.writeNode(root);
-  const content = writer.output.toString();
-  // A page that is nothing but its heading keeps it.
-  if (!content && options.title) return toMarkdown(root, { ...options, title: undefined });
-  return {
-    content,
-    headings: writer.outline.headings(),
-    sections: options.anchors ? writer.outline.sections(content) : new Map(),
-    links: options.links || options.linkPlaces ? writer.output.links.sort((a, b) => a.from - b.from) : [],
-  };
 }

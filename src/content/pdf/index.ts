@@ -1,10 +1,28 @@
+import { basename, join } from "node:path";
 import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { ScoutError } from "../../base/errors.ts";
 import { type Link, listLinks } from "../links.ts";
 import { linksIn } from "../text.ts";
 import type { FormatResult, PageSource } from "../types.ts";
-import { CharacterMaps } from "./character-maps.ts";
 import { PdfMonitor } from "./monitor.ts";
+
+/** In the binary, the maps are assets beside the entry points. */
+function pathOf(filename: string): string {
+  return Bun.isStandaloneExecutable
+    ? join(import.meta.dir, "cmaps", filename)
+    : Bun.resolveSync(`pdfjs-dist/cmaps/${filename}`, import.meta.dir);
+}
+
+/**
+ * Chinese, Japanese and Korean fonts often name one of Adobe's character maps instead of holding it. PDF.js gets those
+ * maps here. Text needs none of its other data files.
+ */
+class CharacterMaps {
+  async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
+    if (kind !== "cMapUrl") throw new Error(`${filename} is not needed for text`);
+    return Bun.file(pathOf(basename(filename))).bytes();
+  }
+}
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;

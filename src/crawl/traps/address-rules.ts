@@ -1,7 +1,32 @@
 // Traps that show in an address, whatever its page says.
-
 import { pathEndOf } from "../../base/urls.ts";
-import { areaOf, segmentsOf } from "./shapes.ts";
+import type { Lead } from "../links/lead.ts";
+import { areaOf, hasToken, segmentsOf, withoutTokens } from "./shapes.ts";
+
+/** A page with more links of one kind is a list of things that have random ids. */
+const MAX_STAMPED_LINKS = 4;
+
+/** Finds links that may be known ones under a new random token. */
+export class Tokens {
+  readonly #known = new Set<string>();
+
+  get bytes(): number {
+    return 100 * this.#known.size;
+  }
+
+  /** `found` are the new leads of one page. */
+  repeatedAmong(found: Lead[]): Set<Lead> {
+    const kinds = Map.groupBy(
+      found.filter(({ url }) => hasToken(url)),
+      ({ url }) => withoutTokens(url),
+    );
+    const repeated = [...kinds].flatMap(([kind, leads]) =>
+      this.#known.has(kind) && leads.length <= MAX_STAMPED_LINKS ? leads : [],
+    );
+    for (const kind of kinds.keys()) this.#known.add(kind);
+    return new Set(repeated);
+  }
+}
 
 const MAX_SEGMENTS = 20;
 const MAX_REPEATS = 2;
@@ -9,10 +34,10 @@ const MAX_REPEATS = 2;
 const MAX_PARAMETER_LISTS = 40;
 const REVISION = /(?<=[?&])(?:oldid=|(?:action|do)=(?:history|revisions|diff|edit)(?=&|$))/i;
 
-export interface Offence {
+interface Offence {
   /** What kind of trap it is, in words. */
   kind: string;
-  /** Offences of one place share an allowance. */
+  /** Offences of one place share a budget. */
   place: string;
 }
 

@@ -69,7 +69,7 @@ function blockOf(line: string, echoes: ReadonlySet<number>): Block {
   return block;
 }
 
-export interface Novelty {
+interface Novelty {
   /** Letters in blocks that no page had before. */
   letters: number;
   /** Equal for pages of the same text. */

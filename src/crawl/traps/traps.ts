@@ -1,20 +1,19 @@
 // Leaves the parts of a site that make up addresses without end.
 //
-// A page with no new text is stale, and the links that only it gives are suspect. Suspects draw on allowances, which a
+// A page with no new text is stale, and the links that only it gives are suspect. Suspects draw on budgets, which a
 // page with new text among them renews. So a list of real pages is read to its end, however long it is.
 
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { Boundary } from "../links/boundary.ts";
 import type { Lead } from "../links/lead.ts";
 import type { CrawledPage } from "../links/types.ts";
-import { AddressRules } from "./address-rules.ts";
-import { Allowance } from "./allowance.ts";
-import { Family } from "./family.ts";
+import { AddressRules, Tokens } from "./address-rules.ts";
 import { NewTextJudge } from "./new-text.ts";
 import type { Probe } from "./probe.ts";
 import { trapWarnings } from "./report.ts";
+import { RequestBudget } from "./request-budget.ts";
 import { areaOf, hasToken, isPageOfList, shapeOf, templateOf } from "./shapes.ts";
-import { Tokens } from "./tokens.ts";
+import { UrlPattern } from "./url-pattern.ts";
 
 /** For all that one stale page leads to, whatever the shapes of the addresses. */
 const BRANCH_REQUESTS = 150;
@@ -24,17 +23,17 @@ const MIN_FEEDERS = 3;
 const MAX_TRUSTED_PAGES = 150;
 
 export interface Suspicion {
-  /** For a lead from a stale page: the allowances that it draws on, and the family of that page. */
-  stale?: { family: Family; branch: Allowance; source: Family };
+  /** For a lead from a stale page: the budgets that it draws on, and the pattern of that page. */
+  stale?: { pattern: UrlPattern; branch: RequestBudget; source: UrlPattern };
   /** For an address that breaks a rule. Nothing renews it. */
-  offence?: Allowance;
-  heldBy?: Allowance;
+  offence?: RequestBudget;
+  heldBy?: RequestBudget;
 }
 
 /** The page that gave a lead, and its new letters. */
 export interface Referrer {
   lead: Lead;
-  family: Family;
+  pattern: UrlPattern;
   letters: number;
 }
 
@@ -51,38 +50,38 @@ export class Traps {
   readonly #freshness = new NewTextJudge();
   readonly #rules = new AddressRules();
   readonly #tokens = new Tokens();
-  readonly #families = new Map<string, Family>();
-  readonly #allowances = new Map<string, Allowance>();
+  readonly #patterns = new Map<string, UrlPattern>();
+  readonly #budgets = new Map<string, RequestBudget>();
   readonly #stale = new Set<Lead>();
-  readonly #toProbe = new Set<Family>();
+  readonly #toProbe = new Set<UrlPattern>();
 
   constructor(options: TrapsOptions) {
     this.#options = options;
   }
 
   get bytes(): number {
-    return this.#freshness.bytes + this.#tokens.bytes + 400 * this.#families.size;
+    return this.#freshness.bytes + this.#tokens.bytes + 400 * this.#patterns.size;
   }
 
   /** Judges the page at `url` that `lead` led to, and marks the new leads `found` on it. */
   examine(lead: Lead, url: string, page: CrawledPage, found: Lead[]): void {
     const suspected = lead.suspicion?.stale;
     if (found.length === 0 && !suspected) return;
-    const family = this.#familyOf(url);
-    if (suspected && !url.startsWith(lead.url)) suspected.family.noteRedirect();
+    const pattern = this.#patternOf(url);
+    if (suspected && !url.startsWith(lead.url)) suspected.pattern.noteRedirect();
     const news = this.#freshness.newsOf(page, url, lead.from);
     // What changes on every request there will do so on the pages that it links to.
-    const isFresh = news.letters > Math.max(family.noise, suspected?.source.measuredNoise ?? 0);
+    const isFresh = news.letters > Math.max(pattern.noise, suspected?.source.measuredNoise ?? 0);
     if (!isFresh) this.#stale.add(lead);
     if (suspected && isFresh)
-      for (const each of [suspected.family.allowance, suspected.source.allowance, suspected.branch]) this.#renew(each);
+      for (const each of [suspected.pattern.budget, suspected.source.budget, suspected.branch]) this.#renew(each);
     if (found.length === 0) return;
     if (suspected && !isFresh) suspected.branch.feeders++;
     const shapes = found.map((next) => shapeOf(templateOf(next.url)));
-    for (const [at, next] of found.entries()) if (shapes[at] === family.shape) next.chainLength = lead.chainLength + 1;
-    if (isFresh || shapes.includes(family.shape)) family.noteFeeder(isFresh);
-    if (isFresh && lead.chainLength > 0) family.noteFreshFeeder(url, news, shapes);
-    if (family.isDoubtful) this.#toProbe.add(family);
+    for (const [at, next] of found.entries()) if (shapes[at] === pattern.shape) next.chainLength = lead.chainLength + 1;
+    if (isFresh || shapes.includes(pattern.shape)) pattern.noteFeeder(isFresh);
+    if (isFresh && lead.chainLength > 0) pattern.noteFreshFeeder(url, news, shapes);
+    if (pattern.isDoubtful) this.#toProbe.add(pattern);
 
     // A tag's or a month's pages only quote articles that were read before.
     const isQuoting = !isFresh && news.isNewSelection && !lead.suspicion && lead.chainLength < MAX_TRUSTED_PAGES;
@@ -91,71 +90,74 @@ export class Traps {
     const branch = isFresh ? undefined : (suspected?.branch ?? this.#branchAt(url));
     this.#mark(
       found.filter((next) => !isExempt(next)),
-      { family, letters: news.letters, lead },
+      { pattern, letters: news.letters, lead },
       branch,
     );
   }
 
   /** With a `branch`, the page that gave the leads was stale. */
-  #mark(found: Lead[], referrer: Referrer, branch: Allowance | undefined): void {
+  #mark(found: Lead[], referrer: Referrer, branch: RequestBudget | undefined): void {
     const repeated = this.#tokens.repeatedAmong(found);
     for (const next of found) {
       next.referrer = referrer;
       const offence = this.#rules.offenceOf(next.url, next.from);
-      if (offence) next.suspicion = { offence: this.#allowance(offence.kind, offence.place, OFFENCE_REQUESTS) };
-      if (branch || repeated.has(next)) this.#suspect(next, referrer.family, branch ?? this.#branchAt(next.url));
+      if (offence) next.suspicion = { offence: this.#budget(offence.kind, offence.place, OFFENCE_REQUESTS) };
+      if (branch || repeated.has(next)) this.#suspect(next, referrer.pattern, branch ?? this.#branchAt(next.url));
     }
   }
 
-  #suspect(lead: Lead, source: Family, branch: Allowance): void {
-    lead.suspicion = { ...lead.suspicion, stale: { family: this.#familyOf(lead.url), branch, source } };
+  #suspect(lead: Lead, source: UrlPattern, branch: RequestBudget): void {
+    lead.suspicion = { ...lead.suspicion, stale: { pattern: this.#patternOf(lead.url), branch, source } };
   }
 
-  #branchAt(url: string): Allowance {
-    if (hasToken(url)) return this.#allowance("random tokens", "", BRANCH_REQUESTS);
-    return this.#allowance("pages with no new text", areaOf(url), BRANCH_REQUESTS);
+  #branchAt(url: string): RequestBudget {
+    if (hasToken(url)) return this.#budget("random tokens", "", BRANCH_REQUESTS);
+    return this.#budget("pages with no new text", areaOf(url), BRANCH_REQUESTS);
   }
 
-  #allowance(kind: string, place: string, requests: number): Allowance {
-    return this.#allowances.getOrInsertComputed(`${kind} ${place}`, () => new Allowance(kind, requests));
+  #budget(kind: string, place: string, requests: number): RequestBudget {
+    return this.#budgets.getOrInsertComputed(`${kind} ${place}`, () => new RequestBudget(kind, requests));
   }
 
-  #familyOf(url: string): Family {
+  #patternOf(url: string): UrlPattern {
     const template = templateOf(url);
-    const family = this.#families.getOrInsertComputed(shapeOf(template), (shape) => new Family(shape, url, template));
-    family.add(url, template);
-    return family;
+    const pattern = this.#patterns.getOrInsertComputed(
+      shapeOf(template),
+      (shape) => new UrlPattern(shape, url, template),
+    );
+    pattern.add(url, template);
+    return pattern;
   }
 
   /** The page that gave the lead passed for fresh, but may since have proved to be noise, or a trap's beginning. */
   #suspectInHindsight(lead: Lead): void {
     const { referrer, chainLength, from } = lead;
     if (!referrer) return;
-    const { family, letters } = referrer;
-    const isDry = chainLength > 0 && family.hasRunDry;
-    if (letters > family.measuredNoise && !isDry) return;
+    const { pattern, letters } = referrer;
+    const isDry = chainLength > 0 && pattern.hasRunDry;
+    if (letters > pattern.measuredNoise && !isDry) return;
     if (!isDry) this.#stale.add(referrer.lead);
-    this.#suspect(lead, family, this.#branchAt(from));
+    this.#suspect(lead, pattern, this.#branchAt(from));
   }
 
-  /** Whether a lead may be requested now. If not, it is held back until its allowance is renewed. */
+  /** Whether a lead may be requested now. If not, it is held back until its budget is renewed. */
   admits(lead: Lead): boolean {
     if (!lead.suspicion?.stale) this.#suspectInHindsight(lead);
     const { suspicion } = lead;
     if (!suspicion) return true;
     const { offence, stale } = suspicion;
-    const renewable = stale && !stale.family.isBoundedList ? [stale.family.allowance, stale.branch] : [];
-    const allowances = offence ? [offence, ...renewable] : renewable;
+    const renewable = stale && !stale.pattern.isBoundedList ? [stale.pattern.budget, stale.branch] : [];
+    const budgets = offence ? [offence, ...renewable] : renewable;
     // Stale pages that lead no further are only copies, and come to an end by themselves.
     const feedsItself = (stale?.branch.feeders ?? 0) >= MIN_FEEDERS;
-    suspicion.heldBy = allowances.find((allowance) => allowance.isSpent && (feedsItself || allowance === offence));
+    suspicion.heldBy = budgets.find((budget) => budget.isSpent && (feedsItself || budget === offence));
     if (!suspicion.heldBy) {
-      for (const allowance of allowances) allowance.spent++;
+      for (const budget of budgets) budget.spent++;
       return true;
     }
     suspicion.heldBy.held.add(lead);
     this.heldBack++;
-    if (stale?.family.mayBeList) this.#toProbe.add(stale.family);
+    if (stale?.pattern.mayBeList) this.#toProbe.add(stale.pattern);
     return false;
   }
 
@@ -166,12 +168,12 @@ export class Traps {
     return wasHeld;
   }
 
-  #renew(allowance: Allowance): void {
-    allowance.spent = 0;
-    this.#reconsider(allowance);
+  #renew(budget: RequestBudget): void {
+    budget.spent = 0;
+    this.#reconsider(budget);
   }
 
-  #reconsider({ held }: Allowance): void {
+  #reconsider({ held }: RequestBudget): void {
     for (const lead of held) {
       this.forget(lead);
       this.#options.release(lead);
@@ -179,9 +181,9 @@ export class Traps {
   }
 
   nextProbe(boundary: Boundary): Probe | undefined {
-    for (const family of this.#toProbe) {
-      this.#toProbe.delete(family);
-      const probe = family.probe();
+    for (const pattern of this.#toProbe) {
+      this.#toProbe.delete(pattern);
+      const probe = pattern.probe();
       if (probe?.urls.every((url) => !boundary.judge(url).refusal)) return probe;
     }
     return undefined;
@@ -189,10 +191,10 @@ export class Traps {
 
   /** Takes in what a probe has found. */
   conclude(probe: Probe): void {
-    const family = this.#families.get(probe.shape) as Family;
-    family.learn(probe);
-    if (!family.isBoundedList) return;
-    for (const allowance of [family.allowance, ...this.#allowances.values()]) this.#reconsider(allowance);
+    const pattern = this.#patterns.get(probe.shape) as UrlPattern;
+    pattern.learn(probe);
+    if (!pattern.isBoundedList) return;
+    for (const budget of [pattern.budget, ...this.#budgets.values()]) this.#reconsider(budget);
   }
 
   warnings(leads: () => Iterable<Lead>): string[] {

@@ -1,7 +1,23 @@
-import { isUnspaced } from "../words/letters.ts";
-import { FILLER_WORDS, VAGUE_WORDS } from "../words/word-lists.ts";
-import { synonymsOf } from "./synonyms.ts";
-import type { Term, TermReader } from "./terms.ts";
+import { EQUIVALENTS, FILLER_WORDS, VAGUE_WORDS } from "../words/word-lists.ts";
+import { isUnspaced } from "../words/word-reader.ts";
+import { type Term, type TermReader, termOf } from "./terms.ts";
+
+/** Words that a question has where running text has another. */
+const IN_PROSE =
+  "delete remove drop, stop kill cancel terminate abort, folder directory dir, argument parameter param arg, " +
+  "asynchronous async, synchronous sync, configuration config, environment env, authentication auth, " +
+  "maximum max, minimum min, initialize init, application app, documentation docs, repository repo, " +
+  "number num, temporary temp tmp, information info, library lib, specification spec, administrator admin, " +
+  "start launch, run execute, get retrieve fetch, save store persist, create make, change modify alter, " +
+  "die dying dead, fail failure, error exception, large big, quick fast, show display, undo revert reverse, " +
+  "dictionary dict, function func, string str, integer int, boolean bool, variable var";
+
+let groups: Term[][] | undefined;
+
+function synonymsOf(term: Term): Term[] {
+  groups ??= `${EQUIVALENTS}, ${IN_PROSE}`.split(", ").map((group) => group.split(" ").map(termOf));
+  return [...new Set(groups.filter((group) => group.includes(term)).flat())].filter((other) => other !== term);
+}
 
 const MOST_WORDS = 48;
 const VAGUE_IMPORTANCE = 0.5;
@@ -11,7 +27,7 @@ const CHUNK = /[\p{L}\p{N}\p{M}]+(?:(?:[-_]+|(?<=\d)\.(?=\d))[\p{L}\p{N}\p{M}]+)
 const FILLERS = new Set(FILLER_WORDS.split(" "));
 const VAGUE = new Set(VAGUE_WORDS.split(" "));
 
-export interface Word {
+interface Word {
   term: Term;
   synonyms: Term[];
   /** What it is worth apart from its rarity, up to 1. */

@@ -1,7 +1,50 @@
 // Cuts a page into passages: its sections, and a long section at its paragraphs.
 
+import { countUpTo } from "../../base/sorted.ts";
+import { shortened } from "../../base/urls.ts";
 import type { Heading, Structured } from "../../content/types.ts";
-import { CodeBlocks } from "./code-blocks.ts";
+
+const FENCE = /^([ >]*)(`{3,}|~{3,})(.*)$/gm;
+const LONGEST_FENCE = 80;
+
+interface CodeBlock {
+  start: number;
+  end: number;
+  /** Its first and last lines. */
+  opening: string;
+  closing: string;
+}
+
+/** The fenced code in some Markdown: https://spec.commonmark.org/0.31.2/#fenced-code-blocks */
+export class CodeBlocks {
+  readonly #blocks: CodeBlock[] = [];
+  readonly #ends: number[];
+
+  constructor(text: string) {
+    let openMarks: string | undefined;
+    for (const { 0: line, 1: margin, 2: marks, 3: rest, index } of text.matchAll(FENCE)) {
+      if (openMarks === undefined && !rest.includes("`")) {
+        const [opening, closing] = [line, margin + marks].map((fence) => fence.slice(0, LONGEST_FENCE));
+        this.#blocks.push({ start: index, end: text.length, opening, closing });
+        openMarks = marks;
+      } else if (openMarks !== undefined && marks.startsWith(openMarks) && rest.trim() === "") {
+        this.#blocks[this.#blocks.length - 1].end = index + line.length;
+        openMarks = undefined;
+      }
+    }
+    this.#ends = this.#blocks.map(({ end }) => end);
+  }
+
+  /** Of all the blocks together. */
+  get length(): number {
+    return this.#blocks.reduce((sum, { start, end }) => sum + end - start, 0);
+  }
+
+  around(place: number): CodeBlock | undefined {
+    const block = this.#blocks.at(countUpTo(this.#ends, place));
+    return block && block.start < place ? block : undefined;
+  }
+}
 
 /** Five passages, with their addresses and headings, fit in a reply of 8 KB. */
 export const PASSAGE_BYTES = 1200;
@@ -123,4 +166,18 @@ export function shortenedPassage(text: string, length: number): string {
   const kept = end > 0 ? text.slice(0, end) : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
   const open = new CodeBlocks(text).around(kept.length);
   return open ? `${kept}\n${open.closing}\n…` : `${kept} …`;
+}
+
+const LONGEST_HEADING = 100;
+const MOST_HEADINGS = 3;
+
+export function addressOfPassage(url: string, { anchor }: Passage): string {
+  return anchor === undefined ? url : `${url}#${encodeURI(anchor.toWellFormed())}`;
+}
+
+export function headingOfPassage({ headings }: Passage): string {
+  return headings
+    .slice(-MOST_HEADINGS)
+    .map((heading) => shortened(heading, LONGEST_HEADING))
+    .join(" > ");
 }

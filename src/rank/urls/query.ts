@@ -1,8 +1,7 @@
 import { stem } from "porter2";
 import { decoded } from "../../base/url-text.ts";
-import { isUnspaced } from "../words/letters.ts";
 import { FILLER_WORDS, RECENCY_WORDS, VAGUE_WORDS } from "../words/word-lists.ts";
-import type { WordReader } from "../words/word-reader.ts";
+import { isUnspaced, type WordReader } from "../words/word-reader.ts";
 import type { Corpus } from "./corpus.ts";
 
 /** A set of terms is a bit mask in a 32-bit integer. */

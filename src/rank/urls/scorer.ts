@@ -1,7 +1,7 @@
 import { isEverydayUse } from "../words/editions.ts";
 import { FIELD_BITS, FIELD_MASK, Field, marksEdition } from "../words/path-layout.ts";
 import type { Corpus } from "./corpus.ts";
-import type { Hit, Hits } from "./hits.ts";
+import type { Hit, Hits } from "./matcher.ts";
 import type { QueryTerm } from "./query.ts";
 
 /** By `Field`. An edition counts least, so that a term is taken to name one only where it means nothing else. */

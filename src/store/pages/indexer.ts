@@ -1,10 +1,8 @@
 import type { Database } from "bun:sqlite";
 import { Sweeper } from "../../base/sweeper.ts";
 import { withoutAddresses } from "../../content/plain.ts";
-import { CodeBlocks } from "../../rank/passages/code-blocks.ts";
-import { termsOfPage } from "../../rank/passages/page-terms.ts";
-import { passagesOf } from "../../rank/passages/split.ts";
-import { TermReader } from "../../rank/passages/terms.ts";
+import { CodeBlocks, passagesOf } from "../../rank/passages/split.ts";
+import { TermReader, termsOfPage } from "../../rank/passages/terms.ts";
 import { packed } from "../compression.ts";
 import { bytesOf, numbersOf } from "./blobs.ts";
 import { addLinks } from "./links.ts";

@@ -1,12 +1,11 @@
 // A question's best passages: the full-text table shortlists pages, and each of those is then scored whole.
 
 import type { Database } from "bun:sqlite";
-import { fieldsOf, textFieldOf } from "../../rank/passages/page-terms.ts";
+import { isSourceOf, repeats } from "../../rank/passages/copies.ts";
 import { parseQuestion } from "../../rank/passages/question.ts";
-import { isSourceOf, repeats } from "../../rank/passages/repeats.ts";
 import { Scorer, type Statistics } from "../../rank/passages/scorer.ts";
 import type { Passage } from "../../rank/passages/split.ts";
-import { type Term, TermReader } from "../../rank/passages/terms.ts";
+import { fieldsOf, type Term, TermReader, textFieldOf } from "../../rank/passages/terms.ts";
 import { unpacked } from "../compression.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { termsOf } from "./indexer.ts";

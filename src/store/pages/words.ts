@@ -1,8 +1,7 @@
 // A site's full-text table, which shortlists pages. Being its own, it has its own statistics and is dropped at once.
 
 import type { Database } from "bun:sqlite";
-import { FIELDS_BEFORE_PASSAGES, FIELDS_IN_PASSAGE, fieldsOf } from "../../rank/passages/page-terms.ts";
-import type { Term } from "../../rank/passages/terms.ts";
+import { FIELDS_BEFORE_PASSAGES, FIELDS_IN_PASSAGE, fieldsOf, type Term } from "../../rank/passages/terms.ts";
 
 /** A long page has a row for every so many passages, or its length would hide the one that matches. */
 const PASSAGES_IN_ROW = 8;

@@ -3,7 +3,7 @@ import { counted } from "../../base/counted.ts";
 import { originOf, shortened } from "../../base/urls.ts";
 import { type ReadSiteServices, readSite } from "../../crawl/indexing/read-site.ts";
 import type { SiteRequest } from "../../crawl/indexing/request.ts";
-import { addressOfPassage, headingOfPassage } from "../../rank/passages/place.ts";
+import { addressOfPassage, headingOfPassage } from "../../rank/passages/split.ts";
 import type { AskAnswer, AskResult } from "../../schemas/ask.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { FoundPassage } from "../../store/pages/search.ts";

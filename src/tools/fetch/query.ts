@@ -4,12 +4,16 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import type { Structured } from "../../content/types.ts";
-import { termsOfPage } from "../../rank/passages/page-terms.ts";
-import { addressOfPassage, headingOfPassage } from "../../rank/passages/place.ts";
 import { parseQuestion, type Question } from "../../rank/passages/question.ts";
 import { Scorer, type Statistics } from "../../rank/passages/scorer.ts";
-import { PASSAGE_BYTES, type Passage, passagesOf } from "../../rank/passages/split.ts";
-import { type Term, TermReader } from "../../rank/passages/terms.ts";
+import {
+  addressOfPassage,
+  headingOfPassage,
+  PASSAGE_BYTES,
+  type Passage,
+  passagesOf,
+} from "../../rank/passages/split.ts";
+import { type Term, TermReader, termsOfPage } from "../../rank/passages/terms.ts";
 
 /** A passage that scores less than this share of the best only fills the reader's context. */
 const LEAST_SHARE_OF_BEST = 0.6;

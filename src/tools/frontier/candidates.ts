@@ -1,7 +1,7 @@
 // The URLs that compete in a ranking, packed as text: a million objects would take four times the room.
 
 import type { FrontierEntry } from "../../schemas/frontier.ts";
-import { type EntryFields, entryOf } from "./entries.ts";
+import { type EntryFields, entryOf } from "./selection.ts";
 
 const PACK_BITS = 12;
 const PACK_ROWS = 1 << PACK_BITS;
@@ -10,7 +10,7 @@ const [LINKED, UNCHECKED] = [1, 2];
 /** A pack's bytes for each row, besides its texts. */
 const ROW_BYTES = 48;
 
-export interface Candidate extends EntryFields {
+interface Candidate extends EntryFields {
   score: number;
   /** The two halves of the URL's hash. */
   low: number;

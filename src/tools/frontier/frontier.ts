@@ -13,11 +13,10 @@ import type { Sessions } from "../../urls/sessions.ts";
 import type { Site, UrlBatch, UrlSource } from "../../urls/source.ts";
 import { survey } from "../../urls/survey.ts";
 import { VerdictCounts } from "../../urls/verdicts.ts";
-import { selectionOf } from "./entries.ts";
-import { type RankedBatch, rankedSource, selectRanked } from "./ranked.ts";
-import { Ranking } from "./ranking.ts";
+import { type RankedBatch, Ranking, rankedSource, selectRanked } from "./ranking.ts";
+import { selectionOf } from "./selection.ts";
 
-export interface FrontierRequest {
+interface FrontierRequest {
   page: PageToFill<FrontierEntry>;
   rules: FrontierRules;
   refresh?: boolean;
@@ -25,7 +24,7 @@ export interface FrontierRequest {
   openSource(): UrlSource;
 }
 
-export interface FrontierPage {
+interface FrontierPage {
   coverage: Coverage;
   hasMore: boolean;
   skipped: Record<string, number>;

@@ -1,14 +1,18 @@
-// The best URLs of a whole site, by date or by priority.
+// Ranks the URLs of a whole site, by date or by priority.
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { startOf } from "../../base/dates/dates.ts";
 import { HashSet } from "../../base/hash-set.ts";
 import { Sweeper } from "../../base/sweeper.ts";
+import type { FrontierEntry } from "../../schemas/frontier.ts";
+import type { Coverage } from "../../schemas/meta.ts";
 import type { FrontierRules } from "../../schemas/rules.ts";
+import type { SeenUrls } from "../../urls/catch-up.ts";
 import { DateCensus } from "../../urls/date-census.ts";
 import { UrlFilter } from "../../urls/filter.ts";
-import type { UrlBatch, UrlSource } from "../../urls/source.ts";
+import type { Selection } from "../../urls/paging.ts";
+import type { Batch, Source, UrlBatch, UrlSource } from "../../urls/source.ts";
 import type { Surveyor } from "../../urls/survey.ts";
 import { passesRules, UNCHECKED, VerdictCounts } from "../../urls/verdicts.ts";
 import { Candidates } from "./candidates.ts";
@@ -17,6 +21,7 @@ import { Candidates } from "./candidates.ts";
 const DEFAULT_PRIORITY = 0.5;
 const UNDATED = Number.MIN_SAFE_INTEGER;
 const MIN_SURPLUS = 4096;
+const BATCH_ROWS = 2048;
 const ROWS_PER_SWEEP = 60_000;
 
 function priorityOf(text: string): number {
@@ -24,7 +29,7 @@ function priorityOf(text: string): number {
   return priority >= 0 && priority <= 1 ? priority : DEFAULT_PRIORITY;
 }
 
-export interface Best {
+interface Best {
   candidates: Candidates;
   /** Their numbers, best first, each URL once. */
   ids: Uint32Array;
@@ -145,4 +150,41 @@ export class Ranking implements Surveyor<UrlBatch> {
     if (future > 0)
       call.warn(`The first places go to ${counted(future, "URL")} dated in the future, which need not be new.`);
   }
+}
+
+export type RankedBatch = Batch & Best;
+
+/** A finished ranking as a source, so that it is paged like any other. */
+export function rankedSource({ candidates, ids }: Best, coverage: Coverage): Source<RankedBatch> {
+  return {
+    bytes: candidates.bytes,
+    coverage: () => coverage,
+    async *batches(_call, [start] = [0]): AsyncGenerator<RankedBatch> {
+      const sweeper = new Sweeper(ROWS_PER_SWEEP);
+      for (let from = start; from < ids.length; from += BATCH_ROWS) {
+        const part = ids.subarray(from, from + BATCH_ROWS);
+        sweeper.did(part.length);
+        yield { candidates, ids: part, length: part.length, positionAt: (row) => [from + row] };
+      }
+    },
+  };
+}
+
+export function selectRanked(
+  { candidates, ids }: RankedBatch,
+  seen: SeenUrls,
+): Selection<FrontierEntry> & { rows: number[] } {
+  const rows = [...ids.keys()].filter((row) =>
+    seen.add(candidates.hashAt(ids[row], 0), candidates.hashAt(ids[row], 1)),
+  );
+  return {
+    length: rows.length,
+    rows,
+    entries: (from, to) => rows.slice(from, to).map((row) => candidates.entryAt(ids[row])),
+    lines: (count) =>
+      `${rows
+        .slice(0, count)
+        .map((row) => candidates.urlAt(ids[row]))
+        .join("\n")}\n`,
+  };
 }

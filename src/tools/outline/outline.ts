@@ -1,14 +1,84 @@
+// Builds a site's outline from a stream of its URLs.
+
+import type { Call } from "../../base/call.ts";
 import { startOf } from "../../base/dates/dates.ts";
+import { sizeAsJson } from "../../base/limits.ts";
+import { SeededRandom } from "../../base/random.ts";
 import { detached } from "../../base/url-text.ts";
 import { pathStartOf, shortened } from "../../base/urls.ts";
 import type { Outline, Section } from "../../schemas/outline.ts";
 import { DateCensus } from "../../urls/date-census.ts";
-import { fitOutline, pickSamples } from "./fit.ts";
+import { UrlFilter } from "../../urls/filter.ts";
+import type { UrlBatch, UrlSource } from "../../urls/source.ts";
+import type { Surveyor } from "../../urls/survey.ts";
+import { keptOf } from "../../urls/verdicts.ts";
 import { LanguageCensus } from "./languages.ts";
 import { type Leader, NameCounter } from "./name-counter.ts";
-import { Sample } from "./sample.ts";
 import { childEnd, comparable, holdsPages, isOwnPattern, isUnder, scopeOf } from "./scope.ts";
 import { templateOf } from "./template.ts";
+
+const SIZE = 48;
+/** A longer URL would not be shown, and is not worth holding. */
+const LONGEST_URL = 2000;
+
+/** An even sample of a stream of URLs, by reservoir sampling. */
+class Sample {
+  readonly urls: string[] = [];
+  private seen = 0;
+  private readonly random = new SeededRandom();
+
+  offer(url: string): void {
+    if (url.length > LONGEST_URL) return;
+    const drawn = this.random.below(this.seen + 1);
+    const place = this.seen < SIZE ? this.seen : drawn;
+    this.seen++;
+    if (place < SIZE) this.urls[place] = detached(url);
+  }
+}
+
+/** Leaves room for the envelope and its warnings in a reply of 8 KB. */
+const MOST_BYTES = 5900;
+const LONGEST_SAMPLE = 300;
+
+/** Up to three whole URLs from across a sample, short ones if there are any. */
+function pickSamples(urls: readonly string[]): string[] {
+  const short = urls.filter((url) => url.length <= LONGEST_SAMPLE);
+  if (short.length === 0) return urls.toSorted((a, b) => a.length - b.length).slice(0, 1);
+  return [...new Set([1, 3, 5].map((sixth) => short[Math.floor((short.length * sixth) / 6)]))];
+}
+
+/** From the richest outline to the barest: the most sections, and samples and subsections for each. */
+const ALLOWANCES = [
+  [20, 3, 8],
+  [20, 2, 6],
+  [20, 1, 4],
+  [20, 1, 2],
+  [16, 1, 2],
+  [12, 1, 2],
+  [8, 1, 1],
+  [6, 1, 0],
+  [12, 0, 0],
+  [8, 0, 0],
+  [4, 0, 0],
+  [2, 0, 0],
+  [1, 0, 0],
+  [0, 0, 0],
+];
+
+/** The richest outline that fits. `complete` makes one of the given sections and that many samples of other URLs. */
+function fitOutline(sections: Section[], complete: (shown: Section[], samples: number) => Outline): Outline {
+  let outline: Outline | undefined;
+  for (const [most, samples, subsections] of ALLOWANCES) {
+    const shown = sections.slice(0, most).map(({ subsections: all = [], ...section }, rank): Section => {
+      // The leading sections are where a reader goes next.
+      const kept = all.slice(0, rank < 4 ? 2 * subsections : rank < 8 ? subsections : 0);
+      return { ...section, samples: section.samples.slice(0, samples), ...(kept.length > 0 && { subsections: kept }) };
+    });
+    outline = complete(shown, samples);
+    if (sizeAsJson(outline) <= MOST_BYTES) break;
+  }
+  return outline as Outline;
+}
 
 class SectionDetails {
   readonly sample = new Sample();
@@ -136,5 +206,44 @@ export class OutlineBuilder {
       ...(urls.length > 0 && { template: shortened(templateOf(urls, this.scope.split("/").length - 1)) }),
       samples: pickSamples(urls).slice(0, samples && 3),
     };
+  }
+}
+
+/** Feeds an outline with each of a site's URLs once. */
+export class OutlineSurveyor implements Surveyor<UrlBatch> {
+  readonly source: UrlSource;
+  readonly #filter: UrlFilter;
+  readonly #path: string | undefined;
+  #builder = new OutlineBuilder("/", Date.now());
+
+  constructor(source: UrlSource, path: string | undefined) {
+    this.source = source;
+    this.#filter = new UrlFilter(source);
+    this.#path = path;
+  }
+
+  get bytes(): number {
+    return this.#builder.bytes + this.#filter.seen.bytes;
+  }
+
+  /** Under any path. */
+  get urlsOfSite(): number {
+    return this.#filter.seen.size;
+  }
+
+  /** The default path is known only once it is known whether the seed is a sitemap. */
+  async begin(call: Call): Promise<void> {
+    this.#builder = new OutlineBuilder(this.#path ?? (await this.source.site(call)).path, Date.now());
+  }
+
+  async take(batch: UrlBatch, call: Call): Promise<void> {
+    // Following links settles the path anew.
+    if (this.urlsOfSite === 0) await this.begin(call);
+    const judged = await this.#filter.judge(batch, call);
+    this.#builder.add({ urls: keptOf(judged, batch.urls), dates: keptOf(judged, batch.column("date")) });
+  }
+
+  outline(): Outline {
+    return this.#builder.build();
   }
 }

@@ -45,7 +45,7 @@ export const outlineSite = defineTool({
   async run(args, { services, call }) {
     const target = parseTarget(args.url);
     const crawling = crawlingOf(args);
-    const { OutlineSurveyor } = await import("./surveyor.ts");
+    const { OutlineSurveyor } = await import("./outline.ts");
     const surveyed = await survey(services.sessions, call, {
       key: questionOf("outline", target, [args.path ?? null, crawling]).key,
       refresh: args.refresh,

@@ -1,7 +1,7 @@
 /** A value for each block of a page, by the name of the feature. */
 export type Features = Record<string, Float32Array>;
 
-export type Feature<Row> = (row: Row, index: number) => number | boolean;
+type Feature<Row> = (row: Row, index: number) => number | boolean;
 
 export function columnsOf<Row>(rows: Row[], features: Record<string, Feature<Row>>): Features {
   const columns: Features = {};

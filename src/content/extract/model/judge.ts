@@ -1,14 +1,79 @@
-// `make extractor` fits trees.json. Do so again after any change to a feature, or to the blocks that it is given.
+// The model: boosted decision trees in which each level asks all its nodes the same question.
+// `make extractor` fits trees.json. Run it again after any change to a feature, or to the blocks that the model is given.
 
-import type { Layout } from "../layout.ts";
-import type { Features } from "./columns.ts";
-import { companyColumns } from "./company.ts";
-import { entryColumns } from "./entries.ts";
-import { addOpinions, chanceOf, type Tree } from "./forest.ts";
+import { type Layout, meansBy, share, totalsWithin } from "../layout.ts";
+import { columnsByLevel, columnsOf, type Features, summing } from "./columns.ts";
 import { positionColumns } from "./position.ts";
-import { settingColumns } from "./setting.ts";
+import { entryColumns, settingColumns } from "./setting.ts";
 import TREES from "./trees.json";
 import { wordingColumns } from "./wording.ts";
+
+export interface Tree {
+  /** For each level, a feature and the value that it must exceed. The answers, as bits from the highest, number a leaf. */
+  features: string[];
+  thresholds: number[];
+  /** What each leaf adds to the log odds, in thousandths. */
+  leaves: number[];
+}
+
+export const DEPTH = 5;
+export const LEAF_UNIT = 1000;
+
+export function chanceOf(logOdds: number): number {
+  return 1 / (1 + Math.exp(-logOdds));
+}
+
+/** Adds the forest's opinion of each row to its log odds of being content. */
+export function addOpinions(forest: Tree[], columns: Features, odds: Float32Array): Float32Array {
+  for (const { features, thresholds, leaves } of forest) {
+    // The levels are written out, since a loop over them is slower.
+    const [a, b, c, d, e] = features.map((name) => columns[name]);
+    const [overA, overB, overC, overD, overE] = thresholds;
+    for (let row = 0; row < odds.length; row++) {
+      const leaf =
+        (+(a[row] > overA) << 4) |
+        (+(b[row] > overB) << 3) |
+        (+(c[row] > overC) << 2) |
+        (+(d[row] > overD) << 1) |
+        +(e[row] > overE);
+      odds[row] += leaves[leaf] / LEAF_UNIT;
+    }
+  }
+  return odds;
+}
+
+/** Features of how the first forest judged a block's neighbours. */
+export function companyColumns({ blocks, patterns, enclosures }: Layout, chances: Float32Array): Features {
+  const content = blocks.map(({ length }, row) => length * chances[row]);
+  const [contentOf, textOf] = [content, blocks.map(({ length }) => length)].map(summing);
+  const total = contentOf(0, blocks.length);
+  const meanOf = (from: number, to: number): number => share(contentOf(from, to), textOf(from, to));
+  const contentIn = totalsWithin(blocks, content);
+  const byPattern = meansBy(patterns, blocks, chances);
+  const confidence = share(
+    content.reduce((sum, amount, row) => sum + amount * chances[row], 0),
+    total,
+  );
+  return {
+    ...columnsOf(blocks, {
+      chance: (_, row) => chances[row],
+      chanceBefore: (_, row) => chances[row - 1] ?? 0,
+      chanceAfter: (_, row) => chances[row + 1] ?? 0,
+      chanceJustBefore: (_, row) => meanOf(row - 5, row),
+      chanceJustAfter: (_, row) => meanOf(row + 1, row + 6),
+      chanceNearby: (_, row) => meanOf(row - 15, row + 16),
+      chanceOfPattern: (_, row) => byPattern[row],
+      contentBefore: (_, row) => share(contentOf(0, row), total),
+      contentAfter: (_, row) => share(contentOf(row + 1, blocks.length), total),
+      pageContent: () => total,
+      pageConfidence: () => confidence,
+    }),
+    ...columnsByLevel(enclosures, {
+      chance: (outer) => share(contentIn.get(outer) ?? 0, outer.text),
+      contentShare: (outer) => share(contentIn.get(outer) ?? 0, total),
+    }),
+  };
+}
 
 /** The first forest judges each block by itself. The second corrects that by how the blocks around it fared. */
 export interface Model {

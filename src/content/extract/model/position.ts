@@ -2,9 +2,8 @@
 
 import { essence } from "../../facts/title.ts";
 import type { Element } from "../../markup/element.ts";
-import type { Block } from "../blocks.ts";
 import { isDated, isThread } from "../kinds.ts";
-import { add, type Layout, share, totalsBy } from "../layout.ts";
+import { add, type Block, type Layout, share, totalsBy } from "../layout.ts";
 import { columnsOf, type Features, summing } from "./columns.ts";
 import { hasPrice } from "./wording.ts";
 

@@ -1,7 +1,6 @@
 // Features of what a block says.
 
-import type { Block } from "../blocks.ts";
-import { add, type Layout, share } from "../layout.ts";
+import { add, type Block, type Layout, share } from "../layout.ts";
 import { columnsOf, type Features } from "./columns.ts";
 
 const PRICE = /[$£€¥₹]\s?\d|\d\s?(?:€|USD|EUR)/;

@@ -1,7 +1,28 @@
-// React streams late parts of a page to its end, hidden, for a script to move into their slots.
+// Moves content into the slots where a browser would show it.
 
-import { type Element, measure } from "../markup/element.ts";
+import { type Element, measure, type Node } from "../markup/element.ts";
 import { MAX_DEPTH } from "../markup/tree.ts";
+
+/** Moves what an element holds into the slots of its shadow root, where a browser shows it. */
+export function fillShadowRoot(host: Element): void {
+  const [root] = host.elements;
+  if (root?.name !== "template" || root.attribute("shadowrootmode") === undefined) return;
+  const slotOf = (node: Node): string => (typeof node === "string" ? "" : (node.attribute("slot") ?? ""));
+  const waiting = Map.groupBy(
+    host.takeChildren().filter((child) => child !== root),
+    slotOf,
+  );
+  for (const slot of root.findAll(({ name }) => name === "slot")) {
+    const name = slot.attribute("name") ?? "";
+    const nodes = waiting.get(name);
+    if (!nodes?.some((node) => typeof node !== "string" || node.trim())) continue;
+    waiting.delete(name);
+    slot.rename("span");
+    slot.takeChildren();
+    for (const node of nodes) slot.append(node);
+  }
+  for (const node of [root, ...[...waiting.values()].flat()]) host.append(node);
+}
 
 const MAX_STAND_IN_NODES = 20;
 
@@ -28,6 +49,7 @@ function fillSlots(parent: Element, parts: Map<string | undefined, Element>, dep
   });
 }
 
+/** React streams late parts of a page to its end, hidden, for a script to move into their slots. */
 export function placeStreamedParts(body: Element): void {
   const outermost = body.elements.flatMap((child) => [child, ...child.elements]);
   const parts = outermost.filter((part) => part.anchor?.includes("S:") && part.attribute("hidden") !== undefined);

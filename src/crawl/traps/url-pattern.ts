@@ -1,9 +1,9 @@
-import { Allowance } from "./allowance.ts";
 import type { News } from "./new-text.ts";
 import { Probe } from "./probe.ts";
+import { RequestBudget } from "./request-budget.ts";
 import { isDated, mayBeCalendar, namesIn } from "./shapes.ts";
 
-const FAMILY_REQUESTS = 60;
+const PATTERN_REQUESTS = 60;
 /** New text of fewer letters may be no more than a quote of the day. */
 const LITTLE_TEXT = 300;
 /** The name of a month or a day, in any language, is no news. */
@@ -15,9 +15,9 @@ const MIN_LIST = 10;
 const DRY_RUN = 15;
 
 /** The addresses of one shape, such as `/calendar?…` or `/item/…`. */
-export class Family {
+export class UrlPattern {
   readonly shape: string;
-  readonly allowance: Allowance;
+  readonly budget: RequestBudget;
   readonly isDated: boolean;
   /** What a probe has shown to change from one request to the next, in letters and with a margin. */
   measuredNoise = 0;
@@ -35,7 +35,7 @@ export class Family {
   constructor(shape: string, url: string, template: string) {
     this.shape = shape;
     this.isDated = isDated(url);
-    this.allowance = new Allowance(this.isDated ? "a calendar" : "pages with no new text", FAMILY_REQUESTS);
+    this.budget = new RequestBudget(this.isDated ? "a calendar" : "pages with no new text", PATTERN_REQUESTS);
     this.#sample = url;
     this.#template = template;
     this.#isCounted = template.includes("#") && !template.includes("~");
@@ -75,7 +75,7 @@ export class Family {
     return this.#isCounted && !this.isDated && this.#size >= MIN_LIST;
   }
 
-  /** Notes a page that another of the family led to, and that passed for fresh. `shapes` are those of its new leads. */
+  /** Notes a page that another of the pattern led to, and that passed for fresh. `shapes` are those of its new leads. */
   noteFreshFeeder(url: string, { letters, hasNewTitle }: News, shapes: string[]): void {
     const names = namesIn(this.shape);
     const kin = shapes.filter((shape) => namesIn(shape) === names).length;
@@ -89,7 +89,7 @@ export class Family {
     return this.#thinLinks >= MAX_THIN_LINKS || this.#calendarLinks >= MAX_CALENDAR_LINKS;
   }
 
-  /** A family is probed only once. */
+  /** A pattern is probed only once. */
   probe(): Probe | undefined {
     if (this.#isProbed) return undefined;
     this.#isProbed = true;

@@ -1,7 +1,7 @@
 import type { Lead } from "../links/lead.ts";
 
 /** So many requests for suspect leads. Those that come after it is spent are held back. */
-export class Allowance {
+export class RequestBudget {
   /** What kind of trap it guards against, in words. */
   readonly kind: string;
   readonly held = new Set<Lead>();

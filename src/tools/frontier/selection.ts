@@ -1,3 +1,5 @@
+// Turns the rows of a batch of URLs into a frontier's entries.
+
 import type { FrontierEntry } from "../../schemas/frontier.ts";
 import type { Selection } from "../../urls/paging.ts";
 import { type JudgedBatch, UNCHECKED } from "../../urls/verdicts.ts";

@@ -7,12 +7,11 @@ import { type SitemapFile, urlsOf } from "../sitemaps/parse/file.ts";
 import { type OriginRun, originRuns } from "../urls/origin-runs.ts";
 import { type EntryLayout, Layouts } from "./layouts.ts";
 import { Namespaces } from "./namespaces.ts";
-import { isWrongOrigin } from "./scope.ts";
-import { type SearchRules, searchRulesOf } from "./search-rules.ts";
+import { isWrongOrigin, type SearchRules, searchRulesOf } from "./scope.ts";
 import { absoluteUrlOf, w3cTime } from "./values.ts";
 
 /** What holds for all the entries of a file. */
-export interface FileFacts {
+interface FileFacts {
   /** The file's number in the register of URLs. */
   number: number;
   sitemap: string;
@@ -24,7 +23,7 @@ export interface FileFacts {
 }
 
 /** What holds for a run of entries on one origin. */
-export interface EntryHost {
+interface EntryHost {
   origin: string;
   /** It is a developer's machine, and not the site being audited. */
   isWrong: boolean;
