@@ -1,5 +1,11 @@
 import type { Features } from "../../src/content/extract/model/columns.ts";
-import { addOpinions, chanceOf, companyColumns, type Model, type Tree } from "../../src/content/extract/model/judge.ts";
+import {
+  addLogOdds,
+  chanceOf,
+  type Model,
+  neighbourColumns,
+  type Tree,
+} from "../../src/content/extract/model/judge.ts";
 import { boost, type Schedule, seededRandom } from "./boost.ts";
 import type { LabelledPage } from "./pages.ts";
 
@@ -44,8 +50,8 @@ export function train(labelled: LabelledPage[]): Model {
       FIRST,
     );
     return unseen.map((page) => {
-      const odds = addOpinions(forest, page.columns, page.odds.slice());
-      return { ...page, odds, columns: { ...page.columns, ...companyColumns(page.layout, odds.map(chanceOf)) } };
+      const odds = addLogOdds(forest, page.columns, page.odds.slice());
+      return { ...page, odds, columns: { ...page.columns, ...neighbourColumns(page.layout, odds.map(chanceOf)) } };
     });
   });
   return { first: fit(pages, FIRST), second: fit(judged, SECOND) };

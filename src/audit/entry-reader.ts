@@ -49,7 +49,7 @@ export interface Entry {
   alternates: (string | undefined)[];
   /** How many news entries the file has had, this one included; 0 if this is none. */
   newsNumber: number;
-  /** Where the URL was already listed to the same end. */
+  /** Where the URL was already listed for the same purpose. */
   earlier: Place | undefined;
 }
 

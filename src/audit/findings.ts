@@ -8,7 +8,7 @@ const PER_BLOCK = 1024;
 /** Every occurrence of one code. They are much alike, so they are kept as compressed blocks of JSON. */
 export class Occurrences {
   length = 0;
-  /** Differs between two audits that found other things. */
+  /** A checksum of the occurrences, which shows whether two audits found the same. */
   digest = 0;
   #blocks: Uint8Array[] = [];
   #open: string[] = [];
@@ -57,15 +57,15 @@ export interface RuleTally {
   occurrences: Occurrences;
 }
 
-interface Examiner {
+interface RuleCheck {
   check: (subject: never) => CheckResult;
   tally: RuleTally;
 }
 
-/** Shows subjects to the rules, and keeps what each finds. */
+/** Runs the rules' checks, and keeps what each finds. */
 export class Findings {
   readonly #tallies: RuleTally[];
-  readonly #examiners = new Map<string, Examiner[]>();
+  readonly #checksByKind = new Map<string, RuleCheck[]>();
 
   static without(ignored: readonly string[]): Findings {
     const rules = RULES.filter(({ code }) => !ignored.includes(code));
@@ -76,7 +76,7 @@ export class Findings {
     this.#tallies = tallies;
     for (const tally of this.#tallies) {
       for (const [kind, check] of Object.entries(tally.rule.checks)) {
-        this.#examiners.getOrInsert(kind, []).push({ check, tally });
+        this.#checksByKind.getOrInsert(kind, []).push({ check, tally });
       }
     }
   }
@@ -98,7 +98,7 @@ export class Findings {
   /** Tells whether the subject is free of faults. */
   examine<Kind extends keyof Subjects>(kind: Kind, subject: Subjects[Kind]): boolean {
     let isSound = true;
-    for (const { check, tally } of this.#examiners.get(kind) ?? []) {
+    for (const { check, tally } of this.#checksByKind.get(kind) ?? []) {
       const verdict = check(subject as never);
       if (!verdict) continue;
       for (const fault of "detail" in verdict ? [verdict] : verdict) {

@@ -46,7 +46,7 @@ class HreflangLinks {
 }
 
 /** Finds the minute that most dates share, if there is one. Minutes, because a generator's stamps drift as it runs. */
-class Moments {
+class LastmodMinutes {
   readonly #minutes: number[] = [];
   /** The candidate of a Boyer-Moore majority vote. */
   #minute = 0;
@@ -88,12 +88,12 @@ function purposeOf({ file: { format }, layout }: Entry): number {
 export class Inventory {
   readonly register = new UrlRegister();
   readonly links = new HreflangLinks(this.register);
-  readonly moments = new Moments();
+  readonly lastmods = new LastmodMinutes();
   /** How many distinct URLs each origin has. */
   readonly origins = new Map<string, number>();
 
   get bytes(): number {
-    return this.register.bytes + this.links.bytes + this.moments.bytes;
+    return this.register.bytes + this.links.bytes + this.lastmods.bytes;
   }
 
   /** Sets the entry's `earlier`, and tells whether its URL is new. */
@@ -112,7 +112,7 @@ export class Inventory {
     }
     if (!isNew) return false;
     this.origins.set(host.origin, (this.origins.get(host.origin) ?? 0) + 1);
-    if (!Number.isNaN(modified)) this.moments.add(modified, entry);
+    if (!Number.isNaN(modified)) this.lastmods.add(modified, entry);
     return true;
   }
 }

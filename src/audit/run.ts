@@ -17,7 +17,7 @@ import type { AuditRequest } from "./request.ts";
 import { RULES } from "./rules.ts";
 import { Sections } from "./sections.ts";
 
-const POURED_TOGETHER = 1024;
+const BATCH_SIZE = 1024;
 
 /** What is wanted of an audit. */
 interface Asked {
@@ -30,8 +30,8 @@ interface Asked {
   hasCursor: boolean;
 }
 
-/** Finding none of a code that was not looked for must not pass for a verdict. */
-function warnOfUnsought({ named, ignored }: AuditRequest, { pages }: AuditPlan, call: Call): void {
+/** Warns of each named code that was not checked, so that zero findings are not read as a pass. */
+function warnOfUncheckedCodes({ named, ignored }: AuditRequest, { pages }: AuditPlan, call: Call): void {
   for (const { code, checks } of RULES.filter((rule) => named.includes(rule.code))) {
     const isRun = (kind: string): boolean =>
       kind === "links" ? pages?.checksLinks === true : kind !== "page" || pages !== undefined;
@@ -42,13 +42,13 @@ function warnOfUnsought({ named, ignored }: AuditRequest, { pages }: AuditPlan, 
 }
 
 /** Gives the page the occurrences that it has not had yet, and tells whether any are left. */
-async function pour(tallies: RuleTally[], { run, sink }: PageToFill<Occurrence>): Promise<boolean> {
+async function sendOccurrences(tallies: RuleTally[], { run, sink }: PageToFill<Occurrence>): Promise<boolean> {
   let before = 0;
   for (const { rule, occurrences } of tallies) {
     const rest = occurrences.from(Math.max(run.returned - before, 0));
     before += occurrences.length;
     while (run.returned < before && sink.room > 0) {
-      const count = Math.min(POURED_TOGETHER, before - run.returned, sink.room);
+      const count = Math.min(BATCH_SIZE, before - run.returned, sink.room);
       const rows = Array.from({ length: count }, () => ({
         code: rule.code,
         severity: rule.severity,
@@ -83,7 +83,7 @@ async function fill(
   }
   run.startedAt = surveyed.startedAt;
   run.seen.digest = digest;
-  return (await pour(tallies, page)) && surveyed.isFinished;
+  return (await sendOccurrences(tallies, page)) && surveyed.isFinished;
 }
 
 export async function runAudit(
@@ -108,12 +108,12 @@ export async function runAudit(
   if (target.url === STANDARD_INPUT && coverage.sitemaps_failed > 0 && coverage.sitemaps_read > 0) {
     call.warn("The children of an index on standard input are looked for in the current folder.");
   }
-  warnOfUnsought(request, plan, call);
+  warnOfUncheckedCodes(request, plan, call);
   if (plan.scope.foreignWarning) call.warnFirst(plan.scope.foreignWarning);
 
   const tallies = audited.findings.tallies().filter(({ rule }) => !code || rule.code === code);
   const hasMore = form === "occurrences" && (await fill(page, tallies, surveyed, call));
-  // Every audit reads afresh, so a finished one is of use only to its own cursor.
+  // Every audit reads the site again, so a finished one is kept only while a cursor needs it.
   if (surveyed.isFinished && !hasMore) services.sessions.drop(key);
   const report = reportOf(audited, form === "occurrences" ? page.entries : undefined);
   if (form !== "full") return { data: report, coverage, hasMore };

@@ -56,7 +56,7 @@ export class AuditScope {
     this.standsFor = standsFor;
   }
 
-  /** Production's twins count as production, so that none of its files can pass for staging's. */
+  /** Maps a production URL, with either scheme and with or without www, to the staging server being audited. */
   reroute(url: string): string {
     if (!this.standsFor || this.isLocal) return url;
     const origin = originOf(url);

@@ -1,4 +1,4 @@
-// The forms that values must have. The reader forgives much more than this.
+// The forms that the protocol requires of values. The sitemap parser accepts many more.
 
 import { readCommonForm } from "../base/dates/common.ts";
 import { detached } from "../base/url-text.ts";

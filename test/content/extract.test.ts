@@ -2,7 +2,7 @@
 import { expect, test } from "bun:test";
 import { choose } from "../../src/content/extract/choice.ts";
 import { survey } from "../../src/content/extract/index.ts";
-import { companyColumns, judge, ownColumns } from "../../src/content/extract/model/judge.ts";
+import { judge, neighbourColumns, ownColumns } from "../../src/content/extract/model/judge.ts";
 import TREES from "../../src/content/extract/model/trees.json";
 import { parsePage } from "../../src/content/html/parse.ts";
 import { convert, ORIGIN } from "./convert.ts";
@@ -134,6 +134,6 @@ test("a table keeps all its cells", async () => {
 test("the trees ask only about features that exist", () => {
   const { layout } = survey(parsePage(site(prose(3)), ORIGIN, {}), "");
   if (!layout) throw new Error("The page is not judged.");
-  const known = Object.keys({ ...ownColumns(layout), ...companyColumns(layout, judge(layout)) });
+  const known = Object.keys({ ...ownColumns(layout), ...neighbourColumns(layout, judge(layout)) });
   expect(known).toEqual(expect.arrayContaining([...TREES.first, ...TREES.second].flatMap(({ features }) => features)));
 });

@@ -3,7 +3,7 @@ import { convert, fixture, ORIGIN } from "./convert.ts";
 
 const SENTENCE = "The beans climbed the poles in a week, and by August they shaded the whole of the north bed.";
 
-test("documentation keeps its structure and loses its furniture", async () => {
+test("documentation keeps its structure and loses its boilerplate", async () => {
   const page = await convert(await fixture("guide.html"));
   expect(page).toMatchObject({ title: "Watering", contentType: "text/html", warnings: [] });
   expect(page.content.split("\n\n")).toEqual([

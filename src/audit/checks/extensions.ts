@@ -110,10 +110,10 @@ function faultOfValue(element: DetailElement, { value, children }: Shape, loc: s
   if (value) {
     const { name, text } = element;
     const isPage = (name === "content_loc" || name === "player_loc") && text === loc;
-    const objection = isPage
+    const problem = isPage
       ? "must not be the page itself"
       : !value[1](text, element) && `must be ${value[0]}, not ${quoted(text)}`;
-    if (objection) return { detail: `<${element.qualifiedName}> ${objection}`, line: element.line };
+    if (problem) return { detail: `<${element.qualifiedName}> ${problem}`, line: element.line };
   }
   for (const child of element.children) {
     const shape = shapeOf(child, children);

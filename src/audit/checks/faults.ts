@@ -20,14 +20,14 @@ export function causeOf(error: ScoutError): string {
   return error.message.split(/\.\s|\.$/)[0];
 }
 
-/** A fault for each element to which `objection` has something to say. */
+/** A fault for each element for which `problem` returns a text. */
 export function faultsOf(
   elements: DetailElement[],
-  objection: (element: DetailElement, index: number) => string | false | undefined,
+  problem: (element: DetailElement, index: number) => string | false | undefined,
 ): Fault[] | undefined {
   let faults: Fault[] | undefined;
   for (let i = 0; i < elements.length; i++) {
-    const detail = objection(elements[i], i);
+    const detail = problem(elements[i], i);
     if (!detail) continue;
     faults ??= [];
     faults.push({ detail, line: elements[i].line });

@@ -13,8 +13,8 @@ const FREQUENCIES = new Set(["always", "hourly", "daily", "weekly", "monthly", "
 const ZONE_LEAD_MS = 14 * 60 * MINUTE;
 const BEFORE_THE_WEB = Date.UTC(1990, 0, 1);
 
-function faultOfValue({ text, line }: DetailElement, objection: string): Fault {
-  return { detail: `${quoted(text)} ${objection}`, line };
+function faultOfValue({ text, line }: DetailElement, problem: string): Fault {
+  return { detail: `${quoted(text)} ${problem}`, line };
 }
 
 function whyNoDate(text: string): string {
@@ -23,12 +23,8 @@ function whyNoDate(text: string): string {
 }
 
 export const invalidLastmod: Checks = {
-  entry: ({
-    layout: {
-      field: { lastmod },
-    },
-    modified,
-  }) => (lastmod && Number.isNaN(modified) ? faultOfValue(lastmod, whyNoDate(lastmod.text)) : undefined),
+  entry: ({ layout: { field }, modified }) =>
+    field.lastmod && Number.isNaN(modified) ? faultOfValue(field.lastmod, whyNoDate(field.lastmod.text)) : undefined,
 };
 
 export const futureLastmod: Checks = {
@@ -42,12 +38,12 @@ export const implausibleLastmod: Checks = {
 };
 
 export const uniformLastmod: Checks = {
-  site({ inventory: { moments } }) {
-    const { time, count, place } = moments.commonest();
-    if (!areUniform(count, moments.size)) return undefined;
+  site({ inventory: { lastmods } }) {
+    const { time, count, place } = lastmods.commonest();
+    if (!areUniform(count, lastmods.size)) return undefined;
     return {
       ...place,
-      detail: `${count} of ${moments.size} dated URLs share ${new Date(time).toISOString().slice(0, 16)}Z`,
+      detail: `${count} of ${lastmods.size} dated URLs share ${new Date(time).toISOString().slice(0, 16)}Z`,
     };
   },
 };
@@ -69,7 +65,7 @@ export const invalidChangefreq: Checks = {
 /** One fault for each name, at its second element. */
 function repeatsAmong(elements: DetailElement[]): Fault[] {
   return [...Map.groupBy(elements, ({ name }) => name).values()]
-    .filter((namesakes) => namesakes.length > 1)
+    .filter((sameName) => sameName.length > 1)
     .map(({ 1: second, length }) => ({
       detail: `<${second.qualifiedName}> stands ${length} times`,
       line: second.line,

@@ -19,24 +19,24 @@ export const COUNTRIES: ReadonlySet<string> = new Set(iso31661.map(({ alpha2 }) 
 const LANGUAGE_TAG = /^([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?$/;
 
 /** A site repeats its few tags in every entry. */
-const SOUND_TAGS = new Set<string>();
-const SOUND_TAGS_KEPT = 1024;
+const VALID_TAGS = new Set<string>();
+const VALID_TAGS_KEPT = 1024;
 
-function objectionToTag(tag: string): string | undefined {
-  if (tag === "x-default" || SOUND_TAGS.has(tag)) return undefined;
+function problemWithTag(tag: string): string | undefined {
+  if (tag === "x-default" || VALID_TAGS.has(tag)) return undefined;
   const [, language, script, region] = LANGUAGE_TAG.exec(tag) ?? [];
   if (!language) return "is not of the form en, en-GB or zh-Hant-TW";
   if (!LANGUAGES.has(language)) return "does not begin with an ISO 639-1 language";
   if (script && !SCRIPTS.has(script)) return "names no ISO 15924 script";
   if (region && !COUNTRIES.has(region)) return "names no assigned ISO 3166-1 region";
-  if (SOUND_TAGS.size < SOUND_TAGS_KEPT) SOUND_TAGS.add(detached(tag));
+  if (VALID_TAGS.size < VALID_TAGS_KEPT) VALID_TAGS.add(detached(tag));
   return undefined;
 }
 
-function objectionToLink({ attributes }: DetailElement, url: string | undefined): string | undefined {
+function problemWithLink({ attributes }: DetailElement, url: string | undefined): string | undefined {
   const [tag, href] = [attributes.get("hreflang") ?? "", attributes.get("href")];
-  const objection = objectionToTag(tag.toLowerCase());
-  if (objection) return `${quoted(tag)} ${objection}`;
+  const problem = problemWithTag(tag.toLowerCase());
+  if (problem) return `${quoted(tag)} ${problem}`;
   const rel = attributes.get("rel") ?? "";
   if (rel !== "alternate" && !/(?:^|\s)alternate(?:\s|$)/i.test(rel)) return 'The link lacks rel="alternate"';
   if (!href) return `The link for ${quoted(tag)} has no href`;
@@ -50,7 +50,7 @@ export const invalidHreflang: Checks = {
     return faultsOf(links, (link, i) => {
       const tag = link.attributes.get("hreflang") ?? "";
       const isAmbiguous = firstUrls.getOrInsert(tag.toLowerCase(), alternates[i]) !== alternates[i];
-      return objectionToLink(link, alternates[i]) ?? (isAmbiguous && `${quoted(tag)} is given to two different pages`);
+      return problemWithLink(link, alternates[i]) ?? (isAmbiguous && `${quoted(tag)} is given to two different pages`);
     });
   },
 };

@@ -12,13 +12,13 @@ function misplaced(name: string, namespace: string | undefined, wanted: string):
   return `<${name}> ${found}; it needs xmlns${prefix && `:${prefix}`}="${wanted}"`;
 }
 
-function objectionToRoot({ file, namespaces: { rootName, ofRoot } }: FileSubject): string | undefined {
+function problemWithRoot({ file, namespaces: { rootName, ofRoot } }: FileSubject): string | undefined {
   const wanted = file.isIndex ? "sitemapindex" : "urlset";
   if (rootName.slice(rootName.indexOf(":") + 1) === wanted) return misplaced(rootName, ofRoot, SITEMAP_NAMESPACE);
   return `These entries need <${wanted}> as their root`;
 }
 
-function objectionToOwn(element: DetailElement, entry: DetailElement, namespaces: Namespaces): string | undefined {
+function problemWithField(element: DetailElement, entry: DetailElement, namespaces: Namespaces): string | undefined {
   const { qualifiedName, name } = element;
   if (!qualifiedName.endsWith(name)) return `<${qualifiedName}> must be written <${name}>`;
   const namespace = namespaces.of(element, entry);
@@ -65,13 +65,13 @@ function faultOfChild(child: DetailElement, entry: DetailElement, namespaces: Na
 
 export const wrongNamespace: Checks = {
   file(subject) {
-    const detail = followsProtocol(subject.file) && objectionToRoot(subject);
+    const detail = followsProtocol(subject.file) && problemWithRoot(subject);
     return detail ? { detail, line: subject.file.root?.line } : undefined;
   },
   layout({ layout: { entry, fields }, namespaces }) {
     if (!entry) return undefined;
     for (const own of [entry, ...fields]) {
-      const detail = objectionToOwn(own, entry, namespaces);
+      const detail = problemWithField(own, entry, namespaces);
       if (detail) return { detail, line: own.line };
     }
     return entry.children

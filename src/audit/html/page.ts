@@ -41,16 +41,8 @@ function others({ occurrences, rule }: RuleTally): Markup | undefined {
   if (listed <= SHOWN) return undefined;
   const blocks: Markup[] = [];
   for (let from = SHOWN, to = PER_BLOCK; from < listed; from = to, to += PER_BLOCK) {
-    blocks.push(
-      block(
-        occurrences
-          .from(from)
-          .take(Math.min(to, listed) - from)
-          .toArray(),
-        from + 1,
-        listed <= PER_BLOCK,
-      ),
-    );
+    const examples = occurrences.from(from).take(Math.min(to, listed) - from);
+    blocks.push(block([...examples], from + 1, listed <= PER_BLOCK));
   }
   const unlisted = occurrences.length - listed;
   return html`<details><summary>Show ${listed - SHOWN} more</summary>${blocks}</details>

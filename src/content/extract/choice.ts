@@ -5,14 +5,14 @@ import { type Element, Holds, type Node } from "../markup/element.ts";
 import { nameSet } from "../markup/tag.ts";
 import { isStory, isThread } from "./kinds.ts";
 import { type Block, isParagraph, type Layout, meansBy, totalsWithin } from "./layout.ts";
-import { summing } from "./model/columns.ts";
+import { rangeSums } from "./model/columns.ts";
 import { hasPrice } from "./model/wording.ts";
 
 const AMID_SHARE = 0.02;
 const MAX_ORDER_FORM_LENGTH = 400;
 const MIN_GRID_CARDS = 12;
 const SENTENCE_LENGTH = 40;
-const SET_TEXT = nameSet("table blockquote details");
+const DISPLAYED_TEXT = nameSet("table blockquote details");
 const ASIDES = nameSet("figure aside a");
 /** A drawing or a link with no more text than this is a logo, a counter or a button. */
 const MAX_BADGE_LENGTH = 12;
@@ -44,7 +44,7 @@ const inFlow: Rule = ({ blocks }, kept) => {
 
 /** A paragraph with kept text on either side, unless it repeats another. */
 const amidContent: Rule = ({ blocks }, kept) => {
-  const keptText = summing(blocks.map(({ length }, row) => (kept[row] ? length : 0)));
+  const keptText = rangeSums(blocks.map(({ length }, row) => (kept[row] ? length : 0)));
   const margin = keptText(0, blocks.length) * AMID_SHARE;
   const seen = new Set(blocks.filter((_, row) => kept[row]).map(({ text }) => text));
   return blocks.map((block, row) => {
@@ -64,13 +64,13 @@ const betweenParagraphs: Rule = ({ blocks, enclosures, isMarked }, kept) => {
   });
   return blocks.map(({ element, inControls }, row) => {
     if (kept[row] || !isMarked[row] || inControls) return false;
-    let isSetText = false;
+    let isDisplayed = false;
     for (let part: Element | undefined = element; part; part = part.parent) {
-      isSetText ||= SET_TEXT.has(part.name);
-      if (ASIDES.has(part.name) && !isSetText) return false;
+      isDisplayed ||= DISPLAYED_TEXT.has(part.name);
+      if (ASIDES.has(part.name) && !isDisplayed) return false;
       const span = spans.get(part.parent);
       if (span && span[0] < row && row < span[1])
-        return isSetText || !(part.linkText || part.holds & (Holds.image | Holds.field));
+        return isDisplayed || !(part.linkText || part.holds & (Holds.image | Holds.field));
     }
     return false;
   });
@@ -108,7 +108,7 @@ const inOrderForm: Rule = ({ blocks }, kept) => {
   });
 };
 
-/** A table with holes would mislead, and one of data that follows kept text is what that text leads to. */
+/** A table is kept whole, since missing cells would mislead. A table of data right after kept text is kept too. */
 const inKeptTable: Rule = ({ blocks }, kept) => {
   const isCell = ({ name }: Element): boolean => name === "td" || name === "th";
   const tables = blocks.map(({ element }) => {
@@ -127,7 +127,7 @@ const inKeptTable: Rule = ({ blocks }, kept) => {
   );
 };
 
-/** Its labels read like a menu's, but illustrate the text around them. */
+/** A diagram's labels look like a menu to the model, but they illustrate the text around them. */
 function isDiagram({ element }: Block): boolean {
   const hasLabels = (node: Node): boolean =>
     typeof node !== "string" && node.name === "svg" && node.text > MAX_BADGE_LENGTH;
@@ -136,14 +136,14 @@ function isDiagram({ element }: Block): boolean {
 
 /** How far past the break-even chance a block must be: in the region, by the kind of page, and outside it. */
 const STRICTNESS = { story: 1.5, clear: 1.1, doubtful: 0.65, outside: 1.4 };
-/** From this break-even chance, of at most a half, the model is sure of a page. */
+/** The break-even chance is at most 0.5. Above this one, the model is confident about the page. */
 const CLEAR_BREAK_EVEN = 0.44;
-/** Blocks of one template as a rule share their fate. */
+/** Blocks made by one template are usually all content or all clutter, so their mean chance counts this much. */
 const PATTERN_WEIGHT = 0.3;
-/** Below this chance, only a block's place or kind saves it. */
-const HOPELESS = 0.1;
+/** Below this chance, a block is kept only for its place or kind, not for being like the kept ones. */
+const MIN_RESCUED_CHANCE = 0.1;
 
-/** Only blocks whose chance is over half of the F1 score that the page can be expected to reach add to that score. */
+/** The chance above which keeping a block raises the page's expected F1 score. It is half of the best such score. */
 function breakEven(blocks: Block[], chances: number[]): number {
   const content = blocks.reduce((sum, { length }, row) => sum + length * chances[row], 0);
   let [best, found, kept] = [0, 0, 0];
@@ -168,17 +168,17 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
   const chances = byPattern.map((mean, row) => mean * PATTERN_WEIGHT + judged[row] * (1 - PATTERN_WEIGHT));
   const even = breakEven(blocks, chances);
   const strictness = strictnessOf(layout, even);
-  // The model knows what is furniture by name, and may find that it is content all the same.
+  // The model knows what is boilerplate by name, and may find that it is content all the same.
   const kept = chances.map((chance, row) => chance > even * (isInRegion[row] ? strictness : STRICTNESS.outside));
   const keep = (isWanted: (row: number) => boolean): void => {
     for (let row = blocks.length - 1; row >= 0; row--) kept[row] ||= isMarked[row] && isWanted(row);
   };
   for (const rule of [inFlow, likeTheKept, amidContent, inPriceGrid]) {
     const belongs = rule(layout, kept);
-    keep((row) => belongs[row] && chances[row] > HOPELESS);
+    keep((row) => belongs[row] && chances[row] > MIN_RESCUED_CHANCE);
   }
-  const interludes = betweenParagraphs(layout, kept);
-  keep((row) => interludes[row]);
+  const between = betweenParagraphs(layout, kept);
+  keep((row) => between[row]);
   const cells = inKeptTable(layout, kept);
   const besideKept = meansBy(layout.enclosures[1], blocks, kept.map(Number));
   keep((row) => cells[row] || blocks[row].element.name === "pre" || (hasPrice(blocks[row]) && besideKept[row] > 0));

@@ -3,10 +3,10 @@
 import type { ParsedPage } from "../html/parse.ts";
 import { type Element, Holds, measure } from "../markup/element.ts";
 import { choose } from "./choice.ts";
-import { claimsOf, isManual, isStory } from "./kinds.ts";
+import { isManual, isStory, metadataOf } from "./kinds.ts";
 import { type Block, blocksOf, isContainer, isParagraph, type Layout, layoutOf, totalsWithin } from "./layout.ts";
 import { judge } from "./model/judge.ts";
-import { dropTrail, markedRegion } from "./region.ts";
+import { dropBreadcrumbs, markedRegion } from "./region.ts";
 
 const MAX_CAPTION_LENGTH = 500;
 
@@ -55,10 +55,10 @@ function prune({ body, blocks }: Layout, kept: boolean[]): Element {
 /** A page of fewer block elements has little clutter and gives the model little to go by. One of more would take long. */
 const JUDGED_SIZES = { least: 60, most: 30_000 };
 /** What is left out is worth a warning from this length, and this share of what is kept. */
-const MUCH = { length: 1000, share: 0.5 };
+const WORTH_WARNING = { length: 1000, share: 0.5 };
 
 interface MainContent {
-  /** What is no content within it is marked as dropped. */
+  /** The elements in it that are not content are marked as dropped. */
   region: Element;
   /** The characters that were left out, if they are many. */
   leftOut: number;
@@ -68,17 +68,17 @@ interface MainContent {
 export function survey(page: ParsedPage, title: string): { region: Element; layout?: Layout } {
   const { body, blockCount: size } = page;
   const marked = markedRegion(body, title);
-  const claims = claimsOf(page);
-  const keepsRegion = isManual(claims, marked.region);
-  if (keepsRegion) dropTrail(marked.region);
+  const metadata = metadataOf(page);
+  const keepsRegion = isManual(metadata, marked.region);
+  if (keepsRegion) dropBreadcrumbs(marked.region);
   const isJudged = !keepsRegion && size >= JUDGED_SIZES.least && size <= JUDGED_SIZES.most;
-  return { region: marked.region, layout: isJudged ? layoutOf(body, marked, claims, title) : undefined };
+  return { region: marked.region, layout: isJudged ? layoutOf(body, marked, metadata, title) : undefined };
 }
 
-/** The length of the blocks, repeats aside, if that is much beside the content. */
-function lengthIfMuch(blocks: Block[], content: Element): number {
+/** The length of the distinct blocks, or 0 if that is small compared with the content. */
+function lengthToWarnOf(blocks: Block[], content: Element): number {
   const length = [...new Set(blocks.map(({ text }) => text))].reduce((sum, text) => sum + text.length, 0);
-  return length > Math.max(MUCH.length, content.text * MUCH.share) ? length : 0;
+  return length > Math.max(WORTH_WARNING.length, content.text * WORTH_WARNING.share) ? length : 0;
 }
 
 /** The page must be tidied. */
@@ -86,9 +86,9 @@ export function mainContent(page: ParsedPage, title: string): MainContent {
   const { region, layout } = survey(page, title);
   if (!layout) {
     measure(page.body);
-    const mayBeMuch = page.body.prose - region.prose > region.text * MUCH.share;
+    const mayBeMuch = page.body.prose - region.prose > region.text * WORTH_WARNING.share;
     const outside = mayBeMuch ? blocksOf(page.body).filter(({ element }) => !element.isInside(region)) : [];
-    return { region, leftOut: lengthIfMuch(outside.filter(isParagraph), region) };
+    return { region, leftOut: lengthToWarnOf(outside.filter(isParagraph), region) };
   }
   const kept = choose(layout, judge(layout));
   const content = prune(layout, kept);
@@ -96,7 +96,7 @@ export function mainContent(page: ParsedPage, title: string): MainContent {
   const hasEntries = !isStory(layout);
   const missed = layout.blocks.filter(
     (block, row) =>
-      !kept[row] && !layout.isFurniture[row] && (isParagraph(block) || (hasEntries && layout.isMarked[row])),
+      !kept[row] && !layout.isBoilerplate[row] && (isParagraph(block) || (hasEntries && layout.isMarked[row])),
   );
-  return { region: content, leftOut: lengthIfMuch(missed, content) };
+  return { region: content, leftOut: lengthToWarnOf(missed, content) };
 }

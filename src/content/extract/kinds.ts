@@ -1,4 +1,4 @@
-// What kind of page it is, by what it says of itself.
+// Tells a page's kind (manual, story or thread) from its metadata and markup.
 
 import type { ParsedPage } from "../html/parse.ts";
 import type { Element } from "../markup/element.ts";
@@ -8,13 +8,13 @@ const DOCS_GENERATOR = /doc|sphinx|starlight|vitepress|vuepress|book|antora|mint
 /** A blog may show a little code, so a page with a date must have many more signs. */
 const MANUAL_SIGNS = { undated: 2, dated: 30 };
 
-export interface Claims {
+export interface PageMetadata {
   meta: Map<string, string>;
   /** The schema.org types that its data and its elements name. */
   types: Set<string>;
 }
 
-export function claimsOf({ body, data, reader }: ParsedPage): Claims {
+export function metadataOf({ body, data, reader }: ParsedPage): PageMetadata {
   const types = new Set<string>();
   for (const json of data) for (const [, type] of json.matchAll(SCHEMA_TYPE)) types.add(type);
   for (const item of body.findAll((element) => element.isBlock && element.attribute("itemtype"))) {
@@ -23,17 +23,17 @@ export function claimsOf({ body, data, reader }: ParsedPage): Claims {
   return { meta: reader.head.meta, types };
 }
 
-export function isDated({ meta, types }: Claims): boolean {
+export function isDated({ meta, types }: PageMetadata): boolean {
   return meta.has("article:published_time") || types.has("NewsArticle") || types.has("BlogPosting");
 }
 
-export function isThread({ types }: Claims): boolean {
+export function isThread({ types }: PageMetadata): boolean {
   return types.has("DiscussionForumPosting") || types.has("QAPage");
 }
 
-export function isStory(claims: Claims): boolean {
-  const isArticle = claims.meta.get("og:type") === "article" || claims.types.has("NewsArticle");
-  return isArticle && isDated(claims) && !isThread(claims);
+export function isStory(metadata: PageMetadata): boolean {
+  const isArticle = metadata.meta.get("og:type") === "article" || metadata.types.has("NewsArticle");
+  return isArticle && isDated(metadata) && !isThread(metadata);
 }
 
 /** Code, and parts that are made to be linked to. Inline code counts for less. */
@@ -42,11 +42,11 @@ function signOfManual({ name, anchor, href, parent }: Element): number {
   return name === "code" ? 0.25 : 0;
 }
 
-export function isManual(claims: Claims, region: Element): boolean {
-  if (DOCS_GENERATOR.test(claims.meta.get("generator") ?? "")) return true;
-  if (isThread(claims)) return false;
+export function isManual(metadata: PageMetadata, region: Element): boolean {
+  if (DOCS_GENERATOR.test(metadata.meta.get("generator") ?? "")) return true;
+  if (isThread(metadata)) return false;
   if (region.codeText > region.text / 2) return true;
-  const needed = isDated(claims) ? MANUAL_SIGNS.dated : MANUAL_SIGNS.undated;
+  const needed = isDated(metadata) ? MANUAL_SIGNS.dated : MANUAL_SIGNS.undated;
   let signs = 0;
   const isEnough = (element: Element): boolean => {
     signs += signOfManual(element);

@@ -1,8 +1,8 @@
 // Cuts a page into blocks of text, and describes them for the model.
 
 import { collapseSpace, type Element, Holds, measure } from "../markup/element.ts";
-import { findFurniture } from "./furniture.ts";
-import type { Claims } from "./kinds.ts";
+import { findBoilerplate } from "./boilerplate.ts";
+import type { PageMetadata } from "./kinds.ts";
 import type { MarkedRegion } from "./region.ts";
 
 /** The text that runs in one block element, outside the blocks within it. */
@@ -69,14 +69,14 @@ export function blocksOf(root: Element): Block[] {
 const ENCLOSURES = 4;
 
 /** A page as the model sees it. Each array has an entry for each block. */
-export interface Layout extends Claims {
+export interface Layout extends PageMetadata {
   title: string;
   body: Element;
   region: Element;
   blocks: Block[];
-  isFurniture: boolean[];
+  isBoilerplate: boolean[];
   isInRegion: boolean[];
-  /** The page's own markup presents it as content: it is in the region, and no furniture. */
+  /** The page's own markup presents it as content: it is in the region, and no boilerplate. */
   isMarked: boolean[];
   /** Blocks that one template made have the same pattern. */
   patterns: string[];
@@ -96,27 +96,30 @@ function enclosureOf(element: Element): Element {
   return outer;
 }
 
-/** Takes the region's furniture back into the page, for the model to judge. */
-export function layoutOf(body: Element, marked: MarkedRegion, claims: Claims, title: string): Layout {
+/** Takes the region's boilerplate back into the page, for the model to judge. */
+export function layoutOf(body: Element, marked: MarkedRegion, metadata: PageMetadata, title: string): Layout {
   const { region } = marked;
-  for (const element of marked.furniture) element.isDropped = !isContainer(element) || !element.text;
+  for (const element of marked.boilerplate) element.isDropped = !isContainer(element) || !element.text;
   measure(body);
-  const furniture = new Set([...marked.furniture, ...findFurniture(body).filter((part) => !part.isInside(region))]);
+  const boilerplate = new Set([
+    ...marked.boilerplate,
+    ...findBoilerplate(body).filter((part) => !part.isInside(region)),
+  ]);
   const blocks = blocksOf(body);
-  const isFurniture = blocks.map(
-    ({ element }) => furniture.has(element) || !!element.within((outer) => furniture.has(outer)),
+  const isBoilerplate = blocks.map(
+    ({ element }) => boilerplate.has(element) || !!element.within((outer) => boilerplate.has(outer)),
   );
   const isInRegion = blocks.map(({ element }) => element.isInside(region));
   const enclosures = [blocks.map(({ element }) => enclosureOf(element))];
   while (enclosures.length < ENCLOSURES) enclosures.push(enclosures[enclosures.length - 1].map(enclosureOf));
-  const isMarked = isInRegion.map((isInside, row) => isInside && !isFurniture[row]);
+  const isMarked = isInRegion.map((isInside, row) => isInside && !isBoilerplate[row]);
   return {
-    ...claims,
+    ...metadata,
     title,
     body,
     region,
     blocks,
-    isFurniture,
+    isBoilerplate,
     isInRegion,
     isMarked,
     patterns: blocks.map(patternOf),
@@ -135,14 +138,7 @@ export function add<Key>(totals: Map<Key, number>, key: Key, amount: number): vo
 /** For each block, the sum that is shared by the blocks with its key. */
 function sumsBy<Key>(keys: Key[]): { total: number; weight: number }[] {
   const sums = new Map<Key, { total: number; weight: number }>();
-  return keys.map((key) => {
-    let sum = sums.get(key);
-    if (!sum) {
-      sum = { total: 0, weight: 0 };
-      sums.set(key, sum);
-    }
-    return sum;
-  });
+  return keys.map((key) => sums.get(key) ?? sums.getOrInsert(key, { total: 0, weight: 0 }));
 }
 
 /** For each block, the total of `values` over the blocks that have its key. */

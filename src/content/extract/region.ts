@@ -2,31 +2,31 @@
 
 import { Topic } from "../html/class-names.ts";
 import { type Element, Holds, measure, textOf } from "../markup/element.ts";
-import { findFurniture, MENU_LINK_SHARE } from "./furniture.ts";
+import { findBoilerplate, MENU_LINK_SHARE } from "./boilerplate.ts";
 
 /** A main landmark with less of the page's prose than this is misplaced. */
 const MAIN_SHARE = 0.2;
-/** What a part must hold to stand for the whole: of the prose, and of all text, lest a list of links be lost. */
+/** The shares of prose and of all text that a part needs to replace the whole. The last keeps lists of links. */
 const PROSE_SHARE = 0.8;
 const TITLED_ARTICLE_SHARE = 0.6;
 const TEXT_SHARE = 0.4;
 const SHORT_TEXT = 200;
-const MAX_TRAIL_LENGTH = 60;
+const MAX_BREADCRUMB_LENGTH = 60;
 const CLOSING = Topic.footer | Topic.pageTools | Topic.pager;
 
 export interface MarkedRegion {
   region: Element;
-  furniture: Element[];
+  boilerplate: Element[];
 }
 
-/** Drops the furniture that it finds. */
+/** Drops the boilerplate that it finds. */
 export function markedRegion(body: Element, documentTitle: string): MarkedRegion {
   const outer = mainLandmark(body) ?? body;
-  const marked = furnitureOf(outer);
-  const furniture = [...marked, ...afterFooter(outer, marked)];
-  for (const element of furniture) element.isDropped = true;
+  const marked = boilerplateOf(outer);
+  const boilerplate = [...marked, ...afterFooter(outer, marked)];
+  for (const element of boilerplate) element.isDropped = true;
   measure(outer);
-  return { region: narrow(outer, documentTitle), furniture };
+  return { region: narrow(outer, documentTitle), boilerplate };
 }
 
 function wordiest(elements: Element[]): Element | undefined {
@@ -38,21 +38,23 @@ function mainLandmark(body: Element): Element | undefined {
   if (!main?.text) return undefined;
   if (main.prose >= body.prose * MAIN_SHARE) return main;
   // A short page can be outweighed by its own footer.
-  const furniture = findFurniture(body).reduce((sum, { prose }) => sum + prose, 0);
-  return main.text >= (body.prose - furniture) * MAIN_SHARE ? main : undefined;
+  const boilerplate = findBoilerplate(body).reduce((sum, { prose }) => sum + prose, 0);
+  return main.text >= (body.prose - boilerplate) * MAIN_SHARE ? main : undefined;
 }
 
-function furnitureOf(root: Element): Element[] {
-  const furniture = findFurniture(root);
-  const lost = furniture.reduce((sum, { text }) => sum + text, 0);
+function boilerplateOf(root: Element): Element[] {
+  const boilerplate = findBoilerplate(root);
+  const lost = boilerplate.reduce((sum, { text }) => sum + text, 0);
   const left = root.text - lost;
   // On a page of nothing but navigation, such as a table of contents, that is the content.
-  return left < SHORT_TEXT && lost > left * 10 ? [] : furniture;
+  return left < SHORT_TEXT && lost > left * 10 ? [] : boilerplate;
 }
 
-/** A few words after the last footer, pager or feedback form are more of the same. */
-function afterFooter(root: Element, furniture: Element[]): Element[] {
-  const footer = furniture.findLast(({ name, topics, idTopics }) => name === "footer" || (topics | idTopics) & CLOSING);
+/** A few words after the last footer, pager or feedback form are boilerplate too. */
+function afterFooter(root: Element, boilerplate: Element[]): Element[] {
+  const footer = boilerplate.findLast(
+    ({ name, topics, idTopics }) => name === "footer" || (topics | idTopics) & CLOSING,
+  );
   if (!footer || footer.within(({ name }) => /^(?:blockquote|figure|li)$/.test(name))) return [];
   let after: Element[] = [];
   for (let element = footer; element !== root && element.parent; element = element.parent) {
@@ -64,15 +66,15 @@ function afterFooter(root: Element, furniture: Element[]): Element[] {
   return length >= SHORT_TEXT || isContent || length >= root.text / 5 ? [] : after;
 }
 
-/** Above a manual's headline stand the names of its book and chapter. */
-export function dropTrail(region: Element): void {
+/** Drops the names of the book and chapter that a manual shows above its headline. */
+export function dropBreadcrumbs(region: Element): void {
   const headline = region.holds & Holds.h1 ? region.find(({ name }) => name === "h1") : undefined;
   const above: Element[] = [];
   for (let inner = headline; inner?.parent && inner !== region; inner = inner.parent) {
     const siblings = inner.parent.elements;
     for (const sibling of siblings.slice(0, siblings.indexOf(inner))) if (sibling.text) above.push(sibling);
   }
-  if (above.reduce((sum, { prose }) => sum + prose, 0) > MAX_TRAIL_LENGTH) return;
+  if (above.reduce((sum, { prose }) => sum + prose, 0) > MAX_BREADCRUMB_LENGTH) return;
   for (const element of above) element.isDropped = element.text < SHORT_TEXT && !element.codeText;
 }
 

@@ -1,4 +1,4 @@
-// What class names say of an element. Both tables give bits, since a page asks thousands of times.
+// What class names say of an element. Both tables give bit masks, because a page needs thousands of look-ups.
 
 const BRANCHES = 128;
 
@@ -33,7 +33,7 @@ class WordTree {
     return node;
   }
 
-  /** Those of the word that ends there, if one does. */
+  /** The bits of the word that ends at this node, or 0. */
   bitsAt(node: number): number {
     return this.#bits[node];
   }

@@ -72,7 +72,7 @@ function isShown(passage: Element, shown: string): boolean {
   return samples.filter((sample) => shown.includes(sample)).length >= 2;
 }
 
-/** The body that only a page's data holds or, where that is in many pieces, word that there is one. */
+/** The body text that only the page's data holds, or "scattered" if the data has it in many small pieces. */
 export function embeddedBody(
   region: Element,
   { data, state }: ParsedPage,

@@ -6,14 +6,14 @@ import { Style } from "./class-names.ts";
 /** A longer list is of countries, years or the like. */
 const MAX_OPTIONS = 30;
 const MAX_OPTIONS_LENGTH = 1500;
-/** A list by such a name changes how the page is shown, or leads to another. */
-const STEERS =
+/** A list with such a name changes how the page is shown, or leads to another. */
+const CONTROL_NAME =
   /sort|order_?by|filter|lang|locale|currenc|countr|version|theme|nav|jump|search|page|limit|q(?:uanti)?ty/i;
 const ADDRESS = /^(?:https?:|[/?#])/;
 
 function offeredOptions(select: Element): string[] {
   if (select.text > MAX_OPTIONS_LENGTH || !select.within(({ name }) => name === "form" || name === "td")) return [];
-  if (STEERS.test(`${select.attribute("name")} ${select.anchor} ${select.attribute("aria-label")}`)) return [];
+  if (CONTROL_NAME.test(`${select.attribute("name")} ${select.anchor} ${select.attribute("aria-label")}`)) return [];
   const options = select.findAll(({ name }) => name === "option");
   if (options.length > MAX_OPTIONS || options.some((option) => ADDRESS.test(option.attribute("value") ?? "")))
     return [];
@@ -54,13 +54,10 @@ function namesOfIcon(icon: Element): string {
 
 function meaningOfIcon(element: Element): string | undefined {
   if (element.name === "input") {
-    // A box that can be ticked is a control, and says nothing.
     if (element.attribute("type") !== "checkbox") return undefined;
-    return element.attribute("checked") !== undefined
-      ? "✓"
-      : element.attribute("disabled") === undefined
-        ? undefined
-        : "✗";
+    if (element.attribute("checked") !== undefined) return "✓";
+    // An empty box that can be ticked is a control, and says nothing.
+    return element.attribute("disabled") === undefined ? undefined : "✗";
   }
   const isCaption = element.name === "title" || element.styles & Style.forScreenReaders;
   const label = isCaption ? textOf(element) : (element.attribute("aria-label") ?? element.attribute("title"));

@@ -24,12 +24,12 @@ export function fillShadowRoot(host: Element): void {
   for (const node of [root, ...[...waiting.values()].flat()]) host.append(node);
 }
 
-const MAX_STAND_IN_NODES = 20;
+const MAX_FALLBACK_NODES = 20;
 
 /** What shows while a part is loading lies between its slot and a closing comment. */
-function removeStandIn({ children }: Element, start: number): void {
+function removeFallback({ children }: Element, start: number): void {
   const length = children
-    .slice(start, start + MAX_STAND_IN_NODES)
+    .slice(start, start + MAX_FALLBACK_NODES)
     .findIndex((node) => typeof node !== "string" && node.name === "#end");
   children.fill("", start, start + Math.max(length, 0));
 }
@@ -41,7 +41,7 @@ function fillSlots(parent: Element, parts: Map<string | undefined, Element>, dep
     const part = parts.get(id);
     if (part) {
       parts.delete(id);
-      if (slot.anchor?.includes("B:")) removeStandIn(parent, index + 1);
+      if (slot.anchor?.includes("B:")) removeFallback(parent, index + 1);
       slot.rename("span");
       for (const child of part.takeChildren()) slot.append(child);
     }

@@ -12,7 +12,7 @@ const MAX_BADGE_LENGTH = 60;
 /** Hidden prose of this length may be what a button unfolds. */
 const FOLDED_PROSE_LENGTH = 200;
 
-/** The dots between links that are gone. */
+/** Removes the dots that separated links which have been dropped. */
 function dropSeparators(parent: Element): void {
   if (parent.ownText > 5 || parent.elements.filter(({ text }) => text).length > 1) return;
   for (const child of parent.takeChildren()) {

@@ -9,10 +9,10 @@ const UNREADABLE = nameSet("title canvas select datalist textarea dialog noembed
 const DECORATION_TAGS = nameSet("a span i td div pre img button h2 label summary");
 /** The label of a link to a heading or a line of code, which says nothing. */
 const PERMALINK_SIGN = /^(?:[#¶§🔗⚓◆]|permalink)$/iu;
-const CLICK_AWAY = /tab(?!le)|accordion|collaps|math|answer|faq|spoiler|read-?more/i;
+const OPENS_ON_CLICK = /tab(?!le)|accordion|collaps|math|answer|faq|spoiler|read-?more/i;
 const JSON_START = /^\s*\[?\{"\w+":/;
 
-/** No reader wants it, wherever it stands. */
+/** Whether the element is decoration or a control, which is dropped in prose and in code alike. */
 export function isUnreadable(element: Element): boolean {
   const { name, styles, href, text } = element;
   if (UNREADABLE.has(name)) return true;
@@ -24,7 +24,7 @@ export function isUnreadable(element: Element): boolean {
   return (styles & (Style.lineNumber | Style.sourceLink)) !== 0 && name !== "div" && name !== "pre";
 }
 
-/** A tab panel or a folded section is a click away, and so does not count. */
+/** A tab panel or a folded section opens with a click, so it does not count as hidden. */
 export function isHidden(element: Element): boolean {
   const { classes, role, anchor, styles } = element;
   const hidden = element.attribute("hidden");
@@ -34,10 +34,10 @@ export function isHidden(element: Element): boolean {
     (style !== undefined && /display\s*:\s*none|visibility\s*:\s*hidden/i.test(style)) ||
     // With a breakpoint such as `md:block`, the class hides on small screens only.
     ((styles & Style.hidden) !== 0 && !/[:-](?:block|flex|inline|grid|table)/.test(classes));
-  return isOutOfSight && role !== "tabpanel" && !CLICK_AWAY.test(`${classes} ${anchor}`);
+  return isOutOfSight && role !== "tabpanel" && !OPENS_ON_CLICK.test(`${classes} ${anchor}`);
 }
 
-/** A template, a plea to turn scripts on, or JSON in an element that only a style sheet hides. */
+/** A template, a notice that asks to turn scripts on, or JSON in an element that only a style sheet hides. */
 export function isForScripts(element: Element, pageText: number): boolean {
   const { name, text, ownText, children } = element;
   if (name === "template") return element.attribute("shadowrootmode") === undefined;

@@ -20,7 +20,7 @@ export const paragraph: ElementRule = (element, writer) => {
   writer.output.gap(Gap.paragraph);
 };
 
-/** The anchor that a heading's own permalink names, dropped though that link is. */
+/** The anchor that a heading's permalink points to. The link itself has been dropped from the text. */
 function permalinkIn(element: Element): string | undefined {
   for (const child of element.children) {
     const name =
@@ -40,7 +40,7 @@ function writeCaption(element: Element, writer: Writer): void {
 const heading: ElementRule = (element, writer) => {
   const { output, outline, cardHref } = writer;
   const title = caption(textOf(element));
-  if (output.confinement || !title) {
+  if (output.singleLine || !title) {
     paragraph(element, writer);
     return;
   }
@@ -51,14 +51,14 @@ const heading: ElementRule = (element, writer) => {
     writer.addInnerAnchors(element);
   } else {
     output.locate(part);
-    [output.lineMark, output.confinement, writer.part, writer.cardHref] = [
+    [output.lineMark, output.singleLine, writer.part, writer.cardHref] = [
       `${"#".repeat(part.level)} `,
       "heading",
       part,
       undefined,
     ];
     linked(cardHref, element, writer, () => writeCaption(element, writer));
-    [output.lineMark, output.confinement, writer.part] = ["", undefined, undefined];
+    [output.lineMark, output.singleLine, writer.part] = ["", undefined, undefined];
   }
   outline.addPart(part, firstAnchor, [permalinkIn(element), element.anchor]);
   output.gap(Gap.paragraph);
@@ -130,7 +130,7 @@ const listItem: ElementRule = (element, writer) => {
   if (numbering) numbering.next = numberIn(element, "value") ?? numbering.next;
   const bullet = numbering ? `${numbering.next}. ` : "- ";
   if (numbering) numbering.next += numbering.step;
-  const hasMargin = !output.confinement && output.depth < MAX_MARGINS;
+  const hasMargin = !output.singleLine && output.depth < MAX_MARGINS;
   output.gap(Gap.line);
   const gapBefore = output.pendingGap;
   if (hasMargin) output.startMargin(bullet, " ".repeat(bullet.length));
@@ -146,7 +146,7 @@ const listItem: ElementRule = (element, writer) => {
 
 const quotation: ElementRule = (element, writer) => {
   const { output } = writer;
-  const hasMargin = !output.confinement && output.depth < MAX_MARGINS;
+  const hasMargin = !output.singleLine && output.depth < MAX_MARGINS;
   if (hasMargin) output.startMargin("> ", "> ");
   paragraph(element, writer);
   if (hasMargin) output.endMargin();
@@ -157,7 +157,7 @@ const preformatted: ElementRule = (element, writer) => {
   const code = codeOf(element);
   writer.addInnerAnchors(element);
   writer.startBlock();
-  if (output.confinement) {
+  if (output.singleLine) {
     for (const [line] of code.matchAll(/\S.*/g)) {
       output.write(codeSpan(line));
       output.gap(Gap.line);

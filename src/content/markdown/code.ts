@@ -46,7 +46,7 @@ export function languageOf(pre: Element): string {
   return label ? textOf(label) : "";
 }
 
-/** Gathers the inside of a <pre> to the letter. */
+/** Collects the text of a <pre> exactly, with its line breaks. */
 class Lines {
   code = "";
   #isAtLineStart = true;

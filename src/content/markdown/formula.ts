@@ -5,7 +5,7 @@ function group(tex = ""): string {
 }
 
 /** A power applies to the whole of a sum. */
-function based(tex = ""): string {
+function asBase(tex = ""): string {
   return /[-−+*/×·^_]/.test(tex) && !/^[([|].*[)\]|]$/.test(tex) && tex.length > 1 ? `{${tex}}` : tex;
 }
 
@@ -23,7 +23,7 @@ const LAYOUTS = new Map<string, (parts: string[], element: Element) => string>([
   ],
   ["msqrt", (parts) => `\\sqrt{${parts.join("")}}`],
   ["mroot", ([base, index]) => `\\sqrt[${index ?? ""}]{${base}}`],
-  ["msup", ([base, power]) => `${based(base)}^${group(power)}`],
+  ["msup", ([base, power]) => `${asBase(base)}^${group(power)}`],
   ["msub", ([base, index]) => `${base}_${group(index)}`],
   ["msubsup", ([base, index, power]) => `${base}_${group(index)}^${group(power)}`],
   ["munderover", ([base, below, above]) => `${base}_${group(below)}^${group(above)}`],

@@ -27,7 +27,7 @@ const hyperlink: ElementRule = (element, writer) => {
   const { href, holds } = element;
   // Many headings link to themselves.
   if (href?.startsWith("#") && (writer.part || holds & Holds.heading)) writer.writeChildren(element);
-  else if (holds & Holds.heading && !writer.output.confinement) {
+  else if (holds & Holds.heading && !writer.output.singleLine) {
     // A card is a link around several blocks, and its heading carries the address.
     writer.cardHref = href;
     writer.writeChildren(element);
@@ -94,14 +94,14 @@ const formula: ElementRule = (element, writer) => {
   if (tex) writer.output.write(tex);
 };
 
-function isSpeck(element: Element): boolean {
+function isTrackingPixel(element: Element): boolean {
   return (
     /^[01](?:px)?$/.test(element.attribute("width") ?? "") && /^[01](?:px)?$/.test(element.attribute("height") ?? "")
   );
 }
 
 const image: ElementRule = (element, writer) => {
-  if (isSpeck(element)) return;
+  if (isTrackingPixel(element)) return;
   const label = (element.attribute("alt") ?? "").replace(/\s+/g, " ").trim();
   // Images that load lazily keep a placeholder in `src`.
   for (const name of IMAGE_SOURCES) {
@@ -116,7 +116,7 @@ const image: ElementRule = (element, writer) => {
 /** A frame's content is another page, so it leaves a link. */
 const frame: ElementRule = (element, writer) => {
   const source = element.attribute("data-src") ?? element.attribute("src") ?? element.attribute("data");
-  if (isSpeck(element) || !targetOf(source, writer)) return;
+  if (isTrackingPixel(element) || !targetOf(source, writer)) return;
   writer.output.gap(Gap.paragraph);
   linked(source, element, writer, () => writer.writeNode(element.attribute("title")?.trim() || "Frame"));
   writer.output.gap(Gap.paragraph);

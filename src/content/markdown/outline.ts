@@ -1,7 +1,7 @@
 // Where a page's headings stand in its Markdown, and which part of it each anchor names.
 
 import type { Heading, PageSection } from "../types.ts";
-import type { Spot } from "./output.ts";
+import type { Position } from "./output.ts";
 
 /** The level of a `dt` with an anchor, such as the entry for a function. */
 export const DEFINITION_LEVEL = 7;
@@ -14,7 +14,7 @@ export interface Part extends Heading {
   isOmitted?: boolean;
 }
 
-export interface Anchor extends Spot {
+export interface Anchor extends Position {
   name: string;
   /** Where its element ends. */
   end: number;

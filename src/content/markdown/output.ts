@@ -5,8 +5,8 @@ import { linkTarget, PIECES_PER_CHUNK } from "./syntax.ts";
 export const Gap = { none: 0, space: 1, line: 2, paragraph: 3 } as const;
 export type Gap = (typeof Gap)[keyof typeof Gap];
 
-/** A place in the text that is known once something is written there: the start of that line. */
-export interface Spot {
+/** The offset of a line's start. It is filled in when the first text is written on that line. */
+export interface Position {
   start: number;
 }
 
@@ -31,8 +31,8 @@ interface Margin {
 export class MarkdownText {
   length = 0;
   readonly links: ContentLink[] = [];
-  /** A heading takes one line, and so does a row of a table. */
-  confinement: "heading" | "cell" | undefined;
+  /** Set while writing a heading or a table's cell, which must stay on one line. */
+  singleLine: "heading" | "cell" | undefined;
   /** What starts the next line's text: the signs of a heading. */
   lineMark = "";
   pendingGap: Gap = Gap.none;
@@ -43,10 +43,10 @@ export class MarkdownText {
   #closedEmphasis = { mark: "", at: -1 };
   readonly #spans: Span[] = [];
   readonly #margins: Margin[] = [];
-  readonly #places: Spot[] = [];
+  readonly #places: Position[] = [];
 
   get isAtLineStart(): boolean {
-    return !this.confinement && (this.length === 0 || this.pendingGap >= Gap.line);
+    return !this.singleLine && (this.length === 0 || this.pendingGap >= Gap.line);
   }
 
   get lastPiece(): string {
@@ -66,14 +66,14 @@ export class MarkdownText {
   }
 
   /** Sets the place's `start` when the next text is written. */
-  locate(place: Spot): void {
+  locate(place: Position): void {
     this.#places.push(place);
   }
 
   write(text: string): void {
     this.#advance();
     for (const span of this.#spans) if (span.from === undefined && !span.isSpent) this.#open(span);
-    this.#push(this.confinement === "cell" ? text.replaceAll("|", "\\|") : text);
+    this.#push(this.singleLine === "cell" ? text.replaceAll("|", "\\|") : text);
   }
 
   /** Writes what no emphasis or link may enclose. Each of its lines gets the margin. */
@@ -91,7 +91,7 @@ export class MarkdownText {
     for (const span of this.#spans)
       if (span.link?.isPicture && span.from === undefined && !span.isSpent) this.#open(span);
     const from = this.length;
-    this.#push(`![${this.confinement === "cell" ? markdownLabel.replaceAll("|", "\\|") : markdownLabel}`);
+    this.#push(`![${this.singleLine === "cell" ? markdownLabel.replaceAll("|", "\\|") : markdownLabel}`);
     this.#endLink({ url, label }, from, true);
   }
 
@@ -118,9 +118,8 @@ export class MarkdownText {
     this.#margins.push({ first, rest, isStarted: false });
   }
 
-  /** Returns whether anything was written in it. */
-  endMargin(): boolean {
-    return (this.#margins.pop() as Margin).isStarted;
+  endMargin(): void {
+    this.#margins.pop();
   }
 
   #push(text: string): void {
@@ -169,16 +168,16 @@ export class MarkdownText {
 
   /** Writes the gap, and whatever else waits for text. */
   #advance(): void {
-    const gap = this.#isCellEmpty && this.confinement ? Gap.none : this.pendingGap;
+    const gap = this.#isCellEmpty && this.singleLine ? Gap.none : this.pendingGap;
     this.pendingGap = Gap.none;
     this.#isCellEmpty = false;
-    if (this.length === 0 || (this.lineMark && this.confinement !== "cell")) this.#startLine(Gap.paragraph);
-    else if (gap === Gap.space || (gap && this.confinement === "heading")) this.#push(" ");
-    else if (gap && this.confinement === "cell") {
+    if (this.length === 0 || (this.lineMark && this.singleLine !== "cell")) this.#startLine(Gap.paragraph);
+    else if (gap === Gap.space || (gap && this.singleLine === "heading")) this.#push(" ");
+    else if (gap && this.singleLine === "cell") {
       this.#suspendSpans();
       this.#push("<br>");
     } else if (gap) this.#startLine(gap);
-    while (this.#places.length) (this.#places.pop() as Spot).start = this.#lineStart;
+    while (this.#places.length) (this.#places.pop() as Position).start = this.#lineStart;
   }
 
   #startLine(gap: Gap): void {

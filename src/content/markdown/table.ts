@@ -96,7 +96,7 @@ function writeGrid(rows: Row[], writer: Writer): void {
     if (!rows[index].cells.some(isFilled)) return;
     writer.addAnchor(rows[index].element);
     output.writeBare("|");
-    output.confinement = "cell";
+    output.singleLine = "cell";
     // Markdown takes the number of columns from the first row; later rows may be shorter.
     for (let column = 0; column < (isFirst ? width : places.length); column++) {
       output.writeBar(" ");
@@ -104,7 +104,7 @@ function writeGrid(rows: Row[], writer: Writer): void {
       if (cell) writer.writeNode(cell);
       output.writeBar(" |");
     }
-    output.confinement = undefined;
+    output.singleLine = undefined;
     output.gap(Gap.line);
     if (isFirst) output.writeBare(`|${" --- |".repeat(width)}`);
     output.gap(Gap.line);
@@ -135,6 +135,6 @@ export function writeTable(table: Element, writer: Writer): void {
   // A footer may come first in the source, and a header last.
   rows.sort((a, b) => placeOf(a) - placeOf(b));
   if (isNumberedCode(rows)) writer.writeNode(rows[0].cells[1]);
-  else if (!writer.output.confinement && isGrid(table, rows)) writeGrid(rows, writer);
+  else if (!writer.output.singleLine && isGrid(table, rows)) writeGrid(rows, writer);
   else for (const row of rows) writeLayoutRow(row, writer);
 }

@@ -10,7 +10,7 @@ import { escapeLabel, escapeLineStart, escapeText } from "./syntax.ts";
 export type ElementRule = (element: Element, writer: Writer) => void;
 
 /** A heading further down than this does not head the page. */
-const TITLE_REACH = 2000;
+const MAX_TITLE_OFFSET = 2000;
 /** A dropped element with more text is a part of the page, and its anchors do not name what follows it. */
 const MAX_PASSED_OVER_TEXT = 30;
 const ENDS_WORD = /(?:[\p{Ll}\d%]| \S+[.:)])$/u;
@@ -40,7 +40,7 @@ export class Writer {
   readonly #ruleFor: (element: Element) => ElementRule | undefined;
   #title: string | undefined;
   /** An element has ended and another begun, with nothing between them. */
-  #isAtSeam = false;
+  #isBetweenElements = false;
 
   constructor(ruleFor: (element: Element) => ElementRule | undefined, { addresses, title, links }: WriterOptions) {
     this.#ruleFor = ruleFor;
@@ -53,7 +53,7 @@ export class Writer {
   omits(heading: string): boolean {
     const title = this.#title;
     this.#title = undefined;
-    if (!title || this.output.length > TITLE_REACH) return false;
+    if (!title || this.output.length > MAX_TITLE_OFFSET) return false;
     return [title, ...title.split(TITLE_SEPARATOR)].map(essence).includes(essence(heading));
   }
 
@@ -65,7 +65,7 @@ export class Writer {
   writeChildren(element: Element): void {
     let followsElement = false;
     for (const child of element.children) {
-      if (followsElement && typeof child !== "string") this.#isAtSeam = true;
+      if (followsElement && typeof child !== "string") this.#isBetweenElements = true;
       followsElement = typeof child !== "string";
       this.writeNode(child);
     }
@@ -95,9 +95,10 @@ export class Writer {
     const { output } = this;
     const spaced = collapseSpace(source);
     const words = spaced.trim();
-    // Often only a style sheet parts two labels.
-    const startsLabel = this.#isAtSeam && STARTS_WORD.test(words) && ENDS_WORD.test(output.lastPiece.slice(-30));
-    this.#isAtSeam = false;
+    // Two adjacent labels are often separated only by a style sheet, so they need a space here.
+    const startsLabel =
+      this.#isBetweenElements && STARTS_WORD.test(words) && ENDS_WORD.test(output.lastPiece.slice(-30));
+    this.#isBetweenElements = false;
     if (startsLabel || spaced.startsWith(" ")) output.gap(Gap.space);
     if (!words) return;
     const escaped = output.isInLink ? escapeLabel(escapeText(words)) : escapeText(words);

@@ -104,7 +104,7 @@ function holdsRawText(name: string): boolean {
 class Tokenizer {
   readonly #html: string;
   readonly #reader: TokenReader;
-  /** Names that have no end tag in the rest of the page, lest each of their start tags search it again. */
+  /** Names with no end tag in the rest of the page, kept so that each of their start tags need not search again. */
   readonly #neverClosed: string[] = [];
 
   constructor(html: string, reader: TokenReader) {

@@ -7,7 +7,7 @@ import { afterSpace, type TokenReader } from "./tokenizer.ts";
 
 /** An element nested deeper is left empty, with its content after it. */
 export const MAX_DEPTH = 200;
-/** Further tags only part the text, so that memory stays bounded. */
+/** Tags past this many only separate the text, so that memory stays bounded. */
 export const MAX_ELEMENTS = 600_000;
 
 const VOID = nameSet("area br col embed frame hr img input use wbr");
@@ -133,7 +133,7 @@ export class TreeBuilder implements TokenReader {
     else this.#current.append(decodeText(this.#html.slice(start, end)));
   }
 
-  /** React ends what stands in for a part that is still loading with this comment. */
+  /** React ends the fallback of a part that is still loading with this comment. */
   comment(start: number): void {
     if (this.#html.startsWith("<!--/$-->", start)) this.#current.append(new Element("#end"));
   }

@@ -1,5 +1,5 @@
-// PDF.js has no limit on what a stream inflates to, and tells of damage only on the console. Both are seen from outside,
-// by standing in for a few globals while it works. That is sound because a worker converts one page at a time.
+// PDF.js has no limit on what a stream inflates to, and reports damage only on the console. We watch both by
+// replacing a few globals while it works. That is safe because a worker converts one page at a time.
 import { MIB, tooLarge } from "../../base/limits.ts";
 
 const MAX_STREAM_BYTES = 64 * MIB;
@@ -12,7 +12,7 @@ const LOSES_TEXT =
   /flate stream|Invalid stream|Unterminated|Unknown command|Filter .* not supported|get(?:TextContent|ContentStream) - ignoring|translateFont failed|preEvaluateFont failed/;
 
 /** Sets properties of an object until it is disposed of. */
-function standIn<Target extends object>(
+function override<Target extends object>(
   target: Target,
   properties: Partial<Record<keyof Target, unknown>>,
 ): Disposable {
@@ -26,16 +26,16 @@ export class PdfMonitor implements Disposable {
   damages = 0;
   #allocated = 0;
   #refusal: Error | undefined;
-  readonly #standIns = new DisposableStack();
+  readonly #overrides = new DisposableStack();
 
   constructor() {
     const listen = (message: unknown): void => {
       if (LOSES_TEXT.test(String(message))) this.damages++;
     };
-    this.#standIns.use(standIn(console, { info: listen, warn: listen }));
+    this.#overrides.use(override(console, { info: listen, warn: listen }));
     // Without the native decompressor it uses its own, whose every buffer is one of these.
     const buffers = { Uint8Array: this.#metered(Uint8Array), Int8Array: this.#metered(Int8Array) };
-    this.#standIns.use(standIn(globalThis, { ...buffers, DecompressionStream: undefined }));
+    this.#overrides.use(override(globalThis, { ...buffers, DecompressionStream: undefined }));
   }
 
   /** PDF.js takes a refused buffer for damage and goes on, so the refusal is thrown again from here. */
@@ -44,7 +44,7 @@ export class PdfMonitor implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.#standIns.dispose();
+    this.#overrides.dispose();
   }
 
   #metered(Kind: Uint8ArrayConstructor | Int8ArrayConstructor): unknown {

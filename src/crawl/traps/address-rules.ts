@@ -1,13 +1,13 @@
-// Traps that show in an address, whatever its page says.
+// Finds the traps that can be told from an address alone, without reading its page.
 import { pathEndOf } from "../../base/urls.ts";
 import type { Lead } from "../links/lead.ts";
 import { areaOf, hasToken, segmentsOf, withoutTokens } from "./shapes.ts";
 
 /** A page with more links of one kind is a list of things that have random ids. */
-const MAX_STAMPED_LINKS = 4;
+const MAX_TOKEN_LINKS = 4;
 
 /** Finds links that may be known ones under a new random token. */
-export class Tokens {
+export class RandomTokens {
   readonly #known = new Set<string>();
 
   get bytes(): number {
@@ -21,7 +21,7 @@ export class Tokens {
       ({ url }) => withoutTokens(url),
     );
     const repeated = [...kinds].flatMap(([kind, leads]) =>
-      this.#known.has(kind) && leads.length <= MAX_STAMPED_LINKS ? leads : [],
+      this.#known.has(kind) && leads.length <= MAX_TOKEN_LINKS ? leads : [],
     );
     for (const kind of kinds.keys()) this.#known.add(kind);
     return new Set(repeated);
@@ -34,10 +34,10 @@ const MAX_REPEATS = 2;
 const MAX_PARAMETER_LISTS = 40;
 const REVISION = /(?<=[?&])(?:oldid=|(?:action|do)=(?:history|revisions|diff|edit)(?=&|$))/i;
 
-interface Offence {
+interface Violation {
   /** What kind of trap it is, in words. */
   kind: string;
-  /** Offences of one place share a budget. */
+  /** Violations of one place share a budget. */
   place: string;
 }
 
@@ -50,7 +50,7 @@ function repeatsIn(url: string): number {
 }
 
 /** A relative link that every page under it repeats, or an address that holds the one before it. */
-function growingPath(url: string, from: string): Offence | undefined {
+function growingPath(url: string, from: string): Violation | undefined {
   if (url.length <= from.length) return undefined;
   const repeatsBefore = repeatsIn(from);
   const isRepeating = repeatsBefore > 0 && repeatsIn(url) > Math.max(repeatsBefore, MAX_REPEATS);
@@ -58,7 +58,7 @@ function growingPath(url: string, from: string): Offence | undefined {
   return isGrowing ? { kind: "addresses that keep growing", place: areaOf(url) } : undefined;
 }
 
-function revision(url: string): Offence | undefined {
+function revision(url: string): Violation | undefined {
   return REVISION.test(url) ? { kind: "a wiki's revisions", place: "" } : undefined;
 }
 
@@ -66,11 +66,11 @@ export class AddressRules {
   /** For each path, the lists of parameter names that it was linked with. */
   readonly #parameterLists = new Map<string, Set<string>>();
 
-  offenceOf(url: string, from: string): Offence | undefined {
+  violationOf(url: string, from: string): Violation | undefined {
     return growingPath(url, from) ?? (url.includes("?") ? (revision(url) ?? this.#facets(url)) : undefined);
   }
 
-  #facets(url: string): Offence | undefined {
+  #facets(url: string): Violation | undefined {
     if (!url.includes("&")) return undefined;
     const path = url.slice(0, pathEndOf(url));
     const names = url.slice(path.length).replace(/=[^&]*/g, "");

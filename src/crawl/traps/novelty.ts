@@ -2,7 +2,7 @@
 
 import { HashSet } from "../../base/hash-set.ts";
 
-/** Past this the memory starts afresh, which costs a trap's first page once more. */
+/** Past this many lines, all are forgotten. A trap's next page then counts as new once more. */
 const MAX_BLOCKS = 1_000_000;
 
 const DATE_WORDS = `january february march april may june july august september october november december jan feb mar
@@ -25,7 +25,7 @@ const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
 /** From here on, scripts use no spaces, so each character is a word. */
 const FIRST_IDEOGRAPH = 0x2e80;
 
-/** Tells of each word that has no digit. Counters, times and tokens all have digits. */
+/** Calls `onWord` for each word without a digit. That leaves out counters, times and tokens. */
 function scanWords(text: string, onWord: (hash: number, length: number) => void): void {
   for (let at = 0; at < text.length; at++) {
     const start = at;
@@ -43,7 +43,7 @@ function scanWords(text: string, onWord: (hash: number, length: number) => void)
   }
 }
 
-/** So that sums of different words seldom agree. */
+/** Mixes a hash's bits, so that the sums for different words seldom collide. */
 function mixed(hash: number): number {
   const product = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1);
   return Math.imul(product ^ (product >>> 13), 0x85ebca6b);

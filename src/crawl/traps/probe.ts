@@ -37,23 +37,23 @@ export class Probe {
   noise = 0;
   /** It has met pages that no real list has. Only then does it count towards the cap. */
   hasMetTrap = false;
-  readonly #isCounted: boolean;
+  readonly #isNumbered: boolean;
 
-  /** `isCounted` says that the shape's addresses differ only in their numbers. */
-  constructor(shape: string, sample: string, isCounted: boolean) {
+  /** `isNumbered` says that the shape's addresses differ only in their numbers. */
+  constructor(shape: string, sample: string, isNumbered: boolean) {
     this.shape = shape;
-    this.#isCounted = isCounted && !isDated(sample);
+    this.#isNumbered = isNumbered && !isDated(sample);
     const far = (step: number): string => inYear(sample, FAR_YEAR + step) ?? numbered(sample, FAR_NUMBER + step);
-    if (this.#isCounted) this.urls = [far(0), again(far(0))];
+    if (this.#isNumbered) this.urls = [far(0), again(far(0))];
     else if (isDated(sample)) this.urls = [far(0), far(1)];
     else this.urls = [again(sample), again(again(sample))];
   }
 
   async run(load: Load): Promise<void> {
     const first = await this.#pageAt(this.urls[0], load);
-    this.hasEnd = this.#isCounted && first !== "failed" && (first === "absent" || !this.#leadsOn(first));
+    this.hasEnd = this.#isNumbered && first !== "failed" && (first === "absent" || !this.#leadsOn(first));
     if (this.hasEnd || typeof first === "string") return;
-    this.hasMetTrap = this.#isCounted;
+    this.hasMetTrap = this.#isNumbered;
     const second = await this.#pageAt(this.urls[1], load);
     if (typeof second === "string") return;
     const memory = new TextMemory();

@@ -86,8 +86,8 @@ const MAX_PLACES = 5;
 
 /** The budget that holds back the lead, or others like it. */
 function trapOf({ suspicion }: Lead): RequestBudget | undefined {
-  const { heldBy, offence, stale } = suspicion ?? {};
-  return [heldBy, offence, stale?.pattern.budget, stale?.branch].find((budget) => budget?.held.size);
+  const { heldBy, violation, stale } = suspicion ?? {};
+  return [heldBy, violation, stale?.pattern.budget, stale?.branch].find((budget) => budget?.held.size);
 }
 
 function isHeld(lead: Lead): boolean {
@@ -109,7 +109,7 @@ function sparedAmong(leads: Lead[], trapped: Lead[], stale: Set<Lead>): Spared {
 
 /** `stale` are the leads whose pages had no new text. */
 export function trapWarnings(leads: Lead[], stale: Set<Lead>): string[] {
-  let rest = leads.filter((lead) => trapOf(lead) && (!lead.isTaken || stale.has(lead) || lead.suspicion?.offence));
+  let rest = leads.filter((lead) => trapOf(lead) && (!lead.isTaken || stale.has(lead) || lead.suspicion?.violation));
   const spared = sparedAmong(leads, rest, stale);
   const warnings: string[] = [];
   for (let first = rest.find(isHeld); first; first = rest.find(isHeld)) {

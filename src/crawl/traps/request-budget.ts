@@ -1,13 +1,13 @@
 import type { Lead } from "../links/lead.ts";
 
-/** So many requests for suspect leads. Those that come after it is spent are held back. */
+/** A number of requests that suspect links share. Once it is spent, further links are held back. */
 export class RequestBudget {
   /** What kind of trap it guards against, in words. */
   readonly kind: string;
   readonly held = new Set<Lead>();
   readonly #requests: number;
   spent = 0;
-  /** Stale pages that drew on it and gave still more leads. */
+  /** How many pages were requested on this budget, had no new text, and still led to more links. */
   feeders = 0;
 
   constructor(kind: string, requests: number) {

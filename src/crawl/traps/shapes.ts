@@ -49,7 +49,7 @@ export function hasToken(url: string): boolean {
   return pathAndQueryOf(url).match(WORD)?.some(isToken) ?? false;
 }
 
-/** A template without its parameters, since facets vary those. */
+/** A template without its query parameters, because a shop's filters vary those. */
 export function shapeOf(template: string): string {
   const mark = template.indexOf("?");
   return mark < 0 ? template : template.slice(0, mark + 1);

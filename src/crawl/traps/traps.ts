@@ -1,13 +1,13 @@
 // Leaves the parts of a site that make up addresses without end.
 //
-// A page with no new text is stale, and the links that only it gives are suspect. Suspects draw on budgets, which a
-// page with new text among them renews. So a list of real pages is read to its end, however long it is.
+// A page with no new text is stale, and the links that only it gives are suspect. Suspect links share a budget of
+// requests, which resets when one leads to new text. So a list of real pages is read to its end, however long it is.
 
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { Boundary } from "../links/boundary.ts";
 import type { Lead } from "../links/lead.ts";
 import type { CrawledPage } from "../links/types.ts";
-import { AddressRules, Tokens } from "./address-rules.ts";
+import { AddressRules, RandomTokens } from "./address-rules.ts";
 import { NewTextJudge } from "./new-text.ts";
 import type { Probe } from "./probe.ts";
 import { trapWarnings } from "./report.ts";
@@ -17,7 +17,7 @@ import { UrlPattern } from "./url-pattern.ts";
 
 /** For all that one stale page leads to, whatever the shapes of the addresses. */
 const BRANCH_REQUESTS = 150;
-const OFFENCE_REQUESTS = 30;
+const VIOLATION_REQUESTS = 30;
 const MIN_FEEDERS = 3;
 /** So far a list is paged through on trust, while each page shows another selection of known text. */
 const MAX_TRUSTED_PAGES = 150;
@@ -26,7 +26,7 @@ export interface Suspicion {
   /** For a lead from a stale page: the budgets that it draws on, and the pattern of that page. */
   stale?: { pattern: UrlPattern; branch: RequestBudget; source: UrlPattern };
   /** For an address that breaks a rule. Nothing renews it. */
-  offence?: RequestBudget;
+  violation?: RequestBudget;
   heldBy?: RequestBudget;
 }
 
@@ -49,7 +49,7 @@ export class Traps {
   readonly #options: TrapsOptions;
   readonly #freshness = new NewTextJudge();
   readonly #rules = new AddressRules();
-  readonly #tokens = new Tokens();
+  readonly #tokens = new RandomTokens();
   readonly #patterns = new Map<string, UrlPattern>();
   readonly #budgets = new Map<string, RequestBudget>();
   readonly #stale = new Set<Lead>();
@@ -81,7 +81,7 @@ export class Traps {
     for (const [at, next] of found.entries()) if (shapes[at] === pattern.shape) next.chainLength = lead.chainLength + 1;
     if (isFresh || shapes.includes(pattern.shape)) pattern.noteFeeder(isFresh);
     if (isFresh && lead.chainLength > 0) pattern.noteFreshFeeder(url, news, shapes);
-    if (pattern.isDoubtful) this.#toProbe.add(pattern);
+    if (pattern.needsProbe) this.#toProbe.add(pattern);
 
     // A tag's or a month's pages only quote articles that were read before.
     const isQuoting = !isFresh && news.isNewSelection && !lead.suspicion && lead.chainLength < MAX_TRUSTED_PAGES;
@@ -100,8 +100,8 @@ export class Traps {
     const repeated = this.#tokens.repeatedAmong(found);
     for (const next of found) {
       next.referrer = referrer;
-      const offence = this.#rules.offenceOf(next.url, next.from);
-      if (offence) next.suspicion = { offence: this.#budget(offence.kind, offence.place, OFFENCE_REQUESTS) };
+      const violation = this.#rules.violationOf(next.url, next.from);
+      if (violation) next.suspicion = { violation: this.#budget(violation.kind, violation.place, VIOLATION_REQUESTS) };
       if (branch || repeated.has(next)) this.#suspect(next, referrer.pattern, branch ?? this.#branchAt(next.url));
     }
   }
@@ -134,9 +134,9 @@ export class Traps {
     const { referrer, chainLength, from } = lead;
     if (!referrer) return;
     const { pattern, letters } = referrer;
-    const isDry = chainLength > 0 && pattern.hasRunDry;
-    if (letters > pattern.measuredNoise && !isDry) return;
-    if (!isDry) this.#stale.add(referrer.lead);
+    const hasGoneStale = chainLength > 0 && pattern.hasGoneStale;
+    if (letters > pattern.measuredNoise && !hasGoneStale) return;
+    if (!hasGoneStale) this.#stale.add(referrer.lead);
     this.#suspect(lead, pattern, this.#branchAt(from));
   }
 
@@ -145,12 +145,12 @@ export class Traps {
     if (!lead.suspicion?.stale) this.#suspectInHindsight(lead);
     const { suspicion } = lead;
     if (!suspicion) return true;
-    const { offence, stale } = suspicion;
+    const { violation, stale } = suspicion;
     const renewable = stale && !stale.pattern.isBoundedList ? [stale.pattern.budget, stale.branch] : [];
-    const budgets = offence ? [offence, ...renewable] : renewable;
+    const budgets = violation ? [violation, ...renewable] : renewable;
     // Stale pages that lead no further are only copies, and come to an end by themselves.
     const feedsItself = (stale?.branch.feeders ?? 0) >= MIN_FEEDERS;
-    suspicion.heldBy = budgets.find((budget) => budget.isSpent && (feedsItself || budget === offence));
+    suspicion.heldBy = budgets.find((budget) => budget.isSpent && (feedsItself || budget === violation));
     if (!suspicion.heldBy) {
       for (const budget of budgets) budget.spent++;
       return true;

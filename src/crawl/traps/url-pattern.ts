@@ -6,13 +6,13 @@ import { isDated, mayBeCalendar, namesIn } from "./shapes.ts";
 const PATTERN_REQUESTS = 60;
 /** New text of fewer letters may be no more than a quote of the day. */
 const LITTLE_TEXT = 300;
-/** The name of a month or a day, in any language, is no news. */
+/** On a dated page, this many new letters may be only the name of a month or a day. */
 const DATE_TEXT = 30;
-/** After so many links from pages whose new text may be noise, a probe asks whether it is. */
+/** After so many links from pages whose new text may be noise, a probe checks whether it is. */
 const MAX_THIN_LINKS = 100;
 const MAX_CALENDAR_LINKS = 40;
 const MIN_LIST = 10;
-const DRY_RUN = 15;
+const MAX_STALE_RUN = 15;
 
 /** The addresses of one shape, such as `/calendar?…` or `/item/…`. */
 export class UrlPattern {
@@ -25,7 +25,7 @@ export class UrlPattern {
   #sample: string;
   #size = 0;
   /** Its addresses differ only in their numbers. */
-  #isCounted: boolean;
+  #isNumbered: boolean;
   #thinLinks = 0;
   #calendarLinks = 0;
   #staleFeeders = 0;
@@ -38,54 +38,54 @@ export class UrlPattern {
     this.budget = new RequestBudget(this.isDated ? "a calendar" : "pages with no new text", PATTERN_REQUESTS);
     this.#sample = url;
     this.#template = template;
-    this.#isCounted = template.includes("#") && !template.includes("~");
+    this.#isNumbered = template.includes("#") && !template.includes("~");
   }
 
   add(url: string, template: string): void {
     this.#size++;
     this.#sample = url;
-    this.#isCounted &&= template === this.#template;
+    this.#isNumbered &&= template === this.#template;
   }
 
   noteFeeder(isFresh: boolean): void {
     this.#staleFeeders = isFresh ? 0 : this.#staleFeeders + 1;
   }
 
-  /** Its pages go on leading to more of their kind, but have had nothing new to say for some time. */
-  get hasRunDry(): boolean {
-    return this.#staleFeeders >= DRY_RUN;
+  /** Its pages keep linking to more of their kind, but many in a row have had no new text. */
+  get hasGoneStale(): boolean {
+    return this.#staleFeeders >= MAX_STALE_RUN;
   }
 
   /** Behind a redirect, an absent number cannot be told from a page. */
   noteRedirect(): void {
-    this.#isCounted = false;
+    this.#isNumbered = false;
   }
 
-  /** So many new letters mean nothing here. */
+  /** A page of this pattern needs more new letters than this to count as fresh. */
   get noise(): number {
     return Math.max(this.measuredNoise, this.isDated ? DATE_TEXT : 0);
   }
 
   /** It is a numbered list that is known to end, so its pages are read however alike they are. */
   get isBoundedList(): boolean {
-    return this.#hasEnd && this.#isCounted;
+    return this.#hasEnd && this.#isNumbered;
   }
 
   get mayBeList(): boolean {
-    return this.#isCounted && !this.isDated && this.#size >= MIN_LIST;
+    return this.#isNumbered && !this.isDated && this.#size >= MIN_LIST;
   }
 
   /** Notes a page that another of the pattern led to, and that passed for fresh. `shapes` are those of its new leads. */
   noteFreshFeeder(url: string, { letters, hasNewTitle }: News, shapes: string[]): void {
     const names = namesIn(this.shape);
-    const kin = shapes.filter((shape) => namesIn(shape) === names).length;
-    const isThin = letters < LITTLE_TEXT && !hasNewTitle && kin === shapes.length;
+    const related = shapes.filter((shape) => namesIn(shape) === names).length;
+    const isThin = letters < LITTLE_TEXT && !hasNewTitle && related === shapes.length;
     // Each month of a calendar brings all its days.
-    this.#thinLinks = isThin ? this.#thinLinks + (this.isDated ? kin : 1) : 0;
-    if (this.isDated && mayBeCalendar(url)) this.#calendarLinks += kin;
+    this.#thinLinks = isThin ? this.#thinLinks + (this.isDated ? related : 1) : 0;
+    if (this.isDated && mayBeCalendar(url)) this.#calendarLinks += related;
   }
 
-  get isDoubtful(): boolean {
+  get needsProbe(): boolean {
     return this.#thinLinks >= MAX_THIN_LINKS || this.#calendarLinks >= MAX_CALENDAR_LINKS;
   }
 
@@ -93,7 +93,7 @@ export class UrlPattern {
   probe(): Probe | undefined {
     if (this.#isProbed) return undefined;
     this.#isProbed = true;
-    return new Probe(this.shape, this.#sample, this.#isCounted);
+    return new Probe(this.shape, this.#sample, this.#isNumbered);
   }
 
   learn({ hasEnd, noise }: Probe): void {

@@ -2,15 +2,14 @@
 
 import { decoded } from "../../base/url-text.ts";
 import { pathEndOf, pathStartOf } from "../../base/urls.ts";
-import { type Edition, Editions, isEverydayUse } from "../words/editions.ts";
-import { isPlainlyLanguage, languageInQuery } from "../words/languages.ts";
-import { Field, PathLayout, Prior } from "../words/path-layout.ts";
+import { type Edition, Editions, Field, isEverydayUse, PathLayout, Prior } from "../words/editions.ts";
+import { isPlainlyLanguage, languageInQuery, namesOfLanguage } from "../words/languages.ts";
 
 /** A translation that matches this much better is in the question's language. */
 const BETTER_TRANSLATION = 1.25;
 /** A bare number names a version only after a word for it or a proper name, as in "PostgreSQL 14". */
 const VERSION_NAMED = /(?<=\b(?:v|[Vv]ersion ?|[Rr]elease |[A-Z]\w+ ))\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+/g;
-/** What a product did once is seldom what is asked about. */
+/** Release notes and changelogs rank lower, because questions are seldom about a product's past. */
 const HISTORY = /\/(?:releases?|release[-_]?notes|change[-_]?log|changes|whats[-_]?new)(?:[-_]?v?\d|[/.]|$)/i;
 const HISTORY_PRIOR = 0.8;
 const LANGUAGE_IN_QUERY = /(?<=[?&])(?:hl|lang|language|locale)=[^&]*&?/i;
@@ -45,8 +44,7 @@ function namesVersion(question: string, version: string): boolean {
 
 function namesLanguage(question: string, language: string): boolean {
   if (language === "") return false;
-  const code = language.slice(0, 2);
-  const names = ["en", code].map((locale) => new Intl.DisplayNames(locale, { type: "language" }).of(code) ?? code);
+  const names = namesOfLanguage(language.slice(0, 2));
   return names.some((name) => new RegExp(`(?<![a-z])${RegExp.escape(name)}(?![a-z])`, "i").test(question));
 }
 
@@ -71,7 +69,7 @@ export class Copies {
     const language = layout.language || languageInQuery(url);
     return {
       family: own.join("/") + url.slice(pathEnd).replace(LANGUAGE_IN_QUERY, "").replace(/[?&]$/, ""),
-      edition: this.#editions.idOf(layout.versionParent, layout.version, language, layout.versionHasPages),
+      edition: this.#editions.idOf(layout, language),
       isHtml,
       depth: own.length,
       prior: (layout.prior / Prior.Page) * (HISTORY.test(path) ? HISTORY_PRIOR : 1),

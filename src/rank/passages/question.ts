@@ -1,5 +1,5 @@
 import { EQUIVALENTS, FILLER_WORDS, VAGUE_WORDS } from "../words/word-lists.ts";
-import { isUnspaced } from "../words/word-reader.ts";
+import { isUnspaced, wordsOfRun } from "../words/word-reader.ts";
 import { type Term, type TermReader, termOf } from "./terms.ts";
 
 /** Words that a question has where running text has another. */
@@ -45,11 +45,7 @@ export interface Question {
 /** Cuts where the script changes, and Chinese and Japanese into their words. */
 function chunksOf(text: string): string[] {
   const chunks = text.normalize("NFKC").match(CHUNK) ?? [];
-  if (!isUnspaced(text)) return chunks;
-  const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
-  return chunks.flatMap((chunk) =>
-    isUnspaced(chunk) ? Array.from(segmenter.segment(chunk), ({ segment }) => segment) : chunk,
-  );
+  return isUnspaced(text) ? chunks.flatMap((chunk) => (isUnspaced(chunk) ? wordsOfRun(chunk) : chunk)) : chunks;
 }
 
 /** `WITH` and `for` in backticks are keywords that somebody asks about. */
@@ -61,12 +57,12 @@ function isFiller(chunk: string, question: string, reader: TermReader): boolean 
 
 export function parseQuestion(text: string, reader: TermReader): Question {
   const chunks = chunksOf(text);
-  const telling = chunks.filter((chunk) => !isFiller(chunk, text, reader));
+  const meaningful = chunks.filter((chunk) => !isFiller(chunk, text, reader));
   const words: Word[] = [];
   const pairs = new Map<string, [number, number]>();
   let previous = -1;
-  // "Who we are" is all that there is to go by.
-  for (const chunk of telling.length > 0 ? telling : chunks) {
+  // A question of nothing but fillers, such as "Who we are", is searched by those.
+  for (const chunk of meaningful.length > 0 ? meaningful : chunks) {
     const terms: Term[] = [];
     const partCount = reader.read(chunk, terms);
     const isRun = isUnspaced(chunk);

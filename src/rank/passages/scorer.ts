@@ -2,7 +2,7 @@
 import type { Question } from "./question.ts";
 import { FIELD_END, type Term } from "./terms.ts";
 
-const SIEVE_MASK = 1023;
+const FILTER_MASK = 1023;
 /** Two words are a pair in either order, and with one word between them. */
 const PAIR_DISTANCE = 2;
 
@@ -15,27 +15,27 @@ interface TermTally {
   isMatch: boolean;
 }
 
-/** What finding a term counts for. */
-interface Sense {
+/** Which of the question's words a term stands for, and for how much of it. */
+interface TermWeight {
   place: number;
   share: number;
 }
 
 /** Goes through runs of terms a field at a time. */
-class Tallier {
+class TermCounter {
   readonly #question: Question;
-  readonly #senses: Map<Term, Sense>;
-  /** Nearly every term is none of the question's, and this tells so without a look-up. */
-  readonly #sieve = new Uint8Array(SIEVE_MASK + 1);
+  readonly #termWeights: Map<Term, TermWeight>;
+  /** Nearly all terms are not in the question. This table rules them out without a look-up in the map. */
+  readonly #filter = new Uint8Array(FILTER_MASK + 1);
   /** For each word, the other word and the place of each pair that it is in. */
   readonly #partners: { other: number; place: number }[][];
   readonly #lastSeen: Int32Array;
 
-  constructor(question: Question, senses: Map<Term, Sense>) {
+  constructor(question: Question, termWeights: Map<Term, TermWeight>) {
     const { words, pairs } = question;
     this.#question = question;
-    this.#senses = senses;
-    for (const term of senses.keys()) this.#sieve[term & SIEVE_MASK] = 1;
+    this.#termWeights = termWeights;
+    for (const term of termWeights.keys()) this.#filter[term & FILTER_MASK] = 1;
     this.#partners = words.map((_, word) =>
       pairs.flatMap(([a, b], pair) =>
         a === word || b === word ? { other: a + b - word, place: words.length + pair } : [],
@@ -51,28 +51,28 @@ class Tallier {
 
   /** Fills the tally from the field that begins at `from`, and returns where the next begins. */
   read(terms: Int32Array, from: number, tally: TermTally): number {
-    const sieve = this.#sieve;
+    const filter = this.#filter;
     if (tally.found > 0) tally.counts.fill(0);
     tally.found = 0;
     tally.isMatch = false;
     let at = from;
     for (; at < terms.length && terms[at] !== FIELD_END; at++) {
-      if (sieve[terms[at] & SIEVE_MASK] === 1) this.#count(terms[at], at, tally);
+      if (filter[terms[at] & FILTER_MASK] === 1) this.#count(terms[at], at, tally);
     }
     tally.length = at - from;
     return at + 1;
   }
 
   #count(term: Term, at: number, tally: TermTally): void {
-    const sense = this.#senses.get(term);
-    if (!sense) return;
+    const weight = this.#termWeights.get(term);
+    if (!weight) return;
     if (tally.found++ === 0) this.#lastSeen.fill(-PAIR_DISTANCE - 1);
-    tally.counts[sense.place] += sense.share;
-    tally.isMatch ||= this.#question.words[sense.place].makesMatch;
-    for (const { other, place } of this.#partners[sense.place]) {
-      if (at - this.#lastSeen[other] <= PAIR_DISTANCE) tally.counts[place] += sense.share;
+    tally.counts[weight.place] += weight.share;
+    tally.isMatch ||= this.#question.words[weight.place].makesMatch;
+    for (const { other, place } of this.#partners[weight.place]) {
+      if (at - this.#lastSeen[other] <= PAIR_DISTANCE) tally.counts[place] += weight.share;
     }
-    this.#lastSeen[sense.place] = at;
+    this.#lastSeen[weight.place] = at;
   }
 }
 
@@ -105,7 +105,7 @@ function lengthFactor(length: number, usual: number, b: number): number {
 
 export class Scorer {
   readonly #statistics: Statistics;
-  readonly #tallier: Tallier;
+  readonly #counter: TermCounter;
   /** For each word, and then each pair. */
   readonly #weights: number[];
   readonly #fields: Record<"title" | "path" | "labels" | "outer" | "heading" | "text", TermTally>;
@@ -115,41 +115,42 @@ export class Scorer {
       const count = statistics.partsWith(term);
       return count === 0 ? 0 : Math.log(1 + (statistics.parts - count + 0.5) / (count + 0.5));
     };
-    const senses = new Map<Term, Sense>();
+    const termWeights = new Map<Term, TermWeight>();
     const weights = question.words.map(({ term, synonyms, importance }, place) => {
       const rarity = rarityOf(term) || Math.max(0, ...synonyms.map(rarityOf));
-      // A common synonym does not borrow the worth of a rare word.
+      // A common synonym of a rare word gets only the weight of its own rarity.
       for (const synonym of synonyms)
-        senses.set(synonym, { place, share: SYNONYM_SHARE * Math.min(1, rarityOf(synonym) / rarity || 0) });
+        termWeights.set(synonym, { place, share: SYNONYM_SHARE * Math.min(1, rarityOf(synonym) / rarity || 0) });
       return rarity * importance;
     });
-    for (const [place, { term }] of question.words.entries()) senses.set(term, { place, share: 1 });
+    for (const [place, { term }] of question.words.entries()) termWeights.set(term, { place, share: 1 });
     this.#statistics = statistics;
     this.#weights = [...weights, ...question.pairs.map(([a, b]) => (PAIR_WEIGHT * (weights[a] + weights[b])) / 2)];
-    this.#tallier = new Tallier(question, senses);
-    const blank = (): TermTally => this.#tallier.blank();
+    this.#counter = new TermCounter(question, termWeights);
+    const blank = (): TermTally => this.#counter.blank();
     this.#fields = { title: blank(), path: blank(), labels: blank(), outer: blank(), heading: blank(), text: blank() };
   }
 
   /** `terms` are as `termsOfPage` gives them, and `labelTerms` are one field. */
   score(terms: Int32Array, labelTerms: Int32Array = NO_TERMS): PageScores {
-    const tallier = this.#tallier;
+    const counter = this.#counter;
     const { title, path, labels, outer, heading, text } = this.#fields;
-    const whole = tallier.blank();
+    const whole = counter.blank();
     const passages: number[] = [];
-    tallier.read(labelTerms, 0, labels);
+    counter.read(labelTerms, 0, labels);
     let headingsBefore: Int32Array | undefined;
-    for (let at = tallier.read(terms, tallier.read(terms, 0, title), path); at < terms.length; ) {
-      const textStart = tallier.read(terms, tallier.read(terms, at, outer), heading);
+    for (let at = counter.read(terms, counter.read(terms, 0, title), path); at < terms.length; ) {
+      const textStart = counter.read(terms, counter.read(terms, at, outer), heading);
       const headings = terms.subarray(at, textStart);
       const opensSection = !headingsBefore || !Bun.deepEquals(headings, headingsBefore);
       headingsBefore = headings;
-      at = tallier.read(terms, textStart, text);
+      at = counter.read(terms, textStart, text);
       whole.length += text.length;
       if (text.found > 0) for (let i = 0; i < text.counts.length; i++) whole.counts[i] += text.counts[i];
-      // Where only the names above match, the text that opens them stands for the rest.
-      const standsIn = passages.length === 0 ? title.isMatch || outer.isMatch : outer.isMatch && passages.at(-1) === 0;
-      const isMatch = text.isMatch || heading.isMatch || standsIn;
+      // Where only the title or an outer heading matches, the first passage under it counts as the match.
+      const matchesByName =
+        passages.length === 0 ? title.isMatch || outer.isMatch : outer.isMatch && passages.at(-1) === 0;
+      const isMatch = text.isMatch || heading.isMatch || matchesByName;
       passages.push(isMatch ? this.#scorePassage(opensSection) : 0);
     }
     return { passages, page: this.#scorePage(whole) };
@@ -181,7 +182,7 @@ export class Scorer {
     return score;
   }
 
-  /** A name counts the more, the less it says besides the question's words. */
+  /** A title or heading scores higher when it has few words besides the question's. */
   #scoreName({ counts, found, length }: TermTally): number {
     if (found === 0) return 0;
     return (this.#weights.reduce((sum, weight, i) => sum + weight * Math.min(1, counts[i]), 0) * found) / length;

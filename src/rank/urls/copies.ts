@@ -1,5 +1,4 @@
-import { SUPERSEDED } from "../words/editions.ts";
-import { FIELD_MASK, Field, marksEdition } from "../words/path-layout.ts";
+import { FIELD_MASK, Field, marksEdition, SUPERSEDED } from "../words/editions.ts";
 import type { Corpus } from "./corpus.ts";
 
 /** The pages that match a query, in parallel columns. */
@@ -13,7 +12,7 @@ export interface Matches {
   named: Uint32Array;
 }
 
-type Sameness = "whole path" | "name";
+type MatchedBy = "whole path" | "name";
 
 /** A translation that answers the query this much better, through its title, is no mere copy. */
 const BETTER_TRANSLATION = 1.15;
@@ -37,7 +36,7 @@ export function demoteCopies(corpus: Corpus, matches: Matches): void {
   for (let match = 0; match < count; match++) if (isCopy[match]) scores[match] *= scale;
 }
 
-function markCopies(corpus: Corpus, matches: Matches, isCopy: Uint8Array, by: Sameness): void {
+function markCopies(corpus: Corpus, matches: Matches, isCopy: Uint8Array, by: MatchedBy): void {
   const { count, pages, scores, precedence, named } = matches;
   const originals = findOriginals(corpus, matches, isCopy, by);
   for (let match = 0; match < count; match++) {
@@ -56,7 +55,7 @@ function findOriginals(
   corpus: Corpus,
   { count, pages, precedence }: Matches,
   isCopy: Uint8Array,
-  by: Sameness,
+  by: MatchedBy,
 ): Uint32Array {
   const mask = 2 ** Math.ceil(Math.log2(count * 1.5 + 1)) - 1;
   const families = new Float64Array(mask + 1);

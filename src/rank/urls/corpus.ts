@@ -2,9 +2,8 @@ import { DAY } from "../../base/dates/calendar.ts";
 import { startOf } from "../../base/dates/dates.ts";
 import { decoded } from "../../base/url-text.ts";
 import { pathEndOf, pathStartOf } from "../../base/urls.ts";
-import { Editions } from "../words/editions.ts";
+import { Editions, FIELD_BITS, FIELD_MASK, Field, PathLayout, Prior } from "../words/editions.ts";
 import { languageInHost, languageInQuery } from "../words/languages.ts";
-import { FIELD_BITS, FIELD_MASK, Field, PathLayout, Prior } from "../words/path-layout.ts";
 import { FILLER_WORDS } from "../words/word-lists.ts";
 import { WordReader } from "../words/word-reader.ts";
 import { withRoom } from "./columns.ts";
@@ -77,8 +76,7 @@ export class Corpus {
     }
     if (pathEnd < url.length) this.addQuery(url.slice(pathEnd));
     this.spans[2 * id + 1] = this.tokenCount;
-    const language = layout.language || site.language;
-    this.editionIds[id] = this.editions.idOf(layout.versionParent, layout.version, language, layout.versionHasPages);
+    this.editionIds[id] = this.editions.idOf(layout, layout.language || site.language);
     this.priors[id] = layout.prior;
     this.days[id] = date === "" ? 0 : Math.min(Math.max(startOf(date) / DAY, 0), 0xffff);
   }

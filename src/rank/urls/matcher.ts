@@ -1,4 +1,5 @@
 import { stem } from "porter2";
+import { namesOfLanguage } from "../words/languages.ts";
 import { EQUIVALENTS } from "../words/word-lists.ts";
 import { isUnspaced } from "../words/word-reader.ts";
 import type { Corpus } from "./corpus.ts";
@@ -145,8 +146,7 @@ class Matcher {
     const codes = new Set(this.corpus.editions.all.map(({ language }) => language.slice(0, 2)));
     codes.delete("");
     for (const code of codes) {
-      const names = ["en", code].map((locale) => new Intl.DisplayNames(locale, { type: "language" }).of(code));
-      const words = this.corpus.reader.words(names.join(" "));
+      const words = this.corpus.reader.words(namesOfLanguage(code).join(" "));
       for (const [index, term] of this.terms.entries()) {
         if (words.includes(term.text)) this.hits.add(this.vocabulary.idOf(code), index, 0.95);
       }

@@ -1,7 +1,7 @@
 import { stem } from "porter2";
 import { decoded } from "../../base/url-text.ts";
 import { FILLER_WORDS, RECENCY_WORDS, VAGUE_WORDS } from "../words/word-lists.ts";
-import { isUnspaced, type WordReader } from "../words/word-reader.ts";
+import { isUnspaced, type WordReader, wordsOfRun } from "../words/word-reader.ts";
 import type { Corpus } from "./corpus.ts";
 
 /** A set of terms is a bit mask in a 32-bit integer. */
@@ -27,7 +27,7 @@ export interface QueryTerm {
 
 export interface Query {
   terms: QueryTerm[];
-  /** The telling words that there was no room for, as written. */
+  /** The words past `MOST_TERMS`, as written and without fillers. */
   surplus: string[];
   wantsRecent: boolean;
 }
@@ -56,7 +56,7 @@ export function parseQuery(query: string, { reader, vocabulary, siteName }: Corp
       return { written, text, stem: stem(text), spellings, isFiller, isWeak: false, importance };
     });
   });
-  // "About" or "who we are" is all that there is to go by.
+  // A query of nothing but fillers, such as "About" or "who we are", is searched by those.
   if (terms.every((term) => term.isFiller)) {
     const longest = terms.reduce((most, term) => Math.max(most, term.text.length), 0);
     terms = terms.map((term) => ({ ...term, isFiller: term.text.length < Math.min(longest, 3) }));
@@ -75,9 +75,5 @@ function wordsOf(chunk: string, reader: WordReader, isKnown: (word: string) => b
   const whole = reader.words(chunk.toLowerCase());
   const parts = reader.words(chunk);
   const staysWhole = whole.every((word) => isUnspaced(word) || isKnown(word)) || parts.some((part) => part.length < 2);
-  return (staysWhole ? whole : parts).flatMap((word) => (isUnspaced(word) ? segments(word) : [word]));
-}
-
-function segments(run: string): string[] {
-  return Array.from(new Intl.Segmenter("zh", { granularity: "word" }).segment(run), ({ segment }) => segment);
+  return (staysWhole ? whole : parts).flatMap((word) => (isUnspaced(word) ? wordsOfRun(word) : [word]));
 }

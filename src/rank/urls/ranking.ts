@@ -1,5 +1,5 @@
 import { decoded } from "../../base/url-text.ts";
-import { FIELD_BITS, FIELD_MASK, Field, PathLayout } from "../words/path-layout.ts";
+import { FIELD_BITS, FIELD_MASK, Field, PathLayout } from "../words/editions.ts";
 import { demoteCopies, type Matches } from "./copies.ts";
 import { type Corpus, segmentEndBit } from "./corpus.ts";
 import { findHits } from "./matcher.ts";
@@ -64,7 +64,7 @@ export function rank(
     if (score === 0) continue;
     const isFavoured = favoured.holds(page);
     const editionWeight = editionWeights[editionIds[page]];
-    // An edition that was asked for is hardly the worse for being old or translated.
+    // An edition that the user asked for loses little for being old or translated.
     const weight =
       (isFavoured && favoured.namesEdition) || scorer.editionTerms !== 0 ? 0.9 + editionWeight / 10 : editionWeight;
     named[count] = scorer.editionTerms;

@@ -1,5 +1,4 @@
-import { isEverydayUse } from "../words/editions.ts";
-import { FIELD_BITS, FIELD_MASK, Field, marksEdition } from "../words/path-layout.ts";
+import { FIELD_BITS, FIELD_MASK, Field, isEverydayUse, marksEdition } from "../words/editions.ts";
 import type { Corpus } from "./corpus.ts";
 import type { Hit, Hits } from "./matcher.ts";
 import type { QueryTerm } from "./query.ts";

@@ -1,7 +1,7 @@
 // How well a site's words, alone or several in a row, stand for a term of a query.
 
 import { stem } from "porter2";
-import { SHORT_CLIPPINGS } from "../words/word-lists.ts";
+import { ABBREVIATIONS } from "../words/word-lists.ts";
 import { MOST_TERMS, type Query, type QueryTerm } from "./query.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -9,7 +9,7 @@ import type { Vocabulary } from "./vocabulary.ts";
 export const FIRM = 0.4;
 const DOUBTFUL = 0.3;
 
-const CLIPPING = new RegExp(`^(?:${SHORT_CLIPPINGS.replaceAll(" ", "|")})s?$`);
+const ABBREVIATION = new RegExp(`^(?:${ABBREVIATIONS.replaceAll(" ", "|")})s?$`);
 const INFLECTION = /^(?:[aeiouy][a-z]{0,2}|l|s)?$/;
 const NEGATION = /^(?:a|anti|de|dis|i[lmnr]|mis|non|un)$/;
 const HASH = /\d[a-z]+\d+[a-z]|[a-z]\d+[a-z]+\d/;
@@ -55,22 +55,22 @@ function numberSimilarity(number: string, word: string): number {
 
 function prefixSimilarity({ text, stem: root }: QueryTerm, word: string, shared: number): number {
   // The query is cut short: "config" for configuration.
-  if (shared === text.length) return shared >= 5 || CLIPPING.test(text) ? 0.8 : 0.35 + (0.4 * shared) / word.length;
+  if (shared === text.length) return shared >= 5 || ABBREVIATION.test(text) ? 0.8 : 0.35 + (0.4 * shared) / word.length;
   // The site's word is cut short: `config` for "configuration".
   if (shared === word.length || (shared === word.length - 1 && word.endsWith("s"))) {
-    if (CLIPPING.test(word) || shared >= 6) return 0.8;
+    if (ABBREVIATION.test(word) || shared >= 6) return 0.8;
     if (shared === 5) return 0.55;
   }
   // Endings that an English stemmer does not know: national and nationaux, preempt and preemptor.
   const [ending, otherEnding] = [text.slice(shared), word.slice(shared)];
   if (shared >= 5 && INFLECTION.test(ending) && INFLECTION.test(otherEnding)) return 0.65;
   if (shared >= root.length && root.length >= 5) return 0.6;
-  if (shared >= 7 || (text.length >= 6 && isOneSlip(ending, otherEnding))) return 0.5;
+  if (shared >= 7 || (text.length >= 6 && isOneTypo(ending, otherEnding))) return 0.5;
   return shared === word.length || (INFLECTION.test(ending) && INFLECTION.test(otherEnding)) ? DOUBTFUL : 0;
 }
 
 /** Whether two texts that differ at their start are one missing, extra or swapped letter, or an s for a z, apart. */
-function isOneSlip(a: string, b: string): boolean {
+function isOneTypo(a: string, b: string): boolean {
   const swapped = a[0] === b[1] && a[1] === b[0] && a.slice(2) === b.slice(2);
   const exchanged = a.slice(1) === b.slice(1) && /^(?:[sz]{2}|[aeiouy]{2})$/.test(a[0] + b[0]);
   return swapped || exchanged || a.slice(1) === b || b.slice(1) === a;

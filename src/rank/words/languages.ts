@@ -25,6 +25,11 @@ export function isPlainlyLanguage(tag: string): boolean {
   return !DOUBTFUL.test(tag);
 }
 
+/** What a two-letter language is called in English, and in itself. */
+export function namesOfLanguage(code: string): string[] {
+  return ["en", code].map((locale) => new Intl.DisplayNames(locale, { type: "language" }).of(code) ?? code);
+}
+
 /** The language that one of a URL's first two segments names, and where that segment lies, with its slash. */
 export function languageInPath(
   url: string,

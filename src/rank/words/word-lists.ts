@@ -17,8 +17,8 @@ export const VAGUE_WORDS =
 /** Words that ask for the newest of the matching pages. */
 export const RECENCY_WORDS = "latest newest recent";
 
-/** Clippings too short to be told from chance prefixes ("car" is not short for "cartography"). */
-export const SHORT_CLIPPINGS =
+/** Abbreviations that are too short to be told from accidental prefixes ("car" is not short for "cartography"). */
+export const ABBREVIATIONS =
   "app arg auth calc cert cmd conf dep desc dev dict dir doc env eval exec func gen geo gov impl info init int lang " +
   "lib max min nav num org perf pref prod prop ref repo req spec stat sync sys tech temp util var";
 

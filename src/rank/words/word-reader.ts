@@ -19,8 +19,16 @@ const ROMANISED =
   "ß:ss æ:ae œ:oe ø:o đ:d ð:d ł:l þ:th ı:i ς:σ а:a б:b в:v г:g ґ:g д:d е:e ё:e є:ye ж:zh з:z и:i і:i ї:yi й:y к:k л:l " +
   "м:m н:n о:o п:p р:r с:s т:t у:u ф:f х:h ц:c ч:ch ш:sh щ:shch ъ: ы:y ь: э:e ю:yu я:ya";
 
+let segmenter: Intl.Segmenter | undefined;
+
 export function isUnspaced(text: string): boolean {
   return UNSPACED.test(text);
+}
+
+/** Cuts a run of Chinese or Japanese into its words. */
+export function wordsOfRun(run: string): string[] {
+  segmenter ??= new Intl.Segmenter("zh", { granularity: "word" });
+  return Array.from(segmenter.segment(run), ({ segment }) => segment);
 }
 
 /** Tables that fold case, width and accents a UTF-16 unit at a time. They fill as characters are met. */

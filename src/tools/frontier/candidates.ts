@@ -1,7 +1,6 @@
 // The URLs that compete in a ranking, packed as text: a million objects would take four times the room.
 
-import type { FrontierEntry } from "../../schemas/frontier.ts";
-import { type EntryFields, entryOf } from "./selection.ts";
+import type { EntryFields } from "./selection.ts";
 
 const PACK_BITS = 12;
 const PACK_ROWS = 1 << PACK_BITS;
@@ -118,9 +117,5 @@ export class Candidates {
       low,
       high,
     };
-  }
-
-  entryAt(id: number): FrontierEntry {
-    return entryOf(this.at(id));
   }
 }

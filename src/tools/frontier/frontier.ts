@@ -92,7 +92,7 @@ async function ranked(sessions: Sessions, call: Call, request: FrontierRequest):
     passing: counts.of("allowed") + counts.of("unchecked"),
     hasLeftPath: isFirstPage && site.path !== "/" && best.ids.some((id) => isOutside(best.candidates.urlAt(id), site)),
   };
-  // Part of a ranking is no base for paging: a first page shows the best so far, and a later one waits for the whole.
+  // An unfinished ranking cannot be paged: a first page shows the best so far, and a later one waits for the whole.
   if (!isFinished && !isFirstPage) return { ...answer, hasMore: true };
   // The ranking may be older than this call. Later pages ask for it by its own start.
   if (isFirstPage) page.run.startedAt = startedAt;

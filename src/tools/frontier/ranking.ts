@@ -16,6 +16,7 @@ import type { Batch, Source, UrlBatch, UrlSource } from "../../urls/source.ts";
 import type { Surveyor } from "../../urls/survey.ts";
 import { passesRules, UNCHECKED, VerdictCounts } from "../../urls/verdicts.ts";
 import { Candidates } from "./candidates.ts";
+import { entryOf } from "./selection.ts";
 
 /** https://www.sitemaps.org/protocol.html#prioritydef */
 const DEFAULT_PRIORITY = 0.5;
@@ -180,7 +181,7 @@ export function selectRanked(
   return {
     length: rows.length,
     rows,
-    entries: (from, to) => rows.slice(from, to).map((row) => candidates.entryAt(ids[row])),
+    entries: (from, to) => rows.slice(from, to).map((row) => entryOf(candidates.at(ids[row]))),
     lines: (count) =>
       `${rows
         .slice(0, count)

@@ -71,7 +71,7 @@ function drawRows(rows: Row[], columns: number): string[] {
   });
 }
 
-/** Anything above nothing shows at least a sliver. */
+/** Any share above zero shows at least an eighth of a character. */
 function bar(share: number, width: number): string {
   const eighths = share > 0 ? Math.max(1, Math.round(share * width * 8)) : 0;
   return "█".repeat(Math.floor(eighths / 8)) + EIGHTHS[eighths % 8];

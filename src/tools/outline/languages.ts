@@ -30,7 +30,7 @@ function bitOf(hash: number): number {
   return (hash ^ (hash >>> 15)) & (FILTER_BITS - 1);
 }
 
-export class LanguageCensus {
+export class LanguageCounter {
   readonly #candidates = new Map<string, PlacedCode>();
   /** A bit for each first and second directory or page of the URLs that name no language. */
   readonly #plainNames = new Uint8Array(FILTER_BITS / 8);
@@ -57,7 +57,7 @@ export class LanguageCensus {
     const certain = candidates.filter(
       (each) => each.parent === "?" || isPlainlyLanguage(each.code) || this.#mirrorsSite(each),
     );
-    // Beside a language, a code is another.
+    // A doubtful code counts as a language when a certain one is in the same directory.
     const parents = new Set(certain.map(({ parent }) => parent));
     const counted = candidates.filter(({ parent, urls }) => urls > 0 && parents.has(parent));
     const totals = new Map<string, number>();

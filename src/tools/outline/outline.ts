@@ -12,7 +12,7 @@ import { UrlFilter } from "../../urls/filter.ts";
 import type { UrlBatch, UrlSource } from "../../urls/source.ts";
 import type { Surveyor } from "../../urls/survey.ts";
 import { keptOf } from "../../urls/verdicts.ts";
-import { LanguageCensus } from "./languages.ts";
+import { LanguageCounter } from "./languages.ts";
 import { type Leader, NameCounter } from "./name-counter.ts";
 import { childEnd, comparable, holdsPages, isOwnPattern, isUnder, scopeOf } from "./scope.ts";
 import { templateOf } from "./template.ts";
@@ -48,7 +48,7 @@ function pickSamples(urls: readonly string[]): string[] {
 }
 
 /** From the richest outline to the barest: the most sections, and samples and subsections for each. */
-const ALLOWANCES = [
+const DETAIL_LEVELS = [
   [20, 3, 8],
   [20, 2, 6],
   [20, 1, 4],
@@ -68,7 +68,7 @@ const ALLOWANCES = [
 /** The richest outline that fits. `complete` makes one of the given sections and that many samples of other URLs. */
 function fitOutline(sections: Section[], complete: (shown: Section[], samples: number) => Outline): Outline {
   let outline: Outline | undefined;
-  for (const [most, samples, subsections] of ALLOWANCES) {
+  for (const [most, samples, subsections] of DETAIL_LEVELS) {
     const shown = sections.slice(0, most).map(({ subsections: all = [], ...section }, rank): Section => {
       // The leading sections are where a reader goes next.
       const kept = all.slice(0, rank < 4 ? 2 * subsections : rank < 8 ? subsections : 0);
@@ -94,7 +94,7 @@ export class OutlineBuilder {
   private readonly sections = new NameCounter(64, () => new SectionDetails());
   private readonly subsections = new NameCounter(512, () => undefined);
   private readonly hosts = new NameCounter(5, () => undefined);
-  private readonly languages = new LanguageCensus();
+  private readonly languages = new LanguageCounter();
   private readonly everything = new Sample();
   /** URLs that belonged to no leading section when they came. */
   private readonly unsectioned = new Sample();

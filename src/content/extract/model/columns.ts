@@ -22,7 +22,7 @@ export function columnsByLevel<Row>(levels: Row[][], features: Record<string, Fe
 }
 
 /** Gives the total of the values from one index up to another, either of which may lie past an end. */
-export function summing(values: number[]): (from: number, to: number) => number {
+export function rangeSums(values: number[]): (from: number, to: number) => number {
   const sums = new Float64Array(values.length + 1);
   for (let index = 0; index < values.length; index++) sums[index + 1] = sums[index] + values[index];
   return (from, to) => sums[Math.min(to, values.length)] - sums[Math.max(from, 0)];

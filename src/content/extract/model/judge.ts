@@ -2,7 +2,7 @@
 // `make extractor` fits trees.json. Run it again after any change to a feature, or to the blocks that the model is given.
 
 import { type Layout, meansBy, share, totalsWithin } from "../layout.ts";
-import { columnsByLevel, columnsOf, type Features, summing } from "./columns.ts";
+import { columnsByLevel, columnsOf, type Features, rangeSums } from "./columns.ts";
 import { positionColumns } from "./position.ts";
 import { entryColumns, settingColumns } from "./setting.ts";
 import TREES from "./trees.json";
@@ -23,8 +23,8 @@ export function chanceOf(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
-/** Adds the forest's opinion of each row to its log odds of being content. */
-export function addOpinions(forest: Tree[], columns: Features, odds: Float32Array): Float32Array {
+/** Adds the forest's prediction for each row to that row's log odds of being content. */
+export function addLogOdds(forest: Tree[], columns: Features, odds: Float32Array): Float32Array {
   for (const { features, thresholds, leaves } of forest) {
     // The levels are written out, since a loop over them is slower.
     const [a, b, c, d, e] = features.map((name) => columns[name]);
@@ -43,9 +43,9 @@ export function addOpinions(forest: Tree[], columns: Features, odds: Float32Arra
 }
 
 /** Features of how the first forest judged a block's neighbours. */
-export function companyColumns({ blocks, patterns, enclosures }: Layout, chances: Float32Array): Features {
+export function neighbourColumns({ blocks, patterns, enclosures }: Layout, chances: Float32Array): Features {
   const content = blocks.map(({ length }, row) => length * chances[row]);
-  const [contentOf, textOf] = [content, blocks.map(({ length }) => length)].map(summing);
+  const [contentOf, textOf] = [content, blocks.map(({ length }) => length)].map(rangeSums);
   const total = contentOf(0, blocks.length);
   const meanOf = (from: number, to: number): number => share(contentOf(from, to), textOf(from, to));
   const contentIn = totalsWithin(blocks, content);
@@ -75,7 +75,7 @@ export function companyColumns({ blocks, patterns, enclosures }: Layout, chances
   };
 }
 
-/** The first forest judges each block by itself. The second corrects that by how the blocks around it fared. */
+/** The first forest judges each block by itself. The second corrects that by the chances of its neighbours. */
 export interface Model {
   first: Tree[];
   second: Tree[];
@@ -88,6 +88,6 @@ export function ownColumns(layout: Layout): Features {
 /** For each block, the chance that it is main content. */
 export function judge(layout: Layout, model: Model = TREES): Float32Array {
   const columns = ownColumns(layout);
-  const odds = addOpinions(model.first, columns, new Float32Array(layout.blocks.length));
-  return addOpinions(model.second, { ...columns, ...companyColumns(layout, odds.map(chanceOf)) }, odds).map(chanceOf);
+  const odds = addLogOdds(model.first, columns, new Float32Array(layout.blocks.length));
+  return addLogOdds(model.second, { ...columns, ...neighbourColumns(layout, odds.map(chanceOf)) }, odds).map(chanceOf);
 }

@@ -4,7 +4,7 @@ import { essence } from "../../facts/title.ts";
 import type { Element } from "../../markup/element.ts";
 import { isDated, isThread } from "../kinds.ts";
 import { add, type Block, type Layout, share, totalsBy } from "../layout.ts";
-import { columnsOf, type Features, summing } from "./columns.ts";
+import { columnsOf, type Features, rangeSums } from "./columns.ts";
 import { hasPrice } from "./wording.ts";
 
 const MIN_PROSE_LENGTH = 60;
@@ -17,10 +17,10 @@ function proseOf({ length, linked }: Block): number {
 }
 
 /** The element that most directly holds the most running text. */
-function coreOf({ blocks, body, isFurniture, enclosures }: Layout): Element {
+function coreOf({ blocks, body, isBoilerplate, enclosures }: Layout): Element {
   const scores = new Map<Element, number>();
   blocks.forEach((block, row) => {
-    const prose = isFurniture[row] ? 0 : proseOf(block);
+    const prose = isBoilerplate[row] ? 0 : proseOf(block);
     if (prose > MAX_PARAGRAPH_LENGTH) add(scores, block.element, prose);
     for (let level = 0; prose && level < 3; level++) {
       const outer = enclosures[level][row];
@@ -75,7 +75,7 @@ function pageColumns(layout: Layout, core: Element, prose: number): Features {
 export function positionColumns(layout: Layout): Features {
   const { blocks, body, patterns } = layout;
   const lengths = blocks.map(({ length }) => length);
-  const [prose, text, links] = [blocks.map(proseOf), lengths, blocks.map(({ linked }) => linked)].map(summing);
+  const [prose, text, links] = [blocks.map(proseOf), lengths, blocks.map(({ linked }) => linked)].map(rangeSums);
   const allProse = prose(0, blocks.length);
   const [core, headline] = [coreOf(layout), headlineOf(layout)];
   const [withCore, withHeadline] = [core, blocks[headline]?.element ?? body].map((other) =>

@@ -10,7 +10,7 @@ import { hasPrice } from "./wording.ts";
 const MIN_ENTRIES = 3;
 const MAX_TEASER_LENGTH = 600;
 
-function lookOf({ name, classes }: Element): string {
+function signatureOf({ name, classes }: Element): string {
   return name + classes.slice(0, 8);
 }
 
@@ -19,12 +19,12 @@ function twinCounter(): (element: Element) => number {
   const counts = new Map<Element, number>();
   return (element) => {
     const { parent } = element;
-    // Most elements only wrap, or are wrapped.
+    // Most elements hold all of their parent's text, so they have no siblings to count.
     if (!parent || parent.text === element.text) return 1;
     const known = counts.get(element);
     if (known) return known;
     const siblings = parent.elements.filter(({ text }) => text);
-    for (const twins of Map.groupBy(siblings, lookOf).values())
+    for (const twins of Map.groupBy(siblings, signatureOf).values())
       for (const twin of twins) counts.set(twin, twins.length);
     return counts.get(element) ?? 0;
   };
@@ -40,7 +40,7 @@ export function entryColumns({ blocks, region, isInRegion, enclosures }: Layout)
     if (entry) add(sizes, entry, 1);
     return sizes.get(entry) ?? 0;
   });
-  const lists = entries.map((entry) => entry && lookOf(entry));
+  const lists = entries.map((entry) => entry && signatureOf(entry));
   const inList = (values: number[]): number[] =>
     totalsBy(lists, values).map((total, row) => (entries[row] ? total : 0));
   const listText = inList(blocks.map(({ length }) => length));
@@ -107,13 +107,13 @@ function ancestryColumns({ blocks, body }: Layout): Features {
 }
 
 export function settingColumns(layout: Layout): Features {
-  const { blocks, body, enclosures, isInRegion, isFurniture } = layout;
+  const { blocks, body, enclosures, isInRegion, isBoilerplate } = layout;
   const elements = blocks.map(({ element }) => element);
   return {
     ...ancestryColumns(layout),
     ...columnsOf(elements, {
       isInRegion: (_, row) => isInRegion[row],
-      isFurniture: (_, row) => isFurniture[row],
+      isBoilerplate: (_, row) => isBoilerplate[row],
       isParagraph: ({ name }) => name === "p",
       isItem: ({ name }) => name === "li",
       isCode: ({ name }) => name === "pre",

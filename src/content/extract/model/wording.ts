@@ -15,7 +15,7 @@ const CREDIT =
 const DATE = /\b(?:19|20)\d\d\b|\d:\d\d/;
 const SENTENCE_END = /[.!?。！？]["'”’)]?$/;
 /** What a heading may announce, other than content. */
-const ANNOUNCEMENTS = {
+const HEADING_TOPICS = {
   underRelated:
     /\b(?:related|similar|popular|trending|recommended|latest|recent|also|more (?:from|in|on|stories|like)|(?:may|might) like|read (?:next|more))\b/i,
   underComments: /\b(?:comments?|repl(?:y|ies)|responses?|thoughts on)\b/i,
@@ -65,8 +65,8 @@ function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? [];
 }
 
-function announcementColumns(blocks: Block[]): Features {
-  const features = Object.entries(ANNOUNCEMENTS).map(([name, pattern]) => {
+function headingTopicColumns(blocks: Block[]): Features {
+  const features = Object.entries(HEADING_TOPICS).map(([name, pattern]) => {
     let isUnder = false;
     const feature = ({ element, text }: Block): boolean => {
       if (element.isHeading) isUnder = text.length < 60 && pattern.test(text);
@@ -111,5 +111,5 @@ export function wordingColumns({ blocks, title, meta }: Layout): Features {
       return words.filter((word) => subject.has(word)).length / (words.length + 2);
     },
   });
-  return { ...own, ...announcementColumns(blocks) };
+  return { ...own, ...headingTopicColumns(blocks) };
 }

@@ -1,11 +1,11 @@
-// Elements whose name and shape agree that they are no content.
+// Finds boilerplate, such as menus and footers: elements whose name and shape both say that they are not content.
 
 import { Topic } from "../html/class-names.ts";
 import { type Element, Holds, textOf } from "../markup/element.ts";
 import { nameSet } from "../markup/tag.ts";
 
-/** Believed when the element is short or mostly links. */
-const FURNITURE =
+/** These class names mark boilerplate when the element is short or mostly links. */
+const BOILERPLATE =
   Topic.breadcrumb |
   Topic.contents |
   Topic.pager |
@@ -14,8 +14,9 @@ const FURNITURE =
   Topic.pageTools |
   Topic.subscription |
   Topic.consent;
-/** Names that content has too (a restaurant's menu, a book's sidebar), believed only of links. */
-const LINK_FURNITURE = Topic.navigation | Topic.sidebar | Topic.overlay | Topic.sharing | Topic.related | Topic.advert;
+/** Content has these names too (a restaurant's menu), so they mark boilerplate only when it is mostly links. */
+const LINK_BOILERPLATE =
+  Topic.navigation | Topic.sidebar | Topic.overlay | Topic.sharing | Topic.related | Topic.advert;
 const NAVIGATION_ROLES = nameSet(
   "navigation banner contentinfo search menu menubar toolbar dialog alertdialog tooltip",
 );
@@ -24,7 +25,7 @@ const CONTROL_LABEL =
   /^(?:on this page|in this article|table of contents|skip to (?:main )?content|(?:was|is) this (?:page |article )?helpful\??|edit (?:this page|on github)|copy (?:page|code|code block|link|item path|to clipboard)|copied!|toggle word wrap|expand description|back to top|advertisement)$/i;
 const CONTENTS_LABEL = /^(?:on this page|in this (?:article|page|guide)|(?:table of )?contents):?$/i;
 const PAGING_LABEL = /^\W*(?:next|previous|prev|up next)(?: (?:page|lesson|chapter|post|article))?\W*$/i;
-/** What has more of its text in links than this is a menu, if it stands where menus do. */
+/** An element with more of its text in links than this is a menu, if it is placed like one. */
 export const MENU_LINK_SHARE = 0.95;
 const SHORT_TEXT = 300;
 const LABEL_TEXT = 30;
@@ -83,7 +84,7 @@ function isChapterList(element: Element, before: Element | undefined, root: Elem
 }
 
 /** A form for searching or signing up has a field to type in, or no words but those of its controls. */
-function onlyAsks(form: Element): boolean {
+function isInputForm(form: Element): boolean {
   if (/\d/.test(textOf(form))) return false;
   const isForTyping = (field: Element): boolean =>
     field.name === "input" && /^(?:text|search|email|password|)$/i.test(field.attribute("type") ?? "");
@@ -91,7 +92,7 @@ function onlyAsks(form: Element): boolean {
   return form.find(isForTyping) !== undefined || !says(form);
 }
 
-function isFurniture(element: Element, root: Element, isInText: boolean): boolean {
+function isBoilerplate(element: Element, root: Element, isInText: boolean): boolean {
   const { name, text, linkText, holds, topics } = element;
   if (element.isHidden || isNavigation(element) || isPager(element) || isPagingCard(element)) return true;
   if (PROSE.has(name)) return false;
@@ -116,7 +117,7 @@ function isFurniture(element: Element, root: Element, isInText: boolean): boolea
         (!isInText && !(element.attribute("aria-expanded") && text >= LABEL_TEXT / 2) && !(holds & Holds.heading))
       );
     case "form":
-      if (isShort && !(holds & (Holds.h1 | Holds.table | Holds.paragraph | Holds.code)) && onlyAsks(element))
+      if (isShort && !(holds & (Holds.h1 | Holds.table | Holds.paragraph | Holds.code)) && isInputForm(element))
         return true;
       break;
     case "footer":
@@ -133,11 +134,11 @@ function isFurniture(element: Element, root: Element, isInText: boolean): boolea
   }
   if (element.isHeading || holds & Holds.h1 || (isInText && !element.isBlock)) return false;
   return Boolean(
-    isMostlyLinks ? (topics | element.idTopics) & (FURNITURE | LINK_FURNITURE) : isShort && topics & FURNITURE,
+    isMostlyLinks ? (topics | element.idTopics) & (BOILERPLATE | LINK_BOILERPLATE) : isShort && topics & BOILERPLATE,
   );
 }
 
-export function findFurniture(root: Element): Element[] {
+export function findBoilerplate(root: Element): Element[] {
   const found: Element[] = [];
   let isAboveHeadline = root.name === "body" && (root.holds & Holds.h1) !== 0;
   const isMenu = ({ name, linkText, text }: Element): boolean =>
@@ -149,9 +150,9 @@ export function findFurniture(root: Element): Element[] {
       const before = previous;
       previous = element;
       if (element.name === "pre" || isChapterList(element, before, root)) continue;
-      const isPrecious = element.codeText > 0 || element.prose > Math.max(root.prose / 2, SHORT_TEXT);
-      const isContents = !isPrecious && isOwnContents(element, before);
-      const isFound = !isPrecious && (isContents || isMenu(element) || isFurniture(element, root, isInText));
+      const mustKeep = element.codeText > 0 || element.prose > Math.max(root.prose / 2, SHORT_TEXT);
+      const isContents = !mustKeep && isOwnContents(element, before);
+      const isFound = !mustKeep && (isContents || isMenu(element) || isBoilerplate(element, root, isInText));
       if (element.name === "h1" || (isFound && element.holds & Holds.h1)) isAboveHeadline = false;
       if (isContents && before && !element.prose) found.push(before);
       if (isFound) found.push(element);
