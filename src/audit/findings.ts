@@ -1,7 +1,8 @@
 import { shortened } from "../base/urls.ts";
 import type { Example, Finding, Place } from "../schemas/audit.ts";
+import type { Fault } from "./checks/faults.ts";
 import { RULES, type Rule } from "./rules.ts";
-import type { CheckResult, Fault, Subjects } from "./subjects.ts";
+import type { CheckResult, Subjects } from "./subjects.ts";
 
 const PER_BLOCK = 1024;
 

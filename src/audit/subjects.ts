@@ -5,18 +5,11 @@ import type { Refusal } from "../net/robots/rules.ts";
 import type { Place } from "../schemas/audit.ts";
 import type { SitemapFile } from "../sitemaps/parse/file.ts";
 import type { Child } from "../sitemaps/walk/lists.ts";
+import type { Fault } from "./checks/faults.ts";
 import type { Entry } from "./entry-reader.ts";
 import type { Inventory } from "./inventory.ts";
 import type { Namespaces } from "./namespaces.ts";
 import type { LinkTarget, SiteGraph } from "./pages/graph.ts";
-
-/** What is wrong, at the subject's place unless it names another. It stands for `count` cases, by default one. */
-export interface Fault extends Partial<Place> {
-  detail: string;
-  /** For the list of every occurrence, if there is more to say than an example has room for. */
-  fullDetail?: string;
-  count?: number;
-}
 
 export type CheckResult = Fault | Iterable<Fault> | undefined;
 

@@ -2,9 +2,9 @@
 
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import { EXTENSIONS } from "../namespaces.ts";
-import type { Checks, Fault } from "../subjects.ts";
+import type { Checks } from "../subjects.ts";
 import { isAbsoluteUrl, isDecimalWithin, w3cTime } from "../values.ts";
-import { faultsOf, quoted } from "./faults.ts";
+import { type Fault, faultsOf, quoted } from "./faults.ts";
 import { COUNTRIES, LANGUAGES } from "./hreflang.ts";
 
 interface Shape {

@@ -1,10 +1,17 @@
-// Helpers that word a check's faults.
+// The faults that checks find, and helpers that word them.
 
 import type { ScoutError } from "../../base/errors.ts";
 import { shortened, withoutCredentials } from "../../base/urls.ts";
 import type { Place } from "../../schemas/audit.ts";
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
-import type { Fault } from "../subjects.ts";
+
+/** What is wrong, at the subject's place unless it names another. It stands for `count` cases, by default one. */
+export interface Fault extends Partial<Place> {
+  detail: string;
+  /** For the list of every occurrence, if there is more to say than an example has room for. */
+  fullDetail?: string;
+  count?: number;
+}
 
 /** A site's text as a message shows it. */
 export function quoted(text: string): string {

@@ -3,10 +3,10 @@
 import { MINUTE } from "../../base/dates/calendar.ts";
 import { areUniform } from "../../base/dates/dates.ts";
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
-import type { Checks, Fault } from "../subjects.ts";
+import type { Checks } from "../subjects.ts";
 import { isDecimalWithin, w3cTime } from "../values.ts";
 import { singleFieldsOf } from "./extensions.ts";
-import { quoted } from "./faults.ts";
+import { type Fault, quoted } from "./faults.ts";
 
 const FREQUENCIES = new Set(["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"]);
 /** How far the earliest time zone is ahead of UTC. A date within this is the present somewhere. */

@@ -6,8 +6,8 @@ import type { Place } from "../../schemas/audit.ts";
 import { isIndexable, isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
 import type { LinkingPage, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
 import { isNamedNotFound } from "../pages/not-found.ts";
-import type { Checks, Fault } from "../subjects.ts";
-import { nameOfPlace } from "./faults.ts";
+import type { Checks } from "../subjects.ts";
+import { type Fault, nameOfPlace } from "./faults.ts";
 
 const PLACES_IN_EXAMPLE = 4;
 

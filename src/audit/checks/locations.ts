@@ -5,9 +5,9 @@ import type { Refusal } from "../../net/robots/rules.ts";
 import type { LocFault } from "../../sitemaps/parse/file.ts";
 import type { Entry } from "../entry-reader.ts";
 import { followsProtocol } from "../namespaces.ts";
-import type { Checks, Fault } from "../subjects.ts";
+import type { Checks } from "../subjects.ts";
 import { absoluteUrlOf, commonestOf, unencodedIn } from "../values.ts";
-import { nameOfPlace, quoted } from "./faults.ts";
+import { type Fault, nameOfPlace, quoted } from "./faults.ts";
 
 const URL_LENGTH_LIMIT = 2048;
 

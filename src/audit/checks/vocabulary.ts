@@ -2,8 +2,8 @@
 
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import { EXTENSIONS, followsProtocol, type Namespaces, prefixOf, SITEMAP_NAMESPACE } from "../namespaces.ts";
-import type { Checks, Fault, FileSubject } from "../subjects.ts";
-import { quoted } from "./faults.ts";
+import type { Checks, FileSubject } from "../subjects.ts";
+import { type Fault, quoted } from "./faults.ts";
 
 function misplaced(name: string, namespace: string | undefined, wanted: string): string | undefined {
   if (namespace === wanted) return undefined;
