@@ -1,8 +1,8 @@
 // Reads the configuration, and starts a server or a command. Each loads only what it needs.
 import { ScoutError } from "./base/errors.ts";
+import { allowCollection } from "./base/memory.ts";
 import { VERSION } from "./base/product.ts";
 import { safeLine } from "./base/safe-text.ts";
-import { allowSweeps } from "./base/sweeper.ts";
 import { Configuration, GLOBAL_FLAGS, parseFlags } from "./frontends/cli/configuration.ts";
 import { EXIT, exitStatusOf, withHelpHint } from "./frontends/cli/exit.ts";
 
@@ -61,7 +61,7 @@ function reportFailure(cause: unknown): number {
   return status;
 }
 
-allowSweeps();
+allowCollection();
 const status = await main(process.argv.slice(2)).catch(reportFailure);
 // Warnings may still be on their way into a pipe. Only `end` waits for them.
 process.stderr.end(() => process.exit(status));

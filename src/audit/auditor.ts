@@ -2,12 +2,9 @@
 
 import { join } from "node:path";
 import type { Call } from "../base/call.ts";
-import { MIB } from "../base/limits.ts";
-import { Sweeper } from "../base/sweeper.ts";
 import { originOf, siteOf } from "../base/urls.ts";
 import type { RobotsTxt } from "../net/robots/robots-txt.ts";
 import type { Place } from "../schemas/audit.ts";
-import { linesOf } from "../sitemaps/parse/column.ts";
 import { isFeed } from "../sitemaps/walk/files.ts";
 import type { Child, Sitemap } from "../sitemaps/walk/lists.ts";
 import type { WalkStep } from "../sitemaps/walk/pass.ts";
@@ -27,8 +24,6 @@ import type { Sections } from "./sections.ts";
 
 const BYTES_PER_FILE = 2048;
 const INDEX_BATCH = 2048;
-/** Of entries' details, whose text is most of the garbage. */
-const BYTES_PER_SWEEP = 24 * MIB;
 
 export interface AuditPlan {
   source: SitemapSource;
@@ -55,7 +50,6 @@ export class Auditor implements Surveyor<WalkStep> {
   readonly #tree = new FileTree();
   /** For each file that is audited. */
   readonly #readers = new Map<string, EntryReader>();
-  readonly #sweeper = new Sweeper(BYTES_PER_SWEEP);
   #hasSitemap = false;
   /** Known once the last file has been read. */
   #hasAllSitemaps: boolean | undefined;
@@ -112,7 +106,6 @@ export class Auditor implements Surveyor<WalkStep> {
   async #takeRows({ url, file, from, to }: RowsEvent, call: Call): Promise<void> {
     const reader = this.#readers.get(url);
     if (!reader) return;
-    this.#sweeper.did(file.columns.details ? linesOf(file.columns.details, from, to).length : 0);
     const { pages, sections } = this.plan;
     const rows = new Rows(file, from, to);
     const robots = new Map<string, RobotsTxt | undefined>();

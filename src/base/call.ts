@@ -1,5 +1,6 @@
 import { ScoutError } from "./errors.ts";
 import { MAX_WARNINGS } from "./limits.ts";
+import { collectIfGrown } from "./memory.ts";
 import { abortable } from "./waiting.ts";
 
 /** Work on the main thread gives way this often, so that other calls are answered meanwhile. */
@@ -96,6 +97,7 @@ export class Call {
   /** To be awaited between batches of work. Throws as `wait` does. */
   async giveWay(): Promise<void> {
     if (performance.now() > this.#sliceEnd) {
+      collectIfGrown();
       await new Promise(setImmediate);
       this.#sliceEnd = performance.now() + TIME_SLICE_MS;
     }
@@ -160,6 +162,7 @@ export class Call {
 
   /** The answer has been given. Downloads that were started ahead may finish. */
   end(): void {
+    collectIfGrown();
     clearTimeout(this.#timer);
     this.#options.signal?.removeEventListener("abort", this.#cancel);
   }

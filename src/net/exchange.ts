@@ -2,6 +2,7 @@
 
 import type { Chunks } from "../base/bytes/chunks.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
+import { collectIfGrown } from "../base/memory.ts";
 import { connectionFailure, silence, trickle } from "./failures.ts";
 import type { SocketResponse } from "./socket-fetch.ts";
 
@@ -56,6 +57,7 @@ export class WireRequest {
     { proxy, tls, watchesSocket }: Route,
   ): Promise<WireResponse> {
     this.#signal.throwIfAborted();
+    collectIfGrown();
     this.#signal.addEventListener("abort", this.#cancel);
     const { signal } = this.#request;
     try {

@@ -1,4 +1,5 @@
 import { ScoutError } from "../errors.ts";
+import { collectIfGrown } from "../memory.ts";
 import { ChunkReader, type Chunks, capped } from "./chunks.ts";
 import { type Compression, Decompressor } from "./decompressor.ts";
 
@@ -100,7 +101,10 @@ export class Unpacked implements Chunks {
         const inner = compression && this.#decompress(layer, compression, new Uint8Array(CHUNK_SIZE));
         layer = await this.#withoutGzip(inner ? new ChunkReader(this.#cap(inner)) : layer);
       }
-      yield* layer;
+      for await (const chunk of layer) {
+        collectIfGrown();
+        yield chunk;
+      }
     } finally {
       body.close();
     }

@@ -2,6 +2,7 @@
 
 import type { Chunks } from "../bytes/chunks.ts";
 import { type ErrorRecord, ScoutError } from "../errors.ts";
+import { collectIfGrown } from "../memory.ts";
 
 export type ToWorker = { id: number } & (
   | { kind: "start"; request: unknown }
@@ -65,6 +66,7 @@ export function serveJobs<Request, Result>(handler: JobHandler<Request, Result>)
       reply({ id, kind: "error", error: ScoutError.from(error).toRecord() });
     } finally {
       inboxes.delete(id);
+      collectIfGrown();
     }
   }
 

@@ -1,7 +1,5 @@
 import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
-import { MIB } from "../../base/limits.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import { PageDownloader } from "../../net/http/pages.ts";
 import { RequestContext } from "../../net/http/request-context.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
@@ -13,10 +11,6 @@ import { SiteLoader } from "../links/loader.ts";
 import type { Loaded, PageLoader } from "../links/types.ts";
 import type { IndexingServices } from "./needs.ts";
 import { type IndexedPage, mayBeReadable, pageFromStore, readAnswered } from "./page-answer.ts";
-
-const BYTES_PER_SWEEP = 16 * MIB;
-
-const sweeper = new Sweeper(BYTES_PER_SWEEP);
 
 export interface StoreLoaderOptions {
   site: number;
@@ -49,7 +43,6 @@ export class StoreLoader implements PageLoader<IndexedPage> {
     this.#fromSite = new SiteLoader(open, {
       robotsAgent: ignoreRobots ? undefined : userAgent,
       read: (got, call) => {
-        if (got.kind === "page") sweeper.did(got.bytes.length);
         return readAnswered(converter, got, this.#stale.get(got.url), call.signal);
       },
       validatorsOf: (url) => {

@@ -2,8 +2,6 @@
 
 import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
-import { MIB } from "../../base/limits.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import { type PageFacts, scanFacts, type Wants } from "../../content/facts/index.ts";
 import { canonicalsOfHeader } from "../../content/facts/link-header.ts";
 import { forbids } from "../../content/facts/robots-rules.ts";
@@ -16,7 +14,6 @@ import type { AgentRules } from "../../net/robots/rules.ts";
 import { withoutFragment } from "../../urls/names.ts";
 import type { CrawledPage, Loaded, PageLoader } from "./types.ts";
 
-const BYTES_PER_SWEEP = 24 * MIB;
 /** What a person reads, as opposed to data and downloads. */
 const DOCUMENT_TYPE =
   /^\s*(?:text\/(?:plain|(?:x-)?markdown)|application\/(?:(?:x-)?pdf|msword|rtf|vnd\.(?:ms-|openxml|oasis)))/i;
@@ -82,7 +79,6 @@ export function readLinks(answered: Answered, wants: Wants = { links: true }): L
 export class SiteLoader<Page = ScannedPage> implements PageLoader<Page> {
   readonly #open: (call: Call) => PageDownloader;
   readonly #options: LoaderOptions<Page>;
-  readonly #sweeper = new Sweeper(BYTES_PER_SWEEP);
   readonly #downloaders = new WeakMap<Call, PageDownloader>();
 
   /** A crawl may outlive a call, and a downloader serves one. */
@@ -107,7 +103,6 @@ export class SiteLoader<Page = ScannedPage> implements PageLoader<Page> {
     const downloader = this.#downloaders.getOrInsertComputed(call, this.#open);
     const outcome = await downloader.download(url, { follows: () => false, validators: validatorsOf?.(url), after });
     if (outcome.kind === "failed") throw outcome.error;
-    if (outcome.kind === "page") this.#sweeper.did(outcome.bytes.length);
     const loaded =
       outcome.kind === "vetoed"
         ? { redirect: outcome.next, status: outcome.status }

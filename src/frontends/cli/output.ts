@@ -1,16 +1,14 @@
 // Puts a command's answers where they are to go, in the format that was asked for.
 
 import { counted } from "../../base/counted.ts";
+import { collectIfGrown } from "../../base/memory.ts";
 import { safeJson, safeLine, safeText, safeUrls } from "../../base/safe-text.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import type { Envelope } from "../../tools/envelope.ts";
 import type { Entries, Sink } from "../../urls/sink.ts";
 import { type EntryPrinter, entryPrinter } from "./formats.ts";
 import type { CommandInvocation } from "./invocation.ts";
 import { RedisQueue } from "./redis.ts";
 import type { Terminal } from "./terminal.ts";
-
-const ENTRIES_PER_SWEEP = 100_000;
 
 function ofSite(entries: object[], site: string | undefined): object[] {
   return site === undefined ? entries : entries.map((entry) => ({ ...entry, site }));
@@ -22,7 +20,6 @@ export class CommandOutput {
   readonly #terminal: Terminal;
   readonly #printer: EntryPrinter | undefined;
   readonly #queue: RedisQueue | undefined;
-  readonly #sweeper = new Sweeper(ENTRIES_PER_SWEEP);
   #hasHeader = false;
   #isClosed = false;
 
@@ -46,8 +43,8 @@ export class CommandOutput {
   }
 
   #deliver(batch: Entries<never>, count: number, site: string | undefined): Promise<void> {
+    collectIfGrown();
     if (!this.#printer) return this.#terminal.write(safeUrls(batch.lines(count)));
-    this.#sweeper.did(count);
     const entries = ofSite(batch.entries(0, count), site);
     return this.#queue ? this.#queue.push(entries as never) : this.#printEntries(entries);
   }

@@ -10,7 +10,6 @@ import {
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
 import { Call, type Progress } from "../../base/call.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import type { Lease } from "../../net/budget.ts";
 import { type Envelope, runTool } from "../../tools/envelope.ts";
 import { fetchForPerson } from "../../tools/fetch/tool.ts";
@@ -22,8 +21,6 @@ import { logLine } from "./log.ts";
 import { messageFor } from "./offer.ts";
 
 const PROGRESS_INTERVAL_MS = 250;
-/** An answer leaves several times its size in garbage. */
-const CHARACTERS_PER_SWEEP = 10_000_000;
 
 /** Until it is sent, a reply is held as its text, as the objects behind that, and as the JSON of both. */
 const BYTES_PER_CHARACTER = 4;
@@ -65,7 +62,6 @@ export class Calls {
   readonly #services: Services;
   readonly #tools: Tool[];
   readonly #deadlineMs: number;
-  readonly #sweeper = new Sweeper(CHARACTERS_PER_SWEEP);
 
   constructor(settings: Settings, deadlineMs: number, names: string[]) {
     this.#tools = TOOLS.filter(({ name }) => names.includes(name));
@@ -78,14 +74,8 @@ export class Calls {
     return this.#services.scheduler.admitCall(signal, expectedBytesOf(args));
   }
 
-  /** Replies of this size have been sent, and are garbage now. */
-  sent(bytes: number): void {
-    this.#sweeper.did(bytes / BYTES_PER_CHARACTER);
-  }
-
   #textOf(tool: Tool, envelope: Envelope, admitted: Admitted): string {
     const text = envelope.ok && tool.text ? tool.text(envelope.data, envelope.meta.warnings) : JSON.stringify(envelope);
-    this.#sweeper.did(text.length);
     admitted.hold(BYTES_PER_CHARACTER * text.length);
     return text;
   }

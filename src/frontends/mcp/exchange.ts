@@ -56,16 +56,8 @@ export class Exchange {
   end(): void {
     for (const cancellation of this.#cancellations.values()) cancellation.abort();
     void this.server.close();
-    void this.#lastCall.then(() => this.#release());
+    void this.#lastCall.then(() => this.#lease?.release());
     this.#ending.resolve();
-  }
-
-  async #release(): Promise<void> {
-    const lease = this.#lease;
-    this.#lease = undefined;
-    if (!lease) return;
-    (await this.#loadCalls()).sent(this.#replyBytes);
-    lease.release();
   }
 
   /** The calls of a batch take one turn, one after another: a turn each could wait for the batch's own reply. */

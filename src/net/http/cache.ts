@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Call } from "../../base/call.ts";
 import { MIB } from "../../base/limits.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import { abortable } from "../../base/waiting.ts";
 import type { ByteBudget } from "../budget.ts";
 import type { HttpClient, RequestOptions, SiteResponse } from "../client.ts";
@@ -22,7 +21,6 @@ export type { Cacheable, CachedResponse, FreshnessPolicy };
 
 /** What an entry costs besides its content. */
 const OVERHEAD_BYTES = 2048;
-const MIN_BYTES_PER_SWEEP = 16 * MIB;
 /** The most of the cache's room that the shelf may take. */
 const SHELF_SHARE = 0.4;
 /** Copies go on the shelf from these sizes: one that is being paged through, and one that may be. */
@@ -62,7 +60,6 @@ export class Cache {
   readonly hasRoom: boolean;
   readonly #client: HttpClient;
   readonly #copies: LRUCache<string, CachedResponse<unknown>>;
-  readonly #sweeper: Sweeper;
   readonly #flights = new Map<string, Flight>();
   readonly #budget: ByteBudget;
   readonly #room: () => number;
@@ -78,8 +75,6 @@ export class Cache {
     this.#client = client;
     this.#budget = budget;
     this.#shelf = new Shelf(Math.floor(maxBytes * SHELF_SHARE));
-    // A sweep pauses every call, so a server with a large cache has few.
-    this.#sweeper = new Sweeper(Math.max(MIN_BYTES_PER_SWEEP, maxBytes / 4));
     this.#copies = new LRUCache({
       maxSize: Math.max(maxBytes, 1),
       sizeCalculation: (copy, key) => copy.bytes + key.length + OVERHEAD_BYTES,
@@ -96,7 +91,6 @@ export class Cache {
         () => this.#shelf.put(key, copy),
       );
     }
-    this.#sweeper.did(bytes);
   }
 
   #keep(key: string, copy: CachedResponse<unknown>): void {

@@ -1,14 +1,12 @@
 // Sitemaps that are not XML: a URL on each line or in each row of a table, or an llms.txt with its Markdown links.
 
 import type { Chunks } from "../../base/bytes/chunks.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import { ColumnBuilder } from "./column.ts";
 import { detailsOfLine } from "./details.ts";
 import { checkEntryCount, noFault, noteFault, type RawFile } from "./file.ts";
 import { type MarkdownLink, MarkdownLinks } from "./markdown-links.ts";
 
 const MAX_LINE = 16 * 1024;
-const LINES_PER_SWEEP = 250_000;
 export const LINE_BREAK = /\r\n|\r|\n/;
 /** Where lines need no numbers, empty ones cost nothing. */
 const LINE_BREAKS = /[\r\n]+/;
@@ -65,7 +63,6 @@ class ListBuilder {
   };
   readonly #strayLines = noFault();
   readonly #captions = noFault();
-  readonly #sweeper = new Sweeper(LINES_PER_SWEEP);
   #rows = 0;
 
   constructor(withDetails: boolean) {
@@ -80,7 +77,6 @@ class ListBuilder {
     }
     if (this.#withDetails) this.#columns.details.add(detailsOfLine(line));
     checkEntryCount(++this.#rows);
-    this.#sweeper.did(1);
   }
 
   addLinks(links: MarkdownLink[], line: number, isWhole: boolean): void {
@@ -99,7 +95,6 @@ class ListBuilder {
     const isCaption = !mayBeLocation && (this.#rows === 0 || FOOT_OF_LIST.test(written));
     noteFault(isCaption ? this.#captions : this.#strayLines, written, this.#withDetails ? line : undefined);
     checkEntryCount(this.#rows + this.#strayLines.count + this.#captions.count);
-    this.#sweeper.did(1);
   }
 
   finish(format: "text" | "llms"): RawFile {

@@ -5,7 +5,6 @@ import { isAscii } from "node:buffer";
 import { parseXml, XmlError } from "@rgrove/parse-xml";
 import type { Chunks } from "../../base/bytes/chunks.ts";
 import { MIB } from "../../base/limits.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import { shortened } from "../../base/urls.ts";
 import type { PlainRun } from "../scanner/scanner.ts";
 import type { XmlFault } from "./file.ts";
@@ -52,7 +51,6 @@ export class StrictXmlCheck {
   /** Tells that bytes are undecodable, while the other decoder shows where. */
   readonly #strictDecoder: TextDecoder;
   readonly #plainRuns: PlainRuns;
-  readonly #sweeper = new Sweeper(2 * MIB);
   readonly #pieces = new XmlPieces();
   #entities: { isExternal: boolean; declared: Set<string> } | undefined;
   #endsInReturn = false;
@@ -102,7 +100,6 @@ export class StrictXmlCheck {
 
   /** With `isFlushed`, the bytes end where a character must. */
   #take(bytes: Uint8Array, isFlushed: boolean): XmlFault | undefined {
-    this.#sweeper.did(bytes.length);
     const isDecodable = this.#decodes(bytes, isFlushed);
     const shown = isDecodable || this.#decoder.encoding !== "utf-8" ? bytes : withoutWrittenReplacements(bytes);
     const text = this.#withLineFeeds(this.#decoder.decode(shown, { stream: !isFlushed }));

@@ -1,5 +1,4 @@
 import type { Database } from "bun:sqlite";
-import { Sweeper } from "../../base/sweeper.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import { CodeBlocks, passagesOf } from "../../rank/passages/split.ts";
 import { TermReader, termsOfPage } from "../../rank/passages/terms.ts";
@@ -9,10 +8,7 @@ import { addLinks } from "./links.ts";
 import type { PageDocument } from "./types.ts";
 import { Words } from "./words.ts";
 
-const TERMS_PER_SWEEP = 200_000;
-
 const reader = new TermReader();
-const sweeper = new Sweeper(TERMS_PER_SWEEP);
 
 /** `page` is the id of the address that holds the document. */
 export function index(db: Database, site: number, page: number, url: string, document: PageDocument): void {
@@ -38,7 +34,6 @@ export function index(db: Database, site: number, page: number, url: string, doc
   db.query("INSERT INTO page_passages VALUES (?, ?, ?)").run(page, bytesOf(terms), packed(passages));
   new Words(db, site).add(page, terms);
   addLinks(db, reader, { site, page, url }, links);
-  sweeper.did(terms.length);
 }
 
 export function termsOf(db: Database, page: number): Int32Array | undefined {

@@ -1,7 +1,6 @@
 // A snapshot in memory. The tables that are to be compared number their URLs alike, so comparing is a walk along columns.
 
 import { HashSet, hashOf } from "../../base/hash-set.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import { PackedTexts } from "./packed-texts.ts";
 
 /** How a URL is known. Where several apply, the highest counts. These numbers are stored. */
@@ -11,12 +10,10 @@ export const FOUND = { nowhere: 0, feed: 1, link: 2, sitemap: 3 } as const;
 export const STAMPED = Number.POSITIVE_INFINITY;
 
 const FIRST_CAPACITY = 256;
-const CHARACTERS_PER_SWEEP = 12_000_000;
 
 export class UrlNumbers {
   readonly dates = new PackedTexts({ isCompressed: false });
   /** Each URL that is read or written leaves strings behind. */
-  readonly #sweeper = new Sweeper(CHARACTERS_PER_SWEEP);
   readonly #hashes = new HashSet();
   readonly #urls = new PackedTexts({ isCompressed: true });
 
@@ -30,14 +27,12 @@ export class UrlNumbers {
 
   /** Numbers the URL if it is new. */
   idOf(url: string): number {
-    this.#sweeper.did(url.length);
     const [low, high] = hashOf(url);
     return this.#hashes.add(low, high) ? this.#urls.add(url) : this.#hashes.idOf(low, high);
   }
 
   urlOf(id: number): string {
     const url = this.#urls.at(id);
-    this.#sweeper.did(url.length);
     return url;
   }
 }

@@ -4,7 +4,6 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { startOf } from "../../base/dates/dates.ts";
 import { HashSet } from "../../base/hash-set.ts";
-import { Sweeper } from "../../base/sweeper.ts";
 import type { FrontierEntry } from "../../schemas/frontier.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { FrontierRules } from "../../schemas/rules.ts";
@@ -23,7 +22,6 @@ const DEFAULT_PRIORITY = 0.5;
 const UNDATED = Number.MIN_SAFE_INTEGER;
 const MIN_SURPLUS = 4096;
 const BATCH_ROWS = 2048;
-const ROWS_PER_SWEEP = 60_000;
 
 function priorityOf(text: string): number {
   const priority = text ? Number(text.replace(",", ".")) : Number.NaN;
@@ -43,7 +41,6 @@ export class Ranking implements Surveyor<UrlBatch> {
   readonly #isByDate: boolean;
   readonly #size: number;
   readonly #dates = new DateCensus(Date.now());
-  readonly #sweeper = new Sweeper(ROWS_PER_SWEEP);
   #candidates = new Candidates();
   /** The score that a URL must beat, once there are enough. */
   #bar = -Infinity;
@@ -87,7 +84,6 @@ export class Ranking implements Surveyor<UrlBatch> {
       batch.column(name),
     );
     this.counts.add(judged);
-    this.#sweeper.did(batch.length);
     for (let row = 0; row < batch.length; row++) {
       // A duplicate competes too: a URL ranks by its best mention.
       if (!passesRules(judged, row)) continue;
@@ -161,10 +157,8 @@ export function rankedSource({ candidates, ids }: Best, coverage: Coverage): Sou
     bytes: candidates.bytes,
     coverage: () => coverage,
     async *batches(_call, [start] = [0]): AsyncGenerator<RankedBatch> {
-      const sweeper = new Sweeper(ROWS_PER_SWEEP);
       for (let from = start; from < ids.length; from += BATCH_ROWS) {
         const part = ids.subarray(from, from + BATCH_ROWS);
-        sweeper.did(part.length);
         yield { candidates, ids: part, length: part.length, positionAt: (row) => [from + row] };
       }
     },
