@@ -1,5 +1,6 @@
 // A unified diff that is short enough to come with every change.
 
+import { type StructuredPatchHunk as Hunk, structuredPatch } from "diff";
 import { counted } from "../base/counted.ts";
 
 const MAX_LENGTH = 1500;
@@ -8,18 +9,24 @@ const MAX_LINE_LENGTH = 300;
 const MAX_CONTEXT_LENGTH = 80;
 const LEAD_IN = 80;
 
-interface Hunk {
-  oldStart: number;
-  oldLines: number;
-  newStart: number;
-  newLines: number;
-  lines: string[];
+/** The search for the shortest diff takes time by the square of the lines changed, so it stops at this many. */
+const MAX_EDITS = 600;
+
+/** For a page that was largely rewritten: one hunk, of the lines that are in only one of the texts. */
+function roughHunk(before: string, after: string): Hunk {
+  const [oldLines, newLines] = [before, after].map((text) => text.trimEnd().split("\n"));
+  const onlyIn = (lines: string[], others: Set<string>): string[] => lines.filter((line) => !others.has(line));
+  let [removed, added] = [onlyIn(oldLines, new Set(newLines)), onlyIn(newLines, new Set(oldLines))];
+  // The same lines in another order.
+  if (removed.length + added.length === 0) [removed, added] = [oldLines, newLines];
+  const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
+  return { oldStart: 1, oldLines: oldLines.length, newStart: 1, newLines: newLines.length, lines };
 }
 
-/** Bun has it, but its published types do not yet. */
-const { diff } = Bun as unknown as {
-  diff: { hunks(before: string, after: string, options: { context: number }): Hunk[] };
-};
+function hunksOf(before: string, after: string): Hunk[] {
+  const patch = structuredPatch("", "", before, after, "", "", { context: 1, maxEditLength: MAX_EDITS });
+  return patch?.hunks ?? [roughHunk(before, after)];
+}
 
 function excerpt(line: string, from: number, length: number): string {
   const text = line.slice(1);
@@ -60,7 +67,7 @@ const countChanged = (lines: string[]): number => lines.filter((line) => /^[-+]/
 
 /** Lines are counted without the blank ones, so that the line of context is one that says something. */
 export function shortDiff(before: string, after: string): string {
-  const hunks = diff.hunks(withoutBlankLines(before), withoutBlankLines(after), { context: 1 });
+  const hunks = hunksOf(withoutBlankLines(before), withoutBlankLines(after));
   const shown: string[] = [];
   for (const hunk of hunks) {
     const lines = drawn(hunk);

@@ -2,9 +2,8 @@
 
 import { get as getPlain, type IncomingMessage } from "node:http";
 import { get as getSecure } from "node:https";
-import type { Route } from "./exchange.ts";
 
-interface Options extends Pick<Route, "tls"> {
+interface Options extends Pick<BunFetchRequestInit, "tls"> {
   headers: Record<string, string>;
   signal: AbortSignal;
 }

@@ -298,4 +298,10 @@ describe("a diff", () => {
     expect(diff).toMatch(/^-old[\s\S]*^\+new[\s\S]*… and 19\d more changed lines$/m);
     expect(diff.length).toBeLessThan(1500);
   });
+
+  test("of thousands of scattered changes shows the first, and counts only lines that changed", () => {
+    const text = (word: string) => series("line ", 6000).map((line, i) => (i % 3 ? line : `${word} ${i}`));
+    const diff = shortDiff(text("old").join("\n"), text("new").join("\n"));
+    expect(diff).toMatch(/^-old 0\n-old 3$[\s\S]*^\+new 0$[\s\S]*… and 38\d\d more changed lines$/m);
+  });
 });

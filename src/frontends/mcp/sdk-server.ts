@@ -1,6 +1,5 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { Protocol } from "@modelcontextprotocol/sdk/shared/protocol.js";
-import { ErrorCode, McpError, RequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { CallToolRequestSchema, ErrorCode, McpError, RequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import type * as z from "zod";
 import { NAME, VERSION } from "../../base/product.ts";
 
@@ -21,7 +20,7 @@ function checked(schema: z.ZodObject, request: unknown): unknown {
   throw new McpError(ErrorCode.InvalidParams, `${path.join(".")}: ${message}.`);
 }
 
-/** The SDK's low-level server, but for bad parameters, which that reports as an internal error with a dump. */
+/** The SDK's low-level server. It names a bad parameter in one line, where the SDK would dump zod's whole report. */
 export class SdkServer extends Server {
   constructor(instructions: string) {
     const capabilities = { tools: {}, prompts: {} };
@@ -34,8 +33,15 @@ export class SdkServer extends Server {
     const schema = given as unknown as z.ZodObject;
     const lenient = LENIENT.get(schema) ?? RequestSchema.extend({ method: schema.shape.method });
     LENIENT.set(schema, lenient);
-    Protocol.prototype.setRequestHandler.call(this, lenient, (request, extra) =>
-      handler(checked(schema, request) as never, extra),
-    );
+    const handle: typeof handler = (request, extra) => handler(checked(schema, request) as never, extra);
+    if (schema === (CallToolRequestSchema as z.ZodObject)) {
+      // The SDK checks a registered handler's tool calls itself, ahead of our check. It leaves the fallback's alone.
+      this.fallbackRequestHandler = async (request, extra) => {
+        if (request.method === "tools/call") return handle(request as never, extra);
+        throw new McpError(ErrorCode.MethodNotFound, "Method not found");
+      };
+    } else {
+      super.setRequestHandler(lenient, handle as never);
+    }
   }
 }
