@@ -1,5 +1,5 @@
 // The library. Its published types and their comments are in library/api.ts.
 export { ScoutError } from "./base/errors.ts";
 export type * from "./frontends/library/api.ts";
-export { callTool } from "./frontends/library/call-tool.ts";
+export { callTool } from "./frontends/library/run.ts";
 export { listUrls, streamUrls } from "./frontends/library/urls.ts";

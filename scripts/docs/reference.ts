@@ -3,10 +3,9 @@ import { argumentFlagsOf } from "../../src/frontends/cli/argument-flags.ts";
 import { COMMON_FLAGS, SERVER_FLAGS } from "../../src/frontends/cli/flags.ts";
 import { runnerFlagsOf } from "../../src/frontends/cli/formats.ts";
 import { spellingOf, usageOf } from "../../src/frontends/cli/help.ts";
-import type { Flag } from "../../src/tools/flag.ts";
 import { inputSchemaOf, type JsonSchema } from "../../src/tools/schemas.ts";
 import { COMMANDS, TOOLS } from "../../src/tools/table.ts";
-import type { Command, Tool } from "../../src/tools/tool.ts";
+import type { Command, Flag, Tool } from "../../src/tools/tool.ts";
 
 function table(headings: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;

@@ -4,7 +4,7 @@ import type { RobotsTxt } from "../net/robots/robots-txt.ts";
 import type { Place } from "../schemas/audit.ts";
 import { valuesOf } from "../sitemaps/parse/column.ts";
 import { type SitemapFile, urlsOf } from "../sitemaps/parse/file.ts";
-import { type OriginRun, originRuns } from "../urls/origin-runs.ts";
+import { type OriginRun, originRuns } from "../urls/normal-form.ts";
 import { type EntryLayout, Layouts } from "./layouts.ts";
 import { Namespaces } from "./namespaces.ts";
 import { isWrongOrigin, type SearchRules, searchRulesOf } from "./scope.ts";

@@ -71,7 +71,6 @@ export class Call {
     return this.#cancellation.signal;
   }
 
-  /** A call over MCP has a deadline and a page size, and its server keeps what it reads. */
   get hasDeadline(): boolean {
     return this.#options.deadlineMs !== undefined;
   }

@@ -31,7 +31,7 @@ export interface RequestOptions extends Partial<Room> {
   signal: AbortSignal;
   /** With names in lower case. */
   headers?: Record<string, string>;
-  /** Marks a page, which keeps this long after the host's last page, on every try. */
+  /** Given only for pages: each try waits this long after the host's last page. */
   delayMs?: number;
   /** Shortens the client's own `maxWaitMs`. Infinity marks work that has no deadline. */
   maxWaitMs?: number;
@@ -63,11 +63,11 @@ export class HttpClient {
     const { signal, delayMs } = options;
     const isPatient = Boolean(delayMs) && options.maxWaitMs === Infinity;
     const waitUntil = Date.now() + (isPatient ? PATIENCE_MS : Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs));
-    const ticket = { signal, concurrency, delayMs, waitUntil, isPatient, onWait };
+    const terms = { signal, concurrency, delayMs, waitUntil, isPatient, onWait };
     for (let attempt = 0; ; attempt++) {
       const host = this.#scheduler.host(url.host);
       try {
-        return await host.send(ticket, () => this.#try(url, host, options, attempt, read));
+        return await host.send(terms, () => this.#try(url, host, options, attempt, read));
       } catch (error) {
         if (attempt === RETRIES || !isWorthRetrying(error)) throw error;
         const askedMs = (error.details.retry_after ?? 0) * 1000;
@@ -138,6 +138,6 @@ export class HttpClient {
 function isWorthRetrying(error: unknown): error is ScoutError {
   if (!(error instanceof ScoutError)) return false;
   const { reason, status } = error.details;
-  // Other files were on the same thread as the one that killed it. That one fails again; they do not.
+  // A worker that dies takes other files with it. Only the file that killed it will fail again.
   return isBrokenOff(error) || reason === "worker_died" || (isPassingStatus(status) && reason !== "blocked");
 }

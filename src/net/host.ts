@@ -2,16 +2,16 @@ import { crawlDelayed, rateLimited } from "./failures.ts";
 
 /** Answers without a 429 after which a host may have one more request in flight again. */
 const SUCCESSES_PER_STEP = 10;
-/** Or one absurd Retry-After would shut a server out of a host until it restarts. */
+/** Without this limit, one absurd Retry-After would shut a server out of a host until it restarts. */
 const MAX_PAUSE_MS = 60 * 60_000;
 const REMEMBERED_MS = 60_000;
 
 /** What one request asks of its host's queue. Callers in one process may have different settings. */
-export interface Ticket {
+export interface QueueTerms {
   signal: AbortSignal;
   /** It is sent only while the host has fewer requests than this in flight. */
   concurrency: number;
-  /** For a page: the time to keep after the last page. Other files take no turns. */
+  /** For a page: how long to wait after the last page. Other files do not wait. */
   delayMs?: number;
   /** If the site's pause or delay would hold it beyond this moment, it is refused at once. */
   waitUntil: number;
@@ -22,7 +22,7 @@ export interface Ticket {
 }
 
 interface Waiter {
-  ticket: Ticket;
+  terms: QueueTerms;
   admit(): void;
   refuse(reason: unknown): void;
 }
@@ -58,10 +58,10 @@ export class Host {
   }
 
   /** Runs a request as soon as it is polite to. */
-  async send<T>(ticket: Ticket, request: () => Promise<T>): Promise<T> {
-    ticket.signal.throwIfAborted();
-    if (this.#queue.size === 0 && this.#hasPermit(ticket) && this.#dueAt(ticket) <= Date.now()) this.#start(ticket);
-    else await this.#queueUp(ticket);
+  async send<T>(terms: QueueTerms, request: () => Promise<T>): Promise<T> {
+    terms.signal.throwIfAborted();
+    if (this.#queue.size === 0 && this.#hasPermit(terms) && this.#dueAt(terms) <= Date.now()) this.#start(terms);
+    else await this.#queueUp(terms);
     try {
       return await request();
     } finally {
@@ -79,8 +79,8 @@ export class Host {
 
   pause(pauseMs: number): void {
     this.#pausedUntil = Math.max(this.#pausedUntil, Date.now() + Math.min(pauseMs, MAX_PAUSE_MS));
-    for (const { ticket, refuse } of this.#queue) {
-      if (this.#pausedUntil > ticket.waitUntil) refuse(rateLimited(this.#name, this.pauseMs));
+    for (const { terms, refuse } of this.#queue) {
+      if (this.#pausedUntil > terms.waitUntil) refuse(rateLimited(this.#name, this.pauseMs));
     }
     this.#dispatch();
   }
@@ -89,15 +89,15 @@ export class Host {
     if (++this.#successes % SUCCESSES_PER_STEP === 0) this.#tolerated++;
   }
 
-  #hasPermit({ concurrency }: Ticket): boolean {
+  #hasPermit({ concurrency }: QueueTerms): boolean {
     return this.#inFlight < Math.min(concurrency, this.#tolerated);
   }
 
-  #dueAt({ delayMs }: Ticket): number {
+  #dueAt({ delayMs }: QueueTerms): number {
     return delayMs ? Math.max(this.#pausedUntil, this.#lastPageAt + delayMs) : this.#pausedUntil;
   }
 
-  #start({ delayMs }: Ticket): void {
+  #start({ delayMs }: QueueTerms): void {
     this.#inFlight++;
     if (delayMs === undefined) return;
     this.#lastPageAt = Date.now();
@@ -105,32 +105,32 @@ export class Host {
   }
 
   /** Refuses a wait that the site asks for and the caller cannot afford, and announces any other. */
-  #foresee(ticket: Ticket): void {
-    const { delayMs, waitUntil, isPatient, onWait } = ticket;
+  #foresee(terms: QueueTerms): void {
+    const { delayMs, waitUntil, isPatient, onWait } = terms;
     const now = Date.now();
     if (this.#pausedUntil > Math.max(waitUntil, now)) throw rateLimited(this.#name, this.pauseMs);
     if (!delayMs) return;
-    const nextTurnAt = Math.max(this.#dueAt(ticket), now);
+    const nextTurnAt = Math.max(this.#dueAt(terms), now);
     let turnAt = nextTurnAt;
-    for (const { ticket: ahead } of this.#queue) if (isPatient || !ahead.isPatient) turnAt += ahead.delayMs ?? 0;
+    for (const { terms: ahead } of this.#queue) if (isPatient || !ahead.isPatient) turnAt += ahead.delayMs ?? 0;
     if ((isPatient ? nextTurnAt : turnAt) > Math.max(waitUntil, now))
       throw crawlDelayed(this.#name, delayMs, turnAt - now);
     if (turnAt > now) onWait?.(this.#name, turnAt - now);
   }
 
-  #queueUp(ticket: Ticket): Promise<void> {
-    this.#foresee(ticket);
-    const { signal } = ticket;
+  #queueUp(terms: QueueTerms): Promise<void> {
+    this.#foresee(terms);
+    const { signal } = terms;
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     const leave = (): void => {
       this.#queue.delete(waiter);
       signal.removeEventListener("abort", cancel);
     };
     const waiter: Waiter = {
-      ticket,
+      terms,
       admit: () => {
         leave();
-        this.#start(ticket);
+        this.#start(terms);
         resolve();
       },
       refuse: (reason) => {
@@ -144,7 +144,7 @@ export class Host {
     };
     signal.addEventListener("abort", cancel);
     const overtaken =
-      ticket.delayMs && !ticket.isPatient ? [...this.#queue].filter((other) => other.ticket.isPatient) : [];
+      terms.delayMs && !terms.isPatient ? [...this.#queue].filter((other) => other.terms.isPatient) : [];
     for (const other of overtaken) this.#queue.delete(other);
     for (const next of [waiter, ...overtaken]) this.#queue.add(next);
     this.#dispatch();
@@ -155,10 +155,10 @@ export class Host {
   #dispatch(): void {
     clearTimeout(this.#timer);
     let wakeAt = Number.POSITIVE_INFINITY;
-    for (const { ticket, admit, refuse } of this.#queue) {
-      const dueAt = this.#dueAt(ticket);
-      if (ticket.signal.aborted) refuse(ticket.signal.reason);
-      else if (!this.#hasPermit(ticket)) break;
+    for (const { terms, admit, refuse } of this.#queue) {
+      const dueAt = this.#dueAt(terms);
+      if (terms.signal.aborted) refuse(terms.signal.reason);
+      else if (!this.#hasPermit(terms)) break;
       else if (dueAt <= Date.now()) admit();
       else wakeAt = Math.min(wakeAt, dueAt);
     }

@@ -1,12 +1,70 @@
 import { ScoutError } from "../base/errors.ts";
 import { MAX_REDIRECTS } from "../base/limits.ts";
 import { addressOf } from "../base/urls.ts";
-import { CookieJar } from "./cookies.ts";
+import { isName } from "./addresses.ts";
 import { badRedirect } from "./failures.ts";
+
+/** Servers refuse longer headers. */
+const MAX_COOKIE_LENGTH = 4096;
+const MAX_COOKIES = 50;
+
+interface Cookie {
+  /** `name=value`, as the site wrote it. */
+  pair: string;
+  path: string;
+  isSecure: boolean;
+  isFor(url: URL): boolean;
+}
+
+function isWithin(hostname: string, domain: string): boolean {
+  return hostname === domain || (isName(hostname) && domain.includes(".") && hostname.endsWith(`.${domain}`));
+}
+
+function isUnder({ pathname }: URL, path: string): boolean {
+  return pathname === path || pathname.startsWith(path.endsWith("/") ? path : `${path}/`);
+}
+
+/** The cookies of one chain of redirects. https://www.rfc-editor.org/rfc/rfc6265#section-5.3 */
+class CookieJar {
+  readonly #cookies = new Map<string, Cookie>();
+
+  /** Takes the value of one `Set-Cookie` header. */
+  set(line: string, from: URL): void {
+    const pair = line.split(";", 1)[0].trim();
+    if (!pair.includes("=") || line.length > MAX_COOKIE_LENGTH) return;
+    const attributes = attributesOf(line);
+    const domain = attributes?.domain?.replace(/^\./, "").toLowerCase();
+    if (!attributes || (domain && !isWithin(from.hostname, domain))) return;
+    const { path, secure: isSecure } = attributes;
+    const key = `${domain || from.host} ${path} ${pair.split("=", 1)[0]}`;
+    const isFor = (url: URL): boolean => (domain ? isWithin(url.hostname, domain) : url.host === from.host);
+    if (attributes.isExpired()) this.#cookies.delete(key);
+    else if (this.#cookies.size < MAX_COOKIES) this.#cookies.set(key, { pair, path, isSecure, isFor });
+  }
+
+  /** The value of the `Cookie` header, or "". */
+  headerFor(url: URL): string {
+    const isSent = ({ isFor, path, isSecure }: Cookie): boolean =>
+      isFor(url) && isUnder(url, path) && (!isSecure || url.protocol === "https:");
+    return [...this.#cookies.values()]
+      .filter(isSent)
+      .map(({ pair }) => pair)
+      .join("; ");
+  }
+}
+
+/** Bun refuses some names and rewrites some values that browsers take as they are, so it gets neither to parse. */
+function attributesOf(line: string): Bun.Cookie | undefined {
+  try {
+    return Bun.Cookie.parse(line.replace(/^[^;]*/, "name=value"));
+  } catch {
+    return undefined;
+  }
+}
 
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
-/** A header that is sent twice arrives as one, joined by a comma and a space. Two that differ leave it open where to go. */
+/** A header that is sent twice arrives as one, joined by a comma and a space. If the two differ, the target is ambiguous. */
 function singleLocation(header: string): string {
   const values = header.split(", ");
   if (values.every((value) => value === values[0])) return values[0];
@@ -45,7 +103,7 @@ export class Chain {
     this.#passed = [`${start} `];
   }
 
-  /** One that can go on from here by itself. */
+  /** A copy that can follow further redirects without changing this one. */
   copy(): Chain {
     const chain = new Chain(this.start);
     chain.#passed = [...this.#passed];
@@ -59,7 +117,7 @@ export class Chain {
   }
 
   /**
-   * What a request for this URL is known by. An answer to a cookie serves only those who came the same way. The cookie
+   * The cache key of a request. A response to a cookie serves only requests that followed the same redirects. The cookie
    * itself is no part of the key, since it is often new each time.
    */
   keyOf(url: string): string {
@@ -73,7 +131,7 @@ export class Chain {
     }
   }
 
-  /** Throws at a loop, or past the limit. To come back with a new cookie is no loop. */
+  /** Throws at a loop, or past the limit. Returning to a URL with a new cookie is not a loop. */
   moveTo(url: string): void {
     const request = `${url} ${this.cookieFor(url)}`;
     if (this.#passed.includes(request)) throw badRedirect("redirects in a loop");

@@ -1,4 +1,4 @@
-// What an answer's status and headers mean.
+// What a response's status and headers mean.
 
 import type { Chunks } from "../base/bytes/chunks.ts";
 import type { ScoutError } from "../base/errors.ts";

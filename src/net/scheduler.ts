@@ -35,7 +35,7 @@ export class Scheduler {
     return host;
   }
 
-  /** A deadline that passes while the host has paused us is its throttling. Any other error is its own cause. */
+  /** A deadline that passes while the host has paused us is reported as throttling. Other errors stay as they are. */
   causeOf(error: unknown, name: string): unknown {
     const pauseMs = this.#hosts.get(name)?.pauseMs ?? 0;
     return isDeadline(error) && pauseMs > 0 ? rateLimited(name, pauseMs) : error;

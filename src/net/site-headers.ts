@@ -83,7 +83,7 @@ export function addHeader(headers: Record<string, string>, name: string, value: 
 
 /** All that a caller shows to a target's site, in a fixed form, or "" if nothing. It must not be shown or stored. */
 export function callerSecret({ url, credentials }: Target, headers: SiteHeaders): string {
-  // A site may redirect to a twin, and the headers that are meant for that one then open it.
+  // A site may redirect to its twin (www or https), so the headers for the twin count too.
   const sent = TWINS.map((prefix) => `${prefix}${siteOf(originOf(url))}/`)
     .filter((twin) => URL.canParse(twin))
     .flatMap((twin) => Object.entries(headers.for(twin)).map(([name, value]) => `${name}: ${value}`));

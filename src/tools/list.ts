@@ -2,8 +2,8 @@ import * as z from "zod";
 import { parseTarget, type Target } from "../net/target.ts";
 import { ListAnswer, type SitemapEntry } from "../schemas/list.ts";
 import { type Column, linesOf } from "../sitemaps/parse/column.ts";
-import { entriesOf } from "../sitemaps/parse/entries.ts";
 import type { Level } from "../sitemaps/parse/file.ts";
+import { entriesOf } from "../sitemaps/parse/row-objects.ts";
 import { LocalFiles } from "../sitemaps/walk/local-files.ts";
 import type { WalkStep } from "../sitemaps/walk/pass.ts";
 import type { WalkPlan } from "../sitemaps/walk/plan.ts";
@@ -34,10 +34,10 @@ function entriesOfRows(
   };
 }
 
-function levelFor(extensions: boolean, { call, format }: Context): Level {
+function levelFor(extensions: boolean, { services, format }: Context): Level {
   if (extensions) return "details";
   // A server reads each file so that its one copy also serves a frontier.
-  if (call.hasDeadline) return "normalized";
+  if (services.isServer) return "normalized";
   return format === "text" ? "locations" : "entries";
 }
 

@@ -2,8 +2,8 @@
 
 import { sizeAsJson } from "../base/limits.ts";
 import type { Target } from "../net/target.ts";
+import { cursorOf, newRun, type Run, runOf } from "../urls/cursor.ts";
 import type { PageToFill } from "../urls/paging.ts";
-import { cursorOf, newRun, type Run, runOf } from "../urls/run.ts";
 import type { Entries, Sink } from "../urls/sink.ts";
 import type { Context } from "./tool.ts";
 
@@ -58,16 +58,16 @@ class Collector<Entry> implements Sink<Entry> {
   }
 }
 
-export function loweredLimit(limit: number, { call }: Context): number {
-  if (limit <= MAX_LIMIT || !call.hasDeadline) return limit;
+export function loweredLimit(limit: number, { call, services }: Context): number {
+  if (limit <= MAX_LIMIT || !services.isServer) return limit;
   call.warn(`limit was lowered from ${limit} to ${MAX_LIMIT}.`);
   return MAX_LIMIT;
 }
 
 function collectorFor<Entry>(limit: number | undefined, context: Context): Collector<Entry> {
-  const { call } = context;
+  const { call, services } = context;
   const budget = (bytes: number) => (): number => bytes - call.noticeBytes;
-  if (!call.hasDeadline) return new Collector<Entry>(limit ?? Infinity, budget(Infinity), () => 0);
+  if (!services.isServer) return new Collector<Entry>(limit ?? Infinity, budget(Infinity), () => 0);
   if (limit === undefined) return new Collector<Entry>(DEFAULT_LIMIT, budget(DEFAULT_BYTES), sizeAsJson);
   return new Collector<Entry>(loweredLimit(limit, context), budget(MAX_REPLY_BYTES), sizeInReply);
 }
@@ -86,6 +86,7 @@ export class ResultPage<Entry> implements PageToFill<Entry> {
   readonly key: string;
   readonly run: Run;
   readonly sink: Sink<Entry>;
+  readonly hasSizeLimit: boolean;
   /** Empty if the entries went to the caller's own sink. */
   readonly entries: Entry[];
   readonly #question: string;
@@ -97,6 +98,7 @@ export class ResultPage<Entry> implements PageToFill<Entry> {
     context: Context,
   ) {
     this.key = asked.key;
+    this.hasSizeLimit = context.services.isServer;
     this.#question = asked.question;
     this.run = cursor ? runOf(cursor, asked.question) : newRun(context.call.startedAt);
     this.#returnedBefore = this.run.returned;

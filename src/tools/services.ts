@@ -37,6 +37,8 @@ export interface Settings extends GuardOptions, StoreSettings {
 }
 
 export interface Services extends PageServices {
+  /** A server answers in pages of limited size, and keeps what it reads. */
+  isServer: boolean;
   reader: SitemapReader;
   sessions: Sessions;
   store: Store;
@@ -67,6 +69,7 @@ export function createServices(settings: Settings, role: Role): Services {
   const cacheRoom = (): number => Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes);
   const cache = new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom);
   return {
+    isServer,
     client,
     scheduler,
     headers: settings.headers ?? SiteHeaders.NONE,

@@ -4,8 +4,21 @@ import type * as z from "zod";
 import type { Call } from "../base/call.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import type { Sink } from "../urls/sink.ts";
-import type { Flag } from "./flag.ts";
 import type { Services } from "./services.ts";
+
+/** A flag of the command line, as its parser and its help know it. */
+export interface Flag {
+  name: string;
+  short?: string;
+  /** What its value is called. A flag without one is a switch. */
+  value?: string;
+  isRepeatable?: boolean;
+  /** Accepted, but left out of the help. */
+  isHidden?: boolean;
+  environment?: string;
+  default?: string | number;
+  description: string;
+}
 
 export interface Context {
   services: Services;
@@ -33,7 +46,7 @@ export interface Result<Data> {
 }
 
 /** A command's entries, which give it the formats `ndjson` and `csv`. */
-export interface EntryFormats<Args, Data> {
+interface EntryFormats<Args, Data> {
   columns(args: Args): string[];
   /** For a tool that keeps its entries in its data, and gives none to the sink. */
   of?(data: Data): object[];
@@ -44,7 +57,7 @@ export interface EntryFormats<Args, Data> {
 type Draw<Args, Data> = (data: Data, view: { args: Args; columns: number }) => string | Promise<string>;
 
 /** How a record looks and ends in the shell. */
-export interface CommandLine<Args, Data, Flags> {
+interface CommandLine<Args, Data, Flags> {
   /** One word or two. */
   name: string;
   summary: string;
@@ -89,7 +102,7 @@ export interface Command<
   output?: z.ZodType<Data>;
   /** For a tool that promises a small answer: how many bytes its warnings and missing files may take. */
   noticeBytes?: number;
-  /** Only a call over MCP has a deadline and a page size. Any other gets the whole answer. */
+  /** Only a server's call has a deadline and a page size. Any other gets the whole answer. */
   run(args: ArgsOf<Input, Flags>, context: Context): Promise<Result<NoInfer<Data>>>;
 }
 

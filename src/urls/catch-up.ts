@@ -2,7 +2,7 @@
 import type { Call } from "../base/call.ts";
 import { HashSet } from "../base/hash-set.ts";
 import { consume, type Stop } from "./consume.ts";
-import type { Run } from "./run.ts";
+import type { Run } from "./cursor.ts";
 import type { Batch, Position, Source } from "./source.ts";
 
 /** How many new URLs may have appeared before the returned ones, and the run still go on. */

@@ -8,8 +8,8 @@ import { type RobotsTxt, robotsUnavailable } from "../net/robots/robots-txt.ts";
 import type { AgentRules } from "../net/robots/rules.ts";
 import type { FilterRules } from "../schemas/rules.ts";
 import { SeenUrls } from "./catch-up.ts";
-import { DateCensus } from "./date-census.ts";
-import { type OriginRun, originRuns } from "./origin-runs.ts";
+import { DateCounts } from "./date-counts.ts";
+import { type OriginRun, originRuns } from "./normal-form.ts";
 import { PatternRule } from "./pattern-rule.ts";
 import type { Site, UrlBatch, UrlSource } from "./source.ts";
 import {
@@ -47,7 +47,7 @@ export class UrlFilter {
   readonly #include: PatternRule | undefined;
   readonly #exclude: PatternRule | undefined;
   readonly #since: number | undefined;
-  readonly #dates = new DateCensus(Date.now());
+  readonly #dates = new DateCounts(Date.now());
   readonly #onUnavailable: OnUnavailable;
   #hasMetLinks = false;
 

@@ -1,5 +1,5 @@
 // What one unusual `loc` stands for.
-import { withoutCredentials } from "../base/urls.ts";
+import { originOf, withoutCredentials } from "../base/urls.ts";
 
 const ABSOLUTE = /^https?:\/\/[^/]/i;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:/i;
@@ -48,4 +48,23 @@ export function normalForm(url: string): string {
 export function isNamedLikeSitemap(url: string): boolean {
   const path = URL.parse(url)?.pathname.toLowerCase() ?? "";
   return path.endsWith(".xml.gz") || (/site[-_]?map/.test(path) && /\.(?:xml|txt)(?:\.gz)?$/.test(path));
+}
+
+export interface OriginRun {
+  origin: string;
+  from: number;
+  to: number;
+}
+
+/** Splits URLs in normal form into runs that share an origin. Most batches are one run. */
+export function originRuns(urls: readonly string[]): OriginRun[] {
+  const runs: OriginRun[] = [];
+  for (let from = 0, to = 0; from < urls.length; from = to) {
+    const origin = originOf(urls[from]);
+    const prefix = `${origin}/`;
+    do to++;
+    while (to < urls.length && urls[to].startsWith(prefix));
+    runs.push({ origin, from, to });
+  }
+  return runs;
 }

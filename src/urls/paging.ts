@@ -4,7 +4,7 @@ import type { Call } from "../base/call.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { catchUp, type SeenUrls } from "./catch-up.ts";
 import { consume, type Stop, shortfallOf } from "./consume.ts";
-import type { Run } from "./run.ts";
+import type { Run } from "./cursor.ts";
 import type { Sessions } from "./sessions.ts";
 import type { Entries, Sink } from "./sink.ts";
 import type { Batch, Source } from "./source.ts";
@@ -35,6 +35,8 @@ export interface PageToFill<Entry> {
   key: string;
   run: Run;
   sink: Sink<Entry>;
+  /** Its size in bytes is limited, and warnings count towards that. */
+  hasSizeLimit: boolean;
 }
 
 export interface Pager<Rows extends Batch, Entry, Kept extends Listing<Rows>> {
@@ -55,13 +57,13 @@ export interface PageEnd<Kept> {
 
 function fill<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
   listing: Kept,
-  { page: { run, sink }, select, cap = Infinity }: Pager<Rows, Entry, Kept>,
+  { page: { run, sink, hasSizeLimit }, select, cap = Infinity }: Pager<Rows, Entry, Kept>,
   call: Call,
 ): Promise<Stop> {
   const { source, seen } = listing;
   const room = (): number => Math.min(sink.room, cap - run.returned);
   const hasTooManyNotices = (): boolean =>
-    call.hasDeadline &&
+    hasSizeLimit &&
     (call.noticeBytes > MAX_NOTICE_BYTES || (source.coverage().missing?.length ?? 0) >= MAX_MISSING_PER_PAGE);
   return consume(source.batches(call, run.position, room), run.position, async (batch) => {
     // Only a listing that knows what it has given can use rows that come again.

@@ -2,8 +2,7 @@ import { ScoutError } from "../base/errors.ts";
 import { MAX_PATTERN_LENGTH } from "../base/limits.ts";
 import { pathStartOf, withoutCredentials } from "../base/urls.ts";
 import { normalForm } from "./normal-form.ts";
-import { type GlobMatcher, type MatchEnding, matchByPieces } from "./patterns/pieces.ts";
-import { matchByPositions } from "./patterns/positions.ts";
+import { type GlobMatcher, type MatchEnding, matchByPieces, matchByPositions } from "./patterns/pieces.ts";
 import { decoded, decodeWords, decodingTest, foldCase, identity } from "./patterns/spelling.ts";
 import { type Glob, hasStar, openGroups, parseGlob, STAR } from "./patterns/syntax.ts";
 

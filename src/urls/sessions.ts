@@ -27,6 +27,11 @@ export class Sessions {
     this.#kept = new LRUCache({ max: MAX_SESSIONS, maxSize: Math.max(maxBytes, 1), ttl: IDLE_MS, ttlAutopurge: true });
   }
 
+  /** Only a server has room to keep sessions. */
+  get isServer(): boolean {
+    return this.#maxBytes > 0;
+  }
+
   get keptBytes(): number {
     return this.#kept.calculatedSize;
   }

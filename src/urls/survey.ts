@@ -9,7 +9,7 @@ import { MAX_MISSING_PER_PAGE } from "./paging.ts";
 import type { Sessions } from "./sessions.ts";
 import type { Batch, Position, Source } from "./source.ts";
 
-/** An answer about a whole site has no next page on which to name more. */
+/** For the names of missing files in a server's answer, which has no next page on which to name more. */
 const MAX_MISSING_BYTES = 8000;
 
 /** Gathers something from all of a source. */
@@ -52,12 +52,14 @@ class Survey<S extends Surveyor<Batch>> {
   readonly #startedAt: number;
   readonly #isRevalidated: boolean;
   readonly #missing: string[] = [];
+  readonly #maxMissingBytes: number;
   #position: Position | undefined;
   #hasAdvanced = false;
   #hasReadAll = false;
   #isIncomplete = false;
 
-  constructor(request: SurveyRequest<S>, startedAt: number) {
+  constructor(request: SurveyRequest<S>, startedAt: number, isServer: boolean) {
+    this.#maxMissingBytes = isServer ? MAX_MISSING_BYTES : Infinity;
     this.#surveyor = request.create();
     this.#startedAt = startedAt;
     this.#isRevalidated = request.refresh ?? false;
@@ -85,7 +87,7 @@ class Survey<S extends Surveyor<Batch>> {
       const stop = await consume(surveyor.source.batches(call, this.#position), this.#position, take);
       const { missing = [] } = surveyor.source.coverage();
       for (const url of missing.slice(0, MAX_MISSING_PER_PAGE - this.#missing.length))
-        if (!call.hasDeadline || sizeAsJson(this.#missing) < MAX_MISSING_BYTES) this.#missing.push(url);
+        if (sizeAsJson(this.#missing) < this.#maxMissingBytes) this.#missing.push(url);
       this.#position = stop.position;
       this.#hasAdvanced ||= stop.hasAdvanced;
       this.#hasReadAll = stop.isDone;
@@ -122,7 +124,8 @@ export async function survey<S extends Surveyor<Batch>>(
     return await sessions.use<Survey<S>, Surveyed<S>>(
       request.key,
       call,
-      (kept) => (kept?.serves(request, call.startedAt) ? kept : new Survey<S>(request, call.startedAt)),
+      (kept) =>
+        kept?.serves(request, call.startedAt) ? kept : new Survey<S>(request, call.startedAt, sessions.isServer),
       async (current) => {
         for (const warning of current.warnings) call.warn(warning);
         call.used(current.retrievedAt, current.freshUntil);

@@ -3,7 +3,7 @@
 import { expect, test } from "bun:test";
 import { connect } from "node:net";
 import { VERSION } from "../../src/base/product.ts";
-import { isForeign } from "../../src/frontends/mcp/access.ts";
+import { isForeign } from "../../src/frontends/mcp/http.ts";
 import { runBinary, startHttpServer } from "../support/binary.ts";
 import { post, toolCall } from "../support/mcp.ts";
 import { until } from "../support/network.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { MIB } from "../../src/base/limits.ts";
 import { callTool } from "../../src/index.ts";
 import { ByteBudget, type Lease } from "../../src/net/budget.ts";
-import { Shelf } from "../../src/net/http/shelf.ts";
+import { CompressedCache } from "../../src/net/http/compressed-cache.ts";
 import { serveCrowdCounter } from "../support/crowd.ts";
 import { openScout } from "../support/scout.ts";
 import { series, serveSite, sitemapIndex, urlset } from "../support/site.ts";
@@ -89,7 +89,7 @@ test("library calls share a host's limit", async () => {
   expect(site.mostAtOnce()).toBe(2);
 });
 
-test("a copy comes off the shelf as it went on, and takes less room there", async () => {
+test("a copy leaves the compressed cache as it went in, and takes less room there", async () => {
   const copy = () => ({
     value: {
       text: new Uint8Array(MIB).fill(7),
@@ -101,15 +101,15 @@ test("a copy comes off the shelf as it went on, and takes less room there", asyn
     confirmedAt: 1,
     freshUntil: 2,
   });
-  const shelf = new Shelf(10_000);
-  await shelf.put("a", copy());
+  const cache = new CompressedCache(10_000);
+  await cache.put("a", copy());
   await Bun.sleep(1);
   Bun.gc(true);
-  expect(await shelf.get("a")).toEqual(copy());
+  expect(await cache.get("a")).toEqual(copy());
 });
 
-test("what cannot be packed counts on the shelf in full", async () => {
-  const shelf = new Shelf(10_000);
-  await shelf.put("a", { value: "x".repeat(MIB), bytes: MIB, headers: new Headers(), confirmedAt: 1, freshUntil: 2 });
-  expect(shelf.has("a")).toBe(false);
+test("what cannot be packed counts in full", async () => {
+  const cache = new CompressedCache(10_000);
+  await cache.put("a", { value: "x".repeat(MIB), bytes: MIB, headers: new Headers(), confirmedAt: 1, freshUntil: 2 });
+  expect(cache.has("a")).toBe(false);
 });

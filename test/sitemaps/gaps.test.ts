@@ -2,7 +2,7 @@
 import { expect, test } from "bun:test";
 import { MAX_SITEMAP_FILES } from "../../src/base/limits.ts";
 import { bookmarkAt, positionOf } from "../../src/sitemaps/walk/bookmark.ts";
-import { cursorOf, runOf } from "../../src/urls/run.ts";
+import { cursorOf, runOf } from "../../src/urls/cursor.ts";
 import { openScout } from "../support/scout.ts";
 import {
   type Handler,

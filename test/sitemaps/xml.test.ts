@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { valuesOf } from "../../src/sitemaps/parse/column.ts";
 import { lineOf } from "../../src/sitemaps/parse/details.ts";
-import { datesOf } from "../../src/sitemaps/parse/entries.ts";
+import { datesOf } from "../../src/sitemaps/parse/row-objects.ts";
 import { read } from "../support/read.ts";
 
 const [A, B, C] = ["https://tea.test/a", "https://tea.test/b", "https://tea.test/c"];

@@ -1,7 +1,7 @@
 // The reader by itself, without a network.
 import { chunksOf } from "../../src/base/bytes/chunks.ts";
-import { entriesOf } from "../../src/sitemaps/parse/entries.ts";
 import { type ReadRequest, readSitemap } from "../../src/sitemaps/parse/read.ts";
+import { entriesOf } from "../../src/sitemaps/parse/row-objects.ts";
 import { notASitemap } from "../../src/sitemaps/parse/sniff.ts";
 import { Scanners } from "../../src/sitemaps/scanner/scanner.ts";
 

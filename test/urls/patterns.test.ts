@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { matchByPositions } from "../../src/urls/patterns/positions.ts";
+import { matchByPositions } from "../../src/urls/patterns/pieces.ts";
 import { parseGlob } from "../../src/urls/patterns/syntax.ts";
 import { compilePatterns } from "../../src/urls/patterns.ts";
 

@@ -5,7 +5,7 @@ import { hashOf } from "../../src/base/hash-set.ts";
 import { buildFrontier } from "../../src/tools/frontier/frontier.ts";
 import { OutlineSurveyor } from "../../src/tools/outline/outline.ts";
 import { SearchSurveyor } from "../../src/tools/search/surveyor.ts";
-import { newRun } from "../../src/urls/run.ts";
+import { newRun } from "../../src/urls/cursor.ts";
 import { Sessions } from "../../src/urls/sessions.ts";
 import type { UrlSource } from "../../src/urls/source.ts";
 import { survey } from "../../src/urls/survey.ts";

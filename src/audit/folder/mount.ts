@@ -6,7 +6,7 @@ import { valuesOf } from "../../sitemaps/parse/column.ts";
 import { urlsOf } from "../../sitemaps/parse/file.ts";
 import type { SitemapServices } from "../../sitemaps/walk/plan.ts";
 import { SitemapSource } from "../../sitemaps/walk/source.ts";
-import { originRuns } from "../../urls/origin-runs.ts";
+import { originRuns } from "../../urls/normal-form.ts";
 import { asDirectory } from "../../urls/scope.ts";
 import { commonestOf } from "../values.ts";
 import type { FolderFiles } from "./files.ts";

@@ -1,7 +1,7 @@
 // A tool's arguments and rules as flags, from its schema.
-import type { Flag } from "../../tools/flag.ts";
+
 import { inputSchemaOf, type JsonSchema } from "../../tools/schemas.ts";
-import type { Command } from "../../tools/tool.ts";
+import type { Command, Flag } from "../../tools/tool.ts";
 
 /** A flag that stands for a tool's argument. */
 export interface ArgumentFlag extends Flag {

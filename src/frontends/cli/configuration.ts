@@ -5,7 +5,6 @@ import { MAX_MILLISECONDS } from "../../base/limits.ts";
 import { shortened } from "../../base/urls.ts";
 import { isLoopbackHost } from "../../net/addresses.ts";
 import type { Environment } from "../../net/proxies.ts";
-import type { Flag } from "../../tools/flag.ts";
 import type { Settings } from "../../tools/services.ts";
 import {
   checkedFolder,
@@ -17,6 +16,7 @@ import {
   MAX_STORE_LIMIT_MB,
   usageError,
 } from "../../tools/settings.ts";
+import type { Flag } from "../../tools/tool.ts";
 import type { HttpOptions } from "../mcp/http.ts";
 import { COMMON_FLAGS, type FlagName, SERVER_FLAGS } from "./flags.ts";
 import { didYouMean } from "./suggestions.ts";

@@ -1,7 +1,7 @@
 // The one table of global flags. Parsing, `--help` and the reference all come from it.
 
-import type { Flag } from "../../tools/flag.ts";
 import { DEFAULTS } from "../../tools/settings.ts";
+import type { Flag } from "../../tools/tool.ts";
 
 export const SERVER_FLAGS = [
   { name: "stdio", short: "s", description: "Serve MCP on standard input and output instead of HTTP." },

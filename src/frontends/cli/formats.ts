@@ -2,9 +2,8 @@
 
 import { csvCell, safeJson } from "../../base/safe-text.ts";
 import type { FrontierEntry } from "../../schemas/frontier.ts";
-import type { Flag } from "../../tools/flag.ts";
 import { usageError } from "../../tools/settings.ts";
-import type { Command } from "../../tools/tool.ts";
+import type { Command, Flag } from "../../tools/tool.ts";
 import { didYouMean } from "./suggestions.ts";
 
 export interface OutputChoice {

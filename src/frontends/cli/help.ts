@@ -1,7 +1,6 @@
 import { NAME, VERSION } from "../../base/product.ts";
-import type { Flag } from "../../tools/flag.ts";
 import { COMMANDS } from "../../tools/table.ts";
-import type { Command } from "../../tools/tool.ts";
+import type { Command, Flag } from "../../tools/tool.ts";
 import { argumentFlagsOf } from "./argument-flags.ts";
 import { COMMON_FLAGS, SERVER_FLAGS } from "./flags.ts";
 import { runnerFlagsOf } from "./formats.ts";

@@ -4,4 +4,4 @@ import type * as promised from "./api.ts";
 
 type Fits<Given extends Wanted, Wanted> = Given;
 
-export type PromiseKept = [Fits<keyof typeof actual, keyof typeof promised>, Fits<typeof actual, typeof promised>];
+export type ApiTypecheck = [Fits<keyof typeof actual, keyof typeof promised>, Fits<typeof actual, typeof promised>];

@@ -1,5 +1,4 @@
 // Runs one tool for a library call, on services that end with it.
-
 import { Call, type CallOptions } from "../../base/call.ts";
 import { MAX_MILLISECONDS } from "../../base/limits.ts";
 import type { Lease } from "../../net/budget.ts";
@@ -17,10 +16,12 @@ import {
   DEFAULTS,
   MAX_CONCURRENCY,
   MAX_STORE_LIMIT_MB,
+  usageError,
 } from "../../tools/settings.ts";
+import { TOOLS } from "../../tools/table.ts";
 import { type Tool, targetArgumentOf } from "../../tools/tool.ts";
 import type { Sink } from "../../urls/sink.ts";
-import type { Options } from "./api.ts";
+import type { Answer, Options, ToolName, Tools } from "./api.ts";
 import { libraryError, withOptionNames } from "./option-names.ts";
 
 interface Listeners extends Pick<CallOptions, "onMissing"> {
@@ -75,4 +76,14 @@ export async function run(
   signal?.throwIfAborted();
   if (!envelope.ok) throw libraryError(envelope.error);
   return { meta: { ...envelope.meta, warnings: envelope.meta.warnings.map(withOptionNames) }, data: envelope.data };
+}
+
+export async function callTool<Name extends ToolName>(
+  name: Name,
+  args: Tools[Name]["args"],
+  options: Options = {},
+): Promise<Answer<Name>> {
+  const tool = TOOLS.find((each) => each.name === name);
+  if (!tool) throw usageError(`"${name}" is not a tool. Use ${TOOLS.map((each) => each.name).join(", ")}.`);
+  return (await run(tool, args, options)) as Answer<Name>;
 }

@@ -1,5 +1,4 @@
 // Answers tool calls and the prompt from the table.
-
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import {
   type CallToolResult,
@@ -11,14 +10,36 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { Call, type Progress } from "../../base/call.ts";
 import type { Lease } from "../../net/budget.ts";
-import { type Envelope, runTool } from "../../tools/envelope.ts";
+import { parseTarget } from "../../net/target.ts";
+import type { Envelope } from "../../tools/envelope.ts";
+import { runTool } from "../../tools/envelope.ts";
 import { fetchForPerson } from "../../tools/fetch/tool.ts";
 import { MAX_LIMIT } from "../../tools/result-page.ts";
 import { createServices, type Services, type Settings } from "../../tools/services.ts";
 import { TOOLS } from "../../tools/table.ts";
-import type { Tool } from "../../tools/tool.ts";
-import { logLine } from "./log.ts";
+import { type Tool, targetArgumentOf } from "../../tools/tool.ts";
 import { messageFor } from "./offer.ts";
+
+/** Only the host: credentials, paths and queries can all hold secrets. */
+function hostOf(typed: unknown): string | undefined {
+  try {
+    return new URL(parseTarget(typed as string).url).host;
+  } catch {
+    return undefined;
+  }
+}
+
+/** One line of JSON for a call. */
+function logLine(tool: Tool, args: Record<string, unknown> | undefined, envelope: Envelope, ms: number): string {
+  const outcome = envelope.ok
+    ? {
+        outcome: envelope.meta.coverage?.complete === false ? "incomplete" : "ok",
+        warnings: envelope.meta.warnings.length,
+      }
+    : { outcome: envelope.error.code, reason: envelope.error.details.reason };
+  const host = hostOf(args?.[targetArgumentOf(tool) ?? ""] ?? args?.url);
+  return `${JSON.stringify({ time: new Date().toISOString(), tool: tool.name, host, ...outcome, ms })}\n`;
+}
 
 const PROGRESS_INTERVAL_MS = 250;
 

@@ -1,4 +1,6 @@
 // MCP over Streamable HTTP, without state: one server and one transport for each POST.
+
+import { timingSafeEqual } from "node:crypto";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
 import { firstBytes } from "../../base/bytes/chunks.ts";
@@ -6,10 +8,27 @@ import { ScoutError } from "../../base/errors.ts";
 import { MIB } from "../../base/limits.ts";
 import { VERSION } from "../../base/product.ts";
 import { isLoopbackHost, withoutBrackets } from "../../net/addresses.ts";
-import { hasToken, isForeign } from "./access.ts";
 import { errorReply, faultOfBatch, isCall, messagesIn } from "./messages.ts";
 import { metered, PIECE_BYTES } from "./metered-body.ts";
 import type { McpHandlers } from "./server.ts";
+
+function digest(text: string): Buffer {
+  return Bun.CryptoHasher.hash("sha256", text);
+}
+
+function hasToken(request: Request, token: string): boolean {
+  const given = /^Bearer\s+(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1] ?? "";
+  return timingSafeEqual(digest(given), digest(token));
+}
+
+/** Stops web pages from using the server: by their Origin and, on loopback, by a Host that DNS rebinding leaves. */
+export function isForeign(request: Request, isOnLoopback: boolean): boolean {
+  const host = URL.parse(`http://${request.headers.get("host")}`);
+  const header = request.headers.get("origin");
+  const origin = header === null ? undefined : URL.parse(header);
+  if (!isOnLoopback) return origin !== undefined && origin?.host !== host?.host;
+  return !isLoopbackHost(host?.hostname ?? "") || (origin !== undefined && !isLoopbackHost(origin?.hostname ?? ""));
+}
 
 const MAX_REQUEST_BYTES = MIB;
 /** A client that takes nothing of its reply for this long is hung up on, since others wait for that memory. */

@@ -94,7 +94,7 @@ export async function serveStdio(handlers: McpHandlers, stop: Promise<unknown>):
   const server = new StdioServer(handlers);
   const clientLeft = server.clientLeft.promise;
   await Promise.race([server.listen(), stop, clientLeft]);
-  // Or a busy client would keep the program from ending.
+  // Otherwise a busy client would keep the program from ending.
   server.isListening = false;
   await Promise.race([handlers.untilAllEnded(), clientLeft]);
 }

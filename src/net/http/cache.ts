@@ -15,16 +15,16 @@ import {
   isOwed,
   validatorsOf,
 } from "./cached-response.ts";
-import { Shelf } from "./shelf.ts";
+import { CompressedCache } from "./compressed-cache.ts";
 
 export type { Cacheable, CachedResponse, FreshnessPolicy };
 
 /** What an entry costs besides its content. */
 const OVERHEAD_BYTES = 2048;
-/** The most of the cache's room that the shelf may take. */
-const SHELF_SHARE = 0.4;
-/** Copies go on the shelf from these sizes: one that is being paged through, and one that may be. */
-const SHELVED_FROM = { paged: MIB, any: 24 * MIB };
+/** The most of the cache's room that compressed copies may take. */
+const COMPRESSED_SHARE = 0.4;
+/** An evicted copy is compressed and kept from this size on, which is lower if a client is paging through it. */
+const COMPRESSED_FROM = { paged: MIB, any: 24 * MIB };
 
 export interface Download<T> extends Omit<RequestOptions, "signal" | "headers" | "holder"> {
   /** Keeps apart different readings of one URL. */
@@ -40,7 +40,7 @@ export interface Download<T> extends Omit<RequestOptions, "signal" | "headers" |
   recover?(error: unknown): T | undefined;
 }
 
-/** Who asks for a download. */
+/** The call that asks for a download, and what it will accept. */
 export interface Asker {
   call: Call;
   freshness: FreshnessPolicy;
@@ -49,7 +49,7 @@ export interface Asker {
   key: string;
 }
 
-interface Flight {
+interface SharedDownload {
   copy: Promise<CachedResponse<unknown>>;
   waiters: number;
   controller: AbortController;
@@ -60,13 +60,13 @@ export class Cache {
   readonly hasRoom: boolean;
   readonly #client: HttpClient;
   readonly #copies: LRUCache<string, CachedResponse<unknown>>;
-  readonly #flights = new Map<string, Flight>();
+  readonly #downloads = new Map<string, SharedDownload>();
   readonly #budget: ByteBudget;
   readonly #room: () => number;
-  readonly #shelf: Shelf;
+  readonly #compressed: CompressedCache;
   readonly #unkept: WeakRef<ArrayBuffer>[] = [];
   /** Downloads only: what was derived from one can be worked out again. */
-  readonly #shelvable = new WeakMap<CachedResponse<unknown>, keyof typeof SHELVED_FROM>();
+  readonly #compressible = new WeakMap<CachedResponse<unknown>, keyof typeof COMPRESSED_FROM>();
 
   /** `room` is how much of `maxBytes` may be used just now. */
   constructor(client: HttpClient, budget: ByteBudget, maxBytes: number, room: () => number) {
@@ -74,7 +74,7 @@ export class Cache {
     this.hasRoom = maxBytes > 0;
     this.#client = client;
     this.#budget = budget;
-    this.#shelf = new Shelf(Math.floor(maxBytes * SHELF_SHARE));
+    this.#compressed = new CompressedCache(Math.floor(maxBytes * COMPRESSED_SHARE));
     this.#copies = new LRUCache({
       maxSize: Math.max(maxBytes, 1),
       sizeCalculation: (copy, key) => copy.bytes + key.length + OVERHEAD_BYTES,
@@ -84,35 +84,35 @@ export class Cache {
 
   async #evicted(key: string, copy: CachedResponse<unknown>): Promise<void> {
     const { bytes } = copy;
-    const use = this.#shelvable.get(copy);
-    if (this.hasRoom && use && bytes >= SHELVED_FROM[use]) {
+    const use = this.#compressible.get(copy);
+    if (this.hasRoom && use && bytes >= COMPRESSED_FROM[use]) {
       await this.#budget.counting(
         () => bytes,
-        () => this.#shelf.put(key, copy),
+        () => this.#compressed.put(key, copy),
       );
     }
   }
 
   #keep(key: string, copy: CachedResponse<unknown>): void {
     if (!this.#copies.set(key, copy).has(key)) this.#evicted(key, copy);
-    const room = this.#room() - this.#shelf.bytes;
+    const room = this.#room() - this.#compressed.bytes;
     while (this.#copies.size > 1 && this.#copies.calculatedSize > room) this.#copies.pop();
   }
 
   async #held<T>(key: string, { suffices }: Download<T>, call: Call): Promise<CachedResponse<T> | undefined> {
-    const copy = (this.#copies.get(key) ?? (await this.#unshelve(key, call))) as CachedResponse<T> | undefined;
+    const copy = (this.#copies.get(key) ?? (await this.#decompressed(key, call))) as CachedResponse<T> | undefined;
     return copy && (suffices?.(copy.value) ?? true) ? copy : undefined;
   }
 
-  async #unshelve(key: string, call: Call): Promise<CachedResponse<unknown> | undefined> {
-    if (!this.#shelf.has(key)) return undefined;
-    const lease = await this.#budget.take((await this.#shelf.bytesOf(key)) ?? 0, call, call.signal);
-    const copy = await this.#shelf.get(key).finally(lease.release);
+  async #decompressed(key: string, call: Call): Promise<CachedResponse<unknown> | undefined> {
+    if (!this.#compressed.has(key)) return undefined;
+    const lease = await this.#budget.take((await this.#compressed.bytesOf(key)) ?? 0, call, call.signal);
+    const copy = await this.#compressed.get(key).finally(lease.release);
     if (copy && !this.#copies.has(key)) this.#keep(key, copy);
     return copy;
   }
 
-  /** One hop's answer. The download stops once every caller has cancelled. */
+  /** Gives one response, without following a redirect. The download stops once every caller has cancelled. */
   async get<T>(download: Download<T>, asker: Asker): Promise<CachedResponse<T>> {
     const { isPinned } = download;
     const { signal, deadline } = asker.call;
@@ -121,7 +121,7 @@ export class Cache {
     if (isPinned) {
       const pinned = held && isPinned(held.value) ? held : await this.#held(`previous ${key}`, download, asker.call);
       if (pinned && isPinned(pinned.value)) {
-        this.#shelvable.set(pinned, "paged");
+        this.#compressible.set(pinned, "paged");
         return pinned;
       }
     }
@@ -155,19 +155,19 @@ export class Cache {
     signal: AbortSignal,
     load: (signal: AbortSignal) => Promise<CachedResponse<T>>,
   ): Promise<CachedResponse<T>> {
-    let flight = this.#flights.get(key);
-    if (!flight) {
+    let shared = this.#downloads.get(key);
+    if (!shared) {
       const controller = new AbortController();
-      flight = { copy: load(controller.signal), waiters: 0, controller };
-      this.#flights.set(key, flight);
+      shared = { copy: load(controller.signal), waiters: 0, controller };
+      this.#downloads.set(key, shared);
     }
-    flight.waiters++;
+    shared.waiters++;
     try {
-      return (await abortable(flight.copy, signal)) as CachedResponse<T>;
+      return (await abortable(shared.copy, signal)) as CachedResponse<T>;
     } finally {
-      if (--flight.waiters === 0) {
-        this.#flights.delete(key);
-        if (signal.aborted) flight.controller.abort(signal.reason);
+      if (--shared.waiters === 0) {
+        this.#downloads.delete(key);
+        if (signal.aborted) shared.controller.abort(signal.reason);
       }
     }
   }
@@ -197,8 +197,8 @@ export class Cache {
     });
     const replaced = this.#copies.peek(key);
     if (replaced && replaced.value !== copy.value) this.#copies.set(`previous ${key}`, replaced);
-    this.#shelf.delete(key);
-    this.#shelvable.set(copy, download.isPinned ? "paged" : "any");
+    this.#compressed.delete(key);
+    this.#compressible.set(copy, download.isPinned ? "paged" : "any");
     this.#keep(key, copy);
     return copy;
   }

@@ -1,8 +1,113 @@
 import { LRUCache } from "lru-cache";
-import { shortened, withoutCredentials } from "../../base/urls.ts";
-import { type Directive, readDirectives } from "./directives.ts";
-import { type AgentGroups, agentName, groupByAgent } from "./groups.ts";
-import { RuleMatcher } from "./rule-matcher.ts";
+import robotsParser from "robots-parser";
+import { pathStartOf, shortened, withoutCredentials } from "../../base/urls.ts";
+import type { Directive } from "./directives.ts";
+import { readDirectives } from "./directives.ts";
+import { type PathRule, rulesOf, targetOf } from "./rule.ts";
+import { RuleIndex } from "./rule-index.ts";
+
+/** Any origin will do, as only paths are compared; it is never contacted. */
+const ORIGIN = "http://robots.invalid";
+/** Put before rules and paths alike, so that URL parsing leaves a path as it is: it would drop a final `?`. */
+const VERBATIM = "/?";
+const FIRST_RULE_LINE = 2;
+const MOST_RULES_KEPT = 50_000;
+
+/** The Disallow line that wins for a canonical path and query, if any does. */
+type Decider = (target: string) => Directive | undefined;
+
+/** Whether a rule's match can depend on where its texts stand in a URL, and not only on their being there. */
+function dependsOnPlaces({ pattern, fragments }: PathRule): boolean {
+  return pattern.endsWith("$") || fragments.length > 1;
+}
+
+function deciderFor(shortlist: readonly PathRule[], firstTarget: string): Decider {
+  const lines = shortlist.map(({ directive, pattern }) => `${directive.field}: ${VERBATIM}${pattern}`);
+  const parser = robotsParser(ORIGIN, ["user-agent: *", ...lines].join("\n"));
+  const decide: Decider = (target) => {
+    const winner = shortlist[parser.getMatchingLineNumber(ORIGIN + VERBATIM + target) - FIRST_RULE_LINE];
+    return winner?.directive.field === "disallow" ? winner.directive : undefined;
+  };
+  if (shortlist.some(dependsOnPlaces)) return decide;
+  const verdict = decide(firstTarget);
+  return () => verdict;
+}
+
+/** robots-parser matches the rules and picks the winner. It tries every rule it has, so it is shown only a shortlist. */
+class RuleMatcher {
+  readonly #disallows: RuleIndex;
+  readonly #allows: RuleIndex;
+  readonly #hasNoEscapes: boolean;
+  readonly #deciders = new Map<number | string, Decider>();
+  #rulesKept = 0;
+
+  constructor(directives: readonly Directive[]) {
+    const { allow = [], disallow = [] } = Object.groupBy(rulesOf(directives), ({ directive }) => directive.field);
+    this.#disallows = new RuleIndex(disallow);
+    this.#allows = new RuleIndex(allow);
+    this.#hasNoEscapes = disallow.every(({ pattern }) => !pattern.includes("%"));
+  }
+
+  /** The line that forbids a URL, if any does. */
+  forbiddingLine(url: string, mayEscapeAscii = true): Directive | undefined {
+    // Without escapes on either side, a URL as it stands shows that no rule fits, which is so for most.
+    const isPlain = this.#hasNoEscapes && !(mayEscapeAscii && url.includes("%"));
+    if (isPlain && this.#disallows.shortlist(url, pathStartOf(url)).length === 0) return undefined;
+    const target = targetOf(url);
+    const disallows = this.#disallows.shortlist(target, 0);
+    if (disallows.length === 0 || target === "/robots.txt") return undefined;
+    const shortlist = [...disallows, ...this.#allows.shortlist(target, 0)];
+    const key = shortlist.length === 1 ? shortlist[0].id : shortlist.map(({ id }) => id).join();
+    return (this.#deciders.get(key) ?? this.#keep(key, shortlist, target))(target);
+  }
+
+  #keep(key: number | string, shortlist: PathRule[], target: string): Decider {
+    this.#rulesKept += shortlist.length;
+    if (this.#rulesKept > MOST_RULES_KEPT) {
+      this.#deciders.clear();
+      this.#rulesKept = shortlist.length;
+    }
+    return this.#deciders.getOrInsert(key, deciderFor(shortlist, target));
+  }
+}
+
+/** What a file says to one agent. */
+interface AgentGroups {
+  /** The Allow and Disallow lines of each group that names the agent. Agents named together share one list. */
+  groups: Set<Directive[]>;
+  crawlDelay?: number;
+}
+
+/** The name in a User-agent line or a User-Agent header: its first word, without a version, in lower case. */
+function agentName(userAgent: string): string {
+  const name = /^(?:\*(?!\S)|[\p{L}\d_.-]+)/u.exec(userAgent.trim());
+  return name ? name[0].toLowerCase() : "";
+}
+
+/** Groups by agent name. Only a rule ends a run of User-agent lines (RFC 9309, 2.2.4). */
+function groupByAgent(directives: readonly Directive[]): Map<string, AgentGroups> {
+  const byAgent = new Map<string, AgentGroups>();
+  let group: Directive[] = [];
+  // A delay is meant for the agents above it, even where the group goes on to name more.
+  let awaitingDelay: AgentGroups[] = [];
+  for (const directive of directives) {
+    if (directive.field === "allow" || directive.field === "disallow") group.push(directive);
+    else if (directive.field === "user-agent") {
+      if (group.length) [group, awaitingDelay] = [[], []];
+      const name = agentName(directive.value);
+      if (name === "") continue;
+      const own = byAgent.get(name) ?? { groups: new Set() };
+      byAgent.set(name, own);
+      own.groups.add(group);
+      awaitingDelay.push(own);
+    } else if (directive.field === "crawl-delay") {
+      const seconds = Number.parseFloat(directive.value.replace(",", "."));
+      if (!Number.isFinite(seconds) || seconds < 0) continue;
+      for (const own of awaitingDelay.splice(0)) own.crawlDelay ??= seconds;
+    }
+  }
+  return byAgent;
+}
 
 export interface Refusal {
   /** The line as written, without its comment, such as `Disallow: /private`. */

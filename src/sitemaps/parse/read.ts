@@ -1,16 +1,56 @@
 // Bytes to a parsed file: unpack, decode, scan, check the locations. The same code runs inline and in a worker.
-
 import { ChunkReader, type Chunks } from "../../base/bytes/chunks.ts";
 import { decoderFor } from "../../base/bytes/decode.ts";
 import { Unpacked } from "../../base/bytes/unpack.ts";
 import { MAX_SITEMAP_BYTES, MIB, tooLarge } from "../../base/limits.ts";
-import type { Scanner, Scanners } from "../scanner/scanner.ts";
-import { checkEntryCount, type Level, type RawFile, reaches, type SitemapFile } from "./file.ts";
+import { normalForm } from "../../urls/normal-form.ts";
+import type { Scanners } from "../scanner/scanner.ts";
+import { type Scanner, UrlFlag, type UrlInspection } from "../scanner/scanner.ts";
+import { type Column, ColumnBuilder, valuesOf } from "./column.ts";
+import type { SitemapFile } from "./file.ts";
+import { checkEntryCount, type Level, type RawFile, reaches } from "./file.ts";
 import { inspect, mendLocations, nestedRowsOf, oversizedIn } from "./location-checks.ts";
-import { normalize } from "./normalize.ts";
 import { isWebPage, type OtherContent, otherContent, syntaxOf } from "./sniff.ts";
 import { readLlms, readTextList } from "./text-list.ts";
 import { StrictXmlCheck } from "./well-formed.ts";
+
+const DECODE_BATCH = 4096;
+
+/** The column in normal form, or `undefined` if it already is. */
+function parsedWhereFlagged(loc: Column, flags: Uint8Array): Column | undefined {
+  const unusual = UrlFlag.abnormal | UrlFlag.doubtful;
+  const builder = new ColumnBuilder();
+  let copied = 0;
+  for (let from = 0; from < flags.length; from += DECODE_BATCH) {
+    const to = Math.min(from + DECODE_BATCH, flags.length);
+    let texts: string[] | undefined;
+    for (let row = from; row < to; row++) {
+      if (!(flags[row] & unusual)) continue;
+      texts ??= valuesOf(loc, from, to);
+      const url = normalForm(texts[row - from]);
+      if (url === texts[row - from]) continue;
+      if (copied < row) builder.addFrom(loc, copied, row);
+      builder.add(url);
+      copied = row + 1;
+    }
+  }
+  if (copied === 0) return undefined;
+  builder.addFrom(loc, copied, flags.length);
+  return builder.finish();
+}
+
+/** `urls` is absent where it would equal `loc`. Its inspection has hashes only if it is all ASCII. */
+function normalize(
+  loc: Column,
+  seen: UrlInspection,
+  scanner: Scanner,
+): Pick<SitemapFile, "urls" | "hashes" | "asciiEscapes"> {
+  const encoded = seen.hashes ? undefined : scanner.percentEncoded(loc);
+  const inspection = encoded ? inspect(encoded, scanner, true) : seen;
+  const parsed = parsedWhereFlagged(encoded ?? loc, inspection.flags);
+  const { flags, hashes } = parsed ? scanner.inspectUrls(parsed, true) : inspection;
+  return { urls: parsed ?? encoded, hashes, asciiEscapes: flags.map((flag) => flag & UrlFlag.asciiEscape) };
+}
 
 const SPACE = 0x20;
 const HEAD_BYTES = 128 * 1024;

@@ -2,7 +2,7 @@
 import { shortHash } from "../../base/hash-set.ts";
 import { MAX_INDEX_DEPTH } from "../../base/limits.ts";
 import type { Position } from "../../urls/source.ts";
-import type { RowMark } from "./row-mark.ts";
+import type { RowMark } from "./stack.ts";
 
 /** Beyond this many, files are no longer remembered one by one, so that a cursor stays short. */
 const MAX_REMEMBERED = 12;
@@ -40,7 +40,7 @@ const FLAGS = [
   /** The next pass must revalidate copies, however fresh they seem. */
   "distrustsCache",
   /** The site changed, and no further pass will make up for what was lost or repeated. */
-  "isSpoilt",
+  "isInexact",
   /** The walk began without robots.txt, and has said so. */
   "lacksRobots",
 ] as const;

@@ -1,16 +1,20 @@
 // Watches for signs that the files of one pass stem from different states of the site, and flags them in the bookmark.
+// A walk that may have seen two states goes over the site again, until two passes agree.
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import { originOf } from "../../base/urls.ts";
 import { robotsTxtOf } from "../../net/robots/robots-txt.ts";
 import { type Access, accessTo } from "./access.ts";
-import { type Bookmark, knowsAllFlawed, noteFlawed } from "./bookmark.ts";
+import { type Bookmark, knowsAllFlawed, newBookmark, noteFlawed } from "./bookmark.ts";
 import { isMiss, type OpenedFile } from "./files.ts";
 import type { Child } from "./lists.ts";
 import type { WalkPlan } from "./plan.ts";
 import type { Resumed } from "./resume.ts";
 import type { Roots } from "./roots.ts";
 import type { ListStack } from "./stack.ts";
+
+/** A site that differs on each of this many passes changes faster than it can be paged. */
+const MAX_PASSES = 4;
 
 const HTTP_DATE_STEP_MS = 1000;
 
@@ -91,10 +95,31 @@ export class ChangeWatch {
     if (call.startedAt >= this.#earlierFreshUntil) bookmark.mayBeMixed = true;
   }
 
-  /** Only another pass can make up for it, and that must know which files to leave out. */
+  /** Only another pass can make up for a change, and it needs the full list of failed files to leave them out. */
   #noteCertainChange(): void {
     const bookmark = this.#bookmark;
     bookmark.mayBeMixed = bookmark.distrustsCache = true;
-    bookmark.isSpoilt ||= this.#parts.plan.onChange !== "reread" || !knowsAllFlawed(bookmark);
+    bookmark.isInexact ||= this.#parts.plan.onChange !== "reread" || !knowsAllFlawed(bookmark);
   }
+}
+
+/** At the end of a pass: starts the next if one is needed, or else marks the walk as inexact if it may have lost entries. */
+export function startNextPass(bookmark: Bookmark, { onChange }: WalkPlan): boolean {
+  const { pass, versionSum, mayBeMixed, isInexact, read, failed, cut, flawed, distrustsCache, lacksRobots } = bookmark;
+  if (!onChange || isInexact || (pass > 0 && versionSum === bookmark.earlierVersionSum)) return false;
+  const isCheckFailed = pass > 0 && onChange === "report";
+  if (!isCheckFailed && (!mayBeMixed || !knowsAllFlawed(bookmark))) return false;
+  bookmark.isInexact = isCheckFailed || pass + 1 === MAX_PASSES;
+  if (bookmark.isInexact) return false;
+  const earlier = { earlierRead: Math.max(read, bookmark.earlierRead), earlierVersionSum: versionSum };
+  Object.assign(bookmark, newBookmark(Date.now()), {
+    pass: pass + 1,
+    failed,
+    cut,
+    flawed,
+    distrustsCache,
+    lacksRobots,
+    ...earlier,
+  });
+  return true;
 }

@@ -8,8 +8,7 @@ import { addressOf } from "../../base/urls.ts";
 import type { DiscoveredFrom } from "../../schemas/discover.ts";
 import { valueAt, valuesOf } from "../parse/column.ts";
 import type { SitemapFile } from "../parse/file.ts";
-import type { WalkPlan } from "./plan.ts";
-import type { Root } from "./roots.ts";
+import type { Root, RootSearch } from "./roots.ts";
 
 const RANKED_TOGETHER = 2048;
 
@@ -29,6 +28,14 @@ export interface Child {
   lastmod?: string;
   parent?: Sitemap & { row: number };
   isExtra?: boolean;
+}
+
+/** Which rows of a list are followed, and in what order. */
+export interface ListPlan extends Pick<RootSearch, "typesOnly"> {
+  /** Give an index's own rows, instead of following them. */
+  staysInSeed?: boolean;
+  /** Lower numbers are read first, within each list. */
+  rank?(url: string, lastmod: string): number;
 }
 
 export interface RowList {
@@ -51,7 +58,7 @@ function childOfRoot({ url, from, isExtra, isFeed }: Root): Child {
   return { url, from, isExtra, certainty: from === "standard_location" || isFeed ? "guess" : "declared" };
 }
 
-export function listOfRoots(given: Root[], { rank }: WalkPlan): RowList {
+export function listOfRoots(given: Root[], { rank }: ListPlan): RowList {
   const rankOf = ({ url }: Root): number => rank?.(url, "") ?? 0;
   const roots = given.toSorted((a, b) => a.stage - b.stage || rankOf(a) - rankOf(b));
   const declared = new Array<number>(roots.length);
@@ -82,7 +89,7 @@ function childOfRow(sitemap: Sitemap, row: number): Child {
 }
 
 /** An index that is too long to be read whole is not worth the pause that sorting it would cause. */
-async function rankedRows(file: SitemapFile, { rank }: WalkPlan, call: Call): Promise<number[] | undefined> {
+async function rankedRows(file: SitemapFile, { rank }: ListPlan, call: Call): Promise<number[] | undefined> {
   if (!rank || file.rows > MAX_SITEMAP_FILES) return undefined;
   const ranks: number[] = [];
   for (let from = 0; from < file.rows; from += RANKED_TOGETHER) {
@@ -122,7 +129,7 @@ function listOfPages(sitemap: Sitemap, childRows: number[]): RowList {
   };
 }
 
-export async function listOfFile(sitemap: Sitemap, plan: WalkPlan, call: Call): Promise<RowList> {
+export async function listOfFile(sitemap: Sitemap, plan: ListPlan, call: Call): Promise<RowList> {
   const { file } = sitemap;
   if (plan.staysInSeed) return listOfPages(sitemap, []);
   if (file.isIndex) return listOfIndex(sitemap, await rankedRows(file, plan, call));

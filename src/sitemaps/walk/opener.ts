@@ -1,14 +1,82 @@
 // Opens the walk's next file, with a few more downloading ahead, and waits out a site's throttling.
+
+import { availableParallelism } from "node:os";
 import { ScoutError } from "../../base/errors.ts";
-import { MAX_INDEX_DEPTH, PATIENCE_MS } from "../../base/limits.ts";
+import { MAX_INDEX_DEPTH, MIB, PATIENCE_MS } from "../../base/limits.ts";
 import type { Lease } from "../../net/budget.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
-import type { Level } from "../parse/file.ts";
-import { type FileOutcome, type FileSource, failed } from "./files.ts";
+import { type Level, reaches } from "../parse/file.ts";
+import type { FileOutcome } from "./files.ts";
+import { type FileSource, failed } from "./files.ts";
 import type { Child, RowList } from "./lists.ts";
 import type { FileSet } from "./memory.ts";
 import type { Interest } from "./plan.ts";
-import { bytesOf, ReadAhead } from "./read-ahead.ts";
+import { memoryOf } from "./response.ts";
+
+const LARGE_FILE = 2 * MIB;
+/** The size assumed until a first file has arrived. A file that is read with all its elements takes far more. */
+const PRESUMED_BYTES = { plain: 16 * MIB, detailed: 96 * MIB };
+/** Enough to keep the threads that parse them busy. */
+const LARGE_FILES_AT_ONCE = Math.min(availableParallelism(), 4) + 1;
+
+function bytesOf(outcome: FileOutcome): number {
+  return outcome.kind === "file" ? memoryOf(outcome.file) : 0;
+}
+
+/** The files that a walk has started before it needs them, within the room that the process can spare. */
+class ReadAhead {
+  readonly #context: RequestContext;
+  readonly #started = new Map<string, { outcome: Promise<FileOutcome>; lease: Lease }>();
+  #fileBytes: number;
+  /** Whether the walk waits for the site, and not the other way round. Only then do more large files at once help. */
+  isSiteSlow = false;
+
+  constructor(context: RequestContext, level: Level) {
+    this.#context = context;
+    this.#fileBytes = reaches(level, "details") ? PRESUMED_BYTES.detailed : PRESUMED_BYTES.plain;
+  }
+
+  /** How many files to have under way, with the one that is needed now. */
+  get width(): number {
+    const { concurrency } = this.#context.services;
+    if (this.#fileBytes <= LARGE_FILE) return 2 * concurrency;
+    return this.isSiteSlow ? concurrency : Math.min(LARGE_FILES_AT_ONCE, concurrency);
+  }
+
+  has(url: string): boolean {
+    return this.#started.has(url);
+  }
+
+  /** Whether there was room. `open` is told how much. A light file, such as a guess, waits for room only if it proves large. */
+  start(url: string, isLight: boolean, open: (reservedBytes: number) => Promise<FileOutcome>): boolean {
+    const { call, services } = this.#context;
+    const { files } = services.scheduler;
+    const bytes = isLight ? 0 : this.#fileBytes;
+    const lease = isLight ? files.hold(0, call) : files.takeSpare(bytes, call);
+    if (!lease) return false;
+    const outcome = open(bytes);
+    this.#started.set(url, { outcome, lease });
+    outcome.then((arrived) => lease.resize(bytesOf(arrived)));
+    return true;
+  }
+
+  /** Hands a file over. One that is still on its way keeps its room until it has come. */
+  take(url: string): Promise<FileOutcome> | undefined {
+    const started = this.#started.get(url);
+    this.#started.delete(url);
+    started?.outcome.then(started.lease.release);
+    return started?.outcome;
+  }
+
+  /** A site's files are of similar size, so the last one predicts the next. */
+  learnFrom(outcome: FileOutcome): void {
+    if (outcome.kind === "file" && !outcome.file.isIndex) this.#fileBytes = bytesOf(outcome);
+  }
+
+  close(): void {
+    for (const url of this.#started.keys()) this.take(url);
+  }
+}
 
 /** Longer than a large file takes to parse. */
 const SLOW_SITE_MS = 300;
@@ -99,7 +167,7 @@ export class Opener {
       }
       const { error } = outcome;
       if (error.code !== "RATE_LIMITED" || !mustWait) return outcome;
-      // The refusal of a file that was started ahead may be long past. The scheduler knows if the pause still holds.
+      // A file that was read ahead may have met its 429 long ago, so it is tried again. The scheduler keeps any pause.
       if (isFirstTry && error.details.status === 429) continue;
       const waitMs = (error.details.retry_after ?? 1) * 1000;
       if (waitMs > call.remainingMs) throw error;

@@ -7,7 +7,7 @@ import type { Batch, Position } from "../../urls/source.ts";
 import type { Access } from "./access.ts";
 import { type Bookmark, noteFork, positionOf, rowsOfFlawed } from "./bookmark.ts";
 import { ChangeWatch } from "./change-watch.ts";
-import type { Ledger } from "./ledger.ts";
+import type { WalkLog } from "./log.ts";
 import type { WalkMemory } from "./memory.ts";
 import { Opener } from "./opener.ts";
 import type { WalkPlan } from "./plan.ts";
@@ -16,6 +16,9 @@ import type { Roots } from "./roots.ts";
 import type { ListStack } from "./stack.ts";
 import { Walk, type WalkEvent } from "./walk.ts";
 
+/** Small enough that a batch's strings die young and, in a server, that other calls are not kept waiting. */
+const BATCH_ROWS = { server: 2048, alone: 8192 };
+
 /** An event of the walk, or the start of another pass, with the position after it. */
 export type WalkStep = (WalkEvent | { kind: "restart" }) & Batch;
 
@@ -23,7 +26,7 @@ export interface PassParts extends Access {
   plan: WalkPlan;
   call: Call;
   memory: WalkMemory;
-  ledger: Ledger;
+  log: WalkLog;
   roots: Roots;
   room(): number;
 }
@@ -41,37 +44,37 @@ export class Pass {
 
   constructor(parts: PassParts) {
     this.#parts = parts;
-    this.#bookmark = parts.ledger.bookmark;
+    this.#bookmark = parts.log.bookmark;
     this.#changes = new ChangeWatch(parts, this.#bookmark);
   }
 
   async *steps(): AsyncGenerator<WalkStep> {
-    const { call, context, files, memory, ledger, roots, room } = this.#parts;
+    const { call, context, files, memory, log, roots, room } = this.#parts;
     const bookmark = this.#bookmark;
     const plan = this.#planWithoutFlawedFiles();
     const { stack, changed, lostFile } = await resume({ plan, call, files, memory, bookmark }, roots);
     this.#changes.noteChangedLists(changed, stack);
     if (lostFile && (await this.#changes.findsRenaming(lostFile.child, lostFile.error))) return;
-    if (lostFile) ledger.noteFailure(lostFile.child, lostFile.error, roots, call, lostFile.rows);
-    ledger.pending = stack.pending;
-    ledger.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
+    if (lostFile) log.noteFailure(lostFile.child, lostFile.error, roots, call, lostFile.rows);
+    log.pending = stack.pending;
+    log.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
     const { visited } = memory;
     using opener = new Opener(context, files, visited, plan.level);
+    const batchRows = context.services.isServer ? BATCH_ROWS.server : BATCH_ROWS.alone;
     let urls = 0;
-    for await (const event of new Walk({ plan, call, stack, visited, opener, room }).events()) {
+    for await (const event of new Walk({ plan, call, stack, visited, opener, batchRows, room }).events()) {
       if (event.kind === "failure" && (await this.#changes.findsRenaming(event.child, event.error))) return;
       if (!this.#note(event, stack)) continue;
       const step = this.#stepOf(event, stack);
       yield step;
       urls += step.length;
-      call.report({ sitemapsRead: bookmark.read, sitemapsPending: ledger.pending, urls });
+      call.report({ sitemapsRead: bookmark.read, sitemapsPending: log.pending, urls });
       if (bookmark.read + bookmark.failed < MAX_SITEMAP_FILES || !stack.isBeforeDeclaredFile) continue;
       const next = stack.advance();
-      if (next)
-        ledger.noteFailure({ ...next.list.childAt(next.row), certainty: "declared" }, tooManyFiles(), roots, call);
+      if (next) log.noteFailure({ ...next.list.childAt(next.row), certainty: "declared" }, tooManyFiles(), roots, call);
       return;
     }
-    ledger.pending = 0;
+    log.pending = 0;
   }
 
   /** What failed in an earlier pass has been named, and stays missing. */
@@ -87,16 +90,16 @@ export class Pass {
 
   /** Whether the event is worth telling. A guess that misses is not. */
   #note(event: WalkEvent, stack: ListStack): boolean {
-    const { call, memory, ledger, roots } = this.#parts;
-    ledger.pending = stack.pending;
+    const { call, memory, log, roots } = this.#parts;
+    log.pending = stack.pending;
     if (event.kind === "rows") return true;
-    if (event.kind === "failure") return ledger.noteFailure(event.child, event.error, roots, call);
+    if (event.kind === "failure") return log.noteFailure(event.child, event.error, roots, call);
     const namesFiles = event.kind === "file" && stack.innermost.list.declaredFrom(0) > 0;
     if (namesFiles || event.url !== event.child.url) noteFork(this.#bookmark, event.child.url);
     else if (event.kind === "file") memory.leaves.addFile(event.url);
     if (event.kind === "file") {
       memory.noteOrigin(event.url);
-      ledger.noteRead(event, call);
+      log.noteRead(event, call);
       this.#changes.noteFile(event);
     }
     return true;

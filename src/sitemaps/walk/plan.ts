@@ -1,37 +1,26 @@
 import type { HttpServices, RequestContext } from "../../net/http/request-context.ts";
-import type { Target } from "../../net/target.ts";
 import type { Level } from "../parse/file.ts";
 import type { SitemapReader } from "../parse/reader.ts";
 import type { FileSource } from "./files.ts";
-import type { Child } from "./lists.ts";
-import type { Roots } from "./roots.ts";
+import type { Child, ListPlan } from "./lists.ts";
+import type { RootSearch } from "./roots.ts";
 
 export interface SitemapServices extends HttpServices {
   reader: SitemapReader;
+  /** A server has other calls to answer meanwhile. */
+  isServer: boolean;
 }
 
 /** How much of a file is wanted. Its `type` shows in its first bytes; only an index is then read whole. */
 export type Interest = "rows" | "type" | "nothing";
 
 /** What a consumer wants of the walk. */
-export interface WalkPlan {
-  /** The seed: where the walk begins. */
-  target: Target;
+export interface WalkPlan extends RootSearch, ListPlan {
   level: Level;
   /** Revalidate every cached copy first. */
   refresh?: boolean;
   /** Also those that an earlier call waited for when its deadline came. */
   isStrict?: boolean;
-  /** Look for the sitemaps of the seed's site. Otherwise the seed is the one sitemap. */
-  discovers?: boolean;
-  /** Where to begin, if that is known without looking. */
-  roots?: Roots;
-  /** Read each llms.txt too, even where there are sitemaps. */
-  withLlmsTxt?: boolean;
-  /** Only the files' types are wanted, not their entries. */
-  typesOnly?: boolean;
-  /** Give an index's own rows, instead of following them. */
-  staysInSeed?: boolean;
   /** Pass over a guessed file that only repeats another root, as `sitemap.xml.gz` mostly does. */
   skipsCopies?: boolean;
   /**
@@ -46,8 +35,6 @@ export interface WalkPlan {
   /** Another source of files than the site, which it may fall back on. */
   files?(context: RequestContext<SitemapServices>, site: FileSource): FileSource;
   interestIn?(child: Child): Interest;
-  /** Lower numbers are read first, within each list. */
-  rank?(url: string, lastmod: string): number;
 }
 
 export function interestIn(plan: WalkPlan, child: Child): Interest {

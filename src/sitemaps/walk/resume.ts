@@ -8,8 +8,7 @@ import { type Child, listOfFile, listOfRoots, type RowList, type Sitemap } from 
 import type { WalkMemory } from "./memory.ts";
 import { interestIn, type WalkPlan, wantsRowsOf } from "./plan.ts";
 import type { Roots } from "./roots.ts";
-import { markAt, rowOf } from "./row-mark.ts";
-import { ListStack } from "./stack.ts";
+import { ListStack, markAt, rowOf } from "./stack.ts";
 
 export interface ResumeParts {
   plan: WalkPlan;

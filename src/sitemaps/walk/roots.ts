@@ -4,10 +4,10 @@ import type { Reason, ScoutError } from "../../base/errors.ts";
 import { addressOf, originOf, siteOf } from "../../base/urls.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
 import { type RobotsTxt, robotsTxtOf } from "../../net/robots/robots-txt.ts";
+import type { Target } from "../../net/target.ts";
 import type { DiscoveredFrom } from "../../schemas/discover.ts";
 import { isNamedLikeSitemap } from "../../urls/normal-form.ts";
 import { type FileOutcome, type FileSource, isMiss } from "./files.ts";
-import type { WalkPlan } from "./plan.ts";
 import { probeSeed } from "./seed.ts";
 
 const STANDARD_PATHS = ["/sitemap.xml", "/sitemap_index.xml", "/sitemap.xml.gz", "/sitemaps/sitemap.xml"];
@@ -36,6 +36,19 @@ const UNREACHABLE = new Set<Reason | undefined>([
   "proxy",
   "tls",
 ]);
+
+export interface RootSearch {
+  /** The seed: where the walk begins. */
+  target: Target;
+  /** Look for the sitemaps of the seed's site. Otherwise the seed is the one sitemap. */
+  discovers?: boolean;
+  /** Where to begin, if that is known without looking. */
+  roots?: Roots;
+  /** Read each llms.txt too, even where there are sitemaps. */
+  withLlmsTxt?: boolean;
+  /** Only the files' types are wanted, not their entries. */
+  typesOnly?: boolean;
+}
 
 export interface Root {
   url: string;
@@ -111,7 +124,7 @@ function isUnreachable(failure: ScoutError | undefined): boolean {
   return UNREACHABLE.has(failure?.details.reason);
 }
 
-export async function findRoots(plan: WalkPlan, context: RequestContext, files: FileSource): Promise<Roots> {
+export async function findRoots(plan: RootSearch, context: RequestContext, files: FileSource): Promise<Roots> {
   const seed = plan.target.url;
   if (!plan.discovers) return plan.roots ?? soleRoot(seed);
   const origin = originOf(seed);

@@ -1,25 +1,63 @@
 // A site's sitemaps as a source of steps: files, their rows, and failures. It lasts from call to call.
-
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
-import type { ScoutError } from "../../base/errors.ts";
+import { ScoutError } from "../../base/errors.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
 import { robotsUnavailable } from "../../net/robots/robots-txt.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { Position, Site, Source } from "../../urls/source.ts";
-import { explainAbsence, refusalOf } from "./absence.ts";
 import { type Access, accessTo } from "./access.ts";
-import { type Bookmark, bookmarkAt, newBookmark, positionOf } from "./bookmark.ts";
-import { Ledger } from "./ledger.ts";
+import { type Bookmark, bookmarkAt, knowsAllFlawed, newBookmark, positionOf, rowsOfFlawed } from "./bookmark.ts";
+import { startNextPass } from "./change-watch.ts";
+import { type FileOutcome, type FileSource, isMiss, withRetries } from "./files.ts";
+import { explainAbsence, refusalOf, WalkLog, withAddress } from "./log.ts";
 import { WalkMemory } from "./memory.ts";
-import { Pass, type WalkStep } from "./pass.ts";
+import type { WalkStep } from "./pass.ts";
+import { Pass } from "./pass.ts";
 import type { SitemapServices, WalkPlan } from "./plan.ts";
-import { restartAt, startNextPass } from "./recheck.ts";
-import { checkReplayed, replayPlan } from "./replay.ts";
 import { RobotsDirectory } from "./robots-directory.ts";
 import { findRoots, pathOfSeed, type Roots } from "./roots.ts";
 
-function spoiltWarning({ onChange }: WalkPlan): string {
+/** Of a file that failed or was cut short then, only as much as came then. */
+function asTheyCame(files: FileSource, goal: Bookmark): FileSource {
+  const source = withRetries(files);
+  return {
+    release: source.release,
+    async open(url, options): Promise<FileOutcome> {
+      const outcome = await source.open(url, options);
+      const given = rowsOfFlawed(goal, url);
+      if (outcome.kind !== "file" || given === undefined || outcome.file.rows < given) return outcome;
+      const nestedRows = outcome.file.nestedRows.filter((row) => row < given);
+      return { ...outcome, file: { ...outcome.file, rows: given, nestedRows, isCut: false } };
+    },
+  };
+}
+
+/** Lets a process that missed a listing's earlier pages see the site as they saw it. */
+function replayPlan(plan: WalkPlan, goal: Bookmark): WalkPlan {
+  return {
+    ...plan,
+    allowsAbsence: true,
+    interestIn: (child) => (rowsOfFlawed(goal, child.url) === 0 ? "nothing" : (plan.interestIn?.(child) ?? "rows")),
+    files: (context, site) => asTheyCame(plan.files?.(context, site) ?? site, goal),
+  };
+}
+
+/** Throws if a file that was whole then has a fault that may pass, since the cursor can be used again. */
+function checkReplayed(step: WalkStep, goal: Bookmark): void {
+  if ((step.kind !== "file" && step.kind !== "failure") || step.child.certainty !== "declared") return;
+  const cut = new ScoutError("UPSTREAM_ERROR", "The file is now cut short.", { reason: "cut_short" });
+  const error = step.kind === "failure" ? step.error : step.file.isCut ? cut : undefined;
+  if (!error || isMiss(error) || !knowsAllFlawed(goal)) return;
+  const { code, message, details } = withAddress({ url: step.child.url, error });
+  throw new ScoutError(
+    code,
+    `${message} Earlier pages came from it: use the cursor again later, or start again.`,
+    details,
+  );
+}
+
+function inexactWarning({ onChange }: WalkPlan): string {
   const [between, remedy] = onChange ? ["pages", "Start again without the cursor"] : ["calls", "Call again"];
   return `The sitemaps changed between ${between}, so entries may be missing or repeated. ${remedy} for an exact answer.`;
 }
@@ -41,7 +79,7 @@ export class SitemapSource implements Source<WalkStep> {
   readonly #memory: WalkMemory;
   /** Weak, so that a source that is kept does not keep the files that a call had open. */
   readonly #calls = new WeakMap<Call, CallState>();
-  #ledger = new Ledger(newBookmark(Date.now()));
+  #log = new WalkLog(newBookmark(Date.now()));
 
   constructor(services: SitemapServices, plan: WalkPlan, memory = new WalkMemory()) {
     this.#services = services;
@@ -55,16 +93,16 @@ export class SitemapSource implements Source<WalkStep> {
 
   /** Whether the outermost file that the last call was in is an index. */
   get startsInIndex(): boolean {
-    return this.#ledger.startsInIndex;
+    return this.#log.startsInIndex;
   }
 
   /** Of the last call. */
-  get outcomes(): Pick<Ledger, "rootsRead" | "missing" | "failedGuesses"> {
-    return this.#ledger;
+  get outcomes(): Pick<WalkLog, "rootsRead" | "missing" | "failedGuesses"> {
+    return this.#log;
   }
 
   coverage(): Coverage {
-    return this.#ledger.coverage;
+    return this.#log.coverage;
   }
 
   #stateOf(call: Call): CallState {
@@ -72,9 +110,9 @@ export class SitemapSource implements Source<WalkStep> {
   }
 
   #newState(call: Call): CallState {
-    const { startedAt, pass, distrustsCache } = this.#ledger.bookmark;
+    const { startedAt, pass, distrustsCache } = this.#log.bookmark;
     const revalidate = pass > 0 ? distrustsCache : (this.#plan.refresh ?? false);
-    // A copy that is only owed to an earlier call would hide the change that a later pass looks for.
+    // A download that an earlier call left running at its deadline would hide the change that a later pass looks for.
     const freshness = { since: startedAt, revalidate, isStrict: pass > 0 || this.#plan.isStrict };
     const access = accessTo(this.#services, this.#plan, call, freshness);
     const state = { ...access, robots: new RobotsDirectory(access.context, this.#memory, () => this.roots(call)) };
@@ -115,22 +153,23 @@ export class SitemapSource implements Source<WalkStep> {
     const [plan, memory] = [this.#plan, this.#memory];
     const bookmark = from ? bookmarkAt(from) : newBookmark(call.startedAt);
     const flawsBefore = bookmark.failed + bookmark.cut;
-    const ledger = new Ledger(bookmark);
-    this.#ledger = ledger;
+    const log = new WalkLog(bookmark);
+    this.#log = log;
     try {
       for (let state = from ? this.#newState(call) : this.#stateOf(call); ; state = this.#newState(call)) {
         const roots = await this.roots(call);
-        if (!from && bookmark.pass === 0) ledger.noteRoots(roots, plan.target.url, call);
+        if (!from && bookmark.pass === 0) log.noteRoots(roots, plan.target.url, call);
         else checkRootsAreWhole(roots, bookmark);
-        yield* new Pass({ ...state, plan, call, memory, ledger, roots, room }).steps();
+        yield* new Pass({ ...state, plan, call, memory, log, roots, room }).steps();
         if (!startNextPass(bookmark, plan)) break;
         memory.roots = undefined;
-        yield restartAt(bookmark);
+        // The new pass's start goes into the cursor at once, so that what a slow site sends late counts for it.
+        yield { kind: "restart", length: 0, isRecheck: true, positionAt: () => positionOf(bookmark) };
       }
     } catch (error) {
       throw this.#services.scheduler.causeOf(error, new URL(plan.target.url, "file:").host);
     } finally {
-      if (bookmark.isSpoilt) call.warn(spoiltWarning(plan));
+      if (bookmark.isInexact) call.warn(inexactWarning(plan));
       if (flawsBefore > 0) {
         call.warn(
           `Earlier pages named ${counted(flawsBefore, "failed or cut sitemap file")}; what was missing then still is. Start again to try anew.`,
@@ -143,7 +182,7 @@ export class SitemapSource implements Source<WalkStep> {
   async *replay(call: Call, from: Position | undefined, upTo: Position): AsyncGenerator<WalkStep> {
     const goal = bookmarkAt(upTo);
     const twin = new SitemapSource(this.#services, replayPlan(this.#plan, goal), this.#memory);
-    this.#ledger = new Ledger(goal);
+    this.#log = new WalkLog(goal);
     for await (const step of twin.batches(call, from ?? positionOf(newBookmark(goal.startedAt)))) {
       checkReplayed(step, goal);
       yield step;
@@ -152,11 +191,11 @@ export class SitemapSource implements Source<WalkStep> {
 
   /** After the walk: throws if no sitemap could be read, and warns if the site has none. */
   async explainAbsence(call: Call): Promise<void> {
-    explainAbsence(this.#ledger, await this.roots(call), call);
+    explainAbsence(this.#log, await this.roots(call), call);
   }
 
   /** After the walk: the error of a site that cannot be reached, or that refuses or fails every request. */
   refusal(roots: Roots): ScoutError | undefined {
-    return refusalOf(this.#ledger, roots);
+    return refusalOf(this.#log, roots);
   }
 }

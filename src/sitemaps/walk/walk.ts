@@ -10,9 +10,6 @@ import type { Opener } from "./opener.ts";
 import { interestIn, type WalkPlan, wantsRowsOf } from "./plan.ts";
 import type { ListStack, OpenList } from "./stack.ts";
 
-/** Small enough that a batch's strings die young and, in a server, that other calls are not kept waiting. */
-const BATCH_ROWS = { served: 2048, alone: 8192 };
-
 /** Rows `from` up to `to` of a file, all of them pages. */
 export type RowsEvent = Sitemap & { kind: "rows"; from: number; to: number };
 export type FileEvent = Sitemap & OpenedFile & { kind: "file"; child: Child; wantsRows: boolean };
@@ -28,6 +25,7 @@ export interface WalkParts {
   stack: ListStack;
   visited: FileSet;
   opener: Opener;
+  batchRows: number;
   /** How many more entries the consumer can take. */
   room(): number;
 }
@@ -58,8 +56,7 @@ export class Walk {
 
   *#takeRows(open: OpenList, end: number): Generator<RowsEvent> {
     const { list, row: from, wantsRows } = open;
-    const most = this.#parts.call.hasDeadline ? BATCH_ROWS.served : BATCH_ROWS.alone;
-    open.row = wantsRows ? Math.min(end, from + most) : end;
+    open.row = wantsRows ? Math.min(end, from + this.#parts.batchRows) : end;
     if (wantsRows && list.sitemap) yield { kind: "rows", ...list.sitemap, from, to: open.row };
   }
 

@@ -52,7 +52,7 @@ async function fetchPiece(
     throw new ScoutError("INVALID_INPUT", `${given.join(" and ")} exclude each other. Give one.`, {
       reason: "bad_argument",
     });
-  const length = args.max_length ?? (call.hasDeadline || query !== undefined ? DEFAULT_LENGTH : Infinity);
+  const length = args.max_length ?? (services.isServer || query !== undefined ? DEFAULT_LENGTH : Infinity);
   const request: FetchRequest = {
     target: parseTarget(url),
     form: forms[0] ?? "markdown",

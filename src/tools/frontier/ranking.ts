@@ -8,7 +8,7 @@ import type { FrontierEntry } from "../../schemas/frontier.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { FrontierRules } from "../../schemas/rules.ts";
 import type { SeenUrls } from "../../urls/catch-up.ts";
-import { DateCensus } from "../../urls/date-census.ts";
+import { DateCounts } from "../../urls/date-counts.ts";
 import { UrlFilter } from "../../urls/filter.ts";
 import type { Selection } from "../../urls/paging.ts";
 import type { Batch, Source, UrlBatch, UrlSource } from "../../urls/source.ts";
@@ -40,7 +40,7 @@ export class Ranking implements Surveyor<UrlBatch> {
   readonly #filter: UrlFilter;
   readonly #isByDate: boolean;
   readonly #size: number;
-  readonly #dates = new DateCensus(Date.now());
+  readonly #dates = new DateCounts(Date.now());
   #candidates = new Candidates();
   /** The score that a URL must beat, once there are enough. */
   #bar = -Infinity;

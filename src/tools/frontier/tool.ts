@@ -10,9 +10,9 @@ import { MAX_LIMIT, questionOf, ResultPage } from "../result-page.ts";
 import { type Context, defineTool, READS_THE_WEB } from "../tool.ts";
 import { buildFrontier } from "./frontier.ts";
 
-function rulesToApply(given: z.output<typeof frontierRules> | undefined, { services, call }: Context): FrontierRules {
+function rulesToApply(given: z.output<typeof frontierRules> | undefined, { services }: Context): FrontierRules {
   const rules: FrontierRules = { ...withDefaults(given, services), order: given?.order ?? "sitemap" };
-  if (rules.order === "sitemap" || !call.hasDeadline || (rules.max_urls ?? Infinity) <= MAX_LIMIT) return rules;
+  if (rules.order === "sitemap" || !services.isServer || (rules.max_urls ?? Infinity) <= MAX_LIMIT) return rules;
   return { ...rules, max_urls: MAX_LIMIT };
 }
 

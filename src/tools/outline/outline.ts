@@ -7,7 +7,7 @@ import { SeededRandom } from "../../base/random.ts";
 import { detached } from "../../base/url-text.ts";
 import { pathStartOf, shortened } from "../../base/urls.ts";
 import type { Outline, Section } from "../../schemas/outline.ts";
-import { DateCensus } from "../../urls/date-census.ts";
+import { DateCounts } from "../../urls/date-counts.ts";
 import { UrlFilter } from "../../urls/filter.ts";
 import type { UrlBatch, UrlSource } from "../../urls/source.ts";
 import type { Surveyor } from "../../urls/survey.ts";
@@ -90,7 +90,7 @@ class SectionDetails {
 export class OutlineBuilder {
   private total = 0;
   private readonly scope: string;
-  private readonly dates: DateCensus;
+  private readonly dates: DateCounts;
   private readonly sections = new NameCounter(64, () => new SectionDetails());
   private readonly subsections = new NameCounter(512, () => undefined);
   private readonly hosts = new NameCounter(5, () => undefined);
@@ -105,7 +105,7 @@ export class OutlineBuilder {
   /** `path` is as a person types it: "/", "docs", "/docs/", decoded or encoded. */
   constructor(path: string, now: number) {
     this.scope = scopeOf(path);
-    this.dates = new DateCensus(now);
+    this.dates = new DateCounts(now);
   }
 
   /** Roughly the memory held. */

@@ -1,5 +1,4 @@
 // One call's account of what the walk read and what it lacks: counts in the bookmark, and warnings on the call.
-
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
@@ -22,7 +21,7 @@ interface FailedFile {
   error: ScoutError;
 }
 
-/** A guess that met this may have been a sitemap. */
+/** Whether a guessed address that failed in this way may still be a sitemap. */
 function leavesDoubt(error: ScoutError): boolean {
   const { status, reason } = error.details;
   if (reason === "blocked") return false;
@@ -30,7 +29,7 @@ function leavesDoubt(error: ScoutError): boolean {
   return !isMiss(error) && reason !== "redirect" && reason !== "bad_scheme";
 }
 
-export function isThrottled({ error }: FailedFile): boolean {
+function isThrottled({ error }: FailedFile): boolean {
   return error.code === "RATE_LIMITED";
 }
 
@@ -38,7 +37,7 @@ export function withAddress({ url, error }: FailedFile): ScoutError {
   return new ScoutError(error.code, `${shortened(url)}: ${error.message}`, { ...error.details, url: shortened(url) });
 }
 
-export class Ledger {
+export class WalkLog {
   readonly bookmark: Bookmark;
   /** Declared files that have yet to be opened. */
   pending = 0;
@@ -157,13 +156,55 @@ export class Ledger {
   }
 
   get coverage(): Coverage {
-    const { read, earlierRead, failed, cut, isSpoilt } = this.bookmark;
+    const { read, earlierRead, failed, cut, isInexact } = this.bookmark;
     return {
-      complete: failed + cut === 0 && !isSpoilt,
+      complete: failed + cut === 0 && !isInexact,
       sitemaps_read: Math.max(read, earlierRead),
       sitemaps_failed: failed,
       sitemaps_pending: this.pending,
       ...(this.missing.length > 0 && { missing: this.missing.map(({ url }) => url) }),
     };
   }
+}
+
+/** The error of a site that cannot be reached, or that refuses or fails every request. */
+export function refusalOf(
+  { failedGuesses, bookmark }: WalkLog,
+  { robots, seedFailure }: Roots,
+): ScoutError | undefined {
+  if (bookmark.read === 0 && seedFailure?.code === "RATE_LIMITED") return seedFailure;
+  // A bot check that answers every path with its own page looks like a site without robots.txt.
+  const ofRobots = seedFailure?.details.reason === "blocked" ? [] : [robots?.failure];
+  const failures = [seedFailure, ...ofRobots, ...failedGuesses.map(({ error }) => error)];
+  return failures.every((failure) => failure && !isMiss(failure)) ? seedFailure : undefined;
+}
+
+/** What may have hidden a sitemap. */
+function obstaclesOf({ failedGuesses }: WalkLog, roots: Roots): string {
+  const walled = failedGuesses.filter(({ error }) => error.details.reason === "blocked");
+  const refused = failedGuesses.filter(({ error }) => error.details.status === 401 || error.details.status === 403);
+  const causes = [
+    roots.forbidden > 0 ? ` robots.txt forbids looking in ${roots.forbidden} of the usual places.` : "",
+    refused.length > 0 ? ` The site refused ${refused.length} of the requests.` : "",
+    walled.length > 0 ? ` It may be behind a wall: ${withAddress(walled[0]).message}` : "",
+  ];
+  return causes.join("");
+}
+
+/** Throws if nothing could be read, and warns if there is nothing, or only feeds. */
+export function explainAbsence(log: WalkLog, roots: Roots, call: Call): void {
+  const { bookmark, firstDeclaredFailure, missing } = log;
+  const site = roots.origins.join(" or ");
+  if (bookmark.read > 0) {
+    if (bookmark.hasSitemap || roots.list[0].from === "input") return;
+    call.warn(
+      `No sitemap was found for ${site}, only feeds or an llms.txt. These list only recent or chosen pages.${obstaclesOf(log, roots)}`,
+    );
+    return;
+  }
+  if (firstDeclaredFailure) throw withAddress(firstDeclaredFailure);
+  const refusal = refusalOf(log, roots) ?? missing.find(isThrottled)?.error;
+  if (refusal) throw refusal;
+  const remedy = "Give a sitemap's own URL if you know one.";
+  call.warn(`No sitemap was found for ${site}.${obstaclesOf(log, roots)} ${remedy}`);
 }

@@ -7,7 +7,7 @@ const CLOCK_SLACK = DAY;
 const MOST_MOMENTS = 64;
 
 /** Counts dates by age, and judges whether they say when pages changed. */
-export class DateCensus {
+export class DateCounts {
   readonly freshness: Freshness = { last_week: 0, last_month: 0, last_year: 0, older: 0, future: 0, undated: 0 };
   private dated = 0;
   /** Candidates for the commonest minute. Minutes, because a generator's stamps drift by seconds as it runs. */
@@ -37,7 +37,7 @@ export class DateCensus {
 
   private countMinute(minute: number): void {
     this.dated++;
-    // One candidate a bucket, which any other minute wears down: a minute that nearly all share outlasts the rest.
+    // Each bucket holds a majority vote (Boyer-Moore), so a minute that nearly all dates share is the one left in it.
     const bucket = Math.imul(minute, 0x9e3779b1) >>> 26;
     if (this.counts[bucket] === 0) this.minutes[bucket] = minute;
     this.counts[bucket] += this.minutes[bucket] === minute ? 1 : -1;

@@ -36,7 +36,7 @@ async function mapped(value: unknown, change: (leaf: unknown) => unknown): Promi
   return Object.fromEntries(await Promise.all(entries));
 }
 
-export class Shelf {
+export class CompressedCache {
   readonly #copies: LRUCache<
     string,
     { original: WeakRef<CachedResponse<unknown>>; packed: Promise<CachedResponse<unknown>> }
@@ -51,8 +51,8 @@ export class Shelf {
   }
 
   async put(key: string, copy: CachedResponse<unknown>): Promise<void> {
-    const shelved = this.#copies.get(key);
-    if (shelved?.original.deref() === copy) return;
+    const entry = this.#copies.get(key);
+    if (entry?.original.deref() === copy) return;
     let size = copy.bytes;
     const pack = async (leaf: unknown): Promise<unknown> => {
       if (!ArrayBuffer.isView(leaf) || leaf.byteLength === 0) return leaf;
@@ -71,13 +71,13 @@ export class Shelf {
     return this.#copies.has(key);
   }
 
-  /** It stays on the shelf, so that it need not be packed again. */
+  /** The compressed copy is kept, so that it need not be compressed again. */
   async get(key: string): Promise<CachedResponse<unknown> | undefined> {
-    const shelved = this.#copies.get(key);
-    if (!shelved) return undefined;
+    const entry = this.#copies.get(key);
+    if (!entry) return undefined;
     const unpack = (leaf: unknown): unknown => (leaf instanceof Packed ? leaf.unpack() : leaf);
-    const copy = shelved.original.deref() ?? ((await mapped(await shelved.packed, unpack)) as CachedResponse<unknown>);
-    shelved.original = new WeakRef(copy);
+    const copy = entry.original.deref() ?? ((await mapped(await entry.packed, unpack)) as CachedResponse<unknown>);
+    entry.original = new WeakRef(copy);
     return copy;
   }
 
