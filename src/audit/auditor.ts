@@ -162,6 +162,7 @@ export class Auditor implements Surveyor<WalkStep> {
       inventory: this.#inventory,
       hasSitemap: this.#hasSitemap || (scope.isLocal && declared.length > 0),
       forbiddenGuesses: roots.forbidden,
+      calledMissing: this.source.outcomes.failedGuesses.find(({ error }) => error.details.is_sitemap)?.url,
       standsFor: scope.standsFor,
       wronglyDeclared: wronglyDeclared.map((url) => ({ sitemap: join(scope.seed, "robots.txt"), url })),
       sitemaps,

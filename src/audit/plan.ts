@@ -1,8 +1,10 @@
 // Chooses where an audit gets its sitemaps and its pages: from a live site, a file or a folder.
+
 import { statSync } from "node:fs";
 import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
-import { DEFAULT_MAX_PAGES } from "../crawl/links/limits.ts";
+import { sharingWith } from "../crawl/page/http-fetcher.ts";
+import { DEFAULT_MAX_PAGES } from "../schemas/crawl.ts";
 import { LocalFiles, STANDARD_INPUT } from "../sitemaps/walk/local-files.ts";
 import type { SitemapServices, WalkPlan } from "../sitemaps/walk/plan.ts";
 import { SitemapSource } from "../sitemaps/walk/source.ts";
@@ -28,7 +30,7 @@ function ofLiveSite(request: AuditRequest, services: SitemapServices): Sources {
   const scope = new AuditScope(target.url, false, standsFor && originOf(standsFor));
   const reroute = (url: string): string => scope.reroute(url);
   const source = new SitemapSource(services, { ...WALK, target, discovers: true, reroute });
-  const site = new LiveSite((call) => source.context(call), reroute, checksLinks ? WITH_LINKS : {});
+  const site = new LiveSite(services, { ...sharingWith(source), reroute }, checksLinks ? WITH_LINKS : {});
   if (checksLinks)
     return { source, scope, pages: new CrawlAudit(target.url, site, services, { ...request, maxPages }) };
   return { source, scope, pages: sampled > 0 ? new SampleAudit(sampled, site, services, request.exclude) : undefined };

@@ -61,6 +61,8 @@ interface SiteSubject {
   hasSitemap: boolean;
   /** Usual places in which robots.txt forbids looking. */
   forbiddenGuesses: number;
+  /** A sitemap in a usual place that comes with status 404. */
+  calledMissing: string | undefined;
   /** No file failed or was cut short. */
   isWhole: boolean;
   /** Files that were audited. */

@@ -5,43 +5,38 @@ import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
 import { pathStartOf, shortened } from "../base/urls.ts";
+import type { TextServices } from "../crawl/indexing/request.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { FOUND, type SnapshotTable, STAMPED, UrlNumbers } from "../store/snapshots/table.ts";
+import { withPlainEscapes } from "../urls/names.ts";
 import { Scope } from "../urls/scope.ts";
 import { adviceOnDates, adviceOnText } from "./advice.ts";
 import { compare, type Pairing, type SiteState } from "./compare.ts";
 import { eachId } from "./each-id.ts";
-import type { ChangesServices } from "./needs.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
+import { MemoryTexts } from "./scan-texts.ts";
 import { type Settled, settle } from "./settle.ts";
 import { type ScanPlan, SiteScan } from "./site-scan.ts";
-import { MemoryShelf } from "./text-shelf.ts";
 
 export type OtherSide = Pick<ScanPlan, "target" | "localFile">;
 
 const SITEMAP_FILE = /\.(?:xml|txt|gz|rss|atom)$/i;
 
 class TwoScans {
-  shelf = new MemoryShelf();
+  texts = new MemoryTexts();
   /** The other side, then the site. Kept only while one of them has more to read. */
   scans: SiteScan[] = [];
 
   get bytes(): number {
     return this.scans.reduce(
-      (sum, { bytes, gathering }) => sum + bytes + gathering.seen.numbers.bytes + this.shelf.bytes / 2,
+      (sum, { bytes, gathering }) => sum + bytes + gathering.seen.numbers.bytes + this.texts.bytes / 2,
       0,
     );
   }
 }
 
-/** Two generators seldom escape alike. An escaped delimiter is not the delimiter, so it stays escaped. */
 function comparablePath(url: string): string {
-  const path = url.slice(pathStartOf(url));
-  if (!path.includes("%")) return path;
-  return path.replace(/%[\da-f]{2}/gi, (escaped) => {
-    const character = String.fromCharCode(Number.parseInt(escaped.slice(1), 16));
-    return /[\w.~!'()*@,:|[\]-]/.test(character) ? character : escaped.toUpperCase();
-  });
+  return withPlainEscapes(url.slice(pathStartOf(url)));
 }
 
 /** Where one directory holds the other, only the inner one is compared. */
@@ -115,14 +110,14 @@ async function compareSides(
   sides: OtherSide[],
   call: Call,
 ): Promise<FoundChanges> {
-  const { scans, shelf } = session;
+  const { scans, texts } = session;
   const { content, passes } = request;
   await Promise.all(scans.map((scan, i) => readSide(scan, sides[i].target, call)));
   const unhurried = new Call({ signal: call.signal });
   const settled = await Promise.all(scans.map((scan) => settle(scan, undefined, passes, unhurried)));
   const [before, after] = settled.map((side) => stateOf(side, content));
   const pairing = await pairByPath(before.table, after.table, commonScope(scans), unhurried);
-  const comparison = await compare({ before, after, pairing, passes, shelf }, unhurried);
+  const comparison = await compare({ before, after, pairing, passes, texts }, unhurried);
   for (const [i, doubtful] of (["added", "removed"] as const).entries()) {
     if (isWhole(scans[i], settled[i]) || comparison[doubtful].length === 0) continue;
     const count = counted(comparison[doubtful].splice(0).length, "URL");
@@ -151,7 +146,7 @@ async function compareSides(
 }
 
 export function compareAgainst(
-  services: ChangesServices,
+  services: TextServices,
   request: ChangesRequest,
   other: OtherSide,
   call: Call,
@@ -159,11 +154,11 @@ export function compareAgainst(
   const sides = [other, { target: request.target, localFile: request.localFile }];
   const resume = (kept: TwoScans | undefined): TwoScans => kept ?? new TwoScans();
   return services.sessions.use(request.key, call, resume, async (session) => {
-    const shelf = request.content ? session.shelf : undefined;
+    const memory = request.content ? session.texts : undefined;
     const open = ({ target, localFile }: OtherSide): SiteScan =>
       new SiteScan(
         services,
-        { ...request, target, localFile, shelf, ignoresHosts: true, mustBeOneFile: SITEMAP_FILE.test(target.url) },
+        { ...request, target, localFile, memory, ignoresHosts: true, mustBeOneFile: SITEMAP_FILE.test(target.url) },
         new UrlNumbers(),
       );
     if (session.scans.length === 0) session.scans = sides.map(open);

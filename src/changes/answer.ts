@@ -3,14 +3,14 @@
 import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
+import type { TextServices } from "../crawl/indexing/request.ts";
 import { SiteSource } from "../crawl/source/site.ts";
 import type { Change, ChangesAnswer } from "../schemas/changes.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import { compareAgainst, type OtherSide } from "./against.ts";
+import { digestOfChanges, lengthOf, pour, type Shown } from "./change-list.ts";
 import { countsOf } from "./compare.ts";
-import { digestOfChanges, lengthOf, pour, type Shown } from "./entries.ts";
 import { CrawlerFilter } from "./frontier.ts";
-import type { ChangesServices } from "./needs.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { idOfNumber, numberOfId } from "./snapshot-id.ts";
 import { Tracker } from "./track.ts";
@@ -35,9 +35,9 @@ class PagedChanges {
   digest = 0;
 
   get bytes(): number {
-    const { before, after, shelf } = this.foundChanges?.comparison ?? {};
-    return before && after && shelf
-      ? before.table.bytes + after.table.bytes + 2 * after.table.numbers.bytes + shelf.bytes
+    const { before, after, texts } = this.foundChanges?.comparison ?? {};
+    return before && after && texts
+      ? before.table.bytes + after.table.bytes + 2 * after.table.numbers.bytes + texts.bytes
       : 0;
   }
 }
@@ -51,7 +51,7 @@ function lostPlace({ baseline }: Partial<FoundChanges> = {}): ScoutError {
 
 /** A cursor's position is the next change's place, then the numbers of the two snapshots. */
 async function find(
-  services: ChangesServices,
+  services: TextServices,
   request: ChangesPageRequest,
   tracker: Tracker | undefined,
   call: Call,
@@ -70,7 +70,7 @@ async function inStoredOrder(foundChanges: FoundChanges, tracker: Tracker | unde
 }
 
 async function fill(
-  services: ChangesServices,
+  services: TextServices,
   request: ChangesPageRequest,
   paged: PagedChanges,
   call: Call,
@@ -104,11 +104,7 @@ async function fill(
 }
 
 /** Fills the page, and moves its run on. */
-export function pageOfChanges(
-  services: ChangesServices,
-  request: ChangesPageRequest,
-  call: Call,
-): Promise<ChangesPage> {
+export function pageOfChanges(services: TextServices, request: ChangesPageRequest, call: Call): Promise<ChangesPage> {
   const { key, run } = request.page;
   const resume = (kept: PagedChanges | undefined): PagedChanges => kept ?? new PagedChanges();
   return services.sessions.use(`${run.id} ${key}`, call, resume, (paged) => fill(services, request, paged, call));

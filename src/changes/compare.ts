@@ -9,14 +9,15 @@ import type { UrlMatcher } from "../urls/patterns.ts";
 import { Scope } from "../urls/scope.ts";
 import { DateChanges } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
-import type { TextShelf } from "./text-shelf.ts";
+import type { ScanTexts } from "./scan-texts.ts";
+import { comparableText } from "./scan-texts.ts";
 import { restamped, restampedShapes, stampsAmong } from "./text-stamps.ts";
 
 const TEXTS_AT_A_TIME = 32;
 
 export interface SiteState {
   table: SnapshotTable;
-  facts: Pick<SnapshotFacts, "directory" | "hasText" | "followsLinks" | "stamp"> & { coverage?: Coverage };
+  facts: Pick<SnapshotFacts, "directory" | "hasText" | "followsLinks" | "stamp" | "variants"> & { coverage?: Coverage };
 }
 
 /** Which URLs of two states are the same page. */
@@ -32,7 +33,7 @@ export interface ComparisonPlan {
   after: SiteState;
   pairing: Pairing;
   passes: UrlMatcher | undefined;
-  shelf: TextShelf;
+  texts: ScanTexts;
 }
 
 export interface Comparison extends ComparisonPlan {
@@ -66,16 +67,16 @@ export function pairByUrl(before: SiteState, after: SiteState): Pairing {
 }
 
 /** Both versions of these pages' text, where they have one and it is still kept. */
-export async function textsOf(
-  { before, after, pairing, shelf }: ComparisonPlan,
+export async function versionsOf(
+  { before, after, pairing, texts: kept }: ComparisonPlan,
   ids: number[],
   call: Call,
 ): Promise<([string, string] | undefined)[]> {
   const digests = ids.flatMap((id) => [before.table.texts[pairing.earlierOf(id)], after.table.texts[id]]);
-  const texts = await shelf.texts(digests, call.signal);
+  const texts = await kept.get(digests, call);
   return ids.map((_, i) => {
     const [earlier, later] = [texts[2 * i], texts[2 * i + 1]];
-    return earlier === undefined || later === undefined ? undefined : [earlier, later];
+    return earlier && later ? [comparableText(earlier), comparableText(later)] : undefined;
   });
 }
 
@@ -90,7 +91,7 @@ async function findEdited(
   const onlyRestamped = new Map<number, Set<string>>();
   for (let from = 0; from < differing.length; from += TEXTS_AT_A_TIME) {
     const ids = differing.slice(from, from + TEXTS_AT_A_TIME);
-    for (const [i, texts] of (await textsOf(plan, ids, call)).entries()) {
+    for (const [i, texts] of (await versionsOf(plan, ids, call)).entries()) {
       if (!texts) continue;
       await call.giveWay();
       const shapes = restampedShapes(...texts);
@@ -110,11 +111,13 @@ export async function compare(plan: ComparisonPlan, call: Call): Promise<Compari
   const [added, removed, differing]: number[][] = [[], [], []];
   const dates = new DateChanges(before, after);
   const comparesText = before.facts.hasText && after.facts.hasText;
+  // A baseline that read no text could not tell these from their canonical pages.
+  const unsought = new Set(before.facts.variants ? [] : after.facts.variants);
   const count = { kept: 0, compared: 0, withoutText: 0 };
   await eachId(now, call, (id) => {
     if (!has(after, id)) return;
     const [earlier, wanted] = [pairing.earlierOf(id), isWanted(id)];
-    if (earlier < 0) return wanted && added.push(id);
+    if (earlier < 0) return wanted && !(unsought.size > 0 && unsought.has(now.numbers.urlOf(id))) && added.push(id);
     if (wanted) count.kept++;
     if (comparesText && old.texts[earlier] && now.texts[id]) {
       count.compared++;

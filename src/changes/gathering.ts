@@ -3,10 +3,10 @@
 import { Call } from "../base/call.ts";
 import { startOf } from "../base/dates/dates.ts";
 import { ScoutError } from "../base/errors.ts";
+import type { SiteServices } from "../crawl/source/site.ts";
 import { type SiteOptions, SiteSource } from "../crawl/source/site.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { isMiss } from "../sitemaps/walk/files.ts";
-import type { SitemapServices } from "../sitemaps/walk/plan.ts";
 import { SitemapUrls } from "../sitemaps/walk/urls.ts";
 import { FOUND, SnapshotTable, type UrlNumbers } from "../store/snapshots/table.ts";
 import { consume } from "../urls/consume.ts";
@@ -41,14 +41,14 @@ export class Gathering {
   isOneFile = false;
   /** The second walk missed a file that the first had read, so a URL may have moved into it unseen. */
   isUnconfirmed = false;
-  readonly #services: SitemapServices;
+  readonly #services: SiteServices;
   readonly #options: GatheringOptions;
   readonly #walk: SourceProgress<SiteSource>;
   #secondWalk: SourceProgress<SitemapUrls> | undefined;
   #scope: Scope | undefined;
   #skipsLinks = false;
 
-  constructor(services: SitemapServices, options: GatheringOptions, numbers: UrlNumbers) {
+  constructor(services: SiteServices, options: GatheringOptions, numbers: UrlNumbers) {
     this.seen = new SnapshotTable(numbers);
     this.#services = services;
     this.#options = { ...options, refresh: true, isExact: true };

@@ -101,6 +101,6 @@ export class History {
 
   /** After a scan that stored no snapshot. */
   async dropLooseTexts(call: Call): Promise<void> {
-    await this.#store.write("dropUnclaimedTexts", { site: this.site, before: Date.now() + 1 }, call.signal);
+    await this.#store.write("dropLoosePins", { site: this.site, before: Date.now() + 1 }, call.signal);
   }
 }

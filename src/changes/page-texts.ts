@@ -3,10 +3,13 @@
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
-import { MAX_PAGES } from "../crawl/links/limits.ts";
+import type { Ending } from "../crawl/page/outcome-log.ts";
+import { isBotCheck } from "../crawl/page/record.ts";
+import { ListRun } from "../crawl/run/list-run.ts";
+import type { Inquiry } from "../crawl/run/removal-check.ts";
+import type { PageCounts } from "../crawl/run/tally.ts";
+import { MAX_PAGES } from "../schemas/crawl.ts";
 import type { SnapshotTable } from "../store/snapshots/table.ts";
-import { Errands } from "./errands.ts";
-import type { PageAsker } from "./page-asker.ts";
 
 const FAILURES_NAMED = 3;
 
@@ -22,49 +25,74 @@ export interface TextPlan {
 }
 
 export class PageTexts {
-  /** Of the wanted pages. */
-  readonly counts = { read: 0, failed: 0, left: 0 };
-  readonly #failures: string[] = [];
   readonly #plan: TextPlan;
-  readonly #asker: PageAsker;
-  readonly #wanted: Errands<number>;
-  readonly #others: Errands<number>;
+  readonly #inquiry: Inquiry;
+  readonly #ids: number[];
+  /** `read` counts all pages, and the others only the wanted ones. */
+  readonly #counts = { read: 0, failed: 0, left: 0 };
+  readonly #failures: string[] = [];
+  /** The places in `#ids` of the pages that `#run` is asking for. */
+  readonly #asked: number[] = [];
+  #run: ListRun | undefined;
+  #next = 0;
 
-  constructor(plan: TextPlan, asker: PageAsker, atOnce: number) {
+  constructor(plan: TextPlan, inquiry: Inquiry) {
     this.#plan = plan;
-    this.#asker = asker;
-    this.#wanted = new Errands(plan.wanted, atOnce, (id, call) => this.#read(id, call, true));
-    this.#others = new Errands(plan.others, atOnce, (id, call) => this.#read(id, call, false));
+    this.#inquiry = inquiry;
+    this.#ids = plan.wanted.concat(plan.others);
   }
 
-  get pending(): number {
-    return this.#wanted.pending + this.#others.pending;
+  counts(): PageCounts {
+    return { ...this.#counts, pending: this.#asked.length + this.#ids.length - this.#next };
   }
 
+  /** A page that robots.txt forbids takes none of the cap, so a run may leave room for another. */
   async read(call: Call): Promise<void> {
-    await this.#wanted.run(call);
-    await this.#others.run(call);
+    const { reader, atOnce, maxPages, log } = this.#inquiry;
+    while (this.counts().pending > 0) {
+      this.#run ??= new ListRun({ reader, atOnce, urls: this.#unread(maxPages - log.requested) });
+      for await (const { asked } of this.#run.steps(call))
+        this.#note(this.#asked.shift() as number, log.endingOf(asked));
+      this.#run = undefined;
+    }
   }
 
-  async #read(id: number, call: Call, isWanted: boolean): Promise<void> {
-    const { seen, addressOf, hadText } = this.#plan;
-    const url = addressOf(id);
-    const fate = await this.#asker.ask(url, call, { toTheEnd: true });
-    if (fate?.kind === "there") {
-      seen.texts[id] = fate.digest ?? 0;
-      call.report({ pagesRead: ++this.counts.read, pagesPending: Math.min(this.pending - 1, this.#asker.room) });
+  /** So many addresses whose text the crawl has not had. Without room, all that remain are left. */
+  *#unread(room: number): Generator<string> {
+    for (let given = 0; this.#next < this.#ids.length && (given < room || room <= 0); ) {
+      const place = this.#next++;
+      const url = this.#plan.addressOf(this.#ids[place]);
+      const ending = this.#inquiry.log.endingOf(url);
+      const isKnown = ending && !(ending.movedTo && !ending.error && !ending.digest);
+      if (isKnown || room <= 0) this.#note(place, isKnown ? ending : undefined);
+      else {
+        given++;
+        this.#asked.push(place);
+        yield url;
+      }
     }
-    if (!isWanted || seen.texts[id]) return;
-    if (!fate) this.counts.left++;
-    else if ((fate.kind === "failed" || hadText(id)) && ++this.counts.failed <= FAILURES_NAMED) {
-      const cause = "error" in fate ? fate.error.message : "It now has none that can be read. Look at it with fetch.";
-      this.#failures.push(`The text of ${shortened(url)} could not be compared. ${cause}`);
+  }
+
+  #note(place: number, ending: Ending | undefined): void {
+    const [{ seen, wanted, addressOf, hadText }, id] = [this.#plan, this.#ids[place]];
+    if (ending?.outcome === "ok") {
+      seen.texts[id] = ending.digest ?? 0;
+      this.#counts.read++;
+    }
+    if (place >= wanted.length || seen.texts[id]) return;
+    if (!ending) this.#counts.left++;
+    else if (
+      (ending.outcome === "failed" || isBotCheck(ending) || hadText(id)) &&
+      ++this.#counts.failed <= FAILURES_NAMED
+    ) {
+      const cause = ending.error?.message ?? "It now has none that can be read. Look at it with fetch.";
+      this.#failures.push(`The text of ${shortened(addressOf(id))} could not be compared. ${cause}`);
     }
   }
 
   /** What is missing, and how to get it. */
   shortfalls(): string[] {
-    const { failed, left } = this.counts;
+    const { failed, left } = this.#counts;
     const unnamed = failed - this.#failures.length;
     const remedy = `Raise max_pages (at most ${MAX_PAGES}), or choose pages by rules or a deeper URL.`;
     return [

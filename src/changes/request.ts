@@ -1,11 +1,13 @@
 import type { Call } from "../base/call.ts";
 import type { ChangesAnswer } from "../schemas/changes.ts";
 import type { Coverage } from "../schemas/meta.ts";
+import { PatternRule } from "../urls/pattern-rule.ts";
+import type { UrlMatcher } from "../urls/patterns.ts";
 import type { Site } from "../urls/source.ts";
 import type { Comparison } from "./compare.ts";
 import type { ScanPlan } from "./site-scan.ts";
 
-export interface ChangesRequest extends Omit<ScanPlan, "shelf" | "ignoresHosts" | "mustBeOneFile"> {
+export interface ChangesRequest extends Omit<ScanPlan, "memory" | "ignoresHosts" | "mustBeOneFile"> {
   /** Names the question. A call with the same key carries on a scan that met the deadline. */
   key: string;
   content: boolean;
@@ -20,4 +22,21 @@ export interface FoundChanges extends Pick<ChangesAnswer, "snapshot" | "baseline
   /** Makes the snapshot the baseline of the next call. */
   deliver?(call: Call): Promise<void>;
   site?(call: Call): Promise<Site>;
+}
+
+export interface Choice {
+  /** Absent if every URL passes. */
+  passes: UrlMatcher | undefined;
+  /** A mistaken pattern would hide every change, day after day. */
+  hints(): string[];
+}
+
+export function choiceBy(rules: { include?: string[]; exclude?: string[] }): Choice {
+  const include = rules.include?.length ? new PatternRule("include", rules.include) : undefined;
+  const exclude = rules.exclude?.length ? new PatternRule("exclude", rules.exclude) : undefined;
+  return {
+    passes: (include ?? exclude) && ((url) => (include?.matches(url) ?? true) && !exclude?.matches(url)),
+    // A crawl never meets what is excluded, so there a pattern that matches nothing is no mistake.
+    hints: () => [...(include?.hints(true) ?? []), ...(exclude?.hints(false) ?? [])],
+  };
 }

@@ -74,7 +74,7 @@ export async function settle(
     const hasAgedOut = old.found[id] === FOUND.feed && old.moments[id] <= oldestInFeed && oldestInFeed < Infinity;
     if (!covers(url) || (isRemoved(id) && (followsLinks || !hasAgedOut))) return;
     now.takeEntry(id, old);
-    const wasLookedFor = old.found[id] === FOUND.link ? followsLinks : !hasAgedOut;
+    const wasLookedFor = old.found[id] === FOUND.link ? followsLinks && scan.seeks(url) : !hasAgedOut;
     if (!wasLookedFor || passes?.(url) === false) return;
     carried.count++;
     carried.first ??= url;

@@ -3,8 +3,19 @@
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
 import { pathStartOf } from "../base/urls.ts";
-import type { CrawlMode } from "../crawl/links/arguments.ts";
+import type { PageText } from "../content/document.ts";
+import type { TextServices } from "../crawl/indexing/request.ts";
+import { LINKS, mainText } from "../crawl/page/details.ts";
+import type { FetcherOptions } from "../crawl/page/http-fetcher.ts";
+import { HttpFetcher, sharingWith } from "../crawl/page/http-fetcher.ts";
+import { OutcomeLog } from "../crawl/page/outcome-log.ts";
+import type { PageMemory } from "../crawl/page/reader.ts";
+import { PageReader } from "../crawl/page/reader.ts";
+import type { Inquiry } from "../crawl/run/removal-check.ts";
+import { RemovalCheck } from "../crawl/run/removal-check.ts";
+import { withPages } from "../crawl/run/tally.ts";
 import type { Target } from "../net/target.ts";
+import type { CrawlMode } from "../schemas/crawl.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { LocalFiles } from "../sitemaps/walk/local-files.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
@@ -13,13 +24,9 @@ import { shortfallOf } from "../urls/consume.ts";
 import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
 import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
 import type { Scope } from "../urls/scope.ts";
-import { Absentees } from "./absentees.ts";
 import { Gathering, type GatheringOptions } from "./gathering.ts";
 import { LostFiles } from "./lost-files.ts";
-import type { ChangesServices } from "./needs.ts";
-import { PageAsker } from "./page-asker.ts";
 import { PageTexts } from "./page-texts.ts";
-import type { TextShelf } from "./text-shelf.ts";
 
 export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict"> {
   target: Target;
@@ -32,7 +39,7 @@ export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStr
   rules: { include?: string[]; exclude?: string[] };
   passes: UrlMatcher | undefined;
   /** Given if the pages' text is wanted. */
-  shelf?: TextShelf;
+  memory?: PageMemory<PageText>;
 }
 
 /** What was known of the site before. */
@@ -47,22 +54,24 @@ export class SiteScan {
   stop: ScoutError | undefined;
   /** Known once the gathering is done. */
   lostFiles: LostFiles | undefined;
-  readonly #services: ChangesServices;
+  readonly #services: TextServices;
   readonly #plan: ScanPlan;
   readonly #earlier: Earlier | undefined;
-  readonly #asker: PageAsker;
+  readonly #log = new OutcomeLog();
+  /** Known pages that only a scan of the text tells from their canonical ones, if this scan reads none. */
+  readonly #unsought: Set<string>;
   readonly #warnings = new Set<string>();
   #retrievedAt = Number.POSITIVE_INFINITY;
-  #absentees: Absentees | undefined;
+  #removalCheck: RemovalCheck | undefined;
   #texts: PageTexts | undefined;
   #hasLookedForAll = false;
 
-  constructor(services: ChangesServices, plan: ScanPlan, numbers: UrlNumbers, earlier?: Earlier) {
-    const { target, localFile, crawl, maxPages, rules, shelf, ignoresHosts, isStrict } = plan;
+  constructor(services: TextServices, plan: ScanPlan, numbers: UrlNumbers, earlier?: Earlier) {
+    const { target, localFile, crawl, maxPages, rules, memory, ignoresHosts, isStrict } = plan;
     this.#services = services;
     this.#plan = plan;
     this.#earlier = earlier;
-    this.#asker = new PageAsker(services, target, maxPages, shelf);
+    this.#unsought = new Set(memory ? [] : earlier?.facts.variants);
     // A sitemap that fails or loses a section must not move the directory.
     const directory = earlier?.facts.isWhole ? earlier.facts.directory : undefined;
     const options = {
@@ -74,7 +83,7 @@ export class SiteScan {
       ignoresHosts,
       isStrict,
       known: earlier?.table,
-      loader: this.#asker,
+      readerWith: (http: FetcherOptions) => this.#readerWith(http),
     };
     this.gathering = new Gathering(
       services,
@@ -86,7 +95,24 @@ export class SiteScan {
   }
 
   get bytes(): number {
-    return this.gathering.bytes + this.#asker.bytes;
+    return this.gathering.bytes + this.#log.bytes;
+  }
+
+  #readerWith(http: FetcherOptions): PageReader {
+    const [services, { memory }] = [this.#services, this.#plan];
+    const detail = memory ? mainText(services.converter, { withData: true }) : LINKS;
+    return new PageReader<PageText>(new HttpFetcher(services, http), detail, { memory, log: this.#log });
+  }
+
+  /** For the pages that the crawl has not asked for. */
+  #inquiry(): Inquiry {
+    const reader = this.#readerWith(sharingWith(this.gathering.source.sitemaps.walker));
+    return { reader, log: this.#log, maxPages: this.#plan.maxPages, atOnce: this.#services.concurrency };
+  }
+
+  /** Whether this scan would have met a known URL, had it still been there. */
+  seeks(url: string): boolean {
+    return !this.#unsought.has(url);
   }
 
   /** Another call would get further. */
@@ -99,7 +125,6 @@ export class SiteScan {
     for (const warning of this.#warnings) call.warn(warning);
     call.used(this.#retrievedAt);
     this.stop = await this.#read(call).then(() => undefined, ScoutError.from);
-    if (this.#asker.storeFailure) throw this.#asker.storeFailure;
     for (const warning of call.warnings) this.#warnings.add(warning);
     this.#retrievedAt = call.retrievedAt;
     if (this.stop) this.#tellOf(this.stop, call);
@@ -121,17 +146,16 @@ export class SiteScan {
 
   async #read(call: Call): Promise<void> {
     const { gathering } = this;
-    const { concurrency } = this.#services;
     const { mustBeOneFile = this.#earlier !== undefined && this.#earlier.facts.directory === undefined } = this.#plan;
     await gathering.read(call, mustBeOneFile);
     this.lostFiles ??= new LostFiles(gathering, this.#earlier?.facts, Date.now());
     const mayHaveMoved = (): boolean => this.#absent((way) => way === FOUND.sitemap).some(() => true);
     if (!this.#hasLookedForAll && this.hasReadSitemaps && gathering.coverage().sitemaps_read > 1 && mayHaveMoved())
       await gathering.readAgain(call);
-    this.#absentees ??= new Absentees(this.#mayBeUnlinked(), this.#asker, concurrency);
-    await this.#absentees.inquire(call);
+    this.#removalCheck ??= new RemovalCheck(this.#mayBeUnlinked(), this.#inquiry());
+    await this.#removalCheck.run(call);
     this.#hasLookedForAll = true;
-    if (!this.#plan.shelf) return;
+    if (!this.#plan.memory) return;
     this.#texts ??= this.#planTexts();
     await this.#texts.read(call);
   }
@@ -170,7 +194,7 @@ export class SiteScan {
     const { exclude = [] } = this.#plan.rules;
     const isExcluded = compilePatterns(exclude);
     const hidesLinks = exclude.length > 0 && this.#absent(() => true).some((id) => isExcluded(numbers.urlOf(id)));
-    const gone = this.#absentees?.gone(this.hasReadLinks && this.hasReadSitemaps && !hidesLinks);
+    const gone = this.#removalCheck?.gone(this.hasReadLinks && this.hasReadSitemaps && !hidesLinks);
     return (id) => gone?.has(numbers.urlOf(id)) ?? false;
   }
 
@@ -182,15 +206,14 @@ export class SiteScan {
     );
     const coverage = { ...listed, complete: listed.complete && !this.stop, ...(missing.length > 0 && { missing }) };
     if (!this.#texts) return coverage;
-    const { read, failed, left } = this.#texts.counts;
-    const [pages_failed, pages_left] = [Math.max(failed, listed.pages_failed ?? 0), left + (listed.pages_left ?? 0)];
-    const pages = {
-      pages_read: Math.max(read, listed.pages_read ?? 0),
-      pages_failed,
-      pages_pending: this.#texts.pending,
-      pages_left,
-    };
-    return { ...coverage, ...pages, complete: coverage.complete && failed + left === 0 };
+    const { read, failed, pending, left } = this.#texts.counts();
+    const { pages_read = 0, pages_failed = 0, pages_left = 0 } = listed;
+    return withPages(coverage, {
+      read: Math.max(read, pages_read),
+      failed: Math.max(failed, pages_failed),
+      pending,
+      left: left + pages_left,
+    });
   }
 
   /** The known URLs that have not been met, by how they were found. */
@@ -209,7 +232,7 @@ export class SiteScan {
     const urls = this.#absent((way) => way === FOUND.link || hasReadSitemaps).map((id) =>
       gathering.seen.numbers.urlOf(id),
     );
-    return urls.filter((url) => !isExcluded(url)).toArray();
+    return urls.filter((url) => !isExcluded(url) && this.seeks(url)).toArray();
   }
 
   #planTexts(): PageTexts {
@@ -226,6 +249,6 @@ export class SiteScan {
     };
     const hadText = (id: number): boolean => Boolean(this.#earlier?.table.texts[id]);
     const plan = { seen, wanted, others: ignoresHosts ? [] : others, addressOf, hadText };
-    return new PageTexts(plan, this.#asker, this.#services.concurrency);
+    return new PageTexts(plan, this.#inquiry());
   }
 }

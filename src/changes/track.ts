@@ -5,30 +5,34 @@ import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { NAME, VERSION } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
-import type { CrawlMode } from "../crawl/links/arguments.ts";
+import type { TextServices } from "../crawl/indexing/request.ts";
+import { StoredPages, siteKeyOf } from "../crawl/page/stored-pages.ts";
 import { callerSecret } from "../net/site-headers.ts";
 import type { SnapshotLabel } from "../schemas/changes.ts";
+import type { CrawlMode } from "../schemas/crawl.ts";
 import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, UrlNumbers } from "../store/snapshots/table.ts";
 import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./advice.ts";
 import { type Comparison, compare, pairByUrl } from "./compare.ts";
 import { History, type Restored } from "./history.ts";
 import { DAYS_UNTIL_DEAD } from "./lost-files.ts";
-import type { ChangesServices } from "./needs.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
+import { storedTexts } from "./scan-texts.ts";
 import { type Settled, settle } from "./settle.ts";
 import { SiteScan } from "./site-scan.ts";
-import { storeShelf } from "./text-shelf.ts";
 
 /** A scan, and what it must remember from one call to the next. */
 interface Underway {
   scan: SiteScan;
+  /** Where it puts the text that it reads. */
+  pages: StoredPages | undefined;
   /** The latest that was known when it began, under any name. */
   earlier: Restored | undefined;
   /** The last snapshot that it stored. */
   stored?: Restored;
   /** It began without a baseline, so what it goes on to find is not new. */
   isFirst: boolean;
+  startedAt: number;
 }
 
 class TrackingSession {
@@ -56,20 +60,20 @@ function crawlModeFor(asked: CrawlMode, baseline: Restored | undefined): CrawlMo
 }
 
 export class Tracker {
-  readonly #services: ChangesServices;
+  readonly #services: TextServices;
   readonly #request: ChangesRequest;
   readonly #history: History;
   /** For the store and for comparing, which must not stop at the deadline: by then there is an answer to give. */
   readonly #unhurried: Call;
 
-  private constructor(services: ChangesServices, request: ChangesRequest, history: History, call: Call) {
+  private constructor(services: TextServices, request: ChangesRequest, history: History, call: Call) {
     this.#services = services;
     this.#request = request;
     this.#history = history;
     this.#unhurried = new Call({ signal: call.signal });
   }
 
-  static async open(services: ChangesServices, request: ChangesRequest, call: Call): Promise<Tracker> {
+  static async open(services: TextServices, request: ChangesRequest, call: Call): Promise<Tracker> {
     const { target } = request;
     // What is stored of a private site is for those who may reach it.
     await call.wait(services.client.checkAddress(target.url, call.signal));
@@ -115,12 +119,20 @@ export class Tracker {
     // Of two scans that overlapped, neither knows what the other saw.
     const knowsBaseline = latest && (!baseline || baseline.storedAt <= latest.takenAt);
     const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
-    const shelf = request.content ? storeShelf(this.#services.store, history.site) : undefined;
-    const plan = { ...request, shelf, isStrict, crawl: crawlModeFor(request.crawl, before) };
-    return {
-      underway: { scan: new SiteScan(this.#services, plan, numbers, earlier), earlier, isFirst: !baseline },
-      before,
-    };
+    const pages = request.content ? await this.#storedPages() : undefined;
+    const plan = { ...request, memory: pages, isStrict, crawl: crawlModeFor(request.crawl, before) };
+    const scan = new SiteScan(this.#services, plan, numbers, earlier);
+    return { underway: { scan, pages, earlier, isFirst: !baseline, startedAt: Date.now() }, before };
+  }
+
+  async #storedPages(): Promise<StoredPages> {
+    const [services, { target }, tracked] = [this.#services, this.#request, this.#history.site];
+    const site = await services.store.write(
+      "openSite",
+      siteKeyOf(services, target, tracked.identity),
+      this.#unhurried.signal,
+    );
+    return new StoredPages(services, { site, start: target.url, since: Infinity, tracked });
   }
 
   /** A scan is carried on only if no other has stored a snapshot since, which would know better. */
@@ -141,10 +153,11 @@ export class Tracker {
     const baseline = await this.#history.baseline(name, since, call);
     const takenAt = Date.now();
     const { underway, before } = await this.#resume(kept, baseline, !session.isOwedFile);
-    const { scan, earlier } = underway;
+    const { scan, pages, earlier } = underway;
     await scan.carryOn(call).finally(() => {
       session.isOwedFile = scan.canGoOn && !scan.gathering.hasBegun;
     });
+    await pages?.updates.flush();
     const settled = await settle(scan, earlier, passes, this.#unhurried);
     this.#tellOfLosses(scan, settled, call);
     const facts = this.#factsOf(underway, settled, call);
@@ -154,6 +167,8 @@ export class Tracker {
       this.#unhurried,
       takenAt,
     );
+    if (facts.coverage.complete && facts.followsLinks && facts.directory && facts.excluded.length === 0)
+      await pages?.keepCrawl(facts.directory, underway.startedAt, this.#unhurried);
     if (scan.canGoOn && !session.isOwedFile) session.underway = { ...underway, stored: after };
     const comparison = before && (await this.#compare(before, after));
     if (!comparison) call.warnFirst(this.#firstSnapshotWarning(after));
@@ -188,6 +203,10 @@ export class Tracker {
       roots: [...roots.union(new Set(scan.hasReadSitemaps ? [] : before?.roots))],
       missingSince: scan.lostFiles?.missingSince ?? before?.missingSince ?? {},
       stamp,
+      variants:
+        content && followsLinks
+          ? [...new Set(scan.gathering.source.variants).union(new Set(sawAll ? [] : before?.variants))]
+          : before?.variants,
       version: VERSION,
     };
   }
@@ -218,9 +237,9 @@ export class Tracker {
   }
 
   #compare(before: Restored, after: Restored): Promise<Comparison> {
-    const shelf = storeShelf(this.#services.store, this.#history.site);
+    const texts = storedTexts(this.#services.store);
     return compare(
-      { before, after, pairing: pairByUrl(before, after), passes: this.#request.passes, shelf },
+      { before, after, pairing: pairByUrl(before, after), passes: this.#request.passes, texts },
       this.#unhurried,
     );
   }

@@ -1,5 +1,6 @@
 import { ScoutError } from "../base/errors.ts";
 import { decodeBody } from "./decoding.ts";
+import type { Classification } from "./media-type.ts";
 import { classify } from "./media-type.ts";
 import { withoutAddresses } from "./plain.ts";
 import { readText } from "./text.ts";
@@ -10,7 +11,7 @@ export type { ContentLink, ConvertedPage, Heading, PageSection, PageSource } fro
 /** A downloaded body in the form asked for. Makes no request, and loads only the libraries that the body needs. */
 export async function convertPage(source: PageSource): Promise<ConvertedPage> {
   const { mediaType, kind } = classify(source);
-  if (kind === "binary") {
+  if (kind === "binary" || kind === "office") {
     throw new ScoutError(
       "PARSE_ERROR",
       `The body is binary (${mediaType}, ${source.bytes.length} bytes) and has no readable form. ` +
@@ -20,24 +21,26 @@ export async function convertPage(source: PageSource): Promise<ConvertedPage> {
   }
   const isPlain = source.form === "plain";
   const wants = isPlain ? { ...source.wants, linkPlaces: true } : source.wants;
-  const reading = await READERS[kind]({ ...source, wants }, mediaType);
+  const reading = await READERS[kind]({ ...source, wants }, { mediaType, kind });
   const page = { headings: [], sections: new Map(), links: [], ...reading, contentType: mediaType };
   return isPlain ? { ...page, ...withoutAddresses(page) } : page;
 }
 
 const READERS = {
+  markdown: readText,
   text: readText,
+  data: readText,
 
   async pdf(source: PageSource): Promise<FormatResult> {
     const { readPdf } = await import("./pdf/index.ts");
     return readPdf(source);
   },
 
-  async html(source: PageSource, mediaType: string): Promise<FormatResult> {
-    const { text, warnings } = decodeBody(source, mediaType === "text/html" ? "html" : "xml");
+  async html(source: PageSource, { mediaType }: Classification): Promise<FormatResult> {
+    const { text, encoding, warnings } = decodeBody(source, mediaType === "text/html" ? "html" : "xml");
     if (source.form === "raw") return { content: text, warnings };
     const { readHtml } = await import("./html/index.ts");
-    const reading = readHtml(text, source);
+    const reading = readHtml(text, source, encoding);
     return { ...reading, warnings: [...warnings, ...reading.warnings] };
   },
 };

@@ -2,9 +2,15 @@ import { availableParallelism } from "node:os";
 import { ScoutError } from "../base/errors.ts";
 import { WorkerPool } from "../base/workers/pool.ts";
 import type { ConvertedPage, PageSource } from "./convert.ts";
+import type { Extracted } from "./document.ts";
 
 const TIME_LIMIT_MS = 30_000;
 const MAX_WORKERS = 4;
+
+export interface ConversionJob {
+  source: PageSource;
+  packs?: boolean;
+}
 
 function tooSlow(): ScoutError {
   const message = `Converting the page took longer than the limit of ${TIME_LIMIT_MS / 1000} s. Ask for it with raw: true.`;
@@ -13,7 +19,7 @@ function tooSlow(): ScoutError {
 
 /** Converts pages in workers. The extractors are loaded there, and only once a page is asked for. */
 export class PageConverter {
-  readonly #pool = new WorkerPool<PageSource, ConvertedPage>({
+  readonly #pool = new WorkerPool<ConversionJob, ConvertedPage | Extracted>({
     script: "content/worker.ts",
     size: Math.min(availableParallelism(), MAX_WORKERS),
     jobsPerWorker: 1,
@@ -25,7 +31,19 @@ export class PageConverter {
   }
 
   convert(source: PageSource, signal: AbortSignal): Promise<ConvertedPage> {
-    return this.#pool.run(source, { signal, timeLimit: { ms: TIME_LIMIT_MS, error: tooSlow } });
+    return this.#run({ source }, signal);
+  }
+
+  /** The page's main content as the store keeps it, and all its links. */
+  extract(body: Pick<PageSource, "bytes" | "contentType" | "url">, signal: AbortSignal): Promise<Extracted> {
+    return this.#run(
+      { source: { ...body, form: "markdown", wants: { links: true, anchors: true } }, packs: true },
+      signal,
+    );
+  }
+
+  #run<Result>(job: ConversionJob, signal: AbortSignal): Promise<Result> {
+    return this.#pool.run(job, { signal, timeLimit: { ms: TIME_LIMIT_MS, error: tooSlow } }) as Promise<Result>;
   }
 
   close(): void {

@@ -8,13 +8,13 @@ const REPLACEMENT = "\ufffd";
 export function decodeBody(
   { bytes, contentType }: PageSource,
   syntax: "html" | "xml",
-): { text: string; warnings: string[] } {
+): { text: string; encoding: string; warnings: string[] } {
   const decoder = decoderFor(bytes, contentType, syntax);
-  const text = decoder.decode(bytes);
+  const [text, { encoding }] = [decoder.decode(bytes), decoder];
   // A page may well have the replacement character itself.
-  if (!text.includes(REPLACEMENT) || (decoder.encoding === "utf-8" && isUtf8(bytes))) {
-    return { text, warnings: [] };
+  if (!text.includes(REPLACEMENT) || (encoding === "utf-8" && isUtf8(bytes))) {
+    return { text, encoding, warnings: [] };
   }
-  const warning = `Some bytes are not valid ${decoder.encoding.toUpperCase()}, and show as ${REPLACEMENT}. The site names no encoding, or the wrong one.`;
-  return { text, warnings: [warning] };
+  const warning = `Some bytes are not valid ${encoding.toUpperCase()}, and show as ${REPLACEMENT}. The site names no encoding, or the wrong one.`;
+  return { text, encoding, warnings: [warning] };
 }

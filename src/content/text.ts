@@ -1,5 +1,9 @@
 import { decodeBody } from "./decoding.ts";
+import type { PageFacts, PageLink, Wants } from "./facts/types.ts";
+import { factsWith } from "./facts/types.ts";
 import { type Link, listLinks } from "./links.ts";
+import { Addresses, isWebAddress } from "./markup/addresses.ts";
+import type { Classification } from "./media-type.ts";
 import { structureOf } from "./served-markdown.ts";
 import type { FormatResult, PageSource } from "./types.ts";
 
@@ -15,30 +19,35 @@ const LINK = new RegExp(
   ].join("|"),
   "gm",
 );
-const MARKDOWN_PATH = /(?:\.(?:mdx?|markdown)|\/llms(?:-full)?\.txt)(?:[?#]|$)/i;
 const BARE_URL = /(?<bare>https?:\/\/[^\s<>"\\]+)/g;
 const FENCED_CODE = /^[ \t]*(```|~~~).*?(?:^[ \t]*\1|(?!.))/gms;
+const CODE_SPAN = /`[^`\n]+`/g;
 
 /** Markdown and any other text, as it is. */
-export function readText(source: PageSource, mediaType: string): FormatResult {
+export function readText(source: PageSource, { kind }: Classification): FormatResult {
   const { url, form, wants } = source;
   const { text, warnings } = decodeBody(source, "xml");
-  // Markdown is often served as plain text.
-  const mayBeMarkdown = /markdown|mdx|plain/.test(mediaType);
-  const isMarkdown = /markdown|mdx/.test(mediaType) || (mayBeMarkdown && MARKDOWN_PATH.test(url));
-  const title = isMarkdown ? markdownTitle(text) : undefined;
+  const facts = kind === "markdown" ? markdownFacts(text, url, wants) : undefined;
+  const title = facts?.signals.title;
   if (!text) warnings.push("The body is empty.");
-  if (form !== "links")
-    return {
-      content: text,
-      ...(isMarkdown && structureOf(text, url, Boolean(wants?.links || wants?.linkPlaces))),
-      title,
-      warnings,
-    };
-  const links = mayBeMarkdown
-    ? linksIn(text.replace(FENCED_CODE, ""))
-    : linksIn(text.replaceAll("&amp;", "&"), BARE_URL);
+  if (form !== "links") {
+    const structure = facts && structureOf(text, url, Boolean(wants?.links || wants?.linkPlaces));
+    return { content: text, ...structure, title, facts, warnings };
+  }
+  const links =
+    kind === "data" ? linksIn(text.replaceAll("&amp;", "&"), BARE_URL) : linksIn(text.replace(FENCED_CODE, ""));
   return { ...listLinks(links, url), title };
+}
+
+/** A Markdown page's title and links, as a crawl wants them of an HTML page. */
+export function markdownFacts(text: string, url: string, wants: Wants = {}): PageFacts {
+  const addresses = new Addresses(url);
+  const links: PageLink[] = [];
+  for (const { href, label } of wants.links ? linksIn(text.replace(FENCED_CODE, "").replace(CODE_SPAN, "")) : []) {
+    const target = href ? addresses.resolve(href) : undefined;
+    if (isWebAddress(target)) links.push({ url: target, element: "a", isNofollow: false, label, line: 0 });
+  }
+  return factsWith({ title: markdownTitle(text) }, links);
 }
 
 export function* linksIn(text: string, pattern: RegExp = LINK): Generator<Link> {

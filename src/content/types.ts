@@ -60,7 +60,7 @@ export interface FormatResult extends Partial<Structured> {
   content: string;
   title?: string;
   warnings: string[];
-  /** Of an HTML page, unless it is asked for raw. */
+  /** Of a Markdown page, and of an HTML page unless it is asked for raw. */
   facts?: PageFacts;
 }
 

@@ -1,4 +1,9 @@
 import { serveJobs } from "../base/workers/jobs.ts";
-import { type ConvertedPage, convertPage, type PageSource } from "./convert.ts";
+import { type ConvertedPage, convertPage } from "./convert.ts";
+import type { ConversionJob } from "./converter.ts";
+import type { Extracted } from "./document.ts";
+import { extractedFrom } from "./document.ts";
 
-serveJobs<PageSource, ConvertedPage>({ run: convertPage });
+serveJobs<ConversionJob, ConvertedPage | Extracted>({
+  run: ({ source, packs }) => convertPage(source).then((page) => (packs ? extractedFrom(page) : page)),
+});

@@ -90,7 +90,7 @@ export function redirectOf(status: number, headers: Headers, from: URL): string 
   throw new ScoutError("INVALID_INPUT", message, { reason: "bad_scheme" });
 }
 
-export type Hop<T> = { redirect: string } | { arrived: T };
+export type Hop<T> = { redirect: string; status?: number } | { arrived: T };
 
 /** One run of redirects: where it has been, and the cookies that were set on the way. */
 export class Chain {

@@ -1,5 +1,8 @@
 import * as z from "zod";
 
+export const OUTCOMES = ["ok", "missing", "blocked", "forbidden", "failed"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
 /** Only a command gives it, so it is not among the library's types. */
 export const checkAnswer = z.lazy(() =>
   z.object({
@@ -7,6 +10,7 @@ export const checkAnswer = z.lazy(() =>
     results: z.array(
       z.object({
         url: z.string(),
+        outcome: z.enum(OUTCOMES),
         status: z.int().nullable(),
         redirects: z.array(z.object({ status: z.int(), url: z.string() })),
         final_url: z.string(),

@@ -20,6 +20,8 @@ export const Coverage = z.lazy(() =>
 );
 export type Coverage = z.infer<typeof Coverage>;
 
+export const NO_SITEMAPS: Coverage = { complete: true, sitemaps_read: 0, sitemaps_failed: 0, sitemaps_pending: 0 };
+
 export const Meta = z.lazy(() =>
   z.object({
     source: z.string(),

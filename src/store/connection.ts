@@ -5,12 +5,10 @@ import { Database } from "bun:sqlite";
 import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MIB } from "../base/limits.ts";
-import { kindOf, type StoreOptions } from "./faults.ts";
-import { PARTS } from "./parts.ts";
-import { keepWithinLimit, usedBytes } from "./room.ts";
+import { FILE_NAME, kindOf, type StoreOptions } from "./faults.ts";
+import { keepWithinLimit, usedBytes } from "./jobs.ts";
 import { migrate, SCHEMA_VERSION, versionOf } from "./schema.ts";
 
-const FILE_NAME = "store.sqlite";
 /** How long another process may keep us waiting. */
 const LOCK_WAIT_MS = 60_000;
 const FLUSH_WAIT_MS = 200;
@@ -69,12 +67,21 @@ export class Connection {
     return db.transaction(() => this.#checked(db, work)).deferred();
   }
 
+  /** For those who promise to write nothing, and so must not migrate. Undefined unless the store is up to date. */
+  peek<Result>(work: Work<Result>): Result | undefined {
+    if (!this.#held) {
+      using db = new Database(this.#path, { readonly: true });
+      if (versionOf(db) < SCHEMA_VERSION) return undefined;
+    }
+    return this.read(work);
+  }
+
   write<Result>(work: Work<Result>): Result {
     const db = this.#database({ mayCreate: true });
     const withinLimit = (): Result => {
       const before = usedBytes(db);
       const result = work(db);
-      keepWithinLimit(db, PARTS, this.#options.limitMb * MIB, before);
+      keepWithinLimit(db, this.#options.limitMb * MIB, before);
       return result;
     };
     return db.transaction(() => this.#checked(db, withinLimit)).immediate();

@@ -3,6 +3,8 @@
 import { ScoutError } from "../base/errors.ts";
 import { NAME } from "../base/product.ts";
 
+export const FILE_NAME = "store.sqlite";
+
 export interface StoreOptions {
   folder: string;
   limitMb: number;

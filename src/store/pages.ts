@@ -1,14 +1,12 @@
-// Page text in the store: a cache of what sites answered, with an index of its passages.
+// Listing and forgetting what sites answered.
 
 import type { Database } from "bun:sqlite";
-import { addressesOlderThan, addressHashes, dropAddresses, findAddress, updateAddresses } from "./pages/addresses.ts";
-import { countPages, pagesAt, urlsInScope } from "./pages/contents.ts";
-import { findPageList, findRun, keepPageList, keepRun } from "./pages/runs.ts";
-import { searchPages } from "./pages/search.ts";
-import { dropLeastRecent, dropSite, markUsed, openSite } from "./pages/sites.ts";
-import { TABLES } from "./pages/tables.ts";
+import type { Holding } from "./holdings.ts";
+import { isUnder } from "./holdings.ts";
+import { addressesOlderThan, dropAddresses } from "./pages/addresses.ts";
+import { forgetRuns } from "./pages/runs.ts";
+import { dropSite } from "./pages/sites.ts";
 import { Words } from "./pages/words.ts";
-import { type Holding, isUnder, type StorePart } from "./part.ts";
 
 interface SiteRow {
   id: number;
@@ -21,8 +19,11 @@ function sitesOf(db: Database): SiteRow[] {
 }
 
 function holdingOf(db: Database, { id, origin, used_at }: SiteRow): Holding {
-  const select = `SELECT count(page), total(length(answer)) + total(length(document)) + total(length(terms) + length(passages))
-    FROM addresses LEFT JOIN documents ON address = id LEFT JOIN page_passages ON page = id WHERE site = ?`;
+  // A text that a snapshot pins is counted with that.
+  const select = `SELECT count(CASE WHEN page NOT NULL OR (leads_to IS NULL AND NOT is_plain) THEN 1 END),
+      total(length(answer)) + total(length(terms) + length(passages))
+        + total(CASE WHEN digest NOT IN (SELECT digest FROM pins) THEN length(bytes) END)
+    FROM addresses LEFT JOIN page_passages ON page = id LEFT JOIN texts ON digest = text WHERE site = ?`;
   const [[count, bytes]] = db.query(select).values(id) as number[][];
   return { url: `${origin}/`, kind: "pages", count, bytes: bytes + new Words(db, id).bytes(), at: used_at };
 }
@@ -37,31 +38,17 @@ function forgetIn(db: Database, site: SiteRow, url: string): number {
   const urls = stored.filter((address) => isUnder(address, url));
   if (urls.length === 0) return 0;
   const count = dropAddresses(db, { site: site.id, urls });
-  db.query("DELETE FROM listings WHERE site = ?").run(site.id);
+  forgetRuns(db, site.id);
   new Words(db, site.id).compact();
   return count;
 }
 
-export const PAGES: StorePart = {
-  tables: TABLES,
-  holdings: (db) =>
-    sitesOf(db)
-      .map((site) => holdingOf(db, site))
-      .filter(({ count }) => count > 0),
-  forget: (db, url) => sitesOf(db).reduce((count, site) => count + forgetIn(db, site, url), 0),
-  dropLeastRecent,
-};
+export function pageHoldings(db: Database): Holding[] {
+  return sitesOf(db)
+    .map((site) => holdingOf(db, site))
+    .filter(({ count }) => count > 0);
+}
 
-export const PAGE_READS = {
-  addressHashes,
-  addressesOlderThan,
-  countPages,
-  findAddress,
-  findPageList,
-  findRun,
-  pagesAt,
-  searchPages,
-  urlsInScope,
-};
-
-export const PAGE_WRITES = { dropAddresses, keepPageList, keepRun, markUsed, openSite, updateAddresses };
+export function forgetPages(db: Database, url: string): number {
+  return sitesOf(db).reduce((count, site) => count + forgetIn(db, site, url), 0);
+}

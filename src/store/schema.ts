@@ -1,18 +1,13 @@
 import type { Database } from "bun:sqlite";
 import { StoreFault } from "./faults.ts";
-import { PARTS } from "./parts.ts";
+import { VERSION_1 } from "./migrations/version-1.ts";
+import { toVersion2 } from "./migrations/version-2.ts";
 
 /** "SCOU", in the file's header, so that another program's database is never taken for a store. */
 const APPLICATION_ID = 0x53434f55;
 
-const FIRST_VERSION = `
-  PRAGMA application_id = ${APPLICATION_ID};
-  CREATE TABLE store (salt TEXT NOT NULL);
-  INSERT INTO store VALUES (lower(hex(randomblob(16))));
-  ${PARTS.map((part) => part.tables).join("\n")}`;
-
 /** Step N brings a store from version N to N + 1. A released step is never edited: a change is a new step. */
-const MIGRATIONS: readonly string[] = [FIRST_VERSION];
+const MIGRATIONS: ((db: Database) => unknown)[] = [(db) => db.run(VERSION_1), toVersion2];
 
 export const SCHEMA_VERSION: number = MIGRATIONS.length;
 
@@ -29,7 +24,7 @@ export function versionOf(db: Database): number {
 /** All steps or none. The version is read under the lock, since another process may be doing the same. */
 export function migrate(db: Database): void {
   db.transaction(() => {
-    for (const step of MIGRATIONS.slice(versionOf(db))) db.run(step);
+    for (const step of MIGRATIONS.slice(versionOf(db))) step(db);
     db.run(`PRAGMA user_version = ${SCHEMA_VERSION}`);
   }).immediate();
 }

@@ -1,20 +1,11 @@
-// Snapshots as a part of the store: listing and forgetting them.
+// Listing and forgetting snapshots.
 
 import type { Database } from "bun:sqlite";
-import { DAY } from "../base/dates/calendar.ts";
-import { type Holding, meantBy, type StorePart } from "./part.ts";
+import type { Holding } from "./holdings.ts";
+import { meantBy } from "./holdings.ts";
 import { applyBlock, blocksOf, columnsOf } from "./snapshots/blocks.ts";
-import {
-  claimTexts,
-  deliverSnapshot,
-  findSnapshot,
-  putBlocks,
-  putSnapshot,
-  SNAPSHOT_TABLES,
-  snapshotBlocks,
-} from "./snapshots/records.ts";
+import { claimTexts, dropLoosePins, putBlocks, snapshotBlocks } from "./snapshots/records.ts";
 import { SnapshotTable, UrlNumbers } from "./snapshots/table.ts";
-import { dropUnclaimedTexts, findPageCopy, pageValidators, putPageCopy, snapshotTexts } from "./snapshots/texts.ts";
 
 interface SnapshotRow extends Omit<Holding, "kind" | "snapshot"> {
   id: string;
@@ -23,27 +14,31 @@ interface SnapshotRow extends Omit<Holding, "kind" | "snapshot"> {
   facts: string;
 }
 
-/** Text that no snapshot names: a scan that was cut off leaves some. */
+/** A scan that was cut off leaves texts that no snapshot names. Those that an address has too are counted with that. */
 function looseTexts(db: Database): Holding[] {
-  const select = `SELECT url, 'pages' AS kind, count(*) AS count, total(length(bytes)) AS bytes, max(stored_at) AS at
-    FROM snapshot_texts JOIN tracked_sites ON site = id WHERE snapshot IS NULL GROUP BY site`;
+  const select = `SELECT url, 'pages' AS kind, sum(digest NOT IN (SELECT text FROM addresses WHERE text NOT NULL)) AS count,
+      total(length(bytes)) AS bytes, max(stored_at) AS at
+    FROM pins JOIN texts USING (digest) JOIN tracked_sites ON site = id WHERE snapshot IS NULL GROUP BY site`;
   return db.query(select).all() as Holding[];
 }
 
-function snapshotHoldings(db: Database): Holding[] {
+export function snapshotHoldings(db: Database): Holding[] {
   const rows = db
     .query(
       `SELECT url, snapshots.id, name, taken_at AS at, is_delivered AS isDelivered, urls AS count, facts,
          length(facts) + (SELECT total(length(bytes)) FROM snapshot_blocks WHERE snapshot = snapshots.id)
-           + (SELECT total(length(bytes)) FROM snapshot_texts WHERE snapshot = snapshots.id) AS bytes
+           + (SELECT total(length(bytes)) FROM pins JOIN texts USING (digest) WHERE snapshot = snapshots.id) AS bytes
        FROM snapshots JOIN tracked_sites ON site = tracked_sites.id ORDER BY taken_at, snapshots.rowid`,
     )
     .all() as SnapshotRow[];
-  return rows.map(({ id, name, isDelivered, facts, ...holding }) => ({
-    ...holding,
-    kind: "snapshot",
-    snapshot: { id, name, hasText: JSON.parse(facts).hasText, isDelivered: isDelivered > 0 },
-  }));
+  const snapshots = rows.map(
+    ({ id, name, isDelivered, facts, ...holding }): Holding => ({
+      ...holding,
+      kind: "snapshot",
+      snapshot: { id, name, hasText: JSON.parse(facts).hasText, isDelivered: isDelivered > 0 },
+    }),
+  );
+  return [...looseTexts(db), ...snapshots];
 }
 
 function idsOf<Id>(db: Database, sql: string, ...values: (string | number)[]): Id[] {
@@ -65,13 +60,12 @@ function standAlone(db: Database, site: number, id: string): void {
 /** Hands the texts of forgotten snapshots to the remaining ones that name them, and drops the others. */
 function passTextsOn(db: Database, site: number): void {
   const orphaned = "site = ? AND snapshot IS NOT NULL AND snapshot NOT IN (SELECT id FROM snapshots)";
-  if (db.query(`UPDATE snapshot_texts SET snapshot = NULL, stored_at = 0 WHERE ${orphaned}`).run(site).changes === 0)
-    return;
+  if (db.query(`UPDATE pins SET snapshot = NULL, stored_at = 0 WHERE ${orphaned}`).run(site).changes === 0) return;
   for (const id of idsOf<string>(db, "SELECT id FROM snapshots WHERE site = ? ORDER BY taken_at", site)) {
     for (const bytes of idsOf<Uint8Array>(db, "SELECT bytes FROM snapshot_blocks WHERE snapshot = ?", id))
       claimTexts(db, site, id, columnsOf(bytes).texts.filter(Boolean));
   }
-  dropUnclaimedTexts(db, { before: 1 });
+  dropLoosePins(db, { before: 1 });
 }
 
 function forgetOfSite(db: Database, site: number, before: number): number {
@@ -85,7 +79,7 @@ function forgetOfSite(db: Database, site: number, before: number): number {
   return count;
 }
 
-function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_SAFE_INTEGER): number {
+export function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_SAFE_INTEGER): number {
   const sites = db.query<{ id: number; url: string }, []>("SELECT id, url FROM tracked_sites").all();
   const meant = meantBy(
     url,
@@ -95,15 +89,3 @@ function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_
     .filter((site) => meant.includes(site.url))
     .reduce((count, { id }) => count + forgetOfSite(db, id, before), 0);
 }
-
-export const SNAPSHOTS: StorePart = {
-  tables: SNAPSHOT_TABLES,
-  holdings: (db) => [...looseTexts(db), ...snapshotHoldings(db)],
-  forget: forgetSnapshots,
-  // Younger ones may belong to a scan that is still going on.
-  dropLeastRecent: (db) => dropUnclaimedTexts(db, { before: Date.now() - DAY }) > 0,
-};
-
-export const SNAPSHOT_READS = { findPageCopy, findSnapshot, pageValidators, snapshotBlocks, snapshotTexts };
-
-export const SNAPSHOT_WRITES = { deliverSnapshot, dropUnclaimedTexts, putPageCopy, putSnapshot };

@@ -1,11 +1,13 @@
 import type { Database } from "bun:sqlite";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { NAME } from "../base/product.ts";
 import { WorkerPool } from "../base/workers/pool.ts";
 import type { StoreOptions } from "./faults.ts";
-import type { READS, WRITES } from "./parts.ts";
+import { FILE_NAME } from "./faults.ts";
+import type { READS, WRITES } from "./jobs.ts";
 import type { StoreRequest } from "./worker.ts";
 
 export interface StoreSettings {
@@ -62,9 +64,14 @@ export class Store {
     return this.#run("write", job, input, signal);
   }
 
-  /** What stands in the store for a caller's credentials and headers. "" stands for none. */
-  async identityOf(secret: string, signal: AbortSignal): Promise<string> {
-    return secret && this.write("identityOf", secret, signal);
+  /** Like `read`, for a caller that can do without the store: it gets nothing from one that is absent, old or broken. */
+  async peek<Job extends keyof Reads>(
+    job: Job,
+    input: InputOf<Reads[Job]>,
+    signal: AbortSignal,
+  ): Promise<ReturnType<Reads[Job]> | undefined> {
+    if (!existsSync(join(this.folder, FILE_NAME))) return undefined;
+    return this.#run<ReturnType<Reads[Job]>>("peek", job, input, signal).catch(() => void signal.throwIfAborted());
   }
 
   close(): void {
@@ -73,6 +80,9 @@ export class Store {
   }
 
   #run<Result>(access: StoreRequest["access"], job: string, input: unknown, signal: AbortSignal): Promise<Result> {
-    return this.#threads[access].run({ options: this.#options, access, job, input }, { signal }) as Promise<Result>;
+    return this.#threads[access === "write" ? "write" : "read"].run(
+      { options: this.#options, access, job, input },
+      { signal },
+    ) as Promise<Result>;
   }
 }

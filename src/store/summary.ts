@@ -3,7 +3,7 @@
 import { counted } from "../base/counted.ts";
 import { MIB } from "../base/limits.ts";
 import type { StoreSummary } from "../schemas/store.ts";
-import type { Holding } from "./part.ts";
+import type { Holding } from "./holdings.ts";
 
 type SiteSummary = StoreSummary["sites"][number];
 

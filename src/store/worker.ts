@@ -2,16 +2,19 @@ import type { Database } from "bun:sqlite";
 import { serveJobs } from "../base/workers/jobs.ts";
 import { Connection } from "./connection.ts";
 import { asStoreError, type StoreOptions } from "./faults.ts";
-import { READS, WRITES } from "./parts.ts";
+import { READS, WRITES } from "./jobs.ts";
 
 export interface StoreRequest {
   options: StoreOptions;
-  access: "read" | "write";
+  access: "read" | "peek" | "write";
   job: string;
   input: unknown;
 }
 
-const JOBS = { read: READS, write: WRITES } as Record<string, Record<string, (db: Database, input: never) => unknown>>;
+const JOBS = { read: READS, peek: READS, write: WRITES } as Record<
+  string,
+  Record<string, (db: Database, input: never) => unknown>
+>;
 
 /** These end a change to the user's own data, which must outlast a power cut. A cache need not. */
 const FLUSHED_JOBS = new Set<string>(["deliverSnapshot", "forget"] satisfies (keyof typeof WRITES)[]);

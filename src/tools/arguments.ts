@@ -130,6 +130,11 @@ export function withDefaults<Rules extends Partial<FilterRules>>(
 /** A command that stores nothing keeps nothing between runs, so `--refresh` is accepted but changes nothing. */
 export const WITHOUT_CACHE = { refresh: { isHidden: true } };
 
+/** For a command that uses the crawl which `ask`, `save` or `changes --content` has stored. */
+export const WITH_STORE = {
+  refresh: { description: "Follow links anew, though the store has a crawl from the last day." },
+};
+
 /** A command prints the whole answer, so what a tool says of pages does not hold for it. */
 export const WITHOUT_PAGES = {
   ...WITHOUT_CACHE,

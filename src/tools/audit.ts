@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { drawAudit } from "../audit/draw.ts";
 import type { FullReport } from "../audit/html/page.ts";
-import { maxPages } from "../crawl/links/limits.ts";
 import { AuditReport, type Occurrence } from "../schemas/audit.ts";
+import { maxPages } from "../schemas/crawl.ts";
 import { filterRules } from "../schemas/rules.ts";
 import { pagingArguments, siteUrl, urlArgument } from "./arguments.ts";
 import { questionOf, ResultPage } from "./result-page.ts";

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { momentOf } from "../base/dates/moments.ts";
 import { ScoutError } from "../base/errors.ts";
-import { choiceBy } from "../changes/choice.ts";
+import { choiceBy } from "../changes/request.ts";
 import { isSnapshotId } from "../changes/snapshot-id.ts";
-import { crawlArguments, crawlingOf } from "../crawl/links/arguments.ts";
 import { parseTarget, type Target } from "../net/target.ts";
 import { type Change, ChangesAnswer } from "../schemas/changes.ts";
+import { crawlArguments, crawlingOf } from "../schemas/crawl.ts";
 import { filterRules } from "../schemas/rules.ts";
 import { pagingArguments, urlArgument } from "./arguments.ts";
 import { questionOf, ResultPage } from "./result-page.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { drawCheckedUrl } from "../audit/check/draw.ts";
+import { drawCheckedUrl } from "../audit/check-line.ts";
 import { counted } from "../base/counted.ts";
 import { originOf } from "../base/urls.ts";
 import { parseTarget } from "../net/target.ts";
@@ -33,6 +33,7 @@ export const checkUrls = defineCommand({
         "noindex",
         "title",
         "error",
+        "outcome",
       ],
     },
     closingLine: ({ summary: { urls, redirected, failed, unchecked } }) =>
@@ -57,7 +58,7 @@ export const checkUrls = defineCommand({
         { length: 1, entries: () => [record], lines: () => drawCheckedUrl(record) },
         1,
       ) ?? results.push(record);
-    const { checkAll } = await import("../audit/check/check.ts");
+    const { checkAll } = await import("../audit/check.ts");
     const { summary, coverage } = await checkAll(
       { target, isLocal: localFile !== undefined, against, take },
       services,

@@ -3,7 +3,8 @@
 import { type ErrorRecord, ScoutError } from "../base/errors.ts";
 import { MAX_WARNINGS, sizeAsJson } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
-import type { Coverage, Meta } from "../schemas/meta.ts";
+import type { Meta } from "../schemas/meta.ts";
+import { NO_SITEMAPS } from "../schemas/meta.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Command, Context } from "./tool.ts";
 
@@ -33,8 +34,6 @@ function warningsOf(all: string[], bytes: number): string[] {
 export function failure(error: unknown): Envelope<never> {
   return { ok: false, error: ScoutError.from(error).toRecord(), meta: { retrieved_at: new Date().toISOString() } };
 }
-
-const NO_SITEMAPS: Coverage = { complete: true, sitemaps_read: 0, sitemaps_failed: 0, sitemaps_pending: 0 };
 
 export async function runTool(tool: Command, args: unknown, context: Context): Promise<Envelope> {
   const { call } = context;

@@ -1,9 +1,11 @@
 // Builds the long-lived parts, once for a server, a command or a call of the library.
 
+import { LRUCache } from "lru-cache";
 import { MIB, PATIENCE_MS } from "../base/limits.ts";
 import { Shared } from "../base/shared.ts";
 import { PageConverter } from "../content/converter.ts";
-import { IndexingRuns } from "../crawl/indexing/runs.ts";
+import type { ReadSiteServices } from "../crawl/indexing/read-site.ts";
+import { Indexings } from "../crawl/indexing/read-site.ts";
 import { HttpClient } from "../net/client.ts";
 import { Dialer } from "../net/dial.ts";
 import { AddressGuard, type GuardOptions } from "../net/guard.ts";
@@ -14,7 +16,6 @@ import { SiteHeaders } from "../net/site-headers.ts";
 import { SitemapReader } from "../sitemaps/parse/reader.ts";
 import { Store, type StoreSettings } from "../store/store.ts";
 import { Sessions } from "../urls/sessions.ts";
-import type { PageServices } from "./fetch/read-page.ts";
 
 const CACHE_BYTES = 256 * MIB;
 const SESSION_BYTES = 192 * MIB;
@@ -24,6 +25,10 @@ const KEPT_BYTES = 288 * MIB;
 /** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();
 const [READERS, CONVERTERS, STORES] = [new Shared<SitemapReader>(), new Shared<PageConverter>(), new Shared<Store>()];
+
+/** By the settings that decide what a site answers, and whether it may be asked. */
+const ROBOTS_CACHES = new LRUCache<string, Cache>({ max: 8 });
+const ROBOTS_BYTES = 4 * MIB;
 
 export interface Settings extends GuardOptions, StoreSettings {
   timeoutMs: number;
@@ -36,18 +41,22 @@ export interface Settings extends GuardOptions, StoreSettings {
   environment: Environment;
 }
 
-export interface Services extends PageServices {
+export interface Services extends ReadSiteServices {
   /** A server answers in pages of limited size, and keeps what it reads. */
   isServer: boolean;
-  reader: SitemapReader;
-  sessions: Sessions;
-  store: Store;
-  indexingRuns: IndexingRuns;
   close(): void;
 }
 
 /** A server has a deadline and keeps what it reads. Anything else waits patiently and keeps nothing. */
 export type Role = { deadlineMs: number } | { onWait?: (host: string, waitMs: number) => void };
+
+function sharedRobotsCache({ environment, headers, store, ...settings }: Settings, client: HttpClient): Cache {
+  const proxyVariables = Object.entries(environment).filter(([name]) => /_proxy$/i.test(name));
+  const key = JSON.stringify([settings, proxyVariables]);
+  const cache = ROBOTS_CACHES.get(key) ?? new Cache(client, SHARED_SCHEDULER.files, ROBOTS_BYTES, () => ROBOTS_BYTES);
+  ROBOTS_CACHES.set(key, cache);
+  return cache;
+}
 
 export function createServices(settings: Settings, role: Role): Services {
   const { userAgent, concurrency, ignoreRobots } = settings;
@@ -64,7 +73,7 @@ export function createServices(settings: Settings, role: Role): Services {
   const reader = READERS.join(() => new SitemapReader(), owner);
   const converter = CONVERTERS.join(() => new PageConverter(), owner);
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
-  const indexingRuns = new IndexingRuns();
+  const indexings = new Indexings();
   const sessions = new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files);
   const cacheRoom = (): number => Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes);
   const cache = new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom);
@@ -74,11 +83,12 @@ export function createServices(settings: Settings, role: Role): Services {
     scheduler,
     headers: settings.headers ?? SiteHeaders.NONE,
     cache,
+    robotsCache: isServer ? cache : sharedRobotsCache(settings, client),
     sessions,
     reader: reader.part,
     converter: converter.part,
     store: store.part,
-    indexingRuns,
+    indexings,
     userAgent,
     concurrency,
     ignoreRobots,
@@ -87,7 +97,7 @@ export function createServices(settings: Settings, role: Role): Services {
       reader.leave();
       converter.leave();
       store.leave();
-      indexingRuns.close();
+      indexings.close();
     },
   };
 }

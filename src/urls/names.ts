@@ -1,5 +1,7 @@
-// Takes out of an address what tells visitors apart, and not pages.
+// A page's one name, whichever way an address spells it.
+import { pathEndOf, siteOf } from "../base/urls.ts";
 
+export const INDEX_FILE = /\/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cfm)$/i;
 const TRACKING =
   /^(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|[gdy]clid|[gw]braid|gad_\w+|(?:fb|msc?|tw|tt)cl(?:k?id)|msclkid|srsltid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)|__hs(?:tc|sc|fp)|mkt_tok)(?:=|$)/i;
 const SESSION = /^(?:phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid)(?:=|$)/i;
@@ -43,4 +45,24 @@ export function tidied(url: string): string {
     .filter(tellsPagesApart)
     .join("&");
   return query ? `${path}?${query}` : path;
+}
+
+/** Two generators seldom escape alike. An escaped delimiter is not the delimiter, so it stays escaped. */
+export function withPlainEscapes(url: string): string {
+  if (!url.includes("%")) return url;
+  return url.replace(/%[\da-f]{2}/gi, (escaped) => {
+    const character = String.fromCharCode(Number.parseInt(escaped.slice(1), 16));
+    return /[\w.~!'()*@,:|[\]-]/.test(character) ? character : escaped.toUpperCase();
+  });
+}
+
+/** What the spellings of one path share: no scheme, `www`, query, index file's name or final slash. */
+export function stemOf(url: string): string {
+  return withPlainEscapes(siteOf(url.slice(0, pathEndOf(url)).replace(INDEX_FILE, "/")).replace(/\/$/, ""));
+}
+
+/** Equal for the addresses that spell one page: its stem, and the part of its query that tells pages apart. */
+export function pageKeyOf(address: string): string {
+  const url = tidied(address);
+  return stemOf(url) + withPlainEscapes(url.slice(pathEndOf(url)));
 }

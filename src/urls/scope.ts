@@ -1,13 +1,9 @@
 // The part of a site that a URL stands for.
 
 import { originOf, pathEndOf, pathStartOf, siteOf } from "../base/urls.ts";
-
-const INDEX_FILE = /\/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cfm)$/i;
-
-/** What the spellings of one page share: no scheme, `www`, query, index file's name or final slash. */
-export function stemOf(url: string): string {
-  return siteOf(url.slice(0, pathEndOf(url)).replace(INDEX_FILE, "/")).replace(/\/$/, "");
-}
+import { INDEX_FILE } from "./names.ts";
+import type { UrlMatcher } from "./patterns.ts";
+import { compilePatterns } from "./patterns.ts";
 
 /** A directory on an origin and on its `www` and https twins. */
 export class Scope {
@@ -72,4 +68,23 @@ export function directoryOf(url: string, others: Iterable<string>): string {
   const own = new Scope(asDirectory(url));
   for (const other of others) if (own.hasBelow(other)) return own.directory;
   return parentOf(url);
+}
+
+export interface PageRules {
+  include?: string[];
+  exclude?: string[];
+}
+
+export function compileRules({ include, exclude }: PageRules = {}): { include?: UrlMatcher; exclude?: UrlMatcher } {
+  return {
+    include: include?.length ? compilePatterns(include) : undefined,
+    exclude: exclude?.length ? compilePatterns(exclude) : undefined,
+  };
+}
+
+/** For the pages under a directory that pass the rules. */
+export function matcherOf({ directory, rules }: { directory: string; rules: PageRules }): UrlMatcher {
+  const scope = new Scope(directory);
+  const { include, exclude } = compileRules(rules);
+  return (url) => scope.has(url) && (!include || include(url)) && !exclude?.(url);
 }

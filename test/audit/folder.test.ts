@@ -54,9 +54,9 @@ test("addresses that lead to one file are one page, however they are spelled", a
       "index.html": linksTo(links),
       "a.html": '<link rel="canonical" href="{origin}/a.html">',
       "b/index.html": `<p id="x"><a id="L7"></a>${linksTo(["../a", "../"])}`,
-      "c/index.htm": "",
+      "c/index.htm": "Tea",
       ["café.html".normalize("NFD")]: '<p id="é">',
-      "100% #tea.html": "",
+      "100% #tea.html": "Tea",
       "data.json": linksTo(["/not-a-page"]),
     }),
   );
@@ -100,7 +100,7 @@ test("error pages, aliases, pagination and unlinked files need no entry", async 
       "index.html": linksTo(["/blog/", "/old/#part", "/404.html"]),
       "blog/index.html": `<title>Blog</title>${linksTo(["page/1/", "page/2/", "2/"])}`,
       "blog/page/1/index.html": stub("{origin}/blog/"),
-      "blog/page/2/index.html": "",
+      "blog/page/2/index.html": "Tea",
       "blog/2/index.html": "<title>Blog</title>",
       "old/index.html": stub("../new/"),
       "new/index.html": '<h2 id="part">',
@@ -130,13 +130,13 @@ describe("a site under a base path", () => {
   });
 
   test("is held to the path of stands_for", async () => {
-    const { counts } = await auditOf(site(["/"], { "index.html": "" }), { stands_for: "https://tea.test/docs" });
+    const { counts } = await auditOf(site(["/"], { "index.html": "Tea" }), { stands_for: "https://tea.test/docs" });
     expect(counts).toEqual({ page_broken: 1 });
   });
 
   test("without a sitemap, is recognised by its home page's files", async () => {
     const home = `<script src="/tea/app.js"></script>${linksTo(["/tea/a", "/tea/b"])}`;
-    expect((await auditOf({ "index.html": home, "app.js": "", "a.html": "" })).found).toEqual([
+    expect((await auditOf({ "index.html": home, "app.js": "", "a.html": "Tea" })).found).toEqual([
       "no_sitemap",
       "link_broken /tea/b",
     ]);
@@ -175,7 +175,7 @@ test.each<[string, Files, Record<string, number>]>([
   ],
   ["no URL", { "sitemap.xml": urlset([]) }, { no_urls: 1, empty_sitemap: 1 }],
 ])("sitemaps: %s", async (_, files, counts) => {
-  expect((await auditOf(site(["/"], { "index.html": "", ...files }))).counts).toEqual(counts);
+  expect((await auditOf(site(["/"], { "index.html": "Tea", ...files }))).counts).toEqual(counts);
 });
 
 test("_redirects is followed where no file is", async () => {
@@ -183,14 +183,14 @@ test("_redirects is followed where no file is", async () => {
     "# Moved\r\n/old /a\r\n/blog/:year/* /:splat 302\n/api/* https://api.test/:splat 200\n/loop/* /loop/x/:splat\n/* /404.html 404";
   const links = ["/old", "/blog/2020/a", "/api/login", "/blog/2020/b", "/loop/", "/other"];
   const { found } = await auditOf(
-    site(["/", "/a"], { "index.html": linksTo(links), "a.html": "", "404.html": "", _redirects: rules }),
+    site(["/", "/a"], { "index.html": linksTo(links), "a.html": "Tea", "404.html": "Tea", _redirects: rules }),
   );
   expect(found).toEqual(["link_broken /blog/2020/b", "link_broken /loop/", "link_broken /other"]);
 });
 
 test("symbolic links are followed, but not in a circle", async () => {
   const home = linksTo(["/v2/", "/latest/", "/dangling.js"]);
-  using folder = builtSite(site(["/", "/v2/", "/latest/"], { "index.html": home, "v2/index.html": "" }));
+  using folder = builtSite(site(["/", "/v2/", "/latest/"], { "index.html": home, "v2/index.html": "Tea" }));
   for (const [name, to] of [
     ["latest", "v2"],
     ["v2/up", ".."],
@@ -217,7 +217,7 @@ test("only check_external makes a request, and only to other hosts", async () =>
 });
 
 test("max_pages makes it incomplete", async () => {
-  const { found, meta } = await auditOf(site(["/", "/a"], { "index.html": "", "a.html": "" }), { max_pages: 1 });
+  const { found, meta } = await auditOf(site(["/", "/a"], { "index.html": "Tea", "a.html": "Tea" }), { max_pages: 1 });
   expect([found, meta.coverage.complete, meta.coverage.pages_left]).toEqual([[], false, 1]);
 });
 

@@ -81,7 +81,7 @@ describe("signals", () => {
       heading: "Tee & Zeit",
       language: "de",
       canonicals: ["https://site.test/tee"],
-      isNoindex: true,
+      noindexBy: "meta",
       isNofollow: true,
       alternates: [{ url: "https://site.test/tea", hreflang: "en" }],
       feeds: ["https://site.test/feed"],

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { isAction, isAsset } from "../../src/crawl/links/unwanted.ts";
 import { tidied } from "../../src/urls/names.ts";
 import { directoryOf, Scope } from "../../src/urls/scope.ts";
+import { isAction, isAsset } from "../../src/urls/unwanted.ts";
 
 const at = (path: string) => `https://tea.example${path}`;
 const SESSION = "0f3a9c27d41be8560f3a9c27d41be856";

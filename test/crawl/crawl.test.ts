@@ -1,26 +1,26 @@
 import { expect, test } from "bun:test";
 import { Call } from "../../src/base/call.ts";
-import { Crawl } from "../../src/crawl/links/crawl.ts";
-import { type ScannedPage, SiteLoader } from "../../src/crawl/links/loader.ts";
-import type { CrawlPlan } from "../../src/crawl/links/types.ts";
-import { PageDownloader } from "../../src/net/http/pages.ts";
-import { RequestContext } from "../../src/net/http/request-context.ts";
+import { LINKS } from "../../src/crawl/page/details.ts";
+import { HttpFetcher } from "../../src/crawl/page/http-fetcher.ts";
+import { PageReader } from "../../src/crawl/page/reader.ts";
+import { type RunPlan, SiteRun } from "../../src/crawl/run/site-run.ts";
 import { openScout, type Scout } from "../support/scout.ts";
 import { redirectTo, type Site, series, serveSite } from "../support/site.ts";
 import { linking, treeOf } from "./pages.ts";
 
-function crawlOf(site: Site, { services }: Scout, plan: Partial<CrawlPlan<ScannedPage>> = {}) {
-  const open = (call: Call) =>
-    new PageDownloader(new RequestContext(services, call, { freshness: { since: 0, revalidate: false } }), {
-      prefers: "html",
-      obeysRobots: true,
-    });
-  const loader = new SiteLoader(open, { robotsAgent: services.userAgent });
-  return new Crawl({ start: `${site.origin}/`, loader, maxPages: 5000, atOnce: 5, ...plan });
+function crawlOf(
+  site: Site,
+  { services }: Scout,
+  { listed = [], ...plan }: Partial<RunPlan<never>> & { listed?: string[] } = {},
+) {
+  const reader = new PageReader(new HttpFetcher(services), LINKS);
+  const run = new SiteRun({ start: `${site.origin}/`, reader, maxPages: 5000, atOnce: 5, ...plan });
+  run.add(listed);
+  return run;
 }
 
-async function pathsRead(site: Site, crawl: Crawl<ScannedPage>) {
-  return site.pathsOf((await Array.fromAsync(crawl.outcomes(new Call()))).map(({ url }) => url));
+async function pathsRead(site: Site, crawl: SiteRun<never>) {
+  return site.pathsOf((await Array.fromAsync(crawl.steps(new Call()))).map(({ url }) => url));
 }
 
 test("every address gets one outcome, and one request", async () => {
@@ -30,19 +30,19 @@ test("every address gets one outcome, and one request", async () => {
     "/old": redirectTo("/new"),
     "/older": redirectTo("/old"),
     "/new": linking("New"),
-    "/broken": { status: 400 },
+    "/broken": { status: 501 },
     "/ring-a": redirectTo("/ring-b"),
     "/ring-b": redirectTo("/ring-a"),
     "/away": redirectTo("/photo.png"),
   });
   const crawl = crawlOf(site, scout);
-  const outcomes = await Array.fromAsync(crawl.outcomes(new Call()));
-  expect(outcomes.map(({ url, kind }) => `${kind} ${site.pathsOf([url])}`)).toEqual([
-    "page /",
+  const outcomes = await Array.fromAsync(crawl.steps(new Call()));
+  expect(outcomes.map(({ url, page }) => `${page?.outcome ?? "redirect"} ${site.pathsOf([url])}`)).toEqual([
+    "ok /",
     "redirect /old",
     "redirect /older",
-    "page /new",
-    "failed /gone",
+    "ok /new",
+    "missing /gone",
     "failed /broken",
     "redirect /ring-a",
     "failed /ring-b",
@@ -72,7 +72,7 @@ test("a crawl is carried on after a deadline, a cancellation and a break", async
   const crawl = crawlOf(site, scout);
   const urls: string[] = [];
   async function take(call: Call, count = Infinity) {
-    for await (const { url } of crawl.outcomes(call)) if (urls.push(url) === count) break;
+    for await (const { url } of crawl.steps(call)) if (urls.push(url) === count) break;
   }
   await take(new Call(), 3);
   const cancelled = new Call({ deadlineMs: 100 });
@@ -82,7 +82,7 @@ test("a crawl is carried on after a deadline, a cancellation and a break", async
   gate.resolve();
   await take(new Call());
   expect(site.pathsOf(urls)).toEqual(["/", ...series("/n/", 99, 1)]);
-  expect(crawl.isComplete).toBe(true);
+  expect(crawl.counts()).toEqual({ read: 100, failed: 0, pending: 0, left: 0 });
 });
 
 test("listed pages are read, and a priority chooses what fits under the cap", async () => {

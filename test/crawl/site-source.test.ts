@@ -154,13 +154,15 @@ describe("an entry", () => {
     expect((await frontier(routes)).paths).toEqual(["/docs/", "/docs/a", "/shop", "/docs/b"]);
   });
 
-  test("may be a login that a link redirects to", async () => {
+  test("is no login that a link redirects to, but may be one that is linked itself", async () => {
     const login = htmlPage(
       '<h1>Sign in</h1><form><input name="user"><input type="password"></form>',
       "<title>Sign in</title>",
     );
     const routes = { "/": linking("Home", ["/account"]), "/account": redirectTo("/login", 302), "/login": login };
-    expect(await frontier(routes)).toMatchObject({ paths: ["/", "/login"], isComplete: true });
+    expect(await frontier(routes)).toMatchObject({ paths: ["/"], isComplete: true });
+    const linked = { ...routes, "/": linking("Home", ["/account", "/login"]) };
+    expect(await frontier(linked)).toMatchObject({ paths: ["/", "/login"], isComplete: true });
     await expect(frontier(routes, { from: "/account" })).rejects.toThrow("blocked");
   });
 
@@ -180,11 +182,11 @@ describe("what is missing is named", () => {
   });
 
   test("a page that fails, but not one that is gone", async () => {
-    const statuses = [400, 401, 403, 404, 410];
+    const statuses = [501, 400, 401, 403, 404, 410];
     const routes = Object.fromEntries(statuses.map((status) => [`/${status}`, { status }]));
     const { coverage, warnings, site } = await frontier({ "/": linking("Home", Object.keys(routes)), ...routes });
-    expect(coverage).toMatchObject({ complete: false, pages_failed: 1, missing: [`${site.origin}/400`] });
-    expect(warnings[1]).toStartWith("/400 could not be read");
+    expect(coverage).toMatchObject({ complete: false, pages_failed: 1, missing: [`${site.origin}/501`] });
+    expect(warnings[1]).toStartWith("/501 could not be read");
   });
 
   test("the rest of a site that has begun to turn us away", async () => {

@@ -255,7 +255,7 @@ describe("store and store forget", () => {
     world.site.routes["/a"] = page("A", [], "<p>Goes.</p>");
     expect((await world.changes("--content", "--diff")).stdout).toMatch(/^~ \S+\/a\n[^~]* {4}-Stays.\n {4}\+Goes.\n$/);
     using db = new Database(world.file);
-    expect(db.query("SELECT count(*) FROM snapshot_texts").values()).toEqual([[3]]);
+    expect(db.query("SELECT count(*) FROM texts").values()).toEqual([[3]]);
   });
 
   test("a URL's snapshots go, and those of a directory under it stay", async () => {

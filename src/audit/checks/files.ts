@@ -15,8 +15,10 @@ function failureFor(reason: string, { outcome }: Mention): CheckResult {
 }
 
 export const noSitemap: Checks = {
-  site({ hasSitemap, forbiddenGuesses }) {
+  site({ hasSitemap, forbiddenGuesses, calledMissing }) {
     if (hasSitemap) return undefined;
+    if (calledMissing)
+      return { url: calledMissing, detail: `${calledMissing} is a sitemap, but it is served with status 404` };
     const others = forbiddenGuesses > 0 ? `it forbids looking in ${forbiddenGuesses} of` : "none is in";
     return { detail: `robots.txt declares no sitemap, and ${others} the usual places` };
   },

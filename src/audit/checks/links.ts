@@ -1,11 +1,9 @@
-// Checks of how a site's pages link to one another.
-
 import { counted } from "../../base/counted.ts";
 import { pathEndOf, shortened } from "../../base/urls.ts";
+import { isNamedNotFound } from "../../content/facts/not-found.ts";
 import type { Place } from "../../schemas/audit.ts";
-import { isIndexable, isLaterPageOfList, originalOf, pageKeyOf } from "../pages/editions.ts";
+import { hostedKeyOf, isIndexable, isLaterPageOfList, originalOf } from "../pages/editions.ts";
 import type { LinkingPage, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
-import { isNamedNotFound } from "../pages/not-found.ts";
 import type { Checks } from "../subjects.ts";
 import { type Fault, nameOfPlace } from "./faults.ts";
 
@@ -64,7 +62,7 @@ export const anchorBroken: Checks = {
 /** The pages that a link to this target brings a crawler to, by their keys. */
 function reachedBy(target: LinkTarget, graph: SiteGraph): string[] {
   const end = graph.endOf(target);
-  return [end.address, originalOf(end, graph)].map(pageKeyOf);
+  return [end.address, originalOf(end, graph)].map(hostedKeyOf);
 }
 
 export const pageNotListed: Checks = {
@@ -76,7 +74,7 @@ export const pageNotListed: Checks = {
     for (const target of graph.targets.values()) {
       const page = graph.endOf(target);
       if (!target.linkers || !isInScope(page.address) || !isIndexable(page, graph)) continue;
-      const key = pageKeyOf(page.address);
+      const key = hostedKeyOf(page.address);
       const link = page === target ? target.linkers.url : page.url;
       // A folder gives one file for any query.
       const url = page.address.includes("?") ? link : link.slice(0, pathEndOf(link));
@@ -93,12 +91,12 @@ export const orphanPage: Checks = {
     if (!knowsAllLinks) return;
     const linked = new Set(reachedBy(home, graph));
     for (const target of graph.targets.values()) {
-      const linkers = target.linkers?.first.map(({ holder }) => pageKeyOf((holder as LinkTarget).address));
+      const linkers = target.linkers?.first.map(({ holder }) => hostedKeyOf((holder as LinkTarget).address));
       if (!linkers) continue;
       for (const key of reachedBy(target, graph)) if (linkers.some((linker) => linker !== key)) linked.add(key);
     }
     for (const { address, traits, listing } of graph.listed) {
-      if (!traits?.isHtml || traits.notFoundBy || !isInScope(address) || linked.has(pageKeyOf(address))) continue;
+      if (!traits?.isHtml || traits.notFoundBy || !isInScope(address) || linked.has(hostedKeyOf(address))) continue;
       yield { ...listing?.place, detail: "No other page links to it" };
     }
   },

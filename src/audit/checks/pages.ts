@@ -4,7 +4,7 @@ import type { Checks } from "../subjects.ts";
 
 export const pageBroken: Checks = {
   page({ page, graph }) {
-    const detail = graph.failureOf(page);
+    const detail = page.traits?.isBehindLogin ? "It answers with a login" : graph.failureOf(page);
     return detail ? { detail } : undefined;
   },
 };

@@ -1,4 +1,5 @@
 // The files of a built site.
+
 import {
   closeSync,
   type Dirent,
@@ -14,7 +15,7 @@ import {
 import { join } from "node:path";
 import { decoderFor } from "../../base/bytes/decode.ts";
 import { ScoutError } from "../../base/errors.ts";
-import { looksLikeHtml } from "../pages/traits.ts";
+import { classify } from "../../content/media-type.ts";
 
 const HTML_NAME = /\.[sx]?html?$/i;
 /** A final number, as in `v1.2`, is no extension. */
@@ -80,7 +81,9 @@ export class FolderFiles {
 
   /** Builds for an object store write their pages without an extension. */
   isHtml(name: string): boolean {
-    return EXTENSION.test(name) ? HTML_NAME.test(name) : looksLikeHtml(this.#startOf(name));
+    return EXTENSION.test(name)
+      ? HTML_NAME.test(name)
+      : classify({ bytes: this.#startOf(name), contentType: undefined, url: "" }).kind === "html";
   }
 
   #startOf(name: string): Buffer {

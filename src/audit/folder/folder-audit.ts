@@ -1,13 +1,18 @@
 // `audit DIR`: reads every page of a built site, and looks for everything that those pages link to.
+
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
+import { htmlFacts } from "../../crawl/page/details.ts";
+import { PageReader } from "../../crawl/page/reader.ts";
+import { withPages } from "../../crawl/run/tally.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
 import type { Roots } from "../../sitemaps/walk/roots.ts";
 import type { Entry } from "../entry-reader.ts";
 import type { Findings } from "../findings.ts";
+import { answerOf } from "../pages/answers.ts";
 import { type LinkTarget, SiteGraph } from "../pages/graph.ts";
 import { OtherSites } from "../pages/other-sites.ts";
 import {
@@ -20,6 +25,7 @@ import {
   pagesChecked,
   unjudgedWarnings,
 } from "../pages/page-audit.ts";
+import { WITH_LINKS } from "../pages/traits.ts";
 import { searchRulesOf } from "../scope.ts";
 import type { StaticSite } from "./static-site.ts";
 
@@ -27,6 +33,7 @@ export class FolderAudit implements PageAudit {
   readonly checksLinks = true;
   readonly graph: SiteGraph;
   readonly #site: StaticSite;
+  readonly #reader: PageReader;
   readonly #maxPages: number;
   readonly #others: OtherSites | undefined;
   #searchRules: AgentRules | undefined;
@@ -39,6 +46,7 @@ export class FolderAudit implements PageAudit {
   constructor(site: StaticSite, services: HttpServices, { exclude, maxPages, checksExternal }: LinkOptions) {
     this.graph = new SiteGraph(site, exclude);
     this.#site = site;
+    this.#reader = new PageReader(site, htmlFacts(WITH_LINKS));
     this.#maxPages = maxPages ?? Number.POSITIVE_INFINITY;
     this.#others = checksExternal ? new OtherSites(services, this.graph) : undefined;
   }
@@ -55,10 +63,12 @@ export class FolderAudit implements PageAudit {
     }
   }
 
-  #look(target: LinkTarget): void {
-    const { answer, facts } = this.#site.read(target.address);
-    this.graph.record(target, answer);
-    if (facts) this.graph.addLinks(target, facts);
+  async #look(target: LinkTarget, call: Call): Promise<void> {
+    const step = await this.#reader.step(target.address, call);
+    // A file that cannot be read is the caller's to mend, and no fault of the site.
+    if ("error" in step && step.error?.code === "INVALID_INPUT") throw step.error;
+    this.graph.record(target, "to" in step ? { kind: "redirect", to: step.to } : answerOf(step));
+    if ("facts" in step && target.traits?.isHtml) this.graph.addLinks(target, step.facts);
   }
 
   async run(call: Call, { robots }: Roots): Promise<void> {
@@ -70,7 +80,7 @@ export class FolderAudit implements PageAudit {
     const pages = all.filter(({ answer }) => !answer);
     this.#left = new Set(pages.splice(this.#maxPages));
     for (const page of pages) {
-      this.#look(page);
+      await this.#look(page, call);
       call.report({ pagesRead: ++this.#read, pagesPending: pages.length - this.#read });
       await call.giveWay();
     }
@@ -84,7 +94,7 @@ export class FolderAudit implements PageAudit {
         .needed()
         .filter((target) => !target.answer && this.#site.isOwn(target.address) && !this.#left.has(target));
       if (unknown.length === 0) break;
-      for (const target of unknown) this.#look(target);
+      for (const target of unknown) await this.#look(target, call);
     }
     await this.#others?.run(call);
   }
@@ -117,14 +127,9 @@ export class FolderAudit implements PageAudit {
       isInScope: (address) => site.isOwn(address),
       isOpenToSearch: (address) => this.#searchRules?.allows(address) ?? true,
     });
-    const pages = {
-      pages_read: this.#read - unjudged.length,
-      pages_failed: unjudged.length,
-      pages_pending: 0,
-      pages_left: left,
-    };
+    const pages = { read: this.#read - unjudged.length, failed: unjudged.length, pending: 0, left };
     const complete = hasAllPages && this.#others?.wereAllAsked !== false;
     const otherFiles = graph.listed.filter(({ traits, address }) => traits?.isHtml === false && site.hasFile(address));
-    return { checked: pagesChecked(graph) - otherFiles.length, warnings, coverage: { complete, ...pages } };
+    return { checked: pagesChecked(graph) - otherFiles.length, warnings, coverage: withPages({ complete }, pages) };
   }
 }

@@ -1,15 +1,23 @@
 // A folder as a static host would serve it.
-import { MAX_PAGE_BYTES } from "../../base/limits.ts";
+
+import { ScoutError } from "../../base/errors.ts";
+import { MAX_PAGE_BYTES, tooLarge } from "../../base/limits.ts";
 import { decoded } from "../../base/url-text.ts";
 import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
-import { type PageFacts, readFacts } from "../../content/facts/index.ts";
-import type { AddressAnswer, Naming } from "../pages/graph.ts";
-import { traitsOf, WITH_LINKS } from "../pages/traits.ts";
+import type { Fetched, Fetcher } from "../../crawl/page/fetcher.ts";
+import type { Naming } from "../pages/graph.ts";
 import type { FolderFiles } from "./files.ts";
 import { RedirectRules } from "./redirect-rules.ts";
 
 /** Pages are read as if they stood here. That tells the links that name the site's host from those that name none. */
 export const NO_HOST = "http://folder.invalid";
+
+const HTML_HEADERS = new Headers({ "content-type": "text/html" });
+const OTHER_FILE: Fetched = { status: 200, headers: new Headers() };
+
+function notFound(cause: string): ScoutError {
+  return new ScoutError("UPSTREAM_ERROR", `${cause}.`, { reason: "http_status", status: 404 });
+}
 
 /** Where the folder is published. */
 export interface Mount {
@@ -24,7 +32,7 @@ export function filePathOf(url: string): string {
   return decoded(url.slice(pathStartOf(url), pathEndOf(url))).replace(/\/{2,}/g, "/");
 }
 
-export class StaticSite implements Naming {
+export class StaticSite implements Naming, Fetcher {
   readonly files: FolderFiles;
   readonly mount: Mount;
   readonly #redirects: RedirectRules;
@@ -93,27 +101,22 @@ export class StaticSite implements Naming {
     return this.isOwn(url) ? (this.mount.origin ?? "") + url.slice(NO_HOST.length) : url;
   }
 
-  read(address: string): { answer: AddressAnswer; facts?: PageFacts } {
+  async fetch(address: string): Promise<Fetched> {
     const name = this.#fileAt(address);
-    if (name === undefined) return { answer: this.#withoutFile(address) };
-    if (!this.files.isHtml(name)) return { answer: { kind: "loaded", traits: traitsOf(address) } };
-    if (Bun.file(this.files.pathOf(name)).size > MAX_PAGE_BYTES) {
-      return { answer: { kind: "unjudged", cause: "The page is over the size limit" } };
-    }
-    const facts = readFacts({ bytes: this.files.read(name) }, address, WITH_LINKS);
-    const { redirectsTo } = facts.signals;
-    if (redirectsTo) return { answer: { kind: "redirect", to: redirectsTo } };
-    return { answer: { kind: "loaded", traits: traitsOf(address, facts) }, facts };
+    if (name === undefined) return this.#withoutFile(address);
+    if (!this.files.isHtml(name)) return OTHER_FILE;
+    if (Bun.file(this.files.pathOf(name)).size > MAX_PAGE_BYTES) throw tooLarge("page", MAX_PAGE_BYTES, "Split it.");
+    return { status: 200, headers: HTML_HEADERS, body: { bytes: this.files.read(name), isCut: false } };
   }
 
-  #withoutFile(address: string): AddressAnswer {
+  #withoutFile(address: string): Fetched {
     const rule = this.#redirects.apply(new URL(address).pathname);
-    const to = rule && rule.status < 400 && URL.parse(rule.to, address)?.href;
+    const redirect = rule && rule.status < 400 && URL.parse(rule.to, address)?.href;
     // A rewrite serves something under this address, but its anchors and signals are another's.
-    if (to) return rule.status < 300 ? { kind: "loaded", traits: traitsOf(address) } : { kind: "redirect", to };
+    if (redirect) return rule.status < 300 ? OTHER_FILE : { ...OTHER_FILE, status: rule.status, redirect };
     const path = this.#inside(address);
-    if (path === undefined) return { kind: "broken", cause: `It lacks the site's base path ${this.mount.base}` };
+    if (path === undefined) throw notFound(`It lacks the site's base path ${this.mount.base}`);
     const near = this.files.nearMissOf(path);
-    return { kind: "broken", cause: `The folder has no such file${near ? `, but it has ${near}` : ""}` };
+    throw notFound(`The folder has no such file${near ? `, but it has ${near}` : ""}`);
   }
 }

@@ -1,21 +1,23 @@
 // `check_links`: reads every page of a live site, and asks for everything that those pages link to.
+
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
-import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
-import { Crawl } from "../../crawl/links/crawl.ts";
-import { MAX_PAGES } from "../../crawl/links/limits.ts";
-import type { CrawlOutcome } from "../../crawl/links/types.ts";
-import { isAction, isAsset } from "../../crawl/links/unwanted.ts";
+import { originOf, siteOf } from "../../base/urls.ts";
+import { scopeHolding } from "../../crawl/run/boundary.ts";
+import type { RunStep } from "../../crawl/run/site-run.ts";
+import { SiteRun } from "../../crawl/run/site-run.ts";
+import { withPages } from "../../crawl/run/tally.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
+import { MAX_PAGES } from "../../schemas/crawl.ts";
 import type { Roots } from "../../sitemaps/walk/roots.ts";
-import { asDirectory, parentOf, Scope } from "../../urls/scope.ts";
+import type { Scope } from "../../urls/scope.ts";
+import { isAction, isAsset } from "../../urls/unwanted.ts";
 import type { Entry } from "../entry-reader.ts";
 import type { Findings } from "../findings.ts";
 import { searchRulesOf } from "../scope.ts";
-import { type AuditedPage, loaderOf } from "./crawl-loader.ts";
 import { type LinkTarget, SiteGraph } from "./graph.ts";
-import { answerToFailure, type LiveSite } from "./live-site.ts";
+import type { LiveSite } from "./live-site.ts";
 import { OtherSites } from "./other-sites.ts";
 import {
   addEntry,
@@ -28,23 +30,11 @@ import {
   pagesChecked,
   unjudgedWarnings,
 } from "./page-audit.ts";
-import { askSite, Requests } from "./requests.ts";
 
 interface Begun {
-  crawl: Crawl<AuditedPage>;
+  crawl: SiteRun;
   scope: Scope;
   searchRules: AgentRules | undefined;
-}
-
-/** The deepest directory that holds both the URL given and every listed page. */
-function commonDirectory(seed: string, origin: string, listed: string[]): string {
-  const path = seed.slice(pathStartOf(seed), pathEndOf(seed));
-  let scope = new Scope(
-    listed.length === 0 && /\.\w+$/.test(path) ? parentOf(origin + path) : asDirectory(origin + path),
-  );
-  const site = new Scope(`${origin}/`);
-  for (const url of listed) while (site.has(url) && !scope.has(url)) scope = new Scope(parentOf(scope.directory));
-  return scope.directory;
 }
 
 export class CrawlAudit implements PageAudit {
@@ -54,7 +44,8 @@ export class CrawlAudit implements PageAudit {
   readonly #site: LiveSite;
   readonly #options: LinkOptions & { maxPages: number };
   readonly #atOnce: number;
-  readonly #requests: Requests;
+  /** What the crawl did not ask for, and then the same for the links of those pages. */
+  readonly #rounds: ((call: Call) => Promise<void>)[] = [];
   readonly #others: OtherSites | undefined;
   #begun: Begun | undefined;
   /** Listed pages past the cap, which are not remembered. */
@@ -70,7 +61,6 @@ export class CrawlAudit implements PageAudit {
     this.#site = site;
     this.#options = options;
     this.#atOnce = services.concurrency;
-    this.#requests = new Requests(services.concurrency);
     this.#others = options.checksExternal ? new OtherSites(services, this.graph) : undefined;
   }
 
@@ -96,25 +86,25 @@ export class CrawlAudit implements PageAudit {
     const typed = siteOf(origins[0]);
     const staysHome = listed.some((url) => siteOf(originOf(url)) === typed);
     const origin = origins.findLast((each) => !staysHome || siteOf(each) === typed) as string;
-    const directory = commonDirectory(this.#seed, origin, listed);
-    const loader = loaderOf(site);
-    const isPage = listed.length === 0 && origin === origins[0];
-    const start = isPage ? this.#seed : directory;
-    const plan = { start, directory, listed, loader, maxPages, include, exclude, atOnce: this.#atOnce };
-    const crawl = new Crawl<AuditedPage>({ ...plan, followsNofollow: true });
-    return { crawl, scope: new Scope(directory), searchRules: robots && searchRulesOf(robots.file).page };
+    const scope = scopeHolding(this.#seed, origin, listed);
+    const { directory } = scope;
+    const start = listed.length === 0 && origin === origins[0] ? this.#seed : directory;
+    const plan = { start, directory, maxPages, include, exclude, atOnce: this.#atOnce, followsAll: true };
+    const crawl = new SiteRun<unknown>({
+      ...plan,
+      reader: site.catchAll.reader,
+      addressOf: (url) => site.addressOf(url),
+    });
+    crawl.add(listed);
+    return { crawl, scope, searchRules: robots && searchRulesOf(robots.file).page };
   }
 
-  #record(outcome: CrawlOutcome<AuditedPage>): void {
+  #record(step: RunStep<unknown>): void {
     const { graph } = this;
-    const target = graph.at(outcome.url);
-    this.#requested.add(graph.at(outcome.asked));
-    if (outcome.kind === "failed") graph.record(target, answerToFailure(outcome.error));
-    else if (outcome.kind === "redirect") graph.record(target, { kind: "redirect", to: outcome.to });
-    else if (target.answer?.kind !== "loaded") {
-      graph.record(target, outcome.page.answer);
-      if (outcome.page.facts) graph.addLinks(target, outcome.page.facts);
-    }
+    const target = graph.at(step.url);
+    this.#requested.add(graph.at(step.asked));
+    if ("to" in step) graph.record(target, { kind: "redirect", to: step.to });
+    else if (target.answer?.kind !== "loaded") this.#site.record(graph, target, step.page, true);
   }
 
   /** What the site's links and entries need, and the crawl did not ask for: files, twins, pages outside its scope. */
@@ -127,36 +117,33 @@ export class CrawlAudit implements PageAudit {
       );
   }
 
-  async #askForTheRest(crawl: Crawl<AuditedPage>, call: Call): Promise<void> {
+  async #askForTheRest(crawl: SiteRun, call: Call): Promise<void> {
     const [site, graph] = [this.#site, this.graph];
     const { left } = crawl.counts();
     // The crawl reads no listed page on a further host of the site, nor one whose name looks like an action's.
     const wantsLinksOf = ({ listing, address }: LinkTarget): boolean =>
       listing !== undefined && crawl.judge(address).refusal !== undefined;
-    const ask = async (target: LinkTarget): Promise<void> => {
+    const mayAsk = (target: LinkTarget): boolean => {
       const { refusal } = crawl.judge(target.address);
-      if (!isAsset(target.address) && refusal !== "robots") {
-        const isFull = this.#requested.size >= this.#options.maxPages && !this.#requested.has(target);
-        // What the crawl left in a trap is not requested this way either.
-        if (isFull || (!refusal && left > 0)) return;
-        this.#requested.add(target);
-      }
-      await askSite(target, { site, graph, call, mayFollow: (address) => !isAction(address), wantsLinksOf });
+      if (target.answer || isAsset(target.address) || refusal === "robots") return !target.answer;
+      const isFull = this.#requested.size >= this.#options.maxPages && !this.#requested.has(target);
+      // What the crawl left in a trap is not requested this way either.
+      if (isFull || (!refusal && left > 0)) return false;
+      this.#requested.add(target);
+      return true;
     };
-    await this.#requests.answer(this.#unanswered(), call, ask);
-    // Once more, for the links of those pages.
-    await this.#requests.answer(this.#unanswered(), call, ask);
+    const asking = { graph, wantsLinksOf, mayFollow: (address: string): boolean => !isAction(address) };
+    for (const round of [0, 1]) {
+      this.#rounds[round] ??= site.asking(this.#unanswered().values().filter(mayAsk), asking);
+      await this.#rounds[round](call);
+    }
   }
 
   async run(call: Call, roots: Roots): Promise<void> {
     this.#begun ??= this.#begin(roots);
     const { crawl, scope } = this.#begun;
-    await call.wait(this.#site.probe(scope.directory, call));
-    for await (const outcome of crawl.outcomes(call)) {
-      this.#record(outcome);
-      const { read, pending } = crawl.counts();
-      call.report({ pagesRead: read, pagesPending: pending });
-    }
+    await call.wait(this.#site.catchAll.probe(scope.directory, call));
+    for await (const step of crawl.steps(call)) this.#record(step);
     await this.#askForTheRest(crawl, call);
     await this.#others?.run(call);
     this.#isDone = true;
@@ -187,7 +174,7 @@ export class CrawlAudit implements PageAudit {
     const excludesPages =
       this.#excludesListed || own.some(({ linkers, url }) => linkers && graph.isExcluded(url) && !isAsset(url));
     if (excludesPages) warnings.push(NO_ORPHANS_SOUGHT);
-    const hasAllPages = this.#isDone && crawl.isComplete && unjudged.length + left === 0;
+    const hasAllPages = this.#isDone && counts.failed + counts.pending + unjudged.length + left === 0;
     const home = graph.at(scope.directory);
     judgeListed(graph, findings);
     findings.examine("links", {
@@ -200,13 +187,8 @@ export class CrawlAudit implements PageAudit {
       isOpenToSearch: (address) => searchRules?.allows(address) ?? true,
     });
     const checked = pagesChecked(graph);
-    const pages = {
-      pages_read: counts.read,
-      pages_failed: Math.max(counts.failed, unjudged.length),
-      pages_pending: pending,
-      pages_left: left,
-    };
+    const pages = { read: counts.read, failed: Math.max(counts.failed, unjudged.length), pending, left };
     const complete = hasAllPages && this.#others?.wereAllAsked !== false;
-    return { checked, warnings, coverage: { complete, ...pages } };
+    return { checked, warnings, coverage: withPages({ complete }, pages) };
   }
 }

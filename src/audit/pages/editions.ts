@@ -1,17 +1,15 @@
 // Tells which addresses are only other ways to reach a page, and so need no link and no entry of their own.
-import { pathEndOf, siteOf } from "../../base/urls.ts";
-import { tidied } from "../../urls/names.ts";
+
+import { pathEndOf } from "../../base/urls.ts";
+import { pageKeyOf } from "../../urls/names.ts";
 import type { LinkTarget, SiteGraph } from "./graph.ts";
 
-const OPTIONAL_ENDING = /(?:\/(?:index|default)\.(?:html?|php|aspx?)|\.html?|\/)$/i;
 const PAGE_NUMBER = /\/page[-_/]?\d+(?:\/|\.html?)?(?:\?|$)|[?&](?:page|paged|offset|start)=\d/i;
 const FINAL_NUMBER = /\d{1,3}\/?$/;
 
-/** Equal for addresses that differ only by scheme, `www`, tracking, an index file's name, `.html` or a final slash. */
-export function pageKeyOf(address: string): string {
-  const url = tidied(address);
-  const end = pathEndOf(url);
-  return siteOf(url.slice(0, end)).replace(OPTIONAL_ENDING, "") + url.slice(end);
+/** Static hosts also serve a page with or without its `.html`. */
+export function hostedKeyOf(address: string): string {
+  return pageKeyOf(address).replace(/^([^?]*)\.html?(?=\?|$)/i, "$1");
 }
 
 function hasTitleOf({ traits }: LinkTarget, other: LinkTarget | undefined): boolean {
@@ -35,7 +33,7 @@ export function isLaterPageOfList(page: LinkTarget, graph: SiteGraph): boolean {
 }
 
 function isOriginal(page: LinkTarget, graph: SiteGraph): boolean {
-  return pageKeyOf(originalOf(page, graph)) === pageKeyOf(page.address);
+  return hostedKeyOf(originalOf(page, graph)) === hostedKeyOf(page.address);
 }
 
 /** Whether it is a page that a search engine would take as it stands. */

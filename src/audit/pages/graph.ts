@@ -4,7 +4,7 @@ import type { Reason } from "../../base/errors.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
-import type { PageFacts } from "../../content/facts/index.ts";
+import type { PageFacts } from "../../content/facts/types.ts";
 import type { Place } from "../../schemas/audit.ts";
 import { withoutFragment } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
@@ -152,7 +152,9 @@ export class SiteGraph {
   }
 
   addLinks(page: LinkTarget, { links, resources, signals }: PageFacts): void {
-    for (const { url, line } of links) {
+    for (const { url, line, element } of links) {
+      // Generators name a next page that a visitor never sees, even after the last one.
+      if (element === "link") continue;
       const target = this.use(url, page, line);
       if (target !== page) {
         target.linkers ??= new Mentions(url, LINKERS_KEPT);

@@ -1,14 +1,17 @@
 // Whether a link to another host still leads somewhere. Only its status is read.
+
 import type { Call } from "../../base/call.ts";
 import { originOf } from "../../base/urls.ts";
-import { PageDownloader, type PageOutcome } from "../../net/http/pages.ts";
-import { type HttpServices, RequestContext } from "../../net/http/request-context.ts";
-import type { AddressAnswer, LinkTarget, SiteGraph } from "./graph.ts";
-import { answerOfStranger } from "./live-site.ts";
+import { STATUS } from "../../crawl/page/details.ts";
+import { HttpFetcher } from "../../crawl/page/http-fetcher.ts";
+import { PageReader } from "../../crawl/page/reader.ts";
+import type { PageRecord } from "../../crawl/page/record.ts";
+import { ListRun } from "../../crawl/run/list-run.ts";
+import type { HttpServices } from "../../net/http/request-context.ts";
+import { answerOf } from "./answers.ts";
+import type { LinkTarget, SiteGraph } from "./graph.ts";
 import { unjudgedWarnings } from "./page-audit.ts";
-import { Requests } from "./requests.ts";
 import { interleaved } from "./sample.ts";
-import { traitsOf } from "./traits.ts";
 
 /** What sites answer to a program that they do not want. 999 is LinkedIn's. */
 const REFUSALS = new Set<unknown>([401, 403, 429, 999]);
@@ -18,22 +21,14 @@ const HOSTS_AT_ONCE = 4;
 /** A stranger's Retry-After or Crawl-delay must not hold up a build. Its links then get no verdict. */
 const LONGEST_WAIT_MS = 15_000;
 
-function answerOf(got: PageOutcome): AddressAnswer {
-  if (got.kind !== "failed") return { kind: "loaded", traits: traitsOf(got.url) };
-  return REFUSALS.has(got.status)
-    ? { kind: "unjudged", cause: "The host turns programs away" }
-    : answerOfStranger(got.error);
-}
-
 export class OtherSites {
   readonly #services: HttpServices;
   readonly #graph: SiteGraph;
-  readonly #requests: Requests;
+  #run: ListRun | undefined;
 
   constructor(services: HttpServices, graph: SiteGraph) {
     this.#services = services;
     this.#graph = graph;
-    this.#requests = new Requests(HOSTS_AT_ONCE * services.concurrency);
   }
 
   /** Where the site's links and entries end, if that is on another host. */
@@ -50,22 +45,21 @@ export class OtherSites {
     return !this.#targets().some(({ answer }) => answer?.kind === "unjudged" && OWN_OBSTACLES.has(answer.reason));
   }
 
-  /** The site's credentials stay behind, as this context has none. */
+  /** The site's credentials stay behind. */
+  #begin(): ListRun {
+    const reader = new PageReader(new HttpFetcher(this.#services, { maxWaitMs: LONGEST_WAIT_MS }), STATUS);
+    const addresses = this.#targets().flatMap(({ answer, address }) => (answer ? [] : address));
+    const urls = interleaved([...Map.groupBy(addresses, originOf).values()]);
+    return new ListRun<unknown>({ reader, urls, atOnce: HOSTS_AT_ONCE * this.#services.concurrency, givesUp: true });
+  }
+
   async run(call: Call): Promise<void> {
-    const context = new RequestContext(this.#services, call, {
-      freshness: { since: call.startedAt, revalidate: false },
-    });
-    const obeysRobots = !this.#services.ignoreRobots;
-    const downloader = new PageDownloader(context, {
-      prefers: "html",
-      obeysRobots,
-      wantsBody: () => false,
-      maxWaitMs: LONGEST_WAIT_MS,
-    });
-    const byHost = Map.groupBy(this.#targets(), ({ address }) => originOf(address));
-    await this.#requests.answer(interleaved([...byHost.values()]), call, async (target) => {
-      this.#graph.record(target, answerOf(await downloader.download(target.address)));
-    });
+    this.#run ??= this.#begin();
+    for await (const { asked, step } of this.#run.steps(call)) {
+      const page = step as PageRecord;
+      const refusal = { kind: "unjudged", cause: "The host turns programs away" } as const;
+      this.#graph.record(this.#graph.at(asked), REFUSALS.has(page.status) ? refusal : answerOf(page, true));
+    }
   }
 
   warnings(): string[] {

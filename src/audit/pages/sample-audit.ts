@@ -1,7 +1,9 @@
 // `check_pages`: requests some of the listed pages.
+
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { originOf } from "../../base/urls.ts";
+import { withPages } from "../../crawl/run/tally.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { Entry } from "../entry-reader.ts";
@@ -9,7 +11,6 @@ import type { Findings } from "../findings.ts";
 import { SiteGraph } from "./graph.ts";
 import type { LiveSite } from "./live-site.ts";
 import { elsewhereWarning, judgeListed, type PageAudit, type PagesJudged, unjudgedWarnings } from "./page-audit.ts";
-import { askSite, Requests } from "./requests.ts";
 import { PageSample } from "./sample.ts";
 
 export class SampleAudit implements PageAudit {
@@ -19,7 +20,7 @@ export class SampleAudit implements PageAudit {
   readonly #services: HttpServices;
   readonly #sample: PageSample;
   readonly graph: SiteGraph;
-  readonly #requests: Requests;
+  #ask: ((call: Call) => Promise<void>) | undefined;
   readonly #passedOver = { elsewhere: 0, forbidden: 0 };
 
   constructor(wanted: number, site: LiveSite, services: HttpServices, isExcluded?: UrlMatcher) {
@@ -28,7 +29,6 @@ export class SampleAudit implements PageAudit {
     this.#services = services;
     this.#sample = new PageSample(wanted);
     this.graph = new SiteGraph(site, isExcluded);
-    this.#requests = new Requests(services.concurrency);
   }
 
   get bytes(): number {
@@ -49,8 +49,12 @@ export class SampleAudit implements PageAudit {
     if (graph.listed.length === 0) for (const page of this.#sample.pages()) graph.list(page.url, page);
     const origins = new Set(graph.listed.map(({ address }) => originOf(address)));
     for (const origin of origins) site.addOrigin(origin);
-    for (const origin of origins) await call.wait(site.probe(`${origin}/`, call));
-    await this.#requests.answer(graph.listed, call, (page) => askSite(page, { site, graph, call }));
+    for (const origin of origins) await call.wait(site.catchAll.probe(`${origin}/`, call));
+    this.#ask ??= site.asking(
+      graph.listed.values().filter(({ answer }) => !answer),
+      { graph },
+    );
+    await this.#ask(call);
   }
 
   judge(findings: Findings): PagesJudged {
@@ -71,7 +75,7 @@ export class SampleAudit implements PageAudit {
       warnings.push(`${counted(pending, "sampled page")} still to be checked: call again with the same arguments.`);
     const checked = graph.listed.length - pending - unjudged.length;
     const left = Math.min(lacking, elsewhere + forbidden);
-    const counts = { pages_read: checked, pages_failed: unjudged.length, pages_pending: pending, pages_left: left };
-    return { checked, warnings, coverage: { complete: pending + unjudged.length + left === 0, ...counts } };
+    const counts = { read: checked, failed: unjudged.length, pending, left };
+    return { checked, warnings, coverage: withPages({ complete: true }, counts) };
   }
 }

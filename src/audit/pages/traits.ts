@@ -1,17 +1,15 @@
 // What a page tells a search engine about itself, in its headers and its HTML.
 
 import { detached } from "../../base/url-text.ts";
-import { shortened, withoutCredentials } from "../../base/urls.ts";
-import type { PageFacts, Wants } from "../../content/facts/index.ts";
-import { canonicalsOfHeader } from "../../content/facts/link-header.ts";
-import { forbids } from "../../content/facts/robots-rules.ts";
-import { classify } from "../../content/media-type.ts";
+import { shortened } from "../../base/urls.ts";
+import type { Wants } from "../../content/facts/types.ts";
+import type { PageRecord } from "../../crawl/page/record.ts";
 import { normalForm } from "../../urls/normal-form.ts";
-import { quoted } from "../checks/faults.ts";
 import { Anchors } from "./anchors.ts";
-import { notFoundNotice } from "./not-found.ts";
 
 export const WITH_LINKS: Wants = { links: true, resources: true, lines: true, anchors: true };
+
+const NOINDEX_IN = { meta: "A robots meta tag", header: "The X-Robots-Tag header" };
 
 export interface Traits {
   isHtml: boolean;
@@ -24,6 +22,8 @@ export interface Traits {
   alternates: string[];
   /** Why it is taken for an error page, in words. */
   notFoundBy: string | undefined;
+  /** A login stands in its place. */
+  isBehindLogin: boolean;
   /** It sends its visitors on after a while, or only asks them to log in. */
   isStub: boolean;
   needsScripts: boolean;
@@ -31,26 +31,19 @@ export interface Traits {
   anchors: Anchors | undefined;
 }
 
-/** What is no HTML has no `facts`, and a file on disk has no `headers`. */
-export function traitsOf(url: string, facts?: PageFacts, headers?: Headers): Traits {
-  const signals = facts?.signals;
-  const inTag = signals?.isNoindex ? "A robots meta tag" : undefined;
-  const canonicals = [...canonicalsOfHeader(headers?.get("link") ?? "", url), ...(signals?.canonicals ?? [])];
-  const notice = signals && notFoundNotice(signals, url);
+export function traitsOf({ isHtml, facts, error, redirects }: PageRecord): Traits {
+  const { signals } = facts;
+  const isLogin = signals.blocker === "login";
   return {
-    isHtml: facts !== undefined,
-    title: signals?.title && detached(shortened(signals.title)),
-    noindexIn: forbids(headers?.get("x-robots-tag") ?? "", "noindex") ? "The X-Robots-Tag header" : inTag,
-    canonicals: canonicals.map((canonical) => normalForm(withoutCredentials(canonical))),
-    alternates: signals?.alternates.map((alternate) => normalForm(alternate.url)) ?? [],
-    notFoundBy: notice && `it only says ${quoted(notice)}`,
-    isStub: signals?.refresh !== undefined || signals?.blocker === "login",
-    needsScripts: signals?.needsScripts ?? false,
-    anchors: facts && !signals?.needsScripts ? new Anchors(facts.anchors) : undefined,
+    isHtml,
+    title: signals.title && detached(shortened(signals.title)),
+    noindexIn: signals.noindexBy && NOINDEX_IN[signals.noindexBy],
+    canonicals: signals.canonicals.map(normalForm),
+    alternates: signals.alternates.map((alternate) => normalForm(alternate.url)),
+    notFoundBy: error?.details.sign as string | undefined,
+    isBehindLogin: isLogin && error !== undefined && redirects.length === 0,
+    isStub: signals.refresh !== undefined || isLogin,
+    needsScripts: signals.needsScripts,
+    anchors: isHtml && !signals.needsScripts ? new Anchors(facts.anchors) : undefined,
   };
-}
-
-/** For what has neither a type nor an extension to go by. */
-export function looksLikeHtml(bytes: Uint8Array): boolean {
-  return classify({ bytes, contentType: undefined, url: "", form: "raw" }).kind === "html";
 }

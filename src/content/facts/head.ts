@@ -1,13 +1,16 @@
 import { type Addresses, isWebAddress } from "../markup/addresses.ts";
 import type { Tag } from "../markup/tag.ts";
-import { forbids } from "./robots-rules.ts";
+import { forbids } from "./directives.ts";
 import type { PageSignals } from "./types.ts";
 
 const FEED_TYPE = /(?:rss|atom)\+xml|feed\+json/i;
-/** https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps */
-const REFRESH = /^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.*))/is;
+/** With any of these, Google does not take a link for canonical: https://developers.google.com/search/docs/crawling-indexing/consolidate-duplicate-urls */
+const MARKS_AN_ALTERNATE = ["hreflang", "lang", "media", "type"];
 
-type Declared = Omit<PageSignals, "title" | "documentTitle" | "heading" | "textLength" | "needsScripts" | "blocker">;
+type Declared = Pick<
+  PageSignals,
+  "language" | "canonicals" | "noindexBy" | "isNofollow" | "alternates" | "feeds" | "sitemaps"
+>;
 
 /** What a page declares in `html`, `base`, `meta` and `link` elements. */
 export class Head {
@@ -19,26 +22,26 @@ export class Head {
   /** Where the body starts. Search engines take no canonical address from it. */
   end = Number.POSITIVE_INFINITY;
   readonly #robots: string[] = [];
-  #refresh: { content: string; isFallback: boolean } | undefined;
+  /** `isFallback`: it stands in `noscript`, so a browser does not follow it. */
+  refresh: { content: string; isFallback: boolean } | undefined;
 
   addMeta(tag: Tag, isInNoscript: boolean): void {
     const content = tag.attribute("content");
     if (!content) return;
     if (tag.attribute("http-equiv")?.toLowerCase() === "refresh")
-      this.#refresh ??= { content, isFallback: isInNoscript };
+      this.refresh ??= { content, isFallback: isInNoscript };
     const name = tag.attribute("name")?.toLowerCase();
     if (name === "robots" || name === "googlebot") this.#robots.push(content.toLowerCase());
     const key = tag.attribute("property")?.toLowerCase() ?? name;
     if (key && !this.meta.has(key)) this.meta.set(key, content);
   }
 
-  declared(url: string, addresses: Addresses, lineOf: (tag: Tag) => number): Declared {
+  declared(addresses: Addresses, lineOf: (tag: Tag) => number): Declared {
     const robots = this.#robots;
     const declared: Declared = {
       language: this.language,
       canonicals: [],
-      robots,
-      isNoindex: robots.some((rules) => forbids(rules, "noindex")),
+      noindexBy: robots.some((rules) => forbids(rules, "noindex")) ? "meta" : undefined,
       isNofollow: robots.some((rules) => forbids(rules, "nofollow")),
       alternates: [],
       feeds: [],
@@ -51,23 +54,12 @@ export class Head {
       if (!isWebAddress(target)) continue;
       const is = (relation: string): boolean => relations.split(/\s+/).includes(relation);
       const hreflang = tag.attribute("hreflang")?.trim();
-      if (is("canonical") && tag.start < this.end) declared.canonicals.push(target);
+      if (is("canonical") && tag.start < this.end && !MARKS_AN_ALTERNATE.some((name) => tag.attribute(name)))
+        declared.canonicals.push(target);
       if (is("sitemap")) declared.sitemaps.push(target);
       if ((is("alternate") || is("feed")) && FEED_TYPE.test(tag.attribute("type") ?? "")) declared.feeds.push(target);
       else if (is("alternate") && hreflang) declared.alternates.push({ url: target, hreflang, line: lineOf(tag) });
     }
-    declared.refresh = this.#refreshFrom(url, addresses);
-    if (declared.refresh && declared.refresh.seconds < 1 && !this.#refresh?.isFallback) {
-      declared.redirectsTo = declared.refresh.url;
-    }
     return declared;
-  }
-
-  #refreshFrom(url: string, addresses: Addresses): PageSignals["refresh"] {
-    const [, delay, ...quoted] = (this.#refresh && REFRESH.exec(this.#refresh.content)) ?? [];
-    const href = quoted.find(Boolean);
-    const target = href && addresses.resolve(href);
-    const isElsewhere = isWebAddress(target) && target.split("#", 1)[0] !== url.split("#", 1)[0];
-    return isElsewhere ? { url: target, seconds: Number.parseFloat(delay as string) || 0 } : undefined;
   }
 }

@@ -1,19 +1,40 @@
 // A page's links, anchors and signals. Builds no tree, and is quick enough for the main thread.
-
-import { decodeHtml, type HtmlBody } from "../markup/decode.ts";
+import { decoderFor } from "../../base/bytes/decode.ts";
 import { tokenize } from "../markup/tokenizer.ts";
 import { FactsReader } from "./reader.ts";
 import type { PageFacts, Wants } from "./types.ts";
 
-export type { Blocker, PageFacts, PageLink, PageSignals, Wants } from "./types.ts";
+export interface HtmlBody {
+  bytes: Uint8Array;
+  contentType?: string;
+}
+
+function decoderOf({ bytes, contentType }: HtmlBody): TextDecoder {
+  return decoderFor(bytes, contentType, /xhtml/i.test(contentType ?? "") ? "xml" : "html");
+}
 
 /** `url` is the page's address after redirects. */
-export function scanFacts(html: string, url: string, wants: Wants = {}): PageFacts {
-  const reader = new FactsReader(html, url, wants);
+export function scanFacts(html: string, url: string, wants: Wants = {}, encoding?: string): PageFacts {
+  const reader = new FactsReader(html, url, wants, encoding);
   tokenize(html, reader);
   return reader.facts();
 }
 
 export function readFacts(body: HtmlBody, url: string, wants?: Wants): PageFacts {
-  return scanFacts(decodeHtml(body), url, wants);
+  const decoder = decoderOf(body);
+  return scanFacts(decoder.decode(body.bytes), url, wants, decoder.encoding);
+}
+
+/** The text between a page's tags, one run a line, without scripts and styles. References stay as written. */
+export function textLinesOf(body: HtmlBody): string {
+  const html = decoderOf(body).decode(body.bytes);
+  const lines: string[] = [];
+  tokenize(html, {
+    open(tag) {
+      if (tag.name === "title") lines.push(tag.rawText ?? "");
+    },
+    text: (start, end) => lines.push(html.slice(start, end)),
+    close() {},
+  });
+  return lines.join("\n");
 }

@@ -1,14 +1,16 @@
 import { Addresses, isWebAddress } from "../markup/addresses.ts";
 import { decodeText, nameSet, type Tag } from "../markup/tag.ts";
 import type { TokenReader } from "../markup/tokenizer.ts";
+import { addRefresh, refreshOf } from "./directives.ts";
 import { Head } from "./head.ts";
 import { caption, titleOf } from "./title.ts";
-import type { PageFacts, PageLink, Wants } from "./types.ts";
+import type { PageFacts, PageLink, PageSignals, Wants } from "./types.ts";
 import { VisibleText } from "./visible-text.ts";
 
 const RESOURCE_RELATION = /\b(?:stylesheet|icon|manifest|preload|modulepreload)\b/i;
 /** An address, which may hold commas, and its descriptor. https://html.spec.whatwg.org/#parsing-a-srcset-attribute */
 const IMAGE_CANDIDATE = /([^\s,](?:\S*[^\s,])?)(?:\s[^,]*)?/g;
+const NEXT_PAGE = /(?:^|\s)next(?:\s|$)/i;
 const NOFOLLOW = /\bnofollow\b/i;
 const WORD_PARTS = nameSet("b i em strong wbr mark sub sup code");
 
@@ -38,6 +40,7 @@ export class FactsReader implements TokenReader {
   readonly #html: string;
   readonly #url: string;
   readonly #wants: Wants;
+  readonly #encoding: string | undefined;
   readonly #text: VisibleText;
   readonly #links: FoundLink[] = [];
   readonly #resources: FoundLink[] = [];
@@ -45,7 +48,8 @@ export class FactsReader implements TokenReader {
   #labelled: FoundLink | undefined;
   #addresses: Addresses | undefined;
 
-  constructor(html: string, url: string, wants: Wants) {
+  constructor(html: string, url: string, wants: Wants, encoding?: string) {
+    this.#encoding = encoding;
     this.#html = html;
     this.#url = url;
     this.#wants = wants;
@@ -85,17 +89,19 @@ export class FactsReader implements TokenReader {
     switch (tag.name) {
       case "a":
       case "area":
-        this.#addLink(tag, "href");
+        // SVG has an older name for it.
+        this.#addLink(tag, tag.attribute("href") ?? tag.attribute("xlink:href"));
         break;
       case "frame":
       case "iframe":
-        this.#addLink(tag, "src");
+        this.#addLink(tag, tag.attribute("src") || undefined);
         break;
       case "meta":
         this.head.addMeta(tag, this.#text.isInNoscript);
         break;
       case "link":
         if (tag.attribute("rel")) this.head.links.push(tag);
+        if (NEXT_PAGE.test(tag.attribute("rel") ?? "")) this.#addLink(tag, tag.attribute("href") || undefined);
         if (this.#wants.resources && RESOURCE_RELATION.test(tag.attribute("rel") ?? ""))
           this.#addResource(tag, tag.attribute("href"));
         break;
@@ -117,9 +123,8 @@ export class FactsReader implements TokenReader {
     }
   }
 
-  #addLink(tag: Tag, attribute: string): void {
-    const href = this.#wants.links ? tag.attribute(attribute) : undefined;
-    if (href === undefined || (!href && attribute === "src")) return;
+  #addLink(tag: Tag, href: string | undefined): void {
+    if (href === undefined || !this.#wants.links) return;
     const link = foundIn(tag, href, this.#wants.labels ? labelOf(tag) : undefined);
     this.#links.push(link);
     if (this.#wants.labels && tag.name === "a") this.#labelled = tag.isSelfClosing ? undefined : link;
@@ -137,7 +142,7 @@ export class FactsReader implements TokenReader {
 
   /** Only once the page is read, since `<base>` also governs the links before it. */
   get addresses(): Addresses {
-    this.#addresses ??= new Addresses(this.#url, this.head.baseHref);
+    this.#addresses ??= new Addresses(this.#url, this.head.baseHref, this.#encoding);
     return this.#addresses;
   }
 
@@ -171,19 +176,25 @@ export class FactsReader implements TokenReader {
 
   facts(): PageFacts {
     const text = this.#text;
-    const signals = Object.assign(this.head.declared(this.#url, this.addresses, this.#lineCounter()), {
+    const signals: PageSignals = Object.assign(this.head.declared(this.addresses, this.#lineCounter()), {
       title: titleOf(text.documentTitle, text.ownHeadings, this.head.meta),
       documentTitle: text.documentTitle || undefined,
       heading: text.firstHeading,
       textLength: text.length,
+      proseLength: text.proseLength,
       ...text.standIn(this.#url),
     });
-    return {
+    const facts = {
       links: this.#resolved(this.#links, isWebAddress),
       resources: this.#resolved(this.#resources, isWebAddress),
       anchors: this.#anchors,
       fingerprint: text.fingerprint,
       signals,
     };
+    const { content, isFallback } = this.head.refresh ?? {};
+    const refresh = content ? refreshOf(content, this.#url, this.addresses) : undefined;
+    if (isFallback) signals.refresh = refresh;
+    else addRefresh(facts, refresh);
+    return facts;
   }
 }

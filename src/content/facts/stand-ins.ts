@@ -1,6 +1,7 @@
-// Pages that stand in for the one that was asked for: a shell for scripts to fill, a bot check or a login form.
+// Pages that stand in for the one that was asked for: a shell for scripts to fill, a bot check, a login form or a notice.
 
 import type { Tag } from "../markup/tag.ts";
+import { bareWords, TITLE_SEPARATOR } from "./title.ts";
 import type { Blocker } from "./types.ts";
 
 /** A page with more text than this is none of them, whatever it says. */
@@ -21,6 +22,24 @@ const CHECK_ID =
   /^(?:challenge-(?:container|form|running|error-text)|anubis_challenge|px-captcha|sec-if-cpt-container)$/;
 const CHECK_SOURCE = /captcha-delivery\.com|\/challenge-platform\/h\/\w+\/orchestrate|awswaf\.com\/.*captcha/;
 const LOGIN = /\b(?:(?:log|sign)[ _-]?(?:in|on)|sso|authenticat|password|anmeld|connexion|iniciar sesi)/i;
+
+/** Characters outside links. A page with more may be about maintenance, and not stand in for another. */
+const MAX_NOTICE_PROSE = 600;
+const BARE_NOTICE_PROSE = 200;
+/** As all of a title or heading, these need no further sign. */
+const NOTICE_CAPTION = new RegExp(
+  `^(?:sorry )?(?:${[
+    "(?:(?:the |this |our )?(?:web ?)?site (?:is )?|we (?:re|are) )?(?:currently |temporarily |briefly )?(?:down for|closed for|offline for|unavailable for|under|undergoing) (?:scheduled |planned |routine )?maintenance",
+    "(?:we (?:ll|will) )?be (?:right )?back(?: soon| shortly)?",
+    "(?:50[0-4] )?(?:(?:service|site) (?:temporarily |currently )?unavailable|bad gateway|gateway time ?out|internal server error)",
+    "error establishing a database connection",
+  ].join("|")})$`,
+);
+/** These also name pages of manuals. */
+const NOTICE_TOPIC =
+  /maintenance|offline|unavailable|wartung|mantenimiento|manutenzione|manutenção|onderhoud|メンテナンス|维护/i;
+const NOTICE_SENTENCE =
+  /\b(?:we(?:['’]ll| will| should) be back|(?:is|are|['’]re) (?:currently|temporarily) (?:down|offline|unavailable|undergoing|under maintenance|performing)|briefly unavailable for|(?:check|come) back (?:soon|later|shortly|in a)|in kürze wieder|bald wieder|de retour (?:très )?bientôt|volve(?:re)?mos pronto|torneremo presto|voltaremos em breve)|メンテナンス中|维护中/i;
 
 /** What a short page has. */
 export interface Evidence {
@@ -74,4 +93,14 @@ export function blockerOf({ url, captions, prose, fallback, textLength, tags }: 
     tags.some(isCheckPart),
   ].filter(Boolean).length;
   return signs >= (isBare ? 1 : 2) ? "bot_check" : undefined;
+}
+
+/** The words by which a short page says that the site is out of service. */
+export function outageNoticeOf({ captions, prose }: Evidence): string | undefined {
+  if (prose.length > MAX_NOTICE_PROSE) return undefined;
+  const names = captions.flatMap((caption) => caption.split(TITLE_SEPARATOR));
+  const caption = names.find((name) => NOTICE_CAPTION.test(bareWords(name)));
+  if (caption) return caption;
+  const isOnTopic = NOTICE_TOPIC.test(prose.length < BARE_NOTICE_PROSE ? `${names} ${prose}` : `${names}`);
+  return isOnTopic ? NOTICE_SENTENCE.exec(prose)?.[0] : undefined;
 }

@@ -6,6 +6,14 @@ export function essence(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 }
 
+/** In lower case, with one space in place of any punctuation. */
+export function bareWords(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
+}
+
 /** A title, a heading or a label on one line, and of a bearable length. */
 export function caption(text: string): string {
   const line = text.replace(/\s+/g, " ").replaceAll("\u200b", "").trim();

@@ -33,26 +33,29 @@ export interface PageSignals {
   heading?: string;
   language?: string;
   canonicals: string[];
-  /** The contents of its robots meta tags, in lower case. */
-  robots: string[];
-  isNoindex: boolean;
+  /** What forbids search engines to index it, if anything does. */
+  noindexBy?: "meta" | "header";
   isNofollow: boolean;
   alternates: { url: string; hreflang: string; line: number }[];
   feeds: string[];
   sitemaps: string[];
-  /** A `meta` refresh to another address. */
+  /** A refresh to another address, by `meta` or by header. */
   refresh?: { url: string; seconds: number };
   /** The target of an immediate refresh, which is how static hosts redirect. */
   redirectsTo?: string;
   /** Roughly, the characters of visible text. */
   textLength: number;
+  /** Of those, the ones in whole sentences under its first heading, apart from menus and footers. */
+  proseLength: number;
   /** It has next to no text, and scripts that would fill it. */
   needsScripts: boolean;
   blocker?: Blocker;
+  /** The words by which it says that the site is out of service, if it says little else. */
+  outageNotice?: string;
 }
 
 export interface PageFacts {
-  /** Those of `a`, `area`, `frame` and `iframe`, in the order of the page and with repeats. */
+  /** Those of `a`, `area`, frames, `<link rel=next>` and a delayed refresh, with repeats. */
   links: PageLink[];
   /** Images, scripts, style sheets, icons and media. */
   resources: PageLink[];
@@ -61,4 +64,16 @@ export interface PageFacts {
   /** A hash of the visible text, digits aside. */
   fingerprint: number;
   signals: PageSignals;
+}
+
+/** The facts of something that has no markup, such as a PDF, or of a page of which no more is known. */
+export function factsWith(signals: Partial<PageSignals> = {}, links: PageLink[] = []): PageFacts {
+  const none = { isNofollow: false, textLength: 0, proseLength: 0, needsScripts: false };
+  return {
+    links,
+    resources: [],
+    anchors: new Set(),
+    fingerprint: 0,
+    signals: { canonicals: [], alternates: [], feeds: [], sitemaps: [], ...none, ...signals },
+  };
 }

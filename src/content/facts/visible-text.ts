@@ -1,6 +1,6 @@
 import { visibleLength } from "../markup/element.ts";
-import { decodeText, type Tag } from "../markup/tag.ts";
-import { blockerOf, type Evidence, isMount, MAX_STAND_IN_LENGTH, needsScripts } from "./stand-ins.ts";
+import { decodeText, nameSet, type Tag } from "../markup/tag.ts";
+import { blockerOf, type Evidence, isMount, MAX_STAND_IN_LENGTH, needsScripts, outageNoticeOf } from "./stand-ins.ts";
 import { caption, withoutPermalinkSign } from "./title.ts";
 import type { PageSignals } from "./types.ts";
 
@@ -12,6 +12,10 @@ const ASIDE_IN_HEADING =
   /(?:^|\s)(?:headerlink|hash-link|sr-only|visually-?hidden|material-(?:icons|symbols)\S*)(?:\s|$)/;
 /** Far more than a page that stands in for another has. */
 const MAX_EVIDENCE_TAGS = 200;
+
+/** A shorter run of text is as a rule a label or a link. */
+const MIN_SENTENCE_LENGTH = 60;
+const MARGINS = nameSet("nav footer aside dialog");
 
 function hashWithoutDigits(seed: number, text: string, start: number, end: number): number {
   let hash = seed;
@@ -25,6 +29,7 @@ function hashWithoutDigits(seed: number, text: string, start: number, end: numbe
 /** Follows the text that a visitor would see: its amount, its headings, and enough of its start to tell a stand-in. */
 export class VisibleText {
   length = 0;
+  proseLength = 0;
   fingerprint = 0;
   documentTitle = "";
   firstHeading: string | undefined;
@@ -38,6 +43,8 @@ export class VisibleText {
   #fallback = "";
   #isInLink = false;
   #drawings = 0;
+  /** Open menus, footers and the like. The end of `main` counts as one that is never closed. */
+  #margins = 0;
   #templates = 0;
   #heading: { text: string; isLogo: boolean; skipsUntil?: string } | undefined;
   /** A mount that has had no text so far, and how many elements of its name are open. */
@@ -66,6 +73,7 @@ export class VisibleText {
     if (tag.isSelfClosing) return;
     if (name === "h1" && this.ownHeadings.length < MAX_HEADINGS) this.#heading = { text: "", isLogo: false };
     else if (name === "svg") this.#drawings++;
+    else if (MARGINS.has(name)) this.#margins++;
     else if (name === "noscript") this.isInNoscript = true;
     else if (name === "template" && (this.#templates || !tag.attribute("shadowrootmode"))) this.#templates++;
   }
@@ -109,6 +117,7 @@ export class VisibleText {
     if (first === end) return;
     if (this.#wantsFingerprint) this.fingerprint = hashWithoutDigits(this.fingerprint, html, first, end);
     this.#mount = undefined;
+    if (end - first >= MIN_SENTENCE_LENGTH && !this.#margins && this.firstHeading) this.proseLength += end - first;
     // Past the length of a stand-in, an estimate will do.
     this.length += this.length > MAX_STAND_IN_LENGTH ? end - first : visibleLength(html, first, end);
     if (!this.#isInLink && this.#mayBeStandIn) this.#prose += `${html.slice(first, end).trimEnd()} `;
@@ -117,6 +126,8 @@ export class VisibleText {
   close(name: string): void {
     if (name === "a") this.#isInLink = false;
     else if (name === "svg") this.#drawings &&= this.#drawings - 1;
+    else if (name === "main") this.#margins++;
+    else if (MARGINS.has(name)) this.#margins &&= this.#margins - 1;
     else if (name === "template") this.#templates &&= this.#templates - 1;
     else if (name === "noscript") this.isInNoscript = false;
     if (name === this.#mount?.name && --this.#mount.depth === 0) {
@@ -128,7 +139,7 @@ export class VisibleText {
     else if (name === this.#heading.skipsUntil) this.#heading.skipsUntil = undefined;
   }
 
-  standIn(url: string): Pick<PageSignals, "needsScripts" | "blocker"> {
+  standIn(url: string): Pick<PageSignals, "needsScripts" | "blocker" | "outageNotice"> {
     if (!this.#mayBeStandIn) return { needsScripts: false };
     const evidence: Evidence = {
       url,
@@ -139,6 +150,10 @@ export class VisibleText {
       tags: this.#tags,
       hasEmptyMount: this.#hasEmptyMount,
     };
-    return { needsScripts: needsScripts(evidence), blocker: blockerOf(evidence) };
+    return {
+      needsScripts: needsScripts(evidence),
+      blocker: blockerOf(evidence),
+      outageNotice: outageNoticeOf(evidence),
+    };
   }
 }

@@ -40,8 +40,8 @@ function standInWarnings({ blocker, refresh, textLength, needsScripts }: PageSig
 }
 
 /** Every link of a page, hidden menus, image maps and frames included. */
-function readLinks(html: string, { url, wants }: PageSource): FormatResult {
-  const reader = new FactsReader(html, url, { ...wants, links: true, labels: true });
+function readLinks(html: string, { url, wants }: PageSource, encoding?: string): FormatResult {
+  const reader = new FactsReader(html, url, { ...wants, links: true, labels: true }, encoding);
   tokenize(html, reader);
   const facts = reader.facts();
   const declared = reader.head.links.flatMap((tag) => {
@@ -55,10 +55,10 @@ function readLinks(html: string, { url, wants }: PageSource): FormatResult {
   return { content, title: facts.signals.title, warnings: [...warnings, ...standInWarnings(facts.signals)], facts };
 }
 
-export function readHtml(html: string, source: PageSource): FormatResult {
-  if (source.form === "links") return readLinks(html, source);
+export function readHtml(html: string, source: PageSource, encoding?: string): FormatResult {
+  if (source.form === "links") return readLinks(html, source, encoding);
   const { url, wants = {}, isWhole } = source;
-  const page = parsePage(html, url, wants);
+  const page = parsePage(html, url, wants, encoding);
   const facts = page.reader.facts();
   const { title, documentTitle = "" } = facts.signals;
   tidy(page.body);

@@ -16,8 +16,8 @@ export interface ParsedPage {
 }
 
 /** One pass over the source gives both its facts and its tree. */
-export function parsePage(html: string, url: string, wants: Wants): ParsedPage {
-  const [reader, builder] = [new FactsReader(html, url, wants), new TreeBuilder(html)];
+export function parsePage(html: string, url: string, wants: Wants, encoding?: string): ParsedPage {
+  const [reader, builder] = [new FactsReader(html, url, wants, encoding), new TreeBuilder(html)];
   tokenize(html, {
     open(tag): void {
       reader.open(tag);

@@ -14,6 +14,16 @@ function parsed(href: string, base: string): string | undefined {
   return url && FOLLOWABLE.test(url.protocol) ? url.href : undefined;
 }
 
+/** A browser sends a link's query in the encoding of the page. https://url.spec.whatwg.org/#query-state */
+function withEncodedQuery(href: string, encoding: string): string {
+  return href.replace(/^([^?#]*\?)([^#]*)/, (whole, path: string, query: string) => {
+    if (!/\P{ASCII}/u.test(query)) return whole;
+    // Few pages need the encoders, so they are loaded only now. The first module adds the Asian ones to the second.
+    require("@exodus/bytes/encoding.js");
+    return path + require("@exodus/bytes/whatwg.js").percentEncodeAfterEncoding(encoding, query.trim(), " \"#'<>");
+  });
+}
+
 export function isWebAddress(url: string | undefined): url is string {
   return url?.startsWith("http") === true;
 }
@@ -24,9 +34,11 @@ export class Addresses {
   readonly base: string;
   readonly #origin: string;
   readonly #directory: string;
+  readonly #legacyEncoding: string | undefined;
 
   /** `baseHref` is that of the page's `<base>`. */
-  constructor(url: string, baseHref?: string) {
+  constructor(url: string, baseHref?: string, encoding = "utf-8") {
+    this.#legacyEncoding = encoding.startsWith("utf-") ? undefined : encoding;
     const declared = baseHref === undefined ? undefined : parsed(baseHref, url);
     const base = isWebAddress(declared) && declared.length <= MAX_BASE_LENGTH ? declared : (parsed(url, url) ?? url);
     this.base = base.split("#", 1)[0];
@@ -36,7 +48,8 @@ export class Addresses {
 
   /** The absolute form of an address that a reader could follow: never `javascript:` or `data:`, nor with credentials. */
   resolve(href: string): string | undefined {
-    return (this.#origin && this.#joined(href)) || parsed(href, this.base);
+    const joined = this.#origin && this.#joined(href);
+    return joined || parsed(this.#legacyEncoding ? withEncodedQuery(href, this.#legacyEncoding) : href, this.base);
   }
 
   #joined(href: string): string | undefined {

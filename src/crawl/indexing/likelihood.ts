@@ -5,9 +5,9 @@ import { pathStartOf } from "../../base/urls.ts";
 import { parseQuestion } from "../../rank/passages/question.ts";
 import { type Term, TermReader } from "../../rank/passages/terms.ts";
 import type { SearchIndex } from "../../rank/urls/search-index.ts";
-import type { PageList } from "../../store/pages/types.ts";
-import type { Priority } from "../links/types.ts";
-import { urlsOf } from "./page-list.ts";
+import type { PageList } from "../../store/pages/rows.ts";
+import type { Priority } from "../run/link-queue.ts";
+import { listedUrls } from "./page-list.ts";
 
 let sharedReader: TermReader | undefined;
 
@@ -35,5 +35,5 @@ export function priorityFor(question: string, { batches }: PageList): Priority {
 /** The best matches, made up with pages from the list. */
 export function likeliest(count: number, question: string, index: SearchIndex, { batches }: PageList): string[] {
   const { results } = index.search(question, { limit: count, favouredPath: "/" });
-  return [...new Set([...results.map(({ url }) => url), ...urlsOf(batches)])].slice(0, count);
+  return [...new Set([...results.map(({ url }) => url), ...listedUrls(batches)])].slice(0, count);
 }

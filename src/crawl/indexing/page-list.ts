@@ -2,14 +2,14 @@
 
 import type { Call } from "../../base/call.ts";
 import { originOf } from "../../base/urls.ts";
+import type { HttpServices } from "../../net/http/request-context.ts";
+import type { Target } from "../../net/target.ts";
 import { SearchIndex } from "../../rank/urls/search-index.ts";
-import { SitemapUrls } from "../../sitemaps/walk/urls.ts";
-import type { ListedBatch, PageList } from "../../store/pages/types.ts";
+import type { SitemapUrls } from "../../sitemaps/walk/urls.ts";
+import type { ListedBatch, PageList } from "../../store/pages/rows.ts";
 import { UrlFilter } from "../../urls/filter.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { Scope } from "../../urls/scope.ts";
-import type { IndexingServices } from "./needs.ts";
-import type { SiteRequest } from "./request.ts";
 
 function batchOf(
   urls: readonly string[],
@@ -24,11 +24,11 @@ function batchOf(
 
 /** Its warnings are those that the call has had. */
 export async function readPageList(
-  services: IndexingServices,
+  source: SitemapUrls,
+  services: HttpServices,
   call: Call,
-  { target, refresh }: SiteRequest,
+  target: Target,
 ): Promise<PageList> {
-  const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true });
   const rules = { respect_robots: !services.ignoreRobots, robots_agent: services.userAgent };
   const filter = new UrlFilter(source, rules);
   const batches: ListedBatch[] = [];
@@ -51,22 +51,17 @@ export function countOf({ batches }: PageList): number {
   return batches.reduce((sum, { count }) => sum + count, 0);
 }
 
-export function urlsOf(batches: ListedBatch[]): IteratorObject<string> {
+export function listedUrls(batches: ListedBatch[]): IteratorObject<string> {
   return batches.values().flatMap(({ urls }) => urls.split("\n"));
 }
 
-/** The first URL that lies below the directory, if any does. */
-export function firstBelow(directory: string, batches: ListedBatch[]): string[] {
-  const scope = new Scope(directory);
-  return urlsOf(batches)
-    .filter((url) => scope.hasBelow(url))
-    .take(1)
-    .toArray();
+export function listsBelow(scope: Scope, batches: ListedBatch[]): boolean {
+  return listedUrls(batches).some((url) => scope.hasBelow(url));
 }
 
 /** The list with only so many of its first URLs. */
 export function openingOf(pageList: PageList, count: number): PageList {
-  const urls = urlsOf(pageList.batches).take(count).toArray();
+  const urls = listedUrls(pageList.batches).take(count).toArray();
   return { ...pageList, batches: [{ urls: urls.join("\n"), titles: "", count: urls.length, isSitemap: true }] };
 }
 

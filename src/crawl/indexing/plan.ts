@@ -2,46 +2,51 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import type { PageText } from "../../content/document.ts";
 import type { SearchIndex } from "../../rank/urls/search-index.ts";
-import { compileRules, matcherOf } from "../../store/pages/scope.ts";
-import type { PageList } from "../../store/pages/types.ts";
-import { asDirectory } from "../../urls/scope.ts";
-import { MAX_PAGES } from "../links/limits.ts";
-import { scopeOf } from "../links/start-scope.ts";
-import type { CrawledPage, CrawlPlan } from "../links/types.ts";
+import { MAX_PAGES } from "../../schemas/crawl.ts";
+import { SitemapUrls } from "../../sitemaps/walk/urls.ts";
+import type { PageList } from "../../store/pages/rows.ts";
+import { compileRules, matcherOf, Scope } from "../../urls/scope.ts";
+import type { FetcherOptions } from "../page/http-fetcher.ts";
+import { sharingWith } from "../page/http-fetcher.ts";
+import type { PageReader } from "../page/reader.ts";
+import type { Priority } from "../run/link-queue.ts";
+import { SiteRun } from "../run/site-run.ts";
 import { likeliest, priorityFor } from "./likelihood.ts";
-import type { IndexingServices } from "./needs.ts";
 import {
   countOf,
   filtered,
-  firstBelow,
+  listedUrls,
+  listsBelow,
   narrowedTo,
   openingOf,
   readPageList,
   searchIndexOf,
-  urlsOf,
 } from "./page-list.ts";
-import { choiceOf, type SiteRequest } from "./request.ts";
+import type { SiteRequest, TextServices } from "./request.ts";
+import { choiceOf } from "./request.ts";
 
 /** Of a site with more than `max_pages`, so many are read for each question. */
 const LIKELIEST_PAGES = 200;
+/** Requests beyond the host's limit, for the pages that are being converted. */
+const CONVERTING_AT_ONCE = 6;
 
-export interface RunPlan {
+export interface IndexingPlan {
+  run: SiteRun<PageText>;
   pageList: PageList;
-  crawl: Omit<CrawlPlan<unknown>, "loader" | "atOnce">;
   followsLinks: boolean;
   /** Set where the sitemaps alone list more than may be read. */
   excess?: { left: number; warning?: string };
 }
 
 export interface Planning {
-  services: IndexingServices;
+  services: TextServices;
   call: Call;
   request: SiteRequest;
   site: number;
   since: number;
-  /** Reads the start page, and says where it was found. */
-  arrive(): Promise<{ url: string; page?: CrawledPage }>;
+  readerWith(options: FetcherOptions): PageReader<PageText>;
 }
 
 /** What a server keeps of a huge site from one question to the next. */
@@ -54,94 +59,108 @@ class HugeSite {
   }
 }
 
-/** The crawl finds the directory by itself, unless it takes the directory to know what to crawl. */
-async function pageListFor({ services, call, request, site, since, arrive }: Planning): Promise<PageList> {
-  const { store } = services;
-  const start = request.target.url;
-  const stored = await store.read("findPageList", { site, start, since }, call.signal);
-  let pageList = stored ?? (await readPageList(services, call, request));
-  if (!pageList.directory && (countOf(pageList) > request.maxPages || (request.crawl ?? "always") !== "always")) {
-    const { url, page } = await arrive();
-    const listed = firstBelow(asDirectory(url), pageList.batches);
-    const { directory } = scopeOf({ directory: undefined, isDirectory: undefined, asked: start, url, page, listed });
-    pageList = await narrowedTo(directory, pageList, call);
-  }
-  if (pageList !== stored && pageList.coverage.complete)
-    await store.write("keepPageList", { site, start, pageList }, call.signal);
-  return pageList;
+function runFor(
+  { services, request, readerWith }: Planning,
+  pageList: PageList,
+  options: FetcherOptions = {},
+): SiteRun<PageText> {
+  return new SiteRun({
+    start: request.target.url,
+    reader: readerWith(options),
+    maxPages: request.maxPages,
+    atOnce: services.concurrency + CONVERTING_AT_ONCE,
+    directory: pageList.directory,
+    isListedBelow: (scope) => listsBelow(scope, pageList.batches),
+  });
 }
 
-function followsLinks({ crawl = "always" }: SiteRequest, { directory, batches, isOneFile }: PageList): boolean {
-  if (isOneFile) return false;
-  if (crawl !== "auto" || !directory) return crawl !== "never";
-  return (
-    firstBelow(
-      directory,
-      batches.filter(({ isSitemap }) => isSitemap),
-    ).length === 0
+/** A run that has settled its directory, and what the sitemaps list under that. */
+async function open(planning: Planning): Promise<Pick<IndexingPlan, "run" | "pageList">> {
+  const { services, call, request, site, since } = planning;
+  const [{ store }, { target, refresh }] = [services, request];
+  const stored = await store.read("findPageList", { site, start: target.url, since }, call.signal);
+  const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true });
+  const whole = stored ?? (await readPageList(source, services, call, target));
+  const run = runFor(planning, whole, stored ? {} : sharingWith(source.walker));
+  const { directory } = await run.scope(call);
+  const pageList = whole.directory ? whole : await narrowedTo(directory, whole, call);
+  // The directory is settled only by a start page that loads.
+  const lasting = run.startPage?.outcome === "failed" || run.startPage?.outcome === "blocked" ? whole : pageList;
+  if (lasting !== stored && pageList.coverage.complete)
+    await store.write("keepPageList", { site, start: target.url, pageList: lasting }, call.signal);
+  return { run, pageList };
+}
+
+function followsLinks({ crawl = "always" }: SiteRequest, { directory = "", batches, isOneFile }: PageList): boolean {
+  if (isOneFile || crawl !== "auto") return !isOneFile && crawl === "always";
+  return !listsBelow(
+    new Scope(directory),
+    batches.filter(({ isSitemap }) => isSitemap),
   );
 }
 
 function planForLikeliest(
+  run: SiteRun<PageText>,
   pageList: PageList,
   index: SearchIndex,
-  { target, question = "", maxPages }: SiteRequest,
-): RunPlan {
+  request: SiteRequest,
+): IndexingPlan {
+  const { question = "", maxPages } = request;
   const count = Math.min(LIKELIEST_PAGES, maxPages);
+  run.choose({ maxPages: count, followsLinks: false });
   // The start page is one of them.
-  const listed = likeliest(count - 1, question, index, pageList);
+  run.add(likeliest(count - 1, question, index, pageList));
   const remedy = index.size > MAX_PAGES ? "" : `, or raise max_pages to ${index.size}`;
   const warning =
     `The sitemaps list ${counted(index.size, "page")} under ${pageList.directory}, more than max_pages (${maxPages}), so only the ` +
     `${count} likeliest for each question are read. Narrow url to a directory or by rules.include${remedy}.`;
-  const crawl = { start: target.url, listed, maxPages: count, directory: pageList.directory };
-  return { pageList, crawl, followsLinks: false, excess: { left: index.size - count, warning } };
+  return { run, pageList, followsLinks: false, excess: { left: index.size - count, warning } };
 }
 
-async function planWith(planning: Planning, hugeSite: HugeSite): Promise<RunPlan> {
+async function planWith(planning: Planning, hugeSite: HugeSite): Promise<IndexingPlan> {
   const { call, request } = planning;
-  const { target, rules = {}, maxPages, question } = request;
+  const { rules = {}, maxPages, question } = request;
   if (question && hugeSite.pageList && hugeSite.index)
-    return planForLikeliest(hugeSite.pageList, hugeSite.index, request);
-  const whole = await pageListFor(planning);
-  const { directory } = whole;
-  const isHuge = directory !== undefined && countOf(whole) > maxPages;
+    return planForLikeliest(runFor(planning, hugeSite.pageList), hugeSite.pageList, hugeSite.index, request);
+  const { run, pageList: whole } = await open(planning);
+  const [isHuge, directory] = [countOf(whole) > maxPages, whole.directory as string];
   const pageList = isHuge && choiceOf(request) ? await filtered(whole, matcherOf({ directory, rules }), call) : whole;
-  const isTooLong = isHuge && countOf(pageList) > maxPages;
+  const isTooLong = countOf(pageList) > maxPages;
   if (question && isTooLong) {
     const index = await searchIndexOf(pageList, call);
     const opening = openingOf(pageList, LIKELIEST_PAGES);
     if (pageList.coverage.complete) Object.assign(hugeSite, { pageList: opening, index });
-    return planForLikeliest(opening, index, request);
+    return planForLikeliest(run, opening, index, request);
   }
   const { include, exclude } = compileRules(rules);
-  const crawl = {
-    start: target.url,
-    listed: urlsOf(pageList.batches).toArray(),
-    maxPages,
-    directory,
+  const plan = {
+    run,
+    pageList,
+    followsLinks: followsLinks(request, whole),
+    excess: isTooLong ? { left: 0 } : undefined,
+  };
+  run.choose({
     include,
     // On a huge site, pages that are read only for their links would use up the cap.
     exclude: isHuge && include ? (url: string) => !include(url) || exclude?.(url) === true : exclude,
     priority: priorityIn(pageList, request),
-  };
-  return { pageList, crawl, followsLinks: followsLinks(request, whole), excess: isTooLong ? { left: 0 } : undefined };
+    followsLinks: plan.followsLinks,
+  });
+  run.add(listedUrls(pageList.batches));
+  return plan;
 }
 
 /** What the rules include comes before all else. */
-export function priorityIn(
-  pageList: PageList,
-  { question = "", rules = {} }: SiteRequest,
-): CrawlPlan<unknown>["priority"] {
+export function priorityIn(pageList: PageList, { question = "", rules = {} }: SiteRequest): Priority | undefined {
   const { include } = compileRules(rules);
   const priority = question ? priorityFor(question, pageList) : undefined;
   return include ? (url, label) => (include(url) ? 1000 : 0) + (priority?.(url, label) ?? 0) : priority;
 }
 
-export function planRun(planning: Planning): Promise<RunPlan> {
+export function planIndexing(planning: Planning): Promise<IndexingPlan> {
   const { services, call, request, site, since } = planning;
   const key = JSON.stringify(["listed pages", site, request.target.url, choiceOf(request), request.maxPages]);
-  const open = (kept: HugeSite | undefined): HugeSite =>
+  const resume = (kept: HugeSite | undefined): HugeSite =>
     kept?.pageList && kept.pageList.listedAt >= since ? kept : new HugeSite();
-  return services.sessions.use(key, call, open, (hugeSite) => planWith(planning, hugeSite));
+  return services.sessions.use(key, call, resume, (hugeSite) => planWith(planning, hugeSite));
 }

@@ -4,30 +4,55 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { originOf } from "../../base/urls.ts";
 import { callerSecret } from "../../net/site-headers.ts";
-import type { SiteKey } from "../../store/pages/sites.ts";
-import type { RunReport } from "../../store/pages/types.ts";
-import type { IndexingServices } from "./needs.ts";
-import { choiceOf, type SiteRequest, type StoredSite } from "./request.ts";
-import { hasFailures, IndexingRun } from "./run.ts";
-import type { IndexingRuns } from "./runs.ts";
+import type { Coverage } from "../../schemas/meta.ts";
+import type { PageScope, RunReport } from "../../store/pages/rows.ts";
+import { siteKeyOf } from "../page/stored-pages.ts";
+import { hasFailures, Indexing } from "./indexing.ts";
+import type { TextServices } from "./request.ts";
+import { choiceOf, type SiteRequest } from "./request.ts";
 
-export interface ReadSiteServices extends IndexingServices {
-  indexingRuns: IndexingRuns;
+/** Past this many, the oldest that nobody waits for is stopped. What it has read stays stored. */
+const MOST_AT_ONCE = 8;
+
+/** The runs that are under way in this process. */
+export class Indexings {
+  readonly #runs = new Set<Indexing>();
+
+  find(serves: (run: Indexing) => boolean): Indexing | undefined {
+    return this.#runs.values().find((run) => !run.hasEnded && serves(run));
+  }
+
+  add(run: Indexing): Indexing {
+    if (this.#runs.size >= MOST_AT_ONCE) this.stop(this.find(({ waiting }) => waiting.size === 0));
+    this.#runs.add(run);
+    run.ended.then(() => this.#runs.delete(run));
+    return run;
+  }
+
+  stop(run: Indexing | undefined): void {
+    if (run && this.#runs.delete(run)) run.cancel();
+  }
+
+  close(): void {
+    for (const run of this.#runs) this.stop(run);
+  }
+}
+
+export interface StoredSite {
+  scope: PageScope;
+  coverage: Coverage;
+  /** The run that read it, unless the store's report of an earlier one served. */
+  indexing?: Indexing;
+}
+
+export interface ReadSiteServices extends TextServices {
+  indexings: Indexings;
 }
 
 /** Of the time to wait, this share is left for storing what has been read. */
 const FLUSHING_SHARE = 0.1;
 
-async function siteKeyOf(
-  { store, headers, ignoreRobots }: ReadSiteServices,
-  call: Call,
-  { target }: SiteRequest,
-): Promise<SiteKey> {
-  const identity = await call.wait(store.identityOf(callerSecret(target, headers), call.signal));
-  return { origin: originOf(target.url), identity: ignoreRobots ? `${identity} ignoring robots.txt` : identity };
-}
-
-function serves({ request: own }: IndexingRun, request: SiteRequest): boolean {
+function serves({ request: own }: Indexing, request: SiteRequest): boolean {
   const isAsFresh = own.refresh === true || !request.refresh;
   const isSame = own.target.url === request.target.url && choiceOf(own) === choiceOf(request);
   return isSame && isAsFresh && own.maxPages >= request.maxPages && !own.question === !request.question;
@@ -45,8 +70,8 @@ async function until(moment: number, work: Promise<unknown>, call: Call): Promis
 
 /** A cancelled call stops the run, unless another waits for it too. */
 async function waitFor(
-  run: IndexingRun,
-  { indexingRuns }: ReadSiteServices,
+  run: Indexing,
+  { indexings }: ReadSiteServices,
   call: Call,
   request: SiteRequest,
 ): Promise<void> {
@@ -64,7 +89,7 @@ async function waitFor(
       );
   } finally {
     run.waiting.delete(call);
-    if (call.signal.aborted && run.waiting.size === 0) indexingRuns.stop(run);
+    if (call.signal.aborted && run.waiting.size === 0) indexings.stop(run);
   }
 }
 
@@ -75,7 +100,7 @@ async function answerFrom(
   request: SiteRequest,
   report: RunReport,
 ): Promise<StoredSite> {
-  const { directory, coverage, failed } = report;
+  const { directory, coverage } = report;
   if (originOf(directory) !== originOf(request.target.url))
     await call.wait(services.client.checkAddress(directory, call.signal));
   for (const warning of report.warnings) call.warn(warning);
@@ -85,14 +110,14 @@ async function answerFrom(
     );
   }
   call.used(report.confirmedAt);
-  return { scope: { site, directory, rules: request.rules ?? {} }, coverage, failed };
+  return { scope: { site, directory, rules: request.rules ?? {} }, coverage };
 }
 
 /** A site that cannot be read is an error, unless pages of it are stored. */
 async function answerFromRun(
   services: ReadSiteServices,
   call: Call,
-  run: IndexingRun,
+  run: Indexing,
   request: SiteRequest,
 ): Promise<StoredSite> {
   const { error, firstFailure, hasEnded } = run;
@@ -101,24 +126,29 @@ async function answerFromRun(
   const failure = error ?? (hasEnded && stored.coverage.pages_read === 0 ? firstFailure : undefined);
   if (failure && (await call.wait(services.store.read("countPages", stored.scope, call.signal))) === 0) throw failure;
   if (error) call.warn(`Reading stopped early, so the answer rests on the pages that are stored. ${error.message}`);
-  return stored;
+  return { ...stored, indexing: run };
 }
 
 export async function readSite(services: ReadSiteServices, call: Call, request: SiteRequest): Promise<StoredSite> {
-  const { client, store, indexingRuns } = services;
+  const { client, store, indexings } = services;
   const start = request.target.url;
   await call.wait(client.checkAddress(start, call.signal));
-  const key = await siteKeyOf(services, call, request);
+  const secret = callerSecret(request.target, services.headers);
+  const key = siteKeyOf(
+    services,
+    request.target,
+    secret && (await call.wait(store.write("identityOf", secret, call.signal))),
+  );
   const known = await call.wait(store.read("findRun", { ...key, start, choice: choiceOf(request) }, call.signal));
-  const runningAt = (site: number | undefined): IndexingRun | undefined =>
-    indexingRuns.find((run) => run.site === site && serves(run, request) && !run.isForAnother(request));
+  const runningAt = (site: number | undefined): Indexing | undefined =>
+    indexings.find((run) => run.site === site && serves(run, request) && !run.isForAnother(request));
   let run = runningAt(known?.site);
   if (!run && known?.report && stands(known.report, request))
     return answerFrom(services, call, known.site, request, known.report);
   const site = run?.site ?? (await call.wait(store.write("openSite", key, call.signal)));
   const isRetry = known?.report !== undefined && hasFailures(known.report);
   do {
-    run = runningAt(site) ?? indexingRuns.add(new IndexingRun(services, site, request, isRetry));
+    run = runningAt(site) ?? indexings.add(new Indexing(services, site, request, isRetry));
     await waitFor(run, services, call, request);
   } while (run.isForAnother(request));
   return answerFromRun(services, call, run, request);

@@ -1,9 +1,16 @@
+import type { PageConverter } from "../../content/converter.ts";
 import type { Target } from "../../net/target.ts";
-import type { Coverage } from "../../schemas/meta.ts";
-import type { PageRules, PageScope } from "../../store/pages/types.ts";
+import type { CrawlMode } from "../../schemas/crawl.ts";
+import type { SitemapServices } from "../../sitemaps/walk/plan.ts";
+import type { PageRules } from "../../urls/scope.ts";
+import type { Sessions } from "../../urls/sessions.ts";
+import type { StoreServices } from "../page/stored-pages.ts";
 
-/** For this long, what is stored serves with no request. */
-export const FRESH_MS = 24 * 60 * 60_000;
+/** The long-lived parts that reading a site's text needs. */
+export interface TextServices extends SitemapServices, StoreServices {
+  converter: PageConverter;
+  sessions: Sessions;
+}
 
 export interface SiteRequest {
   target: Target;
@@ -12,18 +19,11 @@ export interface SiteRequest {
   /** Whatever is stored is checked with the site first. */
   refresh?: boolean;
   /** When links are followed. By default always. */
-  crawl?: "auto" | "always" | "never";
+  crawl?: CrawlMode;
   /** The likeliest pages for it are read first, and of a site with more than `maxPages`, only those. */
   question?: string;
   /** How long to wait for the run. By default a third of the call's deadline. */
   patienceMs?: number;
-}
-
-export interface StoredSite {
-  scope: PageScope;
-  coverage: Coverage;
-  /** Pages that gave no verdict. What was stored of them is still there. */
-  failed: string[];
 }
 
 /** What chooses among the pages under the directory, as text; "" if nothing does. */

@@ -1,15 +1,15 @@
 // A crawl's pages as rows, which can be gone over again from any of them.
 
 import type { Call } from "../../base/call.ts";
-import type { ScoutError } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash-set.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
 import type { Coverage } from "../../schemas/meta.ts";
+import { NO_SITEMAPS } from "../../schemas/meta.ts";
 import { hashesOf } from "../../sitemaps/parse/url-hashes.ts";
 import type { Position, Source, UrlBatch } from "../../urls/source.ts";
-import type { Crawl } from "../links/crawl.ts";
-import type { CrawledPage, CrawlOutcome } from "../links/types.ts";
+import type { RunPage, RunStep, SiteRun } from "../run/site-run.ts";
+import { withPages } from "../run/tally.ts";
 
 const BATCH_ROWS = 256;
 /** Rows wait this long for others to join them. */
@@ -20,9 +20,9 @@ const BYTES_PER_ROW = 100;
 
 /** A position is a count of rows, and a digest by which another process knows whether its own are the same. */
 export class LinkUrls implements Source<UrlBatch> {
-  readonly crawl: Crawl;
-  /** Why the start page could not be read. */
-  startFailure: ScoutError | undefined;
+  readonly run: SiteRun;
+  /** The pages that are apart from their canonical ones only for their text. */
+  readonly variants: string[] = [];
   readonly #isListed: (url: string) => boolean;
   readonly #urls: string[] = [];
   readonly #sources: string[] = [];
@@ -36,8 +36,8 @@ export class LinkUrls implements Source<UrlBatch> {
   #hasEnded = false;
 
   /** Pages that are listed elsewhere are read, but give no row. */
-  constructor(crawl: Crawl, isListed: (url: string) => boolean) {
-    this.crawl = crawl;
+  constructor(run: SiteRun, isListed: (url: string) => boolean) {
+    this.run = run;
     this.#isListed = isListed;
   }
 
@@ -46,42 +46,33 @@ export class LinkUrls implements Source<UrlBatch> {
   }
 
   get bytes(): number {
-    return this.crawl.bytes + this.#rowBytes;
+    return this.run.bytes + this.#rowBytes;
   }
 
   /** Until the end, what the cap or a trap will leave is not known. */
   coverage(): Coverage {
-    const { read, failed, pending, left } = this.crawl.counts();
-    return {
-      complete: failed === 0 && (left === 0 || !this.#hasEnded),
-      sitemaps_read: 0,
-      sitemaps_failed: 0,
-      sitemaps_pending: 0,
-      pages_read: read,
-      pages_failed: failed,
-      pages_pending: pending,
-      pages_left: left,
-      ...(this.#missing.length > 0 && { missing: this.#missing }),
-    };
+    const counts = this.run.counts();
+    const complete = counts.failed === 0 && (counts.left === 0 || !this.#hasEnded);
+    return { ...withPages(NO_SITEMAPS, counts), complete, ...(this.#missing.length > 0 && { missing: this.#missing }) };
   }
 
   async *batches(call: Call, from: Position = [0, 0], room = (): number => Infinity): AsyncGenerator<UrlBatch> {
-    const outcomes = this.crawl.outcomes(call);
+    const steps = this.run.steps(call);
     let [row, hasMore] = [from[0], true];
     this.#missing = [];
     this.#hasEnded = false;
     try {
       while (hasMore && this.#urls.length < row) {
-        hasMore = await this.#readUpTo(row, outcomes, call);
+        hasMore = await this.#readUpTo(row, steps, call);
         yield { ...(await this.#batch(0, 0)), positionAt: () => from };
       }
       // The site has changed, and the rows that were given cannot be told by their number.
       const isRecheck = this.#digests[row] !== from[1];
       for (row = isRecheck ? 0 : row; hasMore || row < this.#urls.length; ) {
         const wanted = row + Math.min(Math.max(room(), 1), BATCH_ROWS);
-        if (row === this.#urls.length) hasMore = await this.#readUpTo(wanted, outcomes, call);
+        if (row === this.#urls.length) hasMore = await this.#readUpTo(wanted, steps, call);
         const end = Math.min(wanted, this.#urls.length);
-        yield { ...(await this.#batch(row, end)), isRecheck, promisesMore: this.crawl.counts().pending > 0 };
+        yield { ...(await this.#batch(row, end)), isRecheck, promisesMore: this.run.counts().pending > 0 };
         row = end;
       }
       this.#hasEnded = true;
@@ -91,40 +82,34 @@ export class LinkUrls implements Source<UrlBatch> {
       if (hasAdvanced && this.#digests[from[0]] === from[1]) yield await this.#batch(row, this.#urls.length);
       throw error;
     } finally {
-      await outcomes.return(undefined);
-      for (const warning of this.#hasEnded ? this.crawl.warnings() : this.crawl.failures) call.warn(warning);
+      await steps.return(undefined);
+      for (const warning of this.#hasEnded ? this.run.warnings() : this.run.failures) call.warn(warning);
     }
   }
 
   /** Reads until there are so many rows, or for a moment. False once the crawl has ended. */
-  async #readUpTo(rows: number, outcomes: AsyncIterator<CrawlOutcome<CrawledPage>>, call: Call): Promise<boolean> {
+  async #readUpTo(rows: number, steps: AsyncIterator<RunStep<unknown>>, call: Call): Promise<boolean> {
     const until = performance.now() + BATCH_MS;
-    try {
-      do {
-        const next = await outcomes.next();
-        if (next.done) return false;
-        this.#advancing.add(call);
-        this.#note(next.value, call);
-      } while (this.#urls.length < rows && performance.now() < until);
-      return true;
-    } finally {
-      const { read, pending } = this.crawl.counts();
-      call.report({ pagesRead: read, pagesPending: pending });
-    }
+    do {
+      const next = await steps.next();
+      if (next.done) return false;
+      this.#advancing.add(call);
+      if ("page" in next.value) this.#note(next.value, call);
+    } while (this.#urls.length < rows && performance.now() < until);
+    return true;
   }
 
-  #note(outcome: CrawlOutcome<CrawledPage>, call: Call): void {
-    if (outcome.kind === "failed") {
-      if (this.crawl.counts().read === 0) this.startFailure ??= outcome.error;
-      if (outcome.isGone || this.#missing.length === MAX_MISSING) return;
-      this.#missing.push(shortened(outcome.url));
-      call.miss(shortened(outcome.url), outcome.error);
+  #note({ url, from, page, name, isLost }: RunPage<unknown>, call: Call): void {
+    if (isLost && page.error && this.#missing.length < MAX_MISSING) {
+      this.#missing.push(shortened(url));
+      call.miss(shortened(url), page.error);
     }
-    if (outcome.kind !== "page" || outcome.entry === undefined || this.#isListed(outcome.entry)) return;
-    const title = detached(shortened(outcome.page.title ?? "", MAX_TITLE_LENGTH));
-    this.#digests.push(this.#digests[this.#urls.length] ^ shortHash(outcome.entry));
-    this.#urls.push(outcome.entry);
-    this.#sources.push(outcome.from || outcome.entry);
+    if (name === undefined || this.#isListed(name)) return;
+    if (page.fingerprint !== undefined && this.run.isVariant(name, page)) this.variants.push(name);
+    const title = detached(shortened(page.facts.signals.title ?? "", MAX_TITLE_LENGTH));
+    this.#digests.push(this.#digests[this.#urls.length] ^ shortHash(name));
+    this.#urls.push(name);
+    this.#sources.push(from || name);
     this.#titles.push(title);
     this.#rowBytes += BYTES_PER_ROW + 2 * title.length;
   }

@@ -3,6 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import { shortened } from "../../base/urls.ts";
 import { robotsTxtOf } from "../../net/robots/robots-txt.ts";
+import type { CrawlMode } from "../../schemas/crawl.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { FilterRules } from "../../schemas/rules.ts";
 import type { SitemapServices } from "../../sitemaps/walk/plan.ts";
@@ -10,27 +11,24 @@ import { type SitemapUrlOptions, SitemapUrls } from "../../sitemaps/walk/urls.ts
 import { tidied } from "../../urls/names.ts";
 import { Scope } from "../../urls/scope.ts";
 import type { Position, Site, UrlBatch, UrlSource } from "../../urls/source.ts";
-import type { CrawlMode } from "../links/arguments.ts";
-import type { CrawledPage, PageLoader } from "../links/types.ts";
+import type { StoreServices } from "../page/stored-pages.ts";
 import type { LinkUrls } from "./link-urls.ts";
 import { Listed, Review } from "./listed.ts";
+import type { LinksOptions } from "./open-links.ts";
 import { linksPosition, placeOf, type SitePlace, sitemapsPosition } from "./position.ts";
 
-export interface SiteOptions extends Omit<SitemapUrlOptions, "allowsAbsence"> {
+export type SiteServices = SitemapServices & StoreServices;
+
+export interface SiteOptions extends Omit<SitemapUrlOptions, "allowsAbsence">, Omit<LinksOptions, "rules"> {
   rules?: Partial<FilterRules>;
   crawl?: CrawlMode;
-  maxPages?: number;
-  /** Like `https://example.com/docs/`. By default the directory of the URL. */
-  directory?: string;
-  /** For a caller that wants more of each page than its links. */
-  loader?: PageLoader<CrawledPage>;
 }
 
 const NOTHING = { length: 0, urls: [], hashes: new Int32Array(), foundBy: "link", column: (): string[] => [] } as const;
 
 export class SiteSource implements UrlSource {
   readonly sitemaps: SitemapUrls;
-  readonly #services: SitemapServices;
+  readonly #services: SiteServices;
   readonly #options: SiteOptions;
   readonly #listed: Listed;
   /** `#listed` has seen every row of the sitemaps. */
@@ -43,7 +41,7 @@ export class SiteSource implements UrlSource {
   #handover: Required<SitePlace> | undefined;
   #scope: Scope | undefined;
 
-  constructor(services: SitemapServices, options: SiteOptions) {
+  constructor(services: SiteServices, options: SiteOptions) {
     this.#services = services;
     this.#options = options;
     this.#listed = this.#newListed(options.directory ?? options.target.url);
@@ -89,7 +87,7 @@ export class SiteSource implements UrlSource {
     if (this.#scope) return this.#scope;
     if (isBelowOwn && this.#options.crawl !== "always") return own;
     if (await this.#isOneFile(call)) return new Scope(`${own.origin}/`);
-    this.#scope = await (await this.#openLinks()).crawl.scope(call);
+    this.#scope = await (await this.#openLinks(call)).run.scope(call);
     return this.#scope;
   }
 
@@ -97,16 +95,21 @@ export class SiteSource implements UrlSource {
     return (await this.sitemaps.walker.roots(call)).list[0]?.from === "input";
   }
 
-  /** The crawler is loaded only for a site that needs it. */
-  async #openLinks(): Promise<LinkUrls> {
-    const { linksOf } = await import("../links/open.ts");
-    this.#links ??= linksOf({
-      ...this.#options,
-      isDirectory: this.#listed.isBelowOwn,
-      services: this.#services,
-      context: (call) => this.sitemaps.walker.context(call),
-      isListed: (url) => this.#listedPages?.has(url) ?? false,
-    });
+  /** The pages that are apart from their canonical ones only for their text. */
+  get variants(): string[] {
+    return this.#links?.variants ?? [];
+  }
+
+  async #openLinks(call: Call): Promise<LinkUrls> {
+    if (this.#links) return this.#links;
+    const [{ runOverLinks }, { LinkUrls }] = await Promise.all([import("./open-links.ts"), import("./link-urls.ts")]);
+    const isListedBelow = (scope: Scope): boolean => this.#listed.isBelowOwn && scope.isSameAs(this.#listed.own);
+    const run = await runOverLinks(
+      this.#services,
+      { ...this.#options, isListedBelow, sitemaps: this.sitemaps.walker },
+      call,
+    );
+    this.#links = new LinkUrls(run, (url) => this.#listedPages?.has(url) ?? false);
     return this.#links;
   }
 
@@ -160,14 +163,14 @@ export class SiteSource implements UrlSource {
   ): AsyncGenerator<UrlBatch> {
     const positionOf = (links: Position | undefined): Position =>
       linksPosition({ ...place, listed: this.#listed.bits, links });
-    const links = await this.#openLinks();
+    const links = await this.#openLinks(call);
     this.#handover = place;
     if (!place.links)
       yield { ...NOTHING, positionAt: () => positionOf(undefined), promisesMore: true, isPreliminary: true };
     const scope = await this.scope(call);
     if (!this.#listedPages) {
       this.#listedPages = await this.#listedPagesIn(scope, call);
-      if (this.#options.crawl === "always") links.crawl.add(this.#listedPages);
+      if (this.#options.crawl === "always") links.run.add(this.#listedPages);
     }
     for await (const batch of links.batches(call, place.links, room)) {
       yield { ...batch, positionAt: (row) => positionOf(batch.positionAt(row)) };
@@ -218,7 +221,7 @@ export class SiteSource implements UrlSource {
   }
 
   async #explainNoLinks({ isOfThisCall }: SitePlace, call: Call): Promise<void> {
-    const failure = this.#links?.startFailure;
+    const failure = this.#links?.run.startPage?.error;
     if (failure?.details.reason === "blocked" && !this.#listed.hasRows) throw failure;
     if (isOfThisCall) await this.sitemaps.walker.explainAbsence(call);
   }

@@ -1,6 +1,6 @@
 // Finds the traps that can be told from an address alone, without reading its page.
 import { pathEndOf } from "../../base/urls.ts";
-import type { Lead } from "../links/lead.ts";
+import type { QueuedLink } from "./queued-link.ts";
 import { areaOf, hasToken, segmentsOf, withoutTokens } from "./shapes.ts";
 
 /** A page with more links of one kind is a list of things that have random ids. */
@@ -14,14 +14,14 @@ export class RandomTokens {
     return 100 * this.#known.size;
   }
 
-  /** `found` are the new leads of one page. */
-  repeatedAmong(found: Lead[]): Set<Lead> {
+  /** `found` are the new links of one page. */
+  repeatedAmong(found: QueuedLink[]): Set<QueuedLink> {
     const kinds = Map.groupBy(
       found.filter(({ url }) => hasToken(url)),
       ({ url }) => withoutTokens(url),
     );
-    const repeated = [...kinds].flatMap(([kind, leads]) =>
-      this.#known.has(kind) && leads.length <= MAX_TOKEN_LINKS ? leads : [],
+    const repeated = [...kinds].flatMap(([kind, links]) =>
+      this.#known.has(kind) && links.length <= MAX_TOKEN_LINKS ? links : [],
     );
     for (const kind of kinds.keys()) this.#known.add(kind);
     return new Set(repeated);

@@ -3,9 +3,105 @@
 import { HashSet } from "../../base/hash-set.ts";
 import { decoded } from "../../base/url-text.ts";
 import { pathStartOf } from "../../base/urls.ts";
-import type { CrawledPage } from "../links/types.ts";
-import { TextMemory, wordsOf } from "./novelty.ts";
+import type { PageRecord } from "../page/record.ts";
 import { hasToken, isDated, pathAndQueryOf, segmentsOf } from "./shapes.ts";
+
+/** Past this many lines, all are forgotten. A trap's next page then counts as new once more. */
+const MAX_BLOCKS = 1_000_000;
+
+const DATE_WORDS = `january february march april may june july august september october november december jan feb mar
+  apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun am pm`;
+
+/** A line of text, as the sum of its words' hashes, so that their order does not count. */
+interface Block {
+  hash: number;
+  /** The same without the words that only echo the page's address. */
+  hashWithoutEcho: number;
+  /** Letters, without those words. */
+  length: number;
+}
+
+const [OTHER, LETTER, DIGIT] = [0, 1, 2];
+const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return /[a-z]/i.test(character) ? LETTER : /\d/.test(character) ? DIGIT : OTHER;
+});
+/** From here on, scripts use no spaces, so each character is a word. */
+const FIRST_IDEOGRAPH = 0x2e80;
+
+/** Calls `onWord` for each word without a digit. That leaves out counters, times and tokens. */
+function scanWords(text: string, onWord: (hash: number, length: number) => void): void {
+  for (let at = 0; at < text.length; at++) {
+    const start = at;
+    let hash = 0;
+    let kinds = OTHER;
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      const kind = code < 128 ? ASCII_KINDS[code] : code < FIRST_IDEOGRAPH ? LETTER : OTHER;
+      if (kind === OTHER) break;
+      kinds |= kind;
+      hash = (Math.imul(hash, 31) + (code | 0x20)) | 0;
+    }
+    if (kinds === LETTER) onWord(mixed(hash), at - start);
+    if (at < text.length && text.charCodeAt(at) >= FIRST_IDEOGRAPH) onWord(mixed(text.charCodeAt(at)), 1);
+  }
+}
+
+/** Mixes a hash's bits, so that the sums for different words seldom collide. */
+function mixed(hash: number): number {
+  const product = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1);
+  return Math.imul(product ^ (product >>> 13), 0x85ebca6b);
+}
+
+export function wordsOf(text: string): Set<number> {
+  const words = new Set<number>();
+  scanWords(text, (hash) => words.add(hash));
+  return words;
+}
+
+const DATES = wordsOf(DATE_WORDS);
+
+function blockOf(line: string, echoes: ReadonlySet<number>): Block {
+  const block = { hash: 0, hashWithoutEcho: 0, length: 0 };
+  scanWords(line, (hash, length) => {
+    if (DATES.has(hash)) return;
+    block.hash = (block.hash + hash) | 0;
+    if (echoes.size > 0 && echoes.has(hash)) return;
+    block.hashWithoutEcho = (block.hashWithoutEcho + hash) | 0;
+    block.length += length;
+  });
+  return block;
+}
+
+interface Novelty {
+  /** Letters in blocks that no page had before. */
+  letters: number;
+  /** Equal for pages of the same text. */
+  fingerprint: number;
+}
+
+export class TextMemory {
+  #blocks = new HashSet();
+
+  get bytes(): number {
+    return this.#blocks.bytes;
+  }
+
+  /** Also remembers the text. `echoes` are words that make no block new. */
+  noveltyOf(text: string, echoes: ReadonlySet<number> = new Set()): Novelty {
+    if (this.#blocks.size > MAX_BLOCKS) this.#blocks = new HashSet();
+    const novelty = { letters: 0, fingerprint: 0 };
+    for (const line of text.split("\n")) {
+      const { hash, hashWithoutEcho, length } = blockOf(line, echoes);
+      if (hash === 0) continue;
+      const isNew = this.#blocks.add(hash, 0);
+      const isNewWithoutEcho = hashWithoutEcho === hash || this.#blocks.add(hashWithoutEcho, 0);
+      if (isNew && isNewWithoutEcho) novelty.letters += length;
+      novelty.fingerprint = (novelty.fingerprint + hash) | 0;
+    }
+    return novelty;
+  }
+}
 
 /** A manual may be there once for each version or language. */
 const MAX_COPIES = 40;
@@ -38,11 +134,13 @@ export class NewTextJudge {
     return this.#text.bytes + this.#fingerprints.bytes + 100 * this.#copies.size + 20 * this.#addressWords.size;
   }
 
-  newsOf(page: CrawledPage, url: string, from: string): News {
+  newsOf(page: PageRecord, url: string, from: string): News {
     const echoes = this.#echoesIn(url, from);
-    const [title, text] = [page.title ?? "", page.text()].map((part) => this.#text.noveltyOf(part, echoes));
+    const [title, text] = [page.facts.signals.title ?? "", page.text()].map((part) =>
+      this.#text.noveltyOf(part, echoes),
+    );
     const [letters, fingerprint] = [title.letters + text.letters, (title.fingerprint + text.fingerprint) | 0];
-    const isReal = (fingerprint === 0 && page.links.length === 0) || this.#isCopy(url, fingerprint, letters > 0);
+    const isReal = (fingerprint === 0 && page.facts.links.length === 0) || this.#isCopy(url, fingerprint, letters > 0);
     return {
       letters: isReal ? Infinity : letters,
       hasNewTitle: title.letters > 0,

@@ -1,11 +1,9 @@
 // Asks a site for a page that no real list has, to tell a long list from an endless one, and news from noise.
 
-import { ScoutError } from "../../base/errors.ts";
 import { tidied } from "../../urls/names.ts";
-import { hasEndedWithItsCall } from "../links/read-ahead.ts";
-import { isGone } from "../links/tally.ts";
-import type { CrawledPage, Loaded } from "../links/types.ts";
-import { TextMemory } from "./novelty.ts";
+import type { PageRecord, Step } from "../page/record.ts";
+import { isBotCheck } from "../page/record.ts";
+import { TextMemory } from "./new-text.ts";
 import { inYear, isDated, pathAndQueryOf, templateOf } from "./shapes.ts";
 
 /** The most that one probe makes. */
@@ -15,7 +13,7 @@ const FAR_YEAR = 2089;
 /** A parameter that no site knows, so that no cache answers in its place. */
 const IDLE_PARAMETER = "_=1";
 
-type Load = (url: string) => Promise<Loaded<CrawledPage>>;
+type Load = (url: string) => Promise<Step>;
 
 /** The address with its last number replaced. */
 function numbered(url: string, number: number): string {
@@ -62,19 +60,15 @@ export class Probe {
     this.hasMetTrap ||= this.noise > 0;
   }
 
-  async #pageAt(url: string, load: Load): Promise<CrawledPage | "absent" | "failed"> {
-    try {
-      const loaded = await load(url);
-      return "page" in loaded ? loaded.page : "absent";
-    } catch (cause) {
-      const error = ScoutError.from(cause);
-      if (error.code === "RATE_LIMITED" || hasEndedWithItsCall(error)) throw error;
-      return isGone(error) || error.details.status === 400 ? "absent" : "failed";
-    }
+  async #pageAt(url: string, load: Load): Promise<PageRecord | "absent" | "failed"> {
+    const step = await load(url);
+    if ("to" in step) return "absent";
+    if (step.error?.code === "RATE_LIMITED") throw step.error;
+    return step.outcome === "ok" ? step : step.outcome === "failed" || isBotCheck(step) ? "failed" : "absent";
   }
 
   /** Whether the far page links to others of its kind, but for itself and the one before it. */
-  #leadsOn({ links }: CrawledPage): boolean {
+  #leadsOn({ facts: { links } }: PageRecord): boolean {
     const [far] = this.urls;
     const [template, before] = [templateOf(far), numbered(far, FAR_NUMBER - 1)];
     return links

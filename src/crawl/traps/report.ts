@@ -3,7 +3,7 @@
 import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
 import { compilePatterns, type UrlMatcher } from "../../urls/patterns.ts";
-import type { Lead } from "../links/lead.ts";
+import type { QueuedLink } from "./queued-link.ts";
 import type { RequestBudget } from "./request-budget.ts";
 import { areaOf, pathAndQueryOf, shapeOf, templateOf } from "./shapes.ts";
 
@@ -84,49 +84,49 @@ function patternFor(trapped: string[], spared: Spared): string {
 /** Past this many, traps are no longer told apart by where they are. */
 const MAX_PLACES = 5;
 
-/** The budget that holds back the lead, or others like it. */
-function trapOf({ suspicion }: Lead): RequestBudget | undefined {
+/** The budget that holds back the link, or others like it. */
+function trapOf({ suspicion }: QueuedLink): RequestBudget | undefined {
   const { heldBy, violation, stale } = suspicion ?? {};
   return [heldBy, violation, stale?.pattern.budget, stale?.branch].find((budget) => budget?.held.size);
 }
 
-function isHeld(lead: Lead): boolean {
-  return lead.suspicion?.heldBy?.held.has(lead) ?? false;
+function isHeld(link: QueuedLink): boolean {
+  return link.suspicion?.heldBy?.held.has(link.url) ?? false;
 }
 
 /** A trap's first pages pass for real ones, so those that lead into it or have its shape are only doubtful. */
-function sparedAmong(leads: Lead[], trapped: Lead[], stale: Set<Lead>): Spared {
-  const sources = new Map(leads.map(({ url, from }) => [url, from]));
+function sparedAmong(links: QueuedLink[], trapped: QueuedLink[], stale: Set<QueuedLink>): Spared {
+  const sources = new Map(links.map(({ url, from }) => [url, from]));
   const waysIn = new Set([...trapped, ...stale].map(({ from }) => from));
   for (const url of waysIn) waysIn.add(sources.get(url) ?? "");
   const shapes = new Set(trapped.map(({ url }) => shapeOf(templateOf(url))));
-  const isDoubtful = ({ url, from }: Lead): boolean =>
+  const isDoubtful = ({ url, from }: QueuedLink): boolean =>
     from !== "" && (waysIn.has(url) || shapes.has(shapeOf(templateOf(url))));
-  const others = leads.filter((lead) => !trapOf(lead) && !stale.has(lead));
-  const { real = [], doubtful = [] } = Object.groupBy(others, (lead) => (isDoubtful(lead) ? "doubtful" : "real"));
+  const others = links.filter((link) => !trapOf(link) && !stale.has(link));
+  const { real = [], doubtful = [] } = Object.groupBy(others, (link) => (isDoubtful(link) ? "doubtful" : "real"));
   return { real: real.map(({ url }) => url), doubtful: doubtful.map(({ url }) => url) };
 }
 
-/** `stale` are the leads whose pages had no new text. */
-export function trapWarnings(leads: Lead[], stale: Set<Lead>): string[] {
-  let rest = leads.filter((lead) => trapOf(lead) && (!lead.isTaken || stale.has(lead) || lead.suspicion?.violation));
-  const spared = sparedAmong(leads, rest, stale);
+/** `stale` are the links whose pages had no new text. */
+export function trapWarnings(links: QueuedLink[], stale: Set<QueuedLink>): string[] {
+  let rest = links.filter((link) => trapOf(link) && (!link.isTaken || stale.has(link) || link.suspicion?.violation));
+  const spared = sparedAmong(links, rest, stale);
   const warnings: string[] = [];
   for (let first = rest.find(isHeld); first; first = rest.find(isHeld)) {
     const [kind, area] = [trapOf(first)?.kind, areaOf(first.url)];
-    const isAlike = (lead: Lead): boolean =>
-      trapOf(lead)?.kind === kind && (warnings.length >= MAX_PLACES || areaOf(lead.url) === area);
+    const isAlike = (link: QueuedLink): boolean =>
+      trapOf(link)?.kind === kind && (warnings.length >= MAX_PLACES || areaOf(link.url) === area);
     const pattern = patternFor(
       rest.filter(isAlike).map(({ url }) => url),
       spared,
     );
     const matches = compilePatterns([pattern]);
-    const left = rest.filter((lead) => isHeld(lead) && matches(lead.url)).length;
+    const left = rest.filter((link) => isHeld(link) && matches(link.url)).length;
     warnings.push(
       `Left "${pattern}" as a trap (${kind}), with ${counted(left, "link")} unread, such as ${shortened(first.url)}. ` +
         "Give that pattern as exclude to skip it, or as include to read on.",
     );
-    rest = rest.filter((lead) => !isAlike(lead) && !matches(lead.url));
+    rest = rest.filter((link) => !isAlike(link) && !matches(link.url));
   }
   return warnings;
 }

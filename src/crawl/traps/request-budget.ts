@@ -1,10 +1,9 @@
-import type { Lead } from "../links/lead.ts";
-
 /** A number of requests that suspect links share. Once it is spent, further links are held back. */
 export class RequestBudget {
   /** What kind of trap it guards against, in words. */
   readonly kind: string;
-  readonly held = new Set<Lead>();
+  /** The addresses that it holds back. */
+  readonly held = new Set<string>();
   readonly #requests: number;
   spent = 0;
   /** How many pages were requested on this budget, had no new text, and still led to more links. */

@@ -4,12 +4,11 @@
 // requests, which resets when one leads to new text. So a list of real pages is read to its end, however long it is.
 
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import type { Boundary } from "../links/boundary.ts";
-import type { Lead } from "../links/lead.ts";
-import type { CrawledPage } from "../links/types.ts";
+import type { PageRecord } from "../page/record.ts";
 import { AddressRules, RandomTokens } from "./address-rules.ts";
 import { NewTextJudge } from "./new-text.ts";
 import type { Probe } from "./probe.ts";
+import type { QueuedLink, Referrer } from "./queued-link.ts";
 import { trapWarnings } from "./report.ts";
 import { RequestBudget } from "./request-budget.ts";
 import { areaOf, hasToken, isPageOfList, shapeOf, templateOf } from "./shapes.ts";
@@ -22,81 +21,71 @@ const MIN_FEEDERS = 3;
 /** So far a list is paged through on trust, while each page shows another selection of known text. */
 const MAX_TRUSTED_PAGES = 150;
 
-export interface Suspicion {
-  /** For a lead from a stale page: the budgets that it draws on, and the pattern of that page. */
-  stale?: { pattern: UrlPattern; branch: RequestBudget; source: UrlPattern };
-  /** For an address that breaks a rule. Nothing renews it. */
-  violation?: RequestBudget;
-  heldBy?: RequestBudget;
-}
-
-/** The page that gave a lead, and its new letters. */
-export interface Referrer {
-  lead: Lead;
-  pattern: UrlPattern;
-  letters: number;
-}
-
 interface TrapsOptions {
   isExempt: UrlMatcher | undefined;
-  /** Puts a lead that was held back into the queue again. */
-  release(lead: Lead): void;
+  /** Puts a link that was held back into the queue again. */
+  release(link: QueuedLink): void;
 }
 
 export class Traps {
-  /** Leads that are left, as things stand. */
-  heldBack = 0;
+  /** By address. */
+  readonly #held = new Map<string, QueuedLink>();
   readonly #options: TrapsOptions;
   readonly #freshness = new NewTextJudge();
   readonly #rules = new AddressRules();
   readonly #tokens = new RandomTokens();
   readonly #patterns = new Map<string, UrlPattern>();
   readonly #budgets = new Map<string, RequestBudget>();
-  readonly #stale = new Set<Lead>();
+  readonly #stale = new Set<QueuedLink>();
   readonly #toProbe = new Set<UrlPattern>();
 
   constructor(options: TrapsOptions) {
     this.#options = options;
   }
 
+  /** Links that are left, as things stand. */
+  get heldBack(): number {
+    return this.#held.size;
+  }
+
   get bytes(): number {
     return this.#freshness.bytes + this.#tokens.bytes + 400 * this.#patterns.size;
   }
 
-  /** Judges the page at `url` that `lead` led to, and marks the new leads `found` on it. */
-  examine(lead: Lead, url: string, page: CrawledPage, found: Lead[]): void {
-    const suspected = lead.suspicion?.stale;
+  /** Judges the page at `url` that `lead` led to, and marks the new links `found` on it. */
+  examine(link: QueuedLink, url: string, page: PageRecord, found: QueuedLink[]): void {
+    const suspected = link.suspicion?.stale;
     if (found.length === 0 && !suspected) return;
     const pattern = this.#patternOf(url);
-    if (suspected && !url.startsWith(lead.url)) suspected.pattern.noteRedirect();
-    const news = this.#freshness.newsOf(page, url, lead.from);
+    if (suspected && !url.startsWith(link.url)) suspected.pattern.noteRedirect();
+    const news = this.#freshness.newsOf(page, url, link.from);
     // What changes on every request there will do so on the pages that it links to.
     const isFresh = news.letters > Math.max(pattern.noise, suspected?.source.measuredNoise ?? 0);
-    if (!isFresh) this.#stale.add(lead);
+    if (!isFresh) this.#stale.add(link);
     if (suspected && isFresh)
       for (const each of [suspected.pattern.budget, suspected.source.budget, suspected.branch]) this.#renew(each);
     if (found.length === 0) return;
     if (suspected && !isFresh) suspected.branch.feeders++;
     const shapes = found.map((next) => shapeOf(templateOf(next.url)));
-    for (const [at, next] of found.entries()) if (shapes[at] === pattern.shape) next.chainLength = lead.chainLength + 1;
+    for (const [at, next] of found.entries()) if (shapes[at] === pattern.shape) next.chainLength = link.chainLength + 1;
     if (isFresh || shapes.includes(pattern.shape)) pattern.noteFeeder(isFresh);
-    if (isFresh && lead.chainLength > 0) pattern.noteFreshFeeder(url, news, shapes);
+    if (isFresh && link.chainLength > 0) pattern.noteFreshFeeder(url, news, shapes);
     if (pattern.needsProbe) this.#toProbe.add(pattern);
 
     // A tag's or a month's pages only quote articles that were read before.
-    const isQuoting = !isFresh && news.isNewSelection && !lead.suspicion && lead.chainLength < MAX_TRUSTED_PAGES;
-    const isExempt = (next: Lead): boolean =>
+    const isQuoting = !isFresh && news.isNewSelection && !link.suspicion && link.chainLength < MAX_TRUSTED_PAGES;
+    const isExempt = (next: QueuedLink): boolean =>
       (isQuoting && isPageOfList(next.url, url)) || (this.#options.isExempt?.(next.url) ?? false);
     const branch = isFresh ? undefined : (suspected?.branch ?? this.#branchAt(url));
     this.#mark(
       found.filter((next) => !isExempt(next)),
-      { pattern, letters: news.letters, lead },
+      { pattern, letters: news.letters, link },
       branch,
     );
   }
 
-  /** With a `branch`, the page that gave the leads was stale. */
-  #mark(found: Lead[], referrer: Referrer, branch: RequestBudget | undefined): void {
+  /** With a `branch`, the page that gave the links was stale. */
+  #mark(found: QueuedLink[], referrer: Referrer, branch: RequestBudget | undefined): void {
     const repeated = this.#tokens.repeatedAmong(found);
     for (const next of found) {
       next.referrer = referrer;
@@ -106,8 +95,8 @@ export class Traps {
     }
   }
 
-  #suspect(lead: Lead, source: UrlPattern, branch: RequestBudget): void {
-    lead.suspicion = { ...lead.suspicion, stale: { pattern: this.#patternOf(lead.url), branch, source } };
+  #suspect(link: QueuedLink, source: UrlPattern, branch: RequestBudget): void {
+    link.suspicion = { ...link.suspicion, stale: { pattern: this.#patternOf(link.url), branch, source } };
   }
 
   #branchAt(url: string): RequestBudget {
@@ -129,21 +118,21 @@ export class Traps {
     return pattern;
   }
 
-  /** The page that gave the lead passed for fresh, but may since have proved to be noise, or a trap's beginning. */
-  #suspectInHindsight(lead: Lead): void {
-    const { referrer, chainLength, from } = lead;
+  /** The page that gave the link passed for fresh, but may since have proved to be noise, or a trap's beginning. */
+  #suspectInHindsight(link: QueuedLink): void {
+    const { referrer, chainLength, from } = link;
     if (!referrer) return;
     const { pattern, letters } = referrer;
     const hasGoneStale = chainLength > 0 && pattern.hasGoneStale;
     if (letters > pattern.measuredNoise && !hasGoneStale) return;
-    if (!hasGoneStale) this.#stale.add(referrer.lead);
-    this.#suspect(lead, pattern, this.#branchAt(from));
+    if (!hasGoneStale) this.#stale.add(referrer.link);
+    this.#suspect(link, pattern, this.#branchAt(from));
   }
 
-  /** Whether a lead may be requested now. If not, it is held back until its budget is renewed. */
-  admits(lead: Lead): boolean {
-    if (!lead.suspicion?.stale) this.#suspectInHindsight(lead);
-    const { suspicion } = lead;
+  /** Whether a link may be requested now. If not, it is held back until its budget is renewed. */
+  admits(link: QueuedLink): boolean {
+    if (!link.suspicion?.stale) this.#suspectInHindsight(link);
+    const { suspicion } = link;
     if (!suspicion) return true;
     const { violation, stale } = suspicion;
     const renewable = stale && !stale.pattern.isBoundedList ? [stale.pattern.budget, stale.branch] : [];
@@ -155,17 +144,16 @@ export class Traps {
       for (const budget of budgets) budget.spent++;
       return true;
     }
-    suspicion.heldBy.held.add(lead);
-    this.heldBack++;
+    suspicion.heldBy.held.add(link.url);
+    this.#held.set(link.url, link);
     if (stale?.pattern.mayBeList) this.#toProbe.add(stale.pattern);
     return false;
   }
 
-  /** The lead is no longer held back. False if it was not. */
-  forget(lead: Lead): boolean {
-    const wasHeld = lead.suspicion?.heldBy?.held.delete(lead) ?? false;
-    if (wasHeld) this.heldBack--;
-    return wasHeld;
+  /** The link is no longer held back. False if it was not. */
+  forget(link: QueuedLink): boolean {
+    link.suspicion?.heldBy?.held.delete(link.url);
+    return this.#held.delete(link.url);
   }
 
   #renew(budget: RequestBudget): void {
@@ -174,17 +162,18 @@ export class Traps {
   }
 
   #reconsider({ held }: RequestBudget): void {
-    for (const lead of held) {
-      this.forget(lead);
-      this.#options.release(lead);
+    for (const url of held) {
+      const link = this.#held.get(url) as QueuedLink;
+      this.forget(link);
+      this.#options.release(link);
     }
   }
 
-  nextProbe(boundary: Boundary): Probe | undefined {
+  nextProbe(mayRequest: (url: string) => boolean): Probe | undefined {
     for (const pattern of this.#toProbe) {
       this.#toProbe.delete(pattern);
       const probe = pattern.probe();
-      if (probe?.urls.every((url) => !boundary.judge(url).refusal)) return probe;
+      if (probe?.urls.every(mayRequest)) return probe;
     }
     return undefined;
   }
@@ -197,7 +186,7 @@ export class Traps {
     for (const budget of [pattern.budget, ...this.#budgets.values()]) this.#reconsider(budget);
   }
 
-  warnings(leads: () => Iterable<Lead>): string[] {
-    return this.heldBack === 0 ? [] : trapWarnings([...leads()], this.#stale);
+  warnings(links: () => Iterable<QueuedLink>): string[] {
+    return this.heldBack === 0 ? [] : trapWarnings([...links()], this.#stale);
   }
 }

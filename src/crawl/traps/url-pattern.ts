@@ -75,7 +75,7 @@ export class UrlPattern {
     return this.#isNumbered && !this.isDated && this.#size >= MIN_LIST;
   }
 
-  /** Notes a page that another of the pattern led to, and that passed for fresh. `shapes` are those of its new leads. */
+  /** Notes a page that another of the pattern led to, and that passed for fresh. `shapes` are those of its new links. */
   noteFreshFeeder(url: string, { letters, hasNewTitle }: News, shapes: string[]): void {
     const names = namesIn(this.shape);
     const related = shapes.filter((shape) => namesIn(shape) === names).length;

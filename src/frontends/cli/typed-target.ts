@@ -3,6 +3,7 @@ import { type HostAndPort, portOf } from "../../net/addresses.ts";
 import { parseTarget } from "../../net/target.ts";
 import { isLocalFile } from "../../sitemaps/walk/local-files.ts";
 import { usageError } from "../../tools/settings.ts";
+import { COMMANDS } from "../../tools/table.ts";
 import { type Command, type Context, targetArgumentOf } from "../../tools/tool.ts";
 
 /** What is plainly a path, and would otherwise be looked up as a domain. */
@@ -15,10 +16,11 @@ const BUILD_FOLDER = /^(?:\.[/\\])?(?:dist|build|public|_?site|out|output|docs|w
 /** A command trusts the one host and port that the person typed. */
 function typedHost(target: string, readsFiles: boolean | undefined): HostAndPort {
   // A name with a dot may be a domain, though a folder bears it too.
-  if (readsFiles && /^(?!localhost)[\w/-]+$/.test(target) && existsSync(target))
-    throw usageError(
-      `${target} is a folder. Give the sitemap file in it, like ${target.replace(/\/$/, "")}/sitemap.xml.`,
-    );
+  if (/^(?!localhost)(?:\.{0,2}\/)*[\w/-]+$/.test(target) && existsSync(target) && statSync(target).isDirectory()) {
+    const takers = COMMANDS.flatMap(({ command }) => (command.readsFolders ? command.name : []));
+    const instead = readsFiles ? `the sitemap file in it, like ${target.replace(/\/$/, "")}/sitemap.xml` : "a URL";
+    throw usageError(`${target} is a folder. Give ${instead}. A folder can be given to: ${takers.join(", ")}.`);
+  }
   if (readsFiles && !target.startsWith("//") && PATH_LIKE.test(target))
     throw usageError(`There is no file ${target}. Give a sitemap file or a URL.`);
   const url = new URL(parseTarget(target).url);

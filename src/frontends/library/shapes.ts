@@ -342,6 +342,8 @@ export interface Tools {
         /** Drop URLs that match a pattern. Wins over include. */
         exclude?: string[];
       };
+      /** Follow links. never: read only listed pages. */
+      crawl?: "auto" | "always" | "never";
       /** Pages to request at most. */
       max_pages?: number;
       /** Check with the site first. Pages are otherwise kept for 24 hours. */

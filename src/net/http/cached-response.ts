@@ -94,8 +94,11 @@ export function hasOnlyEtag({ headers }: CachedResponse<unknown>): boolean {
   return headers.has("etag") && !hasLifetime && !headers.has("last-modified");
 }
 
+/** A `Last-Modified` of the answer's own second would hide an edit later in that second (RFC 9110, 8.8.2.2). */
 export function validatorsOf(headers: Headers): Validators | undefined {
-  const [etag, lastModified] = [headers.get("etag") ?? undefined, headers.get("last-modified") ?? undefined];
+  const etag = headers.get("etag") ?? undefined;
+  const isStrong = (msUntil("last-modified", headers) ?? 0) <= -1000;
+  const lastModified = isStrong ? (headers.get("last-modified") as string) : undefined;
   return etag || lastModified ? { etag, lastModified } : undefined;
 }
 

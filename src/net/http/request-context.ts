@@ -10,6 +10,8 @@ import type { Cache, CachedResponse, Download, FreshnessPolicy } from "./cache.t
 export interface HttpServices {
   client: HttpClient;
   cache: Cache;
+  /** Commands and library calls keep no other download, but share each robots.txt while it is fresh. */
+  robotsCache: Cache;
   scheduler: Scheduler;
   headers: SiteHeaders;
   userAgent: string;
@@ -50,7 +52,12 @@ export class RequestContext<Services extends HttpServices = HttpServices> {
     const headers = { accept, ...this.headersFor(url, chain) };
     // The cookie may be another than that which a copy was the answer to.
     const freshness = hasCookie ? { ...this.#options.freshness, revalidate: true } : this.#options.freshness;
-    const copy = await this.services.cache.get(download, { call: this.call, freshness, headers, key });
+    const copy = await this.services[download.kind === "robots" ? "robotsCache" : "cache"].get(download, {
+      call: this.call,
+      freshness,
+      headers,
+      key,
+    });
     chain?.takeCookies(url, copy.headers);
     return copy;
   }

@@ -8,7 +8,7 @@ import { MAX_ROBOTS_BYTES, MAX_SITEMAP_BYTES, tooLarge } from "../../base/limits
 import { shortened } from "../../base/urls.ts";
 import type { SiteResponse } from "../client.ts";
 import { isPassingStatus } from "../failures.ts";
-import { botCheckIn } from "../http/blocked.ts";
+import { botCheckIn } from "../http/bot-check.ts";
 import type { Cacheable } from "../http/cache.ts";
 import type { RequestContext } from "../http/request-context.ts";
 import { followRedirects, type Hop } from "../redirects.ts";

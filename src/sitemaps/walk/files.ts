@@ -1,13 +1,30 @@
 // What the walk asks of whatever gives it files, and what can come of opening one.
 
 import { ScoutError } from "../../base/errors.ts";
+import type { CachedResponse } from "../../net/http/cached-response.ts";
 import type { SitemapFile } from "../parse/file.ts";
+
+/** A body as it was sent. */
+export interface SentBody {
+  bytes: Uint8Array;
+  isUnframed: boolean;
+}
+
+/** A redirect or a page that the URL given answered with. */
+export interface SeedAnswer extends Pick<CachedResponse<unknown>, "headers" | "confirmedAt" | "freshUntil"> {
+  url: string;
+  status: number;
+  redirect?: string;
+  sent?: SentBody;
+}
 
 export interface OpenOptions {
   /** Knowing the type will do, unless it is an index. */
   typeOnly: boolean;
   /** The address is a guess, so a recent miss need not be asked again. */
   isGuess: boolean;
+  /** Told of each answer on the way that a crawl from this address would otherwise ask for again. */
+  onAnswer?(answer: SeedAnswer): void;
   /** The version that earlier pages came from. */
   version?: number;
   /** The room in memory that has been set aside for it. */
@@ -25,6 +42,8 @@ export interface NamedFiles {
 export interface OpenedFile {
   file: SitemapFile;
   isStartOnly?: boolean;
+  /** Kept only of a text that may be the start page. */
+  sent?: SentBody;
   /** The site sent it with status 404. */
   isCalledMissing?: boolean;
   /** When the site says that it last changed. */

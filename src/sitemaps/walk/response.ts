@@ -1,22 +1,23 @@
 // What one answer to a request for a sitemap amounts to.
 
 import { ChunkReader, type Chunks } from "../../base/bytes/chunks.ts";
-import type { ScoutError } from "../../base/errors.ts";
-import { MAX_SITEMAP_BYTES, sizeAsJson } from "../../base/limits.ts";
-import type { Blocker } from "../../content/facts/index.ts";
+import { ScoutError } from "../../base/errors.ts";
+import { MAX_SITEMAP_BYTES, MIB, sizeAsJson } from "../../base/limits.ts";
+import type { Blocker } from "../../content/facts/types.ts";
 import type { SiteResponse } from "../../net/client.ts";
 import { isBrokenOff } from "../../net/failures.ts";
-import { botCheckIn } from "../../net/http/blocked.ts";
+import { botCheckIn } from "../../net/http/bot-check.ts";
 import type { Cacheable } from "../../net/http/cache.ts";
 import type { Hop } from "../../net/redirects.ts";
 import { buffersOf, type Level, type SitemapFile } from "../parse/file.ts";
 import { BROKEN_OFF, type ReadRequest, sitemapTooLarge } from "../parse/read.ts";
 import type { SitemapReader } from "../parse/reader.ts";
 import { notASitemap, type OtherContent } from "../parse/sniff.ts";
-import type { NamedFiles, OpenedFile } from "./files.ts";
+import type { NamedFiles, OpenedFile, SentBody } from "./files.ts";
 
 /** Further feeds are those of tags or comments. Sitemaps are all taken. */
 const MAX_NAMED_FEEDS = 10;
+const MAX_KEPT_BYTES = 2 * MIB;
 const EXAMPLE_BYTES = 200;
 
 interface Miss {
@@ -24,6 +25,7 @@ interface Miss {
   status?: number;
   named?: NamedFiles;
   blocker?: Blocker;
+  sent?: SentBody;
 }
 
 export type Arrival = OpenedFile | Miss;
@@ -32,6 +34,8 @@ interface Asked {
   url: string;
   level: Level;
   typeOnly: boolean;
+  /** A small body that is no XML sitemap is kept, since it may be a crawl's start page. */
+  keepsPage: boolean;
   signal: AbortSignal;
 }
 
@@ -65,10 +69,18 @@ async function readBody(response: SiteResponse, reader: SitemapReader, asked: As
     isUnframed: response.isUnframed,
   };
   let breakage: unknown;
+  let sent: SentBody | undefined;
   /** Once retries are spent, the start of a file is better than nothing. */
   async function* whatArrives(): Chunks {
     try {
-      yield* response.body;
+      const chunks: Uint8Array[] = [];
+      let room = asked.keepsPage ? MAX_KEPT_BYTES : -1;
+      for await (const chunk of response.body) {
+        room -= chunk.length;
+        if (room >= 0) chunks.push(chunk);
+        yield chunk;
+      }
+      if (room >= 0) sent = { bytes: Buffer.concat(chunks), isUnframed: response.isUnframed };
     } catch (error) {
       if (!response.isLastTry || !isBrokenOff(error)) throw error;
       breakage = error;
@@ -80,9 +92,9 @@ async function readBody(response: SiteResponse, reader: SitemapReader, asked: As
     const start = asked.typeOnly ? await reader.readStart(body, request) : undefined;
     const content = start ?? (await reader.read(body, request, asked.signal));
     if (breakage && !("format" in content && content.rows > 0)) throw breakage;
-    return "format" in content
-      ? { file: content, isStartOnly: start !== undefined }
-      : await missOf(content, asked.url, status);
+    if (!("format" in content)) return { ...(await missOf(content, asked.url, status)), sent };
+    const isText = content.format === "llms" || content.format === "text";
+    return { file: content, isStartOnly: start !== undefined, sent: isText ? sent : undefined };
   } catch (error) {
     throw breakage ?? error;
   } finally {
@@ -96,7 +108,10 @@ async function readFailure(response: SiteResponse, reader: SitemapReader, asked:
   const arrival = await readBody(response, reader, asked).catch(() => undefined);
   const file = arrival && "file" in arrival ? arrival.file : undefined;
   if (!file?.rows || (file.format !== "urlset" && file.format !== "sitemapindex")) throw response.failure;
-  return { ...arrival, file, isCalledMissing: true };
+  if (asked.level !== "strict") return { ...arrival, file, isCalledMissing: true };
+  // A search engine reads nothing that comes with a 404, so neither does the strictest reading.
+  const { code, message, details } = response.failure as ScoutError;
+  throw new ScoutError(code, message, { ...details, is_sitemap: true });
 }
 
 export async function readResponse(
@@ -105,13 +120,16 @@ export async function readResponse(
   asked: Asked,
 ): Promise<Cacheable<Hop<Arrival>>> {
   const { redirect, failure } = response;
-  if (redirect) return { value: { redirect }, bytes: 0 };
+  if (redirect) return { value: { redirect, status: response.status }, bytes: 0 };
   const arrived = await (failure ? readFailure : readBody)(response, reader, asked);
-  if ("miss" in arrived)
-    return { value: { arrived }, bytes: sizeAsJson(arrived.named ?? []), isFlawed: arrived.blocker === "bot_check" };
+  const sentBytes = arrived.sent?.bytes.length ?? 0;
+  if ("miss" in arrived) {
+    const bytes = sentBytes + sizeAsJson(arrived.named ?? []);
+    return { value: { arrived }, bytes, isFlawed: arrived.blocker === "bot_check" };
+  }
   return {
     value: { arrived },
-    bytes: memoryOf(arrived.file),
+    bytes: sentBytes + memoryOf(arrived.file),
     buffers: buffersOf(arrived.file),
     isFlawed: arrived.file.isCut,
   };

@@ -7,6 +7,7 @@ import { type RobotsTxt, robotsTxtOf } from "../../net/robots/robots-txt.ts";
 import type { Target } from "../../net/target.ts";
 import type { DiscoveredFrom } from "../../schemas/discover.ts";
 import { isNamedLikeSitemap } from "../../urls/normal-form.ts";
+import type { SeedAnswer } from "./files.ts";
 import { type FileOutcome, type FileSource, isMiss } from "./files.ts";
 import { probeSeed } from "./seed.ts";
 
@@ -68,6 +69,8 @@ export interface Roots {
   robots?: RobotsTxt;
   /** Why the URL given is no sitemap. */
   seedFailure?: ScoutError;
+  /** What it answered then, so that a crawl need not ask again. */
+  seedAnswers?: SeedAnswer[];
   /** Guesses that robots.txt forbids. */
   forbidden: number;
 }
@@ -129,14 +132,18 @@ export async function findRoots(plan: RootSearch, context: RequestContext, files
   if (!plan.discovers) return plan.roots ?? soleRoot(seed);
   const origin = originOf(seed);
   const asked = robotsTxtOf(origin, context);
-  const [robots, probe] = await Promise.all([asked, probeSeed(seed, plan.typesOnly ?? false, asked, context, files)]);
+  const seedAnswers: SeedAnswer[] = [];
+  const [robots, probe] = await Promise.all([
+    asked,
+    probeSeed(seed, plan.typesOnly ?? false, asked, context, files, seedAnswers),
+  ]);
   context.call.signal.throwIfAborted();
   const seedFailure = probe.kind === "failed" ? probe.error : undefined;
   const landing = seedFailure && !isMiss(seedFailure) ? seed : probe.url;
   const origins = [...new Set([origin, originOf(landing)])];
   // A failure of what is plainly meant as a sitemap must not turn into an answer about the whole site.
   if (!seedFailure || (isNamedLikeSitemap(seed) && !isMiss(seedFailure))) return { ...soleRoot(seed), origins, robots };
-  const roots: Roots = { list: [], origins, robots, seedFailure, forbidden: 0 };
+  const roots: Roots = { list: [], origins, robots, seedFailure, seedAnswers, forbidden: 0 };
   if (isUnreachable(seedFailure) && isUnreachable(robots.failure)) return roots;
 
   const homes: Home[] = [{ robots, urls: origins.length === 1 ? [seed, landing] : [seed] }];

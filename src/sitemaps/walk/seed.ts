@@ -1,10 +1,12 @@
 // Finds out whether the URL given is itself a sitemap.
+
 import { ScoutError } from "../../base/errors.ts";
 import { originOf } from "../../base/urls.ts";
 import { sleep } from "../../base/waiting.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
 import type { RobotsTxt } from "../../net/robots/robots-txt.ts";
 import { isNamedLikeSitemap } from "../../urls/normal-form.ts";
+import type { SeedAnswer } from "./files.ts";
 import { type FileOutcome, type FileSource, failed } from "./files.ts";
 
 const HOME_PATIENCE_MS = 3000;
@@ -36,9 +38,11 @@ export async function probeSeed(
   robots: Promise<RobotsTxt>,
   context: RequestContext,
   files: FileSource,
+  answers: SeedAnswer[],
 ): Promise<FileOutcome> {
+  const onAnswer = (answer: SeedAnswer): number => answers.push(answer);
   const origin = originOf(seed);
-  const probe = files.open(seed, { typeOnly, isGuess: !isNamedLikeSitemap(seed) }).then(unlessPage);
+  const probe = files.open(seed, { typeOnly, isGuess: !isNamedLikeSitemap(seed), onAnswer }).then(unlessPage);
   if (seed !== `${origin}/`) return probe;
   const answered = new AbortController();
   const giveUp = async (): Promise<FileOutcome> => {

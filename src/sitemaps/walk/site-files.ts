@@ -1,12 +1,14 @@
 // Gets the walk's files from the site, through the cache.
 
 import { ScoutError } from "../../base/errors.ts";
-import { blockedError, mayHideBotCheck } from "../../net/http/blocked.ts";
+import { mayHideBotCheck } from "../../net/http/bot-check.ts";
 import type { CachedResponse } from "../../net/http/cache.ts";
 import { hasOnlyEtag } from "../../net/http/cached-response.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
 import { type Chain, followRedirects, type Hop } from "../../net/redirects.ts";
+import { blockedError } from "../../urls/logins.ts";
 import { type Level, reaches } from "../parse/file.ts";
+import type { SeedAnswer } from "./files.ts";
 import { type FileOutcome, type FileSource, failed, isMiss, type OpenedFile, type OpenOptions } from "./files.ts";
 import type { SitemapServices } from "./plan.ts";
 import { type Arrival, readResponse } from "./response.ts";
@@ -15,6 +17,15 @@ const ACCEPT = "application/xml, text/xml, */*;q=0.8";
 
 function fileIn(hop: Hop<Arrival>): OpenedFile | undefined {
   return "arrived" in hop && "file" in hop.arrived ? hop.arrived : undefined;
+}
+
+function seedAnswerOf(
+  url: string,
+  { value, headers, confirmedAt, freshUntil }: CachedResponse<Hop<Arrival>>,
+): SeedAnswer | undefined {
+  const answer = { url, headers, confirmedAt, freshUntil };
+  if ("redirect" in value) return { ...answer, status: value.status ?? 302, redirect: value.redirect };
+  return value.arrived.sent && { ...answer, status: 200, sent: value.arrived.sent };
 }
 
 export class SiteFiles implements FileSource {
@@ -36,10 +47,12 @@ export class SiteFiles implements FileSource {
         if (options.isKnown?.(url)) return { arrived: { kind: "known", url } };
         const copy = await this.#hop(url, chain, options);
         const hop = copy.value;
+        const answer = options.onAnswer && seedAnswerOf(url, copy);
+        if (answer) options.onAnswer?.(answer);
         if ("redirect" in hop) return { redirect: this.#context.reroute(hop.redirect) };
         if ("miss" in hop.arrived) {
           const { miss, named, blocker, status } = hop.arrived;
-          return { arrived: { ...failed(url, blockedError({ url, status, chain }, blocker) ?? miss), named } };
+          return { arrived: { ...failed(url, blockedError(blocker, chain.start, url, status) ?? miss), named } };
         }
         this.#context.use(copy);
         const presumedFreshFrom = hasOnlyEtag(copy) ? copy.confirmedAt : undefined;
@@ -72,8 +85,7 @@ export class SiteFiles implements FileSource {
   #download(url: string, chain: Chain, options: OpenOptions): Promise<CachedResponse<Hop<Arrival>>> {
     const { typeOnly, isGuess, version, reservedBytes } = options;
     const level = this.#level;
-    // A search engine reads nothing that comes with a 404, so neither does the strictest reading.
-    const readsMissing = level !== "strict";
+    const keepsPage = options.onAnswer !== undefined;
     return this.#context.download<Hop<Arrival>>({
       kind: "sitemap",
       variant: `${level} ${typeOnly}`,
@@ -81,15 +93,18 @@ export class SiteFiles implements FileSource {
       chain,
       accept: ACCEPT,
       reservedBytes,
+      // It may be a page, and then the next one keeps its Crawl-delay from it.
+      delayMs: keepsPage && isGuess ? 0 : undefined,
       suffices: (hop) => {
         const held = fileIn(hop);
-        if (!held) return "redirect" in hop || isGuess;
+        // An audit asks for its pages unconditionally.
+        if (!held) return "redirect" in hop || (isGuess && !(keepsPage && level === "strict"));
         return (typeOnly && !held.file.isIndex) || (!held.isStartOnly && reaches(held.file.level, level));
       },
       isPinned: version === undefined ? undefined : (hop) => fileIn(hop)?.file.version === version,
-      readsFailure: (status) => mayHideBotCheck(status) || (status === 404 && readsMissing),
+      readsFailure: (status) => mayHideBotCheck(status) || status === 404,
       read: (response, signal) =>
-        readResponse(response, this.#context.services.reader, { url, level, typeOnly, signal }),
+        readResponse(response, this.#context.services.reader, { url, level, typeOnly, keepsPage, signal }),
       recover: (error) => (error instanceof ScoutError && isMiss(error) ? { arrived: { miss: error } } : undefined),
     });
   }

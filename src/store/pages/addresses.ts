@@ -1,34 +1,35 @@
 import type { Database } from "bun:sqlite";
-import { packed, unpacked } from "../compression.ts";
-import { hashOfUrl } from "./blobs.ts";
+import { packed, unpacked } from "../../base/bytes/zstd.ts";
+import { documentOf, fingerprintOf } from "../../content/document.ts";
+import type { TrackedSite } from "../snapshots/records.ts";
+import { pinText, siteIdOf } from "../snapshots/records.ts";
+import { findText, putText } from "../texts.ts";
 import { index, unindex } from "./indexer.ts";
-import { beginWriting, revise, siteDropped } from "./sites.ts";
-import type { AddressUpdate, PageDocument, StoredAddress } from "./types.ts";
+import type { AddressUpdate, StoredAddress } from "./rows.ts";
+import { hashOfUrl } from "./rows.ts";
+import { forgetRuns } from "./runs.ts";
+import { beginWriting, revise } from "./sites.ts";
 
 interface AddressRow {
   id: number;
   checked_at: number;
   answer: Uint8Array;
-  entry: string | null;
+  text: number | null;
+  name: string | null;
 }
 
 function rowOf(db: Database, site: number, url: string): AddressRow | null {
-  const select = `SELECT id, checked_at, answer, pages.url AS entry FROM addresses LEFT JOIN pages ON address = id
+  const select = `SELECT id, checked_at, answer, text, pages.url AS name FROM addresses LEFT JOIN pages ON address = id
     WHERE addresses.site = ? AND addresses.url = ?`;
   return db.query<AddressRow, [number, string]>(select).get(site, url);
-}
-
-export function documentOf(db: Database, address: number): PageDocument | undefined {
-  const select = db.query<{ document: Uint8Array }, [number]>("SELECT document FROM documents WHERE address = ?");
-  const row = select.get(address);
-  return row ? unpacked(row.document) : undefined;
 }
 
 export function findAddress(db: Database, { site, url }: { site: number; url: string }): StoredAddress | undefined {
   const row = rowOf(db, site, url);
   if (!row) return undefined;
-  const content = documentOf(db, row.id)?.content ?? "";
-  return { checkedAt: row.checked_at, answer: unpacked(row.answer), entry: row.entry ?? undefined, content };
+  const text = findText(db, row.text);
+  const fingerprint = text && (text.fingerprint ?? fingerprintOf(documentOf(text)));
+  return { checkedAt: row.checked_at, answer: unpacked(row.answer), text, fingerprint, name: row.name ?? undefined };
 }
 
 export function addressHashes(db: Database, site: number): Int32Array {
@@ -37,32 +38,60 @@ export function addressHashes(db: Database, site: number): Int32Array {
   );
 }
 
-function update(db: Database, site: number, { url, checkedAt: at, answer, document, entry }: AddressUpdate): void {
-  const before = rowOf(db, site, url);
-  // The document that was to be kept has been dropped meanwhile.
-  if (!before && document === undefined) throw siteDropped();
-  const checkedAt = at ?? before?.checked_at ?? 0;
-  const leadsTo = answer.kind === "redirect" ? answer.to : answer.kind === "page" ? answer.canonical : undefined;
-  const upsert = `INSERT INTO addresses (site, url, checked_at, leads_to, answer) VALUES (?1, ?2, ?3, ?4, ?5)
-    ON CONFLICT (site, url) DO UPDATE SET checked_at = ?3, leads_to = ?4, answer = ?5`;
-  const { lastInsertRowid } = db.query(upsert).run(site, url, checkedAt, leadsTo ?? null, packed(answer));
-  const id = before?.id ?? Number(lastInsertRowid);
-  if (document === undefined && (entry === undefined || entry === before?.entry)) return;
+function setName(db: Database, site: number, { id, text }: Pick<AddressRow, "id" | "text">, name: string | null): void {
   unindex(db, site, id);
-  if (document !== undefined) db.query("DELETE FROM documents WHERE address = ?").run(id);
-  if (document) db.query("INSERT INTO documents VALUES (?, ?)").run(id, packed(document));
-  const indexed = document ?? documentOf(db, id);
-  if (entry === undefined || !indexed) return;
-  const holder = db.query<{ address: number }, [number, string]>(
-    "SELECT address FROM pages WHERE site = ? AND url = ?",
-  );
-  for (const { address } of holder.all(site, entry)) unindex(db, site, address);
-  index(db, site, id, entry, indexed);
+  const stored = name === null ? undefined : findText(db, text);
+  if (name === null || !stored || stored.isPlain) return;
+  const holders = db.query("SELECT address FROM pages WHERE site = ? AND url = ?").values(site, name);
+  for (const [holder] of holders) unindex(db, site, holder as number);
+  index(db, site, id, name, documentOf(stored));
+  db.query("UPDATE addresses SET leads_to = nullif(?, url) WHERE id = ?").run(name, id);
 }
 
-export function updateAddresses(db: Database, { site, updates }: { site: number; updates: AddressUpdate[] }): void {
+/** A page keeps its name. Tells whether this is new text that the index lacks. */
+function putAnswer(db: Database, site: number, url: string, stored: StoredAddress): boolean {
+  const [before, { checkedAt, answer, text, fingerprint }] = [rowOf(db, site, url), stored];
+  const leadsTo = answer.kind === "redirect" ? answer.to : answer.kind === "page" ? answer.canonical : undefined;
+  const digest = text?.digest ?? null;
+  if (text) putText(db, text, fingerprint);
+  const upsert = `INSERT INTO addresses (site, url, checked_at, leads_to, answer, text) VALUES (?1, ?2, ?3, nullif(?4, ?2), ?5, ?6)
+    ON CONFLICT (site, url) DO UPDATE SET checked_at = ?3, leads_to = nullif(?4, ?2), answer = ?5, text = ?6`;
+  db.query(upsert).run(
+    site,
+    url,
+    checkedAt,
+    before?.name && text ? before.name : (leadsTo ?? null),
+    packed(answer),
+    digest,
+  );
+  if (digest === (before?.text ?? null)) return false;
+  const isPage = text !== undefined && answer.kind === "page" && !answer.isAsset;
+  if (before?.name) setName(db, site, { id: before.id, text: digest }, isPage ? before.name : null);
+  return isPage && !before?.name;
+}
+
+export interface AddressUpdates {
+  site: number;
+  updates: AddressUpdate[];
+  /** The history that the texts are read for, if they are not read for the index. */
+  tracked?: TrackedSite;
+}
+
+export function updateAddresses(db: Database, { site, updates, tracked }: AddressUpdates): void {
   beginWriting(db, site);
-  for (const each of updates) update(db, site, each);
+  const history = tracked && siteIdOf(db, tracked);
+  for (const { url, ...update } of updates) {
+    if ("isDue" in update) {
+      db.query("UPDATE addresses SET checked_at = 0 WHERE site = ? AND url = ?").run(site, url);
+    } else if ("name" in update) {
+      const row = rowOf(db, site, url);
+      if (row && row.name !== update.name) setName(db, site, row, update.name);
+    } else {
+      // The next question then goes through the site again, and finds the page stored.
+      if (putAnswer(db, site, url, update) && history) forgetRuns(db, site);
+      if (history && update.text) pinText(db, history, update.text.digest);
+    }
+  }
   revise(db, site);
 }
 
@@ -71,7 +100,7 @@ export function addressesOlderThan(db: Database, { site, moment }: { site: numbe
   return db.query(select).values(site, moment).flat() as string[];
 }
 
-/** The reports of the site's runs go too, since they may rest on these pages. Says how many indexed pages there were. */
+/** The reports of the site's runs go too, since they may rest on these pages. Says how many had a text. */
 export function dropAddresses(db: Database, { site, urls }: { site: number; urls: string[] }): number {
   const rows = urls.flatMap((url) => rowOf(db, site, url) ?? []);
   for (const { id } of rows) {
@@ -80,5 +109,5 @@ export function dropAddresses(db: Database, { site, urls }: { site: number; urls
   }
   db.query("DELETE FROM readings WHERE site = ?").run(site);
   revise(db, site);
-  return rows.filter(({ entry }) => entry !== null).length;
+  return rows.filter(({ text }) => text !== null).length;
 }

@@ -3,9 +3,9 @@
 import type { Database } from "bun:sqlite";
 import { LRUCache } from "lru-cache";
 import { Copies, type EditionPlace } from "../../rank/passages/copies.ts";
-import { matcherOf } from "./scope.ts";
+import { matcherOf } from "../../urls/scope.ts";
+import type { PageScope } from "./rows.ts";
 import { siteDropped } from "./sites.ts";
-import type { PageScope } from "./types.ts";
 import { rowCountOf } from "./words.ts";
 
 const MOST_PAGES_REMEMBERED = 250_000;

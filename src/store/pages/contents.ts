@@ -1,16 +1,19 @@
 // The stored pages themselves, for whoever wants more than a passage.
 
 import type { Database } from "bun:sqlite";
+import { unpacked } from "../../base/bytes/zstd.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
-import { documentOf } from "./addresses.ts";
+import { documentOf } from "../../content/document.ts";
+import { findText } from "../texts.ts";
 import { catalogOf } from "./catalog.ts";
-import type { PageScope, StoredPage } from "./types.ts";
+import type { PageScope, StoredPage, StoredPageAnswer } from "./rows.ts";
 
 export interface StoredUrl {
   url: string;
   title: string;
   /** Addresses that redirect or fold to it. */
   aliases: string[];
+  isNoindex: boolean;
 }
 
 export function countPages(db: Database, scope: PageScope): number {
@@ -20,7 +23,11 @@ export function countPages(db: Database, scope: PageScope): number {
 /** In the order of their URLs. */
 export function urlsInScope(db: Database, scope: PageScope): StoredUrl[] {
   const pages = new Map<string, StoredUrl>();
-  for (const { url, title } of catalogOf(db, scope).pages.values()) pages.set(url, { url, title, aliases: [] });
+  const answerAt = db.query<{ answer: Uint8Array }, [number]>("SELECT answer FROM addresses WHERE id = ?");
+  for (const { id, url, title } of catalogOf(db, scope).pages.values()) {
+    const { isNoindex = false } = unpacked<StoredPageAnswer>(answerAt.all(id)[0].answer);
+    pages.set(url, { url, title, aliases: [], isNoindex });
+  }
   const select = db.query("SELECT url, leads_to FROM addresses WHERE site = ? AND leads_to != url");
   const leads = new Map(select.values(scope.site) as [string, string][]);
   for (const alias of leads.keys()) {
@@ -33,12 +40,11 @@ export function urlsInScope(db: Database, scope: PageScope): StoredUrl[] {
 
 /** Leaves out a page that is no longer there. */
 export function pagesAt(db: Database, { site, urls }: { site: number; urls: string[] }): StoredPage[] {
-  const select = db.query<{ address: number }, [number, string]>(
-    "SELECT address FROM pages WHERE site = ? AND url = ?",
+  const select = db.query<{ text: number }, [number, string]>(
+    "SELECT text FROM pages JOIN addresses ON id = address WHERE pages.site = ? AND pages.url = ?",
   );
   return urls.flatMap((url) => {
-    const page = select.get(site, url);
-    const document = page && documentOf(db, page.address);
-    return document ? { ...document, url } : [];
+    const text = findText(db, select.get(site, url)?.text ?? null);
+    return text ? { ...documentOf(text), url } : [];
   });
 }

@@ -1,16 +1,16 @@
 import type { Database } from "bun:sqlite";
+import { packed } from "../../base/bytes/zstd.ts";
+import type { PageDocument } from "../../content/document.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import { CodeBlocks, passagesOf } from "../../rank/passages/split.ts";
 import { TermReader, termsOfPage } from "../../rank/passages/terms.ts";
-import { packed } from "../compression.ts";
-import { bytesOf, numbersOf } from "./blobs.ts";
 import { addLinks } from "./links.ts";
-import type { PageDocument } from "./types.ts";
+import { bytesOf, numbersOf } from "./rows.ts";
 import { Words } from "./words.ts";
 
 const reader = new TermReader();
 
-/** `page` is the id of the address that holds the document. */
+/** `page` is the id of the address that has the text. */
 export function index(db: Database, site: number, page: number, url: string, document: PageDocument): void {
   const { title, contentType, links } = document;
   const plain = withoutAddresses({ ...document, sections: new Map(document.sections) });

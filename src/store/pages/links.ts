@@ -4,7 +4,8 @@ import type { Database } from "bun:sqlite";
 import { originOf, siteOf } from "../../base/urls.ts";
 import type { ContentLink } from "../../content/types.ts";
 import type { TermReader } from "../../rank/passages/terms.ts";
-import { bytesOf, numbersOf } from "./blobs.ts";
+import { pageKeyOf } from "../../urls/names.ts";
+import { bytesOf, numbersOf } from "./rows.ts";
 
 /** A page with more is an index, whose links recommend nothing. */
 const MOST_TARGETS = 500;
@@ -15,8 +16,7 @@ const MOST_COUNTED = 100;
 
 /** A number that the spellings of one address share. */
 function addressHash(url: string, site: number): number {
-  const plain = siteOf(url).replace(/(?:\/(?:index\.html?)?)?(?:#.*)?$/, "");
-  return Number(Bun.hash(plain, site) >> 11n);
+  return Number(Bun.hash(pageKeyOf(url), site) >> 11n);
 }
 
 export function addLinks(

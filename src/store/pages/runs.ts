@@ -1,11 +1,11 @@
 // What spares a question any request: the site's list of pages, and how it was last read.
 
 import type { Database } from "bun:sqlite";
+import { packed, unpacked } from "../../base/bytes/zstd.ts";
 import { directoryOf, Scope } from "../../urls/scope.ts";
-import { packed, unpacked } from "../compression.ts";
-import { bytesOf, hashOfUrl, numbersOf } from "./blobs.ts";
+import type { PageList, RunReport } from "./rows.ts";
+import { bytesOf, hashOfUrl, numbersOf } from "./rows.ts";
 import { beginWriting, findSite, type SiteKey } from "./sites.ts";
-import type { PageList, RunReport } from "./types.ts";
 
 export interface RunKey {
   start: string;
@@ -64,4 +64,25 @@ export function keepRun(
   beginWriting(db, site);
   const hashes = bytesOf(Int32Array.from(reached, hashOfUrl));
   db.query("REPLACE INTO readings VALUES (?, ?, ?, ?, ?)").run(site, start, choice, JSON.stringify(report), hashes);
+}
+
+export function forgetRuns(db: Database, site: number): void {
+  for (const table of ["readings", "listings"]) db.query(`DELETE FROM ${table} WHERE site = ?`).run(site);
+}
+
+/** Notes that every link under a directory has been followed. */
+export function keepCrawl(db: Database, crawl: At<{ start: string; directory: string; startedAt: number }>): void {
+  beginWriting(db, crawl.site);
+  db.query("REPLACE INTO crawls VALUES ($site, $start, $directory, $startedAt)").run(crawl);
+}
+
+/** The site's id, if a whole crawl since that moment began at this URL or went over it. */
+export function findCrawl(
+  db: Database,
+  { start, since, ...key }: SiteKey & { start: string; since: number },
+): number | undefined {
+  const site = findSite(db, key);
+  const select = db.query("SELECT start, directory FROM crawls WHERE site = ? AND started_at BETWEEN ? AND ?");
+  const crawls = select.values(site ?? 0, since, Date.now()) as [string, string][];
+  return crawls.some(([own, directory]) => own === start || new Scope(directory).has(start)) ? site : undefined;
 }

@@ -1,18 +1,18 @@
 // A question's best passages: the full-text table shortlists pages, and each of those is then scored whole.
 
 import type { Database } from "bun:sqlite";
+import { unpacked } from "../../base/bytes/zstd.ts";
 import { isSourceOf, repeats } from "../../rank/passages/copies.ts";
 import { parseQuestion } from "../../rank/passages/question.ts";
 import { Scorer, type Statistics } from "../../rank/passages/scorer.ts";
 import type { Passage } from "../../rank/passages/split.ts";
 import { fieldsOf, type Term, TermReader, textFieldOf } from "../../rank/passages/terms.ts";
-import { unpacked } from "../compression.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { termsOf } from "./indexer.ts";
 import { linksTo } from "./links.ts";
+import type { PageScope } from "./rows.ts";
 import { PAGES_SCORED, type Shortlisted, shortlist } from "./shortlist.ts";
 import { isLastUsed } from "./sites.ts";
-import type { PageScope } from "./types.ts";
 import { Words } from "./words.ts";
 
 const SECOND_PASSAGE_WEIGHT = 0.25;

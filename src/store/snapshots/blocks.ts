@@ -1,7 +1,6 @@
 // A snapshot on disk: the entries that differ from its parent's, as blocks of compressed JSON.
-
+import { packed, unpacked } from "../../base/bytes/zstd.ts";
 import { startOf } from "../../base/dates/dates.ts";
-import { packed, unpacked } from "../compression.ts";
 import { FOUND, type SnapshotTable, STAMPED } from "./table.ts";
 
 const BLOCK_ROWS = 4096;

@@ -1,50 +1,8 @@
-// The snapshots' tables, and the jobs that store and find them.
+// Storing and finding snapshots.
 
 import type { Database } from "bun:sqlite";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { SnapshotBlock } from "./blocks.ts";
-
-export const SNAPSHOT_TABLES = `
-  CREATE TABLE tracked_sites (id INTEGER PRIMARY KEY, url TEXT NOT NULL, identity TEXT NOT NULL);
-  CREATE UNIQUE INDEX tracked_sites_by_url ON tracked_sites (rtrim(url, '/'), identity);
-  CREATE TABLE snapshots (
-    id TEXT NOT NULL UNIQUE,
-    site INTEGER NOT NULL REFERENCES tracked_sites ON DELETE CASCADE,
-    name TEXT NOT NULL,
-    taken_at INTEGER NOT NULL,
-    stored_at INTEGER NOT NULL,
-    is_delivered INTEGER NOT NULL DEFAULT 0,
-    parent TEXT,
-    chain_rows INTEGER NOT NULL,
-    urls INTEGER NOT NULL,
-    facts TEXT NOT NULL
-  );
-  CREATE INDEX snapshots_by_site ON snapshots (site, taken_at);
-  CREATE TABLE snapshot_blocks (
-    snapshot TEXT NOT NULL REFERENCES snapshots (id) ON DELETE CASCADE,
-    place INTEGER NOT NULL,
-    bytes BLOB NOT NULL,
-    PRIMARY KEY (snapshot, place)
-  );
-  CREATE TABLE snapshot_texts (
-    site INTEGER NOT NULL REFERENCES tracked_sites ON DELETE CASCADE,
-    digest INTEGER NOT NULL,
-    snapshot TEXT,
-    stored_at INTEGER NOT NULL,
-    bytes BLOB NOT NULL,
-    PRIMARY KEY (site, digest)
-  );
-  CREATE INDEX snapshot_texts_by_snapshot ON snapshot_texts (snapshot);
-  CREATE TABLE snapshot_pages (
-    site INTEGER NOT NULL,
-    url TEXT NOT NULL,
-    digest INTEGER NOT NULL,
-    validators TEXT NOT NULL,
-    outline BLOB NOT NULL,
-    PRIMARY KEY (site, url),
-    FOREIGN KEY (site, digest) REFERENCES snapshot_texts ON DELETE CASCADE
-  );
-  CREATE INDEX snapshot_pages_by_text ON snapshot_pages (site, digest);`;
 
 /** A URL as callers with the same credentials see it. Its snapshots, under whatever names, form one history. */
 export interface TrackedSite {
@@ -76,6 +34,8 @@ export interface SnapshotFacts {
   /** Since when each sitemap file has been missing, or 0 for one that no longer holds removals back. */
   missingSince: Record<string, number>;
   stamp?: Stamp;
+  /** The pages that are apart from their canonical ones only for their text. Absent where that was not looked at. */
+  variants?: string[];
   /** The release that took it. Another may read a page's text differently. */
   version: string;
 }
@@ -153,8 +113,19 @@ export function putBlocks(db: Database, site: number, id: string, blocks: Iterab
 
 /** A text is counted with the first snapshot that names it. One that none names can be dropped. */
 export function claimTexts(db: Database, site: number, id: string, digests: number[]): void {
-  const claim = db.query("UPDATE snapshot_texts SET snapshot = ? WHERE site = ? AND digest = ? AND snapshot IS NULL");
+  const claim = db.query("UPDATE pins SET snapshot = ? WHERE site = ? AND digest = ? AND snapshot IS NULL");
   for (const digest of digests) claim.run(id, site, digest);
+}
+
+/** Keeps a text for a snapshot that is still to be stored, whatever becomes of its page meanwhile. */
+export function pinText(db: Database, site: number, digest: number): void {
+  db.query("INSERT OR IGNORE INTO pins VALUES (?, ?, NULL, ?)").run(site, digest, Date.now());
+}
+
+/** Lets go of the texts that were read for a snapshot that was never stored. Gives 0 if there were none. */
+export function dropLoosePins(db: Database, { site, before }: { site?: TrackedSite; before: number }): number {
+  const drop = "DELETE FROM pins WHERE snapshot IS NULL AND stored_at < $before";
+  return db.query(site ? `${drop} AND site = ${SITE_ID}` : drop).run({ ...site, before }).changes;
 }
 
 export interface NewSnapshot extends Omit<Snapshot, "storedAt"> {

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { sizeAsJson } from "../../base/limits.ts";
 import { safeText } from "../../base/safe-text.ts";
-import { DEFAULT_MAX_PAGES, maxPages } from "../../crawl/links/limits.ts";
 import { parseTarget } from "../../net/target.ts";
 import { AskAnswer } from "../../schemas/ask.ts";
+import { crawlForText, DEFAULT_MAX_PAGES, maxPages } from "../../schemas/crawl.ts";
 import { filterRules } from "../../schemas/rules.ts";
 import { urlArgument } from "../arguments.ts";
 import { defineTool, READS_THE_WEB } from "../tool.ts";
@@ -54,6 +54,7 @@ export const askSite = defineTool({
       .strictObject({ include: filterRules.include, exclude: filterRules.exclude })
       .optional()
       .describe("Which pages count."),
+    crawl: crawlForText,
     max_pages: maxPages,
     refresh: z.boolean().optional().describe("Check with the site first. Pages are otherwise kept for 24 hours."),
   }),
@@ -61,7 +62,7 @@ export const askSite = defineTool({
   noticeBytes: NOTICE_BYTES,
 
   async run(
-    { url, question, limit = DEFAULT_LIMIT, rules, max_pages = DEFAULT_MAX_PAGES, refresh },
+    { url, question, limit = DEFAULT_LIMIT, rules, crawl, max_pages = DEFAULT_MAX_PAGES, refresh },
     { services, call },
   ) {
     const [{ ask }, { fitted }] = await Promise.all([import("./ask.ts"), import("./fit.ts")]);
@@ -71,6 +72,7 @@ export const askSite = defineTool({
       question,
       limit,
       rules,
+      crawl,
       refresh,
       maxPages: max_pages,
     });

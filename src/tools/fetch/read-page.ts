@@ -1,11 +1,18 @@
+// One page, in the form that was asked for.
+
 import type { Call } from "../../base/call.ts";
-import { addressOf } from "../../base/urls.ts";
-import type { ConvertedPage, PageSource } from "../../content/convert.ts";
 import type { PageConverter } from "../../content/converter.ts";
-import { blockedError } from "../../net/http/blocked.ts";
-import { type DownloadedPage, PageDownloader, type PageOutcome } from "../../net/http/pages.ts";
-import { type HttpServices, RequestContext } from "../../net/http/request-context.ts";
+import type { ConvertedPage, PageSource } from "../../content/types.ts";
+import type { Detail } from "../../crawl/page/details.ts";
+import type { FetcherOptions } from "../../crawl/page/http-fetcher.ts";
+import { HttpFetcher } from "../../crawl/page/http-fetcher.ts";
+import { PageReader } from "../../crawl/page/reader.ts";
+import type { PageRecord } from "../../crawl/page/record.ts";
+import { isBotCheck } from "../../crawl/page/record.ts";
+import type { Lease } from "../../net/budget.ts";
+import type { HttpServices } from "../../net/http/request-context.ts";
 import type { Target } from "../../net/target.ts";
+import { stemOf } from "../../urls/names.ts";
 
 const BYTES_PER_PLACE = 200;
 const COPIES_IN_CONVERSION = 2;
@@ -14,7 +21,7 @@ export interface PageServices extends HttpServices {
   converter: PageConverter;
 }
 
-export interface FetchRequest extends Pick<PageSource, "form" | "isWhole"> {
+export interface PageRequest extends Pick<PageSource, "form" | "isWhole"> {
   target: Target;
   obeysRobots: boolean;
   isLaterPiece?: boolean;
@@ -24,51 +31,64 @@ export interface FetchRequest extends Pick<PageSource, "form" | "isWhole"> {
 
 export type ReadPage = ConvertedPage & { url: string };
 
-function convert(
+/** Each conversion is kept, so that all the pieces of a page cost one. */
+function converted(
   { cache, converter }: PageServices,
-  call: Call,
-  got: DownloadedPage,
-  request: FetchRequest,
-): Promise<ConvertedPage> {
-  const { url, bytes, contentType } = got;
-  const { form, isWhole = false } = request;
-  const key = `converted ${form} ${isWhole} ${Bun.hash(bytes)} ${contentType} ${url}`;
-  return cache.derive(key, call.signal, async (signal) => {
-    const wants = { anchors: true, linkPlaces: true };
-    const page = await converter.convert({ bytes, contentType, url, form, isWhole, wants }, signal);
-    const places = page.links.length + page.headings.length + page.sections.size + (page.facts?.anchors.size ?? 0);
-    return { value: page, bytes: 2 * page.content.length + BYTES_PER_PLACE * places };
-  });
+  { form, isWhole = false }: PageRequest,
+  lease: Lease,
+): Detail<ConvertedPage> {
+  return {
+    async examine({ url, bytes, contentType }, call) {
+      lease.resize(COPIES_IN_CONVERSION * bytes.length);
+      const key = `converted ${form} ${isWhole} ${Bun.hash(bytes)} ${contentType} ${url}`;
+      const content = await cache.derive(key, call.signal, async (signal) => {
+        const wants = { anchors: true, linkPlaces: true };
+        const page = await converter.convert({ bytes, contentType, url, form, isWhole, wants }, signal);
+        const places = page.links.length + page.headings.length + page.sections.size + (page.facts?.anchors.size ?? 0);
+        return { value: page, bytes: 2 * page.content.length + BYTES_PER_PLACE * places };
+      });
+      return { content, facts: content.facts };
+    },
+  };
 }
 
-/** The whole page in the form asked for. It is downloaded and converted once for all its pieces. */
-export async function readPage(services: PageServices, call: Call, request: FetchRequest): Promise<ReadPage> {
+/** Whether the site may have failed only because Markdown was asked for, as when it leads to a twin that is missing. */
+function isWorthAskingForHtml({ error, content, bytes, redirects }: PageRecord): boolean {
+  if (content || !error) return bytes === 0;
+  const { reason, status, retry_after } = error.details;
+  if (reason === "http_status") return status !== 401 && status !== 503 && retry_after === undefined;
+  return reason === "redirect" || (reason === "robots_disallowed" && redirects.length > 0);
+}
+
+/** What came with a status of success is given with a warning, unless it only stands in the way. */
+function pageOf(record: PageRecord<ConvertedPage>, { target }: PageRequest, call: Call): ReadPage {
+  const { url, outcome, content, error, contentError } = record;
+  const isInTheWay = isBotCheck(record) || (outcome === "blocked" && stemOf(url) !== stemOf(target.url));
+  if (!content || isInTheWay) throw error ?? contentError;
+  if (error?.details.reason === "cut_short") call.markIncomplete(error.message);
+  else if (error && outcome !== "blocked") call.warn(error.message);
+  return { ...content, url };
+}
+
+export async function readPage(services: PageServices, call: Call, request: PageRequest): Promise<ReadPage> {
   const { target, form, obeysRobots, isLaterPiece, prefersHtml } = request;
   services.converter.warmUp();
-  const freshness = { since: call.startedAt, revalidate: false };
-  const context = new RequestContext(services, call, { credentials: target.credentials, freshness });
-  // A server's own Markdown has no navigation, and is not the raw page that people mean.
-  const prefers = prefersHtml || form === "raw" || form === "links" ? "html" : "markdown";
-  const downloader = new PageDownloader(context, { prefers, obeysRobots, isLaterPiece, usesCache: true });
   // Pages queue for the converter, so other large downloads wait until this one is through.
   using lease = services.scheduler.files.hold(0, call);
-  let { url } = target;
-  let after: PageOutcome | undefined;
-  while (true) {
-    const got: PageOutcome = await call.wait(downloader.download(url, { after })).catch((error: unknown) => {
-      throw services.scheduler.causeOf(error, new URL(url).host);
+  const read = (prefers: FetcherOptions["prefers"]): Promise<PageRecord<ConvertedPage>> => {
+    const options = {
+      credentials: target.credentials,
+      prefers,
+      skipsRobots: !obeysRobots,
+      isLaterPiece,
+      usesCache: true,
+    };
+    const reader = new PageReader(new HttpFetcher(services, options), converted(services, request, lease));
+    return call.wait(reader.read(target.url, call)).catch((error: unknown) => {
+      throw services.scheduler.causeOf(error, new URL(target.url).host);
     });
-    if (got.kind === "failed") throw got.error;
-    if (got.kind !== "page") throw new Error(`a page came as ${got.kind}, which was not asked for`);
-    lease.resize(COPIES_IN_CONVERSION * got.bytes.length);
-    const page = await call.wait(convert(services, call, got, request));
-    const { blocker, redirectsTo } = page.facts?.signals ?? {};
-    const blocked = blockedError(got, blocker);
-    if (blocked) throw blocked;
-    if (!redirectsTo) {
-      const cut = got.isCut ? ["The page arrived cut short, so its end is missing. Try again later."] : [];
-      return { ...page, url: got.url, warnings: [...cut, ...page.warnings] };
-    }
-    [url, after] = [addressOf(redirectsTo), got];
-  }
+  };
+  // A server's own Markdown has no navigation, and is not the raw page that people mean.
+  const markdown = prefersHtml || form === "raw" || form === "links" ? undefined : await read("markdown");
+  return pageOf(markdown && !isWorthAskingForHtml(markdown) ? markdown : await read("html"), request, call);
 }

@@ -6,12 +6,12 @@ import type { PageSection, Structured } from "../../content/types.ts";
 import type { FetchedPage } from "../../schemas/fetch.ts";
 import { cutTo, sectionAt, spellingsOf, unknownFragmentWarning } from "./fragment.ts";
 import { mainHeadings } from "./headings.ts";
-import { type FetchRequest, type PageServices, type ReadPage, readPage } from "./read-page.ts";
+import { type PageRequest, type PageServices, type ReadPage, readPage } from "./read-page.ts";
 
 /** The title comes with every piece, and `max_length` does not count it. */
 const MAX_TITLE_LENGTH = 500;
 
-export interface PartRequest extends Pick<FetchRequest, "target" | "form" | "obeysRobots" | "isWhole"> {
+export interface PartRequest extends Pick<PageRequest, "target" | "form" | "obeysRobots" | "isWhole"> {
   fragment?: string;
   query?: string;
   start: number;
@@ -34,7 +34,7 @@ export function pieceOf(text: string, start: number, length: number): { content:
 async function readSection(
   services: PageServices,
   call: Call,
-  request: FetchRequest,
+  request: PageRequest,
   fragment: string,
 ): Promise<{ page: ReadPage; section?: PageSection }> {
   const first = await readPage(services, call, request);

@@ -5,7 +5,7 @@ import { FetchedPage } from "../../schemas/fetch.ts";
 import { urlArgument } from "../arguments.ts";
 import { type Context, defineTool, READS_THE_WEB, type Result, type Tool } from "../tool.ts";
 import { fragmentOf } from "./fragment.ts";
-import type { FetchRequest } from "./read-page.ts";
+import type { PageRequest } from "./read-page.ts";
 import { readPart } from "./read-part.ts";
 
 const DEFAULT_LENGTH = 5000;
@@ -53,7 +53,7 @@ async function fetchPiece(
       reason: "bad_argument",
     });
   const length = args.max_length ?? (services.isServer || query !== undefined ? DEFAULT_LENGTH : Infinity);
-  const request: FetchRequest = {
+  const request: PageRequest = {
     target: parseTarget(url),
     form: forms[0] ?? "markdown",
     isWhole: args.whole,

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { withCutOff } from "../../base/dates/moments.ts";
-import { crawlArguments, crawlingOf } from "../../crawl/links/arguments.ts";
 import { SiteSource } from "../../crawl/source/site.ts";
 import { parseTarget } from "../../net/target.ts";
+import { crawlArguments, crawlingOf } from "../../schemas/crawl.ts";
 import { FrontierAnswer, type FrontierEntry } from "../../schemas/frontier.ts";
 import { type FrontierRules, frontierRules } from "../../schemas/rules.ts";
 import { pagingArguments, siteUrl, WITHOUT_PAGES, withDefaults } from "../arguments.ts";

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { counted } from "../../base/counted.ts";
-import { crawlArguments, crawlingOf } from "../../crawl/links/arguments.ts";
 import { SiteSource } from "../../crawl/source/site.ts";
 import { parseTarget } from "../../net/target.ts";
+import { crawlArguments, crawlingOf } from "../../schemas/crawl.ts";
 import { Outline } from "../../schemas/outline.ts";
 import { survey } from "../../urls/survey.ts";
-import { refresh, siteUrl, WITHOUT_CACHE } from "../arguments.ts";
+import { refresh, siteUrl, WITH_STORE } from "../arguments.ts";
 import { questionOf } from "../result-page.ts";
 import { defineTool, READS_THE_WEB } from "../tool.ts";
 import { warnIfThin } from "../whole-site.ts";
@@ -26,7 +26,7 @@ export const outlineSite = defineTool({
     summary: "Show a site's sections, sizes and freshness",
     positionals: { url: "URL" },
     takesSites: true,
-    flagHelp: WITHOUT_CACHE,
+    flagHelp: WITH_STORE,
     draw: (outline, { columns }) => drawOutline(outline, columns),
   },
   input: z.strictObject({
@@ -51,7 +51,7 @@ export const outlineSite = defineTool({
       refresh: args.refresh,
       create: () =>
         new OutlineSurveyor(
-          new SiteSource(services, { target, ...crawling, refresh: args.refresh }),
+          new SiteSource(services, { target, ...crawling, refresh: args.refresh, usesStore: true }),
           args.path || undefined,
         ),
     });

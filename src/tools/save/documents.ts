@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { safeJson, safeLine, safeText } from "../../base/safe-text.ts";
 import { escapeText, link, linkTarget } from "../../content/markdown/syntax.ts";
-import type { StoredPage } from "../../store/pages/types.ts";
+import type { StoredPage } from "../../store/pages/rows.ts";
 import { withoutFragment } from "../../urls/names.ts";
 import type { SavedFile } from "./folder.ts";
 

@@ -3,22 +3,27 @@
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
-import { Absentees } from "../../changes/absentees.ts";
-import { PageAsker } from "../../changes/page-asker.ts";
+import type { Indexing } from "../../crawl/indexing/indexing.ts";
+import { listedUrls } from "../../crawl/indexing/page-list.ts";
+import type { StoredSite } from "../../crawl/indexing/read-site.ts";
 import { type ReadSiteServices, readSite } from "../../crawl/indexing/read-site.ts";
-import type { SiteRequest, StoredSite } from "../../crawl/indexing/request.ts";
-import { storedPages, storedUrls } from "../../crawl/indexing/stored-pages.ts";
+import type { SiteRequest } from "../../crawl/indexing/request.ts";
+import { LINKS } from "../../crawl/page/details.ts";
+import { HttpFetcher } from "../../crawl/page/http-fetcher.ts";
+import { PageReader } from "../../crawl/page/reader.ts";
+import { RemovalCheck } from "../../crawl/run/removal-check.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { SaveAnswer } from "../../schemas/save.ts";
 import type { StoredUrl } from "../../store/pages/contents.ts";
-import { matcherOf } from "../../store/pages/scope.ts";
-import { tidied } from "../../urls/names.ts";
-import { stemOf } from "../../urls/scope.ts";
+import type { StoredPage } from "../../store/pages/rows.ts";
+import { pageKeyOf, stemOf } from "../../urls/names.ts";
+import { matcherOf } from "../../urls/scope.ts";
 import { fullTextEntry, indexDocument, pageDocument } from "./documents.ts";
 import { asFolderError, CopyFolder, type SavedFile } from "./folder.ts";
 import { FULL_TEXT_FILE, INDEX_FILE, layOut } from "./layout.ts";
 
 const MAX_NAMED = 3;
+const PAGES_AT_ONCE = 50;
 
 type SavedPage = Required<SavedFile>;
 
@@ -28,11 +33,23 @@ function named(paths: string[]): string {
 
 /** Links spell one page in several ways: by an address that redirects, or with an index file's name. */
 function pathFinder(pages: StoredUrl[], paths: Map<string, string>): (url: string) => string | undefined {
-  const loosely = (url: string): string => stemOf(url) + (url.includes("?") ? url.slice(url.indexOf("?")) : "");
-  const spellings = new Map([...paths].map(([url, path]) => [loosely(url), path]));
+  const spellings = new Map([...paths].map(([url, path]) => [pageKeyOf(url), path]));
   for (const { url, aliases } of pages)
-    for (const alias of aliases) spellings.getOrInsert(loosely(alias), paths.get(url) as string);
-  return (url) => paths.get(url) ?? spellings.get(loosely(tidied(url)));
+    for (const alias of aliases) spellings.getOrInsert(pageKeyOf(alias), paths.get(url) as string);
+  return (url) => paths.get(url) ?? spellings.get(pageKeyOf(url));
+}
+
+/** Logins, carts and the like ask not to be indexed, and no sitemap lists them. A preview asks that of all its pages. */
+function worthSaving(pages: StoredUrl[], { indexing }: StoredSite, { target }: SiteRequest): StoredUrl[] {
+  if (!pages.some(({ isNoindex }) => isNoindex)) return pages;
+  const { run, pageList } = indexing?.plan ?? {};
+  const isAmong = (keys: Set<string>, { url, aliases }: StoredUrl): boolean =>
+    [url, ...aliases].some((each) => keys.has(pageKeyOf(each)));
+  const start = new Set([pageKeyOf(target.url)]);
+  if (run?.startPage?.facts.signals.noindexBy && run.startPage.outcome === "ok") return pages;
+  if (pages.some((page) => page.isNoindex && isAmong(start, page))) return pages;
+  const listed = new Set(listedUrls(pageList?.batches ?? []).map(pageKeyOf));
+  return pages.filter((page) => !page.isNoindex || isAmong(listed, page));
 }
 
 class Saving {
@@ -53,18 +70,26 @@ class Saving {
     return [...this.#copy.files.values()].filter((file): file is SavedPage => file.page !== undefined);
   }
 
+  async *#stored(urls: string[]): AsyncGenerator<StoredPage> {
+    for (let from = 0; from < urls.length; from += PAGES_AT_ONCE) {
+      const some = { site: this.#site.scope.site, urls: urls.slice(from, from + PAGES_AT_ONCE) };
+      yield* await this.#services.store.read("pagesAt", some, this.#call.signal);
+    }
+  }
+
   /** Files of other sites, or of pages that the rules leave out, are none of this run's business. */
   async removeGone(pages: StoredUrl[], { target, maxPages }: SiteRequest): Promise<void> {
     const { scope, coverage } = this.#site;
     const [isMeant, current] = [matcherOf(scope), new Set(pages.map(({ url }) => url))];
     const moved = new Set(pages.flatMap(({ aliases }) => aliases));
     const absent = this.#savedPages.filter(({ page }) => isMeant(page.url) && !current.has(page.url));
-    const room = coverage.pages_left ? 0 : maxPages - (coverage.pages_read ?? 0) - (coverage.pages_failed ?? 0);
     const doubtful = absent.map(({ page }) => page.url).filter((url) => !moved.has(url));
-    const absentees = new Absentees(doubtful, new PageAsker(this.#services, target, room), this.#services.concurrency);
-    await absentees.inquire(this.#call);
+    const { log } = this.#site.indexing as Indexing;
+    const reader = new PageReader(new HttpFetcher(this.#services, { credentials: target.credentials }), LINKS, { log });
+    const check = new RemovalCheck(doubtful, { reader, log, maxPages, atOnce: this.#services.concurrency });
+    await check.run(this.#call);
     const hasLostSitemap = coverage.sitemaps_read === 0 && absent.some(({ page }) => page.hadSitemap);
-    const gone = absentees.gone(coverage.complete && !hasLostSitemap && !scope.rules.exclude?.length).union(moved);
+    const gone = check.gone(coverage.complete && !hasLostSitemap && !scope.rules.exclude?.length).union(moved);
     const kept = absent.filter(({ page }) => !gone.has(page.url)).map(({ path }) => path);
     for (const { path } of absent.filter(({ page }) => gone.has(page.url))) this.#copy.remove(path);
     this.counts.removed = absent.length - kept.length;
@@ -83,7 +108,7 @@ class Saving {
     );
     const [pathOf, saved] = [pathFinder(pages, paths), new Set<string>()];
     const hadSitemap = this.#site.coverage.sitemaps_read > 0;
-    for await (const page of storedPages(this.#services.store, this.#site.scope, this.#call.signal)) {
+    for await (const page of this.#stored(pages.map(({ url }) => url))) {
       const { url, title } = page;
       const path = paths.get(url);
       const outcome =
@@ -119,8 +144,7 @@ class Saving {
 
   async *#fullText(files: SavedPage[], saved: Set<string>): AsyncGenerator<string> {
     const unlisted = new Map(files.map(({ page, path }) => [page.url, path]));
-    for await (const page of storedPages(this.#services.store, this.#site.scope, this.#call.signal))
-      if (saved.has(page.url) && unlisted.delete(page.url)) yield `${fullTextEntry(page)}\n`;
+    for await (const page of this.#stored([...saved])) if (unlisted.delete(page.url)) yield `${fullTextEntry(page)}\n`;
     for (const path of [...unlisted.values()].sort()) yield `${this.#copy.read(path)}\n`;
   }
 }
@@ -133,7 +157,7 @@ async function saveInto(
 ): Promise<{ data: SaveAnswer; coverage: Coverage }> {
   CopyFolder.checkPlace(root);
   const site = await readSite(services, call, { ...request, refresh: true });
-  const pages = await storedUrls(services.store, site.scope, call.signal);
+  const pages = worthSaving(await services.store.read("urlsInScope", site.scope, call.signal), site, request);
   const { coverage } = site;
   if (pages.length === 0) {
     call.markIncomplete(

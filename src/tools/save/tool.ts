@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { counted } from "../../base/counted.ts";
-import { DEFAULT_MAX_PAGES, maxPages } from "../../crawl/links/limits.ts";
 import { parseTarget } from "../../net/target.ts";
+import { crawlForText, DEFAULT_MAX_PAGES, maxPages } from "../../schemas/crawl.ts";
 import { filterRules } from "../../schemas/rules.ts";
 import { saveAnswer } from "../../schemas/save.ts";
 import { urlArgument } from "../arguments.ts";
@@ -21,13 +21,17 @@ export const saveSite = defineCommand({
     url: urlArgument("The site, or the directory of it to save, like example.com/docs/."),
     folder: z.string().min(1, "give a folder").describe("Where the copy goes. Your own files in it are left alone."),
     rules: z.strictObject({ include: filterRules.include, exclude: filterRules.exclude }).optional(),
+    crawl: crawlForText,
     max_pages: maxPages,
   }),
   output: saveAnswer,
 
-  async run({ url, folder, rules, max_pages = DEFAULT_MAX_PAGES }, { services, call }) {
+  async run({ url, folder, rules, crawl, max_pages = DEFAULT_MAX_PAGES }, { services, call }) {
     const { save } = await import("./save.ts");
     const target = parseTarget(url);
-    return { ...(await save(folder, services, call, { target, rules, maxPages: max_pages })), source: target.url };
+    return {
+      ...(await save(folder, services, call, { target, rules, crawl, maxPages: max_pages })),
+      source: target.url,
+    };
   },
 });

@@ -2,13 +2,13 @@ import * as z from "zod";
 import { counted } from "../../base/counted.ts";
 import { withCutOff } from "../../base/dates/moments.ts";
 import { safeLine } from "../../base/safe-text.ts";
-import { crawlArguments, crawlingOf } from "../../crawl/links/arguments.ts";
 import { SiteSource } from "../../crawl/source/site.ts";
 import { parseTarget } from "../../net/target.ts";
+import { crawlArguments, crawlingOf } from "../../schemas/crawl.ts";
 import { filterRules } from "../../schemas/rules.ts";
 import { SearchAnswer } from "../../schemas/search.ts";
 import { survey } from "../../urls/survey.ts";
-import { refresh, siteUrl, WITHOUT_PAGES, withDefaults } from "../arguments.ts";
+import { refresh, siteUrl, WITH_STORE, WITHOUT_PAGES, withDefaults } from "../arguments.ts";
 import { loweredLimit, questionOf } from "../result-page.ts";
 import { defineTool, READS_THE_WEB } from "../tool.ts";
 import { warnIfThin } from "../whole-site.ts";
@@ -30,7 +30,7 @@ export const searchSite = defineTool({
     summary: "Find a site's pages by the words in their URLs and titles",
     positionals: { url: "URL", query: "QUERY" },
     joinsWords: true,
-    flagHelp: WITHOUT_PAGES,
+    flagHelp: { ...WITHOUT_PAGES, ...WITH_STORE },
     draw: ({ results }) =>
       results.map(({ url, title }) => (title ? `${url}\t${safeLine(title)}\n` : `${url}\n`)).join(""),
     entries: { columns: () => ["url", "score", "title", "last_modified"], of: ({ results }) => results },
@@ -57,7 +57,14 @@ export const searchSite = defineTool({
       refresh: args.refresh,
       create: () =>
         new SearchSurveyor(
-          new SiteSource(services, { target, ...crawling, rules, refresh: args.refresh, withLlmsTxt: true }),
+          new SiteSource(services, {
+            target,
+            ...crawling,
+            rules,
+            refresh: args.refresh,
+            withLlmsTxt: true,
+            usesStore: true,
+          }),
           rules,
         ),
     });

@@ -158,7 +158,7 @@ test.each(["refresh", "a day later"])(
 test("a page that fails keeps its stored text, makes the answer incomplete, and is tried again", async () => {
   using web = await open(pottery(2));
   await web.ask();
-  web.site.routes["/firing"] = { status: 400 };
+  web.site.routes["/firing"] = { status: 501 };
   const { data, meta } = await web.ask(QUESTION, { refresh: true });
   expect([data.results.length, meta.coverage.complete, meta.coverage.pages_failed]).toEqual([1, false, 1]);
   expect(meta.warnings.join()).toContain("/firing could not be read");
@@ -167,7 +167,7 @@ test("a page that fails keeps its stored text, makes the answer incomplete, and 
 });
 
 test("a page that goes on failing is not asked for with every question", async () => {
-  using web = await open({ ...pottery(2), "/notes/0": { status: 400 } });
+  using web = await open({ ...pottery(2), "/notes/0": { status: 501 } });
   for (let round = 0; round < 4; round++) expect((await web.ask()).meta.coverage.pages_failed).toBe(1);
   expect([web.site.hits("/notes/0"), web.site.hits("/notes/1")]).toEqual([2, 1]);
 });
@@ -217,7 +217,7 @@ test("a refresh checks the pages that a failure hides", async () => {
     "/gone": page("Gone", "<p>A kiln.</p>"),
   });
   expect(await web.paths("kiln")).toHaveLength(2);
-  Object.assign(web.site.routes, { "/hub": { status: 400 }, "/gone": { status: 404 } });
+  Object.assign(web.site.routes, { "/hub": { status: 501 }, "/gone": { status: 404 } });
   expect(await web.paths("kiln", { refresh: true })).toEqual(["/firing#cooling"]);
 });
 

@@ -1,0 +1,115 @@
+// Requests the URLs of a sitemap or list, several at a time, and gives their records in order.
+
+import type { Call } from "../base/call.ts";
+import { counted } from "../base/counted.ts";
+import { originOf, siteOf, withoutCredentials } from "../base/urls.ts";
+import { CatchAll } from "../crawl/page/catch-all.ts";
+import { HttpFetcher, sharingWith } from "../crawl/page/http-fetcher.ts";
+import type { PageRecord } from "../crawl/page/record.ts";
+import { isBotCheck } from "../crawl/page/record.ts";
+import { ListRun } from "../crawl/run/list-run.ts";
+import type { Target } from "../net/target.ts";
+import type { CheckAnswer, CheckedUrl } from "../schemas/check.ts";
+import type { Coverage } from "../schemas/meta.ts";
+import { valuesOf } from "../sitemaps/parse/column.ts";
+import { type SitemapFile, urlsOf } from "../sitemaps/parse/file.ts";
+import { LocalFiles } from "../sitemaps/walk/local-files.ts";
+import type { SitemapServices } from "../sitemaps/walk/plan.ts";
+import { type SitemapUrlOptions, SitemapUrls } from "../sitemaps/walk/urls.ts";
+import { withoutFragment } from "../urls/names.ts";
+import { causeOf } from "./checks/faults.ts";
+import { excuseFor } from "./pages/answers.ts";
+import { traitsOf } from "./pages/traits.ts";
+
+const ADDRESS_LIKE = /^(?:\/|https?:|[\w-]+(?:\/\S*|\.[a-z]\S+)$)/i;
+
+export interface CheckRequest {
+  target: Target;
+  isLocal: boolean;
+  /** The origin on which each path is requested instead. */
+  against: Target | undefined;
+  take(record: CheckedUrl): unknown;
+}
+
+function recordOf(url: string, page: PageRecord): CheckedUrl {
+  const { outcome, error, facts, status = null } = page;
+  const redirects = page.redirects.map((hop) => ({
+    status: hop.status,
+    url: withoutFragment(withoutCredentials(hop.url)),
+  }));
+  const route = {
+    url,
+    outcome,
+    status: redirects[0]?.status ?? status,
+    redirects,
+    final_url: page.url,
+    final_status: status,
+  };
+  if (error) return { ...route, error: (isUnchecked(page) && excuseFor(error, true)) || causeOf(error) };
+  const { canonicals, title } = traitsOf(page);
+  return { ...route, canonical: canonicals[0], noindex: facts.signals.noindexBy ? true : undefined, title };
+}
+
+/** Our own limits or a bot check kept it from a verdict. Whatever else is not `ok` has failed. */
+function isUnchecked(page: PageRecord): boolean {
+  const { error, outcome, status } = page;
+  if (!error || isBotCheck(page)) return error !== undefined;
+  const hasAnswered = outcome === "blocked" || status !== undefined || error.details.reason === "cut_short";
+  return !hasAnswered && excuseFor(error, true) !== undefined;
+}
+
+/** Such as bare paths. A list's title or header is no loss. */
+function leavesOutAddresses({ locFaults, strayLines }: SitemapFile): boolean {
+  return [locFaults.unusable, strayLines].some(
+    (left) =>
+      left && (left.count > left.examples.length || left.examples.some(({ written }) => ADDRESS_LIKE.test(written))),
+  );
+}
+
+export async function checkAll(
+  request: CheckRequest,
+  services: SitemapServices,
+  call: Call,
+): Promise<{ summary: CheckAnswer["summary"]; coverage: Coverage }> {
+  const { target, isLocal, against } = request;
+  const files: SitemapUrlOptions["files"] = isLocal
+    ? (context, site) => new LocalFiles(target.url, context, "normalized", site)
+    : undefined;
+  const source = new SitemapUrls(services, { target, files });
+  const listedSites = new Set<string>();
+  // A redirect to the listed host is meant for the server that will take its place.
+  const reroute = (url: string): string =>
+    against && listedSites.has(siteOf(originOf(url))) ? originOf(against.url) + url.slice(originOf(url).length) : url;
+  const http = against ? { credentials: against.credentials, reroute } : sharingWith(source.walker);
+  const { reader } = new CatchAll(new HttpFetcher(services, http));
+  const summary = { urls: 0, redirected: 0, failed: 0, unchecked: 0 };
+  const reasons = new Set<string | undefined>();
+
+  async function* urls(): AsyncGenerator<string> {
+    for await (const step of source.walker.batches(call)) {
+      if (step.kind === "file" && leavesOutAddresses(step.file))
+        call.markIncomplete("Some entries were not checked. Write each as a full URL, like https://example.com/page.");
+      if (step.kind !== "rows") continue;
+      for (const url of valuesOf(urlsOf(step.file), step.from, step.to)) {
+        listedSites.add(siteOf(originOf(url)));
+        yield url;
+      }
+    }
+  }
+
+  for await (const { asked, step } of new ListRun({ reader, urls: urls(), atOnce: services.concurrency }).steps(call)) {
+    const page = step as PageRecord;
+    const record = recordOf(asked, page);
+    summary.urls++;
+    if (record.redirects.length > 0) summary.redirected++;
+    if (isUnchecked(page)) {
+      summary.unchecked++;
+      reasons.add(record.error);
+    } else if (page.outcome !== "ok") summary.failed++;
+    await request.take(record);
+  }
+  if (summary.unchecked > 0)
+    call.markIncomplete(`${counted(summary.unchecked, "URL")} got no verdict. ${[...reasons].join(". ")}.`);
+  if (summary.urls === 0) call.markIncomplete("No URL was found to check. Give a sitemap, or a list of full URLs.");
+  return { summary, coverage: source.coverage() };
+}

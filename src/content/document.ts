@@ -1,0 +1,58 @@
+// A page's main content in the form that is kept: compressed, and known by its digest.
+import { compressed, decompressed, unpacked } from "../base/bytes/zstd.ts";
+import type { PageFacts } from "./facts/types.ts";
+import type { ContentLink, ConvertedPage, Heading, PageSection } from "./types.ts";
+
+/** A page's main content, as Markdown with its links. */
+export interface PageDocument {
+  title: string;
+  contentType: string;
+  content: string;
+  headings: Heading[];
+  /** Those that the headings' anchors name. */
+  sections: [anchor: string, PageSection][];
+  links: ContentLink[];
+}
+
+/** A document as it crosses threads and lies in the store. Only whoever needs its words unpacks it. */
+export interface PageText {
+  /** A whole number that JSON and SQLite keep exactly, and never 0. */
+  digest: number;
+  bytes: Uint8Array;
+  /** `bytes` holds only the title and the text, without addresses, as the store's schema 1 kept them for snapshots. */
+  isPlain?: boolean;
+}
+
+/** What a worker makes of a page for the store. */
+export interface Extracted {
+  text: PageText;
+  fingerprint: number;
+  facts?: PageFacts;
+}
+
+/** Equal for two documents with the same title and words, wherever their links lead. */
+export function fingerprintOf({ title, content, links }: PageDocument): number {
+  let [hash, done] = [Bun.hash(title), 0];
+  for (const { start, end } of links.toSorted((a, b) => a.start - b.start)) {
+    hash = Bun.hash(content.slice(done, start), hash);
+    done = end;
+  }
+  return Number(Bun.hash(content.slice(done), hash) >> 11n);
+}
+
+export function extractedFrom(page: ConvertedPage): Extracted {
+  const { title = "", contentType, content, headings, links, facts } = page;
+  const anchors = new Set(headings.map(({ anchor }) => anchor));
+  const sections = [...page.sections].filter(([anchor]) => anchors.has(anchor));
+  const document: PageDocument = { title, contentType, content, headings, sections, links };
+  const json = JSON.stringify(document);
+  const digest = Number.parseInt(Bun.SHA256.hash(json, "hex").slice(0, 13), 16) || 1;
+  facts?.anchors.clear();
+  // The compressor's result is a view of a larger buffer, all of which would cross to the other thread.
+  return { text: { digest, bytes: new Uint8Array(compressed(json)) }, fingerprint: fingerprintOf(document), facts };
+}
+
+export function documentOf({ bytes, isPlain }: Pick<PageText, "bytes" | "isPlain">): PageDocument {
+  if (!isPlain) return unpacked(bytes);
+  return { title: "", contentType: "text/plain", content: decompressed(bytes), headings: [], sections: [], links: [] };
+}

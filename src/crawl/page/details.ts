@@ -1,0 +1,64 @@
+// How much the page reader makes of a body. Each caller pays only for what it asks for.
+
+import { decoderFor } from "../../base/bytes/decode.ts";
+import type { Call } from "../../base/call.ts";
+import type { PageConverter } from "../../content/converter.ts";
+import type { PageText } from "../../content/document.ts";
+import { documentOf } from "../../content/document.ts";
+import { readFacts, textLinesOf } from "../../content/facts/index.ts";
+import type { Wants } from "../../content/facts/types.ts";
+import type { DocumentKind } from "../../content/media-type.ts";
+import { KINDS } from "../../content/media-type.ts";
+import type { PageAnswer } from "./record.ts";
+
+export interface Body {
+  url: string;
+  bytes: Uint8Array;
+  contentType: string | undefined;
+  kind: DocumentKind;
+}
+
+export type Examined<Content> = Partial<Pick<PageAnswer<Content>, "facts" | "content" | "fingerprint" | "text">>;
+
+export interface Detail<Content = unknown> {
+  /** The kinds whose bodies are downloaded and examined. Without it, all. */
+  kinds?: ReadonlySet<DocumentKind>;
+  examine(body: Body, call: Call): Examined<Content> | Promise<Examined<Content>>;
+}
+
+function kindsWith(test: (traits: (typeof KINDS)[DocumentKind]) => boolean): Set<DocumentKind> {
+  return new Set((Object.keys(KINDS) as DocumentKind[]).filter((kind) => test(KINDS[kind])));
+}
+
+/** Only the status and the headers. */
+export const STATUS: Detail<never> = { kinds: new Set(), examine: () => ({}) };
+
+/** The signals of HTML, and what else is wanted of its markup. */
+export function htmlFacts(wants: Wants): Detail<never> {
+  return {
+    kinds: new Set(["html"]),
+    examine: (body) => ({ facts: readFacts(body, body.url, wants), text: () => textLinesOf(body) }),
+  };
+}
+
+/** What a crawl needs of every kind of page that has links. */
+export const LINKS: Detail<never> = {
+  kinds: kindsWith(({ hasLinks }) => hasLinks),
+  async examine(body, call) {
+    if (body.kind === "html") return htmlFacts({ links: true }).examine(body, call);
+    const { markdownFacts } = await import("../../content/text.ts");
+    const text = decoderFor(body.bytes, body.contentType, "xml").decode(body.bytes);
+    return { facts: markdownFacts(text, body.url, { links: true }), text: () => text };
+  },
+};
+
+/** The main text and the links of each page. `withData` adds the text of files that are no pages, such as XML. */
+export function mainText(converter: PageConverter, { withData = false } = {}): Detail<PageText> {
+  return {
+    kinds: kindsWith(({ hasText, isPage }) => hasText && (isPage || withData)),
+    async examine({ url, bytes, contentType }, call) {
+      const { text, fingerprint, facts } = await converter.extract({ url, bytes, contentType }, call.signal);
+      return { facts, content: text, fingerprint, text: () => documentOf(text).content };
+    },
+  };
+}

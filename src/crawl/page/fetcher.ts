@@ -1,0 +1,38 @@
+// Where the page reader gets its answers from.
+
+import type { Call } from "../../base/call.ts";
+import type { Validators } from "../../net/http/cached-response.ts";
+import type { Chain } from "../../net/redirects.ts";
+import type { AgentRules } from "../../net/robots/rules.ts";
+
+export interface FetchRequest {
+  /** The redirects that led here, with their cookies. */
+  chain: Chain;
+  /** From an earlier answer, so that the site may say that the page is unchanged. */
+  validators?: Validators;
+  /** Without it, every body is wanted. `contentType` is "" where the site names none. */
+  wantsBody?(contentType: string): boolean;
+}
+
+export interface PageBody {
+  bytes: Uint8Array;
+  /** Its end is missing. */
+  isCut: boolean;
+}
+
+/** A success, a redirect, or a 304 that validators asked for. */
+export interface Fetched {
+  status: number;
+  headers: Headers;
+  redirect?: string;
+  body?: PageBody;
+}
+
+export interface Fetcher {
+  /** Asks for one address, and follows no redirect. Any failure is thrown. */
+  fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched>;
+  /** The rules of an origin's robots.txt, if it obeys them. */
+  rulesOf?(origin: string, call: Call): Promise<AgentRules | undefined>;
+  /** Where to ask for a URL, if not at its own address. */
+  reroute?(url: string): string;
+}

@@ -1,0 +1,53 @@
+// What became of each address that a reader asked for, so that none is asked for twice.
+
+import { MAX_REDIRECTS } from "../../base/limits.ts";
+import type { PageText } from "../../content/document.ts";
+import { badRedirect } from "../../net/failures.ts";
+import { leadsToLogin, loginError } from "../../urls/logins.ts";
+import { tidied } from "../../urls/names.ts";
+import type { PageRecord, Step } from "./record.ts";
+import { outcomeOf, wasPutOff } from "./record.ts";
+
+export interface Ending extends Pick<PageRecord, "outcome" | "error"> {
+  /** The address redirects, and this is where that ends. */
+  movedTo?: string;
+  /** Of its main text, if that was read and is known. */
+  digest?: number;
+}
+
+const BYTES_PER_ADDRESS = 300;
+
+export class OutcomeLog {
+  /** The chains that were begun, which is what `max_pages` counts. */
+  requested = 0;
+  /** For each address its ending, or where it redirects to. */
+  readonly #steps = new Map<string, Ending | string>();
+
+  get bytes(): number {
+    return BYTES_PER_ADDRESS * this.#steps.size;
+  }
+
+  note(step: Step, asked: string): void {
+    if (step.url === asked && ("to" in step || step.outcome !== "forbidden")) this.requested++;
+    if ("to" in step) return void this.#steps.set(tidied(step.url), tidied(step.to));
+    if (wasPutOff(step)) return;
+    const { outcome, facts, error = step.contentError } = step;
+    // What a script would have shown is unknown, and an empty shell never changes.
+    const isKnown = outcome === "ok" && !facts.signals.needsScripts;
+    const digest = isKnown ? (step.content as PageText | undefined)?.digest : undefined;
+    // A login is a page to whoever asks for it, so the verdict is on the address that led there.
+    this.#steps.set(tidied(error?.details.blocked_by === "login" ? asked : step.url), { outcome, error, digest });
+  }
+
+  /** Undefined if the address was not asked for. A redirect that was not followed is taken to end well. */
+  endingOf(url: string): Ending | undefined {
+    let [step, movedTo] = [this.#steps.get(tidied(url)), undefined as string | undefined];
+    for (let hops = 0; typeof step === "string"; hops++) {
+      if (hops === MAX_REDIRECTS) return { outcome: "failed", error: badRedirect("redirects in a loop") };
+      [movedTo, step] = [step, this.#steps.get(step)];
+    }
+    if (movedTo === undefined) return step;
+    const error = !step && leadsToLogin(url, movedTo) ? loginError(url, movedTo) : undefined;
+    return { outcome: outcomeOf(error), error, ...step, movedTo };
+  }
+}

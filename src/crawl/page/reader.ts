@@ -1,0 +1,175 @@
+// The one way from an address to a verdict on its page.
+
+import type { Call } from "../../base/call.ts";
+import { isDeadline } from "../../base/call.ts";
+import { ScoutError } from "../../base/errors.ts";
+import { withHeaders } from "../../content/facts/directives.ts";
+import type { PageFacts } from "../../content/facts/types.ts";
+import type { DocumentKind } from "../../content/media-type.ts";
+import { classify, expectedKind, KINDS } from "../../content/media-type.ts";
+import { validatorsOf } from "../../net/http/cached-response.ts";
+import { Chain } from "../../net/redirects.ts";
+import { leadsToLogin, loginError } from "../../urls/logins.ts";
+import { withoutFragment } from "../../urls/names.ts";
+import type { Detail } from "./details.ts";
+import type { Fetched, Fetcher, PageBody } from "./fetcher.ts";
+import type { OutcomeLog } from "./outcome-log.ts";
+import type { PageAnswer, PageRecord, Redirect, Redirection, Step } from "./record.ts";
+import { NO_ANSWER, outcomeOf } from "./record.ts";
+import { errorPage, flawOfBody, standInError } from "./verdict.ts";
+
+/** What is known of an address from earlier runs. */
+export interface Recalled<Content> {
+  answer: PageAnswer<Content> | Redirect;
+  /** It serves as it is. Otherwise the site is asked whether it still holds. */
+  isFresh: boolean;
+}
+
+export interface PageMemory<Content> {
+  recall(url: string, call: Call): Promise<Recalled<Content> | undefined>;
+  /** Told of each answer that comes from the site. */
+  keep(step: Step<Content>): void | Promise<void>;
+}
+
+export interface ReaderOptions<Content> {
+  memory?: PageMemory<Content>;
+  log?: OutcomeLog;
+  /** Tells the page that a site gives for any unknown address. */
+  catchAll?: { matches(facts: PageFacts, url: string, call: Call): Promise<boolean> };
+}
+
+/** Its methods reject only if the call is cancelled or the store fails. Every other failure is an outcome. */
+export class PageReader<Content = unknown> {
+  readonly fetcher: Fetcher;
+  readonly #detail: Detail<Content>;
+  readonly #options: ReaderOptions<Content>;
+
+  constructor(fetcher: Fetcher, detail: Detail<Content>, options: ReaderOptions<Content> = {}) {
+    this.fetcher = fetcher;
+    this.#detail = detail;
+    this.#options = options;
+  }
+
+  /** For addresses that we make up, whose answers must not be taken for the site's pages. */
+  withoutMemory(): PageReader<Content> {
+    return new PageReader(this.fetcher, this.#detail);
+  }
+
+  /** Follows redirects to their end. */
+  read(url: string, call: Call): Promise<PageRecord<Content>> {
+    return this.readWhile(url, call, () => true) as Promise<PageRecord<Content>>;
+  }
+
+  /** Stops at the first redirect that is not to be followed. */
+  async readWhile(url: string, call: Call, follows: (redirection: Redirection) => boolean): Promise<Step<Content>> {
+    let step = await this.step(url, call);
+    while ("to" in step && follows(step)) step = await this.step(step, call);
+    return step;
+  }
+
+  /** Asks for one address: a new one, or the next in a chain of redirects. */
+  async step(from: string | Redirection, call: Call): Promise<Step<Content>> {
+    const { memory, log, catchAll } = this.#options;
+    const [address, after] = typeof from === "string" ? [from] : [from.to, from];
+    const url = withoutFragment(this.fetcher.reroute?.(address) ?? address);
+    const chain = after?.chain.copy() ?? new Chain(url);
+    const recalled = memory && (await memory.recall(url, call));
+    // With the cookies of this chain, an address that redirected before may now give its page.
+    const isRemembered = recalled?.isFresh === true && ("facts" in recalled.answer || after?.isRemembered !== false);
+    let answer: PageAnswer<Content> | Redirect;
+    try {
+      if (after) chain.moveTo(url);
+      answer = isRemembered ? recalled.answer : await this.#ask(url, chain, recalled?.answer, call);
+    } catch (cause) {
+      call.signal.throwIfAborted();
+      if (isDeadline(cause)) throw cause;
+      answer = answerOfFailure(ScoutError.from(cause), chain.start, url);
+    }
+    const redirects = after?.redirects ?? [];
+    let step: Step<Content>;
+    if (!("facts" in answer)) step = { url, to: answer.url, redirects: [...redirects, answer], chain, isRemembered };
+    else {
+      let error = answer.error ?? standInError(answer, chain.start, url);
+      if (!error && catchAll && answer.isHtml && (await catchAll.matches(answer.facts, url, call)))
+        error = errorPage("it is what any unknown address gets");
+      step = { ...answer, url, outcome: outcomeOf(error), error, redirects };
+    }
+    log?.note(step, chain.start);
+    if (memory && !isRemembered) await memory.keep(step);
+    return step;
+  }
+
+  async #ask(
+    url: string,
+    chain: Chain,
+    earlier: PageAnswer<Content> | Redirect | undefined,
+    call: Call,
+  ): Promise<PageAnswer<Content> | Redirect> {
+    const [known, { kinds }] = [earlier && "facts" in earlier ? earlier : undefined, this.#detail];
+    let expected: DocumentKind | undefined;
+    const wantsBody = (contentType: string): boolean => {
+      expected = expectedKind(contentType, url);
+      return expected ? (kinds?.has(expected) ?? true) : kinds?.size !== 0;
+    };
+    const request = { chain, validators: known?.validators, wantsBody: kinds && wantsBody };
+    let fetched: Fetched;
+    try {
+      fetched = await this.fetcher.fetch(url, request, call);
+    } catch (error) {
+      // Those who do not download such a file find it `ok`.
+      const isTooLarge = error instanceof ScoutError && error.details.reason === "too_large";
+      if (!isTooLarge || !expected || KINDS[expected].hasLinks) throw error;
+      return { ...NO_ANSWER, status: 200, isPage: KINDS[expected].isPage, contentError: error };
+    }
+    const { status, headers, redirect, body } = fetched;
+    if (redirect) return { status, url: redirect };
+    const validators = validatorsOf(headers);
+    if (known && status === 304) return { ...known, validators: validators ?? known.validators };
+    const bodyDigest = body && this.#options.memory && digestOfAnswer(body, headers);
+    if (bodyDigest && bodyDigest === known?.bodyDigest) return { ...known, validators };
+
+    const answer = await this.#examine(url, fetched, call);
+    const { redirectsTo, blocker } = answer.facts.signals;
+    if (redirectsTo && blocker !== "bot_check" && !answer.error) return { status, url: redirectsTo };
+    // Validators stand for a body, so whoever has not read it must not leave them to others.
+    return answer.content === undefined ? answer : { ...answer, validators, bodyDigest };
+  }
+
+  async #examine(url: string, { status, headers, body }: Fetched, call: Call): Promise<PageAnswer<Content>> {
+    const contentType = headers.get("content-type") ?? undefined;
+    const kind = body ? kindOf(body.bytes, contentType, url) : (expectedKind(contentType, url) ?? "binary");
+    const { isPage, hasLinks } = KINDS[kind];
+    const answer: PageAnswer<Content> = { ...NO_ANSWER, status, isPage, bytes: body?.bytes.length ?? 0 };
+    if (body && this.#detail.kinds?.has(kind) !== false) {
+      answer.isHtml = kind === "html";
+      answer.error = flawOfBody(body, kind);
+      try {
+        Object.assign(answer, await this.#detail.examine({ url, bytes: body.bytes, contentType, kind }, call));
+      } catch (cause) {
+        if (hasLinks || call.signal.aborted) throw cause;
+        answer.contentError = ScoutError.from(cause);
+      }
+    }
+    answer.facts = withHeaders(answer.facts ?? NO_ANSWER.facts, headers, url);
+    return answer;
+  }
+}
+
+function kindOf(bytes: Uint8Array, contentType: string | undefined, url: string): DocumentKind {
+  // Nearly every page of a crawl is plainly HTML, and needs no closer look.
+  const isPlainlyHtml = bytes[0] === "<".charCodeAt(0) && contentType?.startsWith("text/html");
+  return isPlainlyHtml ? "html" : classify({ bytes, contentType, url }).kind;
+}
+
+function digestOfAnswer({ bytes, isCut }: PageBody, headers: Headers): string | undefined {
+  const counting = ["content-type", "x-robots-tag", "link", "refresh"].map((name) => headers.get(name));
+  return isCut ? undefined : `${Bun.hash(bytes)} ${Bun.hash(counting.join("\n"))}`;
+}
+
+function answerOfFailure(failure: ScoutError, asked: string, url: string): PageAnswer<never> {
+  const { reason, status } = failure.details;
+  // Sites often forbid their login in robots.txt. Then only its address can tell that a redirect leads there.
+  const login = reason === "robots_disallowed" && leadsToLogin(asked, url) ? loginError(asked, url) : undefined;
+  // That status is robots.txt's, and not the page's.
+  return { ...NO_ANSWER, status: reason === "robots_unavailable" ? undefined : status, error: login ?? failure };
+}

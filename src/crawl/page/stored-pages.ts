@@ -1,0 +1,206 @@
+// The store as the page reader's memory: each address's latest answer, text and validators.
+
+import type { Call } from "../../base/call.ts";
+import { ScoutError } from "../../base/errors.ts";
+import { originOf } from "../../base/urls.ts";
+import type { PageText } from "../../content/document.ts";
+import { documentOf } from "../../content/document.ts";
+import type { PageSignals } from "../../content/facts/types.ts";
+import { factsWith } from "../../content/facts/types.ts";
+import type { HttpServices } from "../../net/http/request-context.ts";
+import { callerSecret } from "../../net/site-headers.ts";
+import type { Target } from "../../net/target.ts";
+import type { AddressUpdate, StoredAddress, StoredPageAnswer } from "../../store/pages/rows.ts";
+import { hashOfUrl } from "../../store/pages/rows.ts";
+import type { SiteKey } from "../../store/pages/sites.ts";
+import type { TrackedSite } from "../../store/snapshots/records.ts";
+import type { Store } from "../../store/store.ts";
+import { tidied, withoutFragment } from "../../urls/names.ts";
+import type { PageMemory, Recalled } from "./reader.ts";
+import type { PageRecord, Step } from "./record.ts";
+import { NO_ANSWER } from "./record.ts";
+import { UpdateQueue } from "./update-queue.ts";
+
+/** For this long, what is stored serves with no request. */
+export const FRESH_MS = 24 * 60 * 60_000;
+
+export interface StoreServices extends HttpServices {
+  store: Store;
+}
+
+export interface StoredPagesOptions {
+  site: number;
+  /** An answer that it was missing is never trusted, as all else hangs on it. */
+  start: string;
+  /** What was checked before this moment is checked again. */
+  since: number;
+  /** The history that the texts are read for. */
+  tracked?: TrackedSite;
+}
+
+/** Pages are shared only between callers with the same credentials, headers and robots.txt setting. */
+export function siteKeyOf({ ignoreRobots }: StoreServices, { url }: Target, identity: string): SiteKey {
+  return { origin: originOf(url), identity: ignoreRobots ? `${identity} ignoring robots.txt` : identity };
+}
+
+function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<PageText>["answer"] {
+  if (answer.kind === "redirect") return { status: 301, url: answer.to };
+  if (answer.kind === "gone") {
+    const { code, message, details } = answer.error;
+    return { ...NO_ANSWER, status: details.status, error: new ScoutError(code, message, details) };
+  }
+  const { title, canonical, needsScripts = false, isNoindex, isLogin, isAsset, validators, digest } = answer;
+  const links = answer.links
+    .split("\n")
+    .filter(Boolean)
+    .map((url) => ({ url, element: "a", isNofollow: false, label: "", line: 0 }));
+  const signals: Partial<PageSignals> = {
+    title,
+    needsScripts,
+    canonicals: canonical ? [canonical] : [],
+    noindexBy: isNoindex ? "meta" : undefined,
+    blocker: isLogin ? "login" : undefined,
+  };
+  return {
+    status: 200,
+    isPage: !isAsset,
+    isHtml: false,
+    facts: factsWith(signals, links),
+    content: text,
+    fingerprint,
+    validators,
+    bodyDigest: digest,
+    bytes: (text?.bytes.length ?? 0) + answer.links.length,
+    text: () => (text ? documentOf(text).content : ""),
+  };
+}
+
+function answerOf({ facts: { links, signals }, isPage, validators, bodyDigest }: PageRecord): StoredPageAnswer {
+  const followed = signals.isNofollow ? [] : links.filter((link) => !link.isNofollow);
+  return {
+    kind: "page",
+    title: signals.title,
+    links: [...new Set(followed.map((link) => withoutFragment(link.url)))].join("\n"),
+    canonical: signals.canonicals[0],
+    needsScripts: signals.needsScripts,
+    isNoindex: signals.noindexBy !== undefined,
+    isLogin: signals.blocker === "login",
+    isAsset: !isPage,
+    validators,
+    digest: bodyDigest,
+  };
+}
+
+/** What each outcome does to the stored page. */
+function updateFor(url: string, step: Step<PageText>): AddressUpdate {
+  const checkedAt = Date.now();
+  if ("to" in step) return { url, checkedAt, answer: { kind: "redirect", to: withoutFragment(step.to) } };
+  const { outcome, error, content: text, contentError, fingerprint } = step;
+  if (outcome === "failed" || outcome === "blocked" || contentError) return { url, isDue: true };
+  return {
+    url,
+    checkedAt,
+    ...(error ? { answer: { kind: "gone", error: error.toRecord() } } : { answer: answerOf(step), text, fingerprint }),
+  };
+}
+
+/** Only reads. */
+export class RecalledPages implements PageMemory<PageText> {
+  protected readonly services: StoreServices;
+  protected readonly options: StoredPagesOptions;
+  readonly #isReachable = new Map<string, Promise<boolean>>();
+  /** They spare a first run a look-up for each page. */
+  #hashes: Promise<Set<number>> | undefined;
+
+  constructor(services: StoreServices, options: StoredPagesOptions) {
+    this.services = services;
+    this.options = options;
+  }
+
+  async recall(url: string, call: Call): Promise<Recalled<PageText> | undefined> {
+    const stored = await this.find(tidied(url), call);
+    // A crawl that reads no text folds pages by their addresses alone.
+    return stored?.isFresh ? { answer: answerFrom({ ...stored, fingerprint: undefined }), isFresh: true } : undefined;
+  }
+
+  keep(_: Step<PageText>): void | Promise<void> {}
+
+  protected async find(url: string, call: Call): Promise<(StoredAddress & { isFresh: boolean }) | undefined> {
+    const [{ store }, { site, start, since }] = [this.services, this.options];
+    this.#hashes ??= store.read("addressHashes", site, new AbortController().signal).then((all) => new Set(all));
+    const stored =
+      (await this.#hashes).has(hashOfUrl(url)) && (await store.read("findAddress", { site, url }, call.signal));
+    if (!stored) return undefined;
+    const isTrusted =
+      stored.checkedAt >= since && stored.checkedAt <= Date.now() && !(stored.answer.kind === "gone" && url === start);
+    const isFresh = isTrusted && (await this.#mayReach(originOf(url), call));
+    if (isFresh) call.used(stored.checkedAt);
+    return { ...stored, isFresh };
+  }
+
+  /** What is stored of a private site is for those who may reach it. */
+  #mayReach(origin: string, call: Call): Promise<boolean> {
+    const check = (): Promise<void> => this.services.client.checkAddress(`${origin}/`, call.signal);
+    return this.#isReachable.getOrInsertComputed(origin, () =>
+      check().then(
+        () => true,
+        () => false,
+      ),
+    );
+  }
+}
+
+/** Asks the site only for what has changed, and writes what it answers. */
+export class StoredPages extends RecalledPages {
+  readonly updates: UpdateQueue;
+  /** Of the pages that the store has served, so that a name which stays is not written again. */
+  readonly #names = new Map<string, string | null>();
+
+  constructor(services: StoreServices, options: StoredPagesOptions) {
+    super(services, options);
+    this.updates = new UpdateQueue(services.store, options);
+  }
+
+  override async recall(address: string, call: Call): Promise<Recalled<PageText> | undefined> {
+    const url = tidied(address);
+    const stored = await this.find(url, call);
+    // A plain text is enough to compare, but not to index or to save.
+    if (!stored || (stored.text?.isPlain && !this.options.tracked)) return undefined;
+    if (stored.isFresh) this.#names.set(url, stored.name ?? null);
+    return { answer: answerFrom(stored), isFresh: stored.isFresh };
+  }
+
+  override async keep(step: Step<PageText>): Promise<void> {
+    const url = tidied(step.url);
+    this.#names.delete(url);
+    // An address that only sheds or gains a session id is stored as the page that it leads to.
+    if (!("to" in step && tidied(step.to) === url)) await this.updates.add(updateFor(url, step));
+  }
+
+  /** Has the page's text indexed under this name, or without one not at all. */
+  async name({ url: address }: PageRecord, name: string | null = null): Promise<void> {
+    const url = tidied(address);
+    if (this.#names.get(url) !== name) await this.updates.add({ url, name });
+    this.#names.delete(url);
+  }
+
+  /** Notes that every link under the directory has been followed, so that a search need not do it again. */
+  keepCrawl(directory: string, startedAt: number, call: Call): Promise<void> {
+    const { site, start } = this.options;
+    return this.services.store.write("keepCrawl", { site, start, directory, startedAt }, call.signal);
+  }
+}
+
+/** The pages of a whole crawl from the last day, if the store has one for this caller. */
+export async function storedCrawlOf(
+  services: StoreServices,
+  target: Target,
+  call: Call,
+): Promise<RecalledPages | undefined> {
+  const { store, headers } = services;
+  const [start, since] = [target.url, call.startedAt - FRESH_MS];
+  const identity = await store.peek("identityOf", callerSecret(target, headers), call.signal);
+  if (identity === undefined) return undefined;
+  const site = await store.peek("findCrawl", { ...siteKeyOf(services, target, identity), start, since }, call.signal);
+  return site === undefined ? undefined : new RecalledPages(services, { site, start, since });
+}

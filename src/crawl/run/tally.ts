@@ -1,0 +1,98 @@
+// Counts a run's pages, and words what went wrong with them.
+
+import { counted } from "../../base/counted.ts";
+import type { Reason } from "../../base/errors.ts";
+import { shortened } from "../../base/urls.ts";
+import { MAX_PAGES } from "../../schemas/crawl.ts";
+import type { Coverage } from "../../schemas/meta.ts";
+import type { PageRecord } from "../page/record.ts";
+import { isBotCheck } from "../page/record.ts";
+
+const FAILURES_NAMED = 3;
+/** After so many in a row the site is down or wants us gone, and more requests would only burden it. */
+const MAX_REBUFFS = 40;
+const NO_SERVICE = new Set<Reason | undefined>([
+  "no_answer",
+  "connection",
+  "connection_refused",
+  "dns",
+  "proxy",
+  "maintenance",
+]);
+
+export interface PageCounts {
+  read: number;
+  failed: number;
+  /** Still to be read. */
+  pending: number;
+  /** Past the cap, or in a trap. */
+  left: number;
+}
+
+export const NO_PAGES: PageCounts = { read: 0, failed: 0, pending: 0, left: 0 };
+
+/** The coverage of some sitemaps, and of the pages that were read after them. */
+export function withPages<Base extends { complete: boolean }>(
+  base: Base,
+  counts: PageCounts,
+): Base & Partial<Coverage> {
+  const { read, failed, pending, left } = counts;
+  const complete = base.complete && failed + pending + left === 0;
+  return { ...base, complete, pages_read: read, pages_failed: failed, pages_pending: pending, pages_left: left };
+}
+
+export function capWarning(maxPages: number, left: number): string {
+  const remedy =
+    maxPages < MAX_PAGES
+      ? `Raise max_pages (at most ${MAX_PAGES}), start at a deeper directory, or exclude what is not needed.`
+      : "That is the limit: start at a deeper directory, or leave the crawl to Scrapy-Redis or Crawlee.";
+  return `The crawl stops at max_pages, ${maxPages}, and leaves at least ${counted(left, "page")} unread. ${remedy}`;
+}
+
+function isRebuff(page: PageRecord): boolean {
+  const { code, details } = page.error ?? {};
+  return code === "RATE_LIMITED" || details?.status === 503 || NO_SERVICE.has(details?.reason) || isBotCheck(page);
+}
+
+export class PageTally {
+  read = 0;
+  failed = 0;
+  readonly failures: string[] = [];
+  hasGivenUp = false;
+  #rebuffs = 0;
+
+  /** Tells whether the answer lacks the page. One that is missing, forbidden or not for us is no loss. */
+  count(page: PageRecord, url: string): boolean {
+    this.#rebuffs = isRebuff(page) ? this.#rebuffs + 1 : 0;
+    this.hasGivenUp ||= this.#rebuffs === MAX_REBUFFS;
+    const isLost = page.outcome === "failed" || isBotCheck(page) || (page.isPage && page.contentError !== undefined);
+    if (!isLost && page.outcome === "ok") this.read++;
+    if (isLost && ++this.failed <= FAILURES_NAMED) {
+      const cause = page.error ?? page.contentError;
+      this.failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${cause?.message}`);
+    }
+    return isLost;
+  }
+
+  warnings(): string[] {
+    const unnamed = this.failed - this.failures.length;
+    const stop = `The crawl stopped, since the site did not serve ${MAX_REBUFFS} pages in a row. Try again later.`;
+    return [
+      ...(this.hasGivenUp ? [stop] : []),
+      ...this.failures,
+      ...(unnamed > 0 ? [`${counted(unnamed, "more page")} could not be read.`] : []),
+    ];
+  }
+}
+
+/** Why a start page led nowhere, unless that is a failure which is told of anyway. */
+export function whyNoLinks(url: string, page: PageRecord): string[] {
+  const [opening, { outcome, error, facts }] = [`No link could be followed from ${shortened(url)}`, page];
+  if (outcome === "failed" || isBotCheck(page)) return [];
+  if (error)
+    return [`${opening}: the start page is ${outcome === "missing" ? "missing" : "forbidden"}. ${error.message}`];
+  if (facts.signals.isNofollow) return [`${opening}: the page forbids it by nofollow. Start at another page.`];
+  return facts.signals.needsScripts
+    ? [`${opening}: the page needs JavaScript. Use a crawler that runs a browser.`]
+    : [];
+}

@@ -1,0 +1,99 @@
+// What the tables of pages hold.
+
+import type { ErrorRecord } from "../../base/errors.ts";
+import type { PageDocument, PageText } from "../../content/document.ts";
+import type { Validators } from "../../net/http/cached-response.ts";
+import type { Coverage } from "../../schemas/meta.ts";
+import type { PageRules } from "../../urls/scope.ts";
+
+/** The part of a stored site that a caller asks about. */
+export interface PageScope {
+  site: number;
+  directory: string;
+  rules: PageRules;
+}
+
+/** What a crawl needs to pass through a page again without asking for it. */
+export interface StoredPageAnswer {
+  kind: "page";
+  title?: string;
+  /** The addresses that a crawl may follow from it, one a line. */
+  links: string;
+  canonical?: string;
+  needsScripts?: boolean;
+  isNoindex?: boolean;
+  isLogin?: boolean;
+  /** It is no page, but data or a download. */
+  isAsset?: boolean;
+  validators?: Validators;
+  /** Of the answer as it was downloaded. */
+  digest?: string;
+}
+
+export type StoredAnswer = StoredPageAnswer | { kind: "redirect"; to: string } | { kind: "gone"; error: ErrorRecord };
+
+export interface StoredAddress {
+  checkedAt: number;
+  answer: StoredAnswer;
+  text?: PageText;
+  fingerprint?: number;
+  /** The URL under which its text is indexed, if it is. */
+  name?: string;
+}
+
+export type AddressUpdate = { url: string } & (
+  | Omit<StoredAddress, "name">
+  /** Whichever address had that name gives way. With null, it leaves the index. */
+  | { name: string | null }
+  /** It could not be read, so what is stored stays, but is due to be checked. */
+  | { isDue: true }
+);
+
+export interface ListedBatch {
+  /** One a line. */
+  urls: string;
+  titles: string;
+  count: number;
+  /** As opposed to a feed or an llms.txt. */
+  isSitemap: boolean;
+}
+
+/** The URLs that a site's sitemaps list. */
+export interface PageList {
+  /** Set once it has only the URLs under it. */
+  directory?: string;
+  /** The URL given is itself a sitemap or a feed, and stands for what it lists. */
+  isOneFile: boolean;
+  listedAt: number;
+  coverage: Coverage;
+  warnings: string[];
+  batches: ListedBatch[];
+}
+
+export interface RunReport {
+  directory: string;
+  /** When the oldest of what it rests on was confirmed with the site. */
+  confirmedAt: number;
+  /** Until when it stands in for reading again. */
+  standsUntil: number;
+  maxPages: number;
+  coverage: Coverage;
+  warnings: string[];
+}
+
+export interface StoredPage extends PageDocument {
+  url: string;
+}
+
+export function bytesOf(numbers: Int32Array): Uint8Array {
+  return new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
+}
+
+/** SQLite gives each blob a buffer of its own, so it is aligned. */
+export function numbersOf(blob: Uint8Array): Int32Array {
+  return new Int32Array(blob.buffer, blob.byteOffset, blob.length / 4);
+}
+
+export function hashOfUrl(url: string): number {
+  return Bun.hash.xxHash32(url) | 0;
+}

@@ -1,0 +1,47 @@
+// Tells a login that stands in place of a page from one that was asked for.
+
+import { ScoutError } from "../base/errors.ts";
+import { pathEndOf, pathStartOf, shortened } from "../base/urls.ts";
+import type { Blocker } from "../content/facts/types.ts";
+import { botCheck } from "../net/failures.ts";
+import { stemOf } from "./names.ts";
+
+const LOGIN_WORD = "(?:log[-_]?[io]n|sign[-_]?in|sso|oauth2?|authorize|anmeld(?:en|ung)|connexion|my[-_]?account)";
+const HAS_LOGIN_WORD = new RegExp(`(?<![a-z])${LOGIN_WORD}(?![a-z])`, "i");
+const ENDS_IN_LOGIN = /(?<![a-z])(?:log|sign)[-_]?in(?:\.\w+)?\/?$/i;
+
+function pathOf(url: string): string {
+  return url.slice(pathStartOf(url), pathEndOf(url));
+}
+
+/** A manual's page about logins may have such an address too. */
+export function mayBeLogin(url: string): boolean {
+  return HAS_LOGIN_WORD.test(pathOf(url));
+}
+
+/** Whether a redirect leads to a login, for where only the addresses can tell, as its target is not requested. */
+export function leadsToLogin(from: string, to: string): boolean {
+  const isLogin = ENDS_IN_LOGIN.test(pathOf(to)) || (mayBeLogin(to) && to.includes("?"));
+  return isLogin && stemOf(from) !== stemOf(to);
+}
+
+/** The error that a login at `reached` amounts to. There is none if it was asked for by a login's address. */
+export function loginError(asked: string, reached: string): ScoutError | undefined {
+  const isInPlace = stemOf(asked) === stemOf(reached);
+  if (isInPlace && mayBeLogin(asked)) return undefined;
+  // Its query is left out, since it often holds a token.
+  const cause = isInPlace ? "answers with a login" : `redirects to a login at ${shortened(reached.split("?")[0])}`;
+  const message = `The address ${cause}. The operator can send a token or a session's cookie with --header.`;
+  return new ScoutError("UPSTREAM_ERROR", message, { reason: "blocked", blocked_by: "login" });
+}
+
+/** The error that a bot check or a login at the end of a chain of redirects amounts to. */
+export function blockedError(
+  blocker: Blocker | undefined,
+  asked: string,
+  url: string,
+  status = 200,
+): ScoutError | undefined {
+  if (blocker === "bot_check") return botCheck(new URL(url).host, status);
+  return blocker === "login" ? loginError(asked, url) : undefined;
+}
