@@ -31,3 +31,17 @@ test("a folder imports only from the rows below its own", async () => {
   expect(crossing.filter(([file, target]) => rowOf(file) < 0 || rowOf(target) <= rowOf(file))).toEqual([]);
   expect(crossing.length).toBeGreaterThan(400);
 });
+
+test("no file imports itself by way of others", () => {
+  const circles: string[] = [];
+  const cleared = new Set<string>();
+  function visit(file: string, path: string[]) {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(" -> "));
+    if (path.includes(file) || cleared.has(file)) return;
+    for (const target of graph.get(file) ?? []) visit(target, [...path, file]);
+    cleared.add(file);
+  }
+  for (const file of graph.keys()) visit(file, []);
+  expect(circles).toEqual([]);
+  expect(cleared.size).toBeGreaterThan(200);
+});

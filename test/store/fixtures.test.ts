@@ -1,8 +1,9 @@
 // Every later version must open the stores that earlier ones wrote, and find all that they hold. Never remake one.
 import { Database } from "bun:sqlite";
 import { describe, expect, test } from "bun:test";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { BINARY } from "../support/binary.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import type { Json } from "../support/scout.ts";
 import { ORIGIN, serveHarbour, WITH_PASSWORD } from "./fixture.ts";
@@ -73,4 +74,51 @@ describe.each(readdirSync(FIXTURES))("%s", (fixture) => {
     for (const store of [old, fresh]) await store.run("ask", ORIGIN, "sluice", "--refresh");
     expect(schemaOf(old.file)).toEqual(schemaOf(fresh.file));
   });
+});
+
+test("a migration that is killed midway leaves the old store, which the next run migrates whole", async () => {
+  using store = await opened("version-1.sqlite");
+  {
+    // So many texts keep the migration at work until it is killed.
+    using db = new Database(store.file);
+    db.run("PRAGMA journal_mode = WAL");
+    db.run(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
+      INSERT INTO snapshot_texts SELECT 1, i, NULL, 0, randomblob(4000) FROM n`);
+    db.run("PRAGMA wal_checkpoint(TRUNCATE)");
+  }
+  const before = schemaOf(store.file);
+  const child = Bun.spawn([BINARY, "store", "--store", store.folder], { env: {}, stdout: "ignore" });
+  while ((statSync(`${store.file}-wal`, { throwIfNoEntry: false })?.size ?? 0) < 1e6 && child.exitCode === null)
+    await Bun.sleep(1);
+  child.kill("SIGKILL");
+  await child.exited;
+  const isMigrated = schemaOf(store.file).version[0][0] === 2;
+  // The kill may come too late, but never leaves a store between the two versions.
+  if (!isMigrated) expect(schemaOf(store.file)).toEqual(before);
+  expect((await store.run("changes", ORIGIN, "--name", "weekly")).stdout).toBe(CHANGES);
+  using db = new Database(store.file);
+  expect(
+    db.query("SELECT count(*) FROM pins JOIN texts USING (digest) WHERE digest BETWEEN 1 AND 10000").values(),
+  ).toEqual([[10000]]);
+  expect([db.query("PRAGMA integrity_check").values(), db.query("PRAGMA foreign_key_check").values()]).toEqual([
+    [["ok"]],
+    [],
+  ]);
+});
+
+test("pages that only a snapshot of version 1 had keep their validators, and are read anew for the index", async () => {
+  using store = await opened("version-1.sqlite");
+  {
+    using db = new Database(store.file);
+    db.run("PRAGMA foreign_keys = ON; DROP TABLE words_1; DELETE FROM sites");
+  }
+  expect([(await store.run("changes", ORIGIN, "--content")).stdout, store.pagesSent()]).toEqual(["", [0, 0]]);
+  expect((await store.data("ask", ORIGIN, "sluice opens")).results[0].url).toBe(`${ORIGIN}/sluice#hours`);
+  expect([(await store.run("changes", ORIGIN, "--content")).stdout, store.pagesSent()]).toEqual(["", [1, 1]]);
+});
+
+test("a search leaves a store of an earlier version as it is", async () => {
+  using store = await opened("version-1.sqlite");
+  expect((await store.run("search", ORIGIN, "fees", "--crawl", "always")).status).toBe(0);
+  expect(schemaOf(store.file).version).toEqual([[1]]);
 });
