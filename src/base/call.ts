@@ -1,6 +1,7 @@
 import { ScoutError } from "./errors.ts";
 import { MAX_WARNINGS } from "./limits.ts";
 import { collectIfGrown } from "./memory.ts";
+import { type Wording, worded } from "./message.ts";
 import { abortable } from "./waiting.ts";
 
 /** Work on the main thread gives way this often, so that other calls are answered meanwhile. */
@@ -18,6 +19,8 @@ export interface CallOptions {
   /** Fires when the caller cancels or hangs up. */
   signal?: AbortSignal;
   deadlineMs?: number;
+  /** How the caller's frontend names options, settings and tools. */
+  wording?: Wording;
   onProgress?: (progress: Progress) => void;
   /** Told of each warning as it arises, however many there are. */
   onWarning?: (warning: string) => void;
@@ -34,6 +37,7 @@ export interface Deadline {
 export class Call {
   readonly startedAt = Date.now();
   readonly deadline: Deadline = { hasPassed: false };
+  /** With their parts still marked, so that one call can pass them on to another. */
   readonly warnings = new Set<string>();
   /** When the oldest data in the answer was last confirmed with its site. */
   retrievedAt = Number.POSITIVE_INFINITY;
@@ -75,6 +79,10 @@ export class Call {
     return this.#options.deadlineMs !== undefined;
   }
 
+  get wording(): Wording | undefined {
+    return this.#options.wording;
+  }
+
   get deadlineMs(): number {
     return this.#options.deadlineMs ?? Number.POSITIVE_INFINITY;
   }
@@ -106,8 +114,9 @@ export class Call {
   warn(warning: string): void {
     if (this.#isSilent || this.warnings.has(warning)) return;
     this.warnings.add(warning);
-    if (this.warnings.size <= MAX_WARNINGS) this.#warningBytes += Buffer.byteLength(warning);
-    this.#options.onWarning?.(warning);
+    const text = worded(warning, this.wording);
+    if (this.warnings.size <= MAX_WARNINGS) this.#warningBytes += Buffer.byteLength(text);
+    this.#options.onWarning?.(text);
   }
 
   /** For a warning that the others cannot be understood without. */

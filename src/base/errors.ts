@@ -1,3 +1,5 @@
+import { type Wording, worded } from "./message.ts";
+
 export const ERROR_CODES = [
   "INVALID_INPUT",
   "UPSTREAM_ERROR",
@@ -75,11 +77,18 @@ export class ScoutError extends Error {
   override readonly name = "ScoutError";
   readonly code: ErrorCode;
   readonly details: ErrorDetails;
+  readonly #marked: string;
 
   constructor(code: ErrorCode, message: string, details: ErrorDetails = {}) {
-    super(message);
+    super(worded(message));
+    this.#marked = message;
     this.code = code;
     this.details = details;
+  }
+
+  /** The message with its parts marked, to build a warning or another error from. `message` is safe to use as data. */
+  get marked(): string {
+    return this.#marked;
   }
 
   /** Anything that we did not throw on purpose is our bug. */
@@ -89,7 +98,7 @@ export class ScoutError extends Error {
     return new ScoutError("INTERNAL_ERROR", `Unexpected fault: ${cause}. Try again, and report it if it recurs.`);
   }
 
-  toRecord(): ErrorRecord {
-    return { code: this.code, message: this.message, details: this.details };
+  toRecord(wording?: Wording): ErrorRecord {
+    return { code: this.code, message: worded(this.#marked, wording), details: this.details };
   }
 }

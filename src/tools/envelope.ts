@@ -2,6 +2,7 @@
 
 import { type ErrorRecord, ScoutError } from "../base/errors.ts";
 import { MAX_WARNINGS, sizeAsJson } from "../base/limits.ts";
+import { type Wording, worded } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import type { Meta } from "../schemas/meta.ts";
 import { NO_SITEMAPS } from "../schemas/meta.ts";
@@ -31,8 +32,12 @@ function warningsOf(all: string[], bytes: number): string[] {
   return others > 0 ? [...first, last, `${others} more warnings are left out.`] : [...first, last];
 }
 
-export function failure(error: unknown): Envelope<never> {
-  return { ok: false, error: ScoutError.from(error).toRecord(), meta: { retrieved_at: new Date().toISOString() } };
+export function failure(error: unknown, wording?: Wording): Envelope<never> {
+  return {
+    ok: false,
+    error: ScoutError.from(error).toRecord(wording),
+    meta: { retrieved_at: new Date().toISOString() },
+  };
 }
 
 export async function runTool(tool: Command, args: unknown, context: Context): Promise<Envelope> {
@@ -45,16 +50,17 @@ export async function runTool(tool: Command, args: unknown, context: Context): P
     const coverage = call.isIncomplete ? { ...(result.coverage ?? NO_SITEMAPS), complete: false } : result.coverage;
     const bytes = tool.noticeBytes ?? Infinity;
     const missing = coverage?.missing && fitting(coverage.missing, bytes / 4);
+    const warnings = [...call.warnings].map((warning) => worded(warning, call.wording));
     const meta: Meta = {
       source: shortened(source, bytes / 4),
       retrieved_at: new Date(Math.min(call.retrievedAt, Date.now())).toISOString(),
-      warnings: warningsOf([...call.warnings], (3 * bytes) / 4),
+      warnings: warningsOf(warnings, (3 * bytes) / 4),
       pagination: { next_cursor: nextCursor ?? null },
       ...(coverage && { coverage: { ...coverage, ...(missing && { missing }) } }),
     };
     return { ok: true, meta, data };
   } catch (error) {
-    return failure(error);
+    return failure(error, call.wording);
   } finally {
     call.end();
   }

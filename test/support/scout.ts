@@ -28,10 +28,13 @@ export function openScout({ deadlineMs = 20_000, ...settings }: Partial<Settings
   };
   const services = createServices({ ...defaults, ...settings }, { deadlineMs });
 
-  function call(name: string, args: object, options: CallOptions = {}): Promise<Json> {
+  async function call(name: string, args: object, options: CallOptions = {}): Promise<Json> {
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) throw new Error(`no tool ${name}`);
-    return runTool(tool, args, { services, call: new Call({ deadlineMs, ...options }) });
+    const envelope = await runTool(tool, args, { services, call: new Call({ deadlineMs, ...options }) });
+    if (JSON.stringify(envelope).includes("\\udc00\\udc01"))
+      throw new Error(`${name} left a message's marks in its answer`);
+    return envelope;
   }
 
   async function ok(name: string, args: object, options?: CallOptions): Promise<Json> {

@@ -63,7 +63,8 @@ export function serveJobs<Request, Result>(handler: JobHandler<Request, Result>)
       const result = await handler.run(request, inputOf(id, inbox));
       reply({ id, kind: "result", result }, handler.buffersOf?.(result));
     } catch (error) {
-      reply({ id, kind: "error", error: ScoutError.from(error).toRecord() });
+      const { code, marked, details } = ScoutError.from(error);
+      reply({ id, kind: "error", error: { code, message: marked, details } });
     } finally {
       inboxes.delete(id);
       collectIfGrown();

@@ -1,6 +1,9 @@
 // A tool's arguments and rules as flags, from its schema.
 
+import { PLAIN_WORDING, type Wording } from "../../base/message.ts";
+import { NAME } from "../../base/product.ts";
 import { inputSchemaOf, type JsonSchema } from "../../tools/schemas.ts";
+import { TOOLS } from "../../tools/table.ts";
 import type { Command, Flag } from "../../tools/tool.ts";
 
 /** A flag that stands for a tool's argument. */
@@ -50,4 +53,29 @@ export function argumentFlagsOf(tool: Command): ArgumentFlag[] {
         ? Object.entries(schema.properties).map(([rule, inner]) => flagOf([name, rule], inner, tool))
         : [flagOf([name], schema, tool)],
     );
+}
+
+/** A person at a shell knows arguments as flags, and tools as commands. */
+export function shellWording(command: Command): Wording {
+  let flags: ArgumentFlag[] | undefined;
+  // A path may go on to an item of a list, as in `rules.include.0`.
+  const flagAt = (path: string): ArgumentFlag | undefined => {
+    flags ??= argumentFlagsOf(command);
+    return flags.find((flag) => `${path}.`.startsWith(`${flag.path.join(".")}.`));
+  };
+  const option = (path: string): string => {
+    const flag = flagAt(path);
+    return flag ? `--${flag.name}` : path;
+  };
+  return {
+    ...PLAIN_WORDING,
+    option,
+    optionOn: option,
+    turnOff(path): string {
+      const flag = flagAt(path);
+      return flag ? `${flag.isNegated ? "give" : "leave out"} --${flag.name}` : PLAIN_WORDING.turnOff(path);
+    },
+    tool: (name) => `${NAME} ${TOOLS.find((tool) => tool.name === name)?.command.name}`,
+    robotsOverride: () => "--ignore-robots-txt",
+  };
 }

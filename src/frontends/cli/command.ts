@@ -2,18 +2,18 @@
 
 import { Call, type Progress } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import type { Wording } from "../../base/message.ts";
 import type { Environment } from "../../net/proxies.ts";
 import { SiteHeaders } from "../../net/site-headers.ts";
 import { parseArguments } from "../../tools/arguments.ts";
 import { type Envelope, failure, runTool } from "../../tools/envelope.ts";
 import { createServices, type Services } from "../../tools/services.ts";
 import { type Context, targetArgumentOf } from "../../tools/tool.ts";
-import { withOwnFlags } from "./argument-flags.ts";
+import { shellWording, withOwnFlags } from "./argument-flags.ts";
 import { EXIT, exitStatusOf, withHelpHint } from "./exit.ts";
 import { helpFor } from "./help.ts";
 import { type CommandInvocation, readInvocation } from "./invocation.ts";
 import { CommandOutput } from "./output.ts";
-import { shellWordsOf } from "./shell-words.ts";
 import { readSites } from "./sites-file.ts";
 import { Terminal } from "./terminal.ts";
 import { shownSite, typedTargets } from "./typed-target.ts";
@@ -29,10 +29,11 @@ class CommandRun {
   readonly #stop = new AbortController();
   readonly #terminal = new Terminal(() => this.#stop.abort());
   readonly #output: CommandOutput;
-  #reword: ((message: string) => string) | undefined;
+  readonly #wording: Wording;
 
   constructor(invocation: CommandInvocation) {
     this.#invocation = invocation;
+    this.#wording = shellWording(invocation.tool);
     this.#output = new CommandOutput(invocation, this.#terminal);
   }
 
@@ -53,11 +54,6 @@ class CommandRun {
     return { services: createServices({ ...settings, allowedHosts, headers }, { onWait }), ...files };
   }
 
-  #reworded(message: string): string {
-    this.#reword ??= shellWordsOf(this.#invocation.tool);
-    return this.#reword(message);
-  }
-
   #tell(kind: string, text: string, site: string | undefined): void {
     this.#terminal.tell([kind, site, text].filter(Boolean).join(": "));
   }
@@ -69,7 +65,7 @@ class CommandRun {
     const fails = envelope.ok && tool.command.fails?.(envelope.data, args);
     if (this.#stop.signal.aborted) return fails ? EXIT.failed : EXIT.complete;
     if (!envelope.ok) {
-      const [status, message] = [exitStatusOf(envelope.error), this.#reworded(envelope.error.message)];
+      const [status, message] = [exitStatusOf(envelope.error), envelope.error.message];
       const isOneSitesFault = site !== undefined && envelope.error.details.reason !== "redis";
       if (!isOneSitesFault) {
         this.#stop.abort();
@@ -93,7 +89,8 @@ class CommandRun {
     const { tool, output } = this.#invocation;
     const call = new Call({
       signal: this.#stop.signal,
-      onWarning: (warning) => this.#tell("warning", this.#reworded(warning), site),
+      wording: this.#wording,
+      onWarning: (warning) => this.#tell("warning", warning, site),
       onProgress,
     });
     let commit: (() => unknown) | undefined;
@@ -145,7 +142,7 @@ class CommandRun {
   }
 
   async run(): Promise<number> {
-    const status = await this.#answerAll().catch((error) => this.#finish(failure(error)));
+    const status = await this.#answerAll().catch((error) => this.#finish(failure(error, this.#wording)));
     this.#terminal.clearProgress();
     this.#output.close();
     const { outputFailure } = this.#terminal;

@@ -1,6 +1,8 @@
 // Runs one tool for a library call, on services that end with it.
 import { Call, type CallOptions } from "../../base/call.ts";
+import { ScoutError } from "../../base/errors.ts";
 import { MAX_MILLISECONDS } from "../../base/limits.ts";
+import { PLAIN_WORDING, type Setting, type Wording } from "../../base/message.ts";
 import type { Lease } from "../../net/budget.ts";
 import { SiteHeaders } from "../../net/site-headers.ts";
 import type { Meta } from "../../schemas/meta.ts";
@@ -22,7 +24,25 @@ import { TOOLS } from "../../tools/table.ts";
 import { type Tool, targetArgumentOf } from "../../tools/tool.ts";
 import type { Sink } from "../../urls/sink.ts";
 import type { Answer, Options, ToolName, Tools } from "./api.ts";
-import { libraryError, withOptionNames } from "./option-names.ts";
+
+const OPTIONS: Record<Setting, keyof Options> = {
+  "allow-host": "allowedHosts",
+  "allow-private": "allowPrivate",
+  header: "headers",
+  "ignore-robots-txt": "ignoreRobots",
+  "proxy-url": "proxies",
+  store: "store",
+  "store-limit": "storeLimitMb",
+  timeout: "timeoutMs",
+  "user-agent": "userAgent",
+};
+
+/** A program that uses the library knows settings as options. Only a list is ever named with a value. */
+export const LIBRARY_WORDING: Wording = {
+  ...PLAIN_WORDING,
+  setting: (flag, value) => `the option ${OPTIONS[flag]}${value ? `: ["${value}"]` : ""}`,
+  robotsOverride: () => "the option ignoreRobots",
+};
 
 interface Listeners extends Pick<CallOptions, "onMissing"> {
   sink?: Sink<never>;
@@ -61,9 +81,8 @@ export async function run(
   const { signal, onWarning } = options;
   signal?.throwIfAborted();
   const services = createServices({ ...settingsOf(options), headers: headersOf(options, tool, args) }, {});
-  const warn = onWarning && ((warning: string): void => onWarning(withOptionNames(warning)));
   const answer = async (lease?: Lease): Promise<Envelope> => {
-    const call = new Call({ signal, onMissing, onWarning: warn });
+    const call = new Call({ signal, onMissing, onWarning, wording: LIBRARY_WORDING });
     const envelope = await runTool(tool, args, { services, call, sink });
     // Files that were started ahead would keep the program alive.
     call.cancel();
@@ -74,8 +93,8 @@ export async function run(
   const answering = sink ? answer() : services.scheduler.admitCall(signal).then(answer);
   const envelope = await answering.finally(() => services.close());
   signal?.throwIfAborted();
-  if (!envelope.ok) throw libraryError(envelope.error);
-  return { meta: { ...envelope.meta, warnings: envelope.meta.warnings.map(withOptionNames) }, data: envelope.data };
+  if (!envelope.ok) throw new ScoutError(envelope.error.code, envelope.error.message, envelope.error.details);
+  return { meta: envelope.meta, data: envelope.data };
 }
 
 export async function callTool<Name extends ToolName>(

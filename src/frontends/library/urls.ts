@@ -1,12 +1,13 @@
 // The entries under a sitemap, as an iterator or an array.
 
+import type { CallOptions } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
+import { worded } from "../../base/message.ts";
 import type { SitemapEntry } from "../../schemas/list.ts";
 import { listSitemapUrls } from "../../tools/list.ts";
 import type { Sink } from "../../urls/sink.ts";
 import type { Failure, ListOptions } from "./api.ts";
-import { libraryError } from "./option-names.ts";
-import { run } from "./run.ts";
+import { LIBRARY_WORDING, run } from "./run.ts";
 
 /** Failures travel with the entries, so that the caller meets each at its place, and on its own stack. */
 type Piece = SitemapEntry[] | (Failure & { error: ScoutError });
@@ -23,8 +24,8 @@ async function* walk(sitemapUrl: string, options: ListOptions): AsyncGenerator<P
     take: (batch, count) => writer.write(batch.entries(0, count)).then(() => count),
   };
   const args = { sitemap_url: sitemapUrl, recursive: true, extensions: options.extensions };
-  const onMissing = ({ url, error }: Failure & { error: ScoutError }): unknown =>
-    writer.write({ url, error: libraryError(error) }).catch(ignore);
+  const onMissing: CallOptions["onMissing"] = ({ url, error: { code, marked, details } }) =>
+    writer.write({ url, error: new ScoutError(code, worded(marked, LIBRARY_WORDING), details) }).catch(ignore);
   const answer = run(listSitemapUrls, args, { ...options, signal }, { sink, onMissing });
   answer.finally(() => writer.close()).catch(ignore);
   try {

@@ -9,6 +9,7 @@ import {
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
 import { Call, type Progress } from "../../base/call.ts";
+import { PLAIN_WORDING, type Wording } from "../../base/message.ts";
 import type { Lease } from "../../net/budget.ts";
 import { parseTarget } from "../../net/target.ts";
 import type { Envelope } from "../../tools/envelope.ts";
@@ -18,7 +19,6 @@ import { MAX_LIMIT } from "../../tools/result-page.ts";
 import { createServices, type Services, type Settings } from "../../tools/services.ts";
 import { TOOLS } from "../../tools/table.ts";
 import { type Tool, targetArgumentOf } from "../../tools/tool.ts";
-import { messageFor } from "./offer.ts";
 
 /** Only the host: credentials, paths and queries can all hold secrets. */
 function hostOf(typed: unknown): string | undefined {
@@ -83,11 +83,17 @@ export class Calls {
   readonly #services: Services;
   readonly #tools: Tool[];
   readonly #deadlineMs: number;
+  readonly #wording: Wording;
 
   constructor(settings: Settings, deadlineMs: number, names: string[]) {
     this.#tools = TOOLS.filter(({ name }) => names.includes(name));
     this.#services = createServices(settings, { deadlineMs });
     this.#deadlineMs = deadlineMs;
+    this.#wording = {
+      ...PLAIN_WORDING,
+      tool: (name) => (names.includes(name) ? name : undefined),
+      robotsOverride: () => (names.includes(fetchForPerson.name) ? PLAIN_WORDING.robotsOverride() : undefined),
+    };
   }
 
   /** A call's deadline begins only after this wait. */
@@ -105,19 +111,12 @@ export class Calls {
     const call = new Call({
       signal: admitted.signal,
       deadlineMs: this.#deadlineMs,
+      wording: this.#wording,
       onProgress: progressSender(admitted),
     });
     const envelope = await runTool(tool, args, { services: this.#services, call });
     process.stderr.write(logLine(tool, args, envelope, Date.now() - call.startedAt));
-    return this.#withoutAbsentTools(envelope);
-  }
-
-  #withoutAbsentTools(envelope: Envelope): Envelope {
-    const names = this.#tools.map(({ name }) => name);
-    const trimmed = (message: string): string => messageFor(names, message);
-    return envelope.ok
-      ? { ...envelope, meta: { ...envelope.meta, warnings: envelope.meta.warnings.map(trimmed) } }
-      : { ...envelope, error: { ...envelope.error, message: trimmed(envelope.error.message) } };
+    return envelope;
   }
 
   async callTool(name: string, args: Record<string, unknown> | undefined, admitted: Admitted): Promise<CallToolResult> {

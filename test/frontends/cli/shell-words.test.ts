@@ -1,24 +1,28 @@
 import { expect, test } from "bun:test";
+import { advice, option, tool, turnOff, worded } from "../../../src/base/message.ts";
 import { csvCell } from "../../../src/base/safe-text.ts";
-import { shellWordsOf } from "../../../src/frontends/cli/shell-words.ts";
+import { shellWording } from "../../../src/frontends/cli/argument-flags.ts";
 import { buildCrawlFrontier } from "../../../src/tools/frontier/tool.ts";
 import { runBinary } from "../../support/binary.ts";
 import { serveSite, urlset } from "../../support/site.ts";
 
-const reword = shellWordsOf(buildCrawlFrontier);
+const reword = (message: string) => worded(message, shellWording(buildCrawlFrontier));
 
 test.each([
   [
-    "It stops at max_pages, 5. Raise max_pages (at most 9).",
+    `It stops at ${option("max_pages")}, 5. Raise ${option("max_pages")} (at most 9).`,
     "It stops at --max-pages, 5. Raise --max-pages (at most 9).",
   ],
-  ["Try later, or turn the rule respect_robots off.", "Try later, or give --no-respect-robots."],
-  ["Turn trust_index_dates off to read them.", "Leave out --trust-index-dates to read them."],
-  ['Give "/a" as include; the rule same_site drops more.', 'Give "/a" as --include; --same-site drops more.'],
-  ['Set crawl to "always".', 'Set --crawl to "always".'],
-  ["limit: is small. rules.include.0: is empty.", "--limit: is small. --include: is empty."],
-  ["track_changes can tell.", "sitemap-scout changes can tell."],
-])("%s", (message, expected) => {
+  [`Try later, or ${turnOff("rules.respect_robots")}.`, "Try later, or give --no-respect-robots."],
+  [`To read them, ${turnOff("rules.trust_index_dates")}.`, "To read them, leave out --trust-index-dates."],
+  [
+    `Give "/a" as ${option("rules.include")}; ${option("rules.same_site")} drops more.`,
+    'Give "/a" as --include; --same-site drops more.',
+  ],
+  [`Set ${option("crawl")} to "always".`, 'Set --crawl to "always".'],
+  [`${option("limit")}: is small. ${option("rules.include.0")}: is empty.`, "--limit: is small. --include: is empty."],
+  [advice(`${tool("track_changes")} can tell.`), "sitemap-scout changes can tell."],
+])("a shell's words, case %#", (message, expected) => {
   expect(reword(message)).toBe(expected);
 });
 
