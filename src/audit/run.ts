@@ -1,6 +1,7 @@
 // Runs an audit, and makes of its findings the answer that was asked for.
 
 import type { Call } from "../base/call.ts";
+import { option, worded } from "../base/message.ts";
 import type { AuditReport, Occurrence } from "../schemas/audit.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { STANDARD_INPUT } from "../sitemaps/walk/local-files.ts";
@@ -37,7 +38,7 @@ function warnOfUncheckedCodes({ named, ignored }: AuditRequest, { pages }: Audit
       kind === "links" ? pages?.checksLinks === true : kind !== "page" || pages !== undefined;
     if (ignored.includes(code)) call.warn(`${code} was not looked for, as it is among the ignored codes.`);
     else if (!Object.keys(checks).some(isRun))
-      call.warn(`${code} was not looked for: it needs check_links on a site, or a built folder.`);
+      call.warn(`${code} was not looked for: it needs ${option("check_links")} on a site, or a built folder.`);
   }
 }
 
@@ -118,5 +119,6 @@ export async function runAudit(
   const report = reportOf(audited, form === "occurrences" ? page.entries : undefined);
   if (form !== "full") return { data: report, coverage, hasMore };
   const isComplete = complete && !call.isIncomplete;
-  return { data: { ...report, tallies, plan, isComplete, warnings: [...call.warnings] }, coverage, hasMore };
+  const warnings = [...call.warnings].map((warning) => worded(warning, call.wording));
+  return { data: { ...report, tallies, plan, isComplete, warnings }, coverage, hasMore };
 }

@@ -1,5 +1,6 @@
 // Which site is being audited, where it is served from, and what its robots.txt allows Google.
 
+import { option } from "../base/message.ts";
 import { originOf, shortened, siteOf } from "../base/urls.ts";
 import { isInBlock, isName } from "../net/addresses.ts";
 import type { AgentRules, RobotsFile } from "../net/robots/rules.ts";
@@ -93,7 +94,7 @@ export class AuditScope {
     if (count === 0) return undefined;
     const list = named.map((url) => shortened(url)).join(", ");
     const more = count > named.length ? ` and ${count - named.length} more` : "";
-    const remedy = `If this is a staging server for ${shortened(originOf(named[0]))}, give that as stands_for to audit its own files.`;
+    const remedy = `If this is a staging server for ${shortened(originOf(named[0]))}, give that as ${option("stands_for")} to audit its own files.`;
     return `Sitemaps were requested from another origin than ${shortened(originOf(this.seed))}: ${list}${more}.${this.standsFor ? "" : ` ${remedy}`}`;
   }
 }

@@ -1,5 +1,6 @@
 // The parts of a warning or an error that each frontend words in its own way. A message stays a string, with its parts
-// marked, so that it can be joined with others and sent from a worker. It is worded as it leaves a call.
+// marked, so that it can be joined with others, sent from a worker and stored as JSON. It is worded as it leaves a
+// call. The store holds such warnings, so a kind of part must keep its name.
 
 /** The flags of the settings that messages name. */
 export type Setting =

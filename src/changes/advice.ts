@@ -1,6 +1,7 @@
 // What an answer must say besides its changes.
 
 import { counted } from "../base/counted.ts";
+import { option } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND } from "../store/snapshots/table.ts";
@@ -9,7 +10,7 @@ import { deadFilesOf } from "./lost-files.ts";
 import type { Settled } from "./settle.ts";
 import type { Earlier } from "./site-scan.ts";
 
-const USE_CONTENT = "Compare the pages' text with content.";
+const USE_CONTENT = `Compare the pages' text with ${option("content")}.`;
 /** With fewer, that all dates moved together says little. */
 const LEAST_MOVED_TOGETHER = 3;
 
@@ -74,8 +75,9 @@ export function adviceOnBaseline(
     blindness && `The baseline ${blindness}, so added URLs may be old.`,
     after.hasText &&
       !before.hasText &&
-      "The baseline has no text, so dates were compared. The next call with content compares text.",
-    lostLinks && 'The pages that the baseline found only by links were not compared. Set crawl to "always" for those.',
+      `The baseline has no text, so dates were compared. The next call with ${option("content")} compares text.`,
+    lostLinks &&
+      `The pages that the baseline found only by links were not compared. Set ${option("crawl")} to "always" for those.`,
     isOtherReader &&
       `Version ${before.version} read the baseline's text, so a page may differ only in how it was read.`,
   ];

@@ -99,8 +99,8 @@ function isWhole(scan: SiteScan, { met }: Settled): boolean {
 
 async function readSide(scan: SiteScan, { url }: OtherSide["target"], call: Call): Promise<void> {
   await scan.carryOn(call).catch((cause) => {
-    const { code, message, details } = ScoutError.from(cause);
-    throw message.includes(shortened(url)) ? cause : new ScoutError(code, `${shortened(url)}: ${message}`, details);
+    const { code, marked, details } = ScoutError.from(cause);
+    throw marked.includes(shortened(url)) ? cause : new ScoutError(code, `${shortened(url)}: ${marked}`, details);
   });
 }
 

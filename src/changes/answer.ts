@@ -3,6 +3,7 @@
 import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
+import { option } from "../base/message.ts";
 import type { TextServices } from "../crawl/indexing/request.ts";
 import { SiteSource } from "../crawl/source/site.ts";
 import type { Change, ChangesAnswer } from "../schemas/changes.ts";
@@ -43,7 +44,9 @@ class PagedChanges {
 }
 
 function lostPlace({ baseline }: Partial<FoundChanges> = {}): ScoutError {
-  const remedy = baseline ? `Start again without it, with since "${baseline.id}".` : "Start again without it.";
+  const remedy = baseline
+    ? `Start again without it, with ${option("since")} "${baseline.id}".`
+    : "Start again without it.";
   return new ScoutError("INVALID_INPUT", `The changes are no longer those that the cursor was made for. ${remedy}`, {
     reason: "bad_cursor",
   });

@@ -3,6 +3,7 @@
 import type { Call } from "../base/call.ts";
 import { momentOf } from "../base/dates/moments.ts";
 import { ScoutError } from "../base/errors.ts";
+import { option } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import { asStoreError } from "../store/faults.ts";
 import { applyBlock, blocksOf, type SnapshotBlock } from "../store/snapshots/blocks.ts";
@@ -20,7 +21,7 @@ export interface Restored extends Snapshot {
 }
 
 function badSince(problem: string): ScoutError {
-  return new ScoutError("INVALID_INPUT", `since: ${problem}`, { reason: "bad_argument" });
+  return new ScoutError("INVALID_INPUT", `${option("since")}: ${problem}`, { reason: "bad_argument" });
 }
 
 export class History {

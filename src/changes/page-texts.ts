@@ -2,6 +2,7 @@
 
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
+import { advice, option, tool } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import type { Ending } from "../crawl/page/outcome-log.ts";
 import { isBotCheck } from "../crawl/page/record.ts";
@@ -85,7 +86,8 @@ export class PageTexts {
       (ending.outcome === "failed" || isBotCheck(ending) || hadText(id)) &&
       ++this.#counts.failed <= FAILURES_NAMED
     ) {
-      const cause = ending.error?.message ?? "It now has none that can be read. Look at it with fetch.";
+      const cause =
+        ending.error?.marked ?? `It now has none that can be read. ${advice(`Look at it with ${tool("fetch")}.`)}`;
       this.#failures.push(`The text of ${shortened(addressOf(id))} could not be compared. ${cause}`);
     }
   }
@@ -94,12 +96,12 @@ export class PageTexts {
   shortfalls(): string[] {
     const { failed, left } = this.#counts;
     const unnamed = failed - this.#failures.length;
-    const remedy = `Raise max_pages (at most ${MAX_PAGES}), or choose pages by rules or a deeper URL.`;
+    const remedy = `Raise ${option("max_pages")} (at most ${MAX_PAGES}), or choose pages by rules or a deeper URL.`;
     return [
       ...this.#failures,
       ...(unnamed > 0 ? [`The text of ${counted(unnamed, "more page")} could not be compared.`] : []),
       ...(left > 0
-        ? [`The text of ${counted(left, "page")} was not compared, since max_pages was met. ${remedy}`]
+        ? [`The text of ${counted(left, "page")} was not compared, since ${option("max_pages")} was met. ${remedy}`]
         : []),
     ];
   }

@@ -138,7 +138,7 @@ export class SiteScan {
       const shortfall = shortfallOf(stop, this.coverage());
       call.markIncomplete(`${shortfall} This answer is partial: call again with the same arguments to carry on.`);
     } else if (isSitesFault && this.#earlier) {
-      call.markIncomplete(`The site could not be read. ${stop.message}`);
+      call.markIncomplete(`The site could not be read. ${stop.marked}`);
     } else {
       throw stop;
     }

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { ScoutError } from "../base/errors.ts";
+import { optionOn } from "../base/message.ts";
 import { WorkerPool } from "../base/workers/pool.ts";
 import type { ConvertedPage, PageSource } from "./convert.ts";
 import type { Extracted } from "./document.ts";
@@ -13,7 +14,7 @@ export interface ConversionJob {
 }
 
 function tooSlow(): ScoutError {
-  const message = `Converting the page took longer than the limit of ${TIME_LIMIT_MS / 1000} s. Ask for it with raw: true.`;
+  const message = `Converting the page took longer than the limit of ${TIME_LIMIT_MS / 1000} s. Ask for it with ${optionOn("raw")}.`;
   return new ScoutError("TIMEOUT", message, { reason: "conversion" });
 }
 

@@ -225,5 +225,5 @@ function failureThrough(proxy: URL, error: unknown, url: URL): ScoutError {
   if (reason === "connection" || reason === "connection_refused")
     return proxyFailure(proxy, `could not be reached (${code})`);
   // Silence or a reset may be the proxy's doing as well as the site's.
-  return new ScoutError(failure.code, `Through the proxy ${proxy.host}: ${failure.message}`, failure.details);
+  return new ScoutError(failure.code, `Through the proxy ${proxy.host}: ${failure.marked}`, failure.details);
 }

@@ -1,7 +1,9 @@
 // What went wrong with a request, in words that name the cause and the next step.
-import { type Reason, ScoutError } from "../base/errors.ts";
 
-const PROXY_HINT = "If this network needs a proxy, start with --proxy-url.";
+import { type Reason, ScoutError } from "../base/errors.ts";
+import { setting } from "../base/message.ts";
+
+const PROXY_HINT = `If this network needs a proxy, start with ${setting("proxy-url")}.`;
 const PASSING_STATUSES = new Set([408, 429, 502, 503, 504]);
 
 function upstream(reason: Reason, message: string): ScoutError {
@@ -34,11 +36,11 @@ export function connectionFailure(error: unknown, { host }: URL): ScoutError {
 }
 
 export function proxyFailure(proxy: URL, cause: string): ScoutError {
-  return upstream("proxy", `The proxy ${proxy.host} ${cause}. Check --proxy-url or the proxy variables.`);
+  return upstream("proxy", `The proxy ${proxy.host} ${cause}. Check ${setting("proxy-url")} or the proxy variables.`);
 }
 
 export function silence({ host }: URL, ms: number): ScoutError {
-  const message = `${host} sent nothing for ${ms} ms and timed out. Try again later, or raise --timeout. ${PROXY_HINT}`;
+  const message = `${host} sent nothing for ${ms} ms and timed out. Try again later, or raise ${setting("timeout")}. ${PROXY_HINT}`;
   return new ScoutError("TIMEOUT", message, { reason: "no_answer" });
 }
 
@@ -48,7 +50,7 @@ export function slowLookup({ hostname }: URL, ms: number): ScoutError {
 }
 
 export function trickle({ host }: URL, ms: number): ScoutError {
-  const message = `${host} sends so slowly that the download timed out after ${ms} ms. Try again later, or raise --timeout.`;
+  const message = `${host} sends so slowly that the download timed out after ${ms} ms. Try again later, or raise ${setting("timeout")}.`;
   return new ScoutError("TIMEOUT", message, { reason: "too_slow" });
 }
 
@@ -69,10 +71,10 @@ function remedyFor(status: number, headers: Headers): string {
   if (status === 401) {
     return /(?:^|,)\s*basic\b/i.test(headers.get("www-authenticate") ?? "")
       ? "The site wants credentials: give them in the URL, as https://user:password@host/."
-      : "The site wants a login, a token or a cookie, which the operator can send with --header.";
+      : `The site wants a login, a token or a cookie, which the operator can send with ${setting("header")}.`;
   }
   if (status === 408) return "The server stopped waiting for the request: try again later.";
-  if (status === 403) return "The site refuses this client; its owner may admit another --user-agent.";
+  if (status === 403) return `The site refuses this client; its owner may admit another ${setting("user-agent")}.`;
   return status >= 500 ? "The server is failing: try again later." : "The site rejects the request: check the address.";
 }
 
@@ -86,7 +88,7 @@ export function partialContent({ host }: URL): ScoutError {
 }
 
 export function botCheck(host: string, status: number): ScoutError {
-  const message = `${host} answered with a bot check (HTTP ${status}), which only a browser can pass. Its owner can admit this --user-agent, or give you a token for --header.`;
+  const message = `${host} answered with a bot check (HTTP ${status}), which only a browser can pass. Its owner can admit this ${setting("user-agent")}, or give you a token for ${setting("header")}.`;
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "blocked", blocked_by: "bot_check", status });
 }
 

@@ -1,5 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { ScoutError } from "../base/errors.ts";
+import { setting } from "../base/message.ts";
 import { type HostAndPort, isLoopbackHost, isName, isPublicAddress, portOf, withoutBrackets } from "./addresses.ts";
 
 export interface GuardOptions {
@@ -16,12 +17,12 @@ async function resolveBySystem(hostname: string): Promise<string[]> {
 }
 
 function privateAddress({ host }: URL): ScoutError {
-  const message = `${host} is a private or local address, which is refused. The operator can permit it with --allow-host ${host}, or all with --allow-private.`;
+  const message = `${host} is a private or local address, which is refused. The operator can permit it with ${setting("allow-host", host)}, or all with ${setting("allow-private")}.`;
   return new ScoutError("INVALID_INPUT", message, { reason: "private_address" });
 }
 
 function unresolved({ hostname }: URL): ScoutError {
-  const message = `DNS has no address for ${hostname}. Check the spelling; behind a proxy, start with --proxy-url.`;
+  const message = `DNS has no address for ${hostname}. Check the spelling; behind a proxy, start with ${setting("proxy-url")}.`;
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "dns" });
 }
 

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { ScoutError } from "../base/errors.ts";
+import { setting } from "../base/message.ts";
 import { isInBlock, parseHostAndPort, portOf } from "./addresses.ts";
 
 const REST_MS = 30_000;
@@ -70,7 +71,7 @@ export class Proxies {
     const [usable] = set.flatMap((name) => parseProxy(this.#variable(name) ?? "") ?? []);
     if (usable) return [usable];
     if (set.length === 0) return [];
-    const message = `${set[0]} names a SOCKS or malformed proxy. Only HTTP proxies work, and a proxy is never bypassed: give one with --proxy-url, or unset ${set[0]}.`;
+    const message = `${set[0]} names a SOCKS or malformed proxy. Only HTTP proxies work, and a proxy is never bypassed: give one with ${setting("proxy-url")}, or unset ${set[0]}.`;
     throw new ScoutError("UPSTREAM_ERROR", message, { reason: "proxy" });
   }
 }

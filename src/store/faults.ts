@@ -1,6 +1,7 @@
 // What can go wrong with the store, and what to tell its user.
 
 import { ScoutError } from "../base/errors.ts";
+import { setting } from "../base/message.ts";
 import { NAME } from "../base/product.ts";
 
 export const FILE_NAME = "store.sqlite";
@@ -35,7 +36,7 @@ export function kindOf(error: unknown): FaultKind | undefined {
   return KINDS.find(([codes]) => codes.test(code))?.[1];
 }
 
-const ELSEWHERE = "name another folder with --store or SITEMAP_SCOUT_STORE";
+const ELSEWHERE = `name another folder with ${setting("store")} or SITEMAP_SCOUT_STORE`;
 const FORGET = `remove old snapshots with "${NAME} store forget URL --before MOMENT"`;
 
 function describe(kind: FaultKind, cause: string, limitMb: number): string {
@@ -51,7 +52,7 @@ function describe(kind: FaultKind, cause: string, limitMb: number): string {
     case "later_version":
       return `comes from a later version of ${NAME}, and was left as it is. Upgrade, or ${ELSEWHERE}`;
     case "over_limit":
-      return `has reached its limit of ${limitMb} MB. Raise --store-limit, or ${FORGET}`;
+      return `has reached its limit of ${limitMb} MB. Raise ${setting("store-limit")}, or ${FORGET}`;
     case "unwritable":
       return `cannot be written (${cause}). Check the folder's permissions and its disk, or ${ELSEWHERE}`;
   }

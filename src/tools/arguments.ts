@@ -1,6 +1,8 @@
 // Checks a tool's arguments, and defines those that several tools share.
+
 import * as z from "zod";
 import { ScoutError } from "../base/errors.ts";
+import { option } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import type { FilterRules } from "../schemas/rules.ts";
 import type { Services } from "./services.ts";
@@ -69,7 +71,7 @@ function namesAt(schema: z.ZodObject, path: PropertyKey[]): string[] {
 }
 
 function describeProblem(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
-  const name = issue.path.join(".") || "arguments";
+  const name = issue.path.length > 0 ? option(issue.path.join(".")) : "arguments";
   if (issue.code === "unrecognized_keys") {
     const rules = issue.path.length === 0 && schema.shape.rules ? namesAt(schema, ["rules"]) : [];
     const misplaced = issue.keys.filter((key) => rules.includes(key));

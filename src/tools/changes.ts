@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { momentOf } from "../base/dates/moments.ts";
 import { ScoutError } from "../base/errors.ts";
+import { option } from "../base/message.ts";
 import { choiceBy } from "../changes/request.ts";
 import { isSnapshotId } from "../changes/snapshot-id.ts";
 import { parseTarget, type Target } from "../net/target.ts";
@@ -45,10 +46,10 @@ function badArgument(message: string): ScoutError {
 function checkSides({ against, since, name }: z.output<typeof input>, { localFile }: Context): void {
   if (against !== undefined && (since ?? name) !== undefined)
     throw badArgument(
-      `${since ? "since" : "name"}: does not apply with against, which uses no snapshot. Leave one out.`,
+      `${option(since ? "since" : "name")}: does not apply with ${option("against")}, which uses no snapshot. Leave one out.`,
     );
   if (localFile && against === undefined)
-    throw badArgument("against: is required for a file. Give the site to compare it with.");
+    throw badArgument(`${option("against")}: is required for a file. Give the site to compare it with.`);
 }
 
 function sideOf(typed: string, localFile: string | undefined): { target: Target; localFile?: string } {

@@ -47,5 +47,5 @@ export function shortfallOf(interruption: ScoutError, { sitemaps_pending, pages_
   const unread =
     sitemaps_pending > 0 ? counted(sitemaps_pending, "known sitemap file") : counted(pages_pending, "known page");
   const rest = sitemaps_pending + pages_pending > 0 ? `, with ${unread} still unread.` : ".";
-  return isDeadline(interruption) ? `The deadline came${rest}` : `${interruption.message} Reading stopped${rest}`;
+  return isDeadline(interruption) ? `The deadline came${rest}` : `${interruption.marked} Reading stopped${rest}`;
 }

@@ -4,6 +4,7 @@ import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { endOf, startOf } from "../base/dates/dates.ts";
 import { MAX_ROBOTS_BYTES, MIB } from "../base/limits.ts";
+import { advice, option, tool, turnOff } from "../base/message.ts";
 import { type RobotsTxt, robotsUnavailable } from "../net/robots/robots-txt.ts";
 import type { AgentRules } from "../net/robots/rules.ts";
 import type { FilterRules } from "../schemas/rules.ts";
@@ -28,7 +29,7 @@ import {
 type OnUnavailable = (robots: RobotsTxt, call: Call) => void;
 
 function refuseWithoutRobots(robots: RobotsTxt): never {
-  throw robotsUnavailable(robots, "Try again later, or turn the rule respect_robots off.");
+  throw robotsUnavailable(robots, `Try again later, or ${turnOff("rules.respect_robots")}.`);
 }
 
 function hostOf(origin: string): string {
@@ -138,10 +139,10 @@ export class UrlFilter {
       for (const hint of rule?.hints(hasSeenAll) ?? []) call.warn(hint);
     const undated = counts.of("undated");
     if (undated > 0)
-      call.warn(`Left out ${counted(undated, "URL")} without a date, which modified_since cannot judge.`);
+      call.warn(`Left out ${counted(undated, "URL")} without a date, which ${option("modified_since")} cannot judge.`);
     if (this.#dates.trust() === "uniform") {
       call.warn(
-        `Nearly all URLs have one date, likely that of a build, so modified_since cannot tell what is new. It left out ${counted(counts.of("date"), "URL")}. track_changes can tell, by comparing the pages' content.`,
+        `Nearly all URLs have one date, likely that of a build, so ${option("modified_since")} cannot tell what is new. It left out ${counted(counts.of("date"), "URL")}. ${advice(`${tool("track_changes")} can tell, by comparing the pages' content.`)}`,
       );
     }
   }

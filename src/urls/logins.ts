@@ -1,6 +1,7 @@
 // Tells a login that stands in place of a page from one that was asked for.
 
 import { ScoutError } from "../base/errors.ts";
+import { setting } from "../base/message.ts";
 import { pathEndOf, pathStartOf, shortened } from "../base/urls.ts";
 import type { Blocker } from "../content/facts/types.ts";
 import { botCheck } from "../net/failures.ts";
@@ -31,7 +32,7 @@ export function loginError(asked: string, reached: string): ScoutError | undefin
   if (isInPlace && mayBeLogin(asked)) return undefined;
   // Its query is left out, since it often holds a token.
   const cause = isInPlace ? "answers with a login" : `redirects to a login at ${shortened(reached.split("?")[0])}`;
-  const message = `The address ${cause}. The operator can send a token or a session's cookie with --header.`;
+  const message = `The address ${cause}. The operator can send a token or a session's cookie with ${setting("header")}.`;
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "blocked", blocked_by: "login" });
 }
 

@@ -1,5 +1,7 @@
 // Pages with enough around their content for the model to judge them.
+
 import { expect, test } from "bun:test";
+import { worded } from "../../src/base/message.ts";
 import { choose } from "../../src/content/extract/choice.ts";
 import { survey } from "../../src/content/extract/index.ts";
 import { judge, neighbourColumns, ownColumns } from "../../src/content/extract/model/judge.ts";
@@ -54,7 +56,10 @@ test("a warning says how to get many comments that were left out", async () => {
     DATED,
   );
   const [main, whole] = [await convert(html), await convert(html, { isWhole: true })];
-  expect([main.content.includes("Comment:"), main.warnings]).toEqual([false, [expect.stringContaining("whole: true")]]);
+  expect([main.content.includes("Comment:"), main.warnings.map((text) => worded(text))]).toEqual([
+    false,
+    [expect.stringContaining("whole: true")],
+  ]);
   expect([whole.content.match(/Comment:/g)?.length, whole.warnings]).toEqual([12, []]);
 });
 

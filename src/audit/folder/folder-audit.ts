@@ -3,6 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
+import { option } from "../../base/message.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
 import { htmlFacts } from "../../crawl/page/details.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
@@ -109,9 +110,10 @@ export class FolderAudit implements PageAudit {
     const warnings = [...unjudgedWarnings(unjudged, "page", graph), ...(this.#others?.warnings() ?? [])];
     if (elsewhere > 0)
       warnings.push(
-        `The sitemaps list ${counted(elsewhere, "URL")} on other hosts than the folder's, which only check_external requests.`,
+        `The sitemaps list ${counted(elsewhere, "URL")} on other hosts than the folder's, which only ${option("check_external")} requests.`,
       );
-    if (left > 0) warnings.push(`max_pages left ${counted(left, "page")} unread. Leave it out to read them all.`);
+    if (left > 0)
+      warnings.push(`${option("max_pages")} left ${counted(left, "page")} unread. Leave it out to read them all.`);
     if (this.#isEmpty)
       warnings.push("The folder has no HTML file. Build the site first, and give the folder that is published.");
     if (this.#excludesPages) warnings.push(NO_ORPHANS_SOUGHT);

@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { option } from "../../base/message.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
 import { scopeHolding } from "../../crawl/run/boundary.ts";
 import type { RunStep } from "../../crawl/run/site-run.ts";
@@ -169,7 +170,9 @@ export class CrawlAudit implements PageAudit {
     if (elsewhere > 0) warnings.push(elsewhereWarning(elsewhere));
     // The crawl itself tells of the pages that it left.
     if (left - elsewhere > counts.left && (this.#overflow > 0 || counts.left === 0)) {
-      warnings.push(`max_pages left ${counted(left - elsewhere, "URL")} unchecked. Raise it, up to ${MAX_PAGES}.`);
+      warnings.push(
+        `${option("max_pages")} left ${counted(left - elsewhere, "URL")} unchecked. Raise it, up to ${MAX_PAGES}.`,
+      );
     }
     const excludesPages =
       this.#excludesListed || own.some(({ linkers, url }) => linkers && graph.isExcluded(url) && !isAsset(url));

@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { Roots } from "../../sitemaps/walk/roots.ts";
@@ -76,7 +77,7 @@ export function unjudgedWarnings(targets: Iterable<LinkTarget>, noun: string, gr
 }
 
 export function elsewhereWarning(urls: number): string {
-  return `No request was made for ${counted(urls, "listed URL")} on other hosts. If this is a staging server, give stands_for.`;
+  return `No request was made for ${counted(urls, "listed URL")} on other hosts. If this is a staging server, give ${option("stands_for")}.`;
 }
 
 export const NO_ORPHANS_SOUGHT =

@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { setting } from "../../base/message.ts";
 import { originOf } from "../../base/urls.ts";
 import { withPages } from "../../crawl/run/tally.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
@@ -68,7 +69,7 @@ export class SampleAudit implements PageAudit {
     if (elsewhere > 0) warnings.push(elsewhereWarning(elsewhere));
     if (forbidden > 0) {
       warnings.push(
-        `No request was made for ${counted(forbidden, "URL")}, as robots.txt does not allow it or could not be read. The site's owner may give --ignore-robots-txt.`,
+        `No request was made for ${counted(forbidden, "URL")}, as robots.txt does not allow it or could not be read. The site's owner may give ${setting("ignore-robots-txt")}.`,
       );
     }
     if (pending > 0)

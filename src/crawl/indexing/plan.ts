@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { option } from "../../base/message.ts";
 import type { PageText } from "../../content/document.ts";
 import type { SearchIndex } from "../../rank/urls/search-index.ts";
 import { MAX_PAGES } from "../../schemas/crawl.ts";
@@ -110,10 +111,10 @@ function planForLikeliest(
   run.choose({ maxPages: count, followsLinks: false });
   // The start page is one of them.
   run.add(likeliest(count - 1, question, index, pageList));
-  const remedy = index.size > MAX_PAGES ? "" : `, or raise max_pages to ${index.size}`;
+  const remedy = index.size > MAX_PAGES ? "" : `, or raise ${option("max_pages")} to ${index.size}`;
   const warning =
-    `The sitemaps list ${counted(index.size, "page")} under ${pageList.directory}, more than max_pages (${maxPages}), so only the ` +
-    `${count} likeliest for each question are read. Narrow url to a directory or by rules.include${remedy}.`;
+    `The sitemaps list ${counted(index.size, "page")} under ${pageList.directory}, more than ${option("max_pages")} (${maxPages}), so only the ` +
+    `${count} likeliest for each question are read. Narrow url to a directory or by ${option("rules.include")}${remedy}.`;
   return { run, pageList, followsLinks: false, excess: { left: index.size - count, warning } };
 }
 

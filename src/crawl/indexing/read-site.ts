@@ -125,7 +125,7 @@ async function answerFromRun(
   const stored = await answerFrom(services, call, run.site, request, run.report());
   const failure = error ?? (hasEnded && stored.coverage.pages_read === 0 ? firstFailure : undefined);
   if (failure && (await call.wait(services.store.read("countPages", stored.scope, call.signal))) === 0) throw failure;
-  if (error) call.warn(`Reading stopped early, so the answer rests on the pages that are stored. ${error.message}`);
+  if (error) call.warn(`Reading stopped early, so the answer rests on the pages that are stored. ${error.marked}`);
   return { ...stored, indexing: run };
 }
 

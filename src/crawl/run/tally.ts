@@ -2,6 +2,7 @@
 
 import { counted } from "../../base/counted.ts";
 import type { Reason } from "../../base/errors.ts";
+import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import { MAX_PAGES } from "../../schemas/crawl.ts";
 import type { Coverage } from "../../schemas/meta.ts";
@@ -44,9 +45,9 @@ export function withPages<Base extends { complete: boolean }>(
 export function capWarning(maxPages: number, left: number): string {
   const remedy =
     maxPages < MAX_PAGES
-      ? `Raise max_pages (at most ${MAX_PAGES}), start at a deeper directory, or exclude what is not needed.`
+      ? `Raise ${option("max_pages")} (at most ${MAX_PAGES}), start at a deeper directory, or exclude what is not needed.`
       : "That is the limit: start at a deeper directory, or leave the crawl to Scrapy-Redis or Crawlee.";
-  return `The crawl stops at max_pages, ${maxPages}, and leaves at least ${counted(left, "page")} unread. ${remedy}`;
+  return `The crawl stops at ${option("max_pages")}, ${maxPages}, and leaves at least ${counted(left, "page")} unread. ${remedy}`;
 }
 
 function isRebuff(page: PageRecord): boolean {
@@ -69,7 +70,7 @@ export class PageTally {
     if (!isLost && page.outcome === "ok") this.read++;
     if (isLost && ++this.failed <= FAILURES_NAMED) {
       const cause = page.error ?? page.contentError;
-      this.failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${cause?.message}`);
+      this.failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${cause?.marked}`);
     }
     return isLost;
   }
@@ -90,7 +91,7 @@ export function whyNoLinks(url: string, page: PageRecord): string[] {
   const [opening, { outcome, error, facts }] = [`No link could be followed from ${shortened(url)}`, page];
   if (outcome === "failed" || isBotCheck(page)) return [];
   if (error)
-    return [`${opening}: the start page is ${outcome === "missing" ? "missing" : "forbidden"}. ${error.message}`];
+    return [`${opening}: the start page is ${outcome === "missing" ? "missing" : "forbidden"}. ${error.marked}`];
   if (facts.signals.isNofollow) return [`${opening}: the page forbids it by nofollow. Start at another page.`];
   return facts.signals.needsScripts
     ? [`${opening}: the page needs JavaScript. Use a crawler that runs a browser.`]

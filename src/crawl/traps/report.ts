@@ -1,6 +1,7 @@
 // Writes a warning for each trap that a crawl has left, with a pattern that matches the trap and spares real pages.
 
 import { counted } from "../../base/counted.ts";
+import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import { compilePatterns, type UrlMatcher } from "../../urls/patterns.ts";
 import type { QueuedLink } from "./queued-link.ts";
@@ -124,7 +125,7 @@ export function trapWarnings(links: QueuedLink[], stale: Set<QueuedLink>): strin
     const left = rest.filter((link) => isHeld(link) && matches(link.url)).length;
     warnings.push(
       `Left "${pattern}" as a trap (${kind}), with ${counted(left, "link")} unread, such as ${shortened(first.url)}. ` +
-        "Give that pattern as exclude to skip it, or as include to read on.",
+        `Give that pattern as ${option("exclude")} to skip it, or as ${option("include")} to read on.`,
     );
     rest = rest.filter((link) => !isAlike(link) && !matches(link.url));
   }

@@ -58,10 +58,10 @@ export function argumentFlagsOf(tool: Command): ArgumentFlag[] {
 /** A person at a shell knows arguments as flags, and tools as commands. */
 export function shellWording(command: Command): Wording {
   let flags: ArgumentFlag[] | undefined;
-  // A path may go on to an item of a list, as in `rules.include.0`.
+  // A rule may be named alone, as `include`, or down to an item of its list, as `rules.include.0`.
   const flagAt = (path: string): ArgumentFlag | undefined => {
     flags ??= argumentFlagsOf(command);
-    return flags.find((flag) => `${path}.`.startsWith(`${flag.path.join(".")}.`));
+    return flags.find((flag) => flag.path.at(-1) === path || `${path}.`.startsWith(`${flag.path.join(".")}.`));
   };
   const option = (path: string): string => {
     const flag = flagAt(path);

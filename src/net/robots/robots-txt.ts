@@ -5,6 +5,7 @@ import { decoderFor } from "../../base/bytes/decode.ts";
 import { Unpacked } from "../../base/bytes/unpack.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_ROBOTS_BYTES, MAX_SITEMAP_BYTES, tooLarge } from "../../base/limits.ts";
+import { advice, robotsOverride } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import type { SiteResponse } from "../client.ts";
 import { isPassingStatus } from "../failures.ts";
@@ -99,7 +100,7 @@ export function robotsTxtOf(origin: string, context: RequestContext, maxWaitMs?:
 
 export function robotsUnavailable({ url, failure }: RobotsTxt, remedy: string): ScoutError {
   if (failure?.details.reason === "blocked") return failure;
-  const message = `${failure?.message} Without ${url} it is unknown what may be crawled. ${remedy}`;
+  const message = `${failure?.marked} Without ${url} it is unknown what may be crawled. ${remedy}`;
   const { reason: cause, ...details } = failure?.details ?? {};
   return new ScoutError("UPSTREAM_ERROR", message, {
     ...details,
@@ -116,7 +117,7 @@ export function permitPage(url: string, robots: RobotsTxt, userAgent: string): n
   const refused = rules.refusal(url);
   if (!refused) return (rules.crawlDelay ?? 0) * 1000;
   const rule = shortened(refused.rule);
-  const message = `${robots.url} forbids ${shortened(url)} by "${rule}" on line ${refused.line}. Choose another page. A person can still ask for this one with the fetch prompt.`;
+  const message = `${robots.url} forbids ${shortened(url)} by "${rule}" on line ${refused.line}. Choose another page. ${advice(`A person can still ask for this one with ${robotsOverride()}.`)}`;
   throw new ScoutError("UPSTREAM_ERROR", message, {
     reason: "robots_disallowed",
     rule,

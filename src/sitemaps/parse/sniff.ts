@@ -1,5 +1,7 @@
 // What a file is, judged by its first bytes and never by its name or Content-Type.
+
 import { ScoutError } from "../../base/errors.ts";
+import { advice, tool } from "../../base/message.ts";
 import { isLabelledUrl, isLinkItem } from "./markdown-links.ts";
 import { LINE_BREAK, mayBeTable, urlOfLine } from "./text-list.ts";
 
@@ -58,6 +60,6 @@ export function otherContent(head: string): OtherContent {
 }
 
 export function notASitemap({ found }: OtherContent): ScoutError {
-  const message = `This is not a sitemap: it is ${found}. Discover the site's sitemaps from its address. To read a page, use fetch.`;
+  const message = `This is not a sitemap: it is ${found}. Discover the site's sitemaps from its address. ${advice(`To read a page, use ${tool("fetch")}.`)}`;
   return new ScoutError("PARSE_ERROR", message, { reason: "not_a_sitemap", found });
 }

@@ -34,7 +34,7 @@ function isThrottled({ error }: FailedFile): boolean {
 }
 
 export function withAddress({ url, error }: FailedFile): ScoutError {
-  return new ScoutError(error.code, `${shortened(url)}: ${error.message}`, { ...error.details, url: shortened(url) });
+  return new ScoutError(error.code, `${shortened(url)}: ${error.marked}`, { ...error.details, url: shortened(url) });
 }
 
 export class WalkLog {
@@ -58,7 +58,7 @@ export class WalkLog {
     };
     this.bookmark.lacksRobots = isUnavailable;
     if (isUnavailable)
-      lacks(url, `It could not be read, so any sitemaps that it declares are unknown. ${failure?.message}`);
+      lacks(url, `It could not be read, so any sitemaps that it declares are unknown. ${failure?.marked}`);
     if (isCut)
       lacks(
         url,
@@ -72,7 +72,7 @@ export class WalkLog {
     // A seed that is a sitemap is all that was asked for.
     if (robots && seedFailure) this.#noteRobots(robots, call);
     if (seedFailure && (isNamedLikeSitemap(seed) || (leavesDoubt(seedFailure) && new URL(seed).pathname !== "/"))) {
-      call.warn(`${shortened(seed)} was not read as a sitemap, so the whole site was searched. ${seedFailure.message}`);
+      call.warn(`${shortened(seed)} was not read as a sitemap, so the whole site was searched. ${seedFailure.marked}`);
     }
   }
 
@@ -137,7 +137,7 @@ export class WalkLog {
     else if (child.certainty === "guess" && isThrottled(failure) && this.missing.some(isThrottled)) return false;
     // Where robots.txt names the sitemaps, they are the site's own account of what there is.
     else if (child.certainty === "suspect" || child.isExtra || roots.list.some(({ from }) => from === "robots_txt")) {
-      call.warn(`${shortened(child.url)} may be a sitemap, but could not be read. ${error.message}`);
+      call.warn(`${shortened(child.url)} may be a sitemap, but could not be read. ${error.marked}`);
       return false;
     }
     this.bookmark.failed++;
@@ -151,7 +151,7 @@ export class WalkLog {
     const url = shortened(address, MAX_NAME_LENGTH);
     const error = withAddress({ url, error: cause });
     this.missing.push({ url, error: cause });
-    call.warn(error.message);
+    call.warn(error.marked);
     call.miss(url, error);
   }
 
@@ -186,7 +186,7 @@ function obstaclesOf({ failedGuesses }: WalkLog, roots: Roots): string {
   const causes = [
     roots.forbidden > 0 ? ` robots.txt forbids looking in ${roots.forbidden} of the usual places.` : "",
     refused.length > 0 ? ` The site refused ${refused.length} of the requests.` : "",
-    walled.length > 0 ? ` It may be behind a wall: ${withAddress(walled[0]).message}` : "",
+    walled.length > 0 ? ` It may be behind a wall: ${withAddress(walled[0]).marked}` : "",
   ];
   return causes.join("");
 }

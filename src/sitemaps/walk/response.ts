@@ -110,8 +110,8 @@ async function readFailure(response: SiteResponse, reader: SitemapReader, asked:
   if (!file?.rows || (file.format !== "urlset" && file.format !== "sitemapindex")) throw response.failure;
   if (asked.level !== "strict") return { ...arrival, file, isCalledMissing: true };
   // A search engine reads nothing that comes with a 404, so neither does the strictest reading.
-  const { code, message, details } = response.failure as ScoutError;
-  throw new ScoutError(code, message, { ...details, is_sitemap: true });
+  const { code, marked, details } = response.failure as ScoutError;
+  throw new ScoutError(code, marked, { ...details, is_sitemap: true });
 }
 
 export async function readResponse(

@@ -49,10 +49,10 @@ function checkReplayed(step: WalkStep, goal: Bookmark): void {
   const cut = new ScoutError("UPSTREAM_ERROR", "The file is now cut short.", { reason: "cut_short" });
   const error = step.kind === "failure" ? step.error : step.file.isCut ? cut : undefined;
   if (!error || isMiss(error) || !knowsAllFlawed(goal)) return;
-  const { code, message, details } = withAddress({ url: step.child.url, error });
+  const { code, marked, details } = withAddress({ url: step.child.url, error });
   throw new ScoutError(
     code,
-    `${message} Earlier pages came from it: use the cursor again later, or start again.`,
+    `${marked} Earlier pages came from it: use the cursor again later, or start again.`,
     details,
   );
 }

@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { option } from "../../base/message.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import type { Structured } from "../../content/types.ts";
 import { parseQuestion, type Question } from "../../rank/passages/question.ts";
@@ -101,6 +102,8 @@ export async function answerQuery(
     return left < 0 && index > 0;
   });
   if (unfit > 0)
-    call.warn(`Left out ${counted(matches.length - unfit, "weaker passage")}. To have more, raise max_length.`);
+    call.warn(
+      `Left out ${counted(matches.length - unfit, "weaker passage")}. To have more, raise ${option("max_length")}.`,
+    );
   return written(unfit > 0 ? matches.slice(0, unfit) : matches, url);
 }

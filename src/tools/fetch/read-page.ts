@@ -65,8 +65,8 @@ function pageOf(record: PageRecord<ConvertedPage>, { target }: PageRequest, call
   const { url, outcome, content, error, contentError } = record;
   const isInTheWay = isBotCheck(record) || (outcome === "blocked" && stemOf(url) !== stemOf(target.url));
   if (!content || isInTheWay) throw error ?? contentError;
-  if (error?.details.reason === "cut_short") call.markIncomplete(error.message);
-  else if (error && outcome !== "blocked") call.warn(error.message);
+  if (error?.details.reason === "cut_short") call.markIncomplete(error.marked);
+  else if (error && outcome !== "blocked") call.warn(error.marked);
   return { ...content, url };
 }
 

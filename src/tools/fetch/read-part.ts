@@ -1,6 +1,7 @@
 // As much of a page as was asked for: a section, the passages for a query, and of either a piece.
 
 import type { Call } from "../../base/call.ts";
+import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import type { PageSection, Structured } from "../../content/types.ts";
 import type { FetchedPage } from "../../schemas/fetch.ts";
@@ -68,7 +69,7 @@ export async function readPart(services: PageServices, call: Call, request: Part
   const part = section ? cutTo(page, section) : page;
   const whole = query === undefined ? part.content : await passagesFor(part, page.url, query, length, call);
   if (start > 0 && start >= whole.length)
-    call.warn(`Nothing follows start_index ${start}: the content has ${whole.length} characters.`);
+    call.warn(`Nothing follows ${option("start_index")} ${start}: the content has ${whole.length} characters.`);
   const { content, next } = pieceOf(whole, start, length);
   const needsHeadings = query === undefined ? start === 0 && next !== null && part.headings.length > 0 : whole === "";
   return {

@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { option, turnOff } from "../../base/message.ts";
 import { pathStartOf, shortened } from "../../base/urls.ts";
 import type { FrontierEntry } from "../../schemas/frontier.ts";
 import type { Coverage } from "../../schemas/meta.ts";
@@ -122,7 +123,7 @@ function explainEmpty(skipped: Record<string, number>, rules: FrontierRules): st
   if (rules.sitemaps?.length)
     return "The frontier is empty: no file with URLs matches the sitemaps rule. Discover the site's sitemaps to see their names.";
   if (rules.trust_index_dates && rules.modified_since)
-    return "The frontier is empty: the index dates its files before modified_since. Turn trust_index_dates off to read them.";
+    return `The frontier is empty: the index dates its files before ${option("modified_since")}. To read them, ${turnOff("rules.trust_index_dates")}.`;
   return "The frontier is empty: the sitemaps that were read list no URLs.";
 }
 
@@ -131,13 +132,13 @@ export async function buildFrontier(sessions: Sessions, call: Call, request: Fro
   const answer = await (rules.order === "sitemap" ? inSourceOrder : ranked)(sessions, call, request);
   if (answer.unchecked > 0) {
     call.warn(
-      `robots.txt was not checked for ${counted(answer.unchecked, "URL")} on hosts that served no sitemap. Each carries "robots": "unchecked"; the rule same_site drops other sites.`,
+      `robots.txt was not checked for ${counted(answer.unchecked, "URL")} on hosts that served no sitemap. Each carries "robots": "unchecked"; ${option("rules.same_site")} drops other sites.`,
     );
   }
   if (answer.hasLeftPath && !rules.include?.length) {
     const path = JSON.stringify(shortened(answer.site.path));
     call.warn(
-      `This frontier is of the whole site, not only of ${path}. To keep to that part, give ${path} as include.`,
+      `This frontier is of the whole site, not only of ${path}. To keep to that part, give ${path} as ${option("include")}.`,
     );
   }
   const hasRead = answer.coverage.sitemaps_read > 0 || Object.values(answer.skipped).some(Boolean);

@@ -4,6 +4,7 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { startOf } from "../../base/dates/dates.ts";
 import { HashSet } from "../../base/hash-set.ts";
+import { advice, tool } from "../../base/message.ts";
 import type { FrontierEntry } from "../../schemas/frontier.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { FrontierRules } from "../../schemas/rules.ts";
@@ -140,7 +141,7 @@ export class Ranking implements Surveyor<UrlBatch> {
       const cause =
         trust === "absent" ? "The URLs have no dates" : "Nearly all URLs have one date, likely that of a build";
       call.warn(
-        `${cause}, so this order does not tell what is newest. track_changes can tell what is new from now on.`,
+        `${cause}, so this order does not tell what is newest. ${advice(`${tool("track_changes")} can tell what is new from now on.`)}`,
       );
     } else if (undated > 0)
       call.warn(`The last places go to ${counted(undated, "URL")} without a date, which may be new.`);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { counted } from "../../base/counted.ts";
 import { withCutOff } from "../../base/dates/moments.ts";
+import { turnOff } from "../../base/message.ts";
 import { safeLine } from "../../base/safe-text.ts";
 import { SiteSource } from "../../crawl/source/site.ts";
 import { parseTarget } from "../../net/target.ts";
@@ -74,7 +75,7 @@ export const searchSite = defineTool({
     const forbidden = surveyor.counts.of("robots");
     if (forbidden > 0)
       call.warn(
-        `Left out ${counted(forbidden, "URL")} that robots.txt forbids. Turn the rule respect_robots off to search all.`,
+        `Left out ${counted(forbidden, "URL")} that robots.txt forbids. To search all, ${turnOff("rules.respect_robots")}.`,
       );
     if (surveyor.index.size === 0 && surveyor.urlsOfSite > forbidden) {
       call.warn(`The rules left none of the site's ${counted(surveyor.urlsOfSite, "URL")} to search. Loosen them.`);

@@ -16,7 +16,7 @@ test.each([
   [`Try later, or ${turnOff("rules.respect_robots")}.`, "Try later, or give --no-respect-robots."],
   [`To read them, ${turnOff("rules.trust_index_dates")}.`, "To read them, leave out --trust-index-dates."],
   [
-    `Give "/a" as ${option("rules.include")}; ${option("rules.same_site")} drops more.`,
+    `Give "/a" as ${option("include")}; ${option("rules.same_site")} drops more.`,
     'Give "/a" as --include; --same-site drops more.',
   ],
   [`Set ${option("crawl")} to "always".`, 'Set --crawl to "always".'],
