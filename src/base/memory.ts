@@ -5,7 +5,7 @@ import { fullGC } from "bun:jsc";
 import { MIB } from "./limits.ts";
 
 /** A process that stays below this size is never paused. */
-const SMALL_PROCESS_BYTES = 120 * MIB;
+const SMALL_PROCESS_BYTES = 112 * MIB;
 /** The size is that of the whole process, and most of its growth comes from the main thread. */
 const GROWTH_BYTES = (Bun.isMainThread ? 8 : 24) * MIB;
 /** Reading the resident size takes a system call. */
