@@ -12,6 +12,8 @@ const RANDOM = /^(?:[\da-f-]{36}|(?=.*[a-f])[\da-f]{8,}|(?:[a-z]*\d+(?=[a-z])){2
 const MIN_TOKEN_LENGTH = 8;
 /** Java's `;jsessionid=…`, and the `/(S(…))/` of ASP.NET. */
 const SESSION_IN_PATH = /;(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|\/\((?:[a-z]\([\w-]+\))+\)(?=\/)/gi;
+/** A second `#` begins an anchor within the route's page. */
+const ROUTE = /^#(?:!\/?|\/)[^#/][^#]*/;
 
 /** Whether a run of letters and digits, or a UUID, looks drawn at random. */
 export function isToken(word: string): boolean {
@@ -33,9 +35,23 @@ export function withoutFragment(url: string): string {
   return hash < 0 ? url : url.slice(0, hash);
 }
 
-/** A URL in normal form without its fragment, session ids and tracking parameters. The rest stays as written. */
+/** The fragment by which a script chooses a page, such as `#/guide` or `#!guide`. It is "" for the app's home. */
+export function routeOf(url: string): string {
+  const hash = url.indexOf("#");
+  return hash < 0 ? "" : (ROUTE.exec(url.slice(hash))?.[0] ?? "");
+}
+
+/** The address of the page itself: a route stays, and a place within the page goes. */
+export function withoutAnchor(url: string): string {
+  return withoutFragment(url) + routeOf(url);
+}
+
+/** A URL in normal form without its anchor, session ids and tracking parameters. The rest stays as written. */
 export function tidied(url: string): string {
-  const address = withoutFragment(url);
+  return withoutVisitorMarks(withoutFragment(url)) + routeOf(url);
+}
+
+function withoutVisitorMarks(address: string): string {
   const mark = address.indexOf("?");
   const path = (mark < 0 ? address : address.slice(0, mark)).replace(SESSION_IN_PATH, "");
   if (mark < 0) return path;
@@ -61,7 +77,7 @@ export function stemOf(url: string): string {
   return withPlainEscapes(siteOf(url.slice(0, pathEndOf(url)).replace(INDEX_FILE, "/")).replace(/\/$/, ""));
 }
 
-/** Equal for the addresses that spell one page: its stem, and the part of its query that tells pages apart. */
+/** Equal for the addresses that spell one page: its stem, the part of its query that tells pages apart, and its route. */
 export function pageKeyOf(address: string): string {
   const url = tidied(address);
   return stemOf(url) + withPlainEscapes(url.slice(pathEndOf(url)));

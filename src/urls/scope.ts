@@ -1,7 +1,7 @@
 // The part of a site that a URL stands for.
 
 import { originOf, pathEndOf, pathStartOf, siteOf } from "../base/urls.ts";
-import { INDEX_FILE } from "./names.ts";
+import { INDEX_FILE, routeOf } from "./names.ts";
 import type { UrlMatcher } from "./patterns.ts";
 import { compilePatterns } from "./patterns.ts";
 
@@ -36,7 +36,7 @@ export class Scope {
     if (!this.#mayHave(url)) return false;
     const path = siteOf(url.slice(0, pathEndOf(url)));
     if (!path.startsWith(this.#onAnyTwin)) return false;
-    const isOwnPage = path.replace(INDEX_FILE, "/") === this.#onAnyTwin;
+    const isOwnPage = path.replace(INDEX_FILE, "/") === this.#onAnyTwin && !routeOf(url);
     // Some sites keep all their pages at `/?p=1` and the like.
     return !isOwnPage || (url.includes("?") && this.directory === `${this.origin}/`);
   }

@@ -6,7 +6,7 @@ import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
 import type { PageFacts } from "../../content/facts/types.ts";
 import type { Place } from "../../schemas/audit.ts";
-import { withoutFragment } from "../../urls/names.ts";
+import { withoutAnchor } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { anchorIn } from "./anchors.ts";
 import type { Traits } from "./traits.ts";
@@ -52,7 +52,7 @@ export class Mentions {
   #last: LinkingPage | undefined;
 
   constructor(link: string, kept = PLACES_KEPT) {
-    this.url = detached(withoutFragment(link));
+    this.url = detached(withoutAnchor(link));
     this.#kept = kept;
   }
 
@@ -107,9 +107,9 @@ export class SiteGraph {
   }
 
   at(link: string): LinkTarget {
-    const known = this.#byUrl.get(withoutFragment(link));
+    const known = this.#byUrl.get(withoutAnchor(link));
     if (known) return known;
-    const url = detached(withoutFragment(link));
+    const url = detached(withoutAnchor(link));
     const address = this.naming.addressOf(url);
     const target = this.targets.getOrInsertComputed(address, () => new LinkTarget(address, url));
     this.#byUrl.set(url, target);
@@ -120,7 +120,7 @@ export class SiteGraph {
 
   /** Like `at`, but adds nothing. */
   find(link: string): LinkTarget | undefined {
-    return this.targets.get(this.naming.addressOf(withoutFragment(link)));
+    return this.targets.get(this.naming.addressOf(withoutAnchor(link)));
   }
 
   list(url: string, { sitemap, line, url: loc = url }: Place): LinkTarget {

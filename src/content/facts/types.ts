@@ -49,6 +49,8 @@ export interface PageSignals {
   proseLength: number;
   /** It has next to no text, and scripts that would fill it. */
   needsScripts: boolean;
+  /** A route such as `#/guide` names a page here, and in its links. */
+  hasRoutes?: boolean;
   blocker?: Blocker;
   /** The words by which it says that the site is out of service, if it says little else. */
   outageNotice?: string;

@@ -8,6 +8,8 @@ import type { AgentRules } from "../../net/robots/rules.ts";
 export interface FetchRequest {
   /** The redirects that led here, with their cookies. */
   chain: Chain;
+  /** Such as `#/guide`, or "". It tells which page scripts are to draw, and is never sent. */
+  route: string;
   /** From an earlier answer, so that the site may say that the page is unchanged. */
   validators?: Validators;
   /** Without it, every body is wanted. `contentType` is "" where the site names none. */
@@ -26,10 +28,12 @@ export interface Fetched {
   headers: Headers;
   redirect?: string;
   body?: PageBody;
+  /** The body is what the route shows, and the routes in its links are pages too. */
+  hasRoutes?: boolean;
 }
 
 export interface Fetcher {
-  /** Asks for one address, and follows no redirect. Any failure is thrown. */
+  /** Asks for one address, which has no fragment, and follows no redirect. Any failure is thrown. */
   fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched>;
   /** The rules of an origin's robots.txt, if it obeys them. */
   rulesOf?(origin: string, call: Call): Promise<AgentRules | undefined>;

@@ -10,7 +10,7 @@ import { classify, expectedKind, KINDS } from "../../content/media-type.ts";
 import { validatorsOf } from "../../net/http/cached-response.ts";
 import { Chain } from "../../net/redirects.ts";
 import { leadsToLogin, loginError } from "../../urls/logins.ts";
-import { withoutFragment } from "../../urls/names.ts";
+import { routeOf, withoutFragment } from "../../urls/names.ts";
 import type { Detail } from "./details.ts";
 import type { Fetched, Fetcher, PageBody } from "./fetcher.ts";
 import type { OutcomeLog } from "./outcome-log.ts";
@@ -71,7 +71,7 @@ export class PageReader<Content = unknown> {
   async step(from: string | Redirection, call: Call): Promise<Step<Content>> {
     const { memory, log, catchAll } = this.#options;
     const [address, after] = typeof from === "string" ? [from] : [from.to, from];
-    const url = withoutFragment(this.fetcher.reroute?.(address) ?? address);
+    const url = withoutFragment(this.fetcher.reroute?.(address) ?? address) + routeOf(address);
     const chain = after?.chain.copy() ?? new Chain(url);
     const recalled = memory && (await memory.recall(url, call));
     // With the cookies of this chain, an address that redirected before may now give its page.
@@ -106,15 +106,16 @@ export class PageReader<Content = unknown> {
     call: Call,
   ): Promise<PageAnswer<Content> | Redirect> {
     const [known, { kinds }] = [earlier && "facts" in earlier ? earlier : undefined, this.#detail];
+    const [address, route] = [withoutFragment(url), routeOf(url)];
     let expected: DocumentKind | undefined;
     const wantsBody = (contentType: string): boolean => {
       expected = expectedKind(contentType, url);
       return expected ? (kinds?.has(expected) ?? true) : kinds?.size !== 0;
     };
-    const request = { chain, validators: known?.validators, wantsBody: kinds && wantsBody };
+    const request = { chain, route, validators: known?.validators, wantsBody: kinds && wantsBody };
     let fetched: Fetched;
     try {
-      fetched = await this.fetcher.fetch(url, request, call);
+      fetched = await this.fetcher.fetch(address, request, call);
     } catch (error) {
       // Those who do not download such a file find it `ok`.
       const isTooLarge = error instanceof ScoutError && error.details.reason === "too_large";
@@ -122,7 +123,8 @@ export class PageReader<Content = unknown> {
       return { ...NO_ANSWER, status: 200, isPage: KINDS[expected].isPage, contentError: error };
     }
     const { status, headers, redirect, body } = fetched;
-    if (redirect) return { status, url: redirect };
+    // As in a browser, a route outlasts a redirect.
+    if (redirect) return { status, url: redirect.includes("#") ? redirect : redirect + route };
     const validators = validatorsOf(headers);
     if (known && status === 304) return { ...known, validators: validators ?? known.validators };
     const bodyDigest = body && this.#options.memory && digestOfAnswer(body, headers);
@@ -135,7 +137,7 @@ export class PageReader<Content = unknown> {
     return answer.content === undefined ? answer : { ...answer, validators, bodyDigest };
   }
 
-  async #examine(url: string, { status, headers, body }: Fetched, call: Call): Promise<PageAnswer<Content>> {
+  async #examine(url: string, { status, headers, body, hasRoutes }: Fetched, call: Call): Promise<PageAnswer<Content>> {
     const contentType = headers.get("content-type") ?? undefined;
     const kind = body ? kindOf(body.bytes, contentType, url) : (expectedKind(contentType, url) ?? "binary");
     const { isPage, hasLinks } = KINDS[kind];
@@ -150,9 +152,17 @@ export class PageReader<Content = unknown> {
         answer.contentError = ScoutError.from(cause);
       }
     }
-    answer.facts = withHeaders(answer.facts ?? NO_ANSWER.facts, headers, url);
+    answer.facts = withRoutes(withHeaders(answer.facts ?? NO_ANSWER.facts, headers, url), hasRoutes);
     return answer;
   }
+}
+
+/** On an ordinary site a route in a link is a tab or a dialog, and makes no page. */
+function withRoutes(facts: PageFacts, hasRoutes: boolean | undefined): PageFacts {
+  if (hasRoutes) return { ...facts, signals: { ...facts.signals, hasRoutes } };
+  if (!facts.links.some(({ url }) => routeOf(url))) return facts;
+  const links = facts.links.map((link) => (routeOf(link.url) ? { ...link, url: withoutFragment(link.url) } : link));
+  return { ...facts, links };
 }
 
 function kindOf(bytes: Uint8Array, contentType: string | undefined, url: string): DocumentKind {

@@ -15,7 +15,7 @@ import { hashOfUrl } from "../../store/pages/rows.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { TrackedSite } from "../../store/snapshots/records.ts";
 import type { Store } from "../../store/store.ts";
-import { tidied, withoutFragment } from "../../urls/names.ts";
+import { tidied, withoutAnchor } from "../../urls/names.ts";
 import type { PageMemory, Recalled } from "./reader.ts";
 import type { PageRecord, Step } from "./record.ts";
 import { NO_ANSWER } from "./record.ts";
@@ -49,7 +49,7 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
     const { code, message, details } = answer.error;
     return { ...NO_ANSWER, status: details.status, error: new ScoutError(code, message, details) };
   }
-  const { title, canonical, needsScripts = false, isNoindex, isLogin, isAsset, validators, digest } = answer;
+  const { title, canonical, needsScripts = false, hasRoutes, isNoindex, isLogin, isAsset, validators, digest } = answer;
   const links = answer.links
     .split("\n")
     .filter(Boolean)
@@ -57,6 +57,7 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
   const signals: Partial<PageSignals> = {
     title,
     needsScripts,
+    hasRoutes,
     canonicals: canonical ? [canonical] : [],
     noindexBy: isNoindex ? "meta" : undefined,
     blocker: isLogin ? "login" : undefined,
@@ -80,9 +81,10 @@ function answerOf({ facts: { links, signals }, isPage, validators, bodyDigest }:
   return {
     kind: "page",
     title: signals.title,
-    links: [...new Set(followed.map((link) => withoutFragment(link.url)))].join("\n"),
+    links: [...new Set(followed.map((link) => withoutAnchor(link.url)))].join("\n"),
     canonical: signals.canonicals[0],
     needsScripts: signals.needsScripts,
+    hasRoutes: signals.hasRoutes,
     isNoindex: signals.noindexBy !== undefined,
     isLogin: signals.blocker === "login",
     isAsset: !isPage,
@@ -94,7 +96,7 @@ function answerOf({ facts: { links, signals }, isPage, validators, bodyDigest }:
 /** What each outcome does to the stored page. */
 function updateFor(url: string, step: Step<PageText>): AddressUpdate {
   const checkedAt = Date.now();
-  if ("to" in step) return { url, checkedAt, answer: { kind: "redirect", to: withoutFragment(step.to) } };
+  if ("to" in step) return { url, checkedAt, answer: { kind: "redirect", to: withoutAnchor(step.to) } };
   const { outcome, error, content: text, contentError, fingerprint } = step;
   if (outcome === "failed" || outcome === "blocked" || contentError) return { url, isDue: true };
   return {

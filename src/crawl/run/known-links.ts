@@ -3,7 +3,7 @@
 import { counted } from "../../base/counted.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
-import { withoutFragment } from "../../urls/names.ts";
+import { withoutAnchor } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { PageRecord } from "../page/record.ts";
 import { type QueuedLink, queuedLink } from "../traps/queued-link.ts";
@@ -115,7 +115,7 @@ export class KnownLinks {
 
   /** A link, if the link is new and may be followed. */
   #learn(address: string, from: string, label: string, room = MAX_KNOWN): QueuedLink | undefined {
-    if (this.#known.has(withoutFragment(address))) return undefined;
+    if (this.#known.has(withoutAnchor(address))) return undefined;
     const { url, refusal } = this.judge(address);
     if (refusal === "outside" || this.#known.has(url)) return undefined;
     if (this.#known.size >= room || url.length > MAX_URL_LENGTH) {

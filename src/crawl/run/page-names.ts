@@ -2,7 +2,7 @@
 
 import { HashSet, hashOf } from "../../base/hash-set.ts";
 import { detached } from "../../base/url-text.ts";
-import { stemOf } from "../../urls/names.ts";
+import { routeOf, stemOf, withoutFragment } from "../../urls/names.ts";
 import type { PageRecord } from "../page/record.ts";
 import type { Boundary } from "./boundary.ts";
 
@@ -28,8 +28,11 @@ export class PageNames {
    * The address that a page folds into. Only another spelling of its own address is believed, since sites often name
    * their home page, or another origin, as canonical on every page.
    */
-  canonicalOf(url: string, { facts }: PageRecord): string {
+  canonicalOf(address: string, { facts }: PageRecord): string {
+    const url = facts.signals.hasRoutes ? address : withoutFragment(address);
     const [canonical] = facts.signals.canonicals;
+    // The routes of an app share one shell, and so its canonical address.
+    if (routeOf(url)) return url;
     if (!canonical || canonical === url || stemOf(canonical) !== stemOf(url)) return url;
     const judged = this.#boundary.judge(canonical);
     return judged.refusal ? url : detached(judged.url);

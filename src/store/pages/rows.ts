@@ -20,6 +20,7 @@ export interface StoredPageAnswer {
   /** The addresses that a crawl may follow from it, one a line. */
   links: string;
   canonical?: string;
+  hasRoutes?: boolean;
   needsScripts?: boolean;
   isNoindex?: boolean;
   isLogin?: boolean;

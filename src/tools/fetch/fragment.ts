@@ -4,12 +4,12 @@ import { decoded } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
 import type { PageSection, Structured } from "../../content/types.ts";
 
-const NAMES_NO_SECTION = /^(?:top$|$|!|\/)/i;
+const NAMES_NO_SECTION = /^(?:top)?$/i;
 const MOST_SUGGESTIONS = 3;
 
-/** None for the top of the page and for a script's route. A text directive is dropped. */
+/** What follows the route, if there is one. None for the top of the page. A text directive is dropped. */
 export function fragmentOf(url: string): string | undefined {
-  const [, fragment = ""] = /#(.*?)(?::~:|$)/s.exec(url.trim()) ?? [];
+  const [, fragment = ""] = /#(?:[!/][^#]*#?)?(.*?)(?::~:|$)/s.exec(url.trim()) ?? [];
   return NAMES_NO_SECTION.test(fragment) ? undefined : fragment;
 }
 

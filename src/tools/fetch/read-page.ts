@@ -12,7 +12,7 @@ import { isBotCheck } from "../../crawl/page/record.ts";
 import type { Lease } from "../../net/budget.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
 import type { Target } from "../../net/target.ts";
-import { stemOf } from "../../urls/names.ts";
+import { stemOf, withoutFragment } from "../../urls/names.ts";
 
 const BYTES_PER_PLACE = 200;
 const COPIES_IN_CONVERSION = 2;
@@ -67,7 +67,7 @@ function pageOf(record: PageRecord<ConvertedPage>, { target }: PageRequest, call
   if (!content || isInTheWay) throw error ?? contentError;
   if (error?.details.reason === "cut_short") call.markIncomplete(error.marked);
   else if (error && outcome !== "blocked") call.warn(error.marked);
-  return { ...content, url };
+  return { ...content, url: record.facts.signals.hasRoutes ? url : withoutFragment(url) };
 }
 
 export async function readPage(services: PageServices, call: Call, request: PageRequest): Promise<ReadPage> {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ScoutError } from "../../base/errors.ts";
 import { parseTarget } from "../../net/target.ts";
 import { FetchedPage } from "../../schemas/fetch.ts";
+import { routeOf } from "../../urls/names.ts";
 import { urlArgument } from "../arguments.ts";
 import { type Context, defineTool, READS_THE_WEB, type Result, type Tool } from "../tool.ts";
 import { fragmentOf } from "./fragment.ts";
@@ -53,8 +54,9 @@ async function fetchPiece(
       reason: "bad_argument",
     });
   const length = args.max_length ?? (services.isServer || query !== undefined ? DEFAULT_LENGTH : Infinity);
+  const target = parseTarget(url);
   const request: PageRequest = {
-    target: parseTarget(url),
+    target: { ...target, url: target.url + routeOf(new URL(url.replace(/^[^#]*/, ""), target.url).hash) },
     form: forms[0] ?? "markdown",
     isWhole: args.whole,
     obeysRobots,

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { safeJson, safeLine, safeText } from "../../base/safe-text.ts";
 import { escapeText, link, linkTarget } from "../../content/markdown/syntax.ts";
 import type { StoredPage } from "../../store/pages/rows.ts";
-import { withoutFragment } from "../../urls/names.ts";
+import { withoutAnchor } from "../../urls/names.ts";
 import type { SavedFile } from "./folder.ts";
 
 /** JSON's strings are YAML's too, but for the characters that YAML takes for line breaks or forbids. */
@@ -28,7 +28,7 @@ function withLocalLinks(
 ): string {
   let [text, done] = ["", 0];
   for (const { url, isImage, start, end } of links.toSorted((a, b) => a.start - b.start)) {
-    const address = withoutFragment(url);
+    const address = withoutAnchor(url);
     const target = isImage || start < done ? undefined : pathOf(address);
     if (!target) continue;
     text += content.slice(done, start) + relativeLink(path, target, url.slice(address.length));
