@@ -22,7 +22,7 @@ test("routes make no pages on an ordinary site, and are never sent", async () =>
     "/a": htmlPage("<h1>A</h1>"),
   });
   using scout = openScout();
-  const { urls } = await scout.all("generate_crawl_frontier", { seed_url: site.origin });
+  const { urls } = await scout.all("build_crawl_frontier", { seed_url: site.origin });
   expect([urls, site.hits("/a")]).toEqual([[`${site.origin}/`, `${site.origin}/a`], 1]);
   expect((await scout.ok("fetch", { url: `${site.origin}/a#/b` })).data.url).toBe(`${site.origin}/a`);
 });
