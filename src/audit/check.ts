@@ -7,21 +7,16 @@ import { CatchAll } from "../crawl/page/catch-all.ts";
 import { HttpFetcher, sharingWith } from "../crawl/page/http-fetcher.ts";
 import type { PageRecord } from "../crawl/page/record.ts";
 import { isBotCheck } from "../crawl/page/record.ts";
+import { addressesIn, openList } from "../crawl/run/given-list.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
 import type { Target } from "../net/target.ts";
 import type { CheckAnswer, CheckedUrl } from "../schemas/check.ts";
 import type { Coverage } from "../schemas/meta.ts";
-import { valuesOf } from "../sitemaps/parse/column.ts";
-import { type SitemapFile, urlsOf } from "../sitemaps/parse/file.ts";
-import { LocalFiles } from "../sitemaps/walk/local-files.ts";
 import type { SitemapServices } from "../sitemaps/walk/plan.ts";
-import { type SitemapUrlOptions, SitemapUrls } from "../sitemaps/walk/urls.ts";
 import { withoutFragment } from "../urls/names.ts";
 import { causeOf } from "./checks/faults.ts";
 import { excuseFor } from "./pages/answers.ts";
 import { traitsOf } from "./pages/traits.ts";
-
-const ADDRESS_LIKE = /^(?:\/|https?:|[\w-]+(?:\/\S*|\.[a-z]\S+)$)/i;
 
 export interface CheckRequest {
   target: Target;
@@ -58,24 +53,13 @@ function isUnchecked(page: PageRecord): boolean {
   return !hasAnswered && excuseFor(error, true) !== undefined;
 }
 
-/** Such as bare paths. A list's title or header is no loss. */
-function leavesOutAddresses({ locFaults, strayLines }: SitemapFile): boolean {
-  return [locFaults.unusable, strayLines].some(
-    (left) =>
-      left && (left.count > left.examples.length || left.examples.some(({ written }) => ADDRESS_LIKE.test(written))),
-  );
-}
-
 export async function checkAll(
   request: CheckRequest,
   services: SitemapServices,
   call: Call,
 ): Promise<{ summary: CheckAnswer["summary"]; coverage: Coverage }> {
   const { target, isLocal, against } = request;
-  const files: SitemapUrlOptions["files"] = isLocal
-    ? (context, site) => new LocalFiles(target.url, context, "normalized", site)
-    : undefined;
-  const source = new SitemapUrls(services, { target, files });
+  const source = openList(target, isLocal, services);
   const listedSites = new Set<string>();
   // A redirect to the listed host is meant for the server that will take its place.
   const reroute = (url: string): string =>
@@ -86,14 +70,9 @@ export async function checkAll(
   const reasons = new Set<string | undefined>();
 
   async function* urls(): AsyncGenerator<string> {
-    for await (const step of source.walker.batches(call)) {
-      if (step.kind === "file" && leavesOutAddresses(step.file))
-        call.markIncomplete("Some entries were not checked. Write each as a full URL, like https://example.com/page.");
-      if (step.kind !== "rows") continue;
-      for (const url of valuesOf(urlsOf(step.file), step.from, step.to)) {
-        listedSites.add(siteOf(originOf(url)));
-        yield url;
-      }
+    for await (const url of addressesIn(source, "checked", call)) {
+      listedSites.add(siteOf(originOf(url)));
+      yield url;
     }
   }
 

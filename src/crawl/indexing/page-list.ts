@@ -28,13 +28,15 @@ export async function readPageList(
   services: HttpServices,
   call: Call,
   target: Target,
+  reroute?: (url: string) => string,
 ): Promise<PageList> {
   const rules = { respect_robots: !services.ignoreRobots, robots_agent: services.userAgent };
   const filter = new UrlFilter(source, rules);
   const batches: ListedBatch[] = [];
   for await (const batch of source.batches(call)) {
     const { kept } = await filter.judge(batch, call);
-    batches.push(...batchOf(batch.urls, batch.column("title"), kept, batch.foundBy === "sitemap"));
+    const urls = reroute ? batch.urls.map(reroute) : batch.urls;
+    batches.push(...batchOf(urls, batch.column("title"), kept, batch.foundBy === "sitemap"));
   }
   const isOneFile = (await source.walker.roots(call)).list[0]?.from === "input";
   const pageList = {

@@ -45,8 +45,11 @@ export interface Planning {
   services: TextServices;
   call: Call;
   request: SiteRequest;
-  site: number;
+  /** The site's number in the store. Without it, the store is neither read nor written. */
+  site?: number;
   since: number;
+  /** For a staging server: where to request an address of the site that it stands for. */
+  reroute?(url: string): string;
   readerWith(options: FetcherOptions): PageReader<PageText>;
 }
 
@@ -61,7 +64,7 @@ class HugeSite {
 }
 
 function runFor(
-  { services, request, readerWith }: Planning,
+  { services, request, readerWith, reroute }: Planning,
   pageList: PageList,
   options: FetcherOptions = {},
 ): SiteRun<PageText> {
@@ -71,24 +74,26 @@ function runFor(
     maxPages: request.maxPages,
     atOnce: services.concurrency + CONVERTING_AT_ONCE,
     directory: pageList.directory,
+    addressOf: reroute,
     isListedBelow: (scope) => listsBelow(scope, pageList.batches),
   });
 }
 
 /** A run that has settled its directory, and what the sitemaps list under that. */
 async function open(planning: Planning): Promise<Pick<IndexingPlan, "run" | "pageList">> {
-  const { services, call, request, site, since } = planning;
+  const { services, call, request, site, since, reroute } = planning;
   const [{ store }, { target, refresh }] = [services, request];
-  const stored = await store.read("findPageList", { site, start: target.url, since }, call.signal);
-  const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true });
-  const whole = stored ?? (await readPageList(source, services, call, target));
+  const key = site === undefined ? undefined : { site, start: target.url };
+  const stored = key && (await store.read("findPageList", { ...key, since }, call.signal));
+  const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true, reroute });
+  const whole = stored ?? (await readPageList(source, services, call, target, reroute));
   const run = runFor(planning, whole, stored ? {} : sharingWith(source.walker));
   const { directory } = await run.scope(call);
   const pageList = whole.directory ? whole : await narrowedTo(directory, whole, call);
   // The directory is settled only by a start page that loads.
   const lasting = run.startPage?.outcome === "failed" || run.startPage?.outcome === "blocked" ? whole : pageList;
-  if (lasting !== stored && pageList.coverage.complete)
-    await store.write("keepPageList", { site, start: target.url, pageList: lasting }, call.signal);
+  if (key && lasting !== stored && pageList.coverage.complete)
+    await store.write("keepPageList", { ...key, pageList: lasting }, call.signal);
   return { run, pageList };
 }
 

@@ -141,7 +141,7 @@ export class PageReader<Content = unknown> {
     const contentType = headers.get("content-type") ?? undefined;
     const kind = body ? kindOf(body.bytes, contentType, url) : (expectedKind(contentType, url) ?? "binary");
     const { isPage, hasLinks } = KINDS[kind];
-    const answer: PageAnswer<Content> = { ...NO_ANSWER, status, isPage, bytes: body?.bytes.length ?? 0 };
+    const answer: PageAnswer<Content> = { ...NO_ANSWER, status, isPage, contentType, bytes: body?.bytes.length ?? 0 };
     if (body && this.#detail.kinds?.has(kind) !== false) {
       answer.isHtml = kind === "html";
       answer.error = flawOfBody(body, kind);

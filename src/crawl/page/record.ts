@@ -21,6 +21,8 @@ export interface PageAnswer<Content = unknown> {
   /** What a person reads, as opposed to data, pictures and downloads. */
   isPage: boolean;
   isHtml: boolean;
+  /** As the site names it. */
+  contentType?: string;
   /** Links, anchors and signals, those of the headers included. */
   facts: PageFacts;
   content?: Content;

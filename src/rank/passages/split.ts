@@ -67,14 +67,16 @@ interface Piece {
   bytes: number;
 }
 
-class Cutter {
+export class Cutter {
   readonly #text: string;
   readonly #size: number;
+  readonly #sizeOf: (text: string) => number;
   readonly #code: CodeBlocks;
 
-  constructor(text: string, size: number) {
+  constructor(text: string, size: number, sizeOf: (text: string) => number = Buffer.byteLength) {
     this.#text = text;
     this.#size = size;
+    this.#sizeOf = sizeOf;
     this.#code = new CodeBlocks(text);
   }
 
@@ -99,7 +101,7 @@ class Cutter {
   /** The largest pieces that fit a passage: paragraphs and whole code blocks, or else lines, sentences or words. */
   *#pieces(from: number, to: number, depth: number): Generator<Piece> {
     const slice = this.#text.slice(from, to);
-    const bytes = Buffer.byteLength(slice);
+    const bytes = this.#sizeOf(slice);
     if (bytes <= this.#size || depth === BREAKS.length) return yield { start: from, end: to, bytes };
     let start = from;
     for (const match of slice.matchAll(BREAKS[depth])) {
@@ -126,10 +128,12 @@ interface Stretch {
   /** The sections that hold it, outermost first. */
   under: Heading[];
   text: string;
+  /** With its heading's own line, where it has one. */
+  whole?: string;
 }
 
 /** A definition may end before the next heading. What follows it then belongs to the section around it again. */
-function* stretchesOf({ content, headings, sections }: Outline): Generator<Stretch> {
+export function* stretchesOf({ content, headings, sections }: Outline): Generator<Stretch> {
   const endOf = ({ anchor, start }: Heading): number => {
     const end = anchor === undefined ? 0 : (sections.get(anchor)?.end ?? 0);
     return end > start ? end : content.length;
@@ -144,7 +148,7 @@ function* stretchesOf({ content, headings, sections }: Outline): Generator<Stret
     const whole = content.slice(heading.start, end);
     const body = whole.replace(HEADING_LINE, "");
     // A heading with nothing under it is all that its section says.
-    yield { under, text: body.trim() !== "" || (next && next.level > heading.level) ? body : whole };
+    yield { under, text: body.trim() !== "" || (next && next.level > heading.level) ? body : whole, whole };
     if (end < stop) yield { under: under.filter((outer) => endOf(outer) > end), text: content.slice(end, stop) };
   }
 }

@@ -16,7 +16,7 @@ import type { Interest, SitemapServices, WalkPlan } from "./plan.ts";
 import { SitemapSource } from "./source.ts";
 
 export interface SitemapUrlOptions
-  extends Pick<WalkPlan, "target" | "refresh" | "isStrict" | "withLlmsTxt" | "allowsAbsence" | "files"> {
+  extends Pick<WalkPlan, "target" | "refresh" | "isStrict" | "withLlmsTxt" | "allowsAbsence" | "files" | "reroute"> {
   /** The rules that choose among the files. Those that choose among URLs apply above the source. */
   rules?: Partial<Pick<FilterRules, "sitemaps" | "modified_since" | "trust_index_dates">>;
   /** No URL may be lost because the site changes between calls, even if it must then be read again. */
