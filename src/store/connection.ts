@@ -6,15 +6,13 @@ import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MIB } from "../base/limits.ts";
 import { FILE_NAME, kindOf, type StoreOptions } from "./faults.ts";
-import { keepWithinLimit, usedBytes } from "./jobs.ts";
+import { checkpointIfDue, flushLog, takeOverCheckpoints } from "./log.ts";
+import { giveBackRoom, keepWithinLimit, usedBytes } from "./room.ts";
 import { migrate, SCHEMA_VERSION, versionOf } from "./schema.ts";
 
 /** How long another process may keep us waiting. */
 const LOCK_WAIT_MS = 60_000;
-const FLUSH_WAIT_MS = 200;
 const RETRY_MS = 10;
-/** The write-ahead log is cut back to this, so that one large write does not hold on to the disk. */
-const LOG_BYTES = MIB;
 
 type Work<Result> = (db: Database) => Result;
 
@@ -35,16 +33,18 @@ function open(path: string): Database {
   const db = new Database(path, { create: true, strict: true });
   try {
     db.run(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
+    takeOverCheckpoints(db);
     const version = versionOf(db);
     if (version === 0) {
       // SQLite gives the files beside it the same mode.
       if (path !== ":memory:") chmodSync(path, 0o600);
       useWriteAheadLog(db);
     }
-    if (version < SCHEMA_VERSION) migrate(db);
-    db.run(
-      `PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = ${LOG_BYTES}`,
-    );
+    if (version < SCHEMA_VERSION) {
+      migrate(db);
+      checkpointIfDue(db);
+    }
+    db.run("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST");
     return db;
   } catch (error) {
     db.close();
@@ -78,27 +78,22 @@ export class Connection {
 
   write<Result>(work: Work<Result>): Result {
     const db = this.#database({ mayCreate: true });
+    let hasShrunk = false;
     const withinLimit = (): Result => {
       const before = usedBytes(db);
       const result = work(db);
       keepWithinLimit(db, this.#options.limitMb * MIB, before);
+      hasShrunk = usedBytes(db) < before;
       return result;
     };
-    return db.transaction(() => this.#checked(db, withinLimit)).immediate();
+    const result = db.transaction(() => this.#checked(db, withinLimit)).immediate();
+    if (hasShrunk) giveBackRoom(db);
+    checkpointIfDue(db);
+    return result;
   }
 
-  /** Moves the log into the file itself and onto the disk, unless another process is in the way. */
   flush(): void {
-    const db = this.#database({ mayCreate: true });
-    db.run(`PRAGMA busy_timeout = ${FLUSH_WAIT_MS}`);
-    try {
-      db.run("PRAGMA wal_checkpoint(TRUNCATE)");
-    } catch (error) {
-      // What is in the log is stored all the same.
-      if (kindOf(error) !== "disk_full") throw error;
-    } finally {
-      db.run(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
-    }
+    flushLog(this.#database({ mayCreate: true }));
   }
 
   close(): void {

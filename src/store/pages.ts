@@ -28,14 +28,17 @@ function holdingOf(db: Database, { id, origin, used_at }: SiteRow): Holding {
   return { url: `${origin}/`, kind: "pages", count, bytes: bytes + new Words(db, id).bytes(), at: used_at };
 }
 
+function addressesUnder(db: Database, { id }: SiteRow, url: string): string[] {
+  return addressesOlderThan(db, { site: id, moment: Number.MAX_SAFE_INTEGER }).filter((each) => isUnder(each, url));
+}
+
 function forgetIn(db: Database, site: SiteRow, url: string): number {
   if (isUnder(`${site.origin}/`, url)) {
     const { count } = holdingOf(db, site);
     dropSite(db, site.id);
     return count;
   }
-  const stored = addressesOlderThan(db, { site: site.id, moment: Number.MAX_SAFE_INTEGER });
-  const urls = stored.filter((address) => isUnder(address, url));
+  const urls = addressesUnder(db, site, url);
   if (urls.length === 0) return 0;
   const count = dropAddresses(db, { site: site.id, urls });
   forgetRuns(db, site.id);
@@ -51,4 +54,12 @@ export function pageHoldings(db: Database): Holding[] {
 
 export function forgetPages(db: Database, url: string): number {
   return sitesOf(db).reduce((count, site) => count + forgetIn(db, site, url), 0);
+}
+
+/** At most so many addresses of each site. Says how many had a text. */
+export function forgetSomePages(db: Database, url: string, most: number): number {
+  return sitesOf(db).reduce((count, site) => {
+    const urls = addressesUnder(db, site, url).slice(0, most);
+    return urls.length > 0 ? count + dropAddresses(db, { site: site.id, urls }) : count;
+  }, 0);
 }

@@ -79,13 +79,23 @@ function forgetOfSite(db: Database, site: number, before: number): number {
   return count;
 }
 
-export function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_SAFE_INTEGER): number {
+function sitesMeantBy(db: Database, url: string): number[] {
   const sites = db.query<{ id: number; url: string }, []>("SELECT id, url FROM tracked_sites").all();
   const meant = meantBy(
     url,
     sites.map((site) => site.url),
   );
-  return sites
-    .filter((site) => meant.includes(site.url))
-    .reduce((count, { id }) => count + forgetOfSite(db, id, before), 0);
+  return sites.filter((site) => meant.includes(site.url)).map(({ id }) => id);
+}
+
+export function forgetSnapshots(db: Database, url: string, before: number = Number.MAX_SAFE_INTEGER): number {
+  return sitesMeantBy(db, url).reduce((count, site) => count + forgetOfSite(db, site, before), 0);
+}
+
+/** At most so many texts of each history. Its snapshots can then tell that those pages changed, but not how. */
+export function forgetSomeTexts(db: Database, url: string, most: number): number {
+  const drop = db.query(
+    "DELETE FROM pins WHERE site = ?1 AND digest IN (SELECT digest FROM pins WHERE site = ?1 LIMIT ?2)",
+  );
+  return sitesMeantBy(db, url).reduce((count, site) => count + drop.run(site, most).changes, 0);
 }

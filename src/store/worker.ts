@@ -2,6 +2,7 @@ import type { Database } from "bun:sqlite";
 import { serveJobs } from "../base/workers/jobs.ts";
 import { Connection } from "./connection.ts";
 import { asStoreError, type StoreOptions } from "./faults.ts";
+import { forgetOnAnyDisk } from "./forget.ts";
 import { READS, WRITES } from "./jobs.ts";
 
 export interface StoreRequest {
@@ -25,7 +26,10 @@ serveJobs<StoreRequest, unknown>({
   async run({ options, access, job, input }: StoreRequest): Promise<unknown> {
     try {
       connection ??= new Connection(options);
-      const result = connection[access]((db) => JOBS[access][job](db, input as never));
+      const result =
+        job === "forget"
+          ? forgetOnAnyDisk(connection, input as never)
+          : connection[access]((db) => JOBS[access][job](db, input as never));
       if (FLUSHED_JOBS.has(job)) connection.flush();
       return result;
     } catch (error) {

@@ -193,6 +193,24 @@ describe("nothing that was stored is lost", () => {
     expect(lines(stdout).map(Number)).toEqual([0, 0, 20_000]);
   });
 
+  test.if(Boolean(canMount))("when the store has filled its disk, and forgetting frees it", async () => {
+    const paths = series("/p", 1500);
+    using world = await tracked(paths);
+    for (const path of paths) world.site.routes[path] = page(path, [], randomBytes(2000).toString("base64url"));
+    using other = await serveSite({ "/sitemap.xml": urlset(["/a"]) });
+    mkdirSync(world.store);
+    const script = `mount -t tmpfs -o size=8m none "$1" && cd "$1" || exit
+      "$0" changes "$3" --store .; "$0" changes "$2" --content --store .; du -ks .
+      "$0" store forget "$2" --store . >&2 && du -ks .; "$0" store --store . | grep -c snap-`;
+    const command = ["unshare", "-rm", "sh", "-c", script, BINARY, world.store, world.site.origin, other.origin];
+    const child = Bun.spawn(command, { stderr: "pipe", env: { PATH: process.env.PATH } });
+    const [stdout, stderr] = await Promise.all([child.stdout.text(), child.stderr.text()]);
+    expect(stderr).toMatch(/is on a full disk.*\nForgot /s);
+    const [fullKb, freedKb, snapshots] = lines(stdout).map((line) => Number.parseInt(line, 10));
+    expect(freedKb).toBeLessThan(fullKb / 4);
+    expect(snapshots).toBe(1);
+  });
+
   test("when a process is killed at any moment", async () => {
     using world = await tracked();
     await world.changes();
