@@ -6,16 +6,10 @@ import * as fc from "fast-check";
 import { ScoutError } from "../../src/base/errors.ts";
 import { valuesOf } from "../../src/sitemaps/parse/column.ts";
 import { urlsOf } from "../../src/sitemaps/parse/file.ts";
+import { propertyChecker } from "../support/properties.ts";
 import { read } from "../support/read.ts";
 
-const PROPERTIES = 7;
-const fuzzMs = (Number(process.env.FUZZ_SECONDS ?? 0) * 1000) / PROPERTIES;
-
-async function holds(property: Parameters<typeof fc.assert>[0]) {
-  const end = Date.now() + fuzzMs;
-  await fc.assert(property, { seed: 20261, numRuns: 150 });
-  while (Date.now() < end) await fc.assert(property, { numRuns: 150 });
-}
+const holds = propertyChecker({ properties: 7, seed: 20261, numRuns: 150 });
 
 /** Where the scanner's first window gives way to the next. */
 const WINDOW_EDGES = [240 * 1024, 256 * 1024];

@@ -1,6 +1,6 @@
 // A page's links, anchors and signals. Builds no tree, and is quick enough for the main thread.
 import { decoderFor } from "../../base/bytes/decode.ts";
-import { tokenize } from "../markup/tokenizer.ts";
+import { type Syntax, syntaxOf, tokenize } from "../markup/tokenizer.ts";
 import { FactsReader } from "./reader.ts";
 import type { PageFacts, Wants } from "./types.ts";
 
@@ -10,31 +10,35 @@ export interface HtmlBody {
 }
 
 function decoderOf({ bytes, contentType }: HtmlBody): TextDecoder {
-  return decoderFor(bytes, contentType, /xhtml/i.test(contentType ?? "") ? "xml" : "html");
+  return decoderFor(bytes, contentType, syntaxOf(contentType));
 }
 
 /** `url` is the page's address after redirects. */
-export function scanFacts(html: string, url: string, wants: Wants = {}, encoding?: string): PageFacts {
+export function scanFacts(html: string, url: string, wants: Wants = {}, encoding?: string, syntax?: Syntax): PageFacts {
   const reader = new FactsReader(html, url, wants, encoding);
-  tokenize(html, reader);
+  tokenize(html, reader, syntax);
   return reader.facts();
 }
 
 export function readFacts(body: HtmlBody, url: string, wants?: Wants): PageFacts {
   const decoder = decoderOf(body);
-  return scanFacts(decoder.decode(body.bytes), url, wants, decoder.encoding);
+  return scanFacts(decoder.decode(body.bytes), url, wants, decoder.encoding, syntaxOf(body.contentType));
 }
 
 /** The text between a page's tags, one run a line, without scripts and styles. References stay as written. */
 export function textLinesOf(body: HtmlBody): string {
   const html = decoderOf(body).decode(body.bytes);
   const lines: string[] = [];
-  tokenize(html, {
-    open(tag) {
-      if (tag.name === "title") lines.push(tag.rawText ?? "");
+  tokenize(
+    html,
+    {
+      open(tag) {
+        if (tag.name === "title") lines.push(tag.rawText ?? "");
+      },
+      text: (start, end) => lines.push(html.slice(start, end)),
+      close() {},
     },
-    text: (start, end) => lines.push(html.slice(start, end)),
-    close() {},
-  });
+    syntaxOf(body.contentType),
+  );
   return lines.join("\n");
 }

@@ -1,6 +1,6 @@
 import { Addresses, isWebAddress } from "../markup/addresses.ts";
 import { decodeText, nameSet, type Tag } from "../markup/tag.ts";
-import type { TokenReader } from "../markup/tokenizer.ts";
+import { type TokenReader, tokenize } from "../markup/tokenizer.ts";
 import { addRefresh, refreshOf } from "./directives.ts";
 import { Head } from "./head.ts";
 import { caption, titleOf } from "./title.ts";
@@ -47,6 +47,7 @@ export class FactsReader implements TokenReader {
   readonly #anchors = new Set<string>();
   #labelled: FoundLink | undefined;
   #addresses: Addresses | undefined;
+  #isInFrame = false;
 
   constructor(html: string, url: string, wants: Wants, encoding?: string) {
     this.#encoding = encoding;
@@ -89,12 +90,12 @@ export class FactsReader implements TokenReader {
     switch (tag.name) {
       case "a":
       case "area":
-        // SVG has an older name for it.
-        this.#addLink(tag, tag.attribute("href") ?? tag.attribute("xlink:href"));
+        this.#addLink(tag, tag.href);
         break;
       case "frame":
       case "iframe":
         this.#addLink(tag, tag.attribute("src") || undefined);
+        this.#readFrame(tag);
         break;
       case "meta":
         this.head.addMeta(tag, this.#text.isInNoscript);
@@ -121,6 +122,16 @@ export class FactsReader implements TokenReader {
       case "object":
         if (this.#wants.resources) this.#addSources(tag);
     }
+  }
+
+  /** The text and links of a frame's own document count as the page's. */
+  #readFrame({ frameSource, start }: Tag): void {
+    if (frameSource === undefined || this.#isInFrame) return;
+    const frame = new FactsReader(frameSource, this.#url, this.#wants);
+    frame.#isInFrame = true;
+    tokenize(frameSource, frame);
+    for (const link of frame.#links) this.#links.push({ ...link, start });
+    this.#text.length += frame.#text.length;
   }
 
   #addLink(tag: Tag, href: string | undefined): void {

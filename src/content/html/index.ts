@@ -5,7 +5,7 @@ import type { PageSignals } from "../facts/types.ts";
 import { listLinks } from "../links.ts";
 import { toMarkdown } from "../markdown/index.ts";
 import { Element, measure } from "../markup/element.ts";
-import { tokenize } from "../markup/tokenizer.ts";
+import { syntaxOf, tokenize } from "../markup/tokenizer.ts";
 import { MAX_ELEMENTS } from "../markup/tree.ts";
 import type { FormatResult, PageSource } from "../types.ts";
 import { embeddedBody } from "./embedded.ts";
@@ -41,9 +41,9 @@ function standInWarnings({ blocker, refresh, textLength, needsScripts }: PageSig
 }
 
 /** Every link of a page, hidden menus, image maps and frames included. */
-function readLinks(html: string, { url, wants }: PageSource, encoding?: string): FormatResult {
+function readLinks(html: string, { url, wants, contentType }: PageSource, encoding?: string): FormatResult {
   const reader = new FactsReader(html, url, { ...wants, links: true, labels: true }, encoding);
-  tokenize(html, reader);
+  tokenize(html, reader, syntaxOf(contentType));
   const facts = reader.facts();
   const declared = reader.head.links.flatMap((tag) => {
     const [relation = "", href = ""] = [tag.attribute("rel"), tag.attribute("href")];
@@ -59,7 +59,7 @@ function readLinks(html: string, { url, wants }: PageSource, encoding?: string):
 export function readHtml(html: string, source: PageSource, encoding?: string): FormatResult {
   if (source.form === "links") return readLinks(html, source, encoding);
   const { url, wants = {}, isWhole } = source;
-  const page = parsePage(html, url, wants, encoding);
+  const page = parsePage(html, url, wants, encoding, syntaxOf(source.contentType));
   const facts = page.reader.facts();
   const { title, documentTitle = "" } = facts.signals;
   tidy(page.body);

@@ -1,7 +1,7 @@
 import { FactsReader } from "../facts/reader.ts";
 import type { Wants } from "../facts/types.ts";
 import type { Element } from "../markup/element.ts";
-import { tokenize } from "../markup/tokenizer.ts";
+import { type Syntax, tokenize } from "../markup/tokenizer.ts";
 import { TreeBuilder } from "../markup/tree.ts";
 
 export interface ParsedPage {
@@ -16,23 +16,27 @@ export interface ParsedPage {
 }
 
 /** One pass over the source gives both its facts and its tree. */
-export function parsePage(html: string, url: string, wants: Wants, encoding?: string): ParsedPage {
+export function parsePage(html: string, url: string, wants: Wants, encoding?: string, syntax?: Syntax): ParsedPage {
   const [reader, builder] = [new FactsReader(html, url, wants, encoding), new TreeBuilder(html)];
-  tokenize(html, {
-    open(tag): void {
-      reader.open(tag);
-      builder.open(tag);
+  tokenize(
+    html,
+    {
+      open(tag): void {
+        reader.open(tag);
+        builder.open(tag);
+      },
+      text(start, end): void {
+        reader.text(start, end);
+        builder.text(start, end);
+      },
+      close(name, isForeign): void {
+        reader.close(name);
+        builder.close(name, isForeign);
+      },
+      comment: (start) => builder.comment(start),
     },
-    text(start, end): void {
-      reader.text(start, end);
-      builder.text(start, end);
-    },
-    close(name): void {
-      reader.close(name);
-      builder.close(name);
-    },
-    comment: (start) => builder.comment(start),
-  });
+    syntax,
+  );
   const { data, state, blockCount, isFlattened } = builder;
   return { body: builder.finish(), reader, data, state, blockCount, isFlattened };
 }

@@ -1,7 +1,7 @@
 // Moves content into the slots where a browser would show it.
 
 import { type Element, measure, type Node } from "../markup/element.ts";
-import { MAX_DEPTH } from "../markup/tree.ts";
+import { MAX_DEPTH } from "../markup/tag.ts";
 
 /** Moves what an element holds into the slots of its shadow root, where a browser shows it. */
 export function fillShadowRoot(host: Element): void {

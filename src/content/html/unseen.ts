@@ -5,7 +5,7 @@ import { type Element, Holds, textOf } from "../markup/element.ts";
 import { nameSet } from "../markup/tag.ts";
 import { Style } from "./class-names.ts";
 
-const UNREADABLE = nameSet("title canvas select datalist textarea dialog noembed rp");
+const UNREADABLE = nameSet("title canvas select datalist textarea rp");
 const DECORATION_TAGS = nameSet("a span i td div pre img button h2 label summary");
 /** The label of a link to a heading or a line of code, which says nothing. */
 const PERMALINK_SIGN = /^(?:[#¶§🔗⚓◆]|permalink)$/iu;
@@ -15,7 +15,7 @@ const JSON_START = /^\s*\[?\{"\w+":/;
 /** Whether the element is decoration or a control, which is dropped in prose and in code alike. */
 export function isUnreadable(element: Element): boolean {
   const { name, styles, href, text } = element;
-  if (UNREADABLE.has(name)) return true;
+  if (UNREADABLE.has(name) || (name === "dialog" && element.attribute("open") === undefined)) return true;
   if (href?.startsWith("javascript:") && text < 10 && !/[\p{L}\p{N}]/u.test(textOf(element))) return true;
   if (href?.includes("#") && text && text < 10 && PERMALINK_SIGN.test(textOf(element))) return true;
   if (!styles || !DECORATION_TAGS.has(name)) return false;

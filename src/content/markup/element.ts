@@ -18,7 +18,7 @@ export const Holds = {
 
 export const BLOCKS = nameSet(
   `address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure footer form
-  h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary table tbody td tfoot th thead tr ul`,
+  h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre search section summary table tbody td tfoot th thead tr ul`,
 );
 
 const KINDS = new Map<string, number>([
@@ -68,13 +68,22 @@ export class Element {
     this.classes = attributed?.attribute("class") ?? "";
     this.anchor = attributed?.attribute("id") || (name === "a" && attributed?.attribute("name")) || undefined;
     this.role = attributed?.attribute("role");
-    this.href = name === "a" ? attributed?.attribute("href") : undefined;
+    this.href = name === "a" ? attributed?.href : undefined;
   }
 
   static of(name: string, ...children: Node[]): Element {
     const element = new Element(name);
     for (const child of children) element.append(child);
     return element;
+  }
+
+  /** Formatting that goes on elsewhere. The names stay behind, or an icon that was left open would claim all that follows. */
+  copy(): Element {
+    const isOnlyAnchor = this.name === "a" && this.href === undefined;
+    return Object.assign(new Element(this.name, this.#tag), {
+      classes: "",
+      anchor: isOnlyAnchor ? this.anchor : undefined,
+    });
   }
 
   get isBlock(): boolean {
@@ -108,6 +117,16 @@ export class Element {
     this.children.push(child);
     if (typeof child === "string") this.ownText += visibleLength(child);
     else child.parent = this;
+  }
+
+  insertBefore(child: Node, next: Element): void {
+    this.append(child);
+    this.children.splice(this.children.lastIndexOf(next), 0, this.children.pop() as Node);
+  }
+
+  detach(): void {
+    this.parent?.children.splice(this.parent.children.lastIndexOf(this), 1);
+    this.parent = undefined;
   }
 
   prepend(child: Element): void {

@@ -1,5 +1,8 @@
 import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
 
+/** An element nested deeper is left empty, with its content after it. */
+export const MAX_DEPTH = 200;
+
 /** Whether `html` has the lower-case `word` at `start`, in any case. */
 export function hasWordAt(html: string, start: number, word: string): boolean {
   for (let index = 0; index < word.length; index++) {
@@ -22,8 +25,11 @@ export class Tag {
   readonly name: string;
   /** Where the tag stands in the source. */
   readonly start: number;
+  /** It ends in `/>`, where that means something. */
   isSelfClosing = false;
-  /** The source inside a `script`, `style`, `title`, `textarea` or `iframe`, which is not markup. */
+  /** Set within a drawing or a formula. */
+  foreign: "svg" | "math" | undefined = undefined;
+  /** The source inside an element such as `script`, `title` or `textarea`, which is not markup. */
   rawText: string | undefined = undefined;
   readonly #html: string;
   /** For each attribute, where its name starts and ends, and where its value does. */
@@ -38,6 +44,16 @@ export class Tag {
 
   get hasAttributes(): boolean {
     return this.#spans.length > 0;
+  }
+
+  /** The document that a frame carries, and shows in place of what its address names. */
+  get frameSource(): string | undefined {
+    return (this.name === "iframe" && this.attribute("srcdoc")) || undefined;
+  }
+
+  /** Where an `a` or an `area` leads. SVG has an older name for it. */
+  get href(): string | undefined {
+    return this.attribute("href") ?? this.attribute("xlink:href");
   }
 
   attribute(name: string): string | undefined {

@@ -1,20 +1,27 @@
 // Splits HTML into tags and text, in linear time. It leaps over text, values and scripts, which are most of a page.
 // https://html.spec.whatwg.org/multipage/parsing.html#tokenization
 
+import { ForeignElements } from "./foreign.ts";
 import { hasWordAt, Tag } from "./tag.ts";
+
+/** XHTML is `xml`. */
+export type Syntax = "html" | "xml";
 
 export interface TokenReader {
   /** A tag with `rawText` has no `close`. */
   open(tag: Tag): void;
   /** Text as it stands in the source, with its character references. */
   text(start: number, end: number): void;
-  close(name: string): void;
+  /** An element of a drawing or a formula is always closed, even if the page leaves it open. */
+  close(name: string, isForeign?: boolean): void;
   comment?(start: number, end: number): void;
 }
 
 const [SPACE, BANG, QUOTE, APOSTROPHE, SLASH, EQUALS, GREATER, QUESTION] = Buffer.from(" !\"'/=>?");
 const NO_SPANS: readonly number[] = [];
-const COMMENT_END = /--!?>/g;
+const COMMENT_END = /(?<=<!--)-?>|--!?>/g;
+const [CDATA_START, CDATA_END] = ["<![CDATA[", "]]>"];
+const SCRIPT_MARKUP = /<!(?=--)|-->|<\/?script[\s/>]/gi;
 
 /** Property keys are interned, so that these names compare and hash at no cost. */
 const COMMON_NAMES = Object.keys(
@@ -98,18 +105,63 @@ function readAttributes(html: string, from: number, spans: number[]): number {
 }
 
 function holdsRawText(name: string): boolean {
-  return name === "script" || name === "style" || name === "title" || name === "textarea" || name === "iframe";
+  switch (name) {
+    case "script":
+    case "style":
+    case "title":
+    case "textarea":
+    case "iframe":
+    case "noembed":
+    case "noframes":
+      return true;
+    default:
+      return false;
+  }
+}
+
+/** Where the next end tag of that name starts, or -1. */
+function endTagOf(html: string, name: string, from: number): number {
+  for (let at = html.indexOf("</", from); at >= 0; at = html.indexOf("</", at + 2)) {
+    if (hasWordAt(html, at + 2, name) && nameEnd(html, at + 1 + name.length, GREATER) === at + 2 + name.length)
+      return at;
+  }
+  return -1;
+}
+
+/** After `<!--`, a script may write another, whose end tag is not its own. */
+function endOfScript(html: string, from: number): number {
+  const first = endTagOf(html, "script", from);
+  if (first < 0 || !html.slice(from, first).includes("<!--")) return first;
+  let state: "plain" | "comment" | "inner" = "plain";
+  SCRIPT_MARKUP.lastIndex = from;
+  for (let match = SCRIPT_MARKUP.exec(html); match; match = SCRIPT_MARKUP.exec(html)) {
+    const [markup] = match;
+    if (markup === "-->") state = "plain";
+    else if (markup === "<!") state = state === "plain" ? "comment" : state;
+    else if (markup[1] !== "/") state = state === "plain" ? state : "inner";
+    else if (state === "inner") state = "comment";
+    else return match.index;
+  }
+  return -1;
+}
+
+/** HTML ignores the slash of `<a/>`. On an icon or an anchor we heed it, since the text after it is no part of either. */
+function isEmptyByIntent(tag: Tag): boolean {
+  return tag.name === "i" || tag.name === "span" || (tag.name === "a" && tag.href === undefined);
 }
 
 class Tokenizer {
   readonly #html: string;
   readonly #reader: TokenReader;
+  readonly #isXml: boolean;
+  readonly #foreign = new ForeignElements((name) => this.#reader.close(name, true));
   /** Names with no end tag in the rest of the page, kept so that each of their start tags need not search again. */
   readonly #neverClosed: string[] = [];
 
-  constructor(html: string, reader: TokenReader) {
+  constructor(html: string, reader: TokenReader, syntax: Syntax) {
     this.#html = html;
     this.#reader = reader;
+    this.#isXml = syntax === "xml";
   }
 
   run(): void {
@@ -139,48 +191,79 @@ class Tokenizer {
     const end = isBare ? afterName : readAttributes(html, afterName, spans as number[]);
     if (end === html.length) return end;
     const tag = new Tag(nameAt(html, start + 1, afterName), html, start, spans);
+    const { name } = tag;
+    if (this.#foreign.isOpen || name === "svg" || name === "math") this.#foreign.classify(tag);
     // The slash may be the end of an unquoted value.
-    tag.isSelfClosing = html.charCodeAt(end - 1) === SLASH && (spans.length === 0 || spans[spans.length - 1] !== end);
-    const after = holdsRawText(tag.name) ? this.#rawText(tag, end + 1) : end + 1;
+    const hasSlash = html.charCodeAt(end - 1) === SLASH && (spans.length === 0 || spans[spans.length - 1] !== end);
+    tag.isSelfClosing = hasSlash && (this.#isXml || tag.foreign !== undefined || isEmptyByIntent(tag));
+    let after = end + 1;
+    if (holdsRawText(name)) after = this.#rawText(tag, after, hasSlash);
+    else if (tag.foreign && !tag.isSelfClosing) this.#foreign.open(tag);
     this.#reader.open(tag);
-    return after;
+    if ((name !== "xmp" && name !== "plaintext") || tag.foreign || this.#isXml) return after;
+    const sampleEnd = name === "xmp" ? endTagOf(html, name, after) : -1;
+    return this.#literalText(after, sampleEnd < 0 ? html.length : sampleEnd);
   }
 
-  /** XHTML closes these in the start tag, and authors forget to. A browser would lose the rest of the page. */
-  #rawText(tag: Tag, start: number): number {
+  /** Where the end tag is missing a browser loses the rest of the page. We keep it, unless it is code. */
+  #rawText(tag: Tag, start: number, hasSlash: boolean): number {
     const html = this.#html;
     const { name } = tag;
     tag.rawText = "";
-    if (tag.isSelfClosing || this.#neverClosed.includes(name)) return start;
-    for (let at = html.indexOf("</", start); at >= 0; at = html.indexOf("</", at + 2)) {
-      if (!hasWordAt(html, at + 2, name) || isLetterAt(html, at + 2 + name.length)) continue;
-      tag.rawText = html.slice(start, at);
-      return indexOrEnd(html, ">", at) + 1;
+    if (tag.isSelfClosing) return start;
+    if (!this.#neverClosed.includes(name)) {
+      const end = name === "script" ? endOfScript(html, start) : endTagOf(html, name, start);
+      if (end >= 0) {
+        tag.rawText = html.slice(start, end);
+        return this.#afterEndTag(end + 2 + name.length);
+      }
+      this.#neverClosed.push(name);
     }
-    if (name === "script" || name === "style") return html.length;
-    this.#neverClosed.push(name);
-    return start;
+    return (name === "script" || name === "style") && !hasSlash ? html.length : start;
+  }
+
+  /** Text in which `&` is only itself. It is cut after each, so that no reader takes one for a reference. */
+  #literalText(start: number, end: number): number {
+    const text = this.#html.slice(start, end);
+    for (let from = 0; from < text.length; ) {
+      const to = Math.min(indexOrEnd(text, "&", from) + 1, text.length);
+      this.#reader.text(start + from, start + to);
+      from = to;
+    }
+    return end;
+  }
+
+  #afterEndTag(afterName: number): number {
+    const isBare = afterName < this.#html.length && this.#html.charCodeAt(afterName) === GREATER;
+    return (isBare ? afterName : readAttributes(this.#html, afterName, [])) + 1;
   }
 
   #endTag(start: number): number {
     const html = this.#html;
     if (!isLetterAt(html, start + 2)) return indexOrEnd(html, ">", start) + 1;
     const end = nameEnd(html, start + 2, GREATER);
-    this.#reader.close(nameAt(html, start + 2, end));
-    return (end < html.length && html.charCodeAt(end) === GREATER ? end : indexOrEnd(html, ">", end)) + 1;
+    const name = nameAt(html, start + 2, end);
+    if (!this.#foreign.isOpen || !this.#foreign.close(name)) this.#reader.close(name);
+    return this.#afterEndTag(end);
   }
 
-  /** Also a doctype or a processing instruction. */
+  /** Also a doctype, a processing instruction or a CDATA section. */
   #comment(start: number): number {
     const html = this.#html;
+    if ((this.#isXml || this.#foreign.isOpen) && html.startsWith(CDATA_START, start))
+      return this.#literalText(start + CDATA_START.length, indexOrEnd(html, CDATA_END, start)) + CDATA_END.length;
     if (!html.startsWith("<!--", start)) return indexOrEnd(html, ">", start) + 1;
-    COMMENT_END.lastIndex = start + 2;
+    COMMENT_END.lastIndex = start + "<!--".length;
     const end = COMMENT_END.test(html) ? COMMENT_END.lastIndex : html.length;
     this.#reader.comment?.(start, end);
     return end;
   }
 }
 
-export function tokenize(html: string, reader: TokenReader): void {
-  new Tokenizer(html, reader).run();
+export function tokenize(html: string, reader: TokenReader, syntax: Syntax = "html"): void {
+  new Tokenizer(html, reader, syntax).run();
+}
+
+export function syntaxOf(contentType: string | undefined): Syntax {
+  return /xhtml/i.test(contentType ?? "") ? "xml" : "html";
 }

@@ -1,57 +1,40 @@
-// Builds a tree from tokens, mending markup much as a browser does, but in linear time and bounded depth.
+// Builds a tree from tokens, mending markup as a browser does, but in linear time and bounded depth.
 // https://html.spec.whatwg.org/multipage/parsing.html#tree-construction
 
-import { Element, Holds, measure } from "./element.ts";
+import { Element, measure } from "./element.ts";
+import { Is, type Open, OpenElements, traitsOf } from "./open-elements.ts";
 import { decodeText, nameSet, type Tag } from "./tag.ts";
-import { afterSpace, type TokenReader } from "./tokenizer.ts";
+import { afterSpace, type TokenReader, tokenize } from "./tokenizer.ts";
 
-/** An element nested deeper is left empty, with its content after it. */
-export const MAX_DEPTH = 200;
 /** Tags past this many only separate the text, so that memory stays bounded. */
 export const MAX_ELEMENTS = 600_000;
 
-const VOID = nameSet("area br col embed frame hr img input use wbr");
-const IGNORED = nameSet("html head base basefont link meta param source style track");
-const DRAWING_TEXT = nameSet("svg text tspan title use foreignobject");
-const FORMATTING = nameSet("a b big button code em font i label nobr noscript s select small strong svg template tt u");
-const TABLE_PARTS = nameSet("table caption tbody thead tfoot tr td th");
+const IGNORED = nameSet("html head base basefont frameset link meta noembed noframes param source style title track");
+/** The other parts of a drawing hold no text, and get no elements. */
+const DRAWING_PARTS = nameSet("a desc foreignobject svg text title tspan use");
+const OLD_NAMES = new Map(Object.entries({ dir: "ul", image: "img", listing: "pre", plaintext: "pre", xmp: "pre" }));
+const ENDS_UNSAID = nameSet("dd dt li optgroup option p rb rp rt rtc");
 const SETS_STATE = /^\s*(?:window|self)\.__\w+(?:\s*=\s*|\.push\()[[{]/;
 const LINE_BREAK = new Element("br");
 
-/** Start tags that end an open element, unless one of `within` lies between. HTML lets authors omit those end tags. */
-const IMPLIED_ENDS = new Map(
-  [
-    ["li", "li", "ul ol menu table"],
-    ["dt dd", "dt dd", "dl table"],
-    ["td th", "td th", "tr table"],
-    ["tr", "tr td th caption", "table"],
-    ["thead tbody tfoot", "thead tbody tfoot tr td th caption", "table"],
-    ["option", "option", "select datalist"],
-    ["a", "a", "table"],
-    ["button", "button", "table"],
-  ].flatMap(([starts, ends, within]) => {
-    const rule = { ends: nameSet(ends), within: nameSet(within) };
-    return starts.split(" ").map((name) => [name, rule] as const);
-  }),
-);
+const isHeading = ({ element }: Open): boolean => element.isHeading;
+const isTermOrDefinition = ({ element: { name } }: Open): boolean => name === "dt" || name === "dd";
+const isRowGroup = ({ element: { name } }: Open): boolean => name === "tbody" || name === "thead" || name === "tfoot";
 
 export class TreeBuilder implements TokenReader {
-  #body = new Element("body");
   /** The page's scripts that hold JSON. */
   readonly data: string[] = [];
   /** Those that hand the page's state to its other scripts. */
   readonly state: string[] = [];
   isFlattened = false;
   blockCount = 0;
-  readonly #html: string;
-  #current = this.#body;
+  #html: string;
+  #open = new OpenElements(new Element("body"));
   #hasBodyTag = false;
-  #depth = 0;
+  #isInFrame = false;
+  /** Until a form's end tag comes, no other form starts. */
+  #form: Open | undefined;
   #count = 0;
-  #openLinks = 0;
-  #openCode = 0;
-  /** Shapes hold no text, and get no elements. */
-  #drawing: Element | undefined;
 
   constructor(html: string) {
     this.#html = html;
@@ -60,16 +43,10 @@ export class TreeBuilder implements TokenReader {
   open(tag: Tag): void {
     const { name } = tag;
     if (name === "script") this.#script(tag);
+    else if (tag.foreign === "svg") this.#openDrawn(tag);
     else if (name === "body") this.#takeBody(tag);
-    else if (this.#drawing && this.#isShape(name)) return;
-    else if (name === "title" ? this.#drawing : !IGNORED.has(name)) this.#insert(new Element(name, tag), tag);
-  }
-
-  #isShape(name: string): boolean {
-    if (DRAWING_TEXT.has(name) || this.#current.name === "foreignobject") return false;
-    // An element of HTML ends a drawing that was left open.
-    if (name === "div" || name === "p") this.close("svg");
-    return this.#drawing !== undefined;
+    else if (tag.frameSource !== undefined && !this.#isInFrame) this.#readFrame(tag, tag.frameSource);
+    else if (!IGNORED.has(name)) this.#insert(new Element(OLD_NAMES.get(name) ?? name, tag), tag);
   }
 
   #script(tag: Tag): void {
@@ -79,105 +56,167 @@ export class TreeBuilder implements TokenReader {
     else if (SETS_STATE.test(tag.rawText?.slice(0, 100) ?? "")) this.state.push(tag.rawText ?? "");
   }
 
-  #takeBody(tag: Tag): void {
-    if (this.#hasBodyTag) return;
-    this.#hasBodyTag = true;
-    const body = new Element("body", tag);
-    for (const child of this.#body.children) body.append(child);
-    this.#body = this.#current = body;
-    this.#depth = this.#openLinks = this.#openCode = 0;
-    this.#drawing = undefined;
+  #openDrawn(tag: Tag): void {
+    const { name } = tag;
+    if (!DRAWING_PARTS.has(name)) return;
+    const element = new Element(name, tag);
+    element.isDropped = name === "desc";
+    const inherited = name === "svg" || name === "use" ? Is.shape : this.#open.current.traits & Is.shape;
+    const traits = name === "foreignobject" || name === "desc" ? traitsOf(name) : name === "text" ? 0 : inherited;
+    this.#insert(element, tag, traits);
   }
 
-  #insert(element: Element, tag: Tag): void {
+  #takeBody(tag: Tag): void {
+    if (this.#hasBodyTag || this.#isInFrame) return;
+    this.#hasBodyTag = true;
+    const { root } = this.#open;
+    const body = new Element("body", tag);
+    for (const child of root.element.children) body.append(child);
+    root.element = body;
+  }
+
+  /** A frame's own document stands in the frame's place. */
+  #readFrame(tag: Tag, html: string): void {
+    const frame = new Element("div", tag);
+    const outer = [this.#html, this.#open, this.#form] as const;
+    this.#open.append(frame);
+    [this.#html, this.#open, this.#form, this.#isInFrame] = [html, new OpenElements(frame), undefined, true];
+    tokenize(html, this);
+    [this.#html, this.#open, this.#form, this.#isInFrame] = [...outer, false];
+  }
+
+  #insert(element: Element, tag: Tag, traits = tag.foreign && element.name === "a" ? 0 : traitsOf(element.name)): void {
+    const [open, { name }] = [this.#open, element];
     if (++this.#count > MAX_ELEMENTS) {
-      if (!this.isFlattened) while (this.#depth) this.#pop();
+      open.popUntil(open.root);
       this.isFlattened = true;
-      if (element.isBlock || element.name === "br") this.#current.children.push(LINE_BREAK);
+      if (element.isBlock || name === "br") open.current.element.children.push(LINE_BREAK);
       return;
     }
     if (element.isBlock) this.blockCount++;
-    this.#endImplied(element);
-    this.#current.append(element);
-    if (tag.rawText && element.name !== "iframe")
-      element.append(element.name === "tex" ? tag.rawText : decodeText(tag.rawText));
-    if (tag.isSelfClosing || tag.rawText !== undefined || VOID.has(element.name) || this.#depth >= MAX_DEPTH) return;
-    this.#current = element;
-    this.#depth++;
-    if (element.name === "a") this.#openLinks++;
-    else if (element.name === "pre" || element.name === "code") this.#openCode++;
-    else if (element.name === "svg") this.#drawing = element;
-    else if (element.name === "foreignobject") this.#drawing = undefined;
+    if (traits & Is.tablePart) {
+      this.#insertTablePart(element, traits, tag);
+      return;
+    }
+    if (name === "select" && open.find(name, Is.scope)) {
+      // Within another, it only ends that one.
+      this.close(name);
+      return;
+    }
+    if (name === "form" && this.#form) return;
+    if (name === "form" && open.find("table", Is.marker)) {
+      // A form in a table but in no cell holds nothing.
+      open.current.element.append(element);
+      this.#form = { element, traits, isOpen: false };
+      return;
+    }
+    if (traits & Is.block) this.#endBeforeBlock(element);
+    if (!(traits & Is.block) || tag.name === "xmp") this.#endBeforeInline(tag);
+    open.append(element);
+    if (tag.rawText && name !== "iframe") element.append(name === "tex" ? tag.rawText : decodeText(tag.rawText));
+    if (tag.isSelfClosing || tag.rawText !== undefined || traits & Is.void || open.isFull) return;
+    open.push(element, traits);
+    if (name === "form") this.#form = open.current;
   }
 
-  #endImplied({ name, isBlock, isHeading }: Element): void {
-    if (isBlock) {
-      let block = this.#current;
-      while (!block.isBlock && block.name !== "button" && block.name !== "template") block = block.parent as Element;
-      if (block.name === "p" || (isHeading && block === this.#current && block.isHeading)) this.#closeThrough(block);
+  /** HTML lets authors omit many end tags. */
+  #endBeforeBlock(block: Element): void {
+    const [open, { name }] = [this.#open, block];
+    if (name === "li") open.close(open.find(name, Is.itemScope));
+    else if (name === "dt" || name === "dd") open.close(open.find(isTermOrDefinition, Is.itemScope));
+    else if (name === "table") open.close(open.find(name, Is.marker));
+    if (open.paragraphs) open.close(open.find("p", Is.scope | Is.button));
+    if (block.isHeading && open.current.element.isHeading) open.pop();
+  }
+
+  #endBeforeInline({ name, foreign, rawText }: Tag): void {
+    const open = this.#open;
+    if (name === "a" && !foreign) open.endLink();
+    else if (name === "button") open.close(open.find(name, Is.scope));
+    else if (name === "input") open.close(open.find("select", Is.scope));
+    else if (name === "option" && open.current.element.name === name) open.pop();
+    else if ((name === "rt" || name === "rp" || name === "rb") && open.find("ruby", Is.scope)) this.#endUnsaid();
+    if (name !== "template" && rawText === undefined) open.reopenFormatting();
+  }
+
+  #endUnsaid(): void {
+    while (ENDS_UNSAID.has(this.#open.current.element.name)) this.#open.pop();
+  }
+
+  /** Outside a table, its parts mean nothing. */
+  #insertTablePart(element: Element, traits: number, tag: Tag): void {
+    const [open, { name }] = [this.#open, element];
+    const table = open.find("table", Is.table);
+    if (!table) return;
+    const isCell = name === "td" || name === "th";
+    const row = isCell ? open.find("tr", Is.table) : undefined;
+    const group = isCell || name === "tr" ? (row ?? open.find(isRowGroup, Is.table)) : table;
+    open.popUntil(group ?? table);
+    if (name === "col" || name === "colgroup") return;
+    const implied = [...(group ? [] : ["tbody"]), ...(isCell && !row ? ["tr"] : [])];
+    for (const part of [...implied.map((each) => new Element(each)), element]) {
+      open.current.element.append(part);
+      open.push(part, part === element ? traits : traitsOf(part.name));
     }
-    const rule = name === "a" && !this.#openLinks ? undefined : IMPLIED_ENDS.get(name);
-    if (!rule) return;
-    let ended: Element | undefined;
-    for (let open = this.#current; open.parent && !rule.within.has(open.name); open = open.parent) {
-      if (rule.ends.has(open.name)) ended = open;
-    }
-    if (ended) this.#closeThrough(ended);
+    if (tag.isSelfClosing) open.pop();
   }
 
   text(start: number, end: number): void {
-    if (this.#current === this.#drawing) return;
+    const [open, html] = [this.#open, this.#html];
+    if (open.current.traits & Is.shape) return;
+    if (open.current.traits & Is.grid && afterSpace(html, start) >= end) return;
+    open.reopenFormatting();
     // Half of the text nodes only indent the markup.
-    const isIndent = !this.#openCode && this.#html[start] === "\n" && afterSpace(this.#html, start) >= end;
-    if (isIndent) this.#current.children.push("\n");
-    else this.#current.append(decodeText(this.#html.slice(start, end)));
+    const isIndent = !open.code && html[start] === "\n" && afterSpace(html, start) >= end;
+    if (isIndent) open.current.element.children.push("\n");
+    else open.append(decodeText(html.slice(start, end)));
   }
 
   /** React ends the fallback of a part that is still loading with this comment. */
   comment(start: number): void {
-    if (this.#html.startsWith("<!--/$-->", start)) this.#current.append(new Element("#end"));
+    if (this.#html.startsWith("<!--/$-->", start)) this.#open.current.element.append(new Element("#end"));
   }
 
-  close(name: string): void {
-    if (name === this.#current.name && this.#depth) {
-      this.#pop();
+  close(tagName: string, isForeign?: boolean): void {
+    const [open, name] = [this.#open, OLD_NAMES.get(tagName) ?? tagName];
+    const { element, traits: innermost } = open.current;
+    if (name === element.name && name !== "form" && !(innermost & Is.formatting) && open.current !== open.root) {
+      open.pop();
       return;
     }
-    if (name === "br") this.#current.children.push(LINE_BREAK);
-    if (name === "body" || (this.#drawing && !DRAWING_TEXT.has(name) && name !== "div")) return;
-    const closing = new Element(name);
-    const crossesBlocks =
-      (closing.isBlock && name !== "form" && name !== "p") || FORMATTING.has(name) || name.includes("-");
-    for (let open = this.#current; open.parent; open = open.parent) {
-      if (open.name === name || (closing.isHeading && open.isHeading)) {
-        this.#closeThrough(open);
-        return;
-      }
-      if (open.isBlock && open.name !== "p" && !crossesBlocks) break;
-      if (open.kind & Holds.table || (TABLE_PARTS.has(open.name) && !TABLE_PARTS.has(name))) break;
-    }
-    if (name === "p") this.#current.children.push(LINE_BREAK, LINE_BREAK);
+    const traits = traitsOf(name);
+    if (isForeign) open.close(open.find(name, Is.table));
+    else if (traits & Is.formatting) open.closeFormatting(name);
+    else if (name === "template") open.close(open.find(name, 0));
+    else if (name === "table" || traits & Is.tablePart) open.close(open.find(name, Is.table));
+    else if (name === "li") open.close(open.find(name, Is.scope | Is.list));
+    else if (name === "form") this.#closeForm();
+    else if (name === "p") this.#closeParagraph();
+    else if (name === "br") open.append(new Element(name));
+    else if (/^h[1-6]$/.test(name)) open.close(open.find(isHeading, Is.scope));
+    else open.close(open.find(name, traits & (Is.special | Is.block) ? Is.scope : Is.special));
   }
 
-  #closeThrough(element: Element): void {
-    while (this.#current !== element) this.#pop();
-    this.#pop();
+  #closeForm(): void {
+    const form = this.#open.find((open) => open === this.#form, Is.scope);
+    this.#form = undefined;
+    if (!form) return;
+    this.#endUnsaid();
+    this.#open.remove(form);
   }
 
-  #pop(): void {
-    const { name, parent } = this.#current;
-    if (name === "a") this.#openLinks--;
-    else if (name === "pre" || name === "code") this.#openCode--;
-    else if (name === "svg" || name === "foreignobject") {
-      const outer = this.#current.within((element) => element.name === "svg" || element.name === "foreignobject");
-      this.#drawing = outer?.name === "svg" ? outer : undefined;
-    }
-    this.#current = parent as Element;
-    this.#depth--;
+  /** An end tag alone makes an empty paragraph. */
+  #closeParagraph(): void {
+    const open = this.#open;
+    const paragraph = open.find("p", Is.scope | Is.button);
+    if (paragraph) open.close(paragraph);
+    else if (open.current.traits & Is.grid) open.append(new Element("p"));
+    else open.current.element.children.push(LINE_BREAK, LINE_BREAK);
   }
 
   finish(): Element {
-    measure(this.#body);
-    return this.#body;
+    const body = this.#open.root.element;
+    measure(body);
+    return body;
   }
 }
