@@ -45,7 +45,7 @@ function typeOf(schema: z.core.$ZodType, indent: string): string {
     return /^[^{].* \| /.test(element) ? `(${element})[]` : `${element}[]`;
   }
   const { type } = schema._zod.def;
-  if (["string", "number", "boolean"].includes(type)) return type;
+  if (["string", "number", "boolean", "unknown"].includes(type)) return type;
   throw new Error(`No declaration can be written for a schema of the kind ${type}.`);
 }
 

@@ -7,6 +7,7 @@ import { fetchPage } from "./fetch/tool.ts";
 import { buildCrawlFrontier } from "./frontier/tool.ts";
 import { listSitemapUrls } from "./list.ts";
 import { outlineSite } from "./outline/tool.ts";
+import { listPages } from "./pages/tool.ts";
 import { saveSite } from "./save/tool.ts";
 import { searchSite } from "./search/tool.ts";
 import { forgetInStore, listStore } from "./store.ts";
@@ -25,6 +26,7 @@ export const COMMANDS: readonly Command[] = [
   auditSitemaps,
   checkUrls,
   saveSite,
+  listPages,
   listStore,
   forgetInStore,
 ];

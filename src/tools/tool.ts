@@ -52,6 +52,8 @@ interface EntryFormats<Args, Data> {
   of?(data: Data): object[];
   /** Each has a `url` to crawl, which adds `crawlee`, `scrapy-redis` and `--to`. */
   areCrawlable?: boolean;
+  /** The command prints `ndjson` unless told otherwise, and has no `text` format. */
+  areDefault?: boolean;
 }
 
 type Draw<Args, Data> = (data: Data, view: { args: Args; columns: number }) => string | Promise<string>;

@@ -31,7 +31,7 @@ import { choiceOf } from "./request.ts";
 /** Of a site with more than `max_pages`, so many are read for each question. */
 const LIKELIEST_PAGES = 200;
 /** Requests beyond the host's limit, for the pages that are being converted. */
-const CONVERTING_AT_ONCE = 6;
+export const CONVERTING_AT_ONCE = 6;
 
 export interface IndexingPlan {
   run: SiteRun<PageText>;

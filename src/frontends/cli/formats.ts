@@ -40,11 +40,10 @@ const RECORDS: Record<string, (entry: never) => object> = {
   "scrapy-redis": scrapyRecord,
 };
 
+/** The default comes first. */
 function formatsOf({ command: { entries, formats = {} } }: Command): string[] {
   return [
-    "text",
-    "json",
-    ...(entries ? ["ndjson", "csv"] : []),
+    ...(entries?.areDefault ? ["ndjson", "json", "csv"] : ["text", "json", ...(entries ? ["ndjson", "csv"] : [])]),
     ...(entries?.areCrawlable ? ["crawlee", "scrapy-redis"] : []),
     ...Object.keys(formats),
   ];
@@ -55,7 +54,7 @@ export function runnerFlagsOf(tool: Command): Flag[] {
   const description = `One of ${formatsOf(tool).join(", ")}. json is the whole answer, as one object.`;
   return [
     ...(tool.command.takesSites ? [SITES_FLAG] : []),
-    { name: "format", value: "NAME", default: "text", description },
+    { name: "format", value: "NAME", default: formatsOf(tool)[0], description },
     ...(tool.command.entries?.areCrawlable ? REDIS_FLAGS : []),
   ];
 }
@@ -72,7 +71,7 @@ export function readOutputChoice(
   }
   if (sites && format && tool.command.formats?.[format])
     throw usageError(`--format ${format} is about one site, so it does not go with --sites.`);
-  if (to === undefined && key === undefined) return { format: format ?? "text" };
+  if (to === undefined && key === undefined) return { format: format ?? formats[0] };
   if (!to || !key)
     throw usageError("--to and --key go together, like --to redis://localhost/0 --key myspider:start_urls.");
   if (!/^rediss?:$/.test(URL.parse(to)?.protocol ?? "")) throw usageError("--to takes a redis:// or rediss:// URL.");

@@ -1,0 +1,92 @@
+// A page as one record.
+
+import { documentOf, type PageDocument } from "../../content/document.ts";
+import type { PageFacts } from "../../content/facts/types.ts";
+import { withoutAddresses } from "../../content/plain.ts";
+import type { Structured } from "../../content/types.ts";
+import type { PageEntry } from "../../schemas/pages.ts";
+import { withoutAnchor } from "../../urls/names.ts";
+import type { ReadPage } from "./source.ts";
+
+/** Chinese and Japanese put no spaces between words, so there each character counts as one. */
+const WORD = /[\u3040-\u30ff\u3400-\u9fff]|[\p{L}\p{N}][^\s\u3040-\u30ff\u3400-\u9fff]*/gu;
+const DIGEST_LENGTH = 32;
+
+type Shown = (url: string) => string;
+
+export function digestOf(text: string): string {
+  return Bun.SHA256.hash(text, "hex").slice(0, DIGEST_LENGTH);
+}
+
+/** Without link addresses and images. */
+export function plainOf(document: PageDocument): Structured {
+  return withoutAddresses({ ...document, sections: new Map(document.sections) });
+}
+
+function wordsIn(text: string): number {
+  let count = 0;
+  while (WORD.test(text)) count++;
+  return count;
+}
+
+function markdownOf({ content, links }: PageDocument, shown: Shown): string {
+  let [markdown, done] = ["", 0];
+  for (const { start, end } of links.toSorted((a, b) => a.start - b.start)) {
+    markdown += content.slice(done, start) + shown(content.slice(start, end));
+    done = end;
+  }
+  return markdown + content.slice(done);
+}
+
+/** A link to a place in the page itself leads nowhere else. */
+function linksOf({ links }: PageFacts, own: string, shown: Shown): string[] {
+  const onward = links.filter(({ url }) => url === own || withoutAnchor(url) !== own);
+  return [...new Set(onward.map(({ url }) => shown(withoutAnchor(url))))];
+}
+
+export function withoutEmpty<Fields extends object>(fields: Fields): Fields {
+  const hasValue = (value: unknown): boolean =>
+    value !== undefined && value !== "" && value !== false && !(Array.isArray(value) && value.length === 0);
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => hasValue(value))) as Fields;
+}
+
+export function titleOf({ signals }: PageFacts, document: PageDocument | undefined): string | undefined {
+  return signals.documentTitle || document?.title;
+}
+
+function contentOf({ page }: ReadPage, shown: Shown): Partial<PageEntry> {
+  const { signals, metadata } = page.facts;
+  const document = page.content && documentOf(page.content);
+  const markdown = document && markdownOf(document, shown);
+  return {
+    title: titleOf(page.facts, document),
+    h1: signals.heading,
+    description: metadata?.description,
+    language: signals.language,
+    canonical: signals.canonicals[0] && shown(signals.canonicals[0]),
+    noindex: signals.noindexBy !== undefined,
+    author: metadata?.author,
+    published: metadata?.published,
+    modified: metadata?.modified,
+    json_ld: metadata?.jsonLd,
+    markdown,
+    words: document && wordsIn(plainOf(document).content),
+    digest: markdown && digestOf(markdown),
+    links: linksOf(page.facts, page.url, shown),
+    content_type: document?.contentType ?? page.contentType?.split(";")[0].trim().toLowerCase(),
+  };
+}
+
+export function entryOf(read: ReadPage, shown: Shown): PageEntry {
+  const { url, asked, page, foundBy } = read;
+  return withoutEmpty({
+    url: shown(url),
+    requested_url: asked === url ? undefined : shown(asked),
+    outcome: page.outcome,
+    status: page.status,
+    error: (page.error ?? page.contentError)?.message,
+    ...(page.outcome === "ok" && contentOf(read, shown)),
+    found_by: foundBy,
+    retrieved_at: new Date().toISOString(),
+  });
+}

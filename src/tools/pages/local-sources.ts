@@ -1,0 +1,116 @@
+// The pages of a built folder, and those of a list. Neither follows a link.
+
+import { FolderFiles } from "../../audit/folder/files.ts";
+import { mountOf } from "../../audit/folder/mount.ts";
+import { StaticSite } from "../../audit/folder/static-site.ts";
+import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
+import { option } from "../../base/message.ts";
+import { shortened } from "../../base/urls.ts";
+import type { PageText } from "../../content/document.ts";
+import { CONVERTING_AT_ONCE } from "../../crawl/indexing/plan.ts";
+import { HttpFetcher, sharingWith } from "../../crawl/page/http-fetcher.ts";
+import type { PageRecord } from "../../crawl/page/record.ts";
+import { addressesIn, openList } from "../../crawl/run/given-list.ts";
+import { ListRun } from "../../crawl/run/list-run.ts";
+import { withPages } from "../../crawl/run/tally.ts";
+import { type Coverage, NO_SITEMAPS } from "../../schemas/meta.ts";
+import { tidied } from "../../urls/names.ts";
+import { compileRules } from "../../urls/scope.ts";
+import type { Services } from "../services.ts";
+import { type PagesRequest, placeOf, type RecordSource, readerOf } from "./source.ts";
+
+const FAILURES_NAMED = 3;
+
+/** Chooses among addresses that were given, and counts what became of them. */
+class Selection {
+  readonly #request: PagesRequest;
+  readonly #counts = { read: 0, failed: 0, pending: 0, left: 0 };
+  #offered = 0;
+  #taken = 0;
+
+  constructor(request: PagesRequest) {
+    this.#request = request;
+  }
+
+  async *of(urls: Iterable<string> | AsyncIterable<string>): AsyncGenerator<string> {
+    const { rules, maxPages = Infinity } = this.#request;
+    const { include, exclude } = compileRules(rules);
+    for await (const url of urls) {
+      this.#offered++;
+      if (include?.(url) === false || exclude?.(url)) continue;
+      if (this.#taken++ < maxPages) yield url;
+      else this.#counts.left++;
+    }
+  }
+
+  /** Each of these pages was asked for by name, so one that is blocked is a loss. */
+  count({ outcome, error, isPage, contentError }: PageRecord, url: string, call: Call): void {
+    const loss = outcome === "failed" || outcome === "blocked" ? error : isPage && contentError;
+    if (!loss && outcome === "ok") this.#counts.read++;
+    if (loss && ++this.#counts.failed <= FAILURES_NAMED) call.warn(`${shortened(url)} could not be read. ${loss.marked}`);
+  }
+
+  finish(base: Coverage, call: Call): Coverage {
+    const { failed, left } = this.#counts;
+    if (failed > FAILURES_NAMED) call.warn(`${counted(failed - FAILURES_NAMED, "more page")} could not be read.`);
+    if (left > 0) call.warn(`${option("max_pages")} left ${counted(left, "page")} unread. Leave it out to read them all.`);
+    if (this.#offered > 0 && this.#taken === 0)
+      call.warn(`The rules leave none of ${counted(this.#offered, "page")}. Check their patterns.`);
+    return withPages(base, this.#counts);
+  }
+}
+
+export function listSource(request: PagesRequest, services: Services): RecordSource {
+  const [list, selection] = [openList(request.target, true, services), new Selection(request)];
+  const reader = readerOf(new HttpFetcher(services, sharingWith(list.walker)), services);
+  return {
+    nameOf: tidied,
+    shown: (url) => url,
+    finish: (call) => selection.finish(list.coverage(), call),
+
+    async *steps(call) {
+      const urls = selection.of(addressesIn(list, "read", call));
+      const run = new ListRun({ reader, urls, atOnce: services.concurrency + CONVERTING_AT_ONCE });
+      for await (const { asked, step } of run.steps(call)) {
+        const page = step as PageRecord<PageText>;
+        const url = placeOf(tidied(page.url), asked, page);
+        selection.count(page, asked, call);
+        if (url !== tidied(asked)) yield { url: tidied(asked), to: url };
+        yield { url, asked, page, foundBy: "list" };
+      }
+    },
+  };
+}
+
+export async function folderSource(request: PagesRequest, services: Services, call: Call): Promise<RecordSource> {
+  const files = new FolderFiles(request.target.url);
+  const site = new StaticSite(files, await mountOf(files, request.standsFor, services, call));
+  const [addresses, selection, reader] = [site.pages(), new Selection(request), readerOf(site, services)];
+  if (addresses.length === 0)
+    call.markIncomplete("The folder has no HTML file. Build the site first, and give the folder that is published.");
+  return {
+    start: site.home,
+    nameOf: (link) => site.addressOf(link),
+    shown: (url) => site.shown(url),
+    finish: (call) => selection.finish(NO_SITEMAPS, call),
+
+    async *steps(call) {
+      const urls = selection.of(addresses);
+      // A file that only redirects is no page.
+      const run = new ListRun({ reader, urls, atOnce: CONVERTING_AT_ONCE, follows: () => false });
+      for await (const { asked: url, step: page } of run.steps(call)) {
+        if ("to" in page) yield { url, to: page.to };
+        else {
+          selection.count(page, site.sourceOf(url), call);
+          yield { url, asked: url, page, foundBy: "folder" };
+        }
+      }
+    },
+
+    async redirectOf(url, call) {
+      const step = site.isOwn(url) && !site.hasFile(url) ? await reader.step(url, call) : undefined;
+      return step && "to" in step ? step.to : undefined;
+    },
+  };
+}
