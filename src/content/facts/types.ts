@@ -8,6 +8,8 @@ export interface Wants {
   resources?: boolean;
   anchors?: boolean;
   fingerprint?: boolean;
+  /** Only where the main content is read too. */
+  metadata?: boolean;
 }
 
 export interface PageLink {
@@ -56,6 +58,17 @@ export interface PageSignals {
   outageNotice?: string;
 }
 
+export interface PageMetadata {
+  description?: string;
+  author?: string;
+  /** In ISO 8601. */
+  published?: string;
+  modified?: string;
+  jsonLd: unknown[];
+  /** What is wrong with a block that `jsonLd` lacks, as the end of a sentence. */
+  jsonLdFault?: string;
+}
+
 export interface PageFacts {
   /** Those of `a`, `area`, frames, `<link rel=next>` and a delayed refresh, with repeats. */
   links: PageLink[];
@@ -66,6 +79,7 @@ export interface PageFacts {
   /** A hash of the visible text, digits aside. */
   fingerprint: number;
   signals: PageSignals;
+  metadata?: PageMetadata;
 }
 
 /** The facts of something that has no markup, such as a PDF, or of a page of which no more is known. */

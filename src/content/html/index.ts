@@ -7,6 +7,7 @@ import { toMarkdown } from "../markdown/index.ts";
 import { Element, measure } from "../markup/element.ts";
 import { syntaxOf, tokenize } from "../markup/tokenizer.ts";
 import { MAX_ELEMENTS } from "../markup/tree.ts";
+import { readMetadata } from "../metadata/index.ts";
 import type { FormatResult, PageSource } from "../types.ts";
 import { embeddedBody } from "./embedded.ts";
 import { parsePage } from "./parse.ts";
@@ -62,6 +63,7 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   const page = parsePage(html, url, wants, encoding, syntaxOf(source.contentType));
   const facts = page.reader.facts();
   const { title, documentTitle = "" } = facts.signals;
+  if (wants.metadata) facts.metadata = readMetadata(page, facts.signals);
   tidy(page.body);
   let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);
   const warnings = leftOut ? [leftOutWarning(leftOut)] : [];

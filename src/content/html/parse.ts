@@ -1,6 +1,7 @@
 import { FactsReader } from "../facts/reader.ts";
 import type { Wants } from "../facts/types.ts";
 import type { Element } from "../markup/element.ts";
+import type { Tag } from "../markup/tag.ts";
 import { type Syntax, tokenize } from "../markup/tokenizer.ts";
 import { TreeBuilder } from "../markup/tree.ts";
 
@@ -11,6 +12,8 @@ export interface ParsedPage {
   data: string[];
   /** The text of those that assign JSON to a global name. */
   state: string[];
+  /** Its `meta` and `script` elements, if its metadata is wanted. */
+  declarations: Tag[];
   blockCount: number;
   isFlattened: boolean;
 }
@@ -18,10 +21,12 @@ export interface ParsedPage {
 /** One pass over the source gives both its facts and its tree. */
 export function parsePage(html: string, url: string, wants: Wants, encoding?: string, syntax?: Syntax): ParsedPage {
   const [reader, builder] = [new FactsReader(html, url, wants, encoding), new TreeBuilder(html)];
+  const declarations: Tag[] = [];
   tokenize(
     html,
     {
       open(tag): void {
+        if (wants.metadata && (tag.name === "meta" || tag.name === "script")) declarations.push(tag);
         reader.open(tag);
         builder.open(tag);
       },
@@ -38,5 +43,5 @@ export function parsePage(html: string, url: string, wants: Wants, encoding?: st
     syntax,
   );
   const { data, state, blockCount, isFlattened } = builder;
-  return { body: builder.finish(), reader, data, state, blockCount, isFlattened };
+  return { body: builder.finish(), reader, data, state, declarations, blockCount, isFlattened };
 }

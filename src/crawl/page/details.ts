@@ -53,11 +53,12 @@ export const LINKS: Detail<never> = {
 };
 
 /** The main text and the links of each page. `withData` adds the text of files that are no pages, such as XML. */
-export function mainText(converter: PageConverter, { withData = false } = {}): Detail<PageText> {
+export function mainText(converter: PageConverter, { withData = false, withMetadata = false } = {}): Detail<PageText> {
+  const wants = { metadata: withMetadata };
   return {
     kinds: kindsWith(({ hasText, isPage }) => hasText && (isPage || withData)),
     async examine({ url, bytes, contentType }, call) {
-      const { text, fingerprint, facts } = await converter.extract({ url, bytes, contentType }, call.signal);
+      const { text, fingerprint, facts } = await converter.extract({ url, bytes, contentType, wants }, call.signal);
       return { facts, content: text, fingerprint, text: () => documentOf(text).content };
     },
   };

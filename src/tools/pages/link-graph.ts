@@ -63,7 +63,8 @@ export class LinkGraph {
     for (const page of this.#links.keys()) for (const target of this.#targetsOf(page)) inlinks[target]++;
     const depths = new Map(start === undefined ? [] : [[this.#pageAt(this.numberOf(start)), 0]]);
     // A map's loop also meets what is added during it, which makes this a search by breadth.
-    for (const [page, depth] of depths) for (const target of this.#targetsOf(page)) depths.getOrInsert(target, depth + 1);
+    for (const [page, depth] of depths)
+      for (const target of this.#targetsOf(page)) depths.getOrInsert(target, depth + 1);
     return (page) => ({ depth: depths.get(page), inlinks: inlinks[page] });
   }
 }

@@ -48,13 +48,15 @@ class Selection {
   count({ outcome, error, isPage, contentError }: PageRecord, url: string, call: Call): void {
     const loss = outcome === "failed" || outcome === "blocked" ? error : isPage && contentError;
     if (!loss && outcome === "ok") this.#counts.read++;
-    if (loss && ++this.#counts.failed <= FAILURES_NAMED) call.warn(`${shortened(url)} could not be read. ${loss.marked}`);
+    if (loss && ++this.#counts.failed <= FAILURES_NAMED)
+      call.warn(`${shortened(url)} could not be read. ${loss.marked}`);
   }
 
   finish(base: Coverage, call: Call): Coverage {
     const { failed, left } = this.#counts;
     if (failed > FAILURES_NAMED) call.warn(`${counted(failed - FAILURES_NAMED, "more page")} could not be read.`);
-    if (left > 0) call.warn(`${option("max_pages")} left ${counted(left, "page")} unread. Leave it out to read them all.`);
+    if (left > 0)
+      call.warn(`${option("max_pages")} left ${counted(left, "page")} unread. Leave it out to read them all.`);
     if (this.#offered > 0 && this.#taken === 0)
       call.warn(`The rules leave none of ${counted(this.#offered, "page")}. Check their patterns.`);
     return withPages(base, this.#counts);

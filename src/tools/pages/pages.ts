@@ -71,7 +71,8 @@ async function giveTable(steps: Steps, source: RecordSource, give: Give, call: C
     rows.push([graph.numberOf(step.url), row]);
   }
   const standingOf = await graph.standings(call);
-  while (rows.length > 0) await give(rows.splice(0, ROWS_AT_ONCE).map(([page, row]) => ({ ...row, ...standingOf(page) })));
+  while (rows.length > 0)
+    await give(rows.splice(0, ROWS_AT_ONCE).map(([page, row]) => ({ ...row, ...standingOf(page) })));
 }
 
 async function giveSitemap(steps: Steps, source: RecordSource, give: Give, call: Call): Promise<void> {

@@ -1,7 +1,7 @@
 // The pages of a live site, by the plan that `save` follows.
 
 import type { Call } from "../../base/call.ts";
-import { shortened, originOf, siteOf } from "../../base/urls.ts";
+import { originOf, shortened, siteOf } from "../../base/urls.ts";
 import { listedUrls } from "../../crawl/indexing/page-list.ts";
 import { type IndexingPlan, planIndexing } from "../../crawl/indexing/plan.ts";
 import { type FetcherOptions, HttpFetcher } from "../../crawl/page/http-fetcher.ts";
@@ -21,7 +21,8 @@ function moving(from: string, to: string): (url: string) => string {
 function listingsOf({ pageList, run }: IndexingPlan): Map<string, PageEntry["found_by"]> {
   const listings = new Map<string, PageEntry["found_by"]>();
   for (const batch of pageList.batches)
-    for (const url of listedUrls([batch])) listings.getOrInsert(run.judge(url).url, batch.isSitemap ? "sitemap" : "feed");
+    for (const url of listedUrls([batch]))
+      listings.getOrInsert(run.judge(url).url, batch.isSitemap ? "sitemap" : "feed");
   return listings;
 }
 
@@ -59,17 +60,25 @@ export async function siteSource(request: PagesRequest, services: Services, call
         const { page, asked, name } = step;
         if (page.outcome === "ok" && !page.isPage) continue;
         const url = page.outcome === "ok" ? name : placeOf(step.url, asked, page);
-        if (page.outcome === "ok" && url !== step.url) yield { url: step.url, to: url ?? page.facts.signals.canonicals[0] };
+        if (page.outcome === "ok" && url !== step.url)
+          yield { url: step.url, to: url ?? page.facts.signals.canonicals[0] };
         if (url === undefined) continue;
         listings ??= listingsOf(plan);
         hasPage ||= page.outcome === "ok" && isWanted(url);
-        yield { url, asked, page, foundBy: listings.get(url) ?? listings.get(asked) ?? "link", isLeftOut: !isWanted(url) };
+        yield {
+          url,
+          asked,
+          page,
+          foundBy: listings.get(url) ?? listings.get(asked) ?? "link",
+          isLeftOut: !isWanted(url),
+        };
       }
     },
 
     finish(call) {
       for (const warning of run.warnings()) call.warn(warning);
-      if (!hasPage) call.markIncomplete(`No page was found under ${shortened(directory)}. Check the URL and the rules.`);
+      if (!hasPage)
+        call.markIncomplete(`No page was found under ${shortened(directory)}. Check the URL and the rules.`);
       return withPages(pageList.coverage, run.counts());
     },
   };

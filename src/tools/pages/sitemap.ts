@@ -1,7 +1,7 @@
 // A sitemap of the pages that were read: https://www.sitemaps.org/protocol.html
 
-import { counted } from "../../base/counted.ts";
 import type { Call } from "../../base/call.ts";
+import { counted } from "../../base/counted.ts";
 import { startOf } from "../../base/dates/dates.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MIB } from "../../base/limits.ts";
@@ -20,7 +20,8 @@ function elementOf({ url, modified }: PageEntry): string {
 }
 
 export function sitemapOf(entries: PageEntry[]): string {
-  const start = '<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n';
+  const start =
+    '<?xml version="1.0" encoding="UTF-8"?>\n<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n';
   return `${start}${entries.map(elementOf).join("")}</urlset>\n`;
 }
 

@@ -2,8 +2,8 @@
 
 import type { Call } from "../../base/call.ts";
 import type { PageText } from "../../content/document.ts";
-import type { Fetcher } from "../../crawl/page/fetcher.ts";
 import { mainText } from "../../crawl/page/details.ts";
+import type { Fetcher } from "../../crawl/page/fetcher.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
 import type { Target } from "../../net/target.ts";

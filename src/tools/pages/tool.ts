@@ -21,7 +21,9 @@ const input = z.strictObject({
   rules: z.strictObject({ include: filterRules.include, exclude: filterRules.exclude }).optional(),
   crawl: crawlForText,
   max_pages: maxPages,
-  stands_for: urlArgument("The production address of a staging server or a build, like https://example.com.").optional(),
+  stands_for: urlArgument(
+    "The production address of a staging server or a build, like https://example.com.",
+  ).optional(),
   chunks: z.boolean().optional().describe("Give one record for each passage."),
   chunk_size: z
     .int()
