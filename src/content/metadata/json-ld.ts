@@ -68,6 +68,13 @@ export class StructuredData {
     return this.#works.map((work) => work[property]);
   }
 
+  /** The names of the site, and of the firms that stand behind it. */
+  get organizations(): string[] {
+    const things = [...this.#things, ...thingsIn([this.values("author"), this.values("publisher")])];
+    const firms = things.filter((thing) => isOfType(thing, /organization|^website$/i));
+    return firms.flatMap(({ name }) => (typeof name === "string" ? name : []));
+  }
+
   get author(): string | undefined {
     const named = new Map(this.#things.filter(({ name }) => name).map((thing) => [thing["@id"], thing.name]));
     const nameOf = (author: unknown): string | undefined => {

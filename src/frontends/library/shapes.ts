@@ -277,6 +277,57 @@ export interface Section {
   }[];
 }
 
+/** One passage of a page. */
+export interface Chunk {
+  /** Only with `changed`. */
+  change?: "added" | "removed";
+  /** It stays while the page's address and this text do. */
+  id: string;
+  /** With the anchor of its section. */
+  url: string;
+  page_url: string;
+  title?: string;
+  /** The headings above it, joined by " > ". */
+  heading?: string;
+  text: string;
+}
+
+/** One page. A field without a value is absent. */
+export interface PageEntry {
+  /** Only with `changed`. */
+  change?: "added" | "changed" | "removed";
+  url: string;
+  /** What was asked for, if that differs. */
+  requested_url?: string;
+  /** Only a removed page has none. */
+  outcome?: "ok" | "missing" | "blocked" | "forbidden" | "failed";
+  status?: number;
+  /** Why it is not ok, or why its text could not be read. */
+  error?: string;
+  title?: string;
+  h1?: string;
+  description?: string;
+  language?: string;
+  canonical?: string;
+  noindex?: boolean;
+  author?: string;
+  /** In ISO 8601: a day, with a time if the page gives one. */
+  published?: string;
+  modified?: string;
+  /** The parsed blocks of structured data. */
+  json_ld?: unknown[];
+  /** The main content. */
+  markdown?: string;
+  words?: number;
+  /** Of the main content. */
+  digest?: string;
+  /** The page's distinct links, those of its menus too. */
+  links?: string[];
+  content_type?: string;
+  found_by?: "sitemap" | "feed" | "link" | "folder" | "list";
+  retrieved_at?: string;
+}
+
 /** The rules that choose URLs, with their defaults filled in. */
 export interface FilterRules {
   /** Keep only URLs that match a pattern, in any case: "/docs" (that path and below), "/blog/*\/2024*", "*.{pdf,zip}", "pricing" (anywhere). * crosses slashes. */
