@@ -3,6 +3,7 @@
 import { statSync } from "node:fs";
 import type { Call } from "../base/call.ts";
 import { originOf } from "../base/urls.ts";
+import type { BrowserServices } from "../crawl/page/browser-fetcher.ts";
 import { sharingWith } from "../crawl/page/http-fetcher.ts";
 import { DEFAULT_MAX_PAGES } from "../schemas/crawl.ts";
 import { LocalFiles, STANDARD_INPUT } from "../sitemaps/walk/local-files.ts";
@@ -21,11 +22,13 @@ import { WITH_LINKS } from "./pages/traits.ts";
 import type { AuditRequest } from "./request.ts";
 import { AuditScope } from "./scope.ts";
 
+export type AuditServices = SitemapServices & BrowserServices;
+
 type Sources = Pick<AuditPlan, "source" | "scope" | "pages">;
 
 const WALK = { level: "strict", refresh: true, allowsAbsence: true } as const;
 
-function ofLiveSite(request: AuditRequest, services: SitemapServices): Sources {
+function ofLiveSite(request: AuditRequest, services: AuditServices): Sources {
   const { target, standsFor, sampled, checksLinks, maxPages = DEFAULT_MAX_PAGES } = request;
   const scope = new AuditScope(target.url, false, standsFor && originOf(standsFor));
   const reroute = (url: string): string => scope.reroute(url);
@@ -38,7 +41,7 @@ function ofLiveSite(request: AuditRequest, services: SitemapServices): Sources {
 
 function ofFile(
   { target, standsFor, sampled, checksLinks }: AuditRequest,
-  services: SitemapServices,
+  services: AuditServices,
   call: Call,
 ): Sources {
   if (sampled > 0 || checksLinks) {
@@ -53,7 +56,7 @@ function ofFile(
   };
 }
 
-async function ofFolder(request: AuditRequest, services: SitemapServices, call: Call): Promise<Sources> {
+async function ofFolder(request: AuditRequest, services: AuditServices, call: Call): Promise<Sources> {
   const { target, standsFor } = request;
   const files = new FolderFiles(target.url);
   const mount = await mountOf(files, standsFor, services, call);
@@ -64,7 +67,7 @@ async function ofFolder(request: AuditRequest, services: SitemapServices, call: 
   };
 }
 
-export async function sourcesFor(request: AuditRequest, services: SitemapServices, call: Call): Promise<Sources> {
+export async function sourcesFor(request: AuditRequest, services: AuditServices, call: Call): Promise<Sources> {
   const { target, isLocal } = request;
   if (!isLocal) return ofLiveSite(request, services);
   const isFolder = target.url !== STANDARD_INPUT && statSync(target.url).isDirectory();

@@ -5,14 +5,13 @@ import { option, worded } from "../base/message.ts";
 import type { AuditReport, Occurrence } from "../schemas/audit.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { STANDARD_INPUT } from "../sitemaps/walk/local-files.ts";
-import type { SitemapServices } from "../sitemaps/walk/plan.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import type { Sessions } from "../urls/sessions.ts";
 import { type Surveyed, survey } from "../urls/survey.ts";
 import { Auditor, type AuditPlan } from "./auditor.ts";
 import type { RuleTally } from "./findings.ts";
 import type { FullReport } from "./html/page.ts";
-import { sourcesFor } from "./plan.ts";
+import { type AuditServices, sourcesFor } from "./plan.ts";
 import { reportOf } from "./report.ts";
 import type { AuditRequest } from "./request.ts";
 import { RULES } from "./rules.ts";
@@ -89,7 +88,7 @@ async function fill(
 
 export async function runAudit(
   { request, key, form, page, hasCursor }: Asked,
-  services: SitemapServices & { sessions: Sessions },
+  services: AuditServices & { sessions: Sessions },
   call: Call,
 ): Promise<{ data: AuditReport | FullReport; coverage: Coverage; hasMore: boolean }> {
   const { target, code, ignored } = request;

@@ -39,6 +39,8 @@ export class Call {
   readonly deadline: Deadline = { hasPassed: false };
   /** With their parts still marked, so that one call can pass them on to another. */
   readonly warnings = new Set<string>();
+  /** The pages of the answer that were read in a browser. */
+  readonly rendered = new Set<string>();
   /** When the oldest data in the answer was last confirmed with its site. */
   retrievedAt = Number.POSITIVE_INFINITY;
   /** Until when all the data in the answer stays fresh. */

@@ -50,6 +50,8 @@ export type Reason =
   | "cancelled"
   | "conversion"
   | "deadline"
+  | "no_browser"
+  | "not_rendered"
   | "redis"
   | "store"
   | "store_full"

@@ -6,9 +6,12 @@
 export type Setting =
   | "allow-host"
   | "allow-private"
+  | "browser"
   | "header"
   | "ignore-robots-txt"
+  | "no-browser-sandbox"
   | "proxy-url"
+  | "render"
   | "store"
   | "store-limit"
   | "timeout"

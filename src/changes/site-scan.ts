@@ -5,9 +5,10 @@ import { ScoutError } from "../base/errors.ts";
 import { pathStartOf } from "../base/urls.ts";
 import type { PageText } from "../content/document.ts";
 import type { TextServices } from "../crawl/indexing/request.ts";
+import { BrowserFetcher } from "../crawl/page/browser-fetcher.ts";
 import { LINKS, mainText } from "../crawl/page/details.ts";
 import type { FetcherOptions } from "../crawl/page/http-fetcher.ts";
-import { HttpFetcher, sharingWith } from "../crawl/page/http-fetcher.ts";
+import { sharingWith } from "../crawl/page/http-fetcher.ts";
 import { OutcomeLog } from "../crawl/page/outcome-log.ts";
 import type { PageMemory } from "../crawl/page/reader.ts";
 import { PageReader } from "../crawl/page/reader.ts";
@@ -101,7 +102,7 @@ export class SiteScan {
   #readerWith(http: FetcherOptions): PageReader {
     const [services, { memory }] = [this.#services, this.#plan];
     const detail = memory ? mainText(services.converter, { withData: true }) : LINKS;
-    return new PageReader<PageText>(new HttpFetcher(services, http), detail, { memory, log: this.#log });
+    return new PageReader<PageText>(new BrowserFetcher(services, http), detail, { memory, log: this.#log });
   }
 
   /** For the pages that the crawl has not asked for. */

@@ -31,6 +31,8 @@ export interface RequestOptions extends Partial<Room> {
   signal: AbortSignal;
   /** With names in lower case. */
   headers?: Record<string, string>;
+  /** Makes it a POST. It may be sent more than once, so it must change nothing. */
+  body?: string;
   /** Given only for pages: each try waits this long after the host's last page. */
   delayMs?: number;
   /** Shortens the client's own `maxWaitMs`. Infinity marks work that has no deadline. */
@@ -85,6 +87,11 @@ export class HttpClient {
     return this.#dialer.checkAddress(new URL(address), signal);
   }
 
+  /** Whether the site is reached at a private address. */
+  isPrivate(address: string, signal: AbortSignal): Promise<boolean> {
+    return this.#dialer.isPrivate(new URL(address), signal);
+  }
+
   /** Holds back the next requests to a URL's host for as long as it asked, and announces that. */
   pause(address: string, waitMs: number): void {
     const { host } = new URL(address);
@@ -94,7 +101,7 @@ export class HttpClient {
 
   async #try<T>(url: URL, host: Host, options: RequestOptions, attempt: number, read: Read<T>): Promise<T> {
     const sent = { ...this.#usualHeaders, ...options.headers };
-    const answer = await this.#dialer.request(url, sent, options.signal);
+    const answer = await this.#dialer.request(url, { headers: sent, body: options.body }, options.signal);
     try {
       const { status, headers, isUnframed } = answer;
       const redirect = redirectOf(status, headers, url);

@@ -2,8 +2,8 @@
 import { LRUCache } from "lru-cache";
 import { ScoutError } from "../base/errors.ts";
 import { abortable } from "../base/waiting.ts";
-import { isName } from "./addresses.ts";
-import type { WireResponse } from "./exchange.ts";
+import { isName, isPublicAddress } from "./addresses.ts";
+import type { Outgoing, WireResponse } from "./exchange.ts";
 import { type Route, WireRequest } from "./exchange.ts";
 import { codeOf, connectionFailure, proxyFailure, slowLookup } from "./failures.ts";
 import type { AddressGuard } from "./guard.ts";
@@ -97,15 +97,22 @@ export class Dialer {
     this.#timeoutMs = timeoutMs;
   }
 
-  request(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<WireResponse> {
+  request(url: URL, outgoing: Outgoing, signal: AbortSignal): Promise<WireResponse> {
     const proxies = this.#proxies.routesFor(url);
-    return proxies.length === 0 ? this.#direct(url, headers, signal) : this.#proxied(url, headers, signal, proxies);
+    return proxies.length === 0 ? this.#direct(url, outgoing, signal) : this.#proxied(url, outgoing, signal, proxies);
   }
 
   /** Throws if the guard would refuse a request, without making one. */
   checkAddress(url: URL, signal: AbortSignal): Promise<void> {
     const isDirect = this.#proxies.routesFor(url).length === 0;
     return this.#inTime(isDirect ? this.#guard.check(url) : this.#guard.checkForProxy(url), url, signal);
+  }
+
+  /** By the addresses that were dialled, where those are known, so that DNS cannot change its answer meanwhile. */
+  async isPrivate(url: URL, signal: AbortSignal): Promise<boolean> {
+    const dialled = this.#destinations.get(url.origin)?.addresses;
+    const addresses = dialled ?? (await this.#inTime(this.#guard.addressesOf(url), url, signal).catch(() => []));
+    return addresses.length > 0 && !addresses.some((address) => isPublicAddress(address, isName(url.hostname)));
   }
 
   #inTime<T>(lookup: Promise<T>, url: URL, signal: AbortSignal): Promise<T> {
@@ -131,10 +138,10 @@ export class Dialer {
     return destination;
   }
 
-  async #direct(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<WireResponse> {
+  async #direct(url: URL, outgoing: Outgoing, signal: AbortSignal): Promise<WireResponse> {
     const known = this.#destinations.get(url.origin);
     const destination = known && known.expiresAt > Date.now() ? known : await this.#lookUp(url, signal, known);
-    const named = { ...headers, host: url.host };
+    const named = { ...outgoing, headers: { ...outgoing.headers, host: url.host } };
     const answer = await this.#reach(destination, url, named, signal);
     if (!answer.isUnframed) return answer;
     // From now on this server's bodies are read so that a cut shows. That costs one more request at most.
@@ -144,16 +151,11 @@ export class Dialer {
     return this.#reach(destination, url, named, signal);
   }
 
-  async #reach(
-    destination: Destination,
-    url: URL,
-    headers: Record<string, string>,
-    signal: AbortSignal,
-  ): Promise<WireResponse> {
+  async #reach(destination: Destination, url: URL, outgoing: Outgoing, signal: AbortSignal): Promise<WireResponse> {
     const { addresses, proven, route } = destination;
     const attempt = (address: string): Attempt => {
       const exchange = new WireRequest(url, this.#timeoutMs, signal);
-      const answer = exchange.send(at(address, url), headers, route).catch((error: unknown) => {
+      const answer = exchange.send(at(address, url), outgoing, route).catch((error: unknown) => {
         throw connectionFailure(error, url);
       });
       return { answer, close: exchange.close };
@@ -175,18 +177,13 @@ export class Dialer {
     return answer;
   }
 
-  async #proxied(
-    url: URL,
-    headers: Record<string, string>,
-    signal: AbortSignal,
-    proxies: URL[],
-  ): Promise<WireResponse> {
+  async #proxied(url: URL, outgoing: Outgoing, signal: AbortSignal, proxies: URL[]): Promise<WireResponse> {
     await this.#inTime(this.#guard.checkForProxy(url), url, signal);
     let failure: ScoutError | undefined;
     for (const proxy of proxies) {
       try {
         const route = { proxy: { url: proxy.href, respectNoProxy: false }, tls: VERIFIED };
-        const answer = await new WireRequest(url, this.#timeoutMs, signal).send(url.href, headers, route);
+        const answer = await new WireRequest(url, this.#timeoutMs, signal).send(url.href, outgoing, route);
         if (answer.status !== 407) return answer;
         answer.close();
         failure = proxyFailure(proxy, PROXY_REFUSAL);

@@ -14,6 +14,12 @@ export interface Route extends Pick<BunFetchRequestInit, "proxy" | "tls"> {
   watchesSocket?: boolean;
 }
 
+export interface Outgoing {
+  headers: Record<string, string>;
+  /** Makes it a POST. */
+  body?: string;
+}
+
 export interface WireResponse {
   status: number;
   headers: Headers;
@@ -53,7 +59,7 @@ export class WireRequest {
   /** `address` is where to connect, which may be the URL with an IP address for its host. */
   async send(
     address: string,
-    headers: Record<string, string>,
+    { headers, body }: Outgoing,
     { proxy, tls, watchesSocket }: Route,
   ): Promise<WireResponse> {
     this.#signal.throwIfAborted();
@@ -62,7 +68,18 @@ export class WireRequest {
     const { signal } = this.#request;
     try {
       this.#beginWait();
-      const options = { headers, proxy, tls, signal, redirect: "manual", decompress: false, timeout: false } as const;
+      const method = body === undefined ? "GET" : "POST";
+      const options = {
+        method,
+        headers,
+        body,
+        proxy,
+        tls,
+        signal,
+        redirect: "manual",
+        decompress: false,
+        timeout: false,
+      } as const;
       const response = await (watchesSocket ? (await import("./socket-fetch.ts")).socketFetch : fetch)(
         address,
         options,

@@ -1,10 +1,12 @@
 // For servers that end a body by closing the connection. `fetch` takes a reset for such an end; Node's client tells them apart.
 
-import { get as getPlain, type IncomingMessage } from "node:http";
-import { get as getSecure } from "node:https";
+import { type IncomingMessage, request as requestPlain } from "node:http";
+import { request as requestSecure } from "node:https";
 
 interface Options extends Pick<BunFetchRequestInit, "tls"> {
+  method: string;
   headers: Record<string, string>;
+  body?: string;
   signal: AbortSignal;
 }
 
@@ -20,12 +22,15 @@ function headersOf({ rawHeaders }: IncomingMessage): Headers {
   return headers;
 }
 
-export function socketFetch(address: string, { headers, signal, tls }: Options): Promise<SocketResponse> {
+export function socketFetch(
+  address: string,
+  { method, headers, body: sent, signal, tls }: Options,
+): Promise<SocketResponse> {
   const { promise, resolve, reject } = Promise.withResolvers<SocketResponse>();
-  const get = address.startsWith("https:") ? getSecure : getPlain;
-  const options = { headers, signal, agent: false, servername: tls?.serverName, rejectUnauthorized: true };
+  const request = address.startsWith("https:") ? requestSecure : requestPlain;
+  const options = { method, headers, signal, agent: false, servername: tls?.serverName, rejectUnauthorized: true };
   let failure: Error | undefined;
-  get(address, options, (message) => {
+  request(address, options, (message) => {
     const chunks = message[Symbol.asyncIterator]();
     async function pull(stream: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
       const { done, value } = await chunks.next();
@@ -35,9 +40,11 @@ export function socketFetch(address: string, { headers, signal, tls }: Options):
     }
     const body = new ReadableStream({ pull }, { highWaterMark: 0 });
     resolve({ status: message.statusCode ?? 0, headers: headersOf(message), body });
-  }).on("error", (error) => {
-    failure = error;
-    reject(error);
-  });
+  })
+    .on("error", (error) => {
+      failure = error;
+      reject(error);
+    })
+    .end(sent);
   return promise;
 }

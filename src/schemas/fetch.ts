@@ -1,5 +1,8 @@
 import * as z from "zod";
 
+export const RENDER_MODES = ["auto", "always", "never"] as const;
+export type RenderMode = (typeof RENDER_MODES)[number];
+
 export const PageHeading = z.lazy(() =>
   z.object({
     title: z.string(),
@@ -15,6 +18,7 @@ export const FetchedPage = z.lazy(() =>
     url: z.string(),
     title: z.string().optional(),
     content_type: z.string(),
+    rendered: z.boolean().optional().describe("True if it was read in a browser."),
     section: z.string().optional().describe("The heading of the section that the URL's fragment names."),
     page_length: z.int().optional().describe("The whole page's length, where content is taken from a part of it."),
     total_length: z.int(),

@@ -15,6 +15,7 @@ export const Coverage = z.lazy(() =>
     pages_failed: z.int().optional(),
     pages_pending: z.int().optional().describe("Pages that are still to be read."),
     pages_left: z.int().optional().describe("Pages that will not be read: past max_pages, or in a trap."),
+    pages_rendered: z.int().optional().describe("Pages that were read in a browser."),
     missing: z.array(z.string()).optional().describe("The files that failed or were cut short in this answer."),
   }),
 );
@@ -29,6 +30,7 @@ export const Meta = z.lazy(() =>
     warnings: z.array(z.string()),
     pagination: z.object({ next_cursor: z.string().nullable() }),
     coverage: Coverage.optional(),
+    rendered: z.array(z.string()).optional().describe("The pages that were read in a browser, as many as fit."),
   }),
 );
 export type Meta = z.infer<typeof Meta>;

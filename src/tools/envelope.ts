@@ -13,6 +13,9 @@ import type { Command, Context } from "./tool.ts";
 export type Envelope<Data = unknown> =
   { ok: true; meta: Meta; data: Data } | { ok: false; error: ErrorRecord; meta: { retrieved_at: string } };
 
+/** What a server's answer spends on naming the pages that were rendered. */
+const RENDERED_BYTES = 400;
+
 /** As many of the first texts as fit. */
 function fitting(texts: string[], bytes: number): string[] {
   let left = bytes;
@@ -49,6 +52,7 @@ export async function runTool(tool: Command, args: unknown, context: Context): P
     else await commit?.();
     const coverage = call.isIncomplete ? { ...(result.coverage ?? NO_SITEMAPS), complete: false } : result.coverage;
     const bytes = tool.noticeBytes ?? Infinity;
+    const renderedBytes = call.hasDeadline ? RENDERED_BYTES : Infinity;
     const missing = coverage?.missing && fitting(coverage.missing, bytes / 4);
     const warnings = [...call.warnings].map((warning) => worded(warning, call.wording));
     const meta: Meta = {
@@ -57,6 +61,7 @@ export async function runTool(tool: Command, args: unknown, context: Context): P
       warnings: warningsOf(warnings, (3 * bytes) / 4),
       pagination: { next_cursor: nextCursor ?? null },
       ...(coverage && { coverage: { ...coverage, ...(missing && { missing }) } }),
+      ...(call.rendered.size > 0 && { rendered: fitting([...call.rendered], Math.min(bytes / 8, renderedBytes)) }),
     };
     return { ok: true, meta, data };
   } catch (error) {

@@ -43,7 +43,7 @@ function sketched({ type, properties = {}, required = [], items }: JsonSchema, d
 
 /** One flat object for success and failure alike, since clients check errors against it too. */
 export function outputSchemaOf(tool: Tool): JsonSchema {
-  const meta = Meta.unwrap().required();
+  const meta = Meta.unwrap().omit({ rendered: true }).required();
   const error = z.object({ code: ErrorCode, message: z.string() });
   const envelope = published(z.object({ ok: z.boolean(), meta, data: tool.output, error }));
   return { ...sketched(envelope, 3), required: ["ok", "meta"] };

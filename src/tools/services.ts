@@ -4,8 +4,10 @@ import { LRUCache } from "lru-cache";
 import { MIB, PATIENCE_MS } from "../base/limits.ts";
 import { Shared } from "../base/shared.ts";
 import { PageConverter } from "../content/converter.ts";
+import type { BrowserSettings } from "../crawl/browser/launch.ts";
 import type { ReadSiteServices } from "../crawl/indexing/read-site.ts";
 import { Indexings } from "../crawl/indexing/read-site.ts";
+import { LazyRenderer } from "../crawl/page/browser-fetcher.ts";
 import { HttpClient } from "../net/client.ts";
 import { Dialer } from "../net/dial.ts";
 import { AddressGuard, type GuardOptions } from "../net/guard.ts";
@@ -13,6 +15,7 @@ import { Cache } from "../net/http/cache.ts";
 import { type Environment, Proxies } from "../net/proxies.ts";
 import { Scheduler } from "../net/scheduler.ts";
 import { SiteHeaders } from "../net/site-headers.ts";
+import type { RenderMode } from "../schemas/fetch.ts";
 import { SitemapReader } from "../sitemaps/parse/reader.ts";
 import { Store, type StoreSettings } from "../store/store.ts";
 import { Sessions } from "../urls/sessions.ts";
@@ -25,19 +28,21 @@ const KEPT_BYTES = 288 * MIB;
 /** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();
 const [READERS, CONVERTERS, STORES] = [new Shared<SitemapReader>(), new Shared<PageConverter>(), new Shared<Store>()];
+const RENDERERS = new Shared<LazyRenderer>();
 
 /** By the settings that decide what a site answers, and whether it may be asked. */
 const ROBOTS_CACHES = new LRUCache<string, Cache>({ max: 8 });
 const ROBOTS_BYTES = 4 * MIB;
 
-export interface Settings extends GuardOptions, StoreSettings {
+export interface Settings extends GuardOptions, StoreSettings, BrowserSettings {
   timeoutMs: number;
   concurrency: number;
   userAgent: string;
   proxies: readonly URL[];
   ignoreRobots: boolean;
   headers?: SiteHeaders;
-  /** For the proxy variables. */
+  render: RenderMode;
+  /** For the proxy variables, and the PATH on which a browser is sought. */
   environment: Environment;
 }
 
@@ -61,18 +66,20 @@ function sharedRobotsCache({ environment, headers, store, ...settings }: Setting
 export function createServices(settings: Settings, role: Role): Services {
   const { userAgent, concurrency, ignoreRobots } = settings;
   const isServer = "deadlineMs" in role;
-  const dialer = new Dialer(
-    new AddressGuard(settings),
-    new Proxies(settings.proxies, settings.environment),
-    settings.timeoutMs,
-  );
+  const proxies = new Proxies(settings.proxies, settings.environment);
   const waiting = isServer ? { maxWaitMs: role.deadlineMs } : { maxWaitMs: PATIENCE_MS, onWait: role.onWait };
   const scheduler = isServer ? new Scheduler() : SHARED_SCHEDULER;
-  const client = new HttpClient(dialer, scheduler, { userAgent, concurrency, ...waiting });
+  const clientWith = (guard: GuardOptions): HttpClient => {
+    const dialer = new Dialer(new AddressGuard(guard), proxies, settings.timeoutMs);
+    return new HttpClient(dialer, scheduler, { userAgent, concurrency, ...waiting });
+  };
+  const client = clientWith(settings);
   const owner = isServer ? crypto.randomUUID() : "";
   const reader = READERS.join(() => new SitemapReader(), owner);
   const converter = CONVERTERS.join(() => new PageConverter(), owner);
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
+  const browserKey = JSON.stringify([owner, settings.browser, settings.noBrowserSandbox]);
+  const renderer = RENDERERS.join(() => new LazyRenderer(settings), browserKey);
   const indexings = new Indexings();
   const sessions = new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files);
   const cacheRoom = (): number => Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes);
@@ -80,6 +87,9 @@ export function createServices(settings: Settings, role: Role): Services {
   return {
     isServer,
     client,
+    publicClient: clientWith({ allowPrivate: false, allowedHosts: [] }),
+    render: settings.render,
+    renderer: renderer.part,
     scheduler,
     headers: settings.headers ?? SiteHeaders.NONE,
     cache,
@@ -97,6 +107,7 @@ export function createServices(settings: Settings, role: Role): Services {
       reader.leave();
       converter.leave();
       store.leave();
+      renderer.leave();
       indexings.close();
     },
   };

@@ -4,12 +4,16 @@ import { NAME, VERSION } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
 import { type HostAndPort, parseHostAndPort } from "../net/addresses.ts";
 import { parseProxy } from "../net/proxies.ts";
+import type { RenderMode } from "../schemas/fetch.ts";
+
+const RENDER_MODES: RenderMode[] = ["auto", "always", "never"];
 
 export const DEFAULTS = {
   timeoutMs: 30_000,
   concurrency: 5,
   userAgent: `${NAME}/${VERSION}`,
   storeLimitMb: 2048,
+  render: "auto",
 } as const;
 
 export const MAX_CONCURRENCY = 256;
@@ -24,6 +28,12 @@ export function checkedInteger(name: string, given: string | number, least: numb
   if (number >= least && number <= most) return number;
   const range = most === Infinity ? `of ${least} or more` : `from ${least} to ${most}`;
   throw usageError(`${name} takes a whole number ${range}, not "${shortened(String(given), 40)}".`);
+}
+
+export function checkedRenderMode(name: string, given: string): RenderMode {
+  const mode = RENDER_MODES.find((each) => each === String(given).toLowerCase());
+  if (mode) return mode;
+  throw usageError(`${name} takes auto, always or never, not "${shortened(String(given), 40)}".`);
 }
 
 export function checkedUserAgent(name: string, given: string): string {

@@ -55,7 +55,7 @@ test("streamed parts take their places", async () => {
 
 test.each([
   ['<div id="root"></div><script src="app.js"></script>', /JavaScript/],
-  [`<noscript>Please enable JavaScript.</noscript><p>${SENTENCE}${SENTENCE}`, /JavaScript/],
+  ["<noscript>Please enable JavaScript.</noscript><p>Allotment", /JavaScript/],
   ['<meta http-equiv="refresh" content="0; url=/new">', /forwards to https:\/\/plot\.test\/new/],
   ["", /no text/],
 ])("a shell says where its content is: %j", async (html, warning) => {

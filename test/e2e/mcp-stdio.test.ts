@@ -8,7 +8,7 @@ import { toolCall } from "../support/mcp.ts";
 import { until } from "../support/network.ts";
 import { htmlPage, series, serveSite, urlset } from "../support/site.ts";
 
-const FLAGS = ["--stdio", "--allow-private"];
+const FLAGS = ["--stdio", "--allow-private", "--render", "never"];
 const lineOf = (message: object, id = 1) => `${JSON.stringify({ ...message, id })}\n`;
 const messagesIn = (output: string) =>
   output

@@ -17,7 +17,7 @@ export async function runBinary(
   const { input = "", cwd = folder.path, env = {} } = options;
   const child = Bun.spawn([BINARY, ...args], {
     cwd,
-    env: { SITEMAP_SCOUT_STORE: join(folder.path, "store"), ...env },
+    env: { SITEMAP_SCOUT_STORE: join(folder.path, "store"), SITEMAP_SCOUT_RENDER: "never", ...env },
     stdin: new Blob([input as BlobPart]),
     stdout: "pipe",
     stderr: "pipe",
@@ -31,7 +31,7 @@ export async function startHttpServer(args: string[] = []) {
   const folder = scratchFolder();
   const child = Bun.spawn([BINARY, "--port", "0", "--allow-private", ...args], {
     cwd: folder.path,
-    env: { SITEMAP_SCOUT_STORE: join(folder.path, "store") },
+    env: { SITEMAP_SCOUT_STORE: join(folder.path, "store"), SITEMAP_SCOUT_RENDER: "never" },
     stderr: "pipe",
   });
   const listening = Promise.withResolvers<string>();

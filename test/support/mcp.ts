@@ -26,7 +26,7 @@ export async function connect(library: Library, transport: Transport, flags = ["
       ? new Http(new URL(server.url))
       : new Stdio({
           command: BINARY,
-          args: ["--stdio", "--store", "store", ...flags],
+          args: ["--stdio", "--store", "store", "--render", "never", ...flags],
           cwd: folder.path,
           stderr: "ignore",
         }),

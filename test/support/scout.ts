@@ -25,6 +25,7 @@ export function openScout({ deadlineMs = 20_000, ...settings }: Partial<Settings
     allowPrivate: true,
     allowedHosts: [],
     environment: {},
+    render: "never" as const,
   };
   const services = createServices({ ...defaults, ...settings }, { deadlineMs });
 

@@ -3,12 +3,12 @@
 import type { Call } from "../../base/call.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
 import type { PageLink, Wants } from "../../content/facts/types.ts";
+import type { BrowserServices } from "../../crawl/page/browser-fetcher.ts";
+import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
 import { CatchAll } from "../../crawl/page/catch-all.ts";
 import type { FetcherOptions } from "../../crawl/page/http-fetcher.ts";
-import { HttpFetcher } from "../../crawl/page/http-fetcher.ts";
 import type { PageRecord, Redirection } from "../../crawl/page/record.ts";
 import { ListRun } from "../../crawl/run/list-run.ts";
-import type { HttpServices } from "../../net/http/request-context.ts";
 import { tidied } from "../../urls/names.ts";
 import { comparable } from "../values.ts";
 import { answerOf } from "./answers.ts";
@@ -28,8 +28,12 @@ export class LiveSite implements Naming {
   readonly #reroute: (url: string) => string;
   readonly #sites = new Set<string>();
 
-  constructor(services: HttpServices, http: FetcherOptions & Required<Pick<FetcherOptions, "reroute">>, wants: Wants) {
-    this.catchAll = new CatchAll(new HttpFetcher(services, http), wants);
+  constructor(
+    services: BrowserServices,
+    http: FetcherOptions & Required<Pick<FetcherOptions, "reroute">>,
+    wants: Wants,
+  ) {
+    this.catchAll = new CatchAll(new BrowserFetcher(services, http), wants);
     this.#atOnce = services.concurrency;
     this.#reroute = http.reroute;
   }

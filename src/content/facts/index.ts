@@ -1,9 +1,10 @@
 // A page's links, anchors and signals. Builds no tree, and is quick enough for the main thread.
 import { decoderFor } from "../../base/bytes/decode.ts";
 import { type Syntax, syntaxOf, tokenize } from "../markup/tokenizer.ts";
+import type { MainPart } from "./main-part.ts";
 import { FactsReader } from "./reader.ts";
 import type { PageFacts, Wants } from "./types.ts";
-
+import { VisibleText } from "./visible-text.ts";
 export interface HtmlBody {
   bytes: Uint8Array;
   contentType?: string;
@@ -23,6 +24,24 @@ export function scanFacts(html: string, url: string, wants: Wants = {}, encoding
 export function readFacts(body: HtmlBody, url: string, wants?: Wants): PageFacts {
   const decoder = decoderOf(body);
   return scanFacts(decoder.decode(body.bytes), url, wants, decoder.encoding, syntaxOf(body.contentType));
+}
+
+/** What a browser shows of a page at one moment. */
+export interface ShownText {
+  length: number;
+  /** Equal for the same text, digits aside. */
+  digest: number;
+  main: MainPart;
+}
+
+export function shownTextOf(html: string): ShownText {
+  const text = new VisibleText(html, true);
+  tokenize(html, {
+    open: (tag) => text.open(tag),
+    text: (start, end) => text.add(start, end),
+    close: (name) => text.close(name),
+  });
+  return { length: text.length, digest: text.fingerprint, main: text.main };
 }
 
 /** The text between a page's tags, one run a line, without scripts and styles. References stay as written. */

@@ -62,10 +62,16 @@ export function isMount(tag: Tag): boolean {
   );
 }
 
-export function needsScripts({ prose, fallback, textLength, tags, hasEmptyMount }: Evidence): boolean {
+export function isProgram(tag: Tag): boolean {
+  return tag.name === "script" && !/json|template|speculationrules/.test(tag.attribute("type") ?? "");
+}
+
+/** A frame with nothing in it, or a plea for scripts. */
+export function isShell({ prose, fallback, textLength, hasEmptyMount }: Evidence, hasScripts: boolean): boolean {
   if (prose.length > MAX_SHELL_PROSE) return false;
-  if (textLength <= MAX_SHELL_PROSE && ASKS_FOR_SCRIPTS.test(`${prose} ${fallback}`)) return true;
-  const hasScripts = tags.some((tag) => tag.name === "script" && !tag.attribute("type")?.includes("json"));
+  // Many whole pages have such a notice in `noscript`.
+  const pleads = ASKS_FOR_SCRIPTS.test(prose.length < BARE_PROSE ? `${prose} ${fallback}` : prose);
+  if (textLength <= MAX_SHELL_PROSE && pleads) return true;
   return hasScripts && (hasEmptyMount || textLength === 0 || (textLength < BARE_PROSE && LOADING.test(prose)));
 }
 

@@ -49,8 +49,14 @@ export interface PageSignals {
   textLength: number;
   /** Of those, the ones in whole sentences under its first heading, apart from menus and footers. */
   proseLength: number;
-  /** It has next to no text, and scripts that would fill it. */
+  /** Its main text is missing or still to come, and it has scripts that would bring it. */
   needsScripts: boolean;
+  /** It has scripts and only a few words, which may be all that it has to say. */
+  mayNeedScripts?: boolean;
+  /** It loads more by scrolling or a button. Known only where its text is read. */
+  hasMore?: boolean;
+  /** Its text was found in the data that it carries for its scripts. Known only where its text is read. */
+  hasEmbeddedText?: boolean;
   /** A route such as `#/guide` names a page here, and in its links. */
   hasRoutes?: boolean;
   blocker?: Blocker;

@@ -1,6 +1,15 @@
 import { visibleLength } from "../markup/element.ts";
 import { decodeText, nameSet, type Tag } from "../markup/tag.ts";
-import { blockerOf, type Evidence, isMount, MAX_STAND_IN_LENGTH, needsScripts, outageNoticeOf } from "./stand-ins.ts";
+import { MainPart } from "./main-part.ts";
+import {
+  blockerOf,
+  type Evidence,
+  isMount,
+  isProgram,
+  isShell,
+  MAX_STAND_IN_LENGTH,
+  outageNoticeOf,
+} from "./stand-ins.ts";
 import { caption, withoutPermalinkSign } from "./title.ts";
 import type { PageSignals } from "./types.ts";
 
@@ -36,6 +45,8 @@ export class VisibleText {
   /** The first few `h1` texts, but for those that link elsewhere, as a site's logo does. */
   readonly ownHeadings: string[] = [];
   isInNoscript = false;
+  readonly main = new MainPart();
+  #hasScripts = false;
   readonly #html: string;
   readonly #wantsFingerprint: boolean;
   readonly #tags: Tag[] = [];
@@ -67,6 +78,8 @@ export class VisibleText {
   open(tag: Tag): void {
     const { name } = tag;
     if (this.#heading) this.#openInHeading(tag);
+    this.#hasScripts ||= isProgram(tag);
+    if (!this.#templates && !this.#drawings) this.main.open(tag);
     if (name === "a") this.#isInLink = tag.hasAttributes;
     else if (name === "title" && !this.#drawings) this.documentTitle ||= caption(decodeText(tag.rawText ?? ""));
     else if (this.#mayBeStandIn) this.#addEvidence(tag);
@@ -117,6 +130,7 @@ export class VisibleText {
     if (first === end) return;
     if (this.#wantsFingerprint) this.fingerprint = hashWithoutDigits(this.fingerprint, html, first, end);
     this.#mount = undefined;
+    this.main.add(html, first, end);
     if (end - first >= MIN_SENTENCE_LENGTH && !this.#margins && this.firstHeading) this.proseLength += end - first;
     // Past the length of a stand-in, an estimate will do.
     this.length += this.length > MAX_STAND_IN_LENGTH ? end - first : visibleLength(html, first, end);
@@ -124,6 +138,7 @@ export class VisibleText {
   }
 
   close(name: string): void {
+    if (!this.#templates && !this.#drawings) this.main.close(name);
     if (name === "a") this.#isInLink = false;
     else if (name === "svg") this.#drawings &&= this.#drawings - 1;
     else if (name === "main") this.#margins++;
@@ -139,8 +154,15 @@ export class VisibleText {
     else if (name === this.#heading.skipsUntil) this.#heading.skipsUntil = undefined;
   }
 
-  standIn(url: string): Pick<PageSignals, "needsScripts" | "blocker" | "outageNotice"> {
-    if (!this.#mayBeStandIn) return { needsScripts: false };
+  standIn(url: string): Pick<PageSignals, "needsScripts" | "mayNeedScripts" | "blocker" | "outageNotice"> {
+    const { main } = this;
+    // React streams the parts that are late further down the page, and they take their places without its scripts.
+    const mayBeUnfinished = this.#hasScripts && main.isShort && !this.#html.includes('<div hidden id="S:');
+    const isUnfinished = mayBeUnfinished && (main.saysLoading || main.isUnfilled || main.asksForPart);
+    const mayNeedScripts = (mayBeUnfinished && main.hasFewWords && !main.looksWhole) || undefined;
+    // On a long page, a main part that is quite empty is not where the text belongs.
+    if (!this.#mayBeStandIn)
+      return main.length > 0 ? { needsScripts: isUnfinished, mayNeedScripts } : { needsScripts: false };
     const evidence: Evidence = {
       url,
       captions: [this.documentTitle, this.firstHeading ?? ""],
@@ -151,7 +173,8 @@ export class VisibleText {
       hasEmptyMount: this.#hasEmptyMount,
     };
     return {
-      needsScripts: needsScripts(evidence),
+      needsScripts: isUnfinished || (!main.looksWhole && isShell(evidence, this.#hasScripts)),
+      mayNeedScripts,
       blocker: blockerOf(evidence),
       outageNotice: outageNoticeOf(evidence),
     };

@@ -1,5 +1,6 @@
 import { optionOn } from "../../base/message.ts";
 import { mainContent } from "../extract/index.ts";
+import { hasMoreToLoad } from "../facts/more.ts";
 import { FactsReader } from "../facts/reader.ts";
 import type { PageSignals } from "../facts/types.ts";
 import { listLinks } from "../links.ts";
@@ -20,9 +21,7 @@ const PAGE_RELATION = /\b(?:next|prev|alternate|sitemap)\b/i;
 const WARNINGS = {
   bot_check: "The page is a bot check, not the content that was asked for. Read it in a browser.",
   login: "The page is a login form. What lies behind it needs credentials.",
-  scripts:
-    "The page has little or no text and seems to need JavaScript, which is not run here. " +
-    "Read it in a browser, or ask for it raw to see any data that it embeds.",
+  scripts: "The page seems to need JavaScript for its text. Ask for it raw to see any data that it embeds.",
   embedded: "The text at the end is from data that the page embeds, for JavaScript to show or for search engines.",
   scattered: "Most of the page's text seems to be in data that JavaScript would show. Ask for it raw to see that.",
   flattened: `The page has over ${MAX_ELEMENTS.toLocaleString("en")} elements. Past those, it is given as text without structure.`,
@@ -64,6 +63,7 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   const facts = page.reader.facts();
   const { title, documentTitle = "" } = facts.signals;
   if (wants.metadata) facts.metadata = readMetadata(page, facts.signals);
+  if (hasMoreToLoad(html)) facts.signals.hasMore = true;
   tidy(page.body);
   let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);
   const warnings = leftOut ? [leftOutWarning(leftOut)] : [];
@@ -72,6 +72,7 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
     region = Element.of("body", region, embedded);
     measure(region);
     warnings.push(WARNINGS.embedded);
+    facts.signals.hasEmbeddedText = true;
   } else {
     const standIn = standInWarnings(facts.signals);
     warnings.push(...(standIn.length || !embedded ? standIn : [WARNINGS.scattered]));

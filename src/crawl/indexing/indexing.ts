@@ -2,7 +2,6 @@
 
 import type { Progress } from "../../base/call.ts";
 import { Call } from "../../base/call.ts";
-import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { PATIENCE_MS } from "../../base/limits.ts";
 import { sleep } from "../../base/waiting.ts";
@@ -10,9 +9,10 @@ import type { PageText } from "../../content/document.ts";
 import { NO_SITEMAPS } from "../../schemas/meta.ts";
 import type { RunReport } from "../../store/pages/rows.ts";
 import { matcherOf, parentOf } from "../../urls/scope.ts";
+import { BrowserFetcher } from "../page/browser-fetcher.ts";
 import { mainText } from "../page/details.ts";
+import { isUndrawn } from "../page/drawing.ts";
 import type { FetcherOptions } from "../page/http-fetcher.ts";
-import { HttpFetcher } from "../page/http-fetcher.ts";
 import { OutcomeLog } from "../page/outcome-log.ts";
 import { PageReader } from "../page/reader.ts";
 import { isBotCheck } from "../page/record.ts";
@@ -48,7 +48,6 @@ export class Indexing {
   readonly #stored: StoredPages;
   readonly #reached = new Set<string>();
   #latest: SiteRequest;
-  #shells = 0;
 
   /** `isRetry`: the run before this one had failures. */
   constructor(services: TextServices, site: number, request: SiteRequest, isRetry: boolean) {
@@ -101,22 +100,21 @@ export class Indexing {
 
   report(hasEnded = this.hasEnded): RunReport {
     const { run, pageList, excess } = this.plan ?? {};
-    const { read, failed, pending, left } = run?.counts() ?? NO_PAGES;
+    const { read, failed, pending, left, rendered } = run?.counts() ?? NO_PAGES;
     const { unindexed } = this.#stored.updates;
     const undone = hasEnded && !this.error ? 0 : Math.max(1, pending + unindexed);
     const coverage = withPages(pageList?.coverage ?? NO_SITEMAPS, {
       read: Math.max(0, read - unindexed),
       failed,
+      rendered,
       pending: hasEnded ? 0 : undone,
       left: left + (excess?.left ?? 0) + (hasEnded ? undone : 0),
     });
-    coverage.complete &&= read > this.#shells;
-    const shells = this.#shells > 0 && read > 1;
+    coverage.complete &&= read > 0;
     const warnings = [
       ...(pageList?.warnings ?? []),
       ...(excess?.warning ? [excess.warning] : []),
       ...(run?.warnings() ?? []),
-      ...(shells ? [`The text of ${counted(this.#shells, "page")} needs JavaScript, and was not read.`] : []),
     ];
     const confirmedAt = Math.min(this.#call.retrievedAt, pageList?.listedAt ?? Date.now());
     const { maxPages } = this.request;
@@ -127,6 +125,7 @@ export class Indexing {
       maxPages,
       coverage,
       warnings,
+      ...(rendered && { rendered: [...this.#call.rendered] }),
     };
   }
 
@@ -137,7 +136,7 @@ export class Indexing {
   async #index(isRetry: boolean): Promise<void> {
     const [services, call, { site, request, log }] = [this.#services, this.#call, this];
     const readerWith = (options: FetcherOptions): PageReader<PageText> => {
-      const fetcher = new HttpFetcher(services, { credentials: request.target.credentials, ...options });
+      const fetcher = new BrowserFetcher(services, { credentials: request.target.credentials, ...options });
       return new PageReader(fetcher, mainText(services.converter), { memory: this.#stored, log });
     };
     services.converter.warmUp();
@@ -151,7 +150,7 @@ export class Indexing {
     // What cannot stand in for another run is kept all the same, as it may have outdated the one before.
     if (plan.excess || report.coverage.pages_read === 0 || (hasFailures(report) && !isRetry)) report.standsUntil = 0;
     else if (hasFailures(report)) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
-    const key = { site, start: request.target.url, choice: choiceOf(request) };
+    const key = { site, start: request.target.url, choice: choiceOf(request, services) };
     await services.store.write("keepRun", { ...key, report, reached: [...this.#reached] }, call.signal);
     if (report.coverage.complete && plan.followsLinks && !request.rules?.exclude?.length)
       await this.#stored.keepCrawl(report.directory, report.confirmedAt, call);
@@ -207,10 +206,10 @@ export class Indexing {
   }
 
   async #take({ url, page, name, isLost }: RunPage<PageText>): Promise<void> {
-    if (isLost) this.firstFailure ??= page.error ?? page.contentError;
+    // The site itself can be read, so a page that needs a browser makes the answer incomplete and no error.
+    if (isLost && !isUndrawn(page)) this.firstFailure ??= page.error ?? page.contentError;
     if (isLost || page.outcome !== "ok") return;
     this.#reached.add(url);
-    if (page.facts.signals.needsScripts) this.#shells++;
     await this.#stored.name(page, name);
   }
 }

@@ -109,6 +109,7 @@ async function answerFrom(
       `Reading goes on, with at least ${counted(coverage.pages_pending, "page")} to come. Call again in a while for an answer from all.`,
     );
   }
+  for (const url of report.rendered ?? []) call.rendered.add(url);
   call.used(report.confirmedAt);
   return { scope: { site, directory, rules: request.rules ?? {} }, coverage };
 }
@@ -139,7 +140,9 @@ export async function readSite(services: ReadSiteServices, call: Call, request: 
     request.target,
     secret && (await call.wait(store.write("identityOf", secret, call.signal))),
   );
-  const known = await call.wait(store.read("findRun", { ...key, start, choice: choiceOf(request) }, call.signal));
+  const known = await call.wait(
+    store.read("findRun", { ...key, start, choice: choiceOf(request, services) }, call.signal),
+  );
   const runningAt = (site: number | undefined): Indexing | undefined =>
     indexings.find((run) => run.site === site && serves(run, request) && !run.isForAnother(request));
   let run = runningAt(known?.site);

@@ -26,7 +26,10 @@ export interface SiteRequest {
   patienceMs?: number;
 }
 
-/** What chooses among the pages under the directory, as text; "" if nothing does. */
-export function choiceOf({ rules: { include = [], exclude = [] } = {}, crawl = "always" }: SiteRequest): string {
-  return include.length + exclude.length === 0 && crawl === "always" ? "" : JSON.stringify([include, exclude, crawl]);
+/** What chooses among the pages under the directory, or has them all rendered, as text; "" if nothing does. */
+export function choiceOf(request: SiteRequest, services?: Pick<TextServices, "render">): string {
+  const { rules: { include = [], exclude = [] } = {}, crawl = "always" } = request;
+  const pages =
+    include.length + exclude.length === 0 && crawl === "always" ? "" : JSON.stringify([include, exclude, crawl]);
+  return services?.render === "always" ? `${pages} rendered` : pages;
 }

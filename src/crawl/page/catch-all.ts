@@ -30,7 +30,7 @@ export class CatchAll {
 
   constructor(fetcher: Fetcher, wants: Wants = {}) {
     this.reader = new PageReader(fetcher, htmlFacts({ ...wants, fingerprint: true }), { catchAll: this });
-    this.#reader = new PageReader(fetcher, htmlFacts({ fingerprint: true }));
+    this.#reader = new PageReader(fetcher, htmlFacts({ fingerprint: true }), { isProbe: true });
   }
 
   /** Asks once for each origin: at its first page, unless a directory of it has been named here before. */

@@ -1,6 +1,8 @@
 // Where the page reader gets its answers from.
 
 import type { Call } from "../../base/call.ts";
+import type { ScoutError } from "../../base/errors.ts";
+import type { PageSignals } from "../../content/facts/types.ts";
 import type { Validators } from "../../net/http/cached-response.ts";
 import type { Chain } from "../../net/redirects.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
@@ -32,6 +34,30 @@ export interface Fetched {
   hasRoutes?: boolean;
 }
 
+/** A page of HTML as the site sent it, before its scripts have run. */
+export interface Shell {
+  /** With its route. */
+  url: string;
+  status: number;
+  headers: Headers;
+  bytes: Uint8Array;
+  signals: PageSignals;
+  chain: Chain;
+}
+
+/** What a browser says of the page that it drew. */
+export interface DrawingVerdict {
+  /** Scrolling brought more, and may again. */
+  hasMore: boolean;
+  /** It was scrolled and its "load more" pressed until nothing more came. */
+  hasLoadedAll?: boolean;
+  /** Why its text is not to be trusted. */
+  error?: ScoutError;
+  warning?: string;
+}
+
+export type Drawn = (DrawingVerdict & { page: Fetched }) | { redirect: string };
+
 export interface Fetcher {
   /** Asks for one address, which has no fragment, and follows no redirect. Any failure is thrown. */
   fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched>;
@@ -39,4 +65,10 @@ export interface Fetcher {
   rulesOf?(origin: string, call: Call): Promise<AgentRules | undefined>;
   /** Where to ask for a URL, if not at its own address. */
   reroute?(url: string): string;
+  /** Whether a page that says this of itself is one for `draw`. */
+  wouldDraw?(signals: PageSignals): boolean;
+  /** Runs a page's scripts. Throws if nothing could be drawn. */
+  draw?(shell: Shell, call: Call): Promise<Drawn>;
+  /** It draws every page of HTML. */
+  readonly drawsAll?: boolean;
 }

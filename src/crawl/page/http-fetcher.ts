@@ -82,7 +82,7 @@ export class HttpFetcher implements Fetcher {
     this.#options = options;
   }
 
-  #contextOf(call: Call): RequestContext {
+  protected contextOf(call: Call): RequestContext {
     return this.#contexts.getOrInsertComputed(call, () => {
       const { contextOf, credentials, reroute } = this.#options;
       const freshness = { since: call.startedAt, revalidate: false };
@@ -92,7 +92,7 @@ export class HttpFetcher implements Fetcher {
 
   async #robotsOf(origin: string, call: Call): Promise<RobotsTxt | undefined> {
     if (this.#services.ignoreRobots || this.#options.skipsRobots) return undefined;
-    const robots = await robotsTxtOf(origin, this.#contextOf(call), this.#options.maxWaitMs);
+    const robots = await robotsTxtOf(origin, this.contextOf(call), this.#options.maxWaitMs);
     if (robots.isCut)
       call.warn(`${robots.url} is longer than ${MAX_ROBOTS_BYTES / MIB} MiB, so its last rules were not obeyed.`);
     return robots;
@@ -102,12 +102,17 @@ export class HttpFetcher implements Fetcher {
     return (await this.#robotsOf(origin, call))?.file.forAgent(this.#services.userAgent);
   }
 
-  async fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched> {
-    const { client, cache, userAgent } = this.#services;
-    const { prefers = "html", usesCache, maxWaitMs = Infinity } = this.#options;
-    const [context, { chain, validators }] = [this.#contextOf(call), request];
+  /** Throws if robots.txt forbids the address, and otherwise gives the milliseconds to keep between pages. */
+  protected async permit(url: string, call: Call): Promise<number> {
     const robots = await this.#robotsOf(originOf(url), call);
-    const delayMs = robots ? permitPage(url, robots, userAgent) : 0;
+    return robots ? permitPage(url, robots, this.#services.userAgent) : 0;
+  }
+
+  async fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched> {
+    const { client, cache } = this.#services;
+    const { prefers = "html", usesCache, maxWaitMs = Infinity } = this.#options;
+    const [context, { chain, validators }] = [this.contextOf(call), request];
+    const delayMs = await this.permit(url, call);
     this.#seedAnswers ??= [...((await this.#options.seedAnswers?.(call)) ?? [])];
     if (this.#seedAnswers[0]?.url === url) return fromSeed(this.#seedAnswers.shift() as SeedAnswer, request, context);
     const options = { delayMs, maxWaitMs: Math.min(call.remainingMs, maxWaitMs), readsFailure: mayHideBotCheck };

@@ -33,7 +33,7 @@ export class OutcomeLog {
     if (wasPutOff(step)) return;
     const { outcome, facts, error = step.contentError } = step;
     // What a script would have shown is unknown, and an empty shell never changes.
-    const isKnown = outcome === "ok" && !facts.signals.needsScripts;
+    const isKnown = outcome === "ok" && !error && (!facts.signals.needsScripts || facts.signals.hasEmbeddedText);
     const digest = isKnown ? (step.content as PageText | undefined)?.digest : undefined;
     // A login is a page to whoever asks for it, so the verdict is on the address that led there.
     this.#steps.set(tidied(error?.details.blocked_by === "login" ? asked : step.url), { outcome, error, digest });

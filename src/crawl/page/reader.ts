@@ -12,6 +12,7 @@ import { Chain } from "../../net/redirects.ts";
 import { leadsToLogin, loginError } from "../../urls/logins.ts";
 import { routeOf, withoutFragment } from "../../urls/names.ts";
 import type { Detail } from "./details.ts";
+import { drawnAnswer, isReadAlike } from "./drawing.ts";
 import type { Fetched, Fetcher, PageBody } from "./fetcher.ts";
 import type { OutcomeLog } from "./outcome-log.ts";
 import type { PageAnswer, PageRecord, Redirect, Redirection, Step } from "./record.ts";
@@ -34,6 +35,8 @@ export interface PageMemory<Content> {
 export interface ReaderOptions<Content> {
   memory?: PageMemory<Content>;
   log?: OutcomeLog;
+  /** Its addresses are made up, so no answer names them. */
+  isProbe?: boolean;
   /** Tells the page that a site gives for any unknown address. */
   catchAll?: { matches(facts: PageFacts, url: string, call: Call): Promise<boolean> };
 }
@@ -52,7 +55,7 @@ export class PageReader<Content = unknown> {
 
   /** For addresses that we make up, whose answers must not be taken for the site's pages. */
   withoutMemory(): PageReader<Content> {
-    return new PageReader(this.fetcher, this.#detail);
+    return new PageReader(this.fetcher, this.#detail, { isProbe: true });
   }
 
   /** Follows redirects to their end. */
@@ -69,17 +72,18 @@ export class PageReader<Content = unknown> {
 
   /** Asks for one address: a new one, or the next in a chain of redirects. */
   async step(from: string | Redirection, call: Call): Promise<Step<Content>> {
-    const { memory, log, catchAll } = this.#options;
+    const { memory, log, catchAll, isProbe } = this.#options;
     const [address, after] = typeof from === "string" ? [from] : [from.to, from];
     const url = withoutFragment(this.fetcher.reroute?.(address) ?? address) + routeOf(address);
     const chain = after?.chain.copy() ?? new Chain(url);
-    const recalled = memory && (await memory.recall(url, call));
+    let recalled = memory && (await memory.recall(url, call));
+    if (recalled && "facts" in recalled.answer && !isReadAlike(recalled.answer, this.fetcher)) recalled = undefined;
     // With the cookies of this chain, an address that redirected before may now give its page.
     const isRemembered = recalled?.isFresh === true && ("facts" in recalled.answer || after?.isRemembered !== false);
     let answer: PageAnswer<Content> | Redirect;
     try {
       if (after) chain.moveTo(url);
-      answer = isRemembered ? recalled.answer : await this.#ask(url, chain, recalled?.answer, call);
+      answer = isRemembered && recalled ? recalled.answer : await this.#ask(url, chain, recalled?.answer, call);
     } catch (cause) {
       call.signal.throwIfAborted();
       if (isDeadline(cause)) throw cause;
@@ -93,6 +97,7 @@ export class PageReader<Content = unknown> {
       if (!error && catchAll && answer.isHtml && (await catchAll.matches(answer.facts, url, call)))
         error = errorPage("it is what any unknown address gets");
       step = { ...answer, url, outcome: outcomeOf(error), error, redirects };
+      if (answer.rendered && !error && !isProbe) call.rendered.add(url);
     }
     log?.note(step, chain.start);
     if (memory && !isRemembered) await memory.keep(step);
@@ -133,6 +138,11 @@ export class PageReader<Content = unknown> {
     const answer = await this.#examine(url, fetched, call);
     const { redirectsTo, blocker } = answer.facts.signals;
     if (redirectsTo && blocker !== "bot_check" && !answer.error) return { status, url: redirectsTo };
+    if (body && answer.isHtml && !answer.error && this.fetcher.wouldDraw?.(answer.facts.signals)) {
+      const shell = { url, status, headers, bytes: body.bytes, signals: answer.facts.signals, chain };
+      const examine = (page: Fetched): Promise<PageAnswer<Content>> => this.#examine(url, page, call);
+      return drawnAnswer(this.fetcher, { shell, sent: answer, known, examine }, call);
+    }
     // Validators stand for a body, so whoever has not read it must not leave them to others.
     return answer.content === undefined ? answer : { ...answer, validators, bodyDigest };
   }

@@ -26,8 +26,12 @@ export interface PageAnswer<Content = unknown> {
   /** Links, anchors and signals, those of the headers included. */
   facts: PageFacts;
   content?: Content;
-  /** Why it has no `content` though it is there, as with a locked PDF. */
+  /** Why it has no `content` though it is there, as with a locked PDF; or why that is not its text, as with a shell. */
   contentError?: ScoutError;
+  /** It was read in a browser. */
+  rendered?: boolean;
+  /** A doubt about whether the browser drew all of it. */
+  warning?: string;
   /** Equal for pages with the same title and main text. Only where the text is read. */
   fingerprint?: number;
   /** Why it is not `ok`. */

@@ -7,7 +7,6 @@ import type { PageText } from "../../content/document.ts";
 import { documentOf } from "../../content/document.ts";
 import type { PageSignals } from "../../content/facts/types.ts";
 import { factsWith } from "../../content/facts/types.ts";
-import type { HttpServices } from "../../net/http/request-context.ts";
 import { callerSecret } from "../../net/site-headers.ts";
 import type { Target } from "../../net/target.ts";
 import type { AddressUpdate, StoredAddress, StoredPageAnswer } from "../../store/pages/rows.ts";
@@ -16,6 +15,7 @@ import type { SiteKey } from "../../store/pages/sites.ts";
 import type { TrackedSite } from "../../store/snapshots/records.ts";
 import type { Store } from "../../store/store.ts";
 import { tidied, withoutAnchor } from "../../urls/names.ts";
+import type { BrowserServices } from "./browser-fetcher.ts";
 import type { PageMemory, Recalled } from "./reader.ts";
 import type { PageRecord, Step } from "./record.ts";
 import { NO_ANSWER } from "./record.ts";
@@ -24,7 +24,7 @@ import { UpdateQueue } from "./update-queue.ts";
 /** For this long, what is stored serves with no request. */
 export const FRESH_MS = 24 * 60 * 60_000;
 
-export interface StoreServices extends HttpServices {
+export interface StoreServices extends BrowserServices {
   store: Store;
 }
 
@@ -58,6 +58,7 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
     title,
     needsScripts,
     hasRoutes,
+    hasMore: answer.hasMore,
     canonicals: canonical ? [canonical] : [],
     noindexBy: isNoindex ? "meta" : undefined,
     blocker: isLogin ? "login" : undefined,
@@ -66,6 +67,7 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
     status: 200,
     isPage: !isAsset,
     isHtml: false,
+    rendered: answer.rendered,
     facts: factsWith(signals, links),
     content: text,
     fingerprint,
@@ -76,7 +78,13 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
   };
 }
 
-function answerOf({ facts: { links, signals }, isPage, validators, bodyDigest }: PageRecord): StoredPageAnswer {
+function answerOf({
+  facts: { links, signals },
+  isPage,
+  validators,
+  bodyDigest,
+  rendered,
+}: PageRecord): StoredPageAnswer {
   const followed = signals.isNofollow ? [] : links.filter((link) => !link.isNofollow);
   return {
     kind: "page",
@@ -84,6 +92,8 @@ function answerOf({ facts: { links, signals }, isPage, validators, bodyDigest }:
     links: [...new Set(followed.map((link) => withoutAnchor(link.url)))].join("\n"),
     canonical: signals.canonicals[0],
     needsScripts: signals.needsScripts,
+    rendered,
+    hasMore: signals.hasMore || undefined,
     hasRoutes: signals.hasRoutes,
     isNoindex: signals.noindexBy !== undefined,
     isLogin: signals.blocker === "login",

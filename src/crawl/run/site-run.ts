@@ -187,7 +187,8 @@ export class SiteRun<Content = unknown> {
     const { untaken = 0, dropped = 0, traps } = this.#opened?.links ?? {};
     const withinCap = Math.min(untaken - (traps?.heldBack ?? 0), this.#room);
     const pending = withinCap + this.#pool.length + this.#ready.length + (this.#arrival && !this.#opened ? 1 : 0);
-    return { read: this.#tally.read, failed: this.#tally.failed, pending, left: untaken - withinCap + dropped };
+    const { read, failed, rendered } = this.#tally;
+    return { read, failed, ...(rendered && { rendered }), pending, left: untaken - withinCap + dropped };
   }
 
   /** No page could be had, or the site did not serve many in a row. */

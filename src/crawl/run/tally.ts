@@ -2,7 +2,8 @@
 
 import { counted } from "../../base/counted.ts";
 import type { Reason } from "../../base/errors.ts";
-import { option } from "../../base/message.ts";
+import { MAX_LOADING_ROUNDS } from "../../base/limits.ts";
+import { option, setting } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import { MAX_PAGES } from "../../schemas/crawl.ts";
 import type { Coverage } from "../../schemas/meta.ts";
@@ -24,6 +25,8 @@ const NO_SERVICE = new Set<Reason | undefined>([
 export interface PageCounts {
   read: number;
   failed: number;
+  /** Of those that were read, the ones in a browser. */
+  rendered?: number;
   /** Still to be read. */
   pending: number;
   /** Past the cap, or in a trap. */
@@ -37,9 +40,17 @@ export function withPages<Base extends { complete: boolean }>(
   base: Base,
   counts: PageCounts,
 ): Base & Partial<Coverage> {
-  const { read, failed, pending, left } = counts;
+  const { read, failed, pending, left, rendered } = counts;
   const complete = base.complete && failed + pending + left === 0;
-  return { ...base, complete, pages_read: read, pages_failed: failed, pages_pending: pending, pages_left: left };
+  return {
+    ...base,
+    complete,
+    pages_read: read,
+    pages_failed: failed,
+    pages_pending: pending,
+    pages_left: left,
+    ...(rendered && { pages_rendered: rendered }),
+  };
 }
 
 export function capWarning(maxPages: number, left: number): string {
@@ -58,21 +69,38 @@ function isRebuff(page: PageRecord): boolean {
 export class PageTally {
   read = 0;
   failed = 0;
+  rendered = 0;
   readonly failures: string[] = [];
   hasGivenUp = false;
   #rebuffs = 0;
+  readonly #doubts: string[] = [];
+  readonly #withMore = { count: 0, first: "" };
 
   /** Tells whether the answer lacks the page. One that is missing, forbidden or not for us is no loss. */
   count(page: PageRecord, url: string): boolean {
     this.#rebuffs = isRebuff(page) ? this.#rebuffs + 1 : 0;
     this.hasGivenUp ||= this.#rebuffs === MAX_REBUFFS;
     const isLost = page.outcome === "failed" || isBotCheck(page) || (page.isPage && page.contentError !== undefined);
-    if (!isLost && page.outcome === "ok") this.read++;
+    if (!isLost && page.outcome === "ok") this.#countRead(page, url);
     if (isLost && ++this.failed <= FAILURES_NAMED) {
       const cause = page.error ?? page.contentError;
       this.failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${cause?.marked}`);
     }
     return isLost;
+  }
+
+  #countRead({ rendered, warning, facts }: PageRecord, url: string): void {
+    this.read++;
+    if (rendered) this.rendered++;
+    if (warning && this.#doubts.length < FAILURES_NAMED) this.#doubts.push(`${shortened(url)}: ${warning}`);
+    if (facts.signals.hasMore && this.#withMore.count++ === 0) this.#withMore.first = shortened(url);
+  }
+
+  #moreWarnings(): string[] {
+    const { count, first } = this.#withMore;
+    const pages = count === 1 ? `${first} has` : `${count} pages, such as ${first}, have`;
+    const remedy = `With ${setting("render", "always")}, a browser loads it for up to ${MAX_LOADING_ROUNDS} rounds.`;
+    return count > 0 ? [`${pages} more to load, by scrolling or a button, than was read. ${remedy}`] : [];
   }
 
   warnings(): string[] {
@@ -82,6 +110,8 @@ export class PageTally {
       ...(this.hasGivenUp ? [stop] : []),
       ...this.failures,
       ...(unnamed > 0 ? [`${counted(unnamed, "more page")} could not be read.`] : []),
+      ...this.#doubts,
+      ...this.#moreWarnings(),
     ];
   }
 }
@@ -89,11 +119,11 @@ export class PageTally {
 /** Why a start page led nowhere, unless that is a failure which is told of anyway. */
 export function whyNoLinks(url: string, page: PageRecord): string[] {
   const [opening, { outcome, error, facts }] = [`No link could be followed from ${shortened(url)}`, page];
-  if (outcome === "failed" || isBotCheck(page)) return [];
+  if (outcome === "failed" || isBotCheck(page) || page.contentError) return [];
   if (error)
     return [`${opening}: the start page is ${outcome === "missing" ? "missing" : "forbidden"}. ${error.marked}`];
   if (facts.signals.isNofollow) return [`${opening}: the page forbids it by nofollow. Start at another page.`];
-  return facts.signals.needsScripts
-    ? [`${opening}: the page needs JavaScript. Use a crawler that runs a browser.`]
+  return facts.signals.needsScripts && !facts.signals.hasEmbeddedText
+    ? [`${opening}: the page needs JavaScript. To run that in a browser, use ${setting("render", "auto")}.`]
     : [];
 }

@@ -6,9 +6,10 @@ import { DEFAULT_MAX_PAGES } from "../../schemas/crawl.ts";
 import type { SitemapSource } from "../../sitemaps/walk/source.ts";
 import type { PageRules } from "../../urls/scope.ts";
 import { compileRules, type Scope } from "../../urls/scope.ts";
+import { BrowserFetcher } from "../page/browser-fetcher.ts";
 import { LINKS } from "../page/details.ts";
 import type { FetcherOptions } from "../page/http-fetcher.ts";
-import { HttpFetcher, sharingWith } from "../page/http-fetcher.ts";
+import { sharingWith } from "../page/http-fetcher.ts";
 import { PageReader } from "../page/reader.ts";
 import type { StoreServices } from "../page/stored-pages.ts";
 import { storedCrawlOf } from "../page/stored-pages.ts";
@@ -38,7 +39,7 @@ export async function runOverLinks(
   // Through the cache, so that a frontier, an outline and a search share their downloads.
   const reader =
     readerWith?.(http) ??
-    new PageReader<unknown>(new HttpFetcher(services, { ...http, usesCache: true }), LINKS, { memory });
+    new PageReader<unknown>(new BrowserFetcher(services, { ...http, usesCache: true }), LINKS, { memory });
   const { maxPages = DEFAULT_MAX_PAGES } = options;
   return new SiteRun({
     start: target.url,

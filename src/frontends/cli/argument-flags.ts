@@ -45,9 +45,12 @@ function flagOf(path: string[], schema: JsonSchema, { command }: Command): Argum
   };
 }
 
+/** A command has no pages to turn, and `--render` is a setting of all commands. */
+const NO_FLAGS = ["cursor", "render"];
+
 export function argumentFlagsOf(tool: Command): ArgumentFlag[] {
   return Object.entries(inputSchemaOf(withOwnFlags(tool)).properties ?? {})
-    .filter(([name]) => !(name in tool.command.positionals) && name !== "cursor")
+    .filter(([name]) => !(name in tool.command.positionals) && !NO_FLAGS.includes(name))
     .flatMap(([name, schema]) =>
       schema.properties
         ? Object.entries(schema.properties).map(([rule, inner]) => flagOf([name, rule], inner, tool))
@@ -65,7 +68,7 @@ export function shellWording(command: Command): Wording {
   };
   const option = (path: string): string => {
     const flag = flagAt(path);
-    return flag ? `--${flag.name}` : path;
+    return flag || path === "render" ? `--${flag?.name ?? path}` : path;
   };
   return {
     ...PLAIN_WORDING,

@@ -20,6 +20,7 @@ import { shownSite, typedTargets } from "./typed-target.ts";
 
 /** How many sites ask the scheduler for a turn at one time. It lets fewer run when memory is short. */
 const SITES_AT_ONCE = 32;
+const NAMED_PAGES = 3;
 
 type Prepared = Pick<Context, "services" | "localFile" | "otherFiles">;
 
@@ -75,6 +76,8 @@ class CommandRun {
       return isOneSitesFault ? EXIT.incomplete : status;
     }
     await commit?.();
+    const { rendered } = envelope.meta;
+    if (rendered) this.#tell("rendered in a browser", firstNamed(rendered), site);
     const closingLine = tool.command.closingLine?.(envelope.data, args);
     if (closingLine) this.#tell("", closingLine, site);
     return fails ? EXIT.failed : envelope.meta.coverage?.complete === false ? EXIT.incomplete : EXIT.complete;
@@ -150,6 +153,11 @@ class CommandRun {
     this.#terminal.tell(`error: The output could not be written (${outputFailure}).`);
     return EXIT.failed;
   }
+}
+
+function firstNamed(urls: string[]): string {
+  const others = urls.length - NAMED_PAGES;
+  return urls.slice(0, NAMED_PAGES).join(", ") + (others > 0 ? ` and ${counted(others, "more page")}` : "");
 }
 
 async function inTurn<T>({ scheduler }: Services, work: () => Promise<T>): Promise<T> {

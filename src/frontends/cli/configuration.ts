@@ -11,6 +11,7 @@ import {
   checkedHost,
   checkedInteger,
   checkedProxy,
+  checkedRenderMode,
   checkedUserAgent,
   MAX_CONCURRENCY,
   MAX_STORE_LIMIT_MB,
@@ -85,6 +86,9 @@ export class Configuration {
         (this.#values.store as string | undefined) ?? (this.text("store")[1] || undefined),
       ),
       storeLimitMb: checkedInteger(...this.text("store-limit"), 1, MAX_STORE_LIMIT_MB),
+      render: checkedRenderMode(...this.text("render")),
+      browser: this.text("browser")[1] || undefined,
+      noBrowserSandbox: this.isOn("no-browser-sandbox"),
       environment: this.#environment,
     };
   }

@@ -75,6 +75,20 @@ export const COMMON_FLAGS = [
   },
   { name: "allow-host", value: "HOST[:PORT]", isRepeatable: true, description: "Permit one private host." },
   {
+    name: "render",
+    value: "auto|always|never",
+    environment: "SITEMAP_SCOUT_RENDER",
+    default: DEFAULTS.render,
+    description: "Which pages are read in a browser: those whose text scripts draw, all, or none.",
+  },
+  {
+    name: "browser",
+    value: "PATH",
+    environment: "SITEMAP_SCOUT_BROWSER",
+    description: "The browser for that. By default, an installed Chrome, Edge or Chromium.",
+  },
+  { name: "no-browser-sandbox", description: "Run the browser without its sandbox, as root and containers may need." },
+  {
     name: "store",
     value: "DIR",
     environment: "SITEMAP_SCOUT_STORE",

@@ -35,6 +35,12 @@ export interface Options {
   allowPrivate?: boolean;
   /** Permit these private hosts, each as `host` or `host:port`. */
   allowedHosts?: readonly string[];
+  /** Which pages are read in a browser. Otherwise SITEMAP_SCOUT_RENDER, or `auto`: those whose text scripts draw. */
+  render?: "auto" | "always" | "never";
+  /** The path of that browser. Otherwise SITEMAP_SCOUT_BROWSER, or an installed Chrome, Edge or Chromium. */
+  browser?: string;
+  /** Run the browser without its sandbox, as root and containers may need. */
+  noBrowserSandbox?: boolean;
   /** The folder for page text and snapshots. Otherwise SITEMAP_SCOUT_STORE, or the user's data folder. */
   store?: string;
   /** The most that the store may hold, 2048 by default. */

@@ -14,6 +14,7 @@ import {
   checkedHost,
   checkedInteger,
   checkedProxy,
+  checkedRenderMode,
   checkedUserAgent,
   DEFAULTS,
   MAX_CONCURRENCY,
@@ -28,19 +29,25 @@ import type { Answer, Options, ToolName, Tools } from "./api.ts";
 const OPTIONS: Record<Setting, keyof Options> = {
   "allow-host": "allowedHosts",
   "allow-private": "allowPrivate",
+  browser: "browser",
   header: "headers",
   "ignore-robots-txt": "ignoreRobots",
+  "no-browser-sandbox": "noBrowserSandbox",
   "proxy-url": "proxies",
+  render: "render",
   store: "store",
   "store-limit": "storeLimitMb",
   timeout: "timeoutMs",
   "user-agent": "userAgent",
 };
 
-/** A program that uses the library knows settings as options. Only a list is ever named with a value. */
+/** A program that uses the library knows settings as options. */
 export const LIBRARY_WORDING: Wording = {
   ...PLAIN_WORDING,
-  setting: (flag, value) => `the option ${OPTIONS[flag]}${value ? `: ["${value}"]` : ""}`,
+  setting(flag, value): string {
+    const written = JSON.stringify(flag === "allow-host" ? [value] : value);
+    return `the option ${OPTIONS[flag]}${value ? `: ${written}` : ""}`;
+  },
   robotsOverride: () => "the option ignoreRobots",
 };
 
@@ -68,6 +75,12 @@ function settingsOf(options: Options): Settings {
     allowedHosts: (options.allowedHosts ?? []).map((host) => checkedHost("allowedHosts", host)),
     store: checkedFolder("store", options.store ?? (process.env.SITEMAP_SCOUT_STORE?.trim() || undefined)),
     storeLimitMb: checkedInteger("storeLimitMb", options.storeLimitMb ?? DEFAULTS.storeLimitMb, 1, MAX_STORE_LIMIT_MB),
+    render: checkedRenderMode(
+      "render",
+      options.render ?? (process.env.SITEMAP_SCOUT_RENDER?.trim() || DEFAULTS.render),
+    ),
+    browser: options.browser || process.env.SITEMAP_SCOUT_BROWSER?.trim() || undefined,
+    noBrowserSandbox: options.noBrowserSandbox === true,
     environment: process.env,
   };
 }

@@ -114,6 +114,8 @@ export interface FetchedPage {
   url: string;
   title?: string;
   content_type: string;
+  /** True if it was read in a browser. */
+  rendered?: boolean;
   /** The heading of the section that the URL's fragment names. */
   section?: string;
   /** The whole page's length, where content is taken from a part of it. */
@@ -208,6 +210,8 @@ export interface Coverage {
   pages_pending?: number;
   /** Pages that will not be read: past max_pages, or in a trap. */
   pages_left?: number;
+  /** Pages that were read in a browser. */
+  pages_rendered?: number;
   /** The files that failed or were cut short in this answer. */
   missing?: string[];
 }
@@ -222,6 +226,8 @@ export interface Meta {
     next_cursor: string | null;
   };
   coverage?: Coverage;
+  /** The pages that were read in a browser, as many as fit. */
+  rendered?: string[];
 }
 
 /** URLs by the age of their date. Each is counted once: `last_month` leaves out the last week. */
@@ -471,6 +477,8 @@ export interface Tools {
       raw?: boolean;
       /** Give a list of all the page's links, navigation included, instead of its content. */
       links?: boolean;
+      /** always: run its JavaScript in a browser, if text seems missing. */
+      render?: "auto" | "always" | "never";
     };
     data: FetchedPage;
   };

@@ -22,6 +22,8 @@ export interface StoredPageAnswer {
   canonical?: string;
   hasRoutes?: boolean;
   needsScripts?: boolean;
+  rendered?: boolean;
+  hasMore?: boolean;
   isNoindex?: boolean;
   isLogin?: boolean;
   /** It is no page, but data or a download. */
@@ -80,6 +82,8 @@ export interface RunReport {
   maxPages: number;
   coverage: Coverage;
   warnings: string[];
+  /** The pages that were read in a browser. */
+  rendered?: string[];
 }
 
 export interface StoredPage extends PageDocument {

@@ -1,8 +1,12 @@
 // One page, in the form that was asked for.
 
 import type { Call } from "../../base/call.ts";
+import { MAX_LOADING_ROUNDS } from "../../base/limits.ts";
+import { setting } from "../../base/message.ts";
 import type { PageConverter } from "../../content/converter.ts";
 import type { ConvertedPage, PageSource } from "../../content/types.ts";
+import type { BrowserServices } from "../../crawl/page/browser-fetcher.ts";
+import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
 import type { Detail } from "../../crawl/page/details.ts";
 import type { FetcherOptions } from "../../crawl/page/http-fetcher.ts";
 import { HttpFetcher } from "../../crawl/page/http-fetcher.ts";
@@ -10,14 +14,18 @@ import { PageReader } from "../../crawl/page/reader.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
 import { isBotCheck } from "../../crawl/page/record.ts";
 import type { Lease } from "../../net/budget.ts";
-import type { HttpServices } from "../../net/http/request-context.ts";
 import type { Target } from "../../net/target.ts";
+import type { RenderMode } from "../../schemas/fetch.ts";
 import { stemOf, withoutFragment } from "../../urls/names.ts";
 
 const BYTES_PER_PLACE = 200;
 const COPIES_IN_CONVERSION = 2;
+const MORE = {
+  afterRounds: `The page has more to load than the browser got, in at most ${MAX_LOADING_ROUNDS} rounds of scrolling and "load more".`,
+  withoutBrowser: `The page has more to load, by scrolling or a button. That takes a browser, with ${setting("render", "always")}.`,
+};
 
-export interface PageServices extends HttpServices {
+export interface PageServices extends BrowserServices {
   converter: PageConverter;
 }
 
@@ -27,9 +35,10 @@ export interface PageRequest extends Pick<PageSource, "form" | "isWhole"> {
   isLaterPiece?: boolean;
   /** Even where the server has Markdown of its own. */
   prefersHtml?: boolean;
+  render?: RenderMode;
 }
 
-export type ReadPage = ConvertedPage & { url: string };
+export type ReadPage = ConvertedPage & { url: string; rendered?: boolean };
 
 /** Each conversion is kept, so that all the pieces of a page cost one. */
 function converted(
@@ -62,12 +71,15 @@ function isWorthAskingForHtml({ error, content, bytes, redirects }: PageRecord):
 
 /** What came with a status of success is given with a warning, unless it only stands in the way. */
 function pageOf(record: PageRecord<ConvertedPage>, { target }: PageRequest, call: Call): ReadPage {
-  const { url, outcome, content, error, contentError } = record;
+  const { url, outcome, content, error, contentError, facts, rendered, warning } = record;
   const isInTheWay = isBotCheck(record) || (outcome === "blocked" && stemOf(url) !== stemOf(target.url));
   if (!content || isInTheWay) throw error ?? contentError;
   if (error?.details.reason === "cut_short") call.markIncomplete(error.marked);
   else if (error && outcome !== "blocked") call.warn(error.marked);
-  return { ...content, url: record.facts.signals.hasRoutes ? url : withoutFragment(url) };
+  else if (contentError) call.markIncomplete(`The page's text is missing, wholly or in part. ${contentError.marked}`);
+  else if (facts.signals.hasMore) call.warn(rendered ? MORE.afterRounds : MORE.withoutBrowser);
+  if (warning) call.warn(warning);
+  return { ...content, rendered, url: facts.signals.hasRoutes ? url : withoutFragment(url) };
 }
 
 export async function readPage(services: PageServices, call: Call, request: PageRequest): Promise<ReadPage> {
@@ -82,13 +94,19 @@ export async function readPage(services: PageServices, call: Call, request: Page
       skipsRobots: !obeysRobots,
       isLaterPiece,
       usesCache: true,
+      render: request.render,
+      loadsAll: true,
     };
-    const reader = new PageReader(new HttpFetcher(services, options), converted(services, request, lease));
+    const fetcher = new (form === "raw" ? HttpFetcher : BrowserFetcher)(services, options);
+    const reader = new PageReader(fetcher, converted(services, request, lease));
     return call.wait(reader.read(target.url, call)).catch((error: unknown) => {
       throw services.scheduler.causeOf(error, new URL(target.url).host);
     });
   };
   // A server's own Markdown has no navigation, and is not the raw page that people mean.
-  const markdown = prefersHtml || form === "raw" || form === "links" ? undefined : await read("markdown");
+  const markdown =
+    prefersHtml || (request.render ?? services.render) === "always" || form === "raw" || form === "links"
+      ? undefined
+      : await read("markdown");
   return pageOf(markdown && !isWorthAskingForHtml(markdown) ? markdown : await read("html"), request, call);
 }

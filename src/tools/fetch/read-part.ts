@@ -12,7 +12,7 @@ import { type PageRequest, type PageServices, type ReadPage, readPage } from "./
 /** The title comes with every piece, and `max_length` does not count it. */
 const MAX_TITLE_LENGTH = 500;
 
-export interface PartRequest extends Pick<PageRequest, "target" | "form" | "obeysRobots" | "isWhole"> {
+export interface PartRequest extends Pick<PageRequest, "target" | "form" | "obeysRobots" | "isWhole" | "render"> {
   fragment?: string;
   query?: string;
   start: number;
@@ -76,6 +76,7 @@ export async function readPart(services: PageServices, call: Call, request: Part
     url: page.url,
     ...(page.title && { title: shortened(page.title, MAX_TITLE_LENGTH) }),
     content_type: page.contentType,
+    ...(page.rendered && { rendered: true }),
     ...(section && { section: shortened(section.title, MAX_TITLE_LENGTH) }),
     ...((section || query !== undefined) && { page_length: page.content.length }),
     total_length: whole.length,

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ScoutError } from "../../base/errors.ts";
 import { parseTarget } from "../../net/target.ts";
-import { FetchedPage } from "../../schemas/fetch.ts";
+import { FetchedPage, RENDER_MODES } from "../../schemas/fetch.ts";
 import { routeOf } from "../../urls/names.ts";
 import { urlArgument } from "../arguments.ts";
 import { type Context, defineTool, READS_THE_WEB, type Result, type Tool } from "../tool.ts";
@@ -39,6 +39,7 @@ const input = z.strictObject({
     .boolean()
     .optional()
     .describe("Give a list of all the page's links, navigation included, instead of its content."),
+  render: z.enum(RENDER_MODES).optional().describe("always: run its JavaScript in a browser, if text seems missing."),
 });
 
 async function fetchPiece(
@@ -60,6 +61,7 @@ async function fetchPiece(
     form: forms[0] ?? "markdown",
     isWhole: args.whole,
     obeysRobots,
+    render: args.render,
   };
   const data = await readPart(services, call, { ...request, fragment: fragmentOf(url), query, start, length });
   return { data, source: data.url };
@@ -87,7 +89,7 @@ export const fetchPage = defineTool({
     "Reads one URL that you already have, and gives its main content as Markdown; PDFs become text. " +
     "For one fact on a long page, give query or a #fragment. " +
     "Otherwise a long page comes in pieces: pass next_start_index, or a heading's, as start_index. " +
-    "It obeys robots.txt and runs no JavaScript. " +
+    "It obeys robots.txt, and runs JavaScript where needed. " +
     "If you know the site but not the page, do not guess a URL: use ask_site.",
   annotations: READS_THE_WEB,
   command: {
@@ -108,7 +110,13 @@ export const fetchPage = defineTool({
         ? []
         : [`${total_length - next} of ${total_length} characters remain: call fetch with start_index ${next}.`];
     const notices = warnings.map((warning) => `Warning: ${warning}`);
-    return [`${titled(page)}\n`, `Source: ${url}`, ...notices, ...outlineOf(page), ...more].join("\n");
+    return [
+      `${titled(page)}\n`,
+      `Source: ${url}${page.rendered ? " (rendered in a browser)" : ""}`,
+      ...notices,
+      ...outlineOf(page),
+      ...more,
+    ].join("\n");
   },
 });
 

@@ -8,8 +8,8 @@ import { listedUrls } from "../../crawl/indexing/page-list.ts";
 import type { StoredSite } from "../../crawl/indexing/read-site.ts";
 import { type ReadSiteServices, readSite } from "../../crawl/indexing/read-site.ts";
 import type { SiteRequest } from "../../crawl/indexing/request.ts";
+import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
 import { LINKS } from "../../crawl/page/details.ts";
-import { HttpFetcher } from "../../crawl/page/http-fetcher.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
 import { RemovalCheck } from "../../crawl/run/removal-check.ts";
 import type { Coverage } from "../../schemas/meta.ts";
@@ -85,7 +85,9 @@ class Saving {
     const absent = this.#savedPages.filter(({ page }) => isMeant(page.url) && !current.has(page.url));
     const doubtful = absent.map(({ page }) => page.url).filter((url) => !moved.has(url));
     const { log } = this.#site.indexing as Indexing;
-    const reader = new PageReader(new HttpFetcher(this.#services, { credentials: target.credentials }), LINKS, { log });
+    const reader = new PageReader(new BrowserFetcher(this.#services, { credentials: target.credentials }), LINKS, {
+      log,
+    });
     const check = new RemovalCheck(doubtful, { reader, log, maxPages, atOnce: this.#services.concurrency });
     await check.run(this.#call);
     const hasLostSitemap = coverage.sitemaps_read === 0 && absent.some(({ page }) => page.hadSitemap);

@@ -1,0 +1,17 @@
+// Tells a page that shows only the first part of a list, and loads the rest by a button or by scrolling.
+
+/**
+ * All of a button's label. "Read more" and a bare "Show more" as a rule unfold what the page has already, and
+ * comments are no part of its main content.
+ */
+export const LOAD_MORE =
+  /^(?!.*(?:comment|repl[yi]|review))\W*(?:load (?:\d+ )?(?:more|older|next)\b[\w ()]{0,25}|(?:show|view|see) (?:\d+ more\b[\w ]{0,20}|(?:more|older) (?:results|items|posts|articles|products|entries|stories))|(?:mehr|weitere(?: \S+)?) laden|charger plus|cargar más|carica altr[io]|carregar mais|meer laden|загрузить ещ[её]|加载更多|もっと読み込む)\W*$/i;
+
+const SCROLL_TRIGGER = /hx-trigger=["']?[^"'>]{0,40}(?:revealed|intersect)|\bdata-infinite-scroll\b/;
+const BUTTON = /<button\b([^<>]{0,1000})>((?:[^<]{0,200}<(?!\/?button)[^<>]{0,1000}>){0,6}[^<]{0,200})<\/button/g;
+
+export function hasMoreToLoad(html: string): boolean {
+  const isOffered = ([, attributes, label]: string[]): boolean =>
+    LOAD_MORE.test(label.replace(/<[^>]*>/g, "").trim()) && !/\s(?:hidden|disabled)\b|display:\s*none/.test(attributes);
+  return SCROLL_TRIGGER.test(html) || html.matchAll(BUTTON).some(isOffered);
+}

@@ -1,0 +1,35 @@
+// Draws pages in the user's browser. This folder is loaded only when a page needs it.
+
+import { ScoutError } from "../../base/errors.ts";
+import { originOf, siteOf } from "../../base/urls.ts";
+import { crashed } from "./failures.ts";
+import type { BrowserSettings } from "./launch.ts";
+import type { KeptFiles } from "./relay.ts";
+import { keptFiles } from "./relay.ts";
+import { TabPool } from "./tab-pool.ts";
+import type { VisitPlan, VisitResult } from "./visit.ts";
+import { Visit } from "./visit.ts";
+
+export class Renderer {
+  readonly #tabs: TabPool;
+  readonly #runs = new WeakMap<object, { id: string; files: KeptFiles }>();
+
+  constructor(settings: BrowserSettings) {
+    this.#tabs = new TabPool(settings);
+  }
+
+  /** `run` stands for one caller's reading. Cookies, storage and files are shared only within it, and within a site. */
+  async render(run: object, plan: Omit<VisitPlan, "files">, signal: AbortSignal): Promise<VisitResult> {
+    const { id, files } = this.#runs.getOrInsertComputed(run, () => ({ id: crypto.randomUUID(), files: keptFiles() }));
+    const key = `${id} ${siteOf(originOf(plan.url))}`;
+    try {
+      return await this.#tabs.use(key, signal, (tab) => new Visit(tab, { ...plan, files }).run(signal));
+    } catch (error) {
+      throw error instanceof ScoutError ? error : crashed();
+    }
+  }
+
+  close(): void {
+    this.#tabs.close();
+  }
+}
