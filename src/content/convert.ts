@@ -31,6 +31,11 @@ const READERS = {
   text: readText,
   data: readText,
 
+  async openapi(source: PageSource): Promise<FormatResult> {
+    const { readApiDescription } = await import("./openapi/index.ts");
+    return readApiDescription(source);
+  },
+
   async pdf(source: PageSource): Promise<FormatResult> {
     const { readPdf } = await import("./pdf/index.ts");
     return readPdf(source);

@@ -1,8 +1,9 @@
 import { decoderFor } from "../base/bytes/decode.ts";
+import { isApiDescription } from "./openapi/detect.ts";
 import type { PageSource } from "./types.ts";
 
 /** `data` is text for programs, such as XML or JSON. `office` is a file of a word processor or the like. */
-export type DocumentKind = "html" | "markdown" | "text" | "pdf" | "office" | "data" | "binary";
+export type DocumentKind = "html" | "markdown" | "text" | "pdf" | "openapi" | "office" | "data" | "binary";
 
 /** A page is what a person reads, as opposed to data, pictures and downloads. */
 export const KINDS: Record<DocumentKind, { isPage: boolean; hasText: boolean; hasLinks: boolean }> = {
@@ -10,6 +11,7 @@ export const KINDS: Record<DocumentKind, { isPage: boolean; hasText: boolean; ha
   markdown: { isPage: true, hasText: true, hasLinks: true },
   text: { isPage: true, hasText: true, hasLinks: false },
   pdf: { isPage: true, hasText: true, hasLinks: false },
+  openapi: { isPage: true, hasText: true, hasLinks: false },
   office: { isPage: true, hasText: false, hasLinks: false },
   data: { isPage: false, hasText: true, hasLinks: false },
   binary: { isPage: false, hasText: false, hasLinks: false },
@@ -102,6 +104,9 @@ export function classify({
   // A "PDF" that is text is as a rule a login or error page.
   const mediaType = declared && declared !== "application/pdf" ? declared : sniffText(text, url);
   const kind = expectedKind(mediaType, url) ?? "text";
+  // Front matter looks like YAML, and may well have a key named `openapi`.
+  if (kind !== "markdown" && isApiDescription(text, () => decoderFor(bytes, contentType, "xml").decode(bytes)))
+    return { mediaType, kind: "openapi" };
   return { mediaType, kind: kind === "binary" || kind === "office" || kind === "pdf" ? "data" : kind };
 }
 

@@ -6,6 +6,7 @@ import { Addresses, isWebAddress } from "./markup/addresses.ts";
 import type { Classification } from "./media-type.ts";
 import { structureOf } from "./served-markdown.ts";
 import type { FormatResult, PageSource } from "./types.ts";
+import { DOCSIFY_TYPE, withDocsifyAnchors } from "./viewers/docsify-markdown.ts";
 
 const TARGET = String.raw`(?:<(?<angled>[^<>\n]+)>|(?<href>(?:[^\s()[\]]|\([^\s()[\]]*\))+))`;
 const LABEL = String.raw`(?<label>(?:[^[\]]|\[[^[\]]*\]){0,500})`;
@@ -32,7 +33,8 @@ export function readText(source: PageSource, { kind }: Classification): FormatRe
   if (!text) warnings.push("The body is empty.");
   if (form !== "links") {
     const structure = facts && structureOf(text, url, Boolean(wants?.links || wants?.linkPlaces));
-    return { content: text, ...structure, title, facts, warnings };
+    const isDocsify = structure && source.contentType === DOCSIFY_TYPE;
+    return { content: text, ...(isDocsify ? withDocsifyAnchors(structure) : structure), title, facts, warnings };
   }
   const links =
     kind === "data" ? linksIn(text.replaceAll("&amp;", "&"), BARE_URL) : linksIn(text.replace(FENCED_CODE, ""));

@@ -46,6 +46,16 @@ export function withoutAnchor(url: string): string {
   return withoutFragment(url) + routeOf(url);
 }
 
+/** Docsify finds a heading by a query in the route, as in `#/guide?id=start`. Its anchors keep that beginning. */
+export function isRouteQuery(anchor: string): boolean {
+  return anchor.startsWith("?id=");
+}
+
+export function withAnchor(url: string, anchor: string): string {
+  const joint = isRouteQuery(anchor) ? (routeOf(url) ? "" : "#/") : "#";
+  return url + joint + encodeURI(anchor.toWellFormed());
+}
+
 /** A URL in normal form without its anchor, session ids and tracking parameters. The rest stays as written. */
 export function tidied(url: string): string {
   return withoutVisitorMarks(withoutFragment(url)) + routeOf(url);

@@ -31,7 +31,7 @@ export interface Traits {
   anchors: Anchors | undefined;
 }
 
-export function traitsOf({ isHtml, facts, error, redirects }: PageRecord): Traits {
+export function traitsOf({ isHtml, facts, error, redirects, viewer }: PageRecord): Traits {
   const { signals } = facts;
   const isLogin = signals.blocker === "login";
   return {
@@ -44,6 +44,6 @@ export function traitsOf({ isHtml, facts, error, redirects }: PageRecord): Trait
     isBehindLogin: isLogin && error !== undefined && redirects.length === 0,
     isStub: signals.refresh !== undefined || isLogin,
     needsScripts: signals.needsScripts,
-    anchors: isHtml && !signals.needsScripts ? new Anchors(facts.anchors) : undefined,
+    anchors: isHtml && !signals.needsScripts && !viewer ? new Anchors(facts.anchors) : undefined,
   };
 }

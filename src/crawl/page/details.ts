@@ -9,6 +9,7 @@ import { readFacts, textLinesOf } from "../../content/facts/index.ts";
 import type { Wants } from "../../content/facts/types.ts";
 import type { DocumentKind } from "../../content/media-type.ts";
 import { KINDS } from "../../content/media-type.ts";
+import type { Viewed } from "./fetcher.ts";
 import type { PageAnswer } from "./record.ts";
 
 export interface Body {
@@ -23,6 +24,8 @@ export type Examined<Content> = Partial<Pick<PageAnswer<Content>, "facts" | "con
 export interface Detail<Content = unknown> {
   /** The kinds whose bodies are downloaded and examined. Without it, all. */
   kinds?: ReadonlySet<DocumentKind>;
+  /** For a page that only loads a viewer: what is wanted of that which it shows, and of its own markup. */
+  viewed?: Viewed & { markup?: Wants };
   examine(body: Body, call: Call): Examined<Content> | Promise<Examined<Content>>;
 }
 
@@ -37,14 +40,18 @@ export const STATUS: Detail<never> = { kinds: new Set(), examine: () => ({}) };
 export function htmlFacts(wants: Wants): Detail<never> {
   return {
     kinds: new Set(["html"]),
+    viewed: { text: "none", links: wants.links === true, markup: wants },
     examine: (body) => ({ facts: readFacts(body, body.url, wants), text: () => textLinesOf(body) }),
   };
 }
 
 /** What a crawl needs of every kind of page that has links. */
 export const LINKS: Detail<never> = {
-  kinds: kindsWith(({ hasLinks }) => hasLinks),
+  // Only its body tells an API's description, which is a page, from other data.
+  kinds: kindsWith(({ hasLinks }) => hasLinks).add("openapi"),
+  viewed: { text: "none" },
   async examine(body, call) {
+    if (body.kind === "openapi") return {};
     if (body.kind === "html") return htmlFacts({ links: true }).examine(body, call);
     const { markdownFacts } = await import("../../content/text.ts");
     const text = decoderFor(body.bytes, body.contentType, "xml").decode(body.bytes);

@@ -2,10 +2,29 @@
 
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
+import type { HtmlBody } from "../../content/facts/index.ts";
 import type { PageSignals } from "../../content/facts/types.ts";
 import type { Validators } from "../../net/http/cached-response.ts";
 import type { Chain } from "../../net/redirects.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
+
+/** What is wanted of a page that only loads a viewer, such as Docsify or Swagger UI. By default its text and links. */
+export interface Viewed {
+  /** `source` is the file as it is. */
+  text?: "none" | "source";
+  links?: boolean;
+}
+
+/** What such a page shows. */
+export interface Shown {
+  file?: { bytes: Uint8Array; contentType: string | undefined };
+  /** The pages that the viewer leads to, those of its menus included. */
+  links: { url: string; label: string }[];
+  /** Why there is no file. */
+  error?: ScoutError;
+  /** For whoever reads this page alone. */
+  notice?: string;
+}
 
 export interface FetchRequest {
   /** The redirects that led here, with their cookies. */
@@ -14,6 +33,8 @@ export interface FetchRequest {
   route: string;
   /** From an earlier answer, so that the site may say that the page is unchanged. */
   validators?: Validators;
+  /** Without it, a page that only loads a viewer is given as it is. */
+  viewed?: Viewed;
   /** Without it, every body is wanted. `contentType` is "" where the site names none. */
   wantsBody?(contentType: string): boolean;
 }
@@ -32,6 +53,8 @@ export interface Fetched {
   body?: PageBody;
   /** The body is what the route shows, and the routes in its links are pages too. */
   hasRoutes?: boolean;
+  /** The page only loads a viewer, and `body` is the file that it shows. This is the page's own HTML. */
+  viewer?: HtmlBody & Omit<Shown, "file">;
 }
 
 /** A page of HTML as the site sent it, before its scripts have run. */

@@ -4,6 +4,7 @@ import { chunksOf } from "../../base/bytes/chunks.ts";
 import type { Call } from "../../base/call.ts";
 import { MAX_ROBOTS_BYTES, MIB } from "../../base/limits.ts";
 import { originOf } from "../../base/urls.ts";
+import { mayBeViewer } from "../../content/viewers/viewer-page.ts";
 import type { RequestOptions } from "../../net/client.ts";
 import { botCheckIn, mayHideBotCheck } from "../../net/http/bot-check.ts";
 import { conditionalHeaders } from "../../net/http/cached-response.ts";
@@ -17,6 +18,7 @@ import type { SeedAnswer } from "../../sitemaps/walk/files.ts";
 import type { SitemapSource } from "../../sitemaps/walk/source.ts";
 import type { Fetched, Fetcher, FetchRequest } from "./fetcher.ts";
 import { readPageBody } from "./page-body.ts";
+import type { Viewers } from "./viewers/index.ts";
 
 const ACCEPT = {
   markdown: "text/markdown, text/html;q=0.9, text/plain;q=0.8, */*;q=0.7",
@@ -74,6 +76,7 @@ export class HttpFetcher implements Fetcher {
   readonly #services: HttpServices;
   readonly #options: FetcherOptions;
   readonly #contexts = new WeakMap<Call, RequestContext>();
+  #viewers: Viewers | undefined;
   #seedAnswers: SeedAnswer[] | undefined;
 
   constructor(services: HttpServices, options: FetcherOptions = {}) {
@@ -109,6 +112,17 @@ export class HttpFetcher implements Fetcher {
   }
 
   async fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched> {
+    const known = request.viewed && this.#viewers?.known(url, request, call);
+    if (known) return known;
+    const fetched = await this.#get(url, request, call);
+    const { body, headers } = fetched;
+    if (!request.viewed || !body || body.isCut || !mayBeViewer(body.bytes, headers.get("content-type"))) return fetched;
+    const { Viewers } = await import("./viewers/index.ts");
+    this.#viewers ??= new Viewers(this);
+    return this.#viewers.open({ ...fetched, body }, url, request, call);
+  }
+
+  async #get(url: string, request: FetchRequest, call: Call): Promise<Fetched> {
     const { client, cache } = this.#services;
     const { prefers = "html", usesCache, maxWaitMs = Infinity } = this.#options;
     const [context, { chain, validators }] = [this.contextOf(call), request];

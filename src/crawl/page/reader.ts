@@ -7,6 +7,7 @@ import { withHeaders } from "../../content/facts/directives.ts";
 import type { PageFacts } from "../../content/facts/types.ts";
 import type { DocumentKind } from "../../content/media-type.ts";
 import { classify, expectedKind, KINDS } from "../../content/media-type.ts";
+import { mayBeApiDescription } from "../../content/openapi/detect.ts";
 import { validatorsOf } from "../../net/http/cached-response.ts";
 import { Chain } from "../../net/redirects.ts";
 import { leadsToLogin, loginError } from "../../urls/logins.ts";
@@ -18,6 +19,7 @@ import type { OutcomeLog } from "./outcome-log.ts";
 import type { PageAnswer, PageRecord, Redirect, Redirection, Step } from "./record.ts";
 import { NO_ANSWER, outcomeOf } from "./record.ts";
 import { errorPage, flawOfBody, standInError } from "./verdict.ts";
+import { asShown } from "./viewers/answer.ts";
 
 /** What is known of an address from earlier runs. */
 export interface Recalled<Content> {
@@ -94,7 +96,7 @@ export class PageReader<Content = unknown> {
     if (!("facts" in answer)) step = { url, to: answer.url, redirects: [...redirects, answer], chain, isRemembered };
     else {
       let error = answer.error ?? standInError(answer, chain.start, url);
-      if (!error && catchAll && answer.isHtml && (await catchAll.matches(answer.facts, url, call)))
+      if (!error && catchAll && answer.isHtml && !answer.viewer && (await catchAll.matches(answer.facts, url, call)))
         error = errorPage("it is what any unknown address gets");
       step = { ...answer, url, outcome: outcomeOf(error), error, redirects };
       if (answer.rendered && !error && !isProbe) call.rendered.add(url);
@@ -110,14 +112,17 @@ export class PageReader<Content = unknown> {
     earlier: PageAnswer<Content> | Redirect | undefined,
     call: Call,
   ): Promise<PageAnswer<Content> | Redirect> {
-    const [known, { kinds }] = [earlier && "facts" in earlier ? earlier : undefined, this.#detail];
+    const [known, { kinds, viewed = {} }] = [earlier && "facts" in earlier ? earlier : undefined, this.#detail];
     const [address, route] = [withoutFragment(url), routeOf(url)];
     let expected: DocumentKind | undefined;
     const wantsBody = (contentType: string): boolean => {
       expected = expectedKind(contentType, url);
+      if (kinds?.has("openapi") && mayBeApiDescription(contentType, url)) return true;
       return expected ? (kinds?.has(expected) ?? true) : kinds?.size !== 0;
     };
-    const request = { chain, route, validators: known?.validators, wantsBody: kinds && wantsBody };
+    // An earlier version kept the validators of a shell, which say nothing of its text.
+    const heldBy = known?.facts.signals.needsScripts ? undefined : known?.validators;
+    const request = { chain, route, viewed, validators: heldBy, wantsBody: kinds && wantsBody };
     let fetched: Fetched;
     try {
       fetched = await this.fetcher.fetch(address, request, call);
@@ -132,13 +137,13 @@ export class PageReader<Content = unknown> {
     if (redirect) return { status, url: redirect.includes("#") ? redirect : redirect + route };
     const validators = validatorsOf(headers);
     if (known && status === 304) return { ...known, validators: validators ?? known.validators };
-    const bodyDigest = body && this.#options.memory && digestOfAnswer(body, headers);
+    const bodyDigest = body && this.#options.memory && digestOfAnswer(body, fetched);
     if (bodyDigest && bodyDigest === known?.bodyDigest) return { ...known, validators };
 
     const answer = await this.#examine(url, fetched, call);
     const { redirectsTo, blocker } = answer.facts.signals;
     if (redirectsTo && blocker !== "bot_check" && !answer.error) return { status, url: redirectsTo };
-    if (body && answer.isHtml && !answer.error && this.fetcher.wouldDraw?.(answer.facts.signals)) {
+    if (body && answer.isHtml && !answer.viewer && !answer.error && this.fetcher.wouldDraw?.(answer.facts.signals)) {
       const shell = { url, status, headers, bytes: body.bytes, signals: answer.facts.signals, chain };
       const examine = (page: Fetched): Promise<PageAnswer<Content>> => this.#examine(url, page, call);
       return drawnAnswer(this.fetcher, { shell, sent: answer, known, examine }, call);
@@ -147,7 +152,11 @@ export class PageReader<Content = unknown> {
     return answer.content === undefined ? answer : { ...answer, validators, bodyDigest };
   }
 
-  async #examine(url: string, { status, headers, body, hasRoutes }: Fetched, call: Call): Promise<PageAnswer<Content>> {
+  async #examine(
+    url: string,
+    { status, headers, body, hasRoutes, viewer }: Fetched,
+    call: Call,
+  ): Promise<PageAnswer<Content>> {
     const contentType = headers.get("content-type") ?? undefined;
     const kind = body ? kindOf(body.bytes, contentType, url) : (expectedKind(contentType, url) ?? "binary");
     const { isPage, hasLinks } = KINDS[kind];
@@ -162,6 +171,7 @@ export class PageReader<Content = unknown> {
         answer.contentError = ScoutError.from(cause);
       }
     }
+    if (viewer) Object.assign(answer, asShown(answer, viewer, url, this.#detail.viewed?.markup));
     answer.facts = withRoutes(withHeaders(answer.facts ?? NO_ANSWER.facts, headers, url), hasRoutes);
     return answer;
   }
@@ -181,8 +191,9 @@ function kindOf(bytes: Uint8Array, contentType: string | undefined, url: string)
   return isPlainlyHtml ? "html" : classify({ bytes, contentType, url }).kind;
 }
 
-function digestOfAnswer({ bytes, isCut }: PageBody, headers: Headers): string | undefined {
+function digestOfAnswer({ bytes, isCut }: PageBody, { headers, viewer }: Fetched): string | undefined {
   const counting = ["content-type", "x-robots-tag", "link", "refresh"].map((name) => headers.get(name));
+  if (viewer) counting.push(String(Bun.hash(viewer.bytes)), ...viewer.links.map(({ url }) => url));
   return isCut ? undefined : `${Bun.hash(bytes)} ${Bun.hash(counting.join("\n"))}`;
 }
 

@@ -23,6 +23,8 @@ export interface PageAnswer<Content = unknown> {
   isHtml: boolean;
   /** As the site names it. */
   contentType?: string;
+  /** It only loads a viewer, and was read as what that shows. */
+  viewer?: { notice?: string };
   /** Links, anchors and signals, those of the headers included. */
   facts: PageFacts;
   content?: Content;

@@ -3,6 +3,7 @@
 import { countUpTo } from "../../base/sorted.ts";
 import { shortened } from "../../base/urls.ts";
 import type { Heading, Structured } from "../../content/types.ts";
+import { withAnchor } from "../../urls/names.ts";
 
 const FENCE = /^([ >]*)(`{3,}|~{3,})(.*)$/gm;
 const LONGEST_FENCE = 80;
@@ -176,7 +177,7 @@ const LONGEST_HEADING = 100;
 const MOST_HEADINGS = 3;
 
 export function addressOfPassage(url: string, { anchor }: Passage): string {
-  return anchor === undefined ? url : `${url}#${encodeURI(anchor.toWellFormed())}`;
+  return anchor === undefined ? url : withAnchor(url, anchor);
 }
 
 export function headingOfPassage({ headings }: Passage): string {

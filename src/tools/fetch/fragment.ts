@@ -3,12 +3,15 @@
 import { decoded } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
 import type { PageSection, Structured } from "../../content/types.ts";
+import { isRouteQuery } from "../../urls/names.ts";
 
 const NAMES_NO_SECTION = /^(?:top)?$/i;
 const MOST_SUGGESTIONS = 3;
 
-/** What follows the route, if there is one. None for the top of the page. A text directive is dropped. */
+/** What follows the route, if there is one, or Docsify's `?id=` in it. None for the top of the page. A text directive is dropped. */
 export function fragmentOf(url: string): string | undefined {
+  const query = /#\/[^?#]*(\?id=[^&#]+)$/.exec(url.trim())?.[1];
+  if (query) return query;
   const [, fragment = ""] = /#(?:[!/][^#]*#?)?(.*?)(?::~:|$)/s.exec(url.trim()) ?? [];
   return NAMES_NO_SECTION.test(fragment) ? undefined : fragment;
 }
@@ -48,14 +51,17 @@ export function cutTo({ content, headings, sections, links }: Structured, { star
   };
 }
 
+/** An anchor as it is added to an address. */
+export function written(anchor: string, length = 100): string {
+  return (isRouteQuery(anchor) ? "" : "#") + shortened(anchor, length);
+}
+
 export function unknownFragmentWarning({ sections }: Structured, fragment: string): string {
   const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const wanted = lettersOf(decoded(fragment));
   const alike = [...sections.keys()].filter((name) => wanted.length > 2 && lettersOf(name).includes(wanted));
   const nearest = alike.sort((a, b) => a.length - b.length).slice(0, MOST_SUGGESTIONS);
   const advice =
-    nearest.length > 0
-      ? `It has ${nearest.map((name) => `#${shortened(name, 100)}`).join(", ")}.`
-      : "To find a part, use query.";
-  return `The page has no section #${shortened(fragment, 100)}, so all of it is taken. ${advice}`;
+    nearest.length > 0 ? `It has ${nearest.map((name) => written(name)).join(", ")}.` : "To find a part, use query.";
+  return `The page has no section ${written(fragment)}, so all of it is taken. ${advice}`;
 }

@@ -4,6 +4,7 @@ import type { Call } from "../../base/call.ts";
 import { MAX_LOADING_ROUNDS } from "../../base/limits.ts";
 import { setting } from "../../base/message.ts";
 import type { PageConverter } from "../../content/converter.ts";
+import { listLinks } from "../../content/links.ts";
 import type { ConvertedPage, PageSource } from "../../content/types.ts";
 import type { BrowserServices } from "../../crawl/page/browser-fetcher.ts";
 import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
@@ -38,7 +39,12 @@ export interface PageRequest extends Pick<PageSource, "form" | "isWhole"> {
   render?: RenderMode;
 }
 
-export type ReadPage = ConvertedPage & { url: string; rendered?: boolean };
+export type ReadPage = ConvertedPage & {
+  url: string;
+  rendered?: boolean;
+  /** It is what a viewer shows. */
+  isShown: boolean;
+};
 
 /** Each conversion is kept, so that all the pieces of a page cost one. */
 function converted(
@@ -47,6 +53,7 @@ function converted(
   lease: Lease,
 ): Detail<ConvertedPage> {
   return {
+    viewed: { text: form === "raw" ? "source" : undefined, links: form === "links" },
     async examine({ url, bytes, contentType }, call) {
       lease.resize(COPIES_IN_CONVERSION * bytes.length);
       const key = `converted ${form} ${isWhole} ${Bun.hash(bytes)} ${contentType} ${url}`;
@@ -62,7 +69,8 @@ function converted(
 }
 
 /** Whether the site may have failed only because Markdown was asked for, as when it leads to a twin that is missing. */
-function isWorthAskingForHtml({ error, content, bytes, redirects }: PageRecord): boolean {
+function isWorthAskingForHtml({ error, content, bytes, redirects, viewer }: PageRecord): boolean {
+  if (viewer) return false;
   if (content || !error) return bytes === 0;
   const { reason, status, retry_after } = error.details;
   if (reason === "http_status") return status !== 401 && status !== 503 && retry_after === undefined;
@@ -70,8 +78,8 @@ function isWorthAskingForHtml({ error, content, bytes, redirects }: PageRecord):
 }
 
 /** What came with a status of success is given with a warning, unless it only stands in the way. */
-function pageOf(record: PageRecord<ConvertedPage>, { target }: PageRequest, call: Call): ReadPage {
-  const { url, outcome, content, error, contentError, facts, rendered, warning } = record;
+function pageOf(record: PageRecord<ConvertedPage>, { target, form }: PageRequest, call: Call): ReadPage {
+  const { url, outcome, content, error, contentError, facts, rendered, warning, viewer } = record;
   const isInTheWay = isBotCheck(record) || (outcome === "blocked" && stemOf(url) !== stemOf(target.url));
   if (!content || isInTheWay) throw error ?? contentError;
   if (error?.details.reason === "cut_short") call.markIncomplete(error.marked);
@@ -79,7 +87,12 @@ function pageOf(record: PageRecord<ConvertedPage>, { target }: PageRequest, call
   else if (contentError) call.markIncomplete(`The page's text is missing, wholly or in part. ${contentError.marked}`);
   else if (facts.signals.hasMore) call.warn(rendered ? MORE.afterRounds : MORE.withoutBrowser);
   if (warning) call.warn(warning);
-  return { ...content, rendered, url: facts.signals.hasRoutes ? url : withoutFragment(url) };
+  if (viewer?.notice) call.warn(viewer.notice);
+  const page = { ...content, rendered, url: facts.signals.hasRoutes ? url : withoutFragment(url), isShown: !!viewer };
+  if (form !== "links" || !viewer || !facts.signals.hasRoutes) return page;
+  // Docsify's sidebar is in a file of its own.
+  const links = facts.links.map((link) => ({ href: link.url, label: link.label }));
+  return { ...page, ...listLinks(links, url) };
 }
 
 export async function readPage(services: PageServices, call: Call, request: PageRequest): Promise<ReadPage> {

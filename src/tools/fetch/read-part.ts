@@ -5,6 +5,7 @@ import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import type { PageSection, Structured } from "../../content/types.ts";
 import type { FetchedPage } from "../../schemas/fetch.ts";
+import { isRouteQuery } from "../../urls/names.ts";
 import { cutTo, sectionAt, spellingsOf, unknownFragmentWarning } from "./fragment.ts";
 import { mainHeadings } from "./headings.ts";
 import { type PageRequest, type PageServices, type ReadPage, readPage } from "./read-page.ts";
@@ -39,8 +40,10 @@ async function readSection(
   fragment: string,
 ): Promise<{ page: ReadPage; section?: PageSection }> {
   const first = await readPage(services, call, request);
+  // To any other app than Docsify, `?id=` is part of the route.
+  if (isRouteQuery(fragment) && !first.isShown) return { page: first };
   let page = first;
-  if (!sectionAt(page, fragment) && page.contentType.includes("markdown"))
+  if (!sectionAt(page, fragment) && page.contentType.includes("markdown") && !page.isShown)
     page = await readPage(services, call, { ...request, prefersHtml: true });
   if (!sectionAt(page, fragment) && spellingsOf(fragment).some((name) => page.facts?.anchors.has(name))) {
     page = await readPage(services, call, { ...request, prefersHtml: page !== first, isWhole: true });

@@ -5,7 +5,7 @@ import { FetchedPage, RENDER_MODES } from "../../schemas/fetch.ts";
 import { routeOf } from "../../urls/names.ts";
 import { urlArgument } from "../arguments.ts";
 import { type Context, defineTool, READS_THE_WEB, type Result, type Tool } from "../tool.ts";
-import { fragmentOf } from "./fragment.ts";
+import { fragmentOf, written } from "./fragment.ts";
 import type { PageRequest } from "./read-page.ts";
 import { readPart } from "./read-part.ts";
 
@@ -71,7 +71,7 @@ async function fetchPiece(
 function outlineOf({ headings = [] }: FetchedPage): string[] {
   const lines = headings.map(
     ({ title, level, start_index, anchor }) =>
-      `${"#".repeat(Math.min(level, 6))} ${title} (${anchor ? `#${anchor}, ` : ""}${start_index})`,
+      `${"#".repeat(Math.min(level, 6))} ${title} (${anchor ? `${written(anchor, Infinity)}, ` : ""}${start_index})`,
   );
   return lines.length > 0 ? ["Main headings, with the #anchor to add to url and the start_index:", ...lines] : [];
 }

@@ -28,10 +28,14 @@ function withLocalLinks(
 ): string {
   let [text, done] = ["", 0];
   for (const { url, isImage, start, end } of links.toSorted((a, b) => a.start - b.start)) {
-    const address = withoutAnchor(url);
+    // A file has ordinary anchors where Docsify has `?id=`.
+    const local = pathOf(withoutAnchor(url)) ? url : url.replace(/(#\/[^?#]*)\?id=/, "$1#");
+    const address = withoutAnchor(local);
     const target = isImage || start < done ? undefined : pathOf(address);
     if (!target) continue;
-    text += content.slice(done, start) + relativeLink(path, target, url.slice(address.length));
+    text +=
+      content.slice(done, start) +
+      relativeLink(path, target, local.slice(address.length).replace(/^#!?\/?(?=#|$)/, ""));
     done = end;
   }
   return text + content.slice(done);

@@ -41,9 +41,14 @@ function segmentsOf(pathname: string): string[] {
   return pathname.split("/").filter(Boolean).map(decoded);
 }
 
+/** `/docs/#/guide/install` is laid out like `/docs/guide/install`. */
+function withRouteAsPath(url: string): string {
+  return url.replace(/^([^?#]*\/)(?:index\.html?)?#!?\/(?!.*\.\.)/, "$1");
+}
+
 /** A directory's page is `index.md` only if other pages lie in it, or most sites would be folders of that one file. */
 export function wishedPaths(urls: readonly string[]): WishedPath[] {
-  const parsed = urls.map((url) => new URL(url));
+  const parsed = urls.map((url) => new URL(withRouteAsPath(url)));
   const parents = new Set<string>([""]);
   for (const { pathname } of parsed) {
     const segments = segmentsOf(pathname);

@@ -1,0 +1,88 @@
+// Finds the pages that have no text of their own, and only load a viewer for other files.
+
+import { decoderFor } from "../../base/bytes/decode.ts";
+import type { HtmlBody } from "../facts/index.ts";
+import { scanFacts } from "../facts/index.ts";
+import { Addresses } from "../markup/addresses.ts";
+import { tokenize } from "../markup/tokenizer.ts";
+
+/** One of these is in every such page. They spare all others a closer look. */
+const MARKS = [
+  "docsify",
+  "swagger-ui",
+  "SwaggerUI",
+  "<redoc",
+  "Redoc.",
+  "<rapi-doc",
+  "<elements-api",
+  "@scalar/",
+  '"api-reference"',
+  "createApiReference",
+];
+/** A menu and a footer may stand around the viewer. */
+const MAX_TEXT_LENGTH = 2000;
+const MAX_PROSE_LENGTH = 300;
+const DOCSIFY_SCRIPT = /\/docsify(?:@[^/]*)?(?:\.min)?(?:\.js)?\/?(?:\?|$)/;
+const SWAGGER_SCRIPT = /swagger-ui[\w.-]*\.js/;
+const API_VIEWER_CALL = /\bSwaggerUI(?:Bundle)?\s*\(|\bRedoc\.(?:init|hydrate)\s*\(|\bcreateApiReference\s*\(/;
+/** These hold no configuration. */
+const LIBRARY =
+  /swagger-ui(?:-es)?(?:-bundle|-standalone-preset)?(?:\.min)?\.js|\/docsify[^/]*$|\/plugins\/|prism|jquery|redoc\.standalone/;
+const MAX_OWN_SCRIPTS = 4;
+
+export interface ViewerPage {
+  viewer: "docsify" | "api";
+  /** What its relative addresses resolve against. */
+  base: string;
+  /** Its inline scripts, as one. */
+  code: string;
+  /** The scripts of its own site that may hold the viewer's configuration, likeliest first. */
+  scripts: string[];
+  /** What the viewer's element says, under the names that a script would use. */
+  element?: { url?: string; content?: string; configuration?: string };
+}
+
+export function mayBeViewer(bytes: Uint8Array, contentType: string | null): boolean {
+  if (contentType && !/html/i.test(contentType)) return false;
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return MARKS.some((mark) => buffer.includes(mark));
+}
+
+export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerPage | undefined {
+  const html = decoderFor(bytes, contentType, "html").decode(bytes);
+  const [inline, sources]: string[][] = [[], []];
+  let element: ViewerPage["element"];
+  let baseHref: string | undefined;
+  tokenize(html, {
+    open(tag) {
+      if (tag.name === "base") baseHref ??= tag.attribute("href");
+      else if (tag.name === "redoc" || tag.name === "rapi-doc" || tag.name === "elements-api")
+        element ??= { url: tag.attribute("spec-url") ?? tag.attribute("apidescriptionurl") };
+      else if (tag.name !== "script") return;
+      else if (tag.attribute("id") === "api-reference")
+        element ??= {
+          url: tag.attribute("data-url"),
+          configuration: tag.attribute("data-configuration"),
+          content: tag.rawText,
+        };
+      else if (tag.attribute("src")) sources.push(tag.attribute("src") as string);
+      else inline.push(tag.rawText ?? "");
+    },
+    text() {},
+    close() {},
+  });
+  const addresses = new Addresses(url, baseHref);
+  const [code, all] = [inline.join(";\n"), sources.flatMap((source) => addresses.resolve(source) ?? [])];
+  const isDocsify = /\$docsify\s*=/.test(code) || all.some((source) => DOCSIFY_SCRIPT.test(source));
+  if (!isDocsify && !element && !API_VIEWER_CALL.test(code) && !all.some((source) => SWAGGER_SCRIPT.test(source)))
+    return undefined;
+  const { textLength, proseLength, blocker } = scanFacts(html, url).signals;
+  // A page that Redoc drew ahead of time has text, but only that of the description which it holds.
+  const hasOwnText =
+    (textLength > MAX_TEXT_LENGTH || proseLength > MAX_PROSE_LENGTH) && !code.includes("__redoc_state");
+  if (hasOwnText || blocker) return undefined;
+  const own = all.filter((source) => source.startsWith(`${new URL(url).origin}/`) && !LIBRARY.test(source));
+  const rank = (source: string): number => (/init|config/i.test(source) ? 0 : 1);
+  const scripts = own.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_OWN_SCRIPTS);
+  return { viewer: isDocsify ? "docsify" : "api", base: addresses.base, code, scripts, element };
+}
