@@ -48,7 +48,7 @@ docs: $(INSTALLED)
 FUZZ_SECONDS ?= 180
 fuzz: $(INSTALLED)
 	FUZZ_SECONDS=$(FUZZ_SECONDS) $(BUN) test --timeout 86400000 test/sitemaps/properties.test.ts test/changes/properties.test.ts \
-		test/content/tree.test.ts
+		test/content/tree.test.ts test/content/commonmark.test.ts
 
 # Needs Linux, Node, curl, gzip, wget and wget2. PARTS chooses some of it, like PARTS="parsers start".
 bench: $(BINARY) bench/node_modules/.installed

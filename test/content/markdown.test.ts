@@ -12,7 +12,7 @@ function toMarkdown(html: string, url: string): string {
 test.each([
   ["spaces move outside emphasis", "a<b> b </b>c", "a **b** c"],
   ["only real markup is escaped", "<p># a_b 2 * 3 *x* &lt;p&gt;", "\\# a_b 2 * 3 \\*x\\* \\<p>"],
-  ["omitted end tags", "<ul><li><p>a<li>b<ol start=3><li>c<li>d</ol></ul>", "- a\n- b\n  3. c\n  4. d"],
+  ["omitted end tags", "<ul><li><p>a<li>b<ol start=3><li>c<li>d</ol></ul>", "- a\n- b\n\n  3. c\n  4. d"],
   ["task lists", "<ul><li><input type=checkbox checked>a</ul>", "- [x] a"],
   ["quotations", "<blockquote><p>a<p>b</blockquote>", "> a\n>\n> b"],
   ["backticks in code", "<code>a`b</code><pre>```</pre>", "`` a`b ``\n\n````\n```\n````"],

@@ -13,6 +13,8 @@ import type { ElementRule, Writer } from "./writer.ts";
 
 /** Every level lengthens every line, so deeper lists and quotations are written flat. */
 const MAX_MARGINS = 8;
+/** Markdown has no negative or longer numbers. */
+const BULLET = /^(?:-|\d{1,9}\.) $/;
 
 export const paragraph: ElementRule = (element, writer) => {
   writer.startBlock();
@@ -94,7 +96,8 @@ const term: ElementRule = (element, writer) => {
   output.gap(Gap.paragraph);
   if (terms.areDefined) [terms.parts, terms.areDefined] = [[], false];
   if (outline.anchorCount === firstAnchor || !element.text || element.holds & Holds.heading) return;
-  [part.title, part.end] = [caption(textOf(element)), output.length];
+  part.title = caption(textOf(element));
+  output.locateEnd(part);
   outline.addPart(part, firstAnchor, [permalinkIn(element), element.anchor]);
   // Terms in a row share what follows them.
   if (terms.parts.length < 100) terms.parts.push(part);
@@ -103,7 +106,7 @@ const term: ElementRule = (element, writer) => {
 const definition: ElementRule = (element, writer) => {
   paragraph(element, writer);
   writer.terms.areDefined = true;
-  for (const part of writer.terms.parts) part.end = writer.output.length;
+  for (const part of writer.terms.parts) writer.output.locateEnd(part);
 };
 
 function numberIn(element: Element, attribute: string): number | undefined {
@@ -117,9 +120,9 @@ const list: ElementRule = (element, writer) => {
   const first =
     numberIn(element, "start") ?? (isReversed ? element.elements.filter(({ name }) => name === "li").length : 1);
   writer.numbering = element.name === "ol" ? { next: first, step: isReversed ? -1 : 1 } : undefined;
-  if (element.parent?.name === "li" || element.parent?.name === "span")
-    writer.output.pendingGap = writer.output.length === writer.itemStart ? writer.output.pendingGap : Gap.line;
-  else writer.startBlock();
+  const isNested = element.parent?.name === "li" || element.parent?.name === "span";
+  writer.startBlock();
+  if (isNested && writer.output.length !== writer.itemStart) writer.output.pendingGap = Gap.line;
   writer.writeChildren(element);
   writer.output.gap(Gap.paragraph);
   writer.numbering = outer;
@@ -130,15 +133,19 @@ const listItem: ElementRule = (element, writer) => {
   if (numbering) numbering.next = numberIn(element, "value") ?? numbering.next;
   const bullet = numbering ? `${numbering.next}. ` : "- ";
   if (numbering) numbering.next += numbering.step;
-  const hasMargin = !output.singleLine && output.depth < MAX_MARGINS;
+  const hasMargin = !output.singleLine && output.depth < MAX_MARGINS && BULLET.test(bullet);
   output.gap(Gap.line);
   const gapBefore = output.pendingGap;
   if (hasMargin) output.startMargin(bullet, " ".repeat(bullet.length));
-  else if (numbering && element.text) output.write(bullet);
+  else if (numbering && element.text) {
+    output.writeText(bullet.trimEnd());
+    output.gap(Gap.space);
+  }
   const start = output.length;
   writer.itemStart = start;
   writer.writeChildren(element);
   if (hasMargin) output.endMargin();
+  else output.gap(Gap.line);
   writer.itemStart = -1;
   // Items follow one another without a blank line.
   output.pendingGap = output.length === start ? gapBefore : Gap.line;

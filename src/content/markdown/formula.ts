@@ -60,7 +60,8 @@ export function formulaOf(math: Element): string {
     (element) => element.name === "annotation" && element.attribute("encoding")?.includes("tex"),
   );
   const tex = source ? textOf(source) : (math.attribute("alttext")?.replace(/\s+/g, " ") ?? texOf(math));
-  return tex.trim() && `$${tex.trim()}$`;
+  // TeX ignores these spaces, without which Markdown would find a tag or a link.
+  return tex.trim() && `$${tex.trim().replace(/<(?=[a-z/!?])|\](?=\()/gi, "$& ")}$`;
 }
 
 const SUBSCRIPT_DIGITS = "₀₁₂₃₄₅₆₇₈₉";

@@ -18,7 +18,7 @@ function ruleFor(element: Element): ElementRule | undefined {
 export function toMarkdown(root: Element, options: WriterOptions): Structured {
   const writer = new Writer(ruleFor, options);
   writer.writeNode(root);
-  const content = writer.output.toString();
+  const content = writer.output.finish();
   // A page that is nothing but its heading keeps it.
   if (!content && options.title) return toMarkdown(root, { ...options, title: undefined });
   return {

@@ -3,7 +3,7 @@
 import { collapseSpace, type Element, Holds, textOf } from "../markup/element.ts";
 import { formulaOf, marksInCode, scriptMarks, subscriptDigits } from "./formula.ts";
 import { Gap } from "./output.ts";
-import { codeSpan, escapeLabel, escapeText } from "./syntax.ts";
+import { codeSpan } from "./syntax.ts";
 import type { ElementRule, Writer } from "./writer.ts";
 
 /** A longer address holds data, such as a whole program, and would crowd out the text. */
@@ -67,8 +67,7 @@ export function writeAsCode(element: Element, writer: Writer): void {
   const code = collapseSpace(literalOf(element)).trim();
   writer.addInnerAnchors(element);
   if (!code) return;
-  // Two spans that touch would read as one with backticks inside.
-  if (/\s/.test(edgeText(element, 0)) || writer.output.lastPiece.endsWith("`")) writer.output.gap(Gap.space);
+  if (/\s/.test(edgeText(element, 0))) writer.output.gap(Gap.space);
   writer.output.write(codeSpan(code));
   if (/\s/.test(edgeText(element, -1))) writer.output.gap(Gap.space);
 }
@@ -83,10 +82,10 @@ const script: ElementRule = (element, writer) => {
   const text = element.text < 100 && !(element.holds & Holds.block) ? textOf(element) : "";
   const digits = element.name === "sub" && !element.linkText ? subscriptDigits(text) : undefined;
   const [before, after] = scriptMarks(element.name, text);
-  if (digits ?? before) writer.output.write(digits ?? before);
+  if (digits ?? before) writer.output.writeText(digits ?? before);
   if (digits) return;
   writer.writeChildren(element);
-  if (after) writer.output.write(after);
+  if (after) writer.output.writeText(after);
 };
 
 const formula: ElementRule = (element, writer) => {
@@ -108,7 +107,7 @@ const image: ElementRule = (element, writer) => {
     const source = element.attribute(name)?.trim();
     const url = targetOf(name.endsWith("set") ? source?.split(/,?\s/, 1)[0] : source, writer);
     if (!url) continue;
-    writer.output.writeImage(label, escapeLabel(escapeText(label)), url);
+    writer.output.writeImage(label, url);
     return;
   }
 };

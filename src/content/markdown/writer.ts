@@ -5,7 +5,6 @@ import { collapseSpace, type Element, Holds, type Node } from "../markup/element
 import type { Wanted } from "../types.ts";
 import { type Anchor, PageMap, type Part } from "./outline.ts";
 import { Gap, MarkdownText } from "./output.ts";
-import { escapeLabel, escapeLineStart, escapeText } from "./syntax.ts";
 
 export type ElementRule = (element: Element, writer: Writer) => void;
 
@@ -88,7 +87,7 @@ export class Writer {
     if (rule) rule(element, this);
     else this.writeChildren(element);
     if (isBadge) this.output.gap(Gap.space);
-    if (anchor) anchor.end = this.output.length;
+    if (anchor) this.output.locateEnd(anchor);
   }
 
   #writeText(source: string): void {
@@ -97,12 +96,11 @@ export class Writer {
     const words = spaced.trim();
     // Two adjacent labels are often separated only by a style sheet, so they need a space here.
     const startsLabel =
-      this.#isBetweenElements && STARTS_WORD.test(words) && ENDS_WORD.test(output.lastPiece.slice(-30));
+      this.#isBetweenElements && STARTS_WORD.test(words) && ENDS_WORD.test(output.lastText.slice(-30));
     this.#isBetweenElements = false;
     if (startsLabel || spaced.startsWith(" ")) output.gap(Gap.space);
     if (!words) return;
-    const escaped = output.isInLink ? escapeLabel(escapeText(words)) : escapeText(words);
-    output.write(output.isAtLineStart ? escapeLineStart(escaped) : escaped);
+    output.writeText(words);
     if (spaced.endsWith(" ")) output.gap(Gap.space);
   }
 

@@ -1,0 +1,123 @@
+// One line of Markdown. What needs an escape depends on all that stands beside it, so it is written only when whole.
+
+import type { ContentLink } from "../types.ts";
+import { settleEmphasis } from "./emphasis.ts";
+import type { Emphasis, LinkTarget, Piece } from "./piece.ts";
+import { escapeLabel, escapeLineStart, escapeText, linkTarget, mayBeMarkup, unpairedSigns } from "./syntax.ts";
+
+/** A `continuation` follows another line of its paragraph. */
+export type LineKind = "paragraph" | "continuation" | "heading" | "cell";
+
+const CLOSING_SIGNS = /(?<=^| )(?=#+$)/;
+const LIKE_DEFINITION = /^\[(?:\\.|[^[\]\\])*\]:/;
+
+export class Line {
+  kind: LineKind = "paragraph";
+  /** The least that it will add to the output. */
+  length = 0;
+  /** What was added last, without the text that it was joined to. */
+  lastText = "";
+  #pieces: Piece[] = [];
+  #hasEmphasis = false;
+
+  get isEmpty(): boolean {
+    return this.#pieces.length === 0;
+  }
+
+  add(kind: Piece["kind"], text: string, emphasis?: Emphasis, target?: LinkTarget): void {
+    const last = this.#pieces.at(-1);
+    // Two spans of code that touch would read as one, and two links as one word.
+    const touches =
+      kind === "literal"
+        ? last?.kind === kind && last.text.endsWith("`") && text[0] === "`"
+        : text === "[" && kind === "linkStart" && last?.kind === "linkEnd";
+    if (touches) this.add("text", " ");
+    if (kind === "text" && last?.kind === kind) last.text += text;
+    else this.#pieces.push({ kind, text, emphasis, target });
+    this.lastText = text;
+    if (!emphasis) this.length += text.length;
+  }
+
+  openEmphasis(mark: string): Emphasis {
+    const last = this.#pieces.at(-1);
+    // "**a****b**" would not read as bold.
+    if (last?.kind === "close" && last.text === mark) return this.#pieces.pop()?.emphasis as Emphasis;
+    const emphasis = { isDropped: false, isInRunOfThree: false };
+    this.add("open", mark, emphasis);
+    this.#hasEmphasis = true;
+    return emphasis;
+  }
+
+  endLink(target: LinkTarget): void {
+    this.add("linkEnd", `](${linkTarget(target.url)})`, undefined, target);
+  }
+
+  /** Empties the line, and gives its Markdown. That will stand at `offset`, and its links are added to `links`. */
+  take(offset: number, links: ContentLink[], mayGoOn: boolean): string {
+    if (this.#hasEmphasis) this.#dropUnreadableMarks();
+    const pieces = this.#pieces;
+    const starts: number[] = [];
+    let markdown = "";
+    let unpaired = mayGoOn || this.kind === "continuation" ? "" : undefined;
+    for (let index = 0; index < pieces.length; index++) {
+      let { kind, text, target } = pieces[index];
+      if (kind === "text") {
+        if (mayBeMarkup(text)) {
+          unpaired ??= this.#unpairedSigns();
+          text = this.#escaped(index, unpaired, mayGoOn);
+        }
+        text = starts.length ? escapeLabel(text) : this.#escapedAtEdges(text, index);
+      }
+      if (this.kind === "cell") text = text.replaceAll("|", "\\|");
+      const at = offset + markdown.length;
+      if (kind === "linkStart") starts.push(at);
+      else if (target) {
+        const [from, end] = [starts.pop() as number, at + text.length - 1];
+        // Code in the label can make the line look like a link's definition, which a space in the address spoils.
+        if (from === offset && LIKE_DEFINITION.test(markdown)) text = `${text.slice(0, -1)} )`;
+        const { url, label, isImage } = target;
+        links.push({ url, label, isImage, from, start: at + 2, end, to: at + text.length });
+      }
+      markdown += text;
+    }
+    this.#pieces = [];
+    this.length = 0;
+    this.#hasEmphasis = false;
+    return markdown;
+  }
+
+  #dropUnreadableMarks(): void {
+    const pieces = this.#pieces;
+    settleEmphasis(pieces);
+    if (!pieces.some(({ emphasis }) => emphasis?.isDropped)) return;
+    this.#pieces = [];
+    for (const { kind, text, emphasis, target } of pieces)
+      if (!emphasis?.isDropped) this.add(kind, text, emphasis, target);
+  }
+
+  #unescaped(): string {
+    return this.#pieces.map(({ text }) => text).join("");
+  }
+
+  #unpairedSigns(): string {
+    const signs = unpairedSigns(this.#unescaped());
+    return this.#hasEmphasis ? signs.replace("*", "") : signs;
+  }
+
+  #escaped(index: number, unpaired: string, mayGoOn: boolean): string {
+    const pieces = this.#pieces;
+    const before = index ? pieces[index - 1].text.slice(-1) : " ";
+    const after = pieces.at(index + 1)?.text[0] ?? (mayGoOn ? "\n" : " ");
+    return escapeText(pieces[index].text, { before, after, unpaired });
+  }
+
+  /** Text can also begin a block, end a heading, or make an image of the link after it. */
+  #escapedAtEdges(escaped: string, index: number): string {
+    const next = this.#pieces.at(index + 1);
+    let text = escaped;
+    if (next?.kind === "linkStart" && next.text === "[" && text.endsWith("!")) text = `${text.slice(0, -1)}\\!`;
+    if (this.kind === "heading") return !next && text.endsWith("#") ? text.replace(CLOSING_SIGNS, "\\") : text;
+    if (index > 0 || this.kind === "cell") return text;
+    return escapeLineStart(text, () => this.#unescaped(), this.kind === "continuation");
+  }
+}
