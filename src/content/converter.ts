@@ -38,7 +38,10 @@ export class PageConverter {
   /** The page's main content as the store keeps it, and all its links. */
   extract(body: Pick<PageSource, "bytes" | "contentType" | "url" | "wants">, signal: AbortSignal): Promise<Extracted> {
     return this.#run(
-      { source: { ...body, form: "markdown", wants: { ...body.wants, links: true, anchors: true } }, packs: true },
+      {
+        source: { ...body, form: "markdown", wants: { ...body.wants, links: true, anchors: true, outsideProse: true } },
+        packs: true,
+      },
       signal,
     );
   }

@@ -53,6 +53,7 @@ export interface Structured {
 export interface Wanted extends Pick<Wants, "anchors" | "links"> {
   /** The places of the content's links, without their labels and without the page's other links. */
   linkPlaces?: boolean;
+  outsideProse?: boolean;
 }
 
 /** What the reader of one format makes of a body. */

@@ -5,7 +5,14 @@ import { scryptSync } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { forget } from "./forget.ts";
 import type { Holding } from "./holdings.ts";
-import { addressesOlderThan, addressHashes, dropAddresses, findAddress, updateAddresses } from "./pages/addresses.ts";
+import {
+  addressesOlderThan,
+  addressHashes,
+  dropAddresses,
+  findAddress,
+  reindexSome,
+  updateAddresses,
+} from "./pages/addresses.ts";
 import { countPages, pagesAt, urlsInScope } from "./pages/contents.ts";
 import { findCrawl, findPageList, findRun, keepCrawl, keepPageList, keepRun } from "./pages/runs.ts";
 import { searchPages } from "./pages/search.ts";
@@ -65,5 +72,6 @@ export const WRITES = {
   markUsed,
   openSite,
   putSnapshot,
+  reindexSome,
   updateAddresses,
 };

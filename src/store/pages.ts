@@ -21,7 +21,7 @@ function sitesOf(db: Database): SiteRow[] {
 function holdingOf(db: Database, { id, origin, used_at }: SiteRow): Holding {
   // A text that a snapshot pins is counted with that.
   const select = `SELECT count(CASE WHEN page NOT NULL OR (leads_to IS NULL AND NOT is_plain) THEN 1 END),
-      total(length(answer)) + total(length(terms) + length(passages))
+      total(length(answer)) + total(length(terms) + length(passages)) + total(length(outside_terms))
         + total(CASE WHEN digest NOT IN (SELECT digest FROM pins) THEN length(bytes) END)
     FROM addresses LEFT JOIN page_passages ON page = id LEFT JOIN texts ON digest = text WHERE site = ?`;
   const [[count, bytes]] = db.query(select).values(id) as number[][];

@@ -60,6 +60,11 @@ describe("words", () => {
     ["ＡＰＩ", "/api"],
     ["C++", "/cpp"],
     ["C#", "/csharp"],
+    [".NET", "/dotnet"],
+    ["Muenchen", "/münchen"],
+    ["Häuser", "/haus"],
+    ["серверами", "/сервер"],
+    ["kbuernetes", "/kubernetes"],
     ["episode 12", "/podcast/12"],
     ["what changed in version 7", "/releases/7.0"],
     ["create", "/create-a-team"],
@@ -179,7 +184,7 @@ describe("the index", () => {
     ["/keys.html", "/keys.html.md"],
     ["/keys/", "/keys/index.html.md"],
   ])("%s and %s are one result, whichever comes first", (page, copy) => {
-    const index = feed(new SearchIndex(), [{ path: copy, title: "Rotation" }, "/c++.md", "/c"]);
+    const index = feed(new SearchIndex(), [{ path: copy, title: "Rotation" }, "/c--.md", "/c"]);
     expect(index.search("keys", options).results).toMatchObject([{ url: ORIGIN + copy }]);
     feed(index, [page]);
     for (const query of ["keys", "rotation"]) {

@@ -1,6 +1,7 @@
 import { type Addresses, isWebAddress } from "../markup/addresses.ts";
 import type { Tag } from "../markup/tag.ts";
 import { forbids } from "./directives.ts";
+import { searchIndexOf } from "./search-index.ts";
 import type { PageSignals } from "./types.ts";
 
 const FEED_TYPE = /(?:rss|atom)\+xml|feed\+json/i;
@@ -9,7 +10,7 @@ const MARKS_AN_ALTERNATE = ["hreflang", "lang", "media", "type"];
 
 type Declared = Pick<
   PageSignals,
-  "language" | "canonicals" | "noindexBy" | "isNofollow" | "alternates" | "feeds" | "sitemaps"
+  "language" | "canonicals" | "noindexBy" | "isNofollow" | "alternates" | "feeds" | "sitemaps" | "searchIndex"
 >;
 
 /** What a page declares in `html`, `base`, `meta` and `link` elements. */
@@ -46,6 +47,7 @@ export class Head {
       alternates: [],
       feeds: [],
       sitemaps: [],
+      searchIndex: searchIndexOf(this.links, this.meta.get("generator") ?? "", addresses),
     };
     for (const tag of this.links) {
       const relations = tag.attribute("rel")?.toLowerCase() ?? "";

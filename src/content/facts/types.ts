@@ -26,6 +26,15 @@ export interface PageLink {
 /** What stands between a visitor and a site's pages. */
 export type Blocker = "bot_check" | "login";
 
+/** The file that a site's own search reads. */
+export interface SearchIndexFile {
+  generator: "sphinx" | "mkdocs";
+  /** The manual's directory, which the file's names of pages are relative to, if the page tells. */
+  root?: string;
+  /** Sphinx names a page without its ending: `.html`, or a slash. */
+  pageEnding?: string;
+}
+
 /** What a page says about itself. */
 export interface PageSignals {
   /** The page's own name, without the site's. */
@@ -41,6 +50,7 @@ export interface PageSignals {
   alternates: { url: string; hreflang: string; line: number }[];
   feeds: string[];
   sitemaps: string[];
+  searchIndex?: SearchIndexFile;
   /** A refresh to another address, by `meta` or by header. */
   refresh?: { url: string; seconds: number };
   /** The target of an immediate refresh, which is how static hosts redirect. */
@@ -86,6 +96,8 @@ export interface PageFacts {
   fingerprint: number;
   signals: PageSignals;
   metadata?: PageMetadata;
+  /** The paragraphs outside its main content, such as comments. Only where its text is read for the store. */
+  outsideProse?: string[];
 }
 
 /** The facts of something that has no markup, such as a PDF, or of a page of which no more is known. */

@@ -11,6 +11,7 @@ import { MAX_ELEMENTS } from "../markup/tree.ts";
 import { readMetadata } from "../metadata/index.ts";
 import type { FormatResult, PageSource } from "../types.ts";
 import { embeddedBody } from "./embedded.ts";
+import { Paragraphs } from "./outside-prose.ts";
 import { parsePage } from "./parse.ts";
 import { tidy } from "./tidy.ts";
 
@@ -65,6 +66,7 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   if (wants.metadata) facts.metadata = readMetadata(page, facts.signals);
   if (hasMoreToLoad(html)) facts.signals.hasMore = true;
   tidy(page.body);
+  const paragraphs = wants.outsideProse ? new Paragraphs(page.body) : undefined;
   let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);
   const warnings = leftOut ? [leftOutWarning(leftOut)] : [];
   const embedded = embeddedBody(region, page, url);
@@ -80,5 +82,6 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   if (page.isFlattened) warnings.push(WARNINGS.flattened);
   const markdown = toMarkdown(region, { ...wants, addresses: page.reader.addresses, title });
   if (!markdown.content && !warnings.length) warnings.push(/<script/i.test(html) ? WARNINGS.scripts : WARNINGS.empty);
+  facts.outsideProse = paragraphs?.outside(region, markdown.content);
   return { ...markdown, title, warnings, facts };
 }

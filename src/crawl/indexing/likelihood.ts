@@ -2,7 +2,7 @@
 
 import { decoded } from "../../base/url-text.ts";
 import { pathStartOf } from "../../base/urls.ts";
-import { parseQuestion } from "../../rank/passages/question.ts";
+import { weighQuestion } from "../../rank/passages/question.ts";
 import { type Term, TermReader } from "../../rank/passages/terms.ts";
 import type { SearchIndex } from "../../rank/urls/search-index.ts";
 import type { PageList } from "../../store/pages/rows.ts";
@@ -15,7 +15,7 @@ let sharedReader: TermReader | undefined;
 export function priorityFor(question: string, { batches }: PageList): Priority {
   sharedReader ??= new TermReader();
   const reader = sharedReader;
-  const { words } = parseQuestion(question, reader);
+  const { words } = weighQuestion({ question }, reader, { languages: [], has: () => true });
   const titles = new Map<string, string>();
   for (const batch of batches.filter(({ titles, count }) => titles.length >= count)) {
     const lines = batch.titles.split("\n");
@@ -26,7 +26,7 @@ export function priorityFor(question: string, { batches }: PageList): Priority {
     reader.read(`${decoded(url.slice(pathStartOf(url)))} ${label || (titles.get(url) ?? "")}`, terms);
     const has = (term: Term): boolean => terms.includes(term);
     return words.reduce(
-      (sum, word) => sum + word.importance * (has(word.term) ? 1 : word.synonyms.some(has) ? 0.5 : 0),
+      (sum, word) => sum + word.importance * (word.forms.some(has) ? 1 : word.synonyms.some(has) ? 0.5 : 0),
       0,
     );
   };

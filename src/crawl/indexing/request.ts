@@ -22,6 +22,8 @@ export interface SiteRequest {
   crawl?: CrawlMode;
   /** The likeliest pages for it are read first, and of a site with more than `maxPages`, only those. */
   question?: string;
+  /** Further words that choose those pages. */
+  terms?: string[];
   /** How long to wait for the run. By default a third of the call's deadline. */
   patienceMs?: number;
 }

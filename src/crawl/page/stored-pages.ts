@@ -57,6 +57,7 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
   const signals: Partial<PageSignals> = {
     title,
     needsScripts,
+    searchIndex: answer.searchIndex,
     hasRoutes,
     hasMore: answer.hasMore,
     canonicals: canonical ? [canonical] : [],
@@ -68,7 +69,7 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
     isPage: !isAsset,
     isHtml: false,
     rendered: answer.rendered,
-    facts: factsWith(signals, links),
+    facts: { ...factsWith(signals, links), outsideProse: answer.outsideProse },
     content: text,
     fingerprint,
     validators,
@@ -79,7 +80,7 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
 }
 
 function answerOf({
-  facts: { links, signals },
+  facts: { links, signals, outsideProse },
   isPage,
   validators,
   bodyDigest,
@@ -97,6 +98,8 @@ function answerOf({
     hasRoutes: signals.hasRoutes,
     isNoindex: signals.noindexBy !== undefined,
     isLogin: signals.blocker === "login",
+    outsideProse: outsideProse?.length ? outsideProse : undefined,
+    searchIndex: signals.searchIndex,
     isAsset: !isPage,
     validators,
     digest: bodyDigest,

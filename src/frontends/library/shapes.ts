@@ -1,8 +1,17 @@
 // biome-ignore-all format: `make docs` writes this file from the schemas in src/schemas/ and src/tools/.
 // <!-- generated:types -->
 export interface AskAnswer {
+  /** The directory that was searched. */
+  scope: string;
   pages_indexed: number;
+  /** The question's telling words that no page has. */
+  unmatched_words?: string[];
   results: AskResult[];
+  /** Further pages, best first. */
+  more_pages: {
+    url: string;
+    title: string;
+  }[];
 }
 
 export interface AskResult {
@@ -13,6 +22,10 @@ export interface AskResult {
   heading: string;
   text: string;
   score: number;
+  /** Its section or its code goes on. */
+  continues?: true;
+  /** It is from beside the page's main content, as a comment is. */
+  outside_main?: true;
 }
 
 export interface AuditReport {
@@ -386,10 +399,12 @@ export interface SearchResult {
 export interface Tools {
   ask_site: {
     args: {
-      /** The site, or the directory of it to read, like example.com/docs/. */
+      /** The site, a directory like example.com/docs/, or any page of a manual. */
       url: string;
       /** A question, some words or an identifier. */
       question: string;
+      /** 3 to 8 words or phrases that the answering page probably uses, in its language: its title, identifiers, synonyms. */
+      terms?: string[];
       /** Passages to return. */
       limit?: number;
       /** Which pages count. */

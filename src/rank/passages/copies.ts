@@ -87,10 +87,10 @@ export class Copies {
   }
 
   /** Among the matches of one family, the one with the highest claim stands for the rest. */
-  copiesAmong<Each extends CopyMatch>(matches: Each[], claims: number[]): Set<Each> {
+  copiesAmong<Each extends CopyMatch>(matches: Each[], claims: number[]): Map<Each, "version" | "translation"> {
     const claimOf = ({ place }: CopyMatch): number => claims[place.edition] + (place.isHtml ? 1e-6 : 0);
     const languageOf = ({ place }: CopyMatch): string => this.#editions.all[place.edition].language;
-    const copies = new Set<Each>();
+    const copies = new Map<Each, "version" | "translation">();
     for (const family of Map.groupBy(matches, ({ place }) => place.family).values()) {
       let [leader, ...others] = family.sort((a, b) => claimOf(b) - claimOf(a));
       const translation = others.find(
@@ -100,8 +100,8 @@ export class Copies {
       for (const match of family) {
         const languages = [languageOf(match), languageOf(leader)];
         // /hr/contact and /it/contact are more likely two departments' pages.
-        const isTranslation = languages.some(isPlainlyLanguage);
-        if (languages[0] === languages[1] ? claimOf(match) !== claimOf(leader) : isTranslation) copies.add(match);
+        if (languages[0] !== languages[1] && languages.some(isPlainlyLanguage)) copies.set(match, "translation");
+        if (languages[0] === languages[1] && claimOf(match) !== claimOf(leader)) copies.set(match, "version");
       }
     }
     return copies;

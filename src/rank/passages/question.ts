@@ -1,6 +1,10 @@
-import { EQUIVALENTS, FILLER_WORDS, VAGUE_WORDS } from "../words/word-lists.ts";
-import { isUnspaced, wordsOfRun } from "../words/word-reader.ts";
-import { type Term, type TermReader, termOf } from "./terms.ts";
+// Weighs a question's words against the text that is searched.
+
+import { type QueryWord, readQuery, slipsOf } from "../words/query.ts";
+import type { Language } from "../words/stems.ts";
+import { EQUIVALENTS } from "../words/word-lists.ts";
+import { isUnspaced } from "../words/word-reader.ts";
+import { literalTerm, type Term, type TermReader, termOf } from "./terms.ts";
 
 /** Words that a question has where running text has another. */
 const IN_PROSE =
@@ -15,71 +19,177 @@ const IN_PROSE =
 let groups: Term[][] | undefined;
 
 function synonymsOf(term: Term): Term[] {
-  groups ??= `${EQUIVALENTS}, ${IN_PROSE}`.split(", ").map((group) => group.split(" ").map(termOf));
+  groups ??= `${EQUIVALENTS}, ${IN_PROSE}`.split(", ").map((group) => group.split(" ").map((word) => termOf(word)));
   return [...new Set(groups.filter((group) => group.includes(term)).flat())].filter((other) => other !== term);
 }
 
+/** Of the question, and as many again of the caller's terms. */
 const MOST_WORDS = 48;
+/** Each costs hundreds of look-ups, and a question with more unknown words is about something else. */
+const MOST_SLIPS_TRIED = 4;
 const VAGUE_IMPORTANCE = 0.5;
-/** Of one character in a longer Chinese or Japanese word. */
-const CHARACTER_IMPORTANCE = 0.25;
-const CHUNK = /[\p{L}\p{N}\p{M}]+(?:(?:[-_]+|(?<=\d)\.(?=\d))[\p{L}\p{N}\p{M}]+)*/gu;
-const FILLERS = new Set(FILLER_WORDS.split(" "));
-const VAGUE = new Set(VAGUE_WORDS.split(" "));
+/** Of one character in a longer Chinese or Japanese word, and of the plain word in `--force`. */
+const PART_IMPORTANCE = 0.25;
 
-interface Word {
-  term: Term;
+/** What a caller asks. */
+export interface Asked {
+  question: string;
+  /** Words or phrases that the answering page probably uses. */
+  terms?: string[];
+}
+
+/** The text that is searched. */
+export interface Searched {
+  languages: Language[];
+  has(term: Term): boolean;
+}
+
+export interface Word {
+  /** The terms that stand for it in that text: one for each language or spelling. */
+  forms: Term[];
   synonyms: Term[];
   /** What it is worth apart from its rarity, up to 1. */
   importance: number;
   /** False for a word that refines a match but never makes one. */
   makesMatch: boolean;
+  /** False for one that only the caller's terms have. */
+  isOwn: boolean;
 }
 
 export interface Question {
   words: Word[];
-  /** The places in `words` of each two that are neighbours in the question. */
+  /** The places in `words` of each two that are neighbours in the question, or in one of the terms. */
   pairs: [number, number][];
+  /** The question's own words that the text lacks, as written. */
+  unmatched: string[];
+  /** Those that it lacks, but has with one letter's difference. */
+  slips: string[];
 }
 
-/** Cuts where the script changes, and Chinese and Japanese into their words. */
-function chunksOf(text: string): string[] {
-  const chunks = text.normalize("NFKC").match(CHUNK) ?? [];
-  return isUnspaced(text) ? chunks.flatMap((chunk) => (isUnspaced(chunk) ? wordsOfRun(chunk) : chunk)) : chunks;
+/** A word before it has its place. `key` tells it from the others, whether or not the text has it. */
+interface Entry extends Omit<Word, "isOwn"> {
+  key: Term;
+  /** It can be one of a pair. */
+  isInLine: boolean;
 }
 
-/** `WITH` and `for` in backticks are keywords that somebody asks about. */
-function isFiller(chunk: string, question: string, reader: TermReader): boolean {
-  const isShouted = /^[A-Z]{2,}$/.test(chunk) && /[a-z]/.test(question);
-  if (isShouted || question.includes(`\`${chunk}\``)) return false;
-  return FILLERS.has(reader.words.words(chunk).join(" ")) || /^\p{sc=Hiragana}{1,2}$/u.test(chunk);
+function isFound({ forms, synonyms }: Entry): boolean {
+  return forms.length + synonyms.length > 0;
 }
 
-export function parseQuestion(text: string, reader: TermReader): Question {
-  const chunks = chunksOf(text);
-  const meaningful = chunks.filter((chunk) => !isFiller(chunk, text, reader));
-  const words: Word[] = [];
-  const pairs = new Map<string, [number, number]>();
-  let previous = -1;
-  // A question of nothing but fillers, such as "Who we are", is searched by those.
-  for (const chunk of meaningful.length > 0 ? meaningful : chunks) {
-    const terms: Term[] = [];
-    const partCount = reader.read(chunk, terms);
-    const isRun = isUnspaced(chunk);
-    for (const [index, term] of terms.entries()) {
-      const isCharacter = isRun && index < partCount && partCount > 1;
-      const importance = isCharacter ? CHARACTER_IMPORTANCE : VAGUE.has(chunk.toLowerCase()) ? VAGUE_IMPORTANCE : 1;
-      const word = { term, synonyms: terms.length > 1 ? [] : synonymsOf(term), importance, makesMatch: !isCharacter };
-      let place = words.findIndex((other) => other.term === term);
-      if (place < 0 && words.length === MOST_WORDS) continue;
-      if (place < 0) place = words.push(word) - 1;
-      else if (importance > words[place].importance) words[place] = word;
-      if (index >= partCount) continue;
-      if (previous >= 0 && previous !== place && pairs.size < MOST_WORDS) {
-        pairs.set([previous, place].sort().join(), [previous, place]);
+class QuestionBuilder {
+  readonly question: Question = { words: [], pairs: [], unmatched: [], slips: [] };
+  readonly #reader: TermReader;
+  readonly #searched: Searched;
+  readonly #places = new Map<Term, number>();
+  #slipsTried = 0;
+
+  constructor(reader: TermReader, searched: Searched) {
+    this.#reader = reader;
+    this.#searched = searched;
+  }
+
+  add(text: string, isOwn: boolean, mostWords: number): void {
+    const all = readQuery(text);
+    // A question of nothing but fillers, such as "Who we are", is searched by those.
+    const meant = all.some(({ isFiller }) => !isFiller) ? all.filter(({ isFiller }) => !isFiller) : all;
+    let previous: number | undefined;
+    for (const word of meant) {
+      if (this.question.words.length >= mostWords) return;
+      const entries = isUnspaced(word.written) ? this.#entriesOfRun(word) : this.#entriesOf(word);
+      if (isOwn && !word.isFiller && !word.isVague) this.#check(word, entries);
+      for (const entry of entries) {
+        const place = this.#place(entry, isOwn, mostWords);
+        if (place === undefined || !entry.isInLine) continue;
+        if (previous !== undefined) this.#pair(previous, place, mostWords);
+        previous = place;
       }
-      previous = place;
     }
   }
-  return { words, pairs: [...pairs.values()] };
+
+  #entry(forms: Term[], importance: number, more: Partial<Entry> = {}): Entry {
+    const found = [...new Set(forms)].filter((term) => this.#searched.has(term));
+    return { key: forms[0], forms: found, synonyms: [], importance, makesMatch: true, isInLine: false, ...more };
+  }
+
+  #formsOf(written: string): Term[] {
+    // English comes first in any text, since identifiers are read as English.
+    const languages = new Set<Language>(["en", ...this.#searched.languages]);
+    return [...languages].flatMap((language) => this.#reader.formsOf(written, language));
+  }
+
+  /** Its parts, then the whole of an identifier, and then its sign. */
+  #entriesOf({ written, parts, spellings, sign, isVague }: QueryWord): Entry[] {
+    const signed = sign === undefined ? [] : [this.#entry([literalTerm(sign)], 1)];
+    const isFlag = signed.some(isFound) && written.startsWith("-");
+    const importance = isFlag ? PART_IMPORTANCE : isVague ? VAGUE_IMPORTANCE : 1;
+    const entries = parts.map((part) => {
+      const forms = [...this.#formsOf(part.written), termOf(part.text)];
+      // München is always Muenchen too, but "aerial" is "arial" only for want of anything better.
+      if (/[äöü]/i.test(written) || !forms.some((term) => this.#searched.has(term)))
+        forms.push(...spellings.flatMap((spelling) => this.#formsOf(spelling)));
+      const synonyms = parts.length > 1 ? [] : synonymsOf(forms[0]).filter((term) => this.#searched.has(term));
+      return this.#entry(forms, importance, { synonyms, isInLine: true });
+    });
+    if (parts.length > 1) entries.push(this.#entry([termOf(parts.map(({ text }) => text).join(""))], importance));
+    return [...entries, ...signed];
+  }
+
+  /** Its characters, and then each two in a row. */
+  #entriesOfRun({ written }: QueryWord): Entry[] {
+    const terms: Term[] = [];
+    const count = this.#reader.readWords(written, terms, "en");
+    return terms.map((term, index) => {
+      const isPart = index < count && count > 1;
+      return this.#entry([term], isPart ? PART_IMPORTANCE : 1, { makesMatch: !isPart, isInLine: index < count });
+    });
+  }
+
+  /** Notes a word that the text lacks, unless it can be mended as a typing slip. */
+  #check({ written, parts }: QueryWord, entries: Entry[]): void {
+    const { unmatched, slips } = this.question;
+    if (this.#has(written, parts.length, entries) || unmatched.includes(written) || slips.includes(written)) return;
+    if (entries.length === 1 && parts.length === 1 && this.#slipsTried++ < MOST_SLIPS_TRIED) {
+      const { languages } = this.#searched;
+      const near = [...slipsOf(parts[0].text)].flatMap((slip) => languages.map((language) => termOf(slip, language)));
+      entries[0].forms = this.#entry(near, 1).forms;
+    }
+    (entries.length === 1 && isFound(entries[0]) ? slips : unmatched).push(written);
+  }
+
+  #has(written: string, partCount: number, entries: Entry[]): boolean {
+    // Endings in hiragana are cut from their words in more ways than one.
+    if (isUnspaced(written))
+      return /\p{sc=Hiragana}/u.test(written) || entries.some((entry) => entry.makesMatch && isFound(entry));
+    const [parts, wholes] = [entries.slice(0, partCount), entries.slice(partCount)];
+    // A flag, an operator or an identifier is not there just because its parts are. "Real-time" is.
+    const needsWhole = partCount === 0 || written.startsWith("-") || (partCount > 1 && !written.includes("-"));
+    return wholes.some(isFound) || (!needsWhole && parts.every(isFound));
+  }
+
+  #place({ key, isInLine: _, ...word }: Entry, isOwn: boolean, mostWords: number): number | undefined {
+    const { words } = this.question;
+    const place = this.#places.get(key);
+    if (place !== undefined) {
+      if (word.importance > words[place].importance) Object.assign(words[place], word);
+      return place;
+    }
+    if (words.length >= mostWords) return undefined;
+    this.#places.set(key, words.length);
+    return words.push({ ...word, isOwn }) - 1;
+  }
+
+  #pair(a: number, b: number, mostPairs: number): void {
+    const { pairs } = this.question;
+    if (a !== b && pairs.length < mostPairs && !pairs.some((pair) => pair.includes(a) && pair.includes(b)))
+      pairs.push([a, b]);
+  }
+}
+
+export function weighQuestion({ question, terms = [] }: Asked, reader: TermReader, searched: Searched): Question {
+  const builder = new QuestionBuilder(reader, searched);
+  builder.add(question, true, MOST_WORDS);
+  const mostWords = builder.question.words.length + MOST_WORDS;
+  for (const term of terms) builder.add(term, false, mostWords);
+  return builder.question;
 }

@@ -103,7 +103,13 @@ function lengthFactor(length: number, usual: number, b: number): number {
   return 1 - b + (b * length) / usual;
 }
 
+/** BM25's weight for a word that `count` of so many parts have. */
+export function rarityAmong(parts: number, count: number): number {
+  return Math.log(1 + (parts - count + 0.5) / (count + 0.5));
+}
+
 export class Scorer {
+  readonly #question: Question;
   readonly #statistics: Statistics;
   readonly #counter: TermCounter;
   /** For each word, and then each pair. */
@@ -111,19 +117,25 @@ export class Scorer {
   readonly #fields: Record<"title" | "path" | "labels" | "outer" | "heading" | "text", TermTally>;
 
   constructor(question: Question, statistics: Statistics) {
-    const rarityOf = (term: Term): number => {
-      const count = statistics.partsWith(term);
-      return count === 0 ? 0 : Math.log(1 + (statistics.parts - count + 0.5) / (count + 0.5));
+    const rarityOf = (terms: Term[]): number => {
+      const count = Math.min(
+        statistics.parts,
+        terms.reduce((sum, term) => sum + statistics.partsWith(term), 0),
+      );
+      return count === 0 ? 0 : rarityAmong(statistics.parts, count);
     };
     const termWeights = new Map<Term, TermWeight>();
-    const weights = question.words.map(({ term, synonyms, importance }, place) => {
-      const rarity = rarityOf(term) || Math.max(0, ...synonyms.map(rarityOf));
+    const weights = question.words.map(({ forms, synonyms, importance }, place) => {
+      const rarity = rarityOf(forms) || Math.max(0, ...synonyms.map((synonym) => rarityOf([synonym])));
       // A common synonym of a rare word gets only the weight of its own rarity.
       for (const synonym of synonyms)
-        termWeights.set(synonym, { place, share: SYNONYM_SHARE * Math.min(1, rarityOf(synonym) / rarity || 0) });
+        termWeights.set(synonym, { place, share: SYNONYM_SHARE * Math.min(1, rarityOf([synonym]) / rarity || 0) });
       return rarity * importance;
     });
-    for (const [place, { term }] of question.words.entries()) termWeights.set(term, { place, share: 1 });
+    for (const [place, { forms }] of question.words.entries()) {
+      for (const term of forms) termWeights.set(term, { place, share: 1 });
+    }
+    this.#question = question;
     this.#statistics = statistics;
     this.#weights = [...weights, ...question.pairs.map(([a, b]) => (PAIR_WEIGHT * (weights[a] + weights[b])) / 2)];
     this.#counter = new TermCounter(question, termWeights);
@@ -154,6 +166,27 @@ export class Scorer {
       passages.push(isMatch ? this.#scorePassage(opensSection) : 0);
     }
     return { passages, page: this.#scorePage(whole) };
+  }
+
+  /**
+   * How much of the question some fields have between them, from 0 to 1. Rare words count most, and a word that the
+   * whole text lacks counts as the rarest. The caller's terms are guesses, so they count only where they are found.
+   */
+  fit(fields: Int32Array[]): number {
+    const [tally, had] = [this.#counter.blank(), new Set<number>()];
+    for (const field of fields) {
+      this.#counter.read(field, 0, tally);
+      for (const [place, count] of tally.counts.entries()) if (count > 0) had.add(place);
+    }
+    const rarest = rarityAmong(this.#statistics.parts, 1);
+    let [ownWeight, ownHad, termsHad] = [0, 0, 0];
+    for (const [place, { isOwn, importance }] of this.#question.words.entries()) {
+      const weight = this.#weights[place] || rarest * importance;
+      if (isOwn) ownWeight += weight;
+      if (had.has(place) && isOwn) ownHad += weight;
+      else if (had.has(place)) termsHad += weight;
+    }
+    return (ownHad + termsHad) / (ownWeight + termsHad) || 0;
   }
 
   /** A section's first passage says what the section is about, as the page's first does under its title. */

@@ -6,6 +6,8 @@ import type { Heading, Structured } from "../../content/types.ts";
 import { withAnchor } from "../../urls/names.ts";
 
 const FENCE = /^([ >]*)(`{3,}|~{3,})(.*)$/gm;
+const BEGINS_WITH_FENCE = /^[ >]*(?:```|~~~)/;
+const ENDS_IN_FENCE = /(?:```|~~~)$/;
 const LONGEST_FENCE = 80;
 
 interface CodeBlock {
@@ -60,6 +62,10 @@ export interface Passage {
   /** That of the innermost section that has one. */
   anchor?: string;
   text: string;
+  /** The next passage has more of its section. */
+  continues?: boolean;
+  /** Where it ends inside a block of code: the white space that stood between it and the next. */
+  codeGap?: string;
 }
 
 interface Piece {
@@ -82,7 +88,7 @@ export class Cutter {
   }
 
   /** A code block or table that is cut stays one on both sides of the cut. */
-  cut(): string[] {
+  cut(): Pick<Passage, "text" | "codeGap">[] {
     const ranges: Piece[] = [];
     for (const piece of this.#pieces(0, this.#text.length, 0)) {
       const last = ranges.at(-1);
@@ -94,8 +100,9 @@ export class Cutter {
     return ranges.map(({ start, end }) => {
       const [opened, unclosed] = [this.#code.around(start), this.#code.around(end)];
       const head = opened ? `${opened.opening}\n` : this.#tableHeadAt(start, before);
-      before = `${head}${this.#text.slice(start, end).trimEnd()}${unclosed ? `\n${unclosed.closing}` : ""}`;
-      return before;
+      const own = this.#text.slice(start, end).trimEnd();
+      before = `${head}${own}${unclosed ? `\n${unclosed.closing}` : ""}`;
+      return unclosed ? { text: before, codeGap: this.#text.slice(start + own.length, end) } : { text: before };
     });
   }
 
@@ -158,10 +165,35 @@ export function* stretchesOf({ content, headings, sections }: Outline): Generato
 export function* passagesOf(page: Outline, size = PASSAGE_BYTES): Generator<Passage> {
   for (const { under, text: stretch } of stretchesOf(page)) {
     const place = { headings: under.map(({ title }) => title), anchor: under.findLast(({ anchor }) => anchor)?.anchor };
-    for (const text of new Cutter(stretch.replace(/^\s*\n/, "").trimEnd(), size).cut()) {
-      if (/[^\s>]/.test(text)) yield { ...place, text };
-    }
+    const parts = new Cutter(stretch.replace(/^\s*\n/, "").trimEnd(), size).cut();
+    const filled = parts.filter(({ text }) => /[^\s>]/.test(text));
+    for (const [index, part] of filled.entries())
+      yield index + 1 < filled.length ? { ...place, ...part, continues: true } : { ...place, ...part };
   }
+}
+
+/** Several passages in a row as one text. */
+export interface Span extends Pick<Passage, "text" | "continues"> {
+  first: number;
+  last: number;
+}
+
+/** A passage with all of the code that it cuts or leads up to. Nothing if it needs no more, or would pass `bytes`. */
+export function withWholeCode(passages: Passage[], place: number, bytes: number): Span | undefined {
+  let [first, last] = [place, place];
+  while (passages[first - 1]?.codeGap !== undefined) first--;
+  const { text: own, continues } = passages[place];
+  if (continues && !ENDS_IN_FENCE.test(own) && BEGINS_WITH_FENCE.test(passages[place + 1].text)) last++;
+  while (passages[last].codeGap !== undefined) last++;
+  let { text } = passages[first];
+  for (let next = first + 1; next <= last && text.length <= bytes; next++) {
+    const [gap, more] = [passages[next - 1].codeGap, passages[next].text];
+    // The fences that were added at a cut go again.
+    if (gap === undefined) text += `\n\n${more}`;
+    else text = text.slice(0, text.lastIndexOf("\n")) + gap + more.slice(more.indexOf("\n") + 1);
+  }
+  const isUseful = last > first && Buffer.byteLength(text) <= bytes;
+  return isUseful ? { first, last, text, continues: passages[last].continues } : undefined;
 }
 
 /** A passage's beginning, up to a space where there is one. It shows that it was cut, and leaves no code block open. */
@@ -170,6 +202,8 @@ export function shortenedPassage(text: string, length: number): string {
   const end = text.slice(0, length).search(/\s\S{0,40}$/);
   const kept = end > 0 ? text.slice(0, end) : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
   const open = new CodeBlocks(text).around(kept.length);
+  // Half a block of code is of no use, so the words before it are enough if they are most of what would be kept.
+  if (open && open.start > length / 2) return `${text.slice(0, open.start).trimEnd()}\n…`;
   return open ? `${kept}\n${open.closing}\n…` : `${kept} …`;
 }
 

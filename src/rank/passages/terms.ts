@@ -1,20 +1,24 @@
 // Turns text into terms, and a page into one array of them.
 
-import { stem } from "porter2";
 import { decoded } from "../../base/url-text.ts";
-import { isUnspaced, WordReader } from "../words/word-reader.ts";
+import { keywordsIn, signOf, signsIn } from "../words/signs.ts";
+import { hasOwnScript, LANGUAGES, type Language, stemOf } from "../words/stems.ts";
+import { isUnspaced, WordReader, withoutMarkup } from "../words/word-reader.ts";
 import type { Passage } from "./split.ts";
 
 /** The 32-bit hash of a word's stem, and never 0. Being a number, it cannot be taken for query syntax. */
 export type Term = number;
 
+/** Raise it with any change to the terms of a text. Pages that were indexed under a lower one are indexed anew. */
+export const TERMS_VERSION = 1;
+
 const MOST_REMEMBERED_STEMS = 200_000;
 const LONGEST_IDENTIFIER = 64;
-const FIRST_UNSPACED = 0xe00;
+const [FIRST_CYRILLIC, FIRST_UNSPACED] = [0x400, 0xe00];
 const [UNDERSCORE, HYPHEN] = [95, 45];
 
-function hashOf(units: ArrayLike<number>, from: number, to: number): Term {
-  let hash = 0x811c9dc5 | 0;
+function hashOf(units: ArrayLike<number>, from: number, to: number, seed = 0): Term {
+  let hash = (0x811c9dc5 + seed) | 0;
   for (let i = from; i < to; i++) {
     hash = Math.imul(hash ^ units[i], 0x9e3779b1);
     hash ^= hash >>> 15;
@@ -22,67 +26,101 @@ function hashOf(units: ArrayLike<number>, from: number, to: number): Term {
   return hash || 1;
 }
 
-/** The term of a folded word. */
-export function termOf(word: string): Term {
-  const stemmed = /^[a-z]+$/.test(word) ? stem(word) : word;
-  const units = Array.from({ length: stemmed.length }, (_, i) => stemmed.charCodeAt(i));
-  return hashOf(units, 0, units.length);
+/** The term of a text as it stands, such as a sign. */
+export function literalTerm(text: string, seed = 0): Term {
+  const units: number[] = [];
+  for (let i = 0; i < text.length; i++) units.push(text.charCodeAt(i));
+  return hashOf(units, 0, units.length, seed);
 }
 
-/** Turns text into terms. It makes a string only the first time that it meets a word. */
+/** Each language has terms of its own, so that the German stem of "server" does not find the English "serve". */
+function termOfStem(stem: string, language: Language): Term {
+  return literalTerm(stem, LANGUAGES.indexOf(language) << 16);
+}
+
+/** The term of a folded word. */
+export function termOf(word: string, language: Language = "en"): Term {
+  return termOfStem(stemOf(word, language), language);
+}
+
+/** Turns text into terms. In English it makes a string only the first time that it meets a word. */
 export class TermReader {
-  readonly words = new WordReader();
-  readonly #stems = new Map<number, Term>();
+  readonly #words = new WordReader();
+  readonly #english = new Map<number, Term>();
+  readonly #others = new Map<string, Term[]>();
   readonly #identifier = new Uint16Array(LONGEST_IDENTIFIER);
+
+  /** Appends the terms of some Markdown: its words, and then its flags, operators and keywords. */
+  read(markdown: string, terms: Term[], language: Language = "en"): void {
+    const text = withoutMarkup(markdown);
+    this.readWords(text, terms, language);
+    for (const sign of signsIn(text)) terms.push(literalTerm(sign));
+  }
 
   /**
    * Appends the words in order, and then the compounds: `max_age` and `MaxAge` are also `maxage`. Chinese and Japanese
    * have each character as a word, and each two in a row as a compound. Returns the number of words.
    */
-  read(text: string, terms: Term[]): number {
+  readWords(text: string, terms: Term[], language: Language): number {
     const lengthBefore = terms.length;
-    const { words } = this;
+    const words = this.#words;
     const { units } = words;
     const compounds: Term[] = [];
     let [parts, joined] = [0, 0];
     for (let at = 0; at < text.length; ) {
       const from = at;
       at = words.read(text, at, text.length);
-      const { length } = words;
+      const { length, start } = words;
       const isRun = length > 0 && units[0] >= FIRST_UNSPACED && isUnspaced(String.fromCharCode(units[0]));
-      const gap = at - from - length;
-      const before = text.charCodeAt(at - length - 1);
-      // Markdown may have a backslash before an underscore.
-      const goesOn =
-        gap === 0 ||
-        (gap === 1 && before === HYPHEN) ||
-        (before === UNDERSCORE && (gap === 1 || (gap === 2 && text[from] === "\\")));
+      const between = start === from + 1 ? text.charCodeAt(from) : 0;
+      const goesOn = start === from || between === HYPHEN || between === UNDERSCORE;
       if (!goesOn || isRun || length === 0) {
-        if (parts > 1 && joined <= LONGEST_IDENTIFIER) compounds.push(this.#termOf(this.#identifier, joined));
+        if (parts > 1 && joined <= LONGEST_IDENTIFIER) compounds.push(this.#englishTerm(this.#identifier, joined));
         parts = joined = 0;
       }
       if (isRun) {
         for (let i = 0; i < length; i++) terms.push(hashOf(units, i, i + 1));
         for (let i = 2; i <= length; i++) compounds.push(hashOf(units, i - 2, i));
       } else if (length > 0) {
-        terms.push(this.#termOf(units, length));
         for (let i = 0; i < length && joined + i < LONGEST_IDENTIFIER; i++) this.#identifier[joined + i] = units[i];
         joined += length;
         parts++;
+        if (language === "en" && text.charCodeAt(start) < FIRST_CYRILLIC) terms.push(this.#englishTerm(units, length));
+        else {
+          const [term, unaccented] = this.formsOf(text.slice(start, at), language);
+          terms.push(term);
+          if (unaccented !== undefined) compounds.push(unaccented);
+        }
       }
     }
-    if (parts > 1 && joined <= LONGEST_IDENTIFIER) compounds.push(this.#termOf(this.#identifier, joined));
+    if (parts > 1 && joined <= LONGEST_IDENTIFIER) compounds.push(this.#englishTerm(this.#identifier, joined));
     for (const compound of compounds) terms.push(compound);
     return terms.length - lengthBefore - compounds.length;
   }
 
-  #termOf(units: Uint16Array, length: number): Term {
+  /** One word's term. Stemmers go by accents and people often leave them out, so it may have a second without them. */
+  formsOf(written: string, language: Language): Term[] {
+    if (this.#others.size >= MOST_REMEMBERED_STEMS) this.#others.clear();
+    return this.#others.getOrInsertComputed(`${language} ${written.toLowerCase()}`, (key) => {
+      const [word, folded] = [key.slice(language.length + 1).normalize("NFC"), this.#folded(written)];
+      if (hasOwnScript(word)) return [literalTerm(this.#folded(stemOf(word, language)))];
+      const plain = termOf(folded, language);
+      if (language === "en" || !/^\p{L}+$/u.test(word)) return [plain];
+      return [...new Set([termOfStem(this.#folded(stemOf(word, language)), language), plain])];
+    });
+  }
+
+  #folded(word: string): string {
+    return this.#words.words(word).join("");
+  }
+
+  #englishTerm(units: Uint16Array, length: number): Term {
     const hash = hashOf(units, 0, length);
-    let term = this.#stems.get(hash);
+    let term = this.#english.get(hash);
     if (term === undefined) {
-      if (this.#stems.size >= MOST_REMEMBERED_STEMS) this.#stems.clear();
+      if (this.#english.size >= MOST_REMEMBERED_STEMS) this.#english.clear();
       term = termOf(String.fromCharCode(...units.subarray(0, length)));
-      this.#stems.set(hash, term);
+      this.#english.set(hash, term);
     }
     return term;
   }
@@ -96,14 +134,25 @@ export const FIELDS_IN_PASSAGE = 3;
 /** Headings are repeated for each passage under them, so an endless one must not count whole. */
 const LONGEST_NAME = 300;
 
+interface PageParts {
+  title?: string;
+  path?: string;
+  passages: Passage[];
+  language: Language;
+}
+
 /** The fields are the title, the path, and for each passage its outer headings, its own heading and its text. */
-export function termsOfPage(reader: TermReader, title: string, path: string, passages: Passage[]): Int32Array {
+export function termsOfPage(reader: TermReader, { title = "", path = "", passages, language }: PageParts): Int32Array {
   const terms: number[] = [];
   const add = (field: string): void => {
-    reader.read(field, terms);
+    reader.read(field, terms, language);
     terms.push(FIELD_END);
   };
-  add(title.slice(0, LONGEST_NAME));
+  const addName = (name: string): void => {
+    for (const keyword of keywordsIn(name)) terms.push(literalTerm(signOf(keyword)));
+    add(name);
+  };
+  addName(title.slice(0, LONGEST_NAME));
   add(
     decoded(path)
       .replace(/\.\w+$/, "")
@@ -112,7 +161,7 @@ export function termsOfPage(reader: TermReader, title: string, path: string, pas
   for (const { headings, text } of passages) {
     const names = headings.map((heading) => heading.slice(0, LONGEST_NAME));
     add(names.slice(0, -1).join(" "));
-    add(names.at(-1) ?? "");
+    addName(names.at(-1) ?? "");
     add(text);
   }
   return Int32Array.from(terms);

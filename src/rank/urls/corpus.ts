@@ -4,6 +4,7 @@ import { decoded } from "../../base/url-text.ts";
 import { pathEndOf, pathStartOf } from "../../base/urls.ts";
 import { Editions, FIELD_BITS, FIELD_MASK, Field, PathLayout, Prior } from "../words/editions.ts";
 import { languageInHost, languageInQuery } from "../words/languages.ts";
+import { signsIn } from "../words/signs.ts";
 import { FILLER_WORDS } from "../words/word-lists.ts";
 import { WordReader } from "../words/word-reader.ts";
 import { withRoom } from "./columns.ts";
@@ -101,6 +102,7 @@ export class Corpus {
       this.tokenCount += end - start;
     }
     this.write(title, 0, title.length, Field.Title);
+    for (const sign of signsIn(title)) this.writeSign(sign);
     this.spans[2 * id + 1] = this.tokenCount;
   }
 
@@ -124,6 +126,12 @@ export class Corpus {
       if (reader.length === 0) return;
       this.tokens[this.tokenCount++] = (vocabulary.add(reader.units, reader.length) << FIELD_BITS) | field;
     }
+  }
+
+  private writeSign(sign: string): void {
+    const units = Uint16Array.from(sign, (character) => character.charCodeAt(0));
+    this.tokens = withRoom(this.tokens, this.tokenCount + 1);
+    this.tokens[this.tokenCount++] = (this.vocabulary.add(units, units.length) << FIELD_BITS) | Field.Title;
   }
 
   private enterSite(url: string): void {

@@ -3,8 +3,8 @@ import { namesOfLanguage } from "../words/languages.ts";
 import { EQUIVALENTS } from "../words/word-lists.ts";
 import { isUnspaced } from "../words/word-reader.ts";
 import type { Corpus } from "./corpus.ts";
-import type { QueryTerm } from "./query.ts";
-import { FIRM, phrasesFor, similarity, termsRunTogether } from "./similarity.ts";
+import type { QueryTerm } from "./query-terms.ts";
+import { FIRM, phrasesFor, SLIP, similarity, termsRunTogether } from "./similarity.ts";
 import { FIRST_SERIAL, type Vocabulary } from "./vocabulary.ts";
 
 /** One way in which a word of the site answers part of a query. */
@@ -108,6 +108,10 @@ class Matcher {
     }
     if (term.isFiller) return;
     if (vocabulary.idOf(term.text) >= FIRST_SERIAL) hits.add(vocabulary.idOf(term.text), index, 1);
+    // The search above has met only the words that begin as the term does.
+    for (const slip of vocabulary.idOf(term.text) < 0 ? term.slips : []) {
+      if (!slip.startsWith(term.text.slice(0, 3))) hits.add(vocabulary.idOf(slip), index, SLIP);
+    }
     for (const { words, quality } of phrasesFor(term.text, vocabulary)) {
       hits.add(words[0], index, quality, { followers: words.slice(1) });
     }

@@ -3,7 +3,7 @@ import { FIELD_BITS, FIELD_MASK, Field, PathLayout } from "../words/editions.ts"
 import { demoteCopies, type Matches } from "./copies.ts";
 import { type Corpus, segmentEndBit } from "./corpus.ts";
 import { findHits } from "./matcher.ts";
-import type { Query, QueryTerm } from "./query.ts";
+import type { Query, QueryTerm } from "./query-terms.ts";
 import { UrlScorer } from "./scorer.ts";
 
 /** The path of the URL that the user gave, as the words that pages under it begin with. */

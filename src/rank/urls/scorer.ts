@@ -1,7 +1,7 @@
 import { FIELD_BITS, FIELD_MASK, Field, isEverydayUse, marksEdition } from "../words/editions.ts";
 import type { Corpus } from "./corpus.ts";
 import type { Hit, Hits } from "./matcher.ts";
-import type { QueryTerm } from "./query.ts";
+import type { QueryTerm } from "./query-terms.ts";
 
 /** By `Field`. An edition counts least, so that a term is taken to name one only where it means nothing else. */
 const FIELD_WEIGHTS = Float64Array.of(1, 1, 0.75, 0.65, 1, 0.6, 0.62, 0.6);

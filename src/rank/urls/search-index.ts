@@ -2,7 +2,7 @@ import { detached } from "../../base/url-text.ts";
 import type { SearchAnswer, SearchResult } from "../../schemas/search.ts";
 import { TextColumn } from "./columns.ts";
 import { Corpus } from "./corpus.ts";
-import { parseQuery } from "./query.ts";
+import { queryTermsOf } from "./query-terms.ts";
 import { rank } from "./ranking.ts";
 import { withCompoundsApart } from "./similarity.ts";
 
@@ -100,7 +100,7 @@ export class SearchIndex {
   /** `favouredPath` is the path of the URL that the user gave; pages under it score higher. */
   search(query: string, { limit, favouredPath }: { limit: number; favouredPath: string }): SearchAnswer {
     this.foldMarkdownTwins();
-    const parsed = withCompoundsApart(parseQuery(query, this.corpus), this.corpus.vocabulary);
+    const parsed = withCompoundsApart(queryTermsOf(query, this.corpus), this.corpus.vocabulary);
     const { total, best, unanswered } = rank(this.corpus, parsed, favouredPath, limit);
     const unmatched = unanswered.filter((term) => total > 0 && term.importance === 1).map(({ written }) => written);
     unmatched.push(...parsed.surplus);

@@ -1,17 +1,21 @@
 // How well a site's words, alone or several in a row, stand for a term of a query.
 
 import { stem } from "porter2";
+import { slipsOf } from "../words/query.ts";
 import { ABBREVIATIONS } from "../words/word-lists.ts";
-import { MOST_TERMS, type Query, type QueryTerm } from "./query.ts";
+import { MOST_TERMS, type Query, type QueryTerm } from "./query-terms.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** A similarity below this adds to a page's score, but is too doubtful to make it a match. */
 export const FIRM = 0.4;
 const DOUBTFUL = 0.3;
+export const SLIP = 0.5;
+const LONGEST_ENDING = 4;
 
 const ABBREVIATION = new RegExp(`^(?:${ABBREVIATIONS.replaceAll(" ", "|")})s?$`);
 const INFLECTION = /^(?:[aeiouy][a-z]{0,2}|l|s)?$/;
 const NEGATION = /^(?:a|anti|de|dis|i[lmnr]|mis|non|un)$/;
+const IS_SIGN = /^[!-/:-@[-`{-~]/;
 const HASH = /\d[a-z]+\d+[a-z]|[a-z]\d+[a-z]+\d/;
 
 type IsKnown = (word: string) => boolean;
@@ -20,7 +24,8 @@ type IsKnown = (word: string) => boolean;
 export function similarity(term: QueryTerm, word: string, isKnown: IsKnown): number {
   const { text } = term;
   if (word === text) return 1;
-  if (term.isFiller) return 0;
+  // Flags and operators match only themselves.
+  if (term.isFiller || IS_SIGN.test(word) || IS_SIGN.test(text)) return 0;
   if (/^v?\d[\d.]*$/.test(text)) return numberSimilarity(text.replace("v", ""), word);
   const shared = sharedPrefix(text, word);
   if (shared >= 2 && stem(word) === term.stem) {
@@ -53,7 +58,7 @@ function numberSimilarity(number: string, word: string): number {
   return (last >= 46 && last <= 57) || HASH.test(word) ? 0 : 0.8;
 }
 
-function prefixSimilarity({ text, stem: root }: QueryTerm, word: string, shared: number): number {
+function prefixSimilarity({ text, stem: root, otherStems, slips }: QueryTerm, word: string, shared: number): number {
   // The query is cut short: "config" for configuration.
   if (shared === text.length) return shared >= 5 || ABBREVIATION.test(text) ? 0.8 : 0.35 + (0.4 * shared) / word.length;
   // The site's word is cut short: `config` for "configuration".
@@ -64,16 +69,10 @@ function prefixSimilarity({ text, stem: root }: QueryTerm, word: string, shared:
   // Endings that an English stemmer does not know: national and nationaux, preempt and preemptor.
   const [ending, otherEnding] = [text.slice(shared), word.slice(shared)];
   if (shared >= 5 && INFLECTION.test(ending) && INFLECTION.test(otherEnding)) return 0.65;
+  if (otherStems.some((other) => word.startsWith(other) && word.length - other.length <= LONGEST_ENDING)) return 0.65;
   if (shared >= root.length && root.length >= 5) return 0.6;
-  if (shared >= 7 || (text.length >= 6 && isOneTypo(ending, otherEnding))) return 0.5;
+  if (shared >= 7 || slips.has(word)) return SLIP;
   return shared === word.length || (INFLECTION.test(ending) && INFLECTION.test(otherEnding)) ? DOUBTFUL : 0;
-}
-
-/** Whether two texts that differ at their start are one missing, extra or swapped letter, or an s for a z, apart. */
-function isOneTypo(a: string, b: string): boolean {
-  const swapped = a[0] === b[1] && a[1] === b[0] && a.slice(2) === b.slice(2);
-  const exchanged = a.slice(1) === b.slice(1) && /^(?:[sz]{2}|[aeiouy]{2})$/.test(a[0] + b[0]);
-  return swapped || exchanged || a.slice(1) === b || b.slice(1) === a;
 }
 
 /** The term as one part of words run together: "files" in datafiles, but not "port" in support. */
@@ -164,6 +163,8 @@ export function withCompoundsApart(query: Query, vocabulary: Vocabulary): Query 
         written: text,
         text,
         stem: stem(text),
+        otherStems: [],
+        slips: slipsOf(text),
       }));
       if (halves.some(occurs) && halves.every(resembles)) return halves;
     }

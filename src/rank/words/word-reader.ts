@@ -31,6 +31,22 @@ export function wordsOfRun(run: string): string[] {
   return Array.from(segmenter.segment(run), ({ segment }) => segment);
 }
 
+const ESCAPE = /\\(?=[!-/:-@[-`{-~])/g;
+/** Ruby is written as a reading in brackets after its characters. */
+const READING = /([\u3400-\u9fff])[(（]([\p{L}\p{M} ]{1,24})[)）]/gu;
+
+/** Markdown without what would cut a word: escapes go, as in `us\-east\-2`, and readings move to the end. */
+export function withoutMarkup(markdown: string): string {
+  let readings = "";
+  const text = markdown.includes("\\") ? markdown.replace(ESCAPE, "") : markdown;
+  if (!/[\u3400-\u9fff]/.test(text)) return text;
+  const joined = text.replace(READING, (_, character, reading) => {
+    readings += ` ${reading}`;
+    return character;
+  });
+  return joined + readings;
+}
+
 /** Tables that fold case, width and accents a UTF-16 unit at a time. They fill as characters are met. */
 class Letters {
   readonly kinds = new Uint8Array(0x10000);
@@ -64,7 +80,18 @@ function kindOf(character: string, spelling: string): LetterKind {
 }
 
 const LONGEST_WORD = 256;
-const DOT = 46;
+const [HASH, PLUS, DOT] = [35, 43, 46];
+
+/** Names whose signs are part of them. Each is read as addresses spell it out, and given here with its bare letters. */
+export const SIGNED_NAMES: ReadonlyMap<string, string> = new Map([
+  ["cpp", "c"],
+  ["gpp", "g"],
+  ["csharp", "c"],
+  ["fsharp", "f"],
+  ["dotnet", "net"],
+]);
+const SIGNED_NAME = /[cCgG]\+\+|[cCfF]#(?![a-z\d])|\.NET|(?<![\w.*])\.[nN]et/y;
+const SIGN_NAMES: Record<string, string> = { "+": "p", "#": "sharp", ".": "dot" };
 
 /**
  * Cuts text into folded words without making strings. Words end at punctuation, at a change of script and at the humps
@@ -74,6 +101,8 @@ export class WordReader {
   /** The word last read is the first `length` units. The slack takes the longest folded character. */
   readonly units = new Uint16Array(LONGEST_WORD + 32);
   length = 0;
+  /** Where it begins in the text. */
+  start = 0;
   private readonly letters = new Letters();
 
   /** Reads the next word in `text[from, to)` and returns where it stopped. `length` is 0 if there was none. */
@@ -94,22 +123,41 @@ export class WordReader {
             break;
         } else if (length > 0 && this.beginsWord(previous, kind, text, at, to)) break;
       }
+      if (length === 0) this.start = at;
       previous = kind;
       if (folded[unit] !== 0) units[length++] = folded[unit];
       else length = this.spell(unit, length);
     }
     this.length = length;
-    return at;
+    const after = length === 1 && at < to ? text.charCodeAt(at) : 0;
+    if (after === PLUS || after === HASH) return this.readSignedName(text, this.start) ?? at;
+    const followsDot = length === 3 && this.start > from && text.charCodeAt(this.start - 1) === DOT;
+    return (followsDot ? this.readSignedName(text, this.start - 1) : undefined) ?? at;
   }
 
-  /** Every word of a short text. */
-  words(text: string): string[] {
-    const words: string[] = [];
+  private readSignedName(text: string, start: number): number | undefined {
+    SIGNED_NAME.lastIndex = start;
+    const [name] = SIGNED_NAME.exec(text) ?? [];
+    if (!name) return undefined;
+    const spelling = name.toLowerCase().replace(/[+#.]/g, (sign) => SIGN_NAMES[sign]);
+    for (let i = 0; i < spelling.length; i++) this.units[i] = spelling.charCodeAt(i);
+    [this.start, this.length] = [start, spelling.length];
+    return start + name.length;
+  }
+
+  /** Every word of a short text, as written and folded. */
+  cut(text: string): { written: string; text: string }[] {
+    const words = [];
     for (let at = 0; at < text.length; ) {
       at = this.read(text, at, text.length);
-      if (this.length > 0) words.push(String.fromCharCode(...this.units.subarray(0, this.length)));
+      const folded = String.fromCharCode(...this.units.subarray(0, this.length));
+      if (folded) words.push({ written: text.slice(this.start, at), text: folded });
     }
     return words;
+  }
+
+  words(text: string): string[] {
+    return this.cut(text).map((word) => word.text);
   }
 
   private beginsWord(previous: LetterKind, kind: LetterKind, text: string, at: number, to: number): boolean {

@@ -74,6 +74,13 @@ const PAGES = `
   DROP TABLE pages;
   ALTER TABLE new_pages RENAME TO pages;`;
 
+/** Words are read differently now. Pages keep their old terms, as version 0, until a question has them indexed anew. */
+const INDEX = `
+  ALTER TABLE pages ADD COLUMN terms_version INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE pages ADD COLUMN language TEXT NOT NULL DEFAULT 'en';
+  -- Of the prose outside the main content, whose passages follow the others.
+  ALTER TABLE page_passages ADD COLUMN outside_terms BLOB;`;
+
 interface SnapshotPage {
   tracked: string;
   identity: string;
@@ -122,6 +129,7 @@ function adoptSnapshotPage(db: Database, page: SnapshotPage, site: number): void
 
 export function toVersion2(db: Database): void {
   db.run(PAGES);
+  db.run(INDEX);
   db.run(TABLES);
   const pages = db.query<SnapshotPage, []>(
     `SELECT tracked_sites.url AS tracked, identity, snapshot_pages.url, digest, validators, outline

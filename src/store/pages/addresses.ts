@@ -1,14 +1,18 @@
 import type { Database } from "bun:sqlite";
 import { packed, unpacked } from "../../base/bytes/zstd.ts";
 import { documentOf, fingerprintOf } from "../../content/document.ts";
+import { TERMS_VERSION } from "../../rank/passages/terms.ts";
 import type { TrackedSite } from "../snapshots/records.ts";
 import { pinText, siteIdOf } from "../snapshots/records.ts";
 import { findText, putText } from "../texts.ts";
 import { index, unindex } from "./indexer.ts";
-import type { AddressUpdate, StoredAddress } from "./rows.ts";
+import type { AddressUpdate, StoredAddress, StoredAnswer } from "./rows.ts";
 import { hashOfUrl } from "./rows.ts";
 import { forgetRuns } from "./runs.ts";
 import { beginWriting, revise } from "./sites.ts";
+
+/** In one transaction, which keeps other writers waiting. */
+const REINDEXED_AT_ONCE = 200;
 
 interface AddressRow {
   id: number;
@@ -38,13 +42,22 @@ export function addressHashes(db: Database, site: number): Int32Array {
   );
 }
 
-function setName(db: Database, site: number, { id, text }: Pick<AddressRow, "id" | "text">, name: string | null): void {
+function outsideProseOf(answer: StoredAnswer): string[] | undefined {
+  return answer.kind === "page" ? answer.outsideProse : undefined;
+}
+
+function setName(
+  db: Database,
+  site: number,
+  { id, text, answer }: Pick<AddressRow, "id" | "text" | "answer">,
+  name: string | null,
+): void {
   unindex(db, site, id);
   const stored = name === null ? undefined : findText(db, text);
   if (name === null || !stored || stored.isPlain) return;
   const holders = db.query("SELECT address FROM pages WHERE site = ? AND url = ?").values(site, name);
   for (const [holder] of holders) unindex(db, site, holder as number);
-  index(db, site, id, name, documentOf(stored));
+  index(db, { site, page: id, url: name }, documentOf(stored), outsideProseOf(unpacked(answer)));
   db.query("UPDATE addresses SET leads_to = nullif(?, url) WHERE id = ?").run(name, id);
 }
 
@@ -52,7 +65,7 @@ function setName(db: Database, site: number, { id, text }: Pick<AddressRow, "id"
 function putAnswer(db: Database, site: number, url: string, stored: StoredAddress): boolean {
   const [before, { checkedAt, answer, text, fingerprint }] = [rowOf(db, site, url), stored];
   const leadsTo = answer.kind === "redirect" ? answer.to : answer.kind === "page" ? answer.canonical : undefined;
-  const digest = text?.digest ?? null;
+  const [digest, packedAnswer] = [text?.digest ?? null, packed(answer)];
   if (text) putText(db, text, fingerprint);
   const upsert = `INSERT INTO addresses (site, url, checked_at, leads_to, answer, text) VALUES (?1, ?2, ?3, nullif(?4, ?2), ?5, ?6)
     ON CONFLICT (site, url) DO UPDATE SET checked_at = ?3, leads_to = nullif(?4, ?2), answer = ?5, text = ?6`;
@@ -61,12 +74,15 @@ function putAnswer(db: Database, site: number, url: string, stored: StoredAddres
     url,
     checkedAt,
     before?.name && text ? before.name : (leadsTo ?? null),
-    packed(answer),
+    packedAnswer,
     digest,
   );
-  if (digest === (before?.text ?? null)) return false;
+  const hasOtherProse =
+    before?.name && !Bun.deepEquals(outsideProseOf(unpacked(before.answer)), outsideProseOf(answer));
+  if (digest === (before?.text ?? null) && !hasOtherProse) return false;
   const isPage = text !== undefined && answer.kind === "page" && !answer.isAsset;
-  if (before?.name) setName(db, site, { id: before.id, text: digest }, isPage ? before.name : null);
+  if (before?.name)
+    setName(db, site, { id: before.id, text: digest, answer: packedAnswer }, isPage ? before.name : null);
   return isPage && !before?.name;
 }
 
@@ -93,6 +109,17 @@ export function updateAddresses(db: Database, { site, updates, tracked }: Addres
     }
   }
   revise(db, site);
+}
+
+/** Indexes some of the pages anew that an earlier release indexed, from their stored text. Tells whether it found any. */
+export function reindexSome(db: Database, site: number): boolean {
+  beginWriting(db, site);
+  const select = `SELECT id, answer, text, pages.url AS name FROM pages JOIN addresses ON address = id
+    WHERE pages.site = ? AND terms_version < ${TERMS_VERSION} LIMIT ${REINDEXED_AT_ONCE}`;
+  const rows = db.query<AddressRow, [number]>(select).all(site);
+  for (const row of rows) setName(db, site, row, row.name);
+  revise(db, site);
+  return rows.length > 0;
 }
 
 export function addressesOlderThan(db: Database, { site, moment }: { site: number; moment: number }): string[] {

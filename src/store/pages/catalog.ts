@@ -3,6 +3,8 @@
 import type { Database } from "bun:sqlite";
 import { LRUCache } from "lru-cache";
 import { Copies, type EditionPlace } from "../../rank/passages/copies.ts";
+import { TERMS_VERSION } from "../../rank/passages/terms.ts";
+import type { Language } from "../../rank/words/stems.ts";
 import { matcherOf } from "../../urls/scope.ts";
 import type { PageScope } from "./rows.ts";
 import { siteDropped } from "./sites.ts";
@@ -21,6 +23,8 @@ interface PageRow {
   proseLength: number;
   codeShare: number;
   linkShare: number;
+  termsVersion: number;
+  language: Language;
 }
 
 export interface CatalogPage extends Pick<PageRow, "id" | "url" | "title"> {
@@ -32,6 +36,9 @@ export interface CatalogPage extends Pick<PageRow, "id" | "url" | "title"> {
 export interface Catalog {
   pages: Map<number, CatalogPage>;
   copies: Copies;
+  languages: Set<Language>;
+  /** Some of the site's pages were indexed by an earlier release. */
+  isOutdated: boolean;
   /** Over the whole site, as the counts of its words are. */
   totals: { pages: number; rows: number; passages: number; terms: number };
 }
@@ -49,12 +56,15 @@ function priorOf({ proseLength, codeShare, linkShare }: PageRow, { prior, depth 
 
 function readCatalog(db: Database, scope: PageScope): Catalog {
   const select = `SELECT address AS id, url, title, is_html AS isHtml, passage_count AS passageCount,
-    term_count AS termCount, prose_length AS proseLength, code_share AS codeShare, link_share AS linkShare
+    term_count AS termCount, prose_length AS proseLength, code_share AS codeShare, link_share AS linkShare,
+    terms_version AS termsVersion, language
     FROM pages WHERE site = ?`;
   const isInScope = matcherOf(scope);
   const catalog: Catalog = {
     pages: new Map(),
     copies: new Copies(),
+    languages: new Set(),
+    isOutdated: false,
     totals: { pages: 0, rows: 0, passages: 0, terms: 0 },
   };
   const { pages, copies, totals } = catalog;
@@ -63,8 +73,10 @@ function readCatalog(db: Database, scope: PageScope): Catalog {
     totals.rows += rowCountOf(row.passageCount);
     totals.passages += row.passageCount;
     totals.terms += row.termCount;
+    catalog.isOutdated ||= row.termsVersion < TERMS_VERSION;
     const { id, url, title } = row;
     if (!isInScope(url)) continue;
+    catalog.languages.add(row.language);
     const place = copies.placeOf(url, row.isHtml === 1);
     pages.set(id, { id, url, title, place, prior: priorOf(row, place) });
   }

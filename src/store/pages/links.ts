@@ -4,6 +4,7 @@ import type { Database } from "bun:sqlite";
 import { originOf, siteOf } from "../../base/urls.ts";
 import type { ContentLink } from "../../content/types.ts";
 import type { TermReader } from "../../rank/passages/terms.ts";
+import type { Language } from "../../rank/words/stems.ts";
 import { pageKeyOf } from "../../urls/names.ts";
 import { bytesOf, numbersOf } from "./rows.ts";
 
@@ -22,7 +23,7 @@ function addressHash(url: string, site: number): number {
 export function addLinks(
   db: Database,
   reader: TermReader,
-  { site, page, url }: { site: number; page: number; url: string },
+  { site, page, url, language }: { site: number; page: number; url: string; language: Language },
   links: ContentLink[],
 ): void {
   const host = siteOf(originOf(url));
@@ -37,7 +38,7 @@ export function addLinks(
   const insert = db.query("INSERT INTO page_links VALUES (?, ?, ?)");
   for (const [target, known] of labels) {
     const terms: number[] = [];
-    reader.read([...known].join(" "), terms);
+    reader.read([...known].join(" "), terms, language);
     insert.run(target, page, bytesOf(Int32Array.from(terms)));
   }
 }

@@ -2,6 +2,7 @@
 
 import type { ErrorRecord } from "../../base/errors.ts";
 import type { PageDocument, PageText } from "../../content/document.ts";
+import type { SearchIndexFile } from "../../content/facts/types.ts";
 import type { Validators } from "../../net/http/cached-response.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { PageRules } from "../../urls/scope.ts";
@@ -26,6 +27,9 @@ export interface StoredPageAnswer {
   hasMore?: boolean;
   isNoindex?: boolean;
   isLogin?: boolean;
+  /** It is kept here and not with the text, so that it never counts as a change. */
+  outsideProse?: string[];
+  searchIndex?: SearchIndexFile;
   /** It is no page, but data or a download. */
   isAsset?: boolean;
   validators?: Validators;

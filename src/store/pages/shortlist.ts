@@ -2,7 +2,7 @@ import type { Question } from "../../rank/passages/question.ts";
 import type { Statistics } from "../../rank/passages/scorer.ts";
 import type { Term } from "../../rank/passages/terms.ts";
 import type { Catalog, CatalogPage } from "./catalog.ts";
-import type { Words } from "./words.ts";
+import { asOutside, type Words } from "./words.ts";
 
 /** So many of the best matches are scored whole. */
 export const PAGES_SCORED = 80;
@@ -10,6 +10,9 @@ export const PAGES_SCORED = 80;
 const MOST_ROWS = 8000;
 /** Enough to hold every copy of the best pages. */
 const MOST_MATCHES = 2000;
+
+const PAGES_SCORED_OUTSIDE = 20;
+const MOST_PAGES_OUTSIDE = 200;
 
 export interface Shortlisted extends CatalogPage {
   score: number;
@@ -24,13 +27,21 @@ function matchesOf(words: Words, { pages }: Catalog, terms: Term[]): Shortlisted
   return [...matches.values()];
 }
 
+/** The pages in scope whose prose outside the main content has any of the words, best first. */
+export function shortlistOutside(words: Words, catalog: Catalog, question: Question): Shortlisted[] {
+  const terms = question.words.flatMap(({ forms, makesMatch }) => (makesMatch ? forms.map(asOutside) : []));
+  // What is on hundreds of pages is a footer. It is worth ranking them all only where nothing rarer is asked for.
+  const rare = terms.filter((term) => words.rowsWith(term) <= MOST_PAGES_OUTSIDE);
+  const matches = matchesOf(words, catalog, rare);
+  return (matches.length > 0 ? matches : matchesOf(words, catalog, terms)).slice(0, PAGES_SCORED_OUTSIDE);
+}
+
 /** The pages in scope that are worth scoring, best first. */
 export function shortlist(words: Words, catalog: Catalog, question: Question, statistics: Statistics): Shortlisted[] {
   const { partsWith } = statistics;
   const terms = question.words
     .filter(({ makesMatch }) => makesMatch)
-    .flatMap(({ term, synonyms }) => (partsWith(term) > 0 ? term : synonyms))
-    .filter((term) => partsWith(term) > 0)
+    .flatMap(({ forms, synonyms }) => (forms.length > 0 ? forms : synonyms))
     .sort((a, b) => partsWith(a) - partsWith(b));
   let rows = 0;
   const rarest = terms.filter((term, index) => {

@@ -11,6 +11,17 @@ const NAMES_WEIGHT = 3;
 const TOKEN_LETTERS = 8;
 const [SPACE, LETTER_A] = [32, 97];
 
+export interface PageTerms {
+  main: Int32Array;
+  /** Of the prose outside the main content, if there is any. */
+  outside?: Int32Array;
+}
+
+/** Prose outside the main content is indexed under other terms, or a footer would make its words seem common. */
+export function asOutside(term: Term): Term {
+  return ~term;
+}
+
 /** Terms as words of the letters a to p, which any tokenizer leaves alone and which are never query syntax. */
 function spelt(fields: Int32Array[]): string {
   const letters = Buffer.allocUnsafe(fields.reduce((sum, field) => sum + field.length, 0) * (TOKEN_LETTERS + 1));
@@ -24,8 +35,8 @@ function spelt(fields: Int32Array[]): string {
   return letters.toString("latin1");
 }
 
-function* rowsOf(page: number, terms: Int32Array): Generator<[id: number, names: string, text: string]> {
-  const fields = fieldsOf(terms);
+function* rowsOf(page: number, { main, outside }: PageTerms): Generator<[id: number, names: string, text: string]> {
+  const fields = fieldsOf(main);
   const step = PASSAGES_IN_ROW * FIELDS_IN_PASSAGE;
   for (let from = FIELDS_BEFORE_PASSAGES, id = page * ROWS_IN_PAGE; from < fields.length; from += step) {
     const own = fields.slice(from, from + step);
@@ -36,6 +47,7 @@ function* rowsOf(page: number, terms: Int32Array): Generator<[id: number, names:
     ];
     yield [id++, spelt(names), spelt(own.filter((_, i) => i % FIELDS_IN_PASSAGE === 2))];
   }
+  if (outside) yield [(page + 1) * ROWS_IN_PAGE - 1, "", spelt(fieldsOf(outside).map((field) => field.map(asOutside)))];
 }
 
 export class Words {
@@ -55,13 +67,13 @@ export class Words {
     this.#db.run(`DROP TABLE ${this.#table}`);
   }
 
-  add(page: number, terms: Int32Array): void {
+  add(page: number, terms: PageTerms): void {
     const insert = this.#db.query(`INSERT INTO ${this.#table} (rowid, names, text) VALUES (?, ?, ?)`);
     for (const row of rowsOf(page, terms)) insert.run(...row);
   }
 
   /** The table keeps no text, so it must be told the terms that it was given. */
-  remove(page: number, terms: Int32Array): void {
+  remove(page: number, terms: PageTerms): void {
     const remove = this.#db.query(
       `INSERT INTO ${this.#table} (${this.#table}, rowid, names, text) VALUES ('delete', ?, ?, ?)`,
     );
@@ -80,6 +92,12 @@ export class Words {
   rowsWith(term: Term): number {
     const count = this.#db.query(`SELECT count(*) FROM ${this.#table} WHERE ${this.#table} MATCH ?`);
     return count.values(spelt([Int32Array.of(term)]))[0][0] as number;
+  }
+
+  /** The pages that have the term, unranked. A long page may come more than once. */
+  pagesHaving(term: Term): number[] {
+    const select = this.#db.query(`SELECT rowid / ${ROWS_IN_PAGE} FROM ${this.#table} WHERE ${this.#table} MATCH ?`);
+    return select.values(spelt([Int32Array.of(term)])).flat() as number[];
   }
 
   /** The pages that have any of the terms, best first. A long page may come more than once. */

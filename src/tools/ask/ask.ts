@@ -1,53 +1,78 @@
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { option } from "../../base/message.ts";
 import { originOf, shortened } from "../../base/urls.ts";
-import { type ReadSiteServices, readSite } from "../../crawl/indexing/read-site.ts";
+import { type ReadSiteServices, readSite, type StoredSite } from "../../crawl/indexing/read-site.ts";
 import type { SiteRequest } from "../../crawl/indexing/request.ts";
-import { addressOfPassage, headingOfPassage } from "../../rank/passages/split.ts";
-import type { AskAnswer, AskResult } from "../../schemas/ask.ts";
-import type { Coverage } from "../../schemas/meta.ts";
-import type { FoundPassage } from "../../store/pages/search.ts";
+import type { Asked } from "../../rank/passages/question.ts";
+import type { PageScope } from "../../store/pages/rows.ts";
+import type { FoundPassages } from "../../store/pages/search.ts";
 
-const LONGEST_TITLE = 120;
 /** The answer is due after a third of the deadline, and finding the passages takes some of that. */
 const READING_SHARE = 0.3;
+/** With less of the question than this in any passage, the site most likely does not answer it. */
+const WEAK_FIT = 0.35;
+const MOST_WORDS_NAMED = 10;
+const LONGEST_WORD = 40;
 
-function resultOf(passage: FoundPassage): AskResult {
-  const title = shortened(passage.title, LONGEST_TITLE);
-  const url = addressOfPassage(passage.url, passage);
-  return {
-    url,
-    title,
-    heading: headingOfPassage(passage) || title,
-    text: passage.text,
-    score: Number(passage.score.toPrecision(3)),
-  };
+export type AskRequest = SiteRequest & Asked & { limit: number };
+
+export interface Findings extends FoundPassages, StoredSite {
+  isWeak: boolean;
 }
 
-function whyNoResults(pages: number, { rules }: SiteRequest, directory: string): string {
-  if (pages > 0)
-    return `The question's words are not in the ${counted(pages, "page")} read under ${shortened(directory)}. Try others, in the site's language.`;
-  const hasRules = rules?.include?.length || rules?.exclude?.length;
-  return `No page under ${shortened(directory)} ${hasRules ? "passes the rules" : "could be read"}.`;
-}
-
-export async function ask(
-  services: ReadSiteServices,
+/** An index that an earlier release built is rebuilt first, from the stored text. */
+async function search(
+  { store }: ReadSiteServices,
   call: Call,
-  request: SiteRequest & { question: string; limit: number },
-): Promise<{ data: AskAnswer; coverage: Coverage }> {
-  const { store, client } = services;
-  const { question, limit, target } = request;
-  const { scope, coverage } = await readSite(services, call, {
-    ...request,
-    patienceMs: call.deadlineMs * READING_SHARE,
-  });
-  const found = await call.wait(store.read("searchPages", { scope, question, limit }, call.signal));
-  if (!found.isLastUsed) await call.wait(store.write("markUsed", scope.site, call.signal));
-  for (const origin of new Set(found.passages.map(({ url }) => originOf(url)))) {
-    if (origin !== originOf(target.url)) await call.wait(client.checkAddress(`${origin}/`, call.signal));
+  { question, terms, limit }: AskRequest,
+  scope: PageScope,
+): Promise<FoundPassages> {
+  const read = (): Promise<FoundPassages> =>
+    call.wait(store.read("searchPages", { scope, question, terms, limit }, call.signal));
+  const found = await read();
+  if (!found.isOutdated) return found;
+  while (await call.wait(store.write("reindexSome", scope.site, call.signal)));
+  return read();
+}
+
+function quoted(words: string[]): string {
+  return words.map((word) => `"${word}"`).join(", ");
+}
+
+function warningsOn(findings: Findings, { rules, terms = [] }: AskRequest): string[] {
+  const { pagesIndexed, passages, unmatched, slips, isWeak, scope, coverage } = findings;
+  const directory = shortened(scope.directory);
+  if (pagesIndexed === 0) {
+    const hasRules = rules?.include?.length || rules?.exclude?.length;
+    return coverage.pages_pending
+      ? []
+      : [`No page under ${directory} ${hasRules ? "passes the rules" : "could be read"}.`];
   }
-  if (found.passages.length === 0 && !coverage.pages_pending)
-    call.warn(whyNoResults(found.pagesIndexed, request, scope.directory));
-  return { data: { pages_indexed: found.pagesIndexed, results: found.passages.map(resultOf) }, coverage };
+  const pages = `the ${counted(pagesIndexed, "page")} read under ${directory}`;
+  const unread = coverage.complete ? "" : " Some pages are still unread, and may have what is missing.";
+  const remedy = terms.length > 0 ? "Try other words" : `Give ${option("terms")} that the page would use`;
+  const sentences: string[] = [];
+  if (unmatched.length > 0)
+    sentences.push(`${quoted(unmatched)} ${unmatched.length > 1 ? "are" : "is"} not in ${pages}.${unread}`);
+  else if (passages.length === 0) sentences.push(`The question's words are not in ${pages}.${unread}`);
+  if (passages.length === 0) sentences.push(`${remedy}, in the site's language.`);
+  else if (isWeak)
+    sentences.push(`The answer is weak: no passage has much of the question, so the site may not cover it. ${remedy}.`);
+  const mended = `No page has ${quoted(slips)}, so words that differ by one letter were searched instead.`;
+  return [sentences.join(" "), slips.length > 0 ? mended : ""].filter(Boolean);
+}
+
+export async function ask(services: ReadSiteServices, call: Call, request: AskRequest): Promise<Findings> {
+  const { store, client } = services;
+  const site = await readSite(services, call, { ...request, patienceMs: call.deadlineMs * READING_SHARE });
+  const found = await search(services, call, request, site.scope);
+  if (!found.isLastUsed) await call.wait(store.write("markUsed", site.scope.site, call.signal));
+  for (const origin of new Set([...found.passages, ...found.morePages].map(({ url }) => originOf(url)))) {
+    if (origin !== originOf(request.target.url)) await call.wait(client.checkAddress(`${origin}/`, call.signal));
+  }
+  const unmatched = found.unmatched.slice(0, MOST_WORDS_NAMED).map((word) => shortened(word, LONGEST_WORD));
+  const findings = { ...site, ...found, unmatched, isWeak: found.fit < WEAK_FIT };
+  for (const warning of warningsOn(findings, request)) call.warn(warning);
+  return findings;
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { sizeAsJson } from "../../base/limits.ts";
-import { safeText } from "../../base/safe-text.ts";
+import { safeLine, safeText } from "../../base/safe-text.ts";
+import { shortened } from "../../base/urls.ts";
 import { parseTarget } from "../../net/target.ts";
 import { AskAnswer } from "../../schemas/ask.ts";
 import { crawlForText, DEFAULT_MAX_PAGES, maxPages } from "../../schemas/crawl.ts";
@@ -10,17 +11,25 @@ import { defineTool, READS_THE_WEB } from "../tool.ts";
 
 const DEFAULT_LIMIT = 5;
 const MAX_LIMIT = 50;
+const MOST_TERMS = 20;
+const LONGEST_TERM = 200;
+const LONGEST_SCOPE = 500;
+/** A weak answer about words that the site lacks gives only this share of its passages, and lists the others' pages. */
+const WEAK_SHARE = 0.4;
 const REPLY_BYTES = 7900;
 const NOTICE_BYTES = 2000;
 /** The envelope, without its source, coverage and warnings. */
 const ENVELOPE_BYTES = 250;
 
-function draw({ results }: AskAnswer): string {
-  const shown = results.map(({ url, title, heading, text }) => {
+function draw({ results, more_pages }: AskAnswer): string {
+  const shown = results.map(({ url, title, heading, text, continues, outside_main }) => {
     const place = heading === title ? title : [title, heading].filter(Boolean).join(" > ");
-    return `${[`## ${place}`, url].slice(place ? 0 : 1).join("\n")}\n\n${text}\n`;
+    const address = outside_main ? `${url} (outside the main content)` : url;
+    const more = continues ? "\n(The section goes on.)\n" : "";
+    return `${[`## ${place}`, address].slice(place ? 0 : 1).join("\n")}\n\n${text}\n${more}`;
   });
-  return safeText(shown.join("\n"));
+  const pages = more_pages.map(({ url, title }) => `${`${url}  ${safeLine(title)}`.trimEnd()}\n`);
+  return safeText([...shown, ...(pages.length > 0 ? [`## More pages\n${pages.join("")}`] : [])].join("\n"));
 }
 
 export const askSite = defineTool({
@@ -29,21 +38,32 @@ export const askSite = defineTool({
   description:
     "Answers a question from the text of one web site, such as a product's documentation: gives the passages that match best, code included. " +
     "Use it first when you know the site but not the page. " +
-    "It matches words, so ask in the site's language and terms. " +
-    "For the rest of a passage's section, give its url to fetch. " +
-    "The first call reads the site, likeliest pages first; while coverage.pages_pending is above 0, a later call may find more. Later questions are quick.",
+    "It matches words, not meaning, so always add terms. " +
+    "If a result has continues and you need the rest, give its url to fetch; if none answers, fetch one of more_pages. " +
+    "unmatched_words, or a warning of a weak answer, means that the site may not cover the question: say so rather than guess. " +
+    "While coverage.pages_pending is above 0, a later call may find more.",
   annotations: READS_THE_WEB,
   command: {
     name: "ask",
     summary: "Answer a question with passages from a site's pages",
     positionals: { url: "URL", question: "QUESTION" },
     joinsWords: true,
+    flagHelp: {
+      terms: { name: "term", value: "TEXT", description: "A word or phrase that the answering page probably uses." },
+    },
     draw,
     entries: { columns: () => ["url", "title", "heading", "text", "score"], of: ({ results }) => results },
   },
   input: z.strictObject({
-    url: urlArgument("The site, or the directory of it to read, like example.com/docs/."),
+    url: urlArgument("The site, a directory like example.com/docs/, or any page of a manual."),
     question: z.string().min(1, "give a question").max(2000).describe("A question, some words or an identifier."),
+    terms: z
+      .array(z.string().max(LONGEST_TERM, `the limit is ${LONGEST_TERM} characters`))
+      .max(MOST_TERMS, `the limit is ${MOST_TERMS} terms`)
+      .optional()
+      .describe(
+        "3 to 8 words or phrases that the answering page probably uses, in its language: its title, identifiers, synonyms.",
+      ),
     limit: z
       .int()
       .min(1)
@@ -61,23 +81,20 @@ export const askSite = defineTool({
   output: AskAnswer,
   noticeBytes: NOTICE_BYTES,
 
-  async run(
-    { url, question, limit = DEFAULT_LIMIT, rules, crawl, max_pages = DEFAULT_MAX_PAGES, refresh },
-    { services, call },
-  ) {
+  async run({ url, limit = DEFAULT_LIMIT, max_pages = DEFAULT_MAX_PAGES, ...others }, { services, call }) {
     const [{ ask }, { fitted }] = await Promise.all([import("./ask.ts"), import("./fit.ts")]);
     const target = parseTarget(url);
-    const { data, coverage } = await ask(services, call, {
-      target,
-      question,
-      limit,
-      rules,
-      crawl,
-      refresh,
-      maxPages: max_pages,
-    });
+    const findings = await ask(services, call, { ...others, target, limit, maxPages: max_pages });
+    const { coverage, unmatched, isWeak } = findings;
+    const summary = {
+      scope: shortened(findings.scope.directory, LONGEST_SCOPE),
+      pages_indexed: findings.pagesIndexed,
+      ...(unmatched.length > 0 && { unmatched_words: unmatched }),
+    };
     const notices = Math.min(sizeAsJson([target.url, coverage, ...call.warnings]), 1.5 * NOTICE_BYTES);
-    const bytes = REPLY_BYTES * Math.max(1, limit / DEFAULT_LIMIT) - ENVELOPE_BYTES - notices;
-    return { data: { ...data, results: fitted(data.results, bytes) }, source: target.url, coverage };
+    const bytes = REPLY_BYTES * Math.max(1, limit / DEFAULT_LIMIT) - ENVELOPE_BYTES - notices - sizeAsJson(summary);
+    const most = isWeak && unmatched.length > 0 ? Math.ceil(limit * WEAK_SHARE) : limit;
+    const listing = fitted(findings.passages, findings.morePages, most, bytes);
+    return { data: { ...summary, ...listing }, source: target.url, coverage };
   },
 });

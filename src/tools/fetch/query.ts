@@ -5,7 +5,7 @@ import { counted } from "../../base/counted.ts";
 import { option } from "../../base/message.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import type { Structured } from "../../content/types.ts";
-import { parseQuestion, type Question } from "../../rank/passages/question.ts";
+import { weighQuestion } from "../../rank/passages/question.ts";
 import { Scorer, type Statistics } from "../../rank/passages/scorer.ts";
 import {
   addressOfPassage,
@@ -15,6 +15,7 @@ import {
   passagesOf,
 } from "../../rank/passages/split.ts";
 import { type Term, TermReader, termsOfPage } from "../../rank/passages/terms.ts";
+import { languageOf } from "../../rank/words/stems.ts";
 
 /** A passage that scores less than this share of the best only fills the reader's context. */
 const LEAST_SHARE_OF_BEST = 0.6;
@@ -30,15 +31,8 @@ interface Scored extends Passage {
 
 const reader = new TermReader();
 
-function statisticsOf(passages: Scored[], { words }: Question): Statistics {
-  const counts = new Map<Term, number>(
-    words.flatMap(({ term, synonyms }) => [term, ...synonyms]).map((term) => [term, 0]),
-  );
-  let length = 0;
-  for (const { terms } of passages) {
-    length += terms.length;
-    for (const [term, count] of counts) if (terms.includes(term)) counts.set(term, count + 1);
-  }
+function statisticsOf(passages: Scored[], counts: Map<Term, number>): Statistics {
+  const length = passages.reduce((sum, { terms }) => sum + terms.length, 0);
   return {
     parts: passages.length,
     partsWith: (term) => counts.get(term) ?? 0,
@@ -49,12 +43,18 @@ function statisticsOf(passages: Scored[], { words }: Question): Statistics {
 
 async function bestFirst(page: Structured, query: string, size: number, call: Call): Promise<Scored[]> {
   const passages: Scored[] = [];
-  for (const passage of passagesOf(withoutAddresses(page), size)) {
-    passages.push({ ...passage, place: passages.length, terms: termsOfPage(reader, "", "", [passage]), score: 0 });
+  const counts = new Map<Term, number>();
+  const plain = withoutAddresses(page);
+  const language = languageOf(plain.content);
+  for (const passage of passagesOf(plain, size)) {
+    const terms = termsOfPage(reader, { passages: [passage], language });
+    passages.push({ ...passage, place: passages.length, terms, score: 0 });
+    for (const term of new Set(terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
     await call.giveWay();
   }
-  const question = parseQuestion(query, reader);
-  const scorer = new Scorer(question, statisticsOf(passages, question));
+  const has = (term: Term): boolean => counts.has(term);
+  const question = weighQuestion({ question: query }, reader, { languages: [language], has });
+  const scorer = new Scorer(question, statisticsOf(passages, counts));
   for (const passage of passages) [passage.score] = scorer.score(passage.terms).passages;
   const matches = passages.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
   const texts = new Set<string>();

@@ -9,7 +9,7 @@ import { digestOf, plainOf, withoutEmpty } from "./entry.ts";
 /** A cut block of code gets its fences again, and a cut table its head. Those count towards the size too. */
 function cutToFit(text: string, size: number): string[] {
   for (let room = size; room >= size / 2; ) {
-    const pieces = new Cutter(text, room, ({ length }) => length).cut();
+    const pieces = new Cutter(text, room, ({ length }) => length).cut().map(({ text }) => text);
     const excess = pieces.reduce((most, { length }) => Math.max(most, length - size), 0);
     if (excess === 0) return pieces;
     room -= Math.max(excess, Math.ceil(size / 20));

@@ -71,16 +71,16 @@ test("a word is found by its synonym, but ranks first by itself", async () => {
   expect(await web.paths("remove a shelf")).toEqual(["/b", "/a"]);
 });
 
-test("copies in other versions and languages come last, unless the question names theirs", async () => {
+test("copies in other versions come last, and translations not at all, unless the question names theirs", async () => {
   using web = await open(
     withHome({
       "/v1/firing": firing("The kiln cools for 12 hours, and a cool kiln is safe."),
       "/v2/firing": firing(),
       "/de/v2/firing": firing("Der kiln muss 37 Stunden ruhen."),
-      "/v2/shelves": page("Shelves", `<p>Shelves go in the kiln. ${filler(1)}</p>`),
+      "/v2/shelves": page("Shelves", `<p>Shelves cool in the kiln. ${filler(1)}</p>`),
     }),
   );
-  expect((await web.paths()).slice(0, 2)).toEqual(["/v2/firing#cooling", "/v2/shelves"]);
+  expect(await web.paths()).toEqual(["/v2/firing#cooling", "/v2/shelves", "/v1/firing#cooling"]);
   expect((await web.paths(`${QUESTION} In v1.`))[0]).toBe("/v1/firing#cooling");
   expect((await web.paths("kiln cooling, in German"))[0]).toBe("/de/v2/firing#cooling");
 });
@@ -123,7 +123,8 @@ test("a reply stays under 8 KB whatever the pages hold", async () => {
     );
   using web = await open(withHome(Object.fromEntries(paths.map((path) => [path, long(path)]))));
   const reply = await web.ask("kiln");
-  expect([reply.data.results.length, sizeAsJson(reply) < 8000]).toEqual([5, true]);
+  const { results, more_pages } = reply.data;
+  expect([results.length, more_pages.length, sizeAsJson(reply) < 8000]).toEqual([4, 3, true]);
   for (const result of reply.data.results) expect(result.text.match(/^```/gm)).toHaveLength(2);
 });
 
