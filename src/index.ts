@@ -2,4 +2,4 @@
 export { ScoutError } from "./base/errors.ts";
 export type * from "./frontends/library/api.ts";
 export { callTool } from "./frontends/library/run.ts";
-export { listUrls, streamUrls } from "./frontends/library/urls.ts";
+export { listUrls, streamPages, streamUrls } from "./frontends/library/streams.ts";

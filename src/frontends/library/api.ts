@@ -1,6 +1,6 @@
 // What the package promises, and all that a consumer's compiler sees: our sources need not suit its settings.
 // `api-typecheck.ts` has tsc hold these declarations to the code.
-import type { ErrorCode, Meta, SitemapEntry, Tools } from "./shapes.ts";
+import type { Chunk, ErrorCode, Meta, PageEntry, SitemapEntry, Tools } from "./shapes.ts";
 
 export type * from "./shapes.ts";
 
@@ -60,6 +60,24 @@ export interface ListOptions extends Options {
   onFailure?: (failure: Failure) => unknown;
 }
 
+export interface PageOptions extends Options {
+  /** Give only the pages whose URL matches one of these patterns. */
+  include?: readonly string[];
+  exclude?: readonly string[];
+  /** When links are followed, `always` by default. */
+  crawl?: "auto" | "always" | "never";
+  /** Pages to request at most, 5000 by default. */
+  maxPages?: number;
+  /** For a staging server: the production origin, under which its pages are given. */
+  standsFor?: string;
+  /** Give one record for each passage. */
+  chunks?: boolean;
+  /** The most characters in a chunk, 2000 by default. */
+  chunkSize?: number;
+  /** Told after the last record, and awaited. `meta.coverage.complete` says whether any page is missing. */
+  onEnd?: (meta: Meta) => unknown;
+}
+
 export type ToolName = keyof Tools;
 
 export interface Answer<Name extends ToolName> {
@@ -80,6 +98,14 @@ export declare function listUrls(sitemapUrl: string, options?: ListOptions): Pro
 
 /** The entries of `listUrls` as they come, reading only a few files ahead. Leaving the loop stops the downloads. */
 export declare function streamUrls(sitemapUrl: string, options?: ListOptions): AsyncGenerator<SitemapEntry, void>;
+
+/** One record for each page of a site, or with `chunks` for each passage. A slow loop holds the crawl back. */
+export declare function streamPages(url: string, options: PageOptions & { chunks: true }): AsyncGenerator<Chunk, void>;
+export declare function streamPages(
+  url: string,
+  options?: PageOptions & { chunks?: false },
+): AsyncGenerator<PageEntry, void>;
+export declare function streamPages(url: string, options?: PageOptions): AsyncGenerator<PageEntry | Chunk, void>;
 
 /** Runs a tool with no deadline or page size. `meta.coverage` says whether anything is missing from it. */
 export declare function callTool<Name extends ToolName>(

@@ -22,7 +22,7 @@ import {
   usageError,
 } from "../../tools/settings.ts";
 import { TOOLS } from "../../tools/table.ts";
-import { type Tool, targetArgumentOf } from "../../tools/tool.ts";
+import { type Command, targetArgumentOf } from "../../tools/tool.ts";
 import type { Sink } from "../../urls/sink.ts";
 import type { Answer, Options, ToolName, Tools } from "./api.ts";
 
@@ -51,11 +51,11 @@ export const LIBRARY_WORDING: Wording = {
   robotsOverride: () => "the option ignoreRobots",
 };
 
-interface Listeners extends Pick<CallOptions, "onMissing"> {
+interface Listeners extends Pick<CallOptions, "onMissing" | "wording"> {
   sink?: Sink<never>;
 }
 
-function headersOf({ headers = {} }: Options, tool: Tool, args: unknown): SiteHeaders {
+function headersOf({ headers = {} }: Options, tool: Command, args: unknown): SiteHeaders {
   const lines = Object.entries(headers instanceof Headers ? headers.toJSON() : headers).map(
     ([name, value]) => `${name}: ${value ?? ""}`,
   );
@@ -86,16 +86,16 @@ function settingsOf(options: Options): Settings {
 }
 
 export async function run(
-  tool: Tool,
+  tool: Command,
   args: unknown,
   options: Options,
-  { sink, onMissing }: Listeners = {},
+  { sink, onMissing, wording = LIBRARY_WORDING }: Listeners = {},
 ): Promise<{ meta: Meta; data: unknown }> {
   const { signal, onWarning } = options;
   signal?.throwIfAborted();
   const services = createServices({ ...settingsOf(options), headers: headersOf(options, tool, args) }, {});
   const answer = async (lease?: Lease): Promise<Envelope> => {
-    const call = new Call({ signal, onMissing, onWarning, wording: LIBRARY_WORDING });
+    const call = new Call({ signal, onMissing, onWarning, wording });
     const envelope = await runTool(tool, args, { services, call, sink });
     // Files that were started ahead would keep the program alive.
     call.cancel();
