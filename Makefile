@@ -62,7 +62,7 @@ release: $(INSTALLED) scripts/release/node_modules/.installed
 integration: $(BINARY) integration/node_modules/.installed
 	cd integration && $(BUN) test --timeout 120000 ./binary.test.ts ./changes.test.ts ./crawlee.test.ts ./generators.test.ts ./redis.test.ts
 
-# Needs git and openssl.
+# Needs Node, git, openssl and ps.
 package-check: $(INSTALLED)
 	cd integration && $(BUN) test --timeout 300000 ./package.test.ts
 

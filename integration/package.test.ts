@@ -37,6 +37,16 @@ const CONSUMER_SETTINGS = {
   exactOptionalPropertyTypes: true,
 };
 
+/** As a Node project compiles its own files. */
+const NODE_SETTINGS = {
+  ...CONSUMER_SETTINGS,
+  target: "ES2022",
+  module: "NodeNext",
+  moduleResolution: "NodeNext",
+  allowImportingTsExtensions: false,
+  noEmit: false,
+};
+
 /** Every program on the PATH but Bun. Git's own scripts need many. */
 function linkTools(): void {
   mkdirSync(tools);
@@ -66,27 +76,57 @@ async function install(source: string, flags: string[]): Promise<Program> {
   return { path: join(cwd, isGlobal ? "prefix/bin" : "node_modules/.bin", "sitemap-scout"), cwd, env: { PATH: tools } };
 }
 
+/** The processes that run from an installation. */
+async function processesOf({ cwd }: Program): Promise<string[]> {
+  const all = await outputOf(["ps", "-A", "-ww", "-o", "args="], { cwd, env: process.env });
+  return all.split("\n").filter((line) => line.includes(join(cwd, "node_modules")));
+}
+
+async function expectNoProcessOf(program: Program): Promise<void> {
+  for (let tries = 0; tries < 100 && (await processesOf(program)).length > 0; tries++) await Bun.sleep(50);
+  expect(await processesOf(program)).toEqual([]);
+}
+
 function testLibrary(installed: () => Program): void {
-  test("is a library whose types suit a strict consumer", async () => {
+  const node = join(tools, "node");
+
+  test.each([
+    ["Bun", [process.execPath, "consumer.ts"], CONSUMER_SETTINGS],
+    ["Node", [node, "consumer.js"], NODE_SETTINGS],
+  ])("is a library under %s, whose types suit a strict consumer", async (_, command, compilerOptions) => {
     const { cwd } = installed();
     cpSync(join(import.meta.dir, "support/consumer.ts.txt"), join(cwd, "consumer.ts"));
-    await Bun.write(
-      join(cwd, "tsconfig.json"),
-      JSON.stringify({ compilerOptions: CONSUMER_SETTINGS, files: ["consumer.ts"] }),
-    );
+    await Bun.write(join(cwd, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["consumer.ts"] }));
     await outputOf([join(ROOT, "node_modules/.bin/tsc"), "-p", "."], installed());
     using site = await serveSite({
       "/index.xml": sitemapIndex(["/a.xml", "/gone.xml"]),
       "/a.xml": urlset(series("/page/", 50_000)),
+      "/stalled.xml": () => {},
       "/page": htmlPage("<p>Tea</p>"),
     });
-    expect(JSON.parse(await outputOf([process.execPath, "consumer.ts", site.origin], installed()))).toEqual({
+    expect(JSON.parse(await outputOf([...command, site.origin], installed()))).toEqual({
       count: 50_000,
       first: `${site.origin}/page/0`,
       missed: [404],
       content: "Tea",
       refusal: "INVALID_INPUT",
+      texts: ["Tea"],
+      cancelled: "TimeoutError",
     });
+    await expectNoProcessOf(installed());
+  });
+
+  test("leaves no process when a Node program is killed in a call", async () => {
+    const asked = Promise.withResolvers<void>();
+    using site = await serveSite({ "*": () => asked.resolve() });
+    const program = `import { listUrls } from "sitemap-scout";
+      await listUrls("${site.origin}/sitemap.xml", { allowPrivate: true, timeoutMs: 600000 });`;
+    const { cwd, env } = installed();
+    const child = Bun.spawn([node, "--input-type=module", "--eval", program], { cwd, env });
+    await asked.promise;
+    expect(await processesOf(installed())).toHaveLength(1);
+    child.kill("SIGKILL");
+    await expectNoProcessOf(installed());
   });
 }
 
