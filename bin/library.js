@@ -36,7 +36,7 @@ class Host {
     this.#child.on("exit", (status, signal) =>
       this.#fail(`The library's Bun process ended (${signal ?? `status ${status}`}). Call again.`),
     );
-    this.#countAwaited(0);
+    this.#child.channel?.unref?.();
   }
 
   #fail(message) {
@@ -47,7 +47,8 @@ class Host {
   /** Only a reply that is awaited keeps the program alive, so a stream may be left unfinished. */
   #countAwaited(change) {
     this.#awaited += change;
-    for (const handle of [this.#child, this.#child.channel]) handle?.[this.#awaited > 0 ? "ref" : "unref"]();
+    if (this.#awaited > 0) this.#child.ref();
+    else this.#child.unref();
   }
 
   /** A message is lost only if the process has ended, and its exit tells of that. */

@@ -26,6 +26,7 @@ export const PageEntry = z.lazy(() =>
       links: z.array(z.string()).optional().describe("The page's distinct links, those of its menus too."),
       content_type: z.string().optional(),
       found_by: z.enum(["sitemap", "feed", "link", "folder", "list"]).optional(),
+      rendered: z.boolean().optional().describe("It was read in a browser."),
       retrieved_at: z.string().optional(),
     })
     .describe("One page. A field without a value is absent."),

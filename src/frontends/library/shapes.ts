@@ -344,6 +344,8 @@ export interface PageEntry {
   links?: string[];
   content_type?: string;
   found_by?: "sitemap" | "feed" | "link" | "folder" | "list";
+  /** It was read in a browser. */
+  rendered?: boolean;
   retrieved_at?: string;
 }
 

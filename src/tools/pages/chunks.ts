@@ -28,12 +28,12 @@ function* sectionsOf(document: PageDocument): Generator<{ under: Heading[]; text
   }
 }
 
-export function chunksOf(url: string, title: string | undefined, document: PageDocument, size: number): Chunk[] {
-  const chunks: Chunk[] = [];
+export function chunksOf(url: string, document: PageDocument, size: number): Chunk[] {
+  const [chunks, { title }] = [[] as Chunk[], document];
   /** How often each text has come, since a page may repeat one. */
   const repeats = new Map<string, number>();
   for (const { under, text: section } of sectionsOf(document)) {
-    const [headings, anchor] = [under.map(({ title }) => title), under.findLast(({ anchor }) => anchor)?.anchor];
+    const [headings, anchor] = [under.map((heading) => heading.title), under.findLast(({ anchor }) => anchor)?.anchor];
     for (const text of cutToFit(section, size).filter((piece) => /[^\s>]/.test(piece))) {
       const before = repeats.get(text) ?? 0;
       repeats.set(text, before + 1);

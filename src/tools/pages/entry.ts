@@ -50,16 +50,17 @@ export function withoutEmpty<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => hasValue(value))) as Fields;
 }
 
-export function titleOf({ signals }: PageFacts, document: PageDocument | undefined): string | undefined {
-  return signals.documentTitle || document?.title;
+/** The text of a page that scripts have yet to draw is not its own. */
+export function documentIn({ outcome, content, contentError }: ReadPage["page"]): PageDocument | undefined {
+  return outcome === "ok" && content && !contentError ? documentOf(content) : undefined;
 }
 
 function contentOf({ page }: ReadPage, shown: Shown): Partial<PageEntry> {
   const { signals, metadata } = page.facts;
-  const document = page.content && documentOf(page.content);
+  const document = documentIn(page);
   const markdown = document && markdownOf(document, shown);
   return {
-    title: titleOf(page.facts, document),
+    title: signals.documentTitle || document?.title,
     h1: signals.heading,
     description: metadata?.description,
     language: signals.language,
@@ -87,6 +88,7 @@ export function entryOf(read: ReadPage, shown: Shown): PageEntry {
     error: (page.error ?? page.contentError)?.message,
     ...(page.outcome === "ok" && contentOf(read, shown)),
     found_by: foundBy,
+    rendered: page.rendered,
     retrieved_at: new Date().toISOString(),
   });
 }

@@ -5,16 +5,19 @@ import { mountOf } from "../../audit/folder/mount.ts";
 import { StaticSite } from "../../audit/folder/static-site.ts";
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { ScoutError } from "../../base/errors.ts";
 import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import type { PageText } from "../../content/document.ts";
 import { CONVERTING_AT_ONCE } from "../../crawl/indexing/plan.ts";
-import { HttpFetcher, sharingWith } from "../../crawl/page/http-fetcher.ts";
+import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
+import { sharingWith } from "../../crawl/page/http-fetcher.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
 import { addressesIn, openList } from "../../crawl/run/given-list.ts";
 import { ListRun } from "../../crawl/run/list-run.ts";
 import { withPages } from "../../crawl/run/tally.ts";
 import { type Coverage, NO_SITEMAPS } from "../../schemas/meta.ts";
+import type { SitemapUrls } from "../../sitemaps/walk/urls.ts";
 import { tidied } from "../../urls/names.ts";
 import { compileRules } from "../../urls/scope.ts";
 import type { Services } from "../services.ts";
@@ -33,12 +36,15 @@ class Selection {
     this.#request = request;
   }
 
-  async *of(urls: Iterable<string> | AsyncIterable<string>): AsyncGenerator<string> {
+  async *of(
+    urls: Iterable<string> | AsyncIterable<string>,
+    shown = (url: string): string => url,
+  ): AsyncGenerator<string> {
     const { rules, maxPages = Infinity } = this.#request;
     const { include, exclude } = compileRules(rules);
     for await (const url of urls) {
       this.#offered++;
-      if (include?.(url) === false || exclude?.(url)) continue;
+      if (include?.(shown(url)) === false || exclude?.(shown(url))) continue;
       if (this.#taken++ < maxPages) yield url;
       else this.#counts.left++;
     }
@@ -63,16 +69,26 @@ class Selection {
   }
 }
 
+/** An empty list is no error, since a shard of a longer one may be empty. */
+async function* addressesOrNone(list: SitemapUrls, call: Call): AsyncGenerator<string> {
+  try {
+    yield* addressesIn(list, "read", call);
+  } catch (error) {
+    if (ScoutError.from(error).details.found !== "empty") throw error;
+    call.warn("The list is empty.");
+  }
+}
+
 export function listSource(request: PagesRequest, services: Services): RecordSource {
   const [list, selection] = [openList(request.target, true, services), new Selection(request)];
-  const reader = readerOf(new HttpFetcher(services, sharingWith(list.walker)), services);
+  const reader = readerOf(new BrowserFetcher(services, sharingWith(list.walker)), services);
   return {
     nameOf: tidied,
     shown: (url) => url,
-    finish: (call) => selection.finish(list.coverage(), call),
+    finish: (call) => selection.finish(list.coverage().sitemaps_read > 0 ? list.coverage() : NO_SITEMAPS, call),
 
     async *steps(call) {
-      const urls = selection.of(addressesIn(list, "read", call));
+      const urls = selection.of(addressesOrNone(list, call));
       const run = new ListRun({ reader, urls, atOnce: services.concurrency + CONVERTING_AT_ONCE });
       for await (const { asked, step } of run.steps(call)) {
         const page = step as PageRecord<PageText>;
@@ -98,7 +114,7 @@ export async function folderSource(request: PagesRequest, services: Services, ca
     finish: (call) => selection.finish(NO_SITEMAPS, call),
 
     async *steps(call) {
-      const urls = selection.of(addresses);
+      const urls = selection.of(addresses, (url) => (site.mount.origin ? site.shown(url) : url));
       // A file that only redirects is no page.
       const run = new ListRun({ reader, urls, atOnce: CONVERTING_AT_ONCE, follows: () => false });
       for await (const { asked: url, step: page } of run.steps(call)) {

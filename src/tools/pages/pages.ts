@@ -4,11 +4,10 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { shortened } from "../../base/urls.ts";
-import { documentOf } from "../../content/document.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { Chunk, PageEntry } from "../../schemas/pages.ts";
 import { chunksOf } from "./chunks.ts";
-import { entryOf, titleOf } from "./entry.ts";
+import { documentIn, entryOf } from "./entry.ts";
 import { LinkGraph } from "./link-graph.ts";
 import { folderSource, listSource } from "./local-sources.ts";
 import { siteSource } from "./site-source.ts";
@@ -55,9 +54,8 @@ async function giveRecords(steps: Steps, { shown }: RecordSource, give: Give, ca
 
 async function giveChunks(steps: Steps, { shown }: RecordSource, give: Give, size: number): Promise<void> {
   for await (const step of steps) {
-    if (!isWanted(step) || step.page.outcome !== "ok" || !step.page.content) continue;
-    const document = documentOf(step.page.content);
-    await give(chunksOf(shown(step.url), titleOf(step.page.facts, document), document, size));
+    const document = isWanted(step) && documentIn(step.page);
+    if (document) await give(chunksOf(shown(step.url), document, size));
   }
 }
 

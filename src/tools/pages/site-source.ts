@@ -4,7 +4,8 @@ import type { Call } from "../../base/call.ts";
 import { originOf, shortened, siteOf } from "../../base/urls.ts";
 import { listedUrls } from "../../crawl/indexing/page-list.ts";
 import { type IndexingPlan, planIndexing } from "../../crawl/indexing/plan.ts";
-import { type FetcherOptions, HttpFetcher } from "../../crawl/page/http-fetcher.ts";
+import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
+import type { FetcherOptions } from "../../crawl/page/http-fetcher.ts";
 import { withPages } from "../../crawl/run/tally.ts";
 import { DEFAULT_MAX_PAGES } from "../../schemas/crawl.ts";
 import type { PageEntry } from "../../schemas/pages.ts";
@@ -31,7 +32,7 @@ export async function siteSource(request: PagesRequest, services: Services, call
   const reroute = standsFor === undefined ? undefined : moving(standsFor, target.url);
   const shown = standsFor === undefined ? (url: string): string => url : moving(target.url, standsFor);
   const readerWith = (options: FetcherOptions): ReturnType<typeof readerOf> =>
-    readerOf(new HttpFetcher(services, { credentials: target.credentials, reroute, ...options }), services);
+    readerOf(new BrowserFetcher(services, { credentials: target.credentials, reroute, ...options }), services);
   const plan = await planIndexing({
     services,
     call,

@@ -14,7 +14,7 @@ import type { Form, Give } from "./pages.ts";
 const CHUNK_SIZE = { least: 100, usual: 2000, most: 1_000_000 };
 
 const COLUMNS = `url requested_url outcome status error title h1 description language canonical noindex author published
-  modified words digest content_type found_by retrieved_at`.split(/\s+/);
+  modified words digest content_type found_by rendered retrieved_at`.split(/\s+/);
 
 const input = z.strictObject({
   url: urlArgument("A site or a directory of it, a built folder, or a list of URLs."),

@@ -174,7 +174,7 @@ describe.each([
     test("takes the command's choices as options, and names them so", async () => {
       using site = await serveSite(PAGES);
       const chunks = await Array.fromAsync(streamPages(site.origin, { ...LOCAL, chunks: true, exclude: ["/busy"] }));
-      expect(chunks.at(-1)).toMatchObject({ page_url: `${site.origin}/green`, text: "# Green\n\nIt is steamed." });
+      expect(chunks.at(-1)).toMatchObject({ page_url: `${site.origin}/green`, title: "Green", text: "It is steamed." });
       const error = await thrownBy(streamPages(site.origin, { ...LOCAL, maxPages: Number.NaN }).next());
       expect(error).toMatchObject({ code: "INVALID_INPUT", message: expect.stringMatching(/^maxPages: /) });
     });

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { convertPage } from "../../../src/content/convert.ts";
 import { documentOf, extractedFrom } from "../../../src/content/document.ts";
 import { chunksOf } from "../../../src/tools/pages/chunks.ts";
@@ -7,9 +7,14 @@ import { chunksOf } from "../../../src/tools/pages/chunks.ts";
 const URL = "https://tea.example/guide";
 
 async function chunksOfHtml(html: string, size = 2000) {
-  const source = { bytes: Buffer.from(html), contentType: "text/html; charset=utf-8", url: URL, isWhole: true };
+  const source = {
+    bytes: Buffer.from(`<title>Guide</title>${html}`),
+    contentType: "text/html; charset=utf-8",
+    url: URL,
+    isWhole: true,
+  };
   const converted = await convertPage({ ...source, form: "markdown", wants: { links: true, anchors: true } });
-  return chunksOf(URL, "Guide", documentOf(extractedFrom(converted).text), size);
+  return chunksOf(URL, documentOf(extractedFrom(converted).text), size);
 }
 
 test("a chunk is a section with its heading, and a bare heading goes with the next", async () => {

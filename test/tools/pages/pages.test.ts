@@ -52,8 +52,8 @@ describe("a site", () => {
       h1: "Green",
       description: "Steamed.",
       author: "Mia Leaf",
-      markdown: `# Green\n\nAll that is known of Green is told here.\n\nSee [its price](${site.origin}/sencha#price).`,
-      words: 13,
+      markdown: `All that is known of Green is told here.\n\nSee [its price](${site.origin}/sencha#price).`,
+      words: 12,
       digest: expect.stringMatching(/^[\da-f]{32}$/),
       links: [`${site.origin}/sencha`, `${site.origin}/green`],
       content_type: "text/html",
@@ -114,18 +114,19 @@ describe("a list", () => {
     const moved = { requested_url: `${site.origin}/old`, url: `${site.origin}/green`, found_by: "list" };
     expect(records).toMatchObject([moved, { outcome: "failed", status: 500 }, moved]);
     expect([status, site.hits("/sencha")]).toEqual([3, 0]);
-    expect(stderr).toMatch(/not a url.*Some entries were not read.*\/busy could not be read/s);
+    expect(stderr).toMatch(/2 entries left out.*Some entries were not read.*\/busy could not be read/s);
   });
 
   test("shards of a frontier, read by several processes, give the records of one run", async () => {
     const paths = series("/p", 40);
     const routes = Object.fromEntries(paths.map((path) => [path, page(path, ["/"])]));
     using site = await serveSite({ ...routes, "/": page("Tea"), "/sitemap.xml": urlset(["/", ...paths]) });
-    const readShard = async (shard: string) => {
-      const { stdout: input } = await runBinary(["frontier", site.origin, "--shard", shard]);
+    const frontier = (await runBinary(["frontier", site.origin])).stdout.trim().split("\n");
+    const readShard = async (shard: number) => {
+      const input = frontier.filter((_, line) => line % 3 === shard).join("\n");
       return (await pages(["-", "--allow-private"], { input })).records;
     };
-    const shards = await Promise.all(["0/3", "1/3", "2/3"].map(readShard));
+    const shards = await Promise.all([0, 1, 2].map(readShard));
     const content = (records: Json[]) =>
       records.map(({ found_by, retrieved_at, ...rest }) => JSON.stringify(rest)).sort();
     expect(shards.map(({ length }) => length > 0)).toEqual([true, true, true]);
@@ -151,7 +152,7 @@ describe("a folder", () => {
     const { records } = await pages([folder.path, "--stands-for", PRODUCTION]);
     expect(records.map(({ url }) => url)).toEqual(["/", "/sencha.html", "/green/"].map((path) => PRODUCTION + path));
     expect(records[2].markdown).toContain(`[this](${PRODUCTION}/sencha)`);
-    const chosen = await pages([folder.path, "--stands-for", PRODUCTION, "--include", `${PRODUCTION}/green`]);
+    const chosen = await pages([folder.path, "--stands-for", PRODUCTION, "--include", `${PRODUCTION}/green/*`]);
     expect(chosen.records).toMatchObject([{ title: "Green" }]);
   });
 
