@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { ScoutError } from "../base/errors.ts";
+import { MIB, tooLarge } from "../base/limits.ts";
 import { optionOn } from "../base/message.ts";
 import { WorkerPool } from "../base/workers/pool.ts";
 import type { ConvertedPage, PageSource } from "./convert.ts";
@@ -7,6 +8,20 @@ import type { Extracted } from "./document.ts";
 
 const TIME_LIMIT_MS = 30_000;
 const MAX_WORKERS = 4;
+/** The last resort, for a page of a shape that no other limit has foreseen. */
+const MEMORY_LIMIT_BYTES = 512 * MIB;
+/** About what converting takes for each byte of a page, and for each tag, link or heading. */
+const COST = { byte: 16, mark: 1000 };
+const MARKS = Buffer.from("<[#");
+/** A smaller page cannot hold enough marks to matter. */
+const MARKS_COUNTED_FROM = 128 * 1024;
+/** After such a job the worker is replaced, which is the only way to get all its memory back at once. */
+const HEAVY_BYTES = 128 * MIB;
+
+/** Whoever bounds the memory of all work on pages. */
+interface WorkBudget {
+  withRoomFor<T>(bytes: number, work: () => Promise<T>, signal: AbortSignal): Promise<T>;
+}
 
 export interface ConversionJob {
   source: PageSource;
@@ -18,6 +33,20 @@ function tooSlow(): ScoutError {
   return new ScoutError("TIMEOUT", message, { reason: "conversion" });
 }
 
+function tooCostly(): ScoutError {
+  return tooLarge("memory that converting the page needs", MEMORY_LIMIT_BYTES, `Ask for it with ${optionOn("raw")}.`);
+}
+
+function costOf({ bytes }: PageSource): number {
+  let cost = COST.byte * bytes.length;
+  if (bytes.length < MARKS_COUNTED_FROM) return cost;
+  for (const mark of MARKS) {
+    for (let at = bytes.indexOf(mark); at >= 0 && cost < MEMORY_LIMIT_BYTES; at = bytes.indexOf(mark, at + 1))
+      cost += COST.mark;
+  }
+  return cost;
+}
+
 /** Converts pages in workers. The extractors are loaded there, and only once a page is asked for. */
 export class PageConverter {
   readonly #pool = new WorkerPool<ConversionJob, ConvertedPage | Extracted>({
@@ -25,6 +54,12 @@ export class PageConverter {
     size: Math.min(availableParallelism(), MAX_WORKERS),
     jobsPerWorker: 1,
   });
+
+  readonly #budget: WorkBudget;
+
+  constructor(budget: WorkBudget) {
+    this.#budget = budget;
+  }
 
   /** Lets a worker load while the page downloads. */
   warmUp(): void {
@@ -47,7 +82,14 @@ export class PageConverter {
   }
 
   #run<Result>(job: ConversionJob, signal: AbortSignal): Promise<Result> {
-    return this.#pool.run(job, { signal, timeLimit: { ms: TIME_LIMIT_MS, error: tooSlow } }) as Promise<Result>;
+    const cost = costOf(job.source);
+    const options = {
+      signal,
+      timeLimit: { ms: TIME_LIMIT_MS, error: tooSlow },
+      memoryLimit: { bytes: MEMORY_LIMIT_BYTES, error: tooCostly },
+      endsWorker: cost >= HEAVY_BYTES,
+    };
+    return this.#budget.withRoomFor(cost, () => this.#pool.run(job, options), signal) as Promise<Result>;
   }
 
   close(): void {

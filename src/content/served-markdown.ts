@@ -1,5 +1,7 @@
 // Finds the headings, anchors and links in Markdown that a site serves, which is given as it is.
 
+import { collectNowAndThen } from "../base/memory.ts";
+import { MAX_PARTS } from "./limits.ts";
 import { sectionEnds } from "./markdown/outline.ts";
 import { Addresses } from "./markup/addresses.ts";
 import type { ContentLink, Heading, PageSection, Structured } from "./types.ts";
@@ -40,25 +42,31 @@ function slugOf(title: string): string {
 
 function headingsOf(prose: string): Heading[] {
   const uses = new Map<string, number>();
-  return Array.from(prose.matchAll(HEADING), ({ 1: signs, 2: marked, 3: underlined, 4: isFirstLevel, index }) => {
-    const line = (marked ?? underlined).slice(0, 1000).trim().replace(/ #+$/, "");
-    const title = withoutMarkup(line.replace(OWN_ANCHOR, ""));
-    const slug = OWN_ANCHOR.exec(line)?.[1] ?? slugOf(title);
-    const repeats = uses.get(slug) ?? 0;
-    uses.set(slug, repeats + 1);
-    return {
-      title,
-      level: signs?.length ?? (isFirstLevel ? 1 : 2),
-      start: index,
-      anchor: repeats ? `${slug}-${repeats}` : slug,
-    };
-  });
+  return Array.from(
+    prose.matchAll(HEADING).take(MAX_PARTS),
+    ({ 1: signs, 2: marked, 3: underlined, 4: isFirstLevel, index }) => {
+      collectNowAndThen();
+      const line = (marked ?? underlined).slice(0, 1000).trim().replace(/ #+$/, "");
+      const title = withoutMarkup(line.replace(OWN_ANCHOR, ""));
+      const slug = OWN_ANCHOR.exec(line)?.[1] ?? slugOf(title);
+      const repeats = uses.get(slug) ?? 0;
+      uses.set(slug, repeats + 1);
+      return {
+        title,
+        level: signs?.length ?? (isFirstLevel ? 1 : 2),
+        start: index,
+        anchor: repeats ? `${slug}-${repeats}` : slug,
+      };
+    },
+  );
 }
 
 function linksOf(content: string, prose: string, addresses: Addresses): ContentLink[] {
   const links: ContentLink[] = [];
   const addFrom = (text: string, offset: number, pattern: RegExp): void => {
     for (const { 0: whole, index, indices } of text.matchAll(pattern)) {
+      if (links.length >= MAX_PARTS) return;
+      collectNowAndThen();
       const { label, angled, bare } = indices?.groups ?? {};
       const [start, end] = (angled ?? bare).map((place) => place + offset);
       const url = addresses.resolve(content.slice(start, end));
@@ -85,7 +93,7 @@ function linksOf(content: string, prose: string, addresses: Addresses): ContentL
 /** An anchor in or just before a heading names that heading's section, and any other the rest of its own. */
 function* taggedSections(prose: string, headed: PageSection[]): Generator<[string, PageSection]> {
   let [next, headingEnd] = [0, 0];
-  for (const { 0: tag, 1: name, index } of prose.replace(CODE_SPAN, blanked).matchAll(TAG_ANCHOR)) {
+  for (const { 0: tag, 1: name, index } of prose.replace(CODE_SPAN, blanked).matchAll(TAG_ANCHOR).take(MAX_PARTS)) {
     for (; next < headed.length && headed[next].start <= index + tag.length; next++) {
       headingEnd = prose.indexOf("\n", headed[next].start);
     }
@@ -94,6 +102,7 @@ function* taggedSections(prose: string, headed: PageSection[]): Generator<[strin
   }
 }
 
+/** Past `MAX_PARTS` of a kind, the rest are only text. */
 export function structureOf(content: string, url: string, wantsLinks: boolean): Structured {
   const prose = content.replace(FRONT_MATTER, blanked).replace(FENCED_CODE, blanked);
   const headings = headingsOf(prose).filter(({ title }) => title);

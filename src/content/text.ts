@@ -1,6 +1,7 @@
 import { decodeBody } from "./decoding.ts";
 import type { PageFacts, PageLink, Wants } from "./facts/types.ts";
 import { factsWith } from "./facts/types.ts";
+import { checkCount } from "./limits.ts";
 import { type Link, listLinks } from "./links.ts";
 import { Addresses, isWebAddress } from "./markup/addresses.ts";
 import type { Classification } from "./media-type.ts";
@@ -45,9 +46,13 @@ export function readText(source: PageSource, { kind }: Classification): FormatRe
 export function markdownFacts(text: string, url: string, wants: Wants = {}): PageFacts {
   const addresses = new Addresses(url);
   const links: PageLink[] = [];
+  let length = 0;
   for (const { href, label } of wants.links ? linksIn(text.replace(FENCED_CODE, "").replace(CODE_SPAN, "")) : []) {
     const target = href ? addresses.resolve(href) : undefined;
-    if (isWebAddress(target)) links.push({ url: target, element: "a", isNofollow: false, label, line: 0 });
+    if (!isWebAddress(target)) continue;
+    length += target.length;
+    checkCount(links.push({ url: target, element: "a", isNofollow: false, label, line: 0 }), "links");
+    checkCount(length, "characters in its links' addresses");
   }
   return factsWith({ title: markdownTitle(text) }, links);
 }

@@ -9,7 +9,7 @@ function processorMs(): number {
   return (user + system) / 1000;
 }
 
-/** Whose bytes they are: a call. */
+/** Whose bytes they are: a call, or one of its pages. */
 export interface Holder {
   readonly startedAt: number;
 }
@@ -20,6 +20,18 @@ export interface Lease extends Disposable {
   resize(bytes: number): void;
   /** May be called more than once. */
   release(): void;
+}
+
+interface BudgetOptions {
+  /**
+   * The exempt may themselves depend on a waiter, which has their host's permit or is reading their file. So when
+   * nothing has moved for this long, one more holder is exempted.
+   */
+  stallMs?: number;
+  /** While this holds, the holders are known to be getting on, though nothing moves. */
+  isAtWork?(): boolean;
+  /** With none, nobody may ask for more than the whole budget, or ask while holding some of it. */
+  maxExempt?: number;
 }
 
 interface Waiter {
@@ -34,7 +46,7 @@ interface Waiter {
  */
 export class ByteBudget {
   readonly #maxBytes: number;
-  readonly #stallMs: number | undefined;
+  readonly #options: BudgetOptions;
   /** The oldest holder's first. */
   readonly #waiters: Waiter[] = [];
   readonly #leaseCounts = new Map<Holder, number>();
@@ -44,13 +56,13 @@ export class ByteBudget {
   #stallTimer: Timer | undefined;
   #movedAt = 0;
 
-  /**
-   * The exempt may themselves depend on a waiter, which has their host's permit or is reading their file. So when
-   * nothing has moved for `stallMs`, one more holder is exempted.
-   */
-  constructor(maxBytes: number, stallMs?: number) {
+  constructor(maxBytes: number, options: BudgetOptions = {}) {
     this.#maxBytes = maxBytes;
-    this.#stallMs = stallMs;
+    this.#options = options;
+  }
+
+  get leasedBytes(): number {
+    return this.#leasedBytes;
   }
 
   async take(bytes: number, holder: Holder, signal?: AbortSignal): Promise<Lease> {
@@ -124,16 +136,17 @@ export class ByteBudget {
   }
 
   #admitWaiters(): void {
+    const { stallMs, maxExempt = MAX_EXEMPT } = this.#options;
     while (this.#waiters.length > 0) {
       if (this.#fits(this.#waiters[0].bytes)) this.#waiters.shift()?.admit();
-      else if (this.#exempt.size < MAX_EXEMPT) this.#exemptOldest();
+      else if (this.#exempt.size < maxExempt) this.#exemptOldest();
       else break;
     }
     if (this.#waiters.length === 0) {
       clearTimeout(this.#stallTimer);
       this.#stallTimer = undefined;
-    } else if (this.#stallMs !== undefined) {
-      this.#stallTimer ??= this.#watchForStall(this.#stallMs);
+    } else if (stallMs !== undefined) {
+      this.#stallTimer ??= this.#watchForStall(stallMs);
     }
   }
 
@@ -150,6 +163,7 @@ export class ByteBudget {
     const usedBefore = processorMs();
     return setTimeout(() => {
       this.#stallTimer = undefined;
+      if (this.#options.isAtWork?.()) this.#movedAt = performance.now();
       const isBusy = processorMs() - usedBefore > BUSY_SHARE * stallMs;
       if (performance.now() - this.#movedAt >= stallMs * (isBusy ? PATIENCE_WHEN_BUSY : 1)) this.#exemptOldest();
       this.#admitWaiters();

@@ -5,7 +5,7 @@ import { MIB } from "../base/limits.ts";
 import type { ByteBudget, Holder, Lease } from "./budget.ts";
 
 /** Smaller bodies never wait: the limit on calls bounds them. */
-const SMALL_BYTES = 64 * 1024;
+export const SMALL_BYTES = 64 * 1024;
 /** About a full sitemap. */
 const UNKNOWN_BYTES = 12 * MIB;
 const USUAL_COMPRESSION = 10;

@@ -5,19 +5,45 @@ import { rateLimited } from "./failures.ts";
 import { Host } from "./host.ts";
 
 const FORGET_FROM = 1000;
-/** Calls wait for their files, so each has a share of the budget that the other cannot fill. */
-const SHARES = { calls: 64 * MIB, files: 128 * MIB };
+/**
+ * Calls wait for their files, and pages for the work on them, so each has a share of the budget that the others cannot
+ * fill. Large pages stay long, and would keep ordinary ones waiting if they had the same share.
+ */
+const SHARES = { calls: 64 * MIB, files: 128 * MIB, largePages: 48 * MIB, work: 320 * MIB };
+/** Work that takes less never waits: the limits on threads and calls bound it. */
+const LIGHT_WORK_BYTES = 16 * MIB;
 /** The least that a call counts for until its reply is known. */
 const CALL_BYTES = MIB;
 const STALL_MS = 500;
 
 /** All the waiting of a process: for each host's politeness, and for room in memory. */
 export class Scheduler {
+  readonly #patience = { stallMs: STALL_MS, isAtWork: (): boolean => this.workBytes > 0 };
   /** For large downloads, files that were read ahead, and what running calls have made of them. */
-  readonly files = new ByteBudget(SHARES.files, STALL_MS);
+  readonly files = new ByteBudget(SHARES.files, this.#patience);
+  readonly largePages = new ByteBudget(SHARES.largePages, this.#patience);
+  readonly #work = new ByteBudget(SHARES.work, { maxExempt: 0 });
+  readonly #onWork: (() => void) | undefined;
   readonly #calls = new ByteBudget(SHARES.calls);
   readonly #hosts = new Map<string, Host>();
   #forgetAt = FORGET_FROM;
+
+  /** `onWork` is told when `workBytes` has grown, so that what is only kept can give way. */
+  constructor(onWork?: () => void) {
+    this.#onWork = onWork;
+  }
+
+  get workBytes(): number {
+    return this.#work.leasedBytes;
+  }
+
+  /** Does work on a page, such as converting or indexing it, once there is room. The heaviest goes alone. */
+  async withRoomFor<T>(bytes: number, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    if (bytes < LIGHT_WORK_BYTES) return work();
+    using _ = await this.#work.take(Math.min(bytes, SHARES.work), { startedAt: Date.now() }, signal);
+    this.#onWork?.();
+    return await work();
+  }
 
   /** Waits until a call may begin. Resize the lease to its reply, and release it once that is sent. */
   admitCall(signal?: AbortSignal, expectedBytes = 0): Promise<Lease> {

@@ -24,6 +24,8 @@ const CACHE_BYTES = 256 * MIB;
 const SESSION_BYTES = 192 * MIB;
 /** For both together. The cache gives way, since a session is the costlier to lose. */
 const KEPT_BYTES = 288 * MIB;
+/** Work on pages that takes more than this takes it from the cache. */
+const SPARE_WORK_BYTES = 64 * MIB;
 
 /** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();
@@ -68,7 +70,7 @@ export function createServices(settings: Settings, role: Role): Services {
   const isServer = "deadlineMs" in role;
   const proxies = new Proxies(settings.proxies, settings.environment);
   const waiting = isServer ? { maxWaitMs: role.deadlineMs } : { maxWaitMs: PATIENCE_MS, onWait: role.onWait };
-  const scheduler = isServer ? new Scheduler() : SHARED_SCHEDULER;
+  const scheduler = isServer ? new Scheduler(() => cache.trim()) : SHARED_SCHEDULER;
   const clientWith = (guard: GuardOptions): HttpClient => {
     const dialer = new Dialer(new AddressGuard(guard), proxies, settings.timeoutMs);
     return new HttpClient(dialer, scheduler, { userAgent, concurrency, ...waiting });
@@ -76,14 +78,15 @@ export function createServices(settings: Settings, role: Role): Services {
   const client = clientWith(settings);
   const owner = isServer ? crypto.randomUUID() : "";
   const reader = READERS.join(() => new SitemapReader(), owner);
-  const converter = CONVERTERS.join(() => new PageConverter(), owner);
+  const converter = CONVERTERS.join(() => new PageConverter(scheduler), owner);
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
   const browserKey = JSON.stringify([owner, settings.browser, settings.noBrowserSandbox]);
   const renderer = RENDERERS.join(() => new LazyRenderer(settings), browserKey);
   const indexings = new Indexings();
   const sessions = new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files);
-  const cacheRoom = (): number => Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes);
-  const cache = new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom);
+  const cacheRoom = (): number =>
+    Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes - Math.max(0, scheduler.workBytes - SPARE_WORK_BYTES));
+  const cache: Cache = new Cache(client, scheduler.files, isServer ? CACHE_BYTES : 0, cacheRoom);
   return {
     isServer,
     client,

@@ -20,6 +20,12 @@ test("a job past its time limit is killed", async () => {
   expect(await count()).toBe(4_000_000);
 });
 
+test("a job that makes the process grow past its limit is killed", async () => {
+  const memoryLimit = { bytes: 20e6, error: () => new ScoutError("UPSTREAM_ERROR", "Too large.") };
+  await expect(pool.run("grow", { signal, memoryLimit })).rejects.toMatchObject({ code: "UPSTREAM_ERROR" });
+  expect(await count()).toBe(4_000_000);
+});
+
 test("errors of the job and of its input keep their details", async () => {
   await expect(pool.run("refuse", { signal })).rejects.toMatchObject({
     code: "PARSE_ERROR",

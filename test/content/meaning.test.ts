@@ -171,6 +171,6 @@ test("a charset counts wherever it is declared, and bytes that do not decode are
 });
 
 test("past the limit on elements, the text is kept and a warning says so", async () => {
-  const { content, warnings } = await convert(`${"<i></i>".repeat(600_000)}<h2>a</h2><p>b`);
-  expect([content, warnings]).toEqual(["a\nb", [expect.stringContaining("600,000")]]);
+  const { content, warnings } = await convert(`${"<i></i>".repeat(300_000)}<h2>a</h2><p>b`);
+  expect([content, warnings]).toEqual(["a\nb", [expect.stringContaining("300,000")]]);
 });

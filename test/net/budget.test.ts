@@ -42,7 +42,7 @@ test("one who gives up leaves the queue, and takes nothing", async () => {
 });
 
 test("holders that wait for each other are let on", async () => {
-  const budget = new ByteBudget(10, 5);
+  const budget = new ByteBudget(10, { stallMs: 5 });
   const leases = await Promise.all([1, 2, 3, 4, 5].map((startedAt) => budget.take(10, { startedAt })));
   expect(leases).toHaveLength(5);
 });

@@ -18,3 +18,9 @@ export function packed(value: unknown): Uint8Array {
 export function unpacked<Value>(blob: Uint8Array): Value {
   return JSON.parse(decompressed(blob));
 }
+
+/** What a frame says that it unpacks to, or 0 if that is little or not said. https://www.rfc-editor.org/rfc/rfc8878#section-3.1.1.1 */
+export function unpackedSize(blob: Uint8Array): number {
+  const [hasFourByteSize, isOneSegment] = [blob[4] >> 6 === 2, (blob[4] & 0x20) !== 0];
+  return hasFourByteSize ? new DataView(blob.buffer, blob.byteOffset).getUint32(isOneSegment ? 5 : 6, true) : 0;
+}

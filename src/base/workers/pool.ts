@@ -3,6 +3,7 @@ import { ScoutError } from "../errors.ts";
 import type { FromWorker, ToWorker } from "./jobs.ts";
 
 const IDLE_MS = 30_000;
+const MEMORY_CHECK_MS = 20;
 /** Input that a job may have been sent and not yet read. */
 const MAX_UNREAD_BYTES = 1024 * 1024;
 
@@ -31,6 +32,20 @@ export interface JobOptions {
   input?: Chunks;
   /** Counted from when a worker takes the job. The worker is killed if the job outlasts it. */
   timeLimit?: { ms: number; error: () => ScoutError };
+  /** The worker is killed if the process grows by more while it has the job. A thread's own size cannot be told. */
+  memoryLimit?: { bytes: number; error: () => ScoutError };
+  /** Only where a worker has one job at a time. */
+  endsWorker?: boolean;
+}
+
+/** Growth counts from the first check, so that a short job costs no system call. */
+function watchGrowth(limitBytes: number, onPassed: () => void): Timer {
+  let firstBytes: number | undefined;
+  return setInterval(() => {
+    const bytes = process.memoryUsage.rss();
+    firstBytes ??= bytes;
+    if (bytes - firstBytes > limitBytes) onPassed();
+  }, MEMORY_CHECK_MS);
 }
 
 /** In the binary, workers are entry points named from `src/`. */
@@ -49,7 +64,7 @@ export class WorkerPool<Request, Result> {
     this.#options = options;
   }
 
-  async run(request: Request, { signal, input, timeLimit }: JobOptions): Promise<Result> {
+  async run(request: Request, { signal, input, timeLimit, memoryLimit, endsWorker }: JobOptions): Promise<Result> {
     signal.throwIfAborted();
     let thread = this.#vacantThread();
     for (; !thread; thread = this.#vacantThread()) {
@@ -65,6 +80,7 @@ export class WorkerPool<Request, Result> {
     };
     const abort = (): void => stop(signal.reason);
     const timer = timeLimit && setTimeout(() => stop(timeLimit.error()), timeLimit.ms);
+    const watch = memoryLimit && watchGrowth(memoryLimit.bytes, () => stop(memoryLimit.error()));
     signal.addEventListener("abort", abort);
     this.#send(thread, { id, kind: "start", request });
     if (input) this.#feed(thread, id, job, input).catch(job.outcome.reject);
@@ -72,6 +88,8 @@ export class WorkerPool<Request, Result> {
       return (await job.outcome.promise) as Result;
     } finally {
       clearTimeout(timer);
+      clearInterval(watch);
+      if (endsWorker) this.#retire(thread, undefined);
       signal.removeEventListener("abort", abort);
       this.#release(thread, id, job);
     }

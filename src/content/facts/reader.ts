@@ -1,3 +1,4 @@
+import { checkCount } from "../limits.ts";
 import { Addresses, isWebAddress } from "../markup/addresses.ts";
 import { decodeText, nameSet, type Tag } from "../markup/tag.ts";
 import { type TokenReader, tokenize } from "../markup/tokenizer.ts";
@@ -137,7 +138,7 @@ export class FactsReader implements TokenReader {
   #addLink(tag: Tag, href: string | undefined): void {
     if (href === undefined || !this.#wants.links) return;
     const link = foundIn(tag, href, this.#wants.labels ? labelOf(tag) : undefined);
-    this.#links.push(link);
+    checkCount(this.#links.push(link), "links");
     if (this.#wants.labels && tag.name === "a") this.#labelled = tag.isSelfClosing ? undefined : link;
   }
 
@@ -148,7 +149,7 @@ export class FactsReader implements TokenReader {
   }
 
   #addResource(tag: Tag, href: string | undefined): void {
-    if (href && !href.startsWith("data:")) this.#resources.push(foundIn(tag, href));
+    if (href && !href.startsWith("data:")) checkCount(this.#resources.push(foundIn(tag, href)), "links");
   }
 
   /** Only once the page is read, since `<base>` also governs the links before it. */
@@ -170,10 +171,13 @@ export class FactsReader implements TokenReader {
   #resolved(found: FoundLink[], isKept: (url: string | undefined) => url is string): PageLink[] {
     const links: PageLink[] = [];
     const lineOf = this.#lineCounter();
+    let length = 0;
     for (const link of found) {
       const { element, isNofollow, href, text, spareLabel } = link;
       const url = this.addresses.resolve(href);
       if (!isKept(url)) continue;
+      length += url.length;
+      checkCount(length, "characters in its links' addresses");
       const label = this.#wants.labels ? caption(decodeText(text)) || caption(spareLabel ?? "") : "";
       links.push({ url, element, isNofollow, label, line: lineOf(link) });
     }

@@ -51,8 +51,9 @@ function fillSlots(parent: Element, parts: Map<string | undefined, Element>, dep
 
 /** React streams late parts of a page to its end, hidden, for a script to move into their slots. */
 export function placeStreamedParts(body: Element): void {
-  const outermost = body.elements.flatMap((child) => [child, ...child.elements]);
-  const parts = outermost.filter((part) => part.anchor?.includes("S:") && part.attribute("hidden") !== undefined);
+  const isPart = (part: Element): unknown => part.anchor?.includes("S:") && part.attribute("hidden") !== undefined;
+  const holders = [body, ...body.elements.filter(({ children }) => children.length > 0)];
+  const parts = holders.flatMap(({ elements }) => elements.filter(isPart));
   if (!parts.length) return;
   fillSlots(body, new Map(parts.map((part) => [part.anchor, part])), 0);
   measure(body);

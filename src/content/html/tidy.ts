@@ -1,5 +1,6 @@
 // Drops what no reader sees, and puts into markup what a browser shows by other means.
 
+import { collectNowAndThen } from "../../base/memory.ts";
 import { type Element, Holds, measure, textOf } from "../markup/element.ts";
 import { meaningOf, Style, Topic } from "./class-names.ts";
 import { describeIconCell, showField, unmaskAddress } from "./implied-text.ts";
@@ -48,6 +49,7 @@ class Tidier {
     let [hasLostLink, hasShadowRoot] = [false, false];
     for (const element of parent.children) {
       if (typeof element === "string" || element.isDropped) continue;
+      collectNowAndThen();
       this.#readNames(element);
       if (element.kind & Holds.field && !isInCode) showField(element);
       element.isDropped = isInCode ? isNoCode(element) : this.#isUnseen(element);

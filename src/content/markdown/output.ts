@@ -1,3 +1,4 @@
+import { checkCount } from "../limits.ts";
 import type { ContentLink } from "../types.ts";
 import { Line } from "./line.ts";
 import type { Emphasis } from "./piece.ts";
@@ -31,6 +32,12 @@ interface Margin {
 
 /** A list that starts with another number than 1 cannot follow a line of text. */
 const NEEDS_BLANK_LINE = /^(?!1\.)\d/;
+
+function lineBreaksIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
 
 /** Markdown being written from start to end, so that every offset is final. */
 export class MarkdownText {
@@ -110,6 +117,7 @@ export class MarkdownText {
   writeBare(text: string): void {
     this.#advance();
     const margin = this.#margins.map(({ rest }) => rest).join("");
+    if (margin) checkCount(this.length + margin.length * lineBreaksIn(text), "characters as Markdown");
     const indent = (lineBreak: string, at: number): string =>
       lineBreak + (text[at + 1] === "\n" ? margin.trimEnd() : margin);
     this.#push(margin ? text.replace(/\n/g, indent) : text);
@@ -158,6 +166,7 @@ export class MarkdownText {
     }
     this.#pieces.push(text);
     this.#written += text.length;
+    checkCount(this.#written, "characters as Markdown");
   }
 
   /** Emphasis cannot begin within the link of a picture that it encloses. */

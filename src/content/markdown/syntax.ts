@@ -1,3 +1,5 @@
+import { collectNowAndThen } from "../../base/memory.ts";
+
 /** Only what would otherwise be read as markup: needless backslashes cost a reader more than they save. */
 const INLINE_MARKUP = new RegExp(
   [
@@ -63,6 +65,7 @@ export function escapeText(text: string, { before, after, unpaired }: Surroundin
     if (start < 0 || start >= text.length || unpaired.includes(markup[0])) continue;
     pieces.push(text.slice(end, start), `\\${markup[0]}`.repeat(markup.length));
     end = start + markup.length;
+    collectNowAndThen();
     if (pieces.length >= PIECES_PER_CHUNK) [escaped, pieces] = [escaped + pieces.join(""), []];
   }
   return escaped + pieces.join("") + text.slice(end);

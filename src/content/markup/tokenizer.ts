@@ -1,6 +1,7 @@
 // Splits HTML into tags and text, in linear time. It leaps over text, values and scripts, which are most of a page.
 // https://html.spec.whatwg.org/multipage/parsing.html#tokenization
 
+import { collectNowAndThen } from "../../base/memory.ts";
 import { ForeignElements } from "./foreign.ts";
 import { hasWordAt, Tag } from "./tag.ts";
 
@@ -178,6 +179,7 @@ class Tokenizer {
       if (isStartTag) textStart = this.#startTag(at);
       else textStart = next === SLASH ? this.#endTag(at) : this.#comment(at);
       at = html.indexOf("<", textStart);
+      collectNowAndThen();
     }
     if (textStart < html.length) this.#reader.text(textStart, html.length);
   }

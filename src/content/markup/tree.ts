@@ -1,13 +1,14 @@
 // Builds a tree from tokens, mending markup as a browser does, but in linear time and bounded depth.
 // https://html.spec.whatwg.org/multipage/parsing.html#tree-construction
 
+import { MAX_PARTS } from "../limits.ts";
 import { Element, measure } from "./element.ts";
 import { Is, type Open, OpenElements, traitsOf } from "./open-elements.ts";
 import { decodeText, nameSet, type Tag } from "./tag.ts";
 import { afterSpace, type TokenReader, tokenize } from "./tokenizer.ts";
 
 /** Tags past this many only separate the text, so that memory stays bounded. */
-export const MAX_ELEMENTS = 600_000;
+export const MAX_ELEMENTS: number = MAX_PARTS;
 
 const IGNORED = nameSet("html head base basefont frameset link meta noembed noframes param source style title track");
 /** The other parts of a drawing hold no text, and get no elements. */

@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { ScoutError } from "../../base/errors.ts";
+import { collectIfGrown } from "../../base/memory.ts";
 import { type Link, listLinks } from "../links.ts";
 import { linksIn } from "../text.ts";
 import type { FormatResult, PageSource } from "../types.ts";
@@ -103,6 +104,7 @@ async function eachPage<T>(
     const reading = pdf.getPage(number).then((page) => read(page).finally(() => page.cleanup()));
     const value = await reading.catch(() => undefined);
     monitor.throwIfTooLarge();
+    collectIfGrown();
     results.push({ value, isDamaged: value === undefined || monitor.damages > damagesBefore });
   }
   return results;

@@ -7,6 +7,7 @@ import type { PageSignals } from "../../content/facts/types.ts";
 import type { Validators } from "../../net/http/cached-response.ts";
 import type { Chain } from "../../net/redirects.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
+import type { PageRoom } from "./room.ts";
 
 /** What is wanted of a page that only loads a viewer, such as Docsify or Swagger UI. By default its text and links. */
 export interface Viewed {
@@ -35,6 +36,7 @@ export interface FetchRequest {
   validators?: Validators;
   /** Without it, a page that only loads a viewer is given as it is. */
   viewed?: Viewed;
+  room?: PageRoom;
   /** Without it, every body is wanted. `contentType` is "" where the site names none. */
   wantsBody?(contentType: string): boolean;
 }
@@ -84,6 +86,8 @@ export type Drawn = (DrawingVerdict & { page: Fetched }) | { redirect: string };
 export interface Fetcher {
   /** Asks for one address, which has no fragment, and follows no redirect. Any failure is thrown. */
   fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched>;
+  /** For one request. Whoever asks gives it up once the body has been dealt with. */
+  roomFor?(call: Call): PageRoom;
   /** The rules of an origin's robots.txt, if it obeys them. */
   rulesOf?(origin: string, call: Call): Promise<AgentRules | undefined>;
   /** Where to ask for a URL, if not at its own address. */

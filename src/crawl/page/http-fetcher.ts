@@ -18,6 +18,7 @@ import type { SeedAnswer } from "../../sitemaps/walk/files.ts";
 import type { SitemapSource } from "../../sitemaps/walk/source.ts";
 import type { Fetched, Fetcher, FetchRequest } from "./fetcher.ts";
 import { readPageBody } from "./page-body.ts";
+import { PageRoom } from "./room.ts";
 import type { Viewers } from "./viewers/index.ts";
 
 const ACCEPT = {
@@ -49,7 +50,7 @@ async function fetchedFrom(response: SiteResponse, url: string, request: FetchRe
   const { status, headers, redirect, failure } = response;
   if (failure) throw (await botCheckIn(response, url)) ?? failure;
   if (redirect || status === 304 || !wants(request, response)) return { status, headers, redirect };
-  return { status, headers, body: await readPageBody(response) };
+  return { status, headers, body: await readPageBody(response, request.room) };
 }
 
 async function fromSeed(answer: SeedAnswer, { chain }: FetchRequest, context: RequestContext): Promise<Fetched> {
@@ -101,6 +102,10 @@ export class HttpFetcher implements Fetcher {
     return robots;
   }
 
+  roomFor(call: Call): PageRoom {
+    return new PageRoom(this.#services.scheduler, call);
+  }
+
   async rulesOf(origin: string, call: Call): Promise<AgentRules | undefined> {
     return (await this.#robotsOf(origin, call))?.file.forAgent(this.#services.userAgent);
   }
@@ -133,7 +138,7 @@ export class HttpFetcher implements Fetcher {
     if (usesCache && cache.hasRoom && !validators) return this.#throughCache(url, request, context, options);
 
     const headers = { accept: ACCEPT[prefers], ...context.headersFor(url, chain), ...conditionalHeaders(validators) };
-    const fetched = await client.get(url, { signal: call.signal, holder: call, headers, ...options }, (response) =>
+    const fetched = await client.get(url, { signal: call.signal, headers, ...options }, (response) =>
       fetchedFrom(response, url, request),
     );
     chain.takeCookies(url, fetched.headers);
@@ -156,6 +161,8 @@ export class HttpFetcher implements Fetcher {
       url,
       chain: request.chain,
       accept: ACCEPT[prefers],
+      // The page waits for a room of its own.
+      reservedBytes: Infinity,
       suffices: (held) => held.redirect !== undefined || held.body !== undefined || !wants(request, held),
       isPinned: isLaterPiece ? () => true : undefined,
       read: async (response) => {

@@ -6,6 +6,7 @@ import type { ScoutError } from "../../base/errors.ts";
 import { MAX_PAGE_BYTES, MAX_PDF_BYTES, tooLarge } from "../../base/limits.ts";
 import type { SiteResponse } from "../../net/client.ts";
 import type { PageBody } from "./fetcher.ts";
+import type { PageRoom } from "./room.ts";
 
 const SNIFF_BYTES = 64;
 const SNIFF_PATIENCE_MS = 100;
@@ -25,14 +26,17 @@ async function kindOf(contentType: string, content: ChunkReader): Promise<Kind> 
   return /^\s*%PDF-\d/.test((await content.peek(SNIFF_BYTES, SNIFF_PATIENCE_MS)).toString("latin1")) ? "PDF" : "page";
 }
 
-async function joined(content: Chunks, kind: Kind): Promise<Uint8Array> {
+/** While it waits for room, the site's bytes stay in the connection's buffers. */
+async function joined(content: Chunks, kind: Kind, declaredBytes: number, room?: PageRoom): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of content) {
     length += chunk.length;
     if (length > LIMITS[kind]) throw refusal(kind);
     chunks.push(chunk);
+    await room?.admit(length, declaredBytes);
   }
+  room?.settle(length);
   return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks, length);
 }
 
@@ -46,12 +50,10 @@ function stopsMidway(bytes: Uint8Array): boolean {
   );
 }
 
-export async function readPageBody({
-  headers,
-  body,
-  arrivedBody,
-  isUnframed,
-}: Pick<SiteResponse, "headers" | "body" | "arrivedBody" | "isUnframed">): Promise<PageBody> {
+export async function readPageBody(
+  { headers, body, arrivedBody, isUnframed }: Pick<SiteResponse, "headers" | "body" | "arrivedBody" | "isUnframed">,
+  room?: PageRoom,
+): Promise<PageBody> {
   const contentType = headers.get("content-type") ?? "";
   const encoding = headers.get("content-encoding") ?? undefined;
   const declaredBytes = Number(headers.get("content-length"));
@@ -64,13 +66,13 @@ export async function readPageBody({
   if (arrived && isPlain(arrived)) return { bytes: arrived, isCut: false };
   const sent = new ChunkReader(arrived ? chunksOf(arrived) : body);
   if (isPlain(await sent.peek(1))) {
-    const bytes = await joined(sent, "page");
+    const bytes = await joined(sent, "page", declaredBytes, room);
     return { bytes, isCut: isUnframed && stopsMidway(bytes) };
   }
   const unpacked = new Unpacked(sent, encoding, LIMITS.PDF, () => refusal("PDF"));
   const content = new ChunkReader(unpacked);
   const kind = await kindOf(contentType, content);
   if (declaredBytes > LIMITS[kind]) throw refusal(kind);
-  const bytes = await joined(content, kind);
+  const bytes = await joined(content, kind, 0, room);
   return { bytes, isCut: unpacked.isCut || (isUnframed && !encoding && stopsMidway(bytes)) };
 }

@@ -18,6 +18,7 @@ import type { Fetched, Fetcher, PageBody } from "./fetcher.ts";
 import type { OutcomeLog } from "./outcome-log.ts";
 import type { PageAnswer, PageRecord, Redirect, Redirection, Step } from "./record.ts";
 import { NO_ANSWER, outcomeOf } from "./record.ts";
+import type { PageRoom } from "./room.ts";
 import { errorPage, flawOfBody, standInError } from "./verdict.ts";
 import { asShown } from "./viewers/answer.ts";
 
@@ -82,10 +83,11 @@ export class PageReader<Content = unknown> {
     if (recalled && "facts" in recalled.answer && !isReadAlike(recalled.answer, this.fetcher)) recalled = undefined;
     // With the cookies of this chain, an address that redirected before may now give its page.
     const isRemembered = recalled?.isFresh === true && ("facts" in recalled.answer || after?.isRemembered !== false);
+    using room = this.fetcher.roomFor?.(call);
     let answer: PageAnswer<Content> | Redirect;
     try {
       if (after) chain.moveTo(url);
-      answer = isRemembered && recalled ? recalled.answer : await this.#ask(url, chain, recalled?.answer, call);
+      answer = isRemembered && recalled ? recalled.answer : await this.#ask(url, chain, recalled?.answer, room, call);
     } catch (cause) {
       call.signal.throwIfAborted();
       if (isDeadline(cause)) throw cause;
@@ -110,6 +112,7 @@ export class PageReader<Content = unknown> {
     url: string,
     chain: Chain,
     earlier: PageAnswer<Content> | Redirect | undefined,
+    room: PageRoom | undefined,
     call: Call,
   ): Promise<PageAnswer<Content> | Redirect> {
     const [known, { kinds, viewed = {} }] = [earlier && "facts" in earlier ? earlier : undefined, this.#detail];
@@ -122,7 +125,7 @@ export class PageReader<Content = unknown> {
     };
     // An earlier version kept the validators of a shell, which say nothing of its text.
     const heldBy = known?.facts.signals.needsScripts ? undefined : known?.validators;
-    const request = { chain, route, viewed, validators: heldBy, wantsBody: kinds && wantsBody };
+    const request = { chain, route, room, viewed, validators: heldBy, wantsBody: kinds && wantsBody };
     let fetched: Fetched;
     try {
       fetched = await this.fetcher.fetch(address, request, call);

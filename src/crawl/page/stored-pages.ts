@@ -173,7 +173,7 @@ export class StoredPages extends RecalledPages {
 
   constructor(services: StoreServices, options: StoredPagesOptions) {
     super(services, options);
-    this.updates = new UpdateQueue(services.store, options);
+    this.updates = new UpdateQueue(services, options);
   }
 
   override async recall(address: string, call: Call): Promise<Recalled<PageText> | undefined> {
@@ -189,13 +189,14 @@ export class StoredPages extends RecalledPages {
     const url = tidied(step.url);
     this.#names.delete(url);
     // An address that only sheds or gains a session id is stored as the page that it leads to.
-    if (!("to" in step && tidied(step.to) === url)) await this.updates.add(updateFor(url, step));
+    if (!("to" in step && tidied(step.to) === url))
+      await this.updates.add(updateFor(url, step), "to" in step ? undefined : step.content);
   }
 
   /** Has the page's text indexed under this name, or without one not at all. */
-  async name({ url: address }: PageRecord, name: string | null = null): Promise<void> {
+  async name({ url: address, content }: PageRecord<PageText>, name: string | null = null): Promise<void> {
     const url = tidied(address);
-    if (this.#names.get(url) !== name) await this.updates.add({ url, name });
+    if (this.#names.get(url) !== name) await this.updates.add({ url, name }, content);
     this.#names.delete(url);
   }
 

@@ -1,5 +1,8 @@
 // Writes what addresses answered to the store in batches, while reading goes on.
 
+import { unpackedSize } from "../../base/bytes/zstd.ts";
+import type { PageText } from "../../content/document.ts";
+import type { Scheduler } from "../../net/scheduler.ts";
 import type { AddressUpdates } from "../../store/pages/addresses.ts";
 import type { AddressUpdate } from "../../store/pages/rows.ts";
 import type { Store } from "../../store/store.ts";
@@ -10,6 +13,8 @@ const BYTES_FOR_A_ROW = 100;
 /** What a killed process loses at most, on a slow site. */
 const BATCH_MS = 250;
 const MOST_BATCHES_UNWRITTEN = 4;
+/** About what the store's thread takes to index a text, for each of its bytes. */
+const INDEXING_COST = 16;
 
 function isNaming(update: AddressUpdate): boolean {
   return "name" in update && update.name !== null;
@@ -18,22 +23,38 @@ function isNaming(update: AddressUpdate): boolean {
 export class UpdateQueue {
   /** Pages that have been named and are not in the index. */
   unindexed = 0;
-  readonly #write: (updates: AddressUpdate[]) => Promise<void>;
+  readonly #write: (updates: AddressUpdate[], cost: number) => Promise<void>;
   /** One that failed stays, so that whoever comes next is told. */
   readonly #writes = new Set<Promise<void>>();
   #batch: AddressUpdate[] = [];
   #bytes = 0;
+  /** What the costliest text in the batch takes to index. */
+  #cost = 0;
+  /** Settles once the latest batch has gone to the store. One that waits for room must not be overtaken. */
+  #sent: Promise<unknown> = Promise.resolve();
   #timer: Timer | undefined;
   #hasFailed = false;
 
-  constructor(store: Store, { site, tracked }: Omit<AddressUpdates, "updates">) {
+  constructor(
+    { store, scheduler }: { store: Store; scheduler: Scheduler },
+    { site, tracked }: Omit<AddressUpdates, "updates">,
+  ) {
     // What has been read is worth keeping, even if its call is cancelled.
     const { signal } = new AbortController();
-    this.#write = (updates) => store.write("updateAddresses", { site, tracked, updates }, signal);
+    this.#write = (updates, cost) => {
+      const [earlier, sent] = [this.#sent, Promise.withResolvers<void>()];
+      const write = (): Promise<void> => {
+        sent.resolve();
+        return store.write("updateAddresses", { site, tracked, updates }, signal);
+      };
+      this.#sent = sent.promise;
+      return earlier.then(() => scheduler.withRoomFor(cost, write));
+    };
   }
 
-  /** Waits while the store is behind, and throws once it has failed. */
-  async add(update: AddressUpdate): Promise<void> {
+  /** Waits while the store is behind, and throws once it has failed. `text` is what the update may have indexed. */
+  async add(update: AddressUpdate, text?: PageText): Promise<void> {
+    if (text) this.#cost = Math.max(this.#cost, INDEXING_COST * unpackedSize(text.bytes));
     this.#batch.push(update);
     if (isNaming(update)) this.unindexed++;
     this.#bytes += BYTES_FOR_A_ROW + (("text" in update && update.text?.bytes.length) || 0);
@@ -49,11 +70,11 @@ export class UpdateQueue {
   }
 
   #send(): void {
-    const batch = this.#batch;
+    const [batch, cost] = [this.#batch, this.#cost];
     clearTimeout(this.#timer);
-    [this.#batch, this.#bytes, this.#timer] = [[], 0, undefined];
+    [this.#batch, this.#bytes, this.#cost, this.#timer] = [[], 0, 0, undefined];
     if (batch.length === 0 || this.#hasFailed) return;
-    const write = this.#write(batch);
+    const write = this.#write(batch, cost);
     this.#writes.add(write);
     write.then(
       () => {

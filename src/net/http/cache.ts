@@ -95,6 +95,11 @@ export class Cache {
 
   #keep(key: string, copy: CachedResponse<unknown>): void {
     if (!this.#copies.set(key, copy).has(key)) this.#evicted(key, copy);
+    this.trim();
+  }
+
+  /** Drops what its room no longer holds. */
+  trim(): void {
     const room = this.#room() - this.#compressed.bytes;
     while (this.#copies.size > 1 && this.#copies.calculatedSize > room) this.#copies.pop();
   }

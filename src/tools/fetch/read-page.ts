@@ -14,13 +14,11 @@ import { HttpFetcher } from "../../crawl/page/http-fetcher.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
 import { isBotCheck } from "../../crawl/page/record.ts";
-import type { Lease } from "../../net/budget.ts";
 import type { Target } from "../../net/target.ts";
 import type { RenderMode } from "../../schemas/fetch.ts";
 import { stemOf, withoutFragment } from "../../urls/names.ts";
 
 const BYTES_PER_PLACE = 200;
-const COPIES_IN_CONVERSION = 2;
 const MORE = {
   afterRounds: `The page has more to load than the browser got, in at most ${MAX_LOADING_ROUNDS} rounds of scrolling and "load more".`,
   withoutBrowser: `The page has more to load, by scrolling or a button. That takes a browser, with ${setting("render", "always")}.`,
@@ -47,15 +45,10 @@ export type ReadPage = ConvertedPage & {
 };
 
 /** Each conversion is kept, so that all the pieces of a page cost one. */
-function converted(
-  { cache, converter }: PageServices,
-  { form, isWhole = false }: PageRequest,
-  lease: Lease,
-): Detail<ConvertedPage> {
+function converted({ cache, converter }: PageServices, { form, isWhole = false }: PageRequest): Detail<ConvertedPage> {
   return {
     viewed: { text: form === "raw" ? "source" : undefined, links: form === "links" },
     async examine({ url, bytes, contentType }, call) {
-      lease.resize(COPIES_IN_CONVERSION * bytes.length);
       const key = `converted ${form} ${isWhole} ${Bun.hash(bytes)} ${contentType} ${url}`;
       const content = await cache.derive(key, call.signal, async (signal) => {
         const wants = { anchors: true, linkPlaces: true };
@@ -98,8 +91,6 @@ function pageOf(record: PageRecord<ConvertedPage>, { target, form }: PageRequest
 export async function readPage(services: PageServices, call: Call, request: PageRequest): Promise<ReadPage> {
   const { target, form, obeysRobots, isLaterPiece, prefersHtml } = request;
   services.converter.warmUp();
-  // Pages queue for the converter, so other large downloads wait until this one is through.
-  using lease = services.scheduler.files.hold(0, call);
   const read = (prefers: FetcherOptions["prefers"]): Promise<PageRecord<ConvertedPage>> => {
     const options = {
       credentials: target.credentials,
@@ -111,7 +102,7 @@ export async function readPage(services: PageServices, call: Call, request: Page
       loadsAll: true,
     };
     const fetcher = new (form === "raw" ? HttpFetcher : BrowserFetcher)(services, options);
-    const reader = new PageReader(fetcher, converted(services, request, lease));
+    const reader = new PageReader(fetcher, converted(services, request));
     return call.wait(reader.read(target.url, call)).catch((error: unknown) => {
       throw services.scheduler.causeOf(error, new URL(target.url).host);
     });

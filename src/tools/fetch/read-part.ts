@@ -53,6 +53,11 @@ async function readSection(
   return section ? { page, section } : { page: first };
 }
 
+/** About what cutting a page into passages and scoring them takes, in bytes. */
+function costOfQuery({ content, headings, links }: Structured): number {
+  return 16 * content.length + 500 * (headings.length + links.length);
+}
+
 async function passagesFor(part: Structured, url: string, query: string, length: number, call: Call): Promise<string> {
   const { answerQuery } = await import("./query.ts");
   const passages = await answerQuery(part, url, query, length, call);
@@ -70,7 +75,16 @@ export async function readPart(services: PageServices, call: Call, request: Part
       : { page: await readPage(services, call, pageRequest), section: undefined };
   for (const warning of page.warnings) call.warn(warning);
   const part = section ? cutTo(page, section) : page;
-  const whole = query === undefined ? part.content : await passagesFor(part, page.url, query, length, call);
+  const whole =
+    query === undefined
+      ? part.content
+      : await call.wait(
+          services.scheduler.withRoomFor(
+            costOfQuery(part),
+            () => passagesFor(part, page.url, query, length, call),
+            call.signal,
+          ),
+        );
   if (start > 0 && start >= whole.length)
     call.warn(`Nothing follows ${option("start_index")} ${start}: the content has ${whole.length} characters.`);
   const { content, next } = pieceOf(whole, start, length);
