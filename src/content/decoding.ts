@@ -15,6 +15,6 @@ export function decodeBody(
   if (!text.includes(REPLACEMENT) || (encoding === "utf-8" && isUtf8(bytes))) {
     return { text, encoding, warnings: [] };
   }
-  const warning = `Some bytes are not valid ${encoding.toUpperCase()}, and show as ${REPLACEMENT}. The site names no encoding, or the wrong one.`;
+  const warning = `Some bytes are not valid ${encoding.toUpperCase()} and show as ${REPLACEMENT}: the site names no encoding, or the wrong one.`;
   return { text, encoding, warnings: [warning] };
 }

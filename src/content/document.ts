@@ -12,6 +12,10 @@ export interface PageDocument {
   /** Those that the headings' anchors name. */
   sections: [anchor: string, PageSection][];
   links: ContentLink[];
+  /** Where the other anchors stand. This and `warnings` are absent where there are none. */
+  anchors?: [anchor: string, start: number][];
+  /** What its text lacks: the first sentence of each warning, since the rest advises on `fetch`. */
+  warnings?: string[];
 }
 
 /** A document as it crosses threads and lies in the store. Only whoever needs its words unpacks it. */
@@ -45,6 +49,9 @@ export function extractedFrom(page: ConvertedPage): Extracted {
   const anchors = new Set(headings.map(({ anchor }) => anchor));
   const sections = [...page.sections].filter(([anchor]) => anchors.has(anchor));
   const document: PageDocument = { title, contentType, content, headings, sections, links };
+  const others = [...page.sections].filter(([anchor]) => !anchors.has(anchor));
+  if (others.length > 0) document.anchors = others.map(([anchor, { start }]) => [anchor, start]);
+  if (page.warnings.length > 0) document.warnings = page.warnings.map((warning) => warning.split(/(?<=\.) /, 1)[0]);
   const json = JSON.stringify(document);
   const digest = Number.parseInt(Bun.SHA256.hash(json, "hex").slice(0, 13), 16) || 1;
   facts?.anchors.clear();

@@ -33,15 +33,25 @@ function withoutMarkup(text: string): string {
 }
 
 /** As GitHub makes them, and most generators after it. */
-function slugOf(title: string): string {
+export function slugOf(title: string): string {
   return title
     .toLowerCase()
     .replace(/[^\p{L}\p{N}\p{M}_ -]/gu, "")
     .replaceAll(" ", "-");
 }
 
-function headingsOf(prose: string): Heading[] {
+/** Numbers a name from its second use on. */
+export function uniqueNamer(): (name: string) => string {
   const uses = new Map<string, number>();
+  return (name) => {
+    const repeats = uses.get(name) ?? 0;
+    uses.set(name, repeats + 1);
+    return repeats ? `${name}-${repeats}` : name;
+  };
+}
+
+function headingsOf(prose: string): Heading[] {
+  const unique = uniqueNamer();
   return Array.from(
     prose.matchAll(HEADING).take(MAX_PARTS),
     ({ 1: signs, 2: marked, 3: underlined, 4: isFirstLevel, index }) => {
@@ -49,13 +59,11 @@ function headingsOf(prose: string): Heading[] {
       const line = (marked ?? underlined).slice(0, 1000).trim().replace(/ #+$/, "");
       const title = withoutMarkup(line.replace(OWN_ANCHOR, ""));
       const slug = OWN_ANCHOR.exec(line)?.[1] ?? slugOf(title);
-      const repeats = uses.get(slug) ?? 0;
-      uses.set(slug, repeats + 1);
       return {
         title,
         level: signs?.length ?? (isFirstLevel ? 1 : 2),
         start: index,
-        anchor: repeats ? `${slug}-${repeats}` : slug,
+        anchor: unique(slug),
       };
     },
   );

@@ -19,6 +19,8 @@ export interface Heading {
   level: number;
   start: number;
   anchor?: string;
+  /** The content has no line for it, as for a page of a PDF. */
+  isUnwritten?: boolean;
 }
 
 /** The part of the content that an anchor names. */

@@ -13,7 +13,7 @@ import {
   reindexSome,
   updateAddresses,
 } from "./pages/addresses.ts";
-import { countPages, pagesAt, urlsInScope } from "./pages/contents.ts";
+import { countPages, pagesAt, pageWarnings, urlsInScope } from "./pages/contents.ts";
 import { findCrawl, findPageList, findRun, keepCrawl, keepPageList, keepRun } from "./pages/runs.ts";
 import { searchPages } from "./pages/search.ts";
 import { markUsed, openSite } from "./pages/sites.ts";
@@ -54,6 +54,7 @@ export const READS = {
   findSnapshot,
   identityOf,
   pagesAt,
+  pageWarnings,
   searchPages,
   snapshotBlocks,
   textsOf,

@@ -161,7 +161,7 @@ describe("Docsify", () => {
     "/docs/": shell(
       "{ loadSidebar: true, coverpage: true, basePath: 'md', homepage: 'start.md', alias: { '/news': '/log/all.md', '/(a+)+b': '/' } }",
     ),
-    "/docs/md/start.md": "# Mill\n\nSee [the wheel](parts/wheel.md#_2-speeds), [a gap](gap) and `[code](none)`.",
+    "/docs/md/start.md": "# Mill\n\nSee [the wheel](parts/wheel.md#2-speeds), [a gap](gap) and `[code](none)`.",
     "/docs/md/_coverpage.md": "> It grinds.",
     "/docs/md/_sidebar.md": "- [Home](/)\n- [News](news)\n- [Parts](parts/README.md)",
     "/docs/md/log/all.md": "# News\n\nA new stone came.",
@@ -254,7 +254,7 @@ describe("Docsify", () => {
     const [url, copy] = [`${site.origin}/docs/`, join(folder.path, "copy")];
     await runBinary(["save", url, copy, "--store", join(folder.path, "store")]);
     expect(readFileSync(join(copy, "docs/parts/stone.md"), "utf8")).toContain("granite");
-    expect(readFileSync(join(copy, "docs/index.md"), "utf8")).toContain("[the wheel](parts/wheel.md#_2-speeds)");
+    expect(readFileSync(join(copy, "docs/index.md"), "utf8")).toContain("[the wheel](parts/wheel.md#2-speeds)");
     const { stdout } = await runBinary(["audit", url, "--check-links", "--format", "ndjson"]);
     const findings = stdout
       .trim()

@@ -6,6 +6,11 @@ export function essence(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 }
 
+/** Whether a heading says the title, or one of its parts such as that before the site's name. */
+export function repeatsTitle(heading: string, title: string): boolean {
+  return [title, ...title.split(TITLE_SEPARATOR)].map(essence).includes(essence(heading));
+}
+
 /** In lower case, with one space in place of any punctuation. */
 export function bareWords(text: string): string {
   return text

@@ -1,4 +1,4 @@
-import { essence, TITLE_SEPARATOR } from "../facts/title.ts";
+import { repeatsTitle } from "../facts/title.ts";
 import { Style } from "../html/class-names.ts";
 import type { Addresses } from "../markup/addresses.ts";
 import { collapseSpace, type Element, Holds, type Node } from "../markup/element.ts";
@@ -53,7 +53,7 @@ export class Writer {
     const title = this.#title;
     this.#title = undefined;
     if (!title || this.output.length > MAX_TITLE_OFFSET) return false;
-    return [title, ...title.split(TITLE_SEPARATOR)].map(essence).includes(essence(heading));
+    return repeatsTitle(heading, title);
   }
 
   /** The first block of a list item stands beside its bullet. */

@@ -4,7 +4,7 @@ import { ScoutError } from "../../base/errors.ts";
 import { collectIfGrown } from "../../base/memory.ts";
 import { type Link, listLinks } from "../links.ts";
 import { linksIn } from "../text.ts";
-import type { FormatResult, PageSource } from "../types.ts";
+import type { FormatResult, Heading, PageSection, PageSource, Structured } from "../types.ts";
 import { PdfMonitor } from "./monitor.ts";
 
 /** In the binary, the maps are assets beside the entry points. */
@@ -53,8 +53,8 @@ export async function readPdf({ bytes, url, form }: PageSource): Promise<FormatR
       return { ...listed, title, warnings: [...listed.warnings, ...damagedPages(pages)] };
     }
     const pages = await eachPage(pdf, monitor, pageText);
-    const content = pages.flatMap(({ value }) => value || []).join("\n\n");
-    if (!content) {
+    const paged = joinPages(pages.map(({ value }) => value ?? ""));
+    if (!paged.content) {
       const cause = pages.some(({ isDamaged }) => isDamaged)
         ? "its pages are damaged. Look for another copy."
         : "it is probably scanned. Read it with an OCR tool.";
@@ -62,10 +62,24 @@ export async function readPdf({ bytes, url, form }: PageSource): Promise<FormatR
     }
     const warnings = [...damagedPages(pages), ...emptyPages(pages)];
     if (form === "raw") warnings.push("A PDF has no raw text form, so this is its extracted text.");
-    return { content, title, warnings };
+    return { ...paged, title, warnings };
   } finally {
     await pdf.loadingTask.destroy();
   }
+}
+
+/** Each page with text is a section, with the anchor that PDF viewers know (RFC 8118). */
+function joinPages(texts: string[]): Omit<Structured, "links"> {
+  const [headings, sections] = [[] as Heading[], new Map<string, PageSection>()];
+  let content = "";
+  for (const [index, text] of texts.entries()) {
+    if (!text) continue;
+    content += content ? `\n\n${text}` : text;
+    const [title, anchor, start] = [`Page ${index + 1}`, `page=${index + 1}`, content.length - text.length];
+    headings.push({ title, level: 1, start, anchor, isUnwritten: true });
+    sections.set(anchor, { title, start, end: content.length });
+  }
+  return { content, headings, sections };
 }
 
 async function open(bytes: Uint8Array, verbosity: number): Promise<Pdf> {

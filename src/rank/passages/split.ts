@@ -154,7 +154,7 @@ export function* stretchesOf({ content, headings, sections }: Outline): Generato
     under = [...under.filter((outer) => outer.level < heading.level && endOf(outer) > heading.start), heading];
     const end = Math.min(stop, endOf(heading));
     const whole = content.slice(heading.start, end);
-    const body = whole.replace(HEADING_LINE, "");
+    const body = heading.isUnwritten ? whole : whole.replace(HEADING_LINE, "");
     // A heading with nothing under it is all that its section says.
     yield { under, text: body.trim() !== "" || (next && next.level > heading.level) ? body : whole, whole };
     if (end < stop) yield { under: under.filter((outer) => endOf(outer) > end), text: content.slice(end, stop) };

@@ -72,7 +72,13 @@ const PAGES = `
   );
   INSERT INTO new_pages SELECT * FROM pages;
   DROP TABLE pages;
-  ALTER TABLE new_pages RENAME TO pages;`;
+  ALTER TABLE new_pages RENAME TO pages;
+
+  -- What the text of an indexed page lacks, for the few that lack something.
+  CREATE TABLE page_warnings (
+    page INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,
+    warnings TEXT NOT NULL
+  );`;
 
 /** Words are read differently now. Pages keep their old terms, as version 0, until a question has them indexed anew. */
 const INDEX = `

@@ -38,6 +38,17 @@ export function urlsInScope(db: Database, scope: PageScope): StoredUrl[] {
   return [...pages.values()].sort((a, b) => (a.url < b.url ? -1 : 1));
 }
 
+/** The pages of a scope whose text lacks something, in the order of their URLs. */
+export function pageWarnings(db: Database, scope: PageScope): { url: string; warnings: string[] }[] {
+  const { pages } = catalogOf(db, scope);
+  const select = db.query<{ page: number; url: string; warnings: string }, [number]>(
+    "SELECT page, url, warnings FROM page_warnings CROSS JOIN pages ON page = address WHERE site = ? ORDER BY url",
+  );
+  return select
+    .all(scope.site)
+    .flatMap(({ page, url, warnings }) => (pages.has(page) ? { url, warnings: JSON.parse(warnings) } : []));
+}
+
 /** Leaves out a page that is no longer there. */
 export function pagesAt(db: Database, { site, urls }: { site: number; urls: string[] }): StoredPage[] {
   const select = db.query<{ text: number }, [number, string]>(

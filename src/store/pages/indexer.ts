@@ -55,6 +55,8 @@ export function index(
     packed([...passages, ...outside]),
     terms.outside ? bytesOf(terms.outside) : null,
   );
+  if (document.warnings)
+    db.query("INSERT INTO page_warnings VALUES (?, ?)").run(page, JSON.stringify(document.warnings));
   new Words(db, site).add(page, terms);
   addLinks(db, reader, { site, page, url, language }, links);
 }

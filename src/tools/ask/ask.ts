@@ -2,6 +2,7 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { option } from "../../base/message.ts";
 import { originOf, shortened } from "../../base/urls.ts";
+import { warningsOnPages } from "../../crawl/indexing/page-warnings.ts";
 import { type ReadSiteServices, readSite, type StoredSite } from "../../crawl/indexing/read-site.ts";
 import type { SiteRequest } from "../../crawl/indexing/request.ts";
 import type { Asked } from "../../rank/passages/question.ts";
@@ -63,6 +64,11 @@ function warningsOn(findings: Findings, { rules, terms = [] }: AskRequest): stri
   return [sentences.join(" "), slips.length > 0 ? mended : ""].filter(Boolean);
 }
 
+/** A word that was not found may be in what any page lacks. */
+function bearsOn({ passages, unmatched }: Findings, page: string): boolean {
+  return passages.length === 0 || unmatched.length > 0 || passages.some(({ url }) => url === page);
+}
+
 export async function ask(services: ReadSiteServices, call: Call, request: AskRequest): Promise<Findings> {
   const { store, client } = services;
   const site = await readSite(services, call, { ...request, patienceMs: call.deadlineMs * READING_SHARE });
@@ -73,6 +79,8 @@ export async function ask(services: ReadSiteServices, call: Call, request: AskRe
   }
   const unmatched = found.unmatched.slice(0, MOST_WORDS_NAMED).map((word) => shortened(word, LONGEST_WORD));
   const findings = { ...site, ...found, unmatched, isWeak: found.fit < WEAK_FIT };
-  for (const warning of warningsOn(findings, request)) call.warn(warning);
+  const flawed = await call.wait(store.read("pageWarnings", site.scope, call.signal));
+  const bearing = flawed.filter(({ url }) => bearsOn(findings, url));
+  for (const warning of [...warningsOn(findings, request), ...warningsOnPages(bearing)]) call.warn(warning);
   return findings;
 }

@@ -18,7 +18,10 @@ export function fragmentOf(url: string): string | undefined {
 
 export function spellingsOf(fragment: string): string[] {
   // Code hosts put this before every anchor of a README, and leave it to a script to find them.
-  return [fragment, decoded(fragment), `user-content-${decoded(fragment)}`];
+  const names = [fragment, decoded(fragment), `user-content-${decoded(fragment)}`];
+  // A PDF's page may come with settings for its viewer, such as the zoom.
+  const page = /(?:^|&)page=0*(\d+)(?:[&#]|$)/i.exec(fragment)?.[1];
+  return page ? [...names, `page=${page}`] : names;
 }
 
 export function sectionAt({ sections }: Structured, fragment: string): PageSection | undefined {

@@ -4,6 +4,8 @@ import type { Heading } from "../../content/types.ts";
 import type { PageHeading } from "../../schemas/fetch.ts";
 
 const MOST_BYTES = 2000;
+/** The pages of a PDF have no titles to choose by, so a few show how to ask for any. */
+const MOST_UNWRITTEN = 5;
 const LONGEST_TITLE = 80;
 const LONGEST_ANCHOR = 200;
 
@@ -26,7 +28,7 @@ export function mainHeadings(headings: Heading[]): PageHeading[] {
   let chosen: PageHeading[] = [];
   for (const [, own] of levels) {
     const withSome = (count: number): PageHeading[] => [...chosen, ...spread(own, count).map(shown)];
-    let count = Math.min(own.length, MOST_BYTES / 40);
+    let count = Math.min(own.length, own[0].isUnwritten ? MOST_UNWRITTEN : MOST_BYTES / 40);
     while (sizeAsJson(withSome(count)) > MOST_BYTES) count--;
     chosen = withSome(count);
     if (count < own.length) break;

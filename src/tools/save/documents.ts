@@ -1,11 +1,12 @@
 // The text of a copy's files: its pages, and the two lists of https://llmstxt.org/.
 
-import { posix } from "node:path";
 import { safeJson, safeLine, safeText } from "../../base/safe-text.ts";
-import { escapeText, link, linkTarget } from "../../content/markdown/syntax.ts";
+import { repeatsTitle } from "../../content/facts/title.ts";
+import { escapeText, link } from "../../content/markdown/syntax.ts";
 import type { StoredPage } from "../../store/pages/rows.ts";
-import { withoutAnchor } from "../../urls/names.ts";
 import type { SavedFile } from "./folder.ts";
+
+const FRONT_MATTER = /^---(\r?\n\w.*?\n)---(?=\r?\n|$)/s;
 
 /** JSON's strings are YAML's too, but for the characters that YAML takes for line breaks or forbids. */
 function quoted(text: string): string {
@@ -16,44 +17,19 @@ function oneLine(title: string): string {
   return escapeText(safeLine(title));
 }
 
-/** Without a character that would begin a query or a scheme, a path needs no escapes. */
-function relativeLink(from: string, to: string, fragment: string): string {
-  return linkTarget((from === to && fragment ? "" : posix.relative(posix.dirname(from), to)) + fragment);
+/** The title, unless the page's first heading says it already. */
+export function addedTitle({ title, headings: [first] }: StoredPage): string {
+  return first && !first.isUnwritten && repeatsTitle(first.title, title) ? "" : title;
 }
 
-function withLocalLinks(
-  { content, links }: StoredPage,
-  path: string,
-  pathOf: (url: string) => string | undefined,
-): string {
-  let [text, done] = ["", 0];
-  for (const { url, isImage, start, end } of links.toSorted((a, b) => a.start - b.start)) {
-    // A file has ordinary anchors where Docsify has `?id=`.
-    const local = pathOf(withoutAnchor(url)) ? url : url.replace(/(#\/[^?#]*)\?id=/, "$1#");
-    const address = withoutAnchor(local);
-    const target = isImage || start < done ? undefined : pathOf(address);
-    if (!target) continue;
-    text +=
-      content.slice(done, start) +
-      relativeLink(path, target, local.slice(address.length).replace(/^#!?\/?(?=#|$)/, ""));
-    done = end;
-  }
-  return text + content.slice(done);
-}
-
-function headed(title: string, content: string): string {
-  const heading = title && !content.startsWith(`# ${title}\n`) ? `# ${oneLine(title)}\n\n` : "";
-  return `${heading}${safeText(content).trimEnd()}\n`;
-}
-
-export function pageDocument(page: StoredPage, path: string, pathOf: (url: string) => string | undefined): string {
+/** Without `content` of its own, the page's links stay absolute. */
+export function pageDocument(page: StoredPage, content = page.content): string {
   const url = page.url.endsWith(":") ? quoted(page.url) : page.url;
-  return `---\nurl: ${url}\ntitle: ${quoted(page.title)}\n---\n\n${headed(page.title, withLocalLinks(page, path, pathOf))}`;
-}
-
-/** Its links stay absolute, since the text no longer stands in its own file. */
-export function fullTextEntry(page: StoredPage): string {
-  return pageDocument(page, "", () => undefined);
+  const title = addedTitle(page);
+  // After ours, a site's own front matter would read as a heading.
+  const body = page.contentType.includes("markdown") ? content.replace(FRONT_MATTER, "```yaml$1```") : content;
+  const heading = title && `# ${oneLine(title)}\n\n`;
+  return `---\nurl: ${url}\ntitle: ${quoted(page.title)}\n---\n\n${heading}${safeText(body).trimEnd()}\n`;
 }
 
 /** The folders that all paths share. */

@@ -11,6 +11,9 @@ const PAGE_EXTENSION = /\.(?:x?html?|md|markdown|php|aspx?|jsp)$/i;
 const UNSAFE = /(?:[^\p{L}\p{N}\p{M}_.,+=@-]|\p{Default_Ignorable_Code_Point})+/gu;
 /** https://learn.microsoft.com/windows/win32/fileio/naming-a-file */
 const DEVICE = /^(con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?=\.|$)/i;
+/** Coding agents load a Markdown file with such a stem as their user's orders. */
+const ORDERS =
+  /^(?:(?:agents?|claude|codebuddy|codex|copilot-instructions|crush|gemini|iflow|opencode|qwen|replit|skill|warp)(?:\.(?:local|override))?|.+\.(?:agent|chatmode|instructions|prompt))$/i;
 
 export interface WishedPath {
   folders: string[];
@@ -35,6 +38,11 @@ function safeName(text: string): string {
 /** Two names with one key are the same file on some system. */
 export function nameKey(name: string): string {
   return name.normalize("NFKC").toLowerCase().toUpperCase().normalize("NFD");
+}
+
+/** A stem under which no agent takes a site's text for orders. */
+export function harmlessStem(stem: string): string {
+  return ORDERS.test(nameKey(stem)) ? `${stem}_` : stem;
 }
 
 function segmentsOf(pathname: string): string[] {
@@ -62,6 +70,7 @@ export function wishedPaths(urls: readonly string[]): WishedPath[] {
       length += folder.length + 1;
       return length <= MAX_FOLDERS_LENGTH;
     });
-    return { folders, stem: safeName([...segments.slice(folders.length), name].join("-") + decoded(search + hash)) };
+    const stem = safeName([...segments.slice(folders.length), name].join("-") + decoded(search + hash));
+    return { folders, stem: harmlessStem(stem) };
   });
 }

@@ -1,4 +1,4 @@
-// The folder of a copy. A file in it is ours only while it has the very bytes that our journal says we wrote.
+// The folder of a copy. A file in it is ours only while it has the text that our journal says we wrote.
 
 import { Database, type SQLiteError } from "bun:sqlite";
 import * as fs from "node:fs";
@@ -9,6 +9,8 @@ import { NAME } from "../../base/product.ts";
 
 const OWN_FOLDER = `.${NAME}`;
 const [JOURNAL, DRAFT, LOCK] = ["files.ndjson", "draft", "lock"];
+const HELD_CODES = process.platform === "win32" ? ["EBUSY", "EPERM", "EACCES"] : ["EBUSY"];
+const PAUSES_MS = [10, 40, 150, 300, 500, 1000, 3000];
 
 /** The journal may have been edited, so a path in it must be one that stays in the folder. */
 const savedFile = z.object({
@@ -36,8 +38,23 @@ function entryAt(path: string): fs.Stats | undefined {
   return fs.lstatSync(path, { throwIfNoEntry: false });
 }
 
-function digestOf(bytes: Uint8Array): string {
-  return Bun.SHA256.hash(bytes, "base64url");
+/** Git and editors change line ends, which makes no file another's. */
+function withUnixLines(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}
+
+/** On Windows, a virus scanner or an indexer holds a new file for a moment. */
+function patiently(change: () => void): void {
+  for (const pauseMs of PAUSES_MS) {
+    try {
+      change();
+      return;
+    } catch (error) {
+      if (!HELD_CODES.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+      Bun.sleepSync(pauseMs);
+    }
+  }
+  change();
 }
 
 /** The system gives SQLite's lock back when a process is killed, as it would not a file that only says "taken". */
@@ -90,10 +107,10 @@ export class CopyFolder implements Disposable {
     // A killed run's draft may since have been hard-linked into a backup.
     fs.rmSync(this.#own(DRAFT), { force: true });
     for (const [path, versions] of Map.groupBy(linesOf(this.#own(JOURNAL)), (file) => file.path)) {
-      const digest = this.#digestAt(path);
-      const file = versions.findLast((version) => version.digest === digest);
+      const digests = this.#digestsAt(path);
+      const file = versions.findLast(({ digest }) => digests.includes(digest));
       if (file) this.files.set(path, file);
-      else if (digest) this.edited.push(path);
+      else if (digests.length > 0) this.edited.push(path);
     }
     this.#compact();
   }
@@ -105,7 +122,7 @@ export class CopyFolder implements Disposable {
   }
 
   read(path: string): string {
-    return fs.readFileSync(join(this.root, path), "utf8");
+    return withUnixLines(fs.readFileSync(join(this.root, path), "utf8"));
   }
 
   /** A file appears whole or not at all, and the journal hears of it first. `taken`: what is there is not ours. */
@@ -121,19 +138,30 @@ export class CopyFolder implements Disposable {
       this.files.set(path, file);
       return "unchanged";
     }
-    fs.appendFileSync(this.#own(JOURNAL), `${JSON.stringify(file)}\n`);
-    fs.mkdirSync(dirname(target), { recursive: true });
-    fs.renameSync(this.#own(DRAFT), target);
-    this.files.set(path, file);
+    this.#moveIn(this.#own(DRAFT), file);
     return "written";
+  }
+
+  rename(file: SavedFile, path: string): void {
+    if (!this.#isFreeOrOurs(file.path) || !this.#isFreeOrOurs(path)) return;
+    this.#moveIn(join(this.root, file.path), { ...file, path });
+    this.files.delete(file.path);
+  }
+
+  #moveIn(source: string, file: SavedFile): void {
+    const target = join(this.root, file.path);
+    patiently(() => fs.appendFileSync(this.#own(JOURNAL), `${JSON.stringify(file)}\n`));
+    fs.mkdirSync(dirname(target), { recursive: true });
+    patiently(() => fs.renameSync(source, target));
+    this.files.set(file.path, file);
   }
 
   /** Folders that this leaves empty go too. */
   remove(path: string): void {
     if (this.#isFreeOrOurs(path)) {
-      fs.rmSync(join(this.root, path), { force: true });
+      patiently(() => fs.rmSync(join(this.root, path), { force: true }));
       for (let folder = dirname(path); folder !== "." && this.entriesIn(folder).length === 0; folder = dirname(folder))
-        fs.rmdirSync(join(this.root, folder));
+        patiently(() => fs.rmdirSync(join(this.root, folder)));
     }
     this.files.delete(path);
   }
@@ -144,7 +172,7 @@ export class CopyFolder implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    fs.rmSync(this.#own(DRAFT), { force: true });
+    patiently(() => fs.rmSync(this.#own(DRAFT), { force: true }));
     this.#lock.close();
   }
 
@@ -157,8 +185,9 @@ export class CopyFolder implements Disposable {
     const draft = fs.openSync(this.#own(DRAFT), "w");
     try {
       for await (const piece of text) {
-        fs.writeFileSync(draft, piece);
-        hasher.update(piece);
+        const lines = withUnixLines(piece);
+        fs.writeFileSync(draft, lines);
+        hasher.update(lines);
       }
     } finally {
       fs.closeSync(draft);
@@ -169,7 +198,7 @@ export class CopyFolder implements Disposable {
   #compact(): void {
     const files = [...this.files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
     fs.writeFileSync(this.#own(DRAFT), files.map((file) => `${JSON.stringify(file)}\n`).join(""));
-    fs.renameSync(this.#own(DRAFT), this.#own(JOURNAL));
+    patiently(() => fs.renameSync(this.#own(DRAFT), this.#own(JOURNAL)));
   }
 
   /** No link is followed on the way, since it could lead out of the copy. */
@@ -178,15 +207,19 @@ export class CopyFolder implements Disposable {
     return folder === "." || (this.#isReachable(folder) && (entryAt(join(this.root, folder))?.isDirectory() ?? true));
   }
 
-  #digestAt(path: string): string | undefined {
+  /** Of the file as it is, and with our line ends. */
+  #digestsAt(path: string): string[] {
     const isFile = this.#isReachable(path) && entryAt(join(this.root, path))?.isFile();
-    return isFile ? digestOf(fs.readFileSync(join(this.root, path))) : undefined;
+    if (!isFile) return [];
+    const bytes = fs.readFileSync(join(this.root, path));
+    const versions = bytes.includes("\r\n") ? [bytes, withUnixLines(bytes.toString())] : [bytes];
+    return versions.map((version) => Bun.SHA256.hash(version, "base64url"));
   }
 
   /** Asked again just before each change, since someone may be editing while we run. */
   #isFreeOrOurs(path: string): boolean {
     if (!this.#isReachable(path)) return false;
     const ours = this.files.get(path);
-    return !entryAt(join(this.root, path)) || (ours !== undefined && ours.digest === this.#digestAt(path));
+    return !entryAt(join(this.root, path)) || (ours !== undefined && this.#digestsAt(path).includes(ours.digest));
   }
 }

@@ -1,7 +1,7 @@
 // Gives each page a path that nothing else in the folder has, on any file system.
 
 import { posix } from "node:path";
-import { nameKey, type WishedPath, wishedPaths } from "./file-names.ts";
+import { harmlessStem, nameKey, type WishedPath, wishedPaths } from "./file-names.ts";
 import type { CopyFolder } from "./folder.ts";
 
 export const INDEX_FILE = "llms.txt";
@@ -64,11 +64,21 @@ function numbered(name: string, number: number): string {
   return number === 1 ? name : `${name}-${number}`;
 }
 
+/** An earlier run may have given a page a name that agents obey. */
+function renameOrders(copy: CopyFolder, names: Names): void {
+  for (const file of [...copy.files.values()]) {
+    const { dir, name } = posix.parse(file.path);
+    const stem = harmlessStem(name);
+    if (stem !== name) copy.rename(file, names.take({ folders: dir ? dir.split("/") : [], stem }));
+  }
+}
+
 /** Paths by URL, of these pages and of those that the copy already has. A page keeps the path that it was once given. */
 export function layOut(urls: readonly string[], copy: CopyFolder): Map<string, string> {
   const paths = new Map<string, string>();
-  for (const { path, page } of copy.files.values()) if (page) paths.set(page.url, path);
   const [names, wishes] = [new Names(copy), wishedPaths(urls)];
+  renameOrders(copy, names);
+  for (const { path, page } of copy.files.values()) if (page) paths.set(page.url, path);
   for (const [i, url] of urls.entries()) if (!paths.has(url)) paths.set(url, names.take(wishes[i]));
   return paths;
 }

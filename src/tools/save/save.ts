@@ -5,6 +5,7 @@ import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
 import type { Indexing } from "../../crawl/indexing/indexing.ts";
 import { listedUrls } from "../../crawl/indexing/page-list.ts";
+import { warningsOnPages } from "../../crawl/indexing/page-warnings.ts";
 import type { StoredSite } from "../../crawl/indexing/read-site.ts";
 import { type ReadSiteServices, readSite } from "../../crawl/indexing/read-site.ts";
 import type { SiteRequest } from "../../crawl/indexing/request.ts";
@@ -18,9 +19,10 @@ import type { StoredUrl } from "../../store/pages/contents.ts";
 import type { StoredPage } from "../../store/pages/rows.ts";
 import { pageKeyOf, stemOf } from "../../urls/names.ts";
 import { matcherOf } from "../../urls/scope.ts";
-import { fullTextEntry, indexDocument, pageDocument } from "./documents.ts";
+import { indexDocument, pageDocument } from "./documents.ts";
 import { asFolderError, CopyFolder, type SavedFile } from "./folder.ts";
 import { FULL_TEXT_FILE, INDEX_FILE, layOut } from "./layout.ts";
+import { LocalLinks } from "./links.ts";
 
 const MAX_NAMED = 3;
 const PAGES_AT_ONCE = 50;
@@ -108,13 +110,15 @@ class Saving {
       pages.map(({ url }) => url),
       this.#copy,
     );
-    const [pathOf, saved] = [pathFinder(pages, paths), new Set<string>()];
+    const [links, saved] = [new LocalLinks(pathFinder(pages, paths)), new Set<string>()];
+    for await (const page of this.#stored(pages.map(({ url }) => url))) links.learn(page);
     const hadSitemap = this.#site.coverage.sitemaps_read > 0;
     for await (const page of this.#stored(pages.map(({ url }) => url))) {
       const { url, title } = page;
       const path = paths.get(url);
       const outcome =
-        path && (await this.#copy.write(path, [pageDocument(page, path, pathOf)], { url, title, hadSitemap }));
+        path &&
+        (await this.#copy.write(path, [pageDocument(page, links.contentOf(page, path))], { url, title, hadSitemap }));
       if (!outcome || outcome === "taken") continue;
       this.counts[outcome]++;
       saved.add(url);
@@ -146,7 +150,7 @@ class Saving {
 
   async *#fullText(files: SavedPage[], saved: Set<string>): AsyncGenerator<string> {
     const unlisted = new Map(files.map(({ page, path }) => [page.url, path]));
-    for await (const page of this.#stored([...saved])) if (unlisted.delete(page.url)) yield `${fullTextEntry(page)}\n`;
+    for await (const page of this.#stored([...saved])) if (unlisted.delete(page.url)) yield `${pageDocument(page)}\n`;
     for (const path of [...unlisted.values()].sort()) yield `${this.#copy.read(path)}\n`;
   }
 }
@@ -177,6 +181,8 @@ async function saveInto(
   const saved = await saving.writePages(pages);
   await saving.writeLists(saved);
   copy.finish();
+  const flawed = await services.store.read("pageWarnings", site.scope, call.signal);
+  for (const warning of warningsOnPages(flawed.filter(({ url }) => saved.has(url)))) call.warn(warning);
   return { data: { folder: root, pages: saved.size, ...saving.counts }, coverage };
 }
 

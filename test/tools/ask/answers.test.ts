@@ -111,7 +111,10 @@ test("pages that only an llms.txt lists are read, as Markdown or PDF", async () 
       body: pdfOf([{ content: "BT /F 12 Tf 20 700 Td (Porcelain costs more) Tj ET" }]),
     },
   });
-  expect([await web.paths(), await web.paths("porcelain")]).toEqual([["/firing.md#slow-cooling"], ["/prices.pdf"]]);
+  expect([await web.paths(), await web.paths("porcelain")]).toEqual([
+    ["/firing.md#slow-cooling"],
+    ["/prices.pdf#page=1"],
+  ]);
 });
 
 test("a reply stays under 8 KB whatever the pages hold", async () => {
@@ -146,4 +149,27 @@ test("text after a definition belongs to the section around it, which fetch then
   const [{ url, heading }] = (await web.ask()).data.results;
   expect([url, heading]).toEqual([`${web.site.origin}/#terms`, "Terms"]);
   expect((await web.scout.ok("fetch", { url })).data.content).toContain(FACT);
+});
+
+test("a PDF's passage names its page, and fetch gives that page", async () => {
+  const lines = ["# of cones: 6", "", FACT, "Sweep up."];
+  const body = pdfOf(lines.map((line) => ({ content: `BT /F 9 Tf 20 700 Td (${line}) Tj ET` })));
+  using web = await open({ "/": home(["/m.pdf"]), "/m.pdf": { headers: { "content-type": "application/pdf" }, body } });
+  expect((await web.paths())[0]).toBe("/m.pdf#page=3");
+  expect((await web.ask("cones")).data.results[0].text).toBe(lines[0]);
+  for (const fragment of ["page=3", "page=3&zoom=50"]) {
+    const { data } = await web.scout.ok("fetch", { url: `${web.site.origin}/m.pdf#${fragment}` });
+    expect([data.section, data.content]).toEqual(["Page 3", FACT]);
+  }
+});
+
+test("what a page lacks is told once, with its passages or where there are none", async () => {
+  const latin = (name: string) => ({
+    headers: { "content-type": "text/html" },
+    body: Buffer.from(`<title>${name}</title><p>${filler(name)} crème ${name}.`, "latin1"),
+  });
+  using web = await open({ "/": home(["/a", "/b", "/f"]), "/a": latin("tea"), "/b": latin("milk"), "/f": firing() });
+  expect((await web.ask()).meta.warnings).toEqual([]);
+  expect((await web.ask("milk")).meta.warnings).toEqual([expect.stringMatching(/\/b: .*no encoding/)]);
+  expect((await web.ask("crème")).meta.warnings.at(-1)).toMatch(/\/a: .*no encoding.* 1 other page\./);
 });

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { describe, expect, spyOn, test } from "bun:test";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { nameKey, wishedPaths } from "../../../src/tools/save/file-names.ts";
@@ -239,4 +239,79 @@ test("a long or deep path stays within every system's limits", () => {
     expect(Buffer.byteLength(stem)).toBeLessThanOrEqual(100);
     expect([...folders, stem].join("/").length).toBeLessThanOrEqual(200);
   }
+});
+
+test("a link leads to the place that it led to on the site", async () => {
+  const targets = ["opt-fee", "older-name", "second", "moor()", "sample", "cell", "unknown"];
+  using copy = await copying({
+    "/docs/": page("Manual", [], `<p>See ${targets.map((id) => `<a href="guide#${id}">this</a>`).join(" and ")}.</p>`),
+    "/docs/guide": page(
+      "Guide",
+      [],
+      `<span id="older-name"></span><h2 id="opt-fee">The <a href="/fee"><code>fee</code></a></h2><p id="unused">Pay.</p>
+       <h2 id="second">The fee</h2><dl><dt id="moor()">moor</dt><dd>Ties up.</dd></dl>
+       <ul><li><pre id="sample">moor()</pre></ul><table><tr><th>A<th>B<tr id="cell"><td>1<td>2</table>`,
+    ),
+  });
+  await copy.save();
+  expect(copy.read("docs/index.md").match(/(?<=guide\.md#)[^)]*/g)).toEqual(
+    "the-fee the-fee the-fee-1 moor-- sample cell unknown".split(" "),
+  );
+  expect(copy.read("docs/guide.md").match(/.*<a id=.*(?:\n\n +`+)?/g)).toEqual([
+    '<a id="moor--"></a>moor',
+    '- <a id="sample"></a>\n\n  ```',
+    '| <a id="cell"></a>1 | 2 |',
+  ]);
+});
+
+test("a title that the first heading repeats stands once", async () => {
+  const markdown = (body: string) => ({ headers: { "content-type": "text/markdown" }, body });
+  using copy = await copying({
+    "/docs/": page("Manual", ["a.md", "b.md"]),
+    "/docs/a.md": markdown("---\ntitle: Tides\n---\n\n# Tides\n\nThey turn twice a day.\n"),
+    "/docs/b.md": markdown("\r\n# The `moor_all` call\r\n\r\nIt ties up every boat.\r\n"),
+  });
+  await copy.save();
+  expect(copy.read("docs/a.md")).toEndWith("---\n\n```yaml\ntitle: Tides\n```\n\n# Tides\n\nThey turn twice a day.\n");
+  expect(copy.read("docs/b.md").match(/^#.*/gm)).toEqual(["# The `moor_all` call"]);
+});
+
+test("no page gets a name that agents obey, and an earlier copy loses those that it has", async () => {
+  const paths = ["CLAUDE", "agents.html", "Claude.local.md", "x/SKILL", "go.instructions", "agents-guide"];
+  const routes = Object.fromEntries(paths.map((path) => [`/docs/${path}`, page(path)]));
+  using copy = await copying({ "/docs/": page("Manual", paths), ...routes });
+  {
+    using earlier = new CopyFolder(copy.at(""));
+    await earlier.write("docs/CLAUDE.md", ["Old"], { url: `${copy.site.origin}/docs/CLAUDE`, title: "" });
+    await earlier.write("GEMINI.md", ["Old"], { url: "https://other.test/GEMINI", title: "" });
+  }
+  copy.put("AGENTS.md", "Mine");
+  expect((await copy.save()).status).toBe(0);
+  const saved = ["CLAUDE_", "Claude.local_", "agents-guide", "agents_", "go.instructions_", "index", "x/SKILL_"];
+  expect(copy.files().slice(0, -2)).toEqual(["AGENTS.md", "GEMINI_.md", ...saved.map((name) => `docs/${name}.md`)]);
+});
+
+test("a copy stays ours when its line ends change", async () => {
+  using copy = await copying();
+  await copy.save();
+  for (const path of [...FILES, ".sitemap-scout/files.ndjson"])
+    copy.put(path, copy.read(path).replaceAll("\n", "\r\n"));
+  const { status, stdout } = await copy.save();
+  expect([status, stdout, copy.files()]).toEqual([0, expect.stringContaining("0 written, 3 unchanged"), FILES]);
+});
+
+test("a rename that is refused for a moment is tried again", async () => {
+  using folder = temporaryFolder();
+  using copy = new CopyFolder(folder.path);
+  using rename = spyOn(fs, "renameSync").mockImplementationOnce(() => {
+    throw Object.assign(new Error("held"), { code: "EBUSY" });
+  });
+  expect(await copy.write("a.md", ["Tides"])).toBe("written");
+  expect([rename.mock.calls.length, copy.read("a.md")]).toEqual([2, "Tides"]);
+});
+
+test("letters that did not decode are told of", async () => {
+  const body = Buffer.from("<title>Menu</title><p>Le café coûte cinq euros.", "latin1");
+  using copy = await copying({ "/docs/": { headers: { "content-type": "text/html" }, body } });
+  expect((await copy.save()).stderr).toMatch(/\/docs\/: Some bytes are not valid UTF-8.*no encoding/);
 });
