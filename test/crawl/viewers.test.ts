@@ -84,6 +84,20 @@ describe("a page that shows an API's description", () => {
     ]);
   });
 
+  test("gives one operation for a viewer's link to it, and for its name as a query", async () => {
+    const spec = described("Open the gates");
+    spec.paths["/gates/{id}"] = { get: { summary: "Open the gates, open the gates", description: "Gates, gates." } };
+    using site = await serveSite({ "/": htmlPage('<redoc spec-url="/spec"></redoc>'), "/spec": file(spec) });
+    using scout = openScout();
+    const read = async (fragment, query) =>
+      (await scout.ok("fetch", { url: `${site.origin}/${fragment}`, query })).data;
+    for (const link of ["#/locks/gates", "#tag/locks/operation/gates", "#tag/locks/get/gates", "#get-/gates"])
+      expect((await read(link)).section).toBe("GET /gates – Open the gates");
+    expect((await read("#/default/get_gates__id_")).section).toStartWith("GET /gates/{id}");
+    for (const query of ["gates", "GET /gates", "open the gates"])
+      expect((await read("", query)).content.match(/^http.*/gm)).toEqual([`${site.origin}/#gates`]);
+  });
+
   test("keeps its own text, if it has some", async () => {
     using site = await serveSite({
       "/": htmlPage(`<h1>Guide</h1><p>${"This is how to begin. ".repeat(120)}</p><redoc spec-url="spec"></redoc>`),

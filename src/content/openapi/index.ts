@@ -12,6 +12,7 @@ import { structureOf } from "../served-markdown.ts";
 import type { FormatResult, Heading, PageSource, Structured } from "../types.ts";
 import type { Fields } from "./description.ts";
 import { Description, entriesOf, fieldsOf, isFields, listOf, Malformed, textOf } from "./description.ts";
+import { titleOfOperation } from "./names.ts";
 import type { Operation } from "./operations.ts";
 import { externalDocsLine, labelled, OperationWriter, operationsIn, securityLine, serverItems } from "./operations.ts";
 import { code, exampleBlock, item, oneLine, plain, prose } from "./prose.ts";
@@ -127,8 +128,11 @@ class DescriptionWriter {
   #operation(operation: Operation, level: number): void {
     const { method, path, value } = operation;
     const { operationId, summary }: Fields = isFields(value) ? value : {};
-    const name = `${method} ${path}`;
-    this.#heading(level, summary ? `${name} – ${textOf(summary)}` : name, oneLine(operationId) || slugOf(name));
+    this.#heading(
+      level,
+      titleOfOperation(method, path, textOf(summary)),
+      oneLine(operationId) || slugOf(`${method} ${path}`),
+    );
     this.#part(value, () => new OperationWriter(this.#description).blocks(operation));
   }
 

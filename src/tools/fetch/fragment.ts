@@ -8,7 +8,7 @@ import { isRouteQuery } from "../../urls/names.ts";
 const NAMES_NO_SECTION = /^(?:top)?$/i;
 const MOST_SUGGESTIONS = 3;
 
-/** What follows the route, if there is one, or Docsify's `?id=` in it. None for the top of the page. A text directive is dropped. */
+/** The anchor after any route, or Docsify's `?id=`. None for the top of the page. A text directive is dropped. */
 export function fragmentOf(url: string): string | undefined {
   const query = /#\/[^?#]*(\?id=[^&#]+)$/.exec(url.trim())?.[1];
   if (query) return query;

@@ -3,6 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { option } from "../../base/message.ts";
+import { operationNamed } from "../../content/openapi/names.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import type { Structured } from "../../content/types.ts";
 import { weighQuestion } from "../../rank/passages/question.ts";
@@ -23,8 +24,11 @@ const LEAST_SHARE_OF_BEST = 0.6;
 const PASSAGE_SHARE = 0.6;
 const SMALLEST_PASSAGE_BYTES = 60;
 
-interface Scored extends Passage {
+interface Placed extends Passage {
   place: number;
+}
+
+interface Scored extends Placed {
   terms: Int32Array;
   score: number;
 }
@@ -41,7 +45,15 @@ function statisticsOf(passages: Scored[], counts: Map<Term, number>): Statistics
   };
 }
 
-async function bestFirst(page: Structured, query: string, size: number, call: Call): Promise<Scored[]> {
+function passagesAt(page: Structured, anchor: string, size: number): Placed[] {
+  const own = [...passagesOf(withoutAddresses(page), size).filter((passage) => passage.anchor === anchor)];
+  return own.map((passage, place) => ({ ...passage, place }));
+}
+
+/** A query that names an operation of an API asks for all of it. */
+async function bestFirst(page: Structured, query: string, size: number, call: Call): Promise<Placed[]> {
+  const operation = operationNamed(page.headings, query);
+  if (operation) return passagesAt(page, operation, size);
   const passages: Scored[] = [];
   const counts = new Map<Term, number>();
   const plain = withoutAddresses(page);
@@ -69,7 +81,7 @@ function headOf(passage: Passage, url: string): string {
 }
 
 /** Sections come best first, and a section's passages in their own order. */
-function written(passages: Scored[], url: string): string {
+function written(passages: Placed[], url: string): string {
   const sections = Array.from(
     Map.groupBy(passages, (passage) => headOf(passage, url)),
     ([head, own]) => {

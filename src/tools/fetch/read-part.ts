@@ -3,9 +3,10 @@
 import type { Call } from "../../base/call.ts";
 import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
+import { operationLinkedBy } from "../../content/openapi/names.ts";
 import type { PageSection, Structured } from "../../content/types.ts";
 import type { FetchedPage } from "../../schemas/fetch.ts";
-import { isRouteQuery } from "../../urls/names.ts";
+import { isRouteQuery, routeOf } from "../../urls/names.ts";
 import { cutTo, sectionAt, spellingsOf, unknownFragmentWarning } from "./fragment.ts";
 import { mainHeadings } from "./headings.ts";
 import { type PageRequest, type PageServices, type ReadPage, readPage } from "./read-page.ts";
@@ -18,6 +19,11 @@ export interface PartRequest extends Pick<PageRequest, "target" | "form" | "obey
   query?: string;
   start: number;
   length: number;
+}
+
+interface Reading {
+  page: ReadPage;
+  section?: PageSection;
 }
 
 function splitsCharacter(text: string, index: number): boolean {
@@ -38,10 +44,12 @@ async function readSection(
   call: Call,
   request: PageRequest,
   fragment: string,
-): Promise<{ page: ReadPage; section?: PageSection }> {
+): Promise<Reading> {
   const first = await readPage(services, call, request);
   // To any other app than Docsify, `?id=` is part of the route.
   if (isRouteQuery(fragment) && !first.isShown) return { page: first };
+  const operation = !sectionAt(first, fragment) && operationLinkedBy(first.headings, fragment);
+  if (operation) return { page: first, section: sectionAt(first, operation) };
   let page = first;
   if (!sectionAt(page, fragment) && page.contentType.includes("markdown") && !page.isShown)
     page = await readPage(services, call, { ...request, prefersHtml: true });
@@ -58,6 +66,14 @@ function costOfQuery({ content, headings, links }: Structured): number {
   return 16 * content.length + 500 * (headings.length + links.length);
 }
 
+/** Swagger UI links to an operation by a route. */
+async function readRoute(services: PageServices, call: Call, request: PageRequest): Promise<Reading> {
+  const page = await readPage(services, call, request);
+  const route = page.isShown && !routeOf(page.url) && routeOf(request.target.url);
+  const operation = route && operationLinkedBy(page.headings, route);
+  return { page, section: operation ? sectionAt(page, operation) : undefined };
+}
+
 async function passagesFor(part: Structured, url: string, query: string, length: number, call: Call): Promise<string> {
   const { answerQuery } = await import("./query.ts");
   const passages = await answerQuery(part, url, query, length, call);
@@ -72,7 +88,7 @@ export async function readPart(services: PageServices, call: Call, request: Part
   const { page, section } =
     fragment !== undefined && form !== "raw" && form !== "links"
       ? await readSection(services, call, pageRequest, fragment)
-      : { page: await readPage(services, call, pageRequest), section: undefined };
+      : await readRoute(services, call, pageRequest);
   for (const warning of page.warnings) call.warn(warning);
   const part = section ? cutTo(page, section) : page;
   const whole =

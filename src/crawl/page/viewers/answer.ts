@@ -12,12 +12,9 @@ export function asShown(
 ): Pick<PageAnswer, "isPage" | "isHtml" | "facts" | "contentError" | "viewer"> {
   const own = readFacts(viewer, url, wants);
   const links = viewer.links.map((link) => ({ ...link, element: "a", isNofollow: false, line: 0 }));
-  const signals = {
-    ...own.signals,
-    title: ofFile.facts?.signals.title ?? own.signals.title,
-    needsScripts: false,
-    mayNeedScripts: false,
-  };
+  const { title } = ofFile.facts?.signals ?? {};
+  const signals = { ...own.signals, needsScripts: false, mayNeedScripts: false };
+  if (title) Object.assign(signals, { title, documentTitle: title, heading: title });
   return {
     isPage: true,
     isHtml: true,
