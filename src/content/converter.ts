@@ -1,12 +1,12 @@
 import { availableParallelism } from "node:os";
-import { ScoutError } from "../base/errors.ts";
+import type { ScoutError } from "../base/errors.ts";
 import { MIB, tooLarge } from "../base/limits.ts";
 import { optionOn } from "../base/message.ts";
 import { WorkerPool } from "../base/workers/pool.ts";
 import type { ConvertedPage, PageSource } from "./convert.ts";
 import type { Extracted } from "./document.ts";
+import { TimeLimits } from "./time-limit.ts";
 
-const TIME_LIMIT_MS = 30_000;
 const MAX_WORKERS = 4;
 /** The last resort, for a page of a shape that no other limit has foreseen. */
 const MEMORY_LIMIT_BYTES = 512 * MIB;
@@ -28,11 +28,6 @@ export interface ConversionJob {
   packs?: boolean;
 }
 
-function tooSlow(): ScoutError {
-  const message = `Converting the page took longer than the limit of ${TIME_LIMIT_MS / 1000} s. Ask for it with ${optionOn("raw")}.`;
-  return new ScoutError("TIMEOUT", message, { reason: "conversion" });
-}
-
 function tooCostly(): ScoutError {
   return tooLarge("memory that converting the page needs", MEMORY_LIMIT_BYTES, `Ask for it with ${optionOn("raw")}.`);
 }
@@ -49,6 +44,7 @@ function costOf({ bytes }: PageSource): number {
 
 /** Converts pages in workers. The extractors are loaded there, and only once a page is asked for. */
 export class PageConverter {
+  readonly #timeLimits = new TimeLimits();
   readonly #pool = new WorkerPool<ConversionJob, ConvertedPage | Extracted>({
     script: "content/worker.ts",
     size: Math.min(availableParallelism(), MAX_WORKERS),
@@ -81,11 +77,11 @@ export class PageConverter {
     );
   }
 
-  #run<Result>(job: ConversionJob, signal: AbortSignal): Promise<Result> {
+  async #run<Result>(job: ConversionJob, signal: AbortSignal): Promise<Result> {
     const cost = costOf(job.source);
     const options = {
       signal,
-      timeLimit: { ms: TIME_LIMIT_MS, error: tooSlow },
+      timeLimit: this.#timeLimits.for(job.source),
       memoryLimit: { bytes: MEMORY_LIMIT_BYTES, error: tooCostly },
       endsWorker: cost >= HEAVY_BYTES,
     };
