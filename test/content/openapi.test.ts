@@ -172,6 +172,14 @@ test("a flawed operation, a reference to another file and a repeated id cost not
   expect(page.warnings).toEqual([expect.stringContaining("./dog.yaml")]);
 });
 
+test("schemas without names that hold one another are cut short", async () => {
+  const fields = (to) =>
+    Object.fromEntries(Array.from({ length: 30 }, (_, i) => [`f${i}`, { $ref: `#/x-parts/${to}` }]));
+  const parts = Array.from({ length: 9 }, (_, i) => ({ properties: fields((i + 1) % 9) }));
+  const { content, warnings } = await read({ ...api({}, { schemas: { A: parts[0] } }), "x-parts": parts });
+  expect([content.split("\n").length < 5100, warnings]).toEqual([true, []]);
+});
+
 test("a schema that holds itself by an alias ends", async () => {
   const { content } = await read(
     "swagger: '2.0'\ndefinitions:\n  A: &a\n    properties:\n      next: *a\n",

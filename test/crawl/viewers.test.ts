@@ -28,6 +28,8 @@ test("a script's values are read, and its code is passed over", () => {
     either: "it's",
     more: null,
   });
+  const doubling = Array.from({ length: 40 }, (_, i) => `a${i + 1} = [a${i}, a${i}];`).join("");
+  expect(new Script(`a0 = 1; ${doubling}`, "https://example.com/").variable("a40")).toBeUndefined();
   for (const endless of [
     "c = c",
     `c = ${"[".repeat(50_000)}`,

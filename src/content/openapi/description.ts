@@ -7,7 +7,7 @@ export type Fields = Record<string, unknown>;
 /** References and aliases let a small file stand for a text without end. */
 const MAX_COST = 60_000_000;
 /** A look at one value, counted in characters of output. */
-const COST_OF_VISIT = 8;
+export const COST_OF_VISIT = 8;
 const MAX_REFERENCE_HOPS = 20;
 
 /** A part has not the shape that the specification gives it. */
@@ -51,7 +51,9 @@ export class Description {
   spend(characters: number): void {
     this.#cost += characters;
     if (this.#cost > MAX_COST)
-      throw new RangeError(`its text would pass the limit of ${MAX_COST / 1e6} million characters`);
+      throw new RangeError(
+        `its references multiply it past the limit of ${MAX_COST / 1e6} million characters read and written`,
+      );
   }
 
   /** Follows `$ref`, beside which other fields win. One that cannot be followed stays. */

@@ -4,7 +4,7 @@ import { codeBlock, codeSpan, escapeText } from "../markdown/syntax.ts";
 import { textOf } from "./description.ts";
 
 const MAX_EXAMPLE_LENGTH = 2000;
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^\s*(`{3,20}(?!.*`)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(.*)/;
 const UNDERLINE = /^ {0,3}(?:={3,}|-{3,})\s*$/;
 
@@ -31,8 +31,9 @@ export function prose(value: unknown, under?: number): string {
   for (const line of text.split(/\r\n?|\n/)) {
     const [fence, marked] = [FENCE.exec(line)?.[1], HEADING.exec(line)];
     if (!open && marked) lines.push(heading(marked[1].length, marked[2]));
-    else if (!open && UNDERLINE.test(line) && lines.at(-1)) lines.push(heading(2, lines.pop() as string));
-    else lines.push(line);
+    else if (!open && UNDERLINE.test(line) && /^(?!\*\*|#)./.test(lines.at(-1) ?? ""))
+      lines.push(heading(2, lines.pop() as string));
+    else lines.push(!open && UNDERLINE.test(line) && lines.at(-1) ? `\n${line}` : line);
     if (!open) open = fence;
     else if (fence?.startsWith(open)) open = undefined;
   }

@@ -4,12 +4,13 @@ import { decoded } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
 import { link } from "../markdown/syntax.ts";
 import type { Description, Fields } from "./description.ts";
-import { fieldsOf, isFields, listOf, textOf } from "./description.ts";
+import { COST_OF_VISIT, fieldsOf, isFields, listOf, textOf } from "./description.ts";
 import { code, item, oneLine, plain, prose } from "./prose.ts";
 
 /** Of schemas that hold one another with no field between, as `allOf` and arrays do. */
 const MAX_WRAPPING = 8;
 const MAX_DEPTH = 12;
+const MAX_LINES = 5000;
 /** Of the named schemas, which have a section each, so many levels are also written out where they are used. */
 const MAX_NAMED_DEPTH = 4;
 /** Where there is any room, the outermost schema is written out up to this many fields. */
@@ -107,12 +108,12 @@ export class SchemaWriter {
     for (const { entry, depth, namedDepth } of queue) {
       const shape = this.#shapeOf(entry.schema);
       const children = childrenOf(entry, shape);
-      this.#description.spend(children.length);
+      this.#description.spend(COST_OF_VISIT * children.length);
       entry.shape = shape;
       const hasRoom =
         entry === root && room > 0 ? children.length <= MAX_FIRST_FIELDS : queue.length + children.length <= room;
-      const fits = namedDepth < MAX_NAMED_DEPTH && hasRoom && !isWithinItself(entry);
-      if (children.length > 0 && (depth === MAX_DEPTH || (shape.name && !fits))) continue;
+      const fits = shape.name ? namedDepth < MAX_NAMED_DEPTH && hasRoom : queue.length < MAX_LINES;
+      if (children.length > 0 && (depth === MAX_DEPTH || !fits || isWithinItself(entry))) continue;
       entry.children = children;
       for (const child of children)
         queue.push({ entry: child, depth: depth + 1, namedDepth: namedDepth + (shape.name ? 1 : 0) });
@@ -188,6 +189,7 @@ export class SchemaWriter {
 }
 
 function isWithinItself({ parent, shape }: Entry): boolean {
-  for (let outer = parent; outer; outer = outer.parent) if (outer.shape?.name === shape?.name) return true;
+  const identityOf = (each: Shape | undefined): unknown => each?.name ?? each?.inner.properties ?? each;
+  for (let outer = parent; outer; outer = outer.parent) if (identityOf(outer.shape) === identityOf(shape)) return true;
   return false;
 }

@@ -7,9 +7,10 @@ export type DocsifySettings = Record<string, unknown>;
 
 const MAX_ALIASES = 200;
 const MAX_ALIAS_HOPS = 10;
-const MAX_PATH_LENGTH = 1000;
+const MAX_PATH_LENGTH = 300;
 /** An alias is a regular expression of the site's, so those that could take very long to match are left out. */
-const MAX_REPETITIONS = 3;
+const MAX_REPETITIONS = 2;
+const MAX_CHOICES = 8;
 const REPEATED_GROUP = /\)[*+{]/;
 
 export function isAbsolute(address: string): boolean {
@@ -32,7 +33,7 @@ function aliasesIn(alias: unknown): [RegExp, string][] {
       const isSafe =
         !REPEATED_GROUP.test(pattern) &&
         (pattern.match(/[*+{]/g)?.length ?? 0) <= MAX_REPETITIONS &&
-        pattern.split(/[?|]/).length <= 12;
+        pattern.split(/[?|]/).length <= MAX_CHOICES;
       try {
         return isSafe && typeof target === "string" ? [[new RegExp(`^${pattern}$`), target]] : [];
       } catch {

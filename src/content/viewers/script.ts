@@ -18,6 +18,8 @@ const CONSTANTS = new Map<string, unknown>([
 const MAX_DEPTH = 200;
 /** Each costs a search of the script. */
 const MAX_VARIABLES = 100;
+/** Variables that hold one another can stand for a value without end. */
+const MAX_SIZE = 64_000_000;
 const MAX_JOINED_LENGTH = 4096;
 
 function unquoted(token: string): string {
@@ -38,7 +40,9 @@ export function jsonIn(text: unknown): unknown {
 
 export class Script {
   readonly #text: string;
-  readonly #variables = new Map<string, unknown>();
+  readonly #variables = new Map<string, { value?: unknown; size: number }>();
+  /** The characters that have been read, with those of a variable at each use. */
+  #size = 0;
   #at = 0;
   #token = "";
   #depth = 0;
@@ -47,7 +51,7 @@ export class Script {
   constructor(source: string, url: string) {
     const { origin, protocol, host, pathname } = new URL(url);
     this.#text = source.replace(COMMENTS, (_, kept = " ") => kept);
-    this.#variables.set("location", { origin, protocol, host, pathname });
+    this.#variables.set("location", { value: { origin, protocol, host, pathname }, size: url.length });
   }
 
   /** The value that follows the first match. */
@@ -63,15 +67,17 @@ export class Script {
   /** What is first assigned to a name such as `options.url`. */
   variable(path: string): unknown {
     const [name, ...keys] = path.replace(/^(?:window|document)\./, "").split(".");
-    if (!this.#variables.has(name) && this.#variables.size < MAX_VARIABLES) {
-      // A variable may be defined by itself.
-      this.#variables.set(name, undefined);
-      this.#variables.set(name, this.after(new RegExp(`(?<![\\w$])${RegExp.escape(name)}\\s*=(?![=>])`)));
+    let variable = this.#variables.get(name);
+    if (variable) this.#size += variable.size;
+    else if (this.#variables.size < MAX_VARIABLES) {
+      // It is entered first, since it may be defined by itself.
+      variable = this.#variables.getOrInsert(name, { size: 0 });
+      const before = this.#size;
+      variable.value = this.after(new RegExp(`(?<![\\w$])${RegExp.escape(name)}\\s*=(?![=>])`));
+      variable.size = this.#size - before;
     }
-    return keys.reduce(
-      (value, key) => (value as Record<string, unknown> | undefined)?.[key],
-      this.#variables.get(name),
-    );
+    if (this.#size > MAX_SIZE) return undefined;
+    return keys.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], variable?.value);
   }
 
   #from<T>(pattern: RegExp, read: () => T): T | undefined {
@@ -91,6 +97,7 @@ export class Script {
     TOKEN.lastIndex = this.#at;
     this.#token = TOKEN.exec(this.#text)?.[1] ?? "";
     this.#at = this.#token ? TOKEN.lastIndex : this.#text.length;
+    this.#size += taken.length;
     return taken;
   }
 
