@@ -88,3 +88,13 @@ test("a page that has grown past a limit keeps its stored text", async () => {
   expect(JSON.stringify(data)).toContain("comes at noon");
   expect([meta.coverage.complete, meta.warnings.join()]).toEqual([false, expect.stringContaining("32,000,000")]);
 });
+
+test("a page with more headings and words than are held at once still gives its passage", async () => {
+  const parts = series("", 60_000).map(
+    (number) => `## Part ${number}\n\nBerth ${number === "41234" ? "of the lightship" : "free"}.\n`,
+  );
+  using site = await serveSite({ "/": { headers: { "content-type": "text/markdown" }, body: parts.join("\n") } });
+  using scout = openScout({ deadlineMs: 90_000 });
+  const { data } = await scout.ok("ask_site", { url: site.origin, question: "lightship" });
+  expect(data.passages).toMatchObject([{ text: expect.stringContaining("Berth of the lightship") }]);
+});

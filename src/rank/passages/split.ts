@@ -1,5 +1,6 @@
 // Cuts a page into passages: its sections, and a long section at its paragraphs.
 
+import { collectNowAndThen } from "../../base/memory.ts";
 import { countUpTo } from "../../base/sorted.ts";
 import { shortened } from "../../base/urls.ts";
 import type { Heading, Structured } from "../../content/types.ts";
@@ -91,6 +92,7 @@ export class Cutter {
   cut(): Pick<Passage, "text" | "codeGap">[] {
     const ranges: Piece[] = [];
     for (const piece of this.#pieces(0, this.#text.length, 0)) {
+      collectNowAndThen();
       const last = ranges.at(-1);
       if (last && last.bytes + piece.bytes <= this.#size)
         [last.end, last.bytes] = [piece.end, last.bytes + piece.bytes];
@@ -161,10 +163,24 @@ export function* stretchesOf({ content, headings, sections }: Outline): Generato
   }
 }
 
+/** Each heading makes a passage, and each passage repeats its headings and its anchor, so both are bounded. */
+const MOST_SECTIONS = 50_000;
+export const LONGEST_NAME = 300;
+
+/** Of a page with too many, an even share. The others stay in the text. */
+function thinned(headings: Heading[]): Heading[] {
+  const step = Math.ceil(headings.length / MOST_SECTIONS);
+  return step > 1 ? headings.filter((_, index) => index % step === 0) : headings;
+}
+
 /** `content` has no link addresses. A heading's own line is left to `headings`, but a definition keeps its term. */
 export function* passagesOf(page: Outline, size = PASSAGE_BYTES): Generator<Passage> {
-  for (const { under, text: stretch } of stretchesOf(page)) {
-    const place = { headings: under.map(({ title }) => title), anchor: under.findLast(({ anchor }) => anchor)?.anchor };
+  for (const { under, text: stretch } of stretchesOf({ ...page, headings: thinned(page.headings) })) {
+    collectNowAndThen();
+    const place = {
+      headings: under.map(({ title }) => title.slice(0, LONGEST_NAME)),
+      anchor: under.findLast(({ anchor }) => anchor && anchor.length <= LONGEST_NAME)?.anchor,
+    };
     const parts = new Cutter(stretch.replace(/^\s*\n/, "").trimEnd(), size).cut();
     const filled = parts.filter(({ text }) => /[^\s>]/.test(text));
     for (const [index, part] of filled.entries())

@@ -1,10 +1,11 @@
 // Turns text into terms, and a page into one array of them.
 
+import { collectIfGrown } from "../../base/memory.ts";
 import { decoded } from "../../base/url-text.ts";
 import { keywordsIn, signOf, signsIn } from "../words/signs.ts";
 import { hasOwnScript, LANGUAGES, type Language, stemOf } from "../words/stems.ts";
 import { isUnspaced, WordReader, withoutMarkup } from "../words/word-reader.ts";
-import type { Passage } from "./split.ts";
+import { LONGEST_NAME, type Passage } from "./split.ts";
 
 /** The 32-bit hash of a word's stem, and never 0. Being a number, it cannot be taken for query syntax. */
 export type Term = number;
@@ -130,9 +131,8 @@ export class TermReader {
 export const FIELD_END = 0;
 export const FIELDS_BEFORE_PASSAGES = 2;
 export const FIELDS_IN_PASSAGE = 3;
-
-/** Headings are repeated for each passage under them, so an endless one must not count whole. */
-const LONGEST_NAME = 300;
+/** An array of millions of numbers takes many times their bytes while it grows. */
+const TERMS_PER_CHUNK = 100_000;
 
 interface PageParts {
   title?: string;
@@ -144,6 +144,7 @@ interface PageParts {
 /** The fields are the title, the path, and for each passage its outer headings, its own heading and its text. */
 export function termsOfPage(reader: TermReader, { title = "", path = "", passages, language }: PageParts): Int32Array {
   const terms: number[] = [];
+  const done: Int32Array[] = [];
   const add = (field: string): void => {
     reader.read(field, terms, language);
     terms.push(FIELD_END);
@@ -159,12 +160,34 @@ export function termsOfPage(reader: TermReader, { title = "", path = "", passage
       .slice(0, LONGEST_NAME),
   );
   for (const { headings, text } of passages) {
-    const names = headings.map((heading) => heading.slice(0, LONGEST_NAME));
-    add(names.slice(0, -1).join(" "));
-    addName(names.at(-1) ?? "");
+    add(headings.slice(0, -1).join(" "));
+    addName(headings.at(-1) ?? "");
     add(text);
+    if (terms.length < TERMS_PER_CHUNK) continue;
+    done.push(new Int32Array(terms.splice(0)));
+    collectIfGrown();
   }
-  return Int32Array.from(terms);
+  return concatenated([...done, new Int32Array(terms)]);
+}
+
+function concatenated(parts: Int32Array[]): Int32Array {
+  if (parts.length === 1) return parts[0];
+  const all = new Int32Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const part of parts) {
+    all.set(part, at);
+    at += part.length;
+  }
+  return all;
+}
+
+/** The terms that a page would have with only these of its passages. */
+export function excerptOf(terms: Int32Array, passages: number[]): Int32Array {
+  const fields = fieldsOf(terms);
+  const ofPassage = (passage: number): Int32Array[] =>
+    fields.slice(textFieldOf(passage) + 1 - FIELDS_IN_PASSAGE, textFieldOf(passage) + 1);
+  const kept = [...fields.slice(0, FIELDS_BEFORE_PASSAGES), ...passages.flatMap(ofPassage)];
+  return concatenated(kept.flatMap((field) => [field, Int32Array.of(FIELD_END)]));
 }
 
 export function fieldsOf(terms: Int32Array): Int32Array[] {

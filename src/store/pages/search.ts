@@ -1,12 +1,21 @@
 // A question's best passages: the full-text table shortlists pages, and each of those is then scored whole.
 
 import type { Database } from "bun:sqlite";
-import { unpacked } from "../../base/bytes/zstd.ts";
+import { unpacked, unpackedSize } from "../../base/bytes/zstd.ts";
+import { MIB } from "../../base/limits.ts";
+import { collectIfGrown } from "../../base/memory.ts";
 import { isSourceOf, repeats } from "../../rank/passages/copies.ts";
 import { type Asked, type Question, weighQuestion } from "../../rank/passages/question.ts";
 import { Scorer, type Statistics } from "../../rank/passages/scorer.ts";
 import { type Passage, type Span, withWholeCode } from "../../rank/passages/split.ts";
-import { FIELDS_IN_PASSAGE, fieldsOf, type Term, TermReader, textFieldOf } from "../../rank/passages/terms.ts";
+import {
+  excerptOf,
+  FIELDS_IN_PASSAGE,
+  fieldsOf,
+  type Term,
+  TermReader,
+  textFieldOf,
+} from "../../rank/passages/terms.ts";
 import { type Catalog, catalogOf } from "./catalog.ts";
 import { termsOf } from "./indexer.ts";
 import { linksTo } from "./links.ts";
@@ -25,6 +34,8 @@ const OUTSIDE_SHARE = 0.8;
 /** A passage that scores less than this share of the best only fills the reader's context. */
 const LEAST_SHARE_OF_BEST = 1 / 3;
 const MORE_PAGES = 10;
+/** Of a page with more terms, only the best passages are kept in memory. */
+const LONG_PAGE = { terms: 100_000, passagesKept: 200 };
 /** No reply has room for a longer block of code. */
 const MOST_CODE_BYTES = 30_000;
 
@@ -56,8 +67,11 @@ export interface FoundPassages extends Pick<Question, "unmatched" | "slips"> {
 
 interface Candidate {
   page: Shortlisted;
-  terms: Int32Array;
+  /** Its number among the page's passages. */
   passage: number;
+  /** The page's terms or an excerpt of them, and its number among the passages there. */
+  terms: Int32Array;
+  passageInTerms: number;
   score: number;
   isOutside: boolean;
 }
@@ -98,16 +112,25 @@ function shareAt(rank: number, best: { score: number }[]): number {
 }
 
 function candidatesIn(db: Database, site: number, page: Shortlisted, scorer: Scorer): Candidate[] {
-  const terms = (termsOf(db, page.id) as PageTerms).main;
+  const all = (termsOf(db, page.id) as PageTerms).main;
   const links = linksTo(db, site, page.url);
-  const scores = scorer.score(terms, links.labelTerms);
-  const best = bestFirst(scores.passages);
+  const scores = scorer.score(all, links.labelTerms);
+  const isLong = all.length > LONG_PAGE.terms;
+  const best = bestFirst(scores.passages).slice(0, isLong ? LONG_PAGE.passagesKept : undefined);
+  const terms = isLong
+    ? excerptOf(
+        all,
+        best.map(({ passage }) => passage),
+      )
+    : all;
+  if (isLong) collectIfGrown();
   const ofPage = scores.page + SECOND_PASSAGE_WEIGHT * (best[1]?.score ?? 0);
   const prior = page.prior * (1 + LINK_WEIGHT * Math.log1p(links.count));
   return best.map(({ score, passage }, rank) => ({
     page,
     terms,
     passage,
+    passageInTerms: isLong ? rank : passage,
     score: (score + ofPage) * prior * shareAt(rank, best),
     isOutside: false,
   }));
@@ -120,6 +143,7 @@ function candidatesOutside(db: Database, page: Shortlisted, scorer: Scorer): Can
     page,
     terms,
     passage,
+    passageInTerms: passage,
     score: score * OUTSIDE_SHARE * page.prior * shareAt(rank, best),
     isOutside: true,
   }));
@@ -132,9 +156,9 @@ function* withoutRepeats(candidates: Candidate[], isWanted: (candidate: Candidat
   const given: Int32Array[] = [];
   const fields = new Map<Int32Array, Int32Array[]>();
   for (const candidate of candidates) {
-    const { page, terms, passage } = candidate;
+    const { page, terms, passageInTerms } = candidate;
     if (sources.has(page) || !isWanted(candidate)) continue;
-    const text = fields.getOrInsertComputed(terms, fieldsOf)[textFieldOf(passage)];
+    const text = fields.getOrInsertComputed(terms, fieldsOf)[textFieldOf(passageInTerms)];
     if (!page.place.isHtml && htmlPages.some((html) => isSourceOf(text, html))) sources.add(page);
     else if (!given.some((earlier) => repeats(text, earlier))) {
       given.push(text);
@@ -183,14 +207,15 @@ function byScore(a: Candidate, b: Candidate): number {
   return b.score - a.score || (a.page.url < b.page.url ? -1 : 1);
 }
 
-function fitOf({ terms, passage }: Candidate, scorer: Scorer): number {
-  const [fields, end] = [fieldsOf(terms), textFieldOf(passage) + 1];
+function fitOf({ terms, passageInTerms }: Candidate, scorer: Scorer): number {
+  const [fields, end] = [fieldsOf(terms), textFieldOf(passageInTerms) + 1];
   return scorer.fit([fields[0], ...fields.slice(end - FIELDS_IN_PASSAGE, end)]);
 }
 
 function passageOf(db: Database, { page: { id, url, title }, passage, score, isOutside }: Candidate): FoundPassage {
   const select = "SELECT passages, passage_count FROM page_passages JOIN pages ON address = page WHERE page = ?";
   const [blob, mainCount] = db.query(select).values(id)[0] as [Uint8Array, number];
+  if (unpackedSize(blob) > MIB) collectIfGrown();
   const [passages, place] = [unpacked<Passage[]>(blob), isOutside ? mainCount + passage : passage];
   const whole = withWholeCode(passages, place, MOST_CODE_BYTES);
   return { ...passages[place], url, title, score, place, isOutside, withWholeCode: whole };

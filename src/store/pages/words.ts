@@ -1,6 +1,7 @@
 // A site's full-text table, which shortlists pages. Being its own, it has its own statistics and is dropped at once.
 
 import type { Database } from "bun:sqlite";
+import { collectIfGrown } from "../../base/memory.ts";
 import { FIELDS_BEFORE_PASSAGES, FIELDS_IN_PASSAGE, fieldsOf, type Term } from "../../rank/passages/terms.ts";
 
 /** A long page has a row for every so many passages, or its length would hide the one that matches. */
@@ -8,6 +9,8 @@ const PASSAGES_IN_ROW = 8;
 /** A row's id is its page's times this, plus its place in the page. */
 const ROWS_IN_PAGE = 2 ** 20;
 const NAMES_WEIGHT = 3;
+/** Spelling more than these leaves much garbage. */
+const MANY_TERMS = 100_000;
 const TOKEN_LETTERS = 8;
 const [SPACE, LETTER_A] = [32, 97];
 
@@ -39,6 +42,7 @@ function* rowsOf(page: number, { main, outside }: PageTerms): Generator<[id: num
   const fields = fieldsOf(main);
   const step = PASSAGES_IN_ROW * FIELDS_IN_PASSAGE;
   for (let from = FIELDS_BEFORE_PASSAGES, id = page * ROWS_IN_PAGE; from < fields.length; from += step) {
+    if (main.length > MANY_TERMS) collectIfGrown();
     const own = fields.slice(from, from + step);
     const names = [
       ...fields.slice(0, FIELDS_BEFORE_PASSAGES),
