@@ -1,4 +1,5 @@
 // The room in memory that pages take, and the refusal of those that would take too much.
+
 import { expect, test } from "bun:test";
 import { gzipSync } from "node:zlib";
 import { compressed, unpackedSize } from "../../src/base/bytes/zstd.ts";
@@ -8,6 +9,8 @@ import { convertPage } from "../../src/content/convert.ts";
 import { HttpFetcher } from "../../src/crawl/page/http-fetcher.ts";
 import { PageReader } from "../../src/crawl/page/reader.ts";
 import { Scheduler } from "../../src/net/scheduler.ts";
+import { type Passage, passagesOf } from "../../src/rank/passages/split.ts";
+import { excerptOf, TermReader, termsOfPage } from "../../src/rank/passages/terms.ts";
 import { until } from "../support/network.ts";
 import { openScout } from "../support/scout.ts";
 import { htmlPage, series, serveSite } from "../support/site.ts";
@@ -89,12 +92,15 @@ test("a page that has grown past a limit keeps its stored text", async () => {
   expect([meta.coverage.complete, meta.warnings.join()]).toEqual([false, expect.stringContaining("32,000,000")]);
 });
 
-test("a page with more headings and words than are held at once still gives its passage", async () => {
-  const parts = series("", 60_000).map(
-    (number) => `## Part ${number}\n\nBerth ${number === "41234" ? "of the lightship" : "free"}.\n`,
-  );
-  using site = await serveSite({ "/": { headers: { "content-type": "text/markdown" }, body: parts.join("\n") } });
-  using scout = openScout({ deadlineMs: 90_000 });
-  const { data } = await scout.ok("ask_site", { url: site.origin, question: "lightship" });
-  expect(data.passages).toMatchObject([{ text: expect.stringContaining("Berth of the lightship") }]);
+test("a page with too many headings has an even share of them as passages, and all its text", () => {
+  const content = "# h\nx\n".repeat(100_000);
+  const headings = Array.from({ length: 100_000 }, (_, index) => ({ title: "h", level: 1, start: 6 * index }));
+  const passages = [...passagesOf({ content, headings, sections: new Map() })];
+  expect([passages.length, [...new Set(passages.map(({ text }) => text))]]).toEqual([50_000, ["x\n# h\nx"]]);
+});
+
+test("an excerpt of a long page's terms is what those passages alone would give", () => {
+  const passages = series("word", 300).map((word) => ({ headings: ["Outer", word], text: `${word} `.repeat(400) }));
+  const termsOf = (some: Passage[]) => termsOfPage(new TermReader(), { title: "Long", passages: some, language: "en" });
+  expect(excerptOf(termsOf(passages), [299, 7])).toEqual(termsOf([passages[299], passages[7]]));
 });

@@ -14,12 +14,17 @@ import { LinkQueue } from "./link-queue.ts";
 
 /** Bounds memory. It is well above the highest cap, so what is not kept could not have been read. */
 const MAX_KNOWN = 500_000;
+/** No page adds more links than this, unless the run knows fewer addresses than twice its cap or than `LEAST_KNOWN`. */
+const USUAL_NEW_LINKS = 2000;
+const LEAST_KNOWN = 30_000;
 const MAX_URL_LENGTH = 4096;
 const BYTES_PER_ADDRESS = 200;
 
 /** Which links a run follows, and in what order. */
 export interface LinkChoice {
   start: string;
+  /** A link and its redirects count as one. */
+  maxPages: number;
   /** With `false`, only the start and the listed pages are read. */
   followsLinks?: boolean;
   /** As a site's owner wants: those marked nofollow too, and alternates, which may be the only way to a translation. */
@@ -93,12 +98,13 @@ export class KnownLinks {
 
   /** `link` is what led to the page at `url`, perhaps by redirects. */
   addLinksOf(page: PageRecord, url: string, link: QueuedLink): void {
-    const { followsLinks = true, followsAll, priority } = this.#choice;
+    const { followsLinks = true, followsAll, priority, maxPages } = this.#choice;
     if (!followsLinks) return;
     const { links, signals } = page.facts;
     const found: QueuedLink[] = [];
     // A trap must not take the room that real pages need.
     const room = link.suspicion ? MAX_KNOWN / 2 : MAX_KNOWN;
+    const roomForMany = Math.min(room, Math.max(LEAST_KNOWN, 2 * maxPages));
     const onwards: { url: string; label?: string; isNofollow?: boolean }[] = followsAll
       ? [...links, ...signals.alternates]
       : signals.isNofollow
@@ -106,7 +112,8 @@ export class KnownLinks {
         : links;
     for (const onward of onwards) {
       if (onward.isNofollow && !followsAll) continue;
-      const next = this.#learn(onward.url, url, (priority && onward.label) || "", room);
+      const label = (priority && onward.label) || "";
+      const next = this.#learn(onward.url, url, label, found.length < USUAL_NEW_LINKS ? room : roomForMany);
       if (next) found.push(next);
     }
     this.traps.examine(link, url, page, found);
@@ -173,7 +180,7 @@ export class KnownLinks {
     if (forbidden) warnings.push(`Did not follow ${described(forbidden)}: robots.txt forbids it.`);
     if (this.dropped > 0) {
       warnings.push(
-        `Dropped ${counted(this.dropped, "link")} past the limit of ${MAX_KNOWN} addresses, or of ${MAX_URL_LENGTH} characters in one. Start at a deeper directory.`,
+        `Dropped ${counted(this.dropped, "link")} past the limit of ${MAX_KNOWN} addresses, of ${USUAL_NEW_LINKS} new ones from a page, or of ${MAX_URL_LENGTH} characters in one. Start at a deeper directory.`,
       );
     }
     return warnings;

@@ -34,8 +34,6 @@ const MAX_REFUSED_CALLS = 3;
 
 export interface RunPlan<Content> extends LinkChoice {
   reader: PageReader<Content>;
-  /** A link and its redirects count as one. */
-  maxPages: number;
   /** Requests under way at one time. It has no bearing on the order. */
   atOnce: number;
   /** Like `https://example.com/docs/`. By default the start page tells. */
