@@ -13,12 +13,12 @@ import type { SitemapSource } from "../sitemaps/walk/source.ts";
 import type { RowsEvent, WalkEvent } from "../sitemaps/walk/walk.ts";
 import { isNamedLikeSitemap } from "../urls/normal-form.ts";
 import type { Surveyor } from "../urls/survey.ts";
+import type { Baseline } from "./baseline.ts";
 import { type Entry, EntryReader, Rows } from "./entry-reader.ts";
 import { FileTree } from "./file-tree.ts";
 import { Findings } from "./findings.ts";
 import { Inventory } from "./inventory.ts";
-import type { PageAudit } from "./pages/page-audit.ts";
-import type { Audited } from "./report.ts";
+import type { PageAudit, PagesJudged } from "./pages/page-audit.ts";
 import { type AuditScope, isWrongOrigin, searchRulesOf } from "./scope.ts";
 import type { Sections } from "./sections.ts";
 
@@ -29,9 +29,18 @@ export interface AuditPlan {
   source: SitemapSource;
   scope: AuditScope;
   ignored: readonly string[];
+  baseline?: Baseline;
   pages?: PageAudit;
   /** Counts the listed URLs, if that is wanted. */
   sections?: Sections;
+}
+
+/** What the audit has found by now. */
+export interface Audited {
+  findings: Findings;
+  sitemaps: number;
+  urls: number;
+  pages?: PagesJudged;
 }
 
 /** Discovery's last resorts, which the site never offered to search engines: a feed, an llms.txt, or a dead link to one. */
@@ -57,9 +66,10 @@ export class Auditor implements Surveyor<WalkStep> {
   #final: Audited | undefined;
 
   constructor(plan: AuditPlan) {
+    const { ignored, baseline, scope } = plan;
     this.plan = plan;
     this.source = plan.source;
-    this.#findings = Findings.without(plan.ignored);
+    this.#findings = Findings.without(ignored, baseline && ((code, fault) => baseline.newIn(code, fault, scope)));
   }
 
   get bytes(): number {

@@ -2,8 +2,10 @@
 
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
+import { ScoutError } from "../base/errors.ts";
 import { originOf, siteOf, withoutCredentials } from "../base/urls.ts";
 import { CatchAll } from "../crawl/page/catch-all.ts";
+import { hasQuery, isHomePage } from "../crawl/page/home.ts";
 import { HttpFetcher, sharingWith } from "../crawl/page/http-fetcher.ts";
 import type { PageRecord } from "../crawl/page/record.ts";
 import { isBotCheck } from "../crawl/page/record.ts";
@@ -17,6 +19,8 @@ import { withoutFragment } from "../urls/names.ts";
 import { causeOf } from "./checks/faults.ts";
 import { excuseFor } from "./pages/answers.ts";
 import { traitsOf } from "./pages/traits.ts";
+
+const SENT_HOME = "It is sent to the home page";
 
 export interface CheckRequest {
   target: Target;
@@ -45,6 +49,25 @@ function recordOf(url: string, page: PageRecord): CheckedUrl {
   return { ...route, canonical: canonicals[0], noindex: facts.signals.noindexBy ? true : undefined, title };
 }
 
+/** A page that was once its own, and now leads to the home page or by way of it. A named part of that page will do. */
+function isSentHome(asked: string, { redirects }: PageRecord): boolean {
+  const isBareHome = (url: string): boolean => isHomePage(url) && !hasQuery(url);
+  // The home page may lose a language in its query, but `/?p=12` is another page.
+  const wasHome = isHomePage(asked) && !/[?&](?:p|page|page_id|id|q|title)=/i.test(asked);
+  return !wasHome && redirects.some(({ url }) => isBareHome(url) && !/#./.test(url));
+}
+
+/** The page that an address ends at, unless the site only sent it home as it does any unknown one. */
+function verdictOn(asked: string, page: PageRecord, catchAll: CatchAll): PageRecord {
+  if (page.error || ![asked, ...page.redirects.map(({ url }) => url)].some((url) => catchAll.sendsHome(url)))
+    return page;
+  return {
+    ...page,
+    outcome: "missing",
+    error: new ScoutError("UPSTREAM_ERROR", `${SENT_HOME}, as any unknown address is.`, { reason: "error_page" }),
+  };
+}
+
 /** Our own limits or a bot check kept it from a verdict. Whatever else is not `ok` has failed. */
 function isUnchecked(page: PageRecord): boolean {
   const { error, outcome, status } = page;
@@ -65,8 +88,9 @@ export async function checkAll(
   const reroute = (url: string): string =>
     against && listedSites.has(siteOf(originOf(url))) ? originOf(against.url) + url.slice(originOf(url).length) : url;
   const http = against ? { credentials: against.credentials, reroute } : sharingWith(source.walker);
-  const { reader } = new CatchAll(new HttpFetcher(services, http));
-  const summary = { urls: 0, redirected: 0, failed: 0, unchecked: 0 };
+  const catchAll = new CatchAll(new HttpFetcher(services, http));
+  const { reader } = catchAll;
+  const summary = { urls: 0, redirected: 0, failed: 0, unchecked: 0, noindex: 0 };
   const reasons = new Set<string | undefined>();
 
   async function* urls(): AsyncGenerator<string> {
@@ -77,14 +101,16 @@ export async function checkAll(
   }
 
   for await (const { asked, step } of new ListRun({ reader, urls: urls(), atOnce: services.concurrency }).steps(call)) {
-    const page = step as PageRecord;
+    const page = verdictOn(asked, step as PageRecord, catchAll);
     const record = recordOf(asked, page);
+    if (against && !page.error && isSentHome(asked, page)) record.error = SENT_HOME;
     summary.urls++;
+    if (record.noindex) summary.noindex++;
     if (record.redirects.length > 0) summary.redirected++;
     if (isUnchecked(page)) {
       summary.unchecked++;
       reasons.add(record.error);
-    } else if (page.outcome !== "ok") summary.failed++;
+    } else if (record.error) summary.failed++;
     await request.take(record);
   }
   if (summary.unchecked > 0)

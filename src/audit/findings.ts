@@ -1,52 +1,14 @@
+import { counted } from "../base/counted.ts";
 import { shortened } from "../base/urls.ts";
-import type { Example, Finding, Place } from "../schemas/audit.ts";
-import type { Fault } from "./checks/faults.ts";
+import type { Example, Finding, Place, Source } from "../schemas/audit.ts";
+import { type Fault, nameOfPlace } from "./checks/faults.ts";
+import { type KeptOccurrence, Occurrences } from "./occurrences.ts";
 import { RULES, type Rule } from "./rules.ts";
 import type { CheckResult, Subjects } from "./subjects.ts";
 
-const PER_BLOCK = 1024;
-
-/** Every occurrence of one code. They are much alike, so they are kept as compressed blocks of JSON. */
-export class Occurrences {
-  length = 0;
-  /** A checksum of the occurrences, which shows whether two audits found the same. */
-  digest = 0;
-  #blocks: Uint8Array[] = [];
-  #open: string[] = [];
-
-  get bytes(): number {
-    const open = this.#open.reduce((sum, json) => sum + json.length, 0);
-    return this.#blocks.reduce((sum, block) => sum + block.length, open);
-  }
-
-  copy(): Occurrences {
-    const copy = Object.assign(new Occurrences(), this);
-    copy.#blocks = [...this.#blocks];
-    copy.#open = [...this.#open];
-    return copy;
-  }
-
-  add(example: Example): void {
-    const json = JSON.stringify(example);
-    this.length++;
-    this.digest = Bun.hash.crc32(json, this.digest);
-    if (this.#open.push(json) < PER_BLOCK) return;
-    // The copy is of the right size, where the compressor's own buffer is not.
-    this.#blocks.push(Uint8Array.from(Bun.zstdCompressSync(this.#open.join(), { level: 1 })));
-    this.#open = [];
-  }
-
-  /** In the order in which they were found. */
-  *from(start: number): Generator<Example> {
-    for (let number = Math.floor(start / PER_BLOCK); number <= this.#blocks.length; number++) {
-      const block = this.#blocks[number];
-      const examples: Example[] = JSON.parse(`[${block ? Bun.zstdDecompressSync(block) : this.#open}]`);
-      yield* examples.slice(Math.max(start - number * PER_BLOCK, 0));
-    }
-  }
-}
-
 const MAX_EXAMPLES = 5;
+/** How many other pages that hold a link are named in its detail. */
+const PAGES_NAMED = { example: 4, occurrence: 99 };
 /** Twice what the protocol allows a URL. */
 const LONGEST_TEXT = 4096;
 
@@ -63,23 +25,35 @@ interface RuleCheck {
   tally: RuleTally;
 }
 
+/** Gives the part of a fault that is to be reported, if any is. */
+type Sieve = (code: string, fault: Fault & Place) => (Fault & Place) | undefined;
+
 /** Runs the rules' checks, and keeps what each finds. */
 export class Findings {
   readonly #tallies: RuleTally[];
+  readonly #sieve: Sieve;
   readonly #checksByKind = new Map<string, RuleCheck[]>();
 
-  static without(ignored: readonly string[]): Findings {
+  static without(ignored: readonly string[], sieve: Sieve = (_, fault) => fault): Findings {
     const rules = RULES.filter(({ code }) => !ignored.includes(code));
-    return new Findings(rules.map((rule) => ({ rule, count: 0, examples: [], occurrences: new Occurrences() })));
+    return new Findings(
+      rules.map((rule) => ({ rule, count: 0, examples: [], occurrences: new Occurrences() })),
+      sieve,
+    );
   }
 
-  private constructor(tallies: RuleTally[]) {
+  private constructor(tallies: RuleTally[], sieve: Sieve) {
+    this.#sieve = sieve;
     this.#tallies = tallies;
     for (const tally of this.#tallies) {
       for (const [kind, check] of Object.entries(tally.rule.checks)) {
         this.#checksByKind.getOrInsert(kind, []).push({ check, tally });
       }
     }
+  }
+
+  looksFor(code: string): boolean {
+    return this.#tallies.some(({ rule }) => rule.code === code);
   }
 
   get bytes(): number {
@@ -93,6 +67,7 @@ export class Findings {
         examples: [...tally.examples],
         occurrences: tally.occurrences.copy(),
       })),
+      this.#sieve,
     );
   }
 
@@ -103,7 +78,8 @@ export class Findings {
       const verdict = check(subject as never);
       if (!verdict) continue;
       for (const fault of "detail" in verdict ? [verdict] : verdict) {
-        note(tally, fault, subject.place);
+        const reported = this.#sieve(tally.rule.code, { ...subject.place, ...fault });
+        if (reported) note(tally, reported);
         isSound = false;
       }
     }
@@ -122,17 +98,29 @@ export class Findings {
   }
 }
 
-function note(tally: RuleTally, fault: Fault, place: Place): void {
-  const { sitemap, line, column, url, detail, count = 1 } = { ...place, ...fault };
-  const example: Example = {
-    sitemap,
-    line,
-    column,
-    url: url && shortened(url, LONGEST_TEXT),
-    detail: shortened(detail, LONGEST_TEXT),
-  };
+/** Names some of the pages that hold a link besides the first, and counts the rest. */
+function alsoAt(sources: Source[], most: number): string {
+  const named = sources.slice(1, most + 1).map(({ page, line }) => nameOfPlace({ sitemap: shortened(page), line }));
+  const unnamed = sources.length - 1 - named.length;
+  if (named.length === 0) return "";
+  return `. Also at ${named.join(", ")}${unnamed > 0 ? ` and in ${counted(unnamed, "other page")}` : ""}`;
+}
+
+function note(tally: RuleTally, fault: Fault & Place): void {
+  const { column, sources, count = 1 } = fault;
+  const { page: sitemap, line } = sources?.[0] ?? { page: fault.sitemap, line: fault.line };
+  const [url, detail] = [fault.url && shortened(fault.url, LONGEST_TEXT), shortened(fault.detail, LONGEST_TEXT)];
   tally.count += count;
   // The copy does not keep a whole file's text alive, as a slice of it would.
-  if (tally.examples.length < MAX_EXAMPLES) tally.examples.push(structuredClone(example));
-  tally.occurrences.add(fault.fullDetail ? { ...example, detail: fault.fullDetail } : example);
+  if (tally.examples.length < MAX_EXAMPLES)
+    tally.examples.push(
+      structuredClone({ sitemap, line, column, url, detail: detail + alsoAt(sources ?? [], PAGES_NAMED.example) }),
+    );
+  tally.occurrences.add({ sitemap, line, column, url, detail, sources });
+}
+
+/** An occurrence whose detail names the other pages that hold it, for formats that have no place for `sources`. */
+export function withPagesNamed(occurrence: KeptOccurrence): KeptOccurrence {
+  const { detail, sources } = occurrence;
+  return sources ? { ...occurrence, detail: detail + alsoAt(sources, PAGES_NAMED.occurrence) } : occurrence;
 }

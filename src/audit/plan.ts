@@ -18,7 +18,6 @@ import { StaticSite } from "./folder/static-site.ts";
 import { CrawlAudit } from "./pages/crawl-audit.ts";
 import { LiveSite } from "./pages/live-site.ts";
 import { SampleAudit } from "./pages/sample-audit.ts";
-import { WITH_LINKS } from "./pages/traits.ts";
 import type { AuditRequest } from "./request.ts";
 import { AuditScope } from "./scope.ts";
 
@@ -33,7 +32,7 @@ function ofLiveSite(request: AuditRequest, services: AuditServices): Sources {
   const scope = new AuditScope(target.url, false, standsFor && originOf(standsFor));
   const reroute = (url: string): string => scope.reroute(url);
   const source = new SitemapSource(services, { ...WALK, target, discovers: true, reroute });
-  const site = new LiveSite(services, { ...sharingWith(source), reroute }, checksLinks ? WITH_LINKS : {});
+  const site = new LiveSite(services, { ...sharingWith(source), reroute }, scope.standsFor);
   if (checksLinks)
     return { source, scope, pages: new CrawlAudit(target.url, site, services, { ...request, maxPages }) };
   return { source, scope, pages: sampled > 0 ? new SampleAudit(sampled, site, services, request.exclude) : undefined };
@@ -63,7 +62,7 @@ async function ofFolder(request: AuditRequest, services: AuditServices, call: Ca
   return {
     source: new SitemapSource(services, planForFolder(files, WALK.level, mount)),
     scope: new AuditScope(target.url, true, standsFor && originOf(standsFor), mount.origin),
-    pages: new FolderAudit(new StaticSite(files, mount), services, request),
+    pages: new FolderAudit(new StaticSite(files, mount, standsFor), services, request),
   };
 }
 

@@ -3,19 +3,25 @@
 import { sizeAsJson } from "../base/limits.ts";
 import { shortened } from "../base/urls.ts";
 import type { AuditReport, Example, Finding, Occurrence, Severity } from "../schemas/audit.ts";
-import type { Findings } from "./findings.ts";
-import type { PagesJudged } from "./pages/page-audit.ts";
+import type { Audited, AuditPlan } from "./auditor.ts";
+import type { BaselineCounts } from "./baseline.ts";
+import type { RuleTally } from "./findings.ts";
 
 /** Leaves room for the envelope and its warnings within 20 KB. */
 const MAX_BYTES = 15_000;
 const LONGEST_TEXT = 400;
 
-/** What the audit has found by now. */
-export interface Audited {
-  findings: Findings;
-  sitemaps: number;
-  urls: number;
-  pages?: PagesJudged;
+/** Only a command has a baseline. */
+export interface CommandReport extends AuditReport {
+  baseline?: BaselineCounts;
+}
+
+/** For the formats that show every occurrence. */
+export interface FullReport extends CommandReport {
+  tallies: RuleTally[];
+  plan: AuditPlan;
+  isComplete: boolean;
+  warnings: string[];
 }
 
 function clipped({ examples, ...finding }: Finding, length: number): Finding {

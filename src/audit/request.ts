@@ -1,8 +1,10 @@
 // What an audit is asked to do, from its arguments.
 import { ScoutError } from "../base/errors.ts";
+import { option } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import { parseTarget, type Target } from "../net/target.ts";
 import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
+import { Baseline } from "./baseline.ts";
 import type { LinkOptions } from "./pages/page-audit.ts";
 import { RULES } from "./rules.ts";
 
@@ -17,6 +19,8 @@ interface AuditArguments {
   ignore?: string[];
   code?: string;
   fail_on?: string[];
+  baseline?: string;
+  update_baseline?: boolean;
 }
 
 export interface AuditRequest extends LinkOptions {
@@ -32,6 +36,7 @@ export interface AuditRequest extends LinkOptions {
   code: string | undefined;
   /** The codes that the caller names, to list them or to fail for them. */
   named: string[];
+  baseline: Baseline | undefined;
 }
 
 function checkCodes(argument: string, given: string[] = [], others: string[] = []): void {
@@ -44,6 +49,13 @@ function checkCodes(argument: string, given: string[] = [], others: string[] = [
 
 function matcherOf(patterns: string[] = []): UrlMatcher | undefined {
   return patterns.length > 0 ? compilePatterns(patterns) : undefined;
+}
+
+function baselineOf({ baseline, update_baseline = false }: AuditArguments): Baseline | undefined {
+  if (baseline) return new Baseline(baseline, update_baseline);
+  if (baseline === undefined && !update_baseline) return undefined;
+  const message = `Name the baseline's file, like ${option("baseline")} audit-baseline.json.`;
+  throw new ScoutError("INVALID_INPUT", message, { reason: "usage" });
 }
 
 export function requestOf(args: AuditArguments, localFile: string | undefined): AuditRequest {
@@ -63,5 +75,6 @@ export function requestOf(args: AuditArguments, localFile: string | undefined): 
     ignored: args.ignore ?? [],
     code: args.code,
     named: [args.code ?? [], args.fail_on ?? []].flat(),
+    baseline: baselineOf(args),
   };
 }

@@ -6,7 +6,9 @@ import * as files from "./checks/files.ts";
 import * as hreflang from "./checks/hreflang.ts";
 import * as links from "./checks/links.ts";
 import * as locations from "./checks/locations.ts";
+import * as markup from "./checks/markup.ts";
 import * as pages from "./checks/pages.ts";
+import * as titles from "./checks/titles.ts";
 import { wrongNamespace } from "./checks/vocabulary.ts";
 import type { Checks } from "./subjects.ts";
 
@@ -37,7 +39,7 @@ export const RULES: readonly Rule[] = [
   {
     code: "wrong_host",
     severity: "error",
-    message: "URLs are on a development address, or none is on the production origin.",
+    message: "URLs or a page's files are on a development address, or none is on the production origin.",
     fix: "Build with the production base URL.",
     checks: locations.wrongHost,
   },
@@ -182,6 +184,27 @@ export const RULES: readonly Rule[] = [
     checks: pages.pageNoindex,
   },
   {
+    code: "link_invalid",
+    severity: "error",
+    message: "An address cannot be parsed, has a misspelt scheme, or names a local file.",
+    fix: "Write it as a path or a full http(s) URL.",
+    checks: markup.linkInvalid,
+  },
+  {
+    code: "mixed_content",
+    severity: "error",
+    message: "An https page loads a script, a style sheet or a frame over http, which browsers block.",
+    fix: "Load it over https.",
+    checks: markup.mixedContent,
+  },
+  {
+    code: "canonical_broken",
+    severity: "error",
+    message: "A page's canonical address does not load.",
+    fix: "Name the page's own address, or restore the one that it names.",
+    checks: links.canonicalBroken,
+  },
+  {
     code: "link_broken",
     severity: "error",
     message: "A link, an image, a script or an alternate does not load.",
@@ -240,7 +263,7 @@ export const RULES: readonly Rule[] = [
   {
     code: "hreflang_not_returned",
     severity: "warning",
-    message: "A page names an alternate whose entry does not name it back.",
+    message: "A page names an alternate that does not name it back.",
     fix: "Give every language version the same full set of alternates.",
     checks: hreflang.hreflangNotReturned,
   },
@@ -285,5 +308,40 @@ export const RULES: readonly Rule[] = [
     message: "No other page links to a listed page.",
     fix: "Link to it, or stop listing it.",
     checks: links.orphanPage,
+  },
+  {
+    code: "link_to_development",
+    severity: "warning",
+    message: "A link leads to a development address that its text does not show.",
+    fix: "Link to the published page, or show the address if readers are meant to run it.",
+    checks: markup.linkToDevelopment,
+  },
+  {
+    code: "redirect_chain",
+    severity: "warning",
+    message: "A link passes through three redirects or more.",
+    fix: "Link to the address at which they end.",
+    checks: links.redirectChain,
+  },
+  {
+    code: "title_missing",
+    severity: "warning",
+    message: "A listed page has no title.",
+    fix: "Give it a title element that says what it is about.",
+    checks: titles.titleMissing,
+  },
+  {
+    code: "title_duplicate",
+    severity: "warning",
+    message: "A listed page has the same title as another.",
+    fix: "Give each its own title, or name one as the other's canonical address.",
+    checks: titles.titleDuplicate,
+  },
+  {
+    code: "json_ld_invalid",
+    severity: "warning",
+    message: "A block of structured data is no JSON.",
+    fix: "Write the block with a JSON library.",
+    checks: markup.jsonLdInvalid,
   },
 ];

@@ -2,21 +2,22 @@
 
 import type { Call } from "../base/call.ts";
 import { option, worded } from "../base/message.ts";
-import type { AuditReport, Occurrence } from "../schemas/audit.ts";
+import type { Occurrence } from "../schemas/audit.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { STANDARD_INPUT } from "../sitemaps/walk/local-files.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import type { Sessions } from "../urls/sessions.ts";
 import { type Surveyed, survey } from "../urls/survey.ts";
 import { Auditor, type AuditPlan } from "./auditor.ts";
-import type { RuleTally } from "./findings.ts";
-import type { FullReport } from "./html/page.ts";
+import { MOST_PAGES_OF_A_LINK } from "./checks/faults.ts";
+import { type RuleTally, withPagesNamed } from "./findings.ts";
 import { type AuditServices, sourcesFor } from "./plan.ts";
-import { reportOf } from "./report.ts";
+import { type CommandReport, type FullReport, reportOf } from "./report.ts";
 import type { AuditRequest } from "./request.ts";
-import { RULES } from "./rules.ts";
+import { RULES, type Rule } from "./rules.ts";
 import { Sections } from "./sections.ts";
 
+/** Occurrences and their sources, together. */
 const BATCH_SIZE = 1024;
 
 /** What is wanted of an audit. */
@@ -24,42 +25,48 @@ interface Asked {
   request: AuditRequest;
   /** Equal for the calls that share one audit, whichever code they ask for. */
   key: string;
-  /** Findings with examples, their occurrences in `page`, or all that the HTML report needs. */
+  /** Findings with examples, their occurrences in `page`, or all that a report with every occurrence needs. */
   form: "findings" | "occurrences" | "full";
   page: PageToFill<Occurrence> & { entries: Occurrence[] };
   hasCursor: boolean;
 }
 
+/** Whether the audit reads what any of a rule's checks needs. */
+function canCheck({ checks }: Rule, { pages }: AuditPlan): boolean {
+  const isRead = { links: pages?.checksLinks === true, page: pages !== undefined, markup: pages !== undefined };
+  return Object.keys(checks).some((kind) => isRead[kind as keyof typeof isRead] ?? true);
+}
+
 /** Warns of each named code that was not checked, so that zero findings are not read as a pass. */
-function warnOfUncheckedCodes({ named, ignored }: AuditRequest, { pages }: AuditPlan, call: Call): void {
-  for (const { code, checks } of RULES.filter((rule) => named.includes(rule.code))) {
-    const isRun = (kind: string): boolean =>
-      kind === "links" ? pages?.checksLinks === true : kind !== "page" || pages !== undefined;
-    if (ignored.includes(code)) call.warn(`${code} was not looked for, as it is among the ignored codes.`);
-    else if (!Object.keys(checks).some(isRun))
-      call.warn(`${code} was not looked for: it needs ${option("check_links")} on a site, or a built folder.`);
+function warnOfUncheckedCodes({ named, ignored }: AuditRequest, plan: AuditPlan, call: Call): void {
+  for (const rule of RULES.filter(({ code }) => named.includes(code))) {
+    if (ignored.includes(rule.code)) call.warn(`${rule.code} was not looked for, as it is among the ignored codes.`);
+    else if (!canCheck(rule, plan))
+      call.warn(`${rule.code} was not looked for: it needs ${option("check_links")} on a site, or a built folder.`);
   }
 }
 
 /** Gives the page the occurrences that it has not had yet, and tells whether any are left. */
-async function sendOccurrences(tallies: RuleTally[], { run, sink }: PageToFill<Occurrence>): Promise<boolean> {
+async function sendOccurrences(
+  tallies: RuleTally[],
+  { run, sink, hasSizeLimit }: PageToFill<Occurrence>,
+): Promise<boolean> {
   let before = 0;
   for (const { rule, occurrences } of tallies) {
     const rest = occurrences.from(Math.max(run.returned - before, 0));
     before += occurrences.length;
     while (run.returned < before && sink.room > 0) {
-      const count = Math.min(BATCH_SIZE, before - run.returned, sink.room);
-      const rows = Array.from({ length: count }, () => ({
-        code: rule.code,
-        severity: rule.severity,
-        ...rest.next().value,
-      }));
-      const taken = await sink.take(
-        { length: count, entries: (from, to) => rows.slice(from, to), lines: () => "" },
-        count,
-      );
+      const rows: Occurrence[] = [];
+      for (let size = 0; size < BATCH_SIZE && rows.length < Math.min(before - run.returned, sink.room); ) {
+        const row = { code: rule.code, severity: rule.severity, ...withPagesNamed(rest.next().value) };
+        if (hasSizeLimit) row.sources?.splice(MOST_PAGES_OF_A_LINK);
+        size += 1 + (row.sources?.length ?? 0);
+        rows.push(row);
+      }
+      const { length } = rows;
+      const taken = await sink.take({ length, entries: (from, to) => rows.slice(from, to), lines: () => "" }, length);
       run.returned += taken;
-      if (taken < count) return true;
+      if (taken < length) return true;
     }
   }
   return run.returned < before;
@@ -90,14 +97,15 @@ export async function runAudit(
   { request, key, form, page, hasCursor }: Asked,
   services: AuditServices & { sessions: Sessions },
   call: Call,
-): Promise<{ data: AuditReport | FullReport; coverage: Coverage; hasMore: boolean }> {
-  const { target, code, ignored } = request;
+): Promise<{ data: CommandReport | FullReport; coverage: Coverage; hasMore: boolean }> {
+  const { target, code, ignored, baseline } = request;
   const sources = await sourcesFor(request, services, call);
   const surveyed = await survey(services.sessions, call, {
     key,
     refresh: true,
     pinnedSince: hasCursor ? page.run.startedAt : undefined,
-    create: () => new Auditor({ ...sources, ignored, sections: form === "full" ? new Sections() : undefined }),
+    create: () =>
+      new Auditor({ ...sources, ignored, baseline, sections: form === "full" ? new Sections() : undefined }),
   });
 
   const { plan } = surveyed.surveyor;
@@ -115,9 +123,13 @@ export async function runAudit(
   const hasMore = form === "occurrences" && (await fill(page, tallies, surveyed, call));
   // Every audit reads the site again, so a finished one is kept only while a cursor needs it.
   if (surveyed.isFinished && !hasMore) services.sessions.drop(key);
-  const report = reportOf(audited, form === "occurrences" ? page.entries : undefined);
-  if (form !== "full") return { data: report, coverage, hasMore };
   const isComplete = complete && !call.isIncomplete;
+  const sought = RULES.filter((rule) => !ignored.includes(rule.code) && canCheck(rule, plan)).map((rule) => rule.code);
+  const report = {
+    ...reportOf(audited, form === "occurrences" ? page.entries : undefined),
+    ...(baseline && { baseline: baseline.conclude(sought, isComplete) }),
+  };
+  if (form !== "full") return { data: report, coverage, hasMore };
   const warnings = [...call.warnings].map((warning) => worded(warning, call.wording));
   return { data: { ...report, tallies, plan, isComplete, warnings }, coverage, hasMore };
 }

@@ -39,11 +39,19 @@ interface PageSubject {
   graph: SiteGraph;
 }
 
+/** The pages that have been read, whether or not their links are checked. */
+interface MarkupSubject {
+  place: Place;
+  graph: SiteGraph;
+}
+
 /** The links between a site's pages, as far as they have been read. */
 interface LinksSubject {
   place: Place;
   graph: SiteGraph;
   home: LinkTarget;
+  /** Whether a code is not among those that are left out. */
+  looksFor(code: string): boolean;
   /** The site has sitemaps, and all were read. */
   knowsAllListed: boolean;
   /** Every page was read, and its links are in its HTML. */
@@ -80,6 +88,7 @@ export interface Subjects {
   layout: Entry;
   entry: Entry;
   page: PageSubject;
+  markup: MarkupSubject;
   links: LinksSubject;
   site: SiteSubject;
 }

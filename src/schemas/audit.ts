@@ -11,7 +11,13 @@ export type Severity = z.infer<typeof Severity>;
 export const Example = z.lazy(() => Place.unwrap().extend({ detail: z.string() }));
 export type Example = z.infer<typeof Example>;
 
-export const Occurrence = z.lazy(() => Example.unwrap().extend({ code: z.string(), severity: Severity }));
+/** A page that holds a link, and the link's text. */
+export const Source = z.lazy(() => z.object({ page: z.string(), line: z.int().optional(), text: z.string() }));
+export type Source = z.infer<typeof Source>;
+
+export const Occurrence = z.lazy(() =>
+  Example.unwrap().extend({ code: z.string(), severity: Severity, sources: z.array(Source).optional() }),
+);
 export type Occurrence = z.infer<typeof Occurrence>;
 
 export const Finding = z.lazy(() =>

@@ -6,7 +6,7 @@ export type Outcome = (typeof OUTCOMES)[number];
 /** Only a command gives it, so it is not among the library's types. */
 export const checkAnswer = z.lazy(() =>
   z.object({
-    summary: z.object({ urls: z.int(), redirected: z.int(), failed: z.int(), unchecked: z.int() }),
+    summary: z.object({ urls: z.int(), redirected: z.int(), failed: z.int(), unchecked: z.int(), noindex: z.int() }),
     results: z.array(
       z.object({
         url: z.string(),

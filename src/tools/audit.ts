@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { drawAudit } from "../audit/draw.ts";
-import type { FullReport } from "../audit/html/page.ts";
+import { baselineNoteOf, drawAudit } from "../audit/formats/text.ts";
+import { failsGate } from "../audit/gate.ts";
+import type { CommandReport, FullReport } from "../audit/report.ts";
 import { AuditReport, type Occurrence } from "../schemas/audit.ts";
 import { maxPages } from "../schemas/crawl.ts";
 import { filterRules } from "../schemas/rules.ts";
@@ -9,6 +10,8 @@ import { questionOf, ResultPage } from "./result-page.ts";
 import { defineTool, READS_THE_WEB } from "./tool.ts";
 
 const MAX_SAMPLED = 10_000;
+
+const REPORT_FORMATS = ["html", "github", "junit"];
 
 const input = z.strictObject({
   url: siteUrl,
@@ -52,7 +55,15 @@ export const auditSitemaps = defineTool({
     readsFiles: true,
     readsFolders: true,
     takesSites: true,
-    flags: { fail_on: z.array(z.string()).optional().describe('Exit 1 for this code too, or with "warning" for any.') },
+    aboutOneSite: ["baseline"],
+    flags: {
+      fail_on: z.array(z.string()).optional().describe('Exit 1 for this code too, or with "warning" for any.'),
+      baseline: z
+        .string()
+        .optional()
+        .describe("Leave out the findings that this file has, so that only new ones fail."),
+      update_baseline: z.boolean().optional().describe("Write every finding to the baseline's file."),
+    },
     flagHelp: {
       stands_for: {
         value: "URL",
@@ -62,15 +73,21 @@ export const auditSitemaps = defineTool({
       ignore: { value: "CODE", description: "Leave out this code." },
       code: { value: "CODE" },
       fail_on: { value: "CODE" },
+      baseline: { value: "FILE" },
       limit: { description: "Stop after this many occurrences." },
     },
     draw: drawAudit,
     entries: { columns: () => ["code", "severity", "sitemap", "line", "url", "detail"] },
-    formats: { html: async (report) => (await import("../audit/html/page.ts")).htmlOf(report as FullReport) },
-    fails: ({ findings }, { fail_on = [] }) =>
-      findings.some(
-        ({ code, severity }) => severity === "error" || fail_on.includes(severity) || fail_on.includes(code),
-      ),
+    formats: {
+      html: async (report) => (await import("../audit/formats/html.ts")).htmlOf(report as FullReport),
+      github: async (report) => (await import("../audit/formats/github.ts")).workflowCommandsOf(report as FullReport),
+      junit: async (report, { args }) =>
+        (await import("../audit/formats/junit.ts")).testReportOf(report as FullReport, args.fail_on),
+    },
+    // The other formats have a place of their own for this.
+    closingLine: ({ baseline }: CommandReport, _, format) =>
+      baseline && (format === "ndjson" || format === "csv") ? baselineNoteOf(baseline) : undefined,
+    fails: ({ findings }, { fail_on }) => findings.some((finding) => failsGate(finding, fail_on)),
   },
   input,
   output: AuditReport,
@@ -84,7 +101,7 @@ export const auditSitemaps = defineTool({
     const shaping = [sampled, checksLinks, checksExternal, maxPages, standsFor, ignored, args.rules];
     const { key } = questionOf("audit", target, shaping);
     const page = new ResultPage<Occurrence>(questionOf("audit", target, [shaping, code]), args, context);
-    const form = format === "html" ? "full" : code || sink ? "occurrences" : "findings";
+    const form = REPORT_FORMATS.includes(format ?? "") ? "full" : code || sink ? "occurrences" : "findings";
     const asked = { request, key, form, page, hasCursor: Boolean(args.cursor) } as const;
     const { data, coverage, hasMore } = await runAudit(asked, services, call);
     return { data, source: target.url, coverage, nextCursor: page.cursorIf(hasMore) };

@@ -36,8 +36,8 @@ export const checkUrls = defineCommand({
         "outcome",
       ],
     },
-    closingLine: ({ summary: { urls, redirected, failed, unchecked } }) =>
-      `${counted(urls, "URL")}: ${failed} failed, ${redirected} redirected${unchecked > 0 ? `, ${unchecked} unchecked` : ""}.`,
+    closingLine: ({ summary: { urls, redirected, failed, unchecked, noindex } }) =>
+      `${counted(urls, "URL")}: ${failed} failed, ${redirected} redirected${noindex > 0 ? `, ${noindex} noindex` : ""}${unchecked > 0 ? `, ${unchecked} unchecked` : ""}.`,
     fails: ({ summary }) => summary.failed > 0,
   },
   input,

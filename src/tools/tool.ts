@@ -73,6 +73,8 @@ interface CommandLine<Args, Data, Flags> {
   otherTargets?: string[];
   /** `--sites` may stand in for the target. */
   takesSites?: boolean;
+  /** The flags that do not go with `--sites`. */
+  aboutOneSite?: string[];
   /** Arguments that only the command has. */
   flags?: Flags;
   /** Where an argument's flag differs from what its schema says. */
@@ -83,7 +85,7 @@ interface CommandLine<Args, Data, Flags> {
   /** Formats of its own, printed as they are drawn. */
   formats?: Record<string, Draw<Args, Data>>;
   /** A last line for standard error. */
-  closingLine?(data: Data, args: Args): string | undefined;
+  closingLine?(data: Data, args: Args, format: string): string | undefined;
   /** Whether the answer itself is bad news, for exit status 1. */
   fails?(data: Data, args: Args): boolean;
 }

@@ -33,11 +33,15 @@ export function elements(prefix: string, fields: object): string {
 export const countsOf = ({ data }: Json): Record<string, number> =>
   Object.fromEntries(data.findings.map(({ code, count }: Json) => [code, count]));
 
+/** Most pages of these tests have no title, so that is left out unless a test gives `checksTitles`. */
+export const withoutTitles = ({ checksTitles, ...args }: Json): Json =>
+  checksTitles ? args : { ...args, ignore: ["title_missing", ...(args.ignore ?? [])] };
+
 /** Audits a site whose robots.txt declares /sitemap.xml. */
 export async function audit(routes: Record<string, Route>, args: Json = {}, settings: Partial<Settings> = {}) {
   using site = await serveSite({ "/robots.txt": ROBOTS, ...routes });
   using scout = openScout(settings);
-  const envelope = await scout.ok("audit_sitemaps", { ...args, url: site.origin + (args.url ?? "") });
+  const envelope = await scout.ok("audit_sitemaps", { ...withoutTitles(args), url: site.origin + (args.url ?? "") });
   const examples = (code: string): Json[] => envelope.data.findings.find((each: Json) => each.code === code).examples;
   return { ...envelope, site, examples, counts: countsOf(envelope) };
 }

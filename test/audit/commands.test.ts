@@ -27,7 +27,7 @@ describe("audit", () => {
     builtSite({ "robots.txt": ROBOTS, "sitemap.xml": urlset(["/"]), ...files });
 
   test("--fail-on and --ignore set the gate", async () => {
-    using warned = build({ "index.html": linksTo(["#none"]) });
+    using warned = build({ "index.html": `<title>Tea</title>${linksTo(["#none"])}` });
     using broken = build({ "index.html": linksTo(["/none"]) });
     const runs = [
       [warned.path],
@@ -43,7 +43,7 @@ describe("audit", () => {
   });
 
   test("ndjson and csv give every occurrence, and --code those of one", async () => {
-    using folder = build({ "index.html": linksTo([...series("/", 1500), "#none"]) });
+    using folder = build({ "index.html": `<title>Tea</title>${linksTo([...series("/", 1500), "#none"])}` });
     const audit = async (...flags: string[]) =>
       (await runBinary(["audit", ".", ...flags], { cwd: folder.path })).stdout;
     const rows = recordsOf(await audit("--format", "ndjson"));
@@ -56,6 +56,7 @@ describe("audit", () => {
         line: 1500,
         url: "https://tea.test/1499",
         detail: expect.any(String),
+        sources: [{ page: "index.html", line: 1500, text: "Link" }],
       },
     ]);
     expect(await audit("--format", "csv", "--code", "anchor_broken")).toMatch(

@@ -1,40 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Call } from "../../src/base/call.ts";
-import { auditSitemaps } from "../../src/tools/audit.ts";
-import { runTool } from "../../src/tools/envelope.ts";
-import { type Json, openScout } from "../support/scout.ts";
+import type { Json } from "../support/scout.ts";
 import { serveSite, sitemapIndex, urlset } from "../support/site.ts";
-import { builtSite, countsOf, linksTo, ROBOTS } from "./audit.ts";
-
-type Files = Parameters<typeof builtSite>[0];
-
-const stub = (to: string) => `<meta http-equiv="refresh" content="0; url=${to}">`;
-const site = (listed: string[], files: Files): Files => ({
-  "robots.txt": ROBOTS,
-  "sitemap.xml": urlset(listed),
-  ...files,
-});
-
-async function auditAt(path: string, args: object = {}) {
-  using scout = openScout();
-  const envelope: Json = await runTool(
-    auditSitemaps,
-    { url: path, ...args },
-    { ...scout, call: new Call(), localFile: path },
-  );
-  const examples: Json[] = envelope.data.findings.flatMap(({ code, examples }: Json) =>
-    examples.map((each: Json) => ({ code, ...each })),
-  );
-  const found = examples.map(({ code, url }) => `${code} ${url?.replace("https://tea.test", "") ?? ""}`.trim());
-  return { ...envelope, examples, found, counts: countsOf(envelope) };
-}
-
-async function auditOf(files: Files, args: object = {}) {
-  using folder = builtSite(files);
-  return { ...(await auditAt(folder.path, args)), folder: folder.path };
-}
+import { builtSite, linksTo, ROBOTS } from "./audit.ts";
+import { auditAt, auditOf, type Files, site, stub } from "./folder.ts";
 
 test("addresses that lead to one file are one page, however they are spelled", async () => {
   const links = [
@@ -80,7 +50,7 @@ test("each fault is given with its file and line", async () => {
     "page_broken /deleted/",
     "page_soft_404 /404.html",
     "page_noindex /private/",
-    ...["/About", "/about/", "/cup.png", "/nowhere"].map((path) => `link_broken ${path}`),
+    ...["/About", "/cup.png", "/nowhere"].map((path) => `link_broken ${path}`),
     "page_redirects /old",
     "page_not_canonical /lonely",
     "anchor_broken /about#none",
@@ -209,8 +179,9 @@ test("only check_external makes a request, and only to other hosts", async () =>
     "robots.txt": "Sitemap: /sitemap.xml",
     "index.html": linksTo([`${other.origin}/gone`]),
   });
-  expect([(await auditOf(files, { stands_for: own.origin })).counts, other.requests]).toEqual([{}, []]);
-  expect([(await auditOf(files, { stands_for: own.origin, check_external: true })).counts, own.requests]).toEqual([
+  const args = { stands_for: own.origin, ignore: ["link_to_development"] };
+  expect([(await auditOf(files, args)).counts, other.requests]).toEqual([{}, []]);
+  expect([(await auditOf(files, { ...args, check_external: true })).counts, own.requests]).toEqual([
     { link_broken: 1 },
     [],
   ]);

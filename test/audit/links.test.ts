@@ -137,7 +137,7 @@ test("calling again carries on, and requests no page twice", async () => {
   using scout = openScout({ deadlineMs: 200, concurrency: 2 });
   const audits: Json[] = [];
   while (!audits.at(-1)?.meta.coverage?.complete)
-    audits.push(await scout.call("audit_sitemaps", { url: site.origin, check_links: true }));
+    audits.push(await scout.call("audit_sitemaps", { url: site.origin, check_links: true, ignore: ["title_missing"] }));
   expect([audits.length > 1, countsOf(audits.at(-1))]).toEqual([true, { link_broken: 12 }]);
   expect(paths.flatMap((path) => [site.hits(path), site.hits(`${path}.png`)])).toEqual(Array(24).fill(1));
 });
@@ -158,7 +158,7 @@ describe("other hosts", () => {
       "/": page([`${other.origin}/gone`, "/out"]),
       "/out": redirectTo(`${other.origin}/gone`),
     });
-    expect([counts, other.requests]).toEqual([{}, []]);
+    expect([counts, other.requests]).toEqual([{ link_to_development: 1 }, []]);
   });
 
   test("with check_external, a missing page or host is broken, and a refusal is not", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { auditCodes } from "../../scripts/docs/audit-codes.ts";
-import { drawAudit } from "../../src/audit/draw.ts";
+import { drawAudit } from "../../src/audit/formats/text.ts";
 import { Call } from "../../src/base/call.ts";
 import { auditSitemaps } from "../../src/tools/audit.ts";
 import { runTool } from "../../src/tools/envelope.ts";
@@ -23,7 +23,7 @@ test("a build folder is read from its index, and printed as a compiler would", a
     "sitemap.xml:4: error:",
     "maps/pages.xml:6: error:",
   ]);
-  expect(text).toEndWith("3 errors and 0 warnings in 2 sitemaps with 3 URLs.\n");
+  expect(text).toMatch(/3 errors and 0 warnings in 2 sitemaps with 3 URLs\. No page was asked for.*--check-links.*\n$/);
 });
 
 test("stands_for names a local file's host, and pages that were asked for are missed", async () => {

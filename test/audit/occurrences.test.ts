@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { Occurrences } from "../../src/audit/findings.ts";
+import { Occurrences } from "../../src/audit/occurrences.ts";
 import { type Json, openScout } from "../support/scout.ts";
 import { series, serveSite, urlset } from "../support/site.ts";
 import { audit, ROBOTS } from "./audit.ts";

@@ -66,12 +66,6 @@ test("resources include each image of a srcset, posters and objects", () => {
   expect(paths).toEqual(["/a.png", "/w_9,h_9/b.png", "/c.png", "/d.webp", "/e.jpg", "/f.pdf"]);
 });
 
-test("the fingerprint follows the visible text, digits aside", () => {
-  const printOf = (html: string) => scanFacts(html, PAGE, { fingerprint: true }).fingerprint;
-  expect(printOf('<p class="a">Day 9</p><script>a()</script>')).toBe(printOf("<p>Day 10</p>\n<script>b()</script>"));
-  expect(printOf("<p>Day 9</p>")).not.toBe(printOf("<p>May 9</p>"));
-});
-
 describe("signals", () => {
   test("give what the head declares", () => {
     const html = `<html lang="de"><title>Tee &amp; Zeit | Laden</title><meta name="ROBOTS" content="None"><link rel="canonical" href="/tee"><link rel="alternate" hreflang="en" href="/tea"><link rel="alternate" type="application/atom+xml" href="/feed"><link rel="sitemap" href="/map.xml"><body><link rel="canonical" href="/late"><svg><title>Logo</title></svg><h1>Tee &amp; Zeit<a class="headerlink" href="#t">¶</a></h1>`;

@@ -1,11 +1,11 @@
 // Google's image, video and news extensions. https://developers.google.com/search/docs/crawling-indexing/sitemaps
 
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
+import { COUNTRIES, LANGUAGES } from "../language-tags.ts";
 import { EXTENSIONS } from "../namespaces.ts";
 import type { Checks } from "../subjects.ts";
 import { isAbsoluteUrl, isDecimalWithin, w3cTime } from "../values.ts";
 import { type Fault, faultsOf, quoted } from "./faults.ts";
-import { COUNTRIES, LANGUAGES } from "./hreflang.ts";
 
 interface Shape {
   /** What the element's content must be, and the test of it. */

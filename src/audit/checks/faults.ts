@@ -2,14 +2,19 @@
 
 import type { ScoutError } from "../../base/errors.ts";
 import { shortened, withoutCredentials } from "../../base/urls.ts";
-import type { Place } from "../../schemas/audit.ts";
+import type { Place, Source } from "../../schemas/audit.ts";
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
+
+/** A link that more pages hold comes from a template, and is one fault wherever it stands. */
+export const MOST_PAGES_OF_A_LINK = 20;
 
 /** What is wrong, at the subject's place unless it names another. It stands for `count` cases, by default one. */
 export interface Fault extends Partial<Place> {
   detail: string;
-  /** For the list of every occurrence, if there is more to say than an example has room for. */
-  fullDetail?: string;
+  /** Every page that holds the link. The first is then the fault's place. */
+  sources?: Source[];
+  /** One name for all the spellings of `url`. */
+  address?: string;
   count?: number;
 }
 

@@ -1,38 +1,15 @@
 // Checks of hreflang links. https://developers.google.com/search/docs/specialty/international/localized-versions
 
-import languages from "iso-639-1";
-import { iso31661 } from "iso-3166/1.js";
-import { iso15924 } from "iso-15924";
-import { detached } from "../../base/url-text.ts";
 import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import { pageKeyOf } from "../../urls/names.ts";
 import type { Entry } from "../entry-reader.ts";
+import { problemWithTag } from "../language-tags.ts";
 import { isIndexable } from "../pages/editions.ts";
+import type { LinkTarget, SiteGraph } from "../pages/graph.ts";
 import type { Checks } from "../subjects.ts";
 import { comparable } from "../values.ts";
 import { faultsOf, nameOfPlace, quoted } from "./faults.ts";
-
-/** The ISO codes of languages, scripts and countries, in lower case. */
-export const LANGUAGES: ReadonlySet<string> = new Set(languages.getAllCodes());
-export const SCRIPTS: ReadonlySet<string> = new Set(iso15924.map(({ code }) => code.toLowerCase()));
-export const COUNTRIES: ReadonlySet<string> = new Set(iso31661.map(({ alpha2 }) => alpha2.toLowerCase()));
-
-const LANGUAGE_TAG = /^([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?$/;
-
-/** A site repeats its few tags in every entry. */
-const VALID_TAGS = new Set<string>();
-const VALID_TAGS_KEPT = 1024;
-
-function problemWithTag(tag: string): string | undefined {
-  if (tag === "x-default" || VALID_TAGS.has(tag)) return undefined;
-  const [, language, script, region] = LANGUAGE_TAG.exec(tag) ?? [];
-  if (!language) return "is not of the form en, en-GB or zh-Hant-TW";
-  if (!LANGUAGES.has(language)) return "does not begin with an ISO 639-1 language";
-  if (script && !SCRIPTS.has(script)) return "names no ISO 15924 script";
-  if (region && !COUNTRIES.has(region)) return "names no assigned ISO 3166-1 region";
-  if (VALID_TAGS.size < VALID_TAGS_KEPT) VALID_TAGS.add(detached(tag));
-  return undefined;
-}
+import { markupFaults } from "./markup.ts";
 
 function problemWithLink({ attributes }: DetailElement, url: string | undefined): string | undefined {
   const [tag, href] = [attributes.get("hreflang") ?? "", attributes.get("href")];
@@ -54,11 +31,19 @@ export const invalidHreflang: Checks = {
       return problemWithLink(link, alternates[i]) ?? (isAmbiguous && `${quoted(tag)} is given to two different pages`);
     });
   },
+  markup: ({ graph }) => markupFaults(graph, "invalid_hreflang"),
 };
 
 function namesItself({ url, alternates }: Entry): boolean {
   // A link without a proper URL may be meant as the page's own, and is invalid_hreflang.
   return alternates.some((alternate) => !alternate || comparable(alternate) === comparable(url));
+}
+
+/** Whether the HTML of `page` has `other` among its alternates. */
+export function namesAsAlternate(page: LinkTarget, other: LinkTarget, graph: SiteGraph): boolean {
+  const alternates = page.traits?.alternates ?? [];
+  if (alternates.some((url) => graph.endOf(graph.at(url)) === other)) return true;
+  return alternates.some((url) => pageKeyOf(graph.at(url).address) === pageKeyOf(other.address));
 }
 
 export const hreflangNoSelf: Checks = {
@@ -67,15 +52,23 @@ export const hreflangNoSelf: Checks = {
       ? undefined
       : { detail: "None of its alternates is the page itself" },
   page({ page, graph }) {
-    const alternates = page.traits?.alternates ?? [];
-    if (alternates.length === 0 || !isIndexable(page, graph)) return undefined;
-    const key = pageKeyOf(page.address);
-    if (alternates.some((alternate) => pageKeyOf(graph.naming.addressOf(alternate)) === key)) return undefined;
+    if (!page.traits?.alternates.length || !isIndexable(page, graph) || namesAsAlternate(page, page, graph))
+      return undefined;
     return { detail: "None of the alternates in its HTML is the page itself" };
   },
 };
 
 export const hreflangNotReturned: Checks = {
+  *page({ page, graph }) {
+    if (!page.traits?.alternates.length || !isIndexable(page, graph)) return;
+    for (const other of new Set(page.traits.alternates.map((url) => graph.endOf(graph.at(url))))) {
+      const { traits, listing, url } = other;
+      if (other === page || !traits?.isHtml || traits.notFoundBy || traits.needsScripts) continue;
+      // An entry with alternates may link back in place of the HTML.
+      if (listing?.family !== undefined || namesAsAlternate(other, page, graph)) continue;
+      yield { detail: `Its alternate ${graph.naming.shown(url)} does not link back in its HTML` };
+    }
+  },
   *site({ inventory: { links, register }, isWhole }) {
     for (const { from, to } of links.oneWay()) {
       // A page that no sitemap lists may link back in its HTML, and a missing file may hold a page's alternates.

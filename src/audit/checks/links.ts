@@ -1,46 +1,76 @@
-import { counted } from "../../base/counted.ts";
 import { pathEndOf, shortened } from "../../base/urls.ts";
 import { isNamedNotFound } from "../../content/facts/not-found.ts";
-import type { Place } from "../../schemas/audit.ts";
 import { hostedKeyOf, isIndexable, isLaterPageOfList, originalOf } from "../pages/editions.ts";
-import type { LinkingPage, LinkTarget, Mentions, SiteGraph } from "../pages/graph.ts";
+import type { LinkingPage, LinkTarget, SiteGraph } from "../pages/graph.ts";
+import type { Mentions } from "../pages/mentions.ts";
 import type { Checks } from "../subjects.ts";
-import { type Fault, nameOfPlace } from "./faults.ts";
+import type { Fault } from "./faults.ts";
+import { sourcesOf } from "./markup.ts";
 
-const PLACES_IN_EXAMPLE = 4;
-
-function placesOf({ first }: Mentions, { naming }: SiteGraph): Place[] {
-  const nameOf = (holder: LinkingPage): string =>
-    typeof holder === "string" ? holder : naming.sourceOf(holder.address);
-  return first.map(({ holder, line }) => ({ sitemap: nameOf(holder), line: line || undefined }));
-}
+const LONG_CHAIN = 3;
 
 /** One fault for an address, however many pages name it. */
-function faultAt(mentions: Mentions, cause: string, graph: SiteGraph, fragment = ""): Fault {
-  const [place, ...others] = placesOf(mentions, graph);
-  const detailNaming = (places: Place[]): string => {
-    const unnamed = mentions.count - 1 - places.length;
-    const rest = unnamed > 0 ? ` and in ${counted(unnamed, "other page")}` : "";
-    const names = places.map(({ sitemap, line }) => nameOfPlace({ sitemap: shortened(sitemap), line }));
-    return places.length > 0 ? `${cause}. Also at ${names.join(", ")}${rest}` : cause;
-  };
-  const url = graph.naming.shown(mentions.url) + fragment;
-  return { ...place, url, detail: detailNaming(others.slice(0, PLACES_IN_EXAMPLE)), fullDetail: detailNaming(others) };
+function faultAt(
+  target: LinkTarget,
+  mentions: Mentions<LinkingPage>,
+  detail: string,
+  graph: SiteGraph,
+  fragment = "",
+): Fault {
+  const [url, address] = [mentions.url, target.address].map((each) => graph.naming.shown(each) + fragment);
+  return { url, address, detail, sources: sourcesOf(mentions, graph) };
 }
 
 /** An error page's own links to its address and its translations, which generators write but never publish. */
 function isErrorPageItself({ address, users }: LinkTarget): boolean {
   const isErrorPage = (holder: LinkingPage): boolean => typeof holder !== "string" && isNamedNotFound(holder.address);
-  return isNamedNotFound(address) && (users?.first.every(({ holder }) => isErrorPage(holder)) ?? false);
+  return isNamedNotFound(address) && (users?.holders.every(isErrorPage) ?? false);
 }
 
-export const linkBroken: Checks = {
+/** Why nobody who names it gets what they want, unless a fault of the address itself has been found. */
+function whyDead(target: LinkTarget, graph: SiteGraph): string | undefined {
+  if (!target.users || isErrorPageItself(target) || graph.faults.hasErrorFor(target.users.url)) return undefined;
+  const sign = !isNamedNotFound(target.address) && graph.endOf(target).traits?.notFoundBy;
+  return graph.failureOf(target) ?? (sign ? `It loads, but ${sign}` : undefined);
+}
+
+export const canonicalBroken: Checks = {
   *links({ graph }) {
     for (const target of graph.targets.values()) {
-      if (!target.users || isErrorPageItself(target)) continue;
-      const sign = !isNamedNotFound(target.address) && graph.endOf(target).traits?.notFoundBy;
-      const cause = graph.failureOf(target) ?? (sign && `It loads, but ${sign}`);
-      if (cause) yield faultAt(target.users, cause, graph);
+      const cause = target.copies && whyDead(target, graph);
+      if (!target.copies || !target.users || !cause) continue;
+      const fault = faultAt(target, target.copies, cause, graph);
+      const copies = new Set(fault.sources?.map(({ page }) => page));
+      const others = sourcesOf(target.users, graph).filter(({ page }) => !copies.has(page));
+      yield { ...fault, sources: fault.sources?.concat(others) };
+    }
+  },
+};
+
+export const linkBroken: Checks = {
+  *links({ graph, looksFor }) {
+    for (const target of graph.targets.values()) {
+      const { users, loaders, copies } = target;
+      const cause = whyDead(target, graph);
+      if (users && cause) {
+        const isCanonicalFault = copies && (looksFor("canonical_broken") || copies.count === users.count);
+        if (!isCanonicalFault) yield faultAt(target, users, cause, graph);
+      } else if (loaders) {
+        const { answer, traits } = graph.endOf(target);
+        if (traits?.isWebPage || answer?.kind === "shell")
+          yield faultAt(target, loaders, "It answers with a web page in place of the file", graph);
+      }
+    }
+  },
+};
+
+export const redirectChain: Checks = {
+  *links({ graph }) {
+    for (const target of graph.targets.values()) {
+      const hops = graph.hopsFrom(target);
+      if (!target.users || hops < LONG_CHAIN || whyDead(target, graph)) continue;
+      const end = shortened(graph.naming.shown(graph.endOf(target).url));
+      yield faultAt(target, target.users, `It passes through ${hops} redirects to ${end}`, graph);
     }
   },
 };
@@ -53,7 +83,8 @@ export const anchorBroken: Checks = {
       const { anchors, notFoundBy } = graph.endOf(target).traits ?? {};
       if (!anchors || notFoundBy) continue;
       for (const [fragment, mentions] of target.fragments) {
-        if (!anchors.has(fragment)) yield faultAt(mentions, "No element there has that id", graph, `#${fragment}`);
+        if (!anchors.has(fragment))
+          yield faultAt(target, mentions, "No element there has that id", graph, `#${fragment}`);
       }
     }
   },
@@ -80,8 +111,8 @@ export const pageNotListed: Checks = {
       const url = page.address.includes("?") ? link : link.slice(0, pathEndOf(link));
       if (known.has(key) || isLaterPageOfList(page, graph) || !isOpenToSearch(url)) continue;
       known.add(key);
-      const [place] = placesOf(target.linkers, graph);
-      yield { ...place, url: graph.naming.shown(url), detail: "It is linked here, but no sitemap lists it" };
+      const [{ page: sitemap, line }] = sourcesOf(target.linkers, graph);
+      yield { sitemap, line, url: graph.naming.shown(url), detail: "It is linked here, but no sitemap lists it" };
     }
   },
 };
@@ -91,7 +122,7 @@ export const orphanPage: Checks = {
     if (!knowsAllLinks) return;
     const linked = new Set(reachedBy(home, graph));
     for (const target of graph.targets.values()) {
-      const linkers = target.linkers?.first.map(({ holder }) => hostedKeyOf((holder as LinkTarget).address));
+      const linkers = target.linkers?.holders.map(({ address }) => hostedKeyOf(address));
       if (!linkers) continue;
       for (const key of reachedBy(target, graph)) if (linkers.some((linker) => linker !== key)) linked.add(key);
     }

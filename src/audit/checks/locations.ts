@@ -8,6 +8,7 @@ import { followsProtocol } from "../namespaces.ts";
 import type { Checks } from "../subjects.ts";
 import { absoluteUrlOf, commonestOf, unencodedIn } from "../values.ts";
 import { type Fault, nameOfPlace, quoted } from "./faults.ts";
+import { markupFaults } from "./markup.ts";
 
 const URL_LENGTH_LIMIT = 2048;
 
@@ -96,6 +97,7 @@ function isOriginGuessed({ layout }: Entry): boolean {
 export const wrongHost: Checks = {
   entry: ({ host, file }) =>
     host.isWrong && file.format !== "llms" ? { detail: `${host.origin} is a development address` } : undefined,
+  markup: ({ graph }) => markupFaults(graph, "wrong_host"),
   *site({ standsFor, wronglyDeclared, inventory: { origins } }) {
     for (const place of wronglyDeclared)
       yield { ...place, detail: "This sitemap is declared on a development address" };

@@ -32,6 +32,7 @@ export const pageRedirects: Checks = {
 
 export const pageNotCanonical: Checks = {
   page({ page, url, graph }) {
+    if (page.traits?.notFoundBy) return undefined;
     // A folder or a staging server answers for every twin of the site's origin, but only one is canonical.
     const origins = [originOf(url), originOf(page.address)];
     const isOwn = (canonical: string): boolean =>

@@ -120,7 +120,10 @@ export class FolderFiles {
 
 function candidatesFor(path: string): string[] {
   const indexesOf = (folder: string): string[] => [`${folder}index.html`, `${folder}index.htm`];
-  return path === "" || path.endsWith("/") ? indexesOf(path) : [path, `${path}.html`, ...indexesOf(`${path}/`)];
+  if (path === "") return indexesOf(path);
+  return path.endsWith("/")
+    ? [...indexesOf(path), `${path.slice(0, -1)}.html`]
+    : [path, `${path}.html`, ...indexesOf(`${path}/`)];
 }
 
 function unreadable(path: string, error: unknown): ScoutError {

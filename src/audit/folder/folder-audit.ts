@@ -4,8 +4,7 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { option } from "../../base/message.ts";
-import { originOf, siteOf } from "../../base/urls.ts";
-import { htmlFacts } from "../../crawl/page/details.ts";
+import { originOf, shortened, siteOf } from "../../base/urls.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
 import { withPages } from "../../crawl/run/tally.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
@@ -18,7 +17,7 @@ import { type LinkTarget, SiteGraph } from "../pages/graph.ts";
 import { OtherSites } from "../pages/other-sites.ts";
 import {
   addEntry,
-  judgeListed,
+  judgePages,
   type LinkOptions,
   NO_ORPHANS_SOUGHT,
   type PageAudit,
@@ -26,7 +25,7 @@ import {
   pagesChecked,
   unjudgedWarnings,
 } from "../pages/page-audit.ts";
-import { WITH_LINKS } from "../pages/traits.ts";
+import { STYLE_SHEET } from "../pages/traits.ts";
 import { searchRulesOf } from "../scope.ts";
 import type { StaticSite } from "./static-site.ts";
 
@@ -45,9 +44,9 @@ export class FolderAudit implements PageAudit {
   #left = new Set<LinkTarget>();
 
   constructor(site: StaticSite, services: HttpServices, { exclude, maxPages, checksExternal }: LinkOptions) {
-    this.graph = new SiteGraph(site, exclude);
+    this.graph = new SiteGraph(site, { exclude, checksExternal });
     this.#site = site;
-    this.#reader = new PageReader(site, htmlFacts(WITH_LINKS));
+    this.#reader = new PageReader(site, STYLE_SHEET, { catchAll: site });
     this.#maxPages = maxPages ?? Number.POSITIVE_INFINITY;
     this.#others = checksExternal ? new OtherSites(services, this.graph) : undefined;
   }
@@ -68,8 +67,16 @@ export class FolderAudit implements PageAudit {
     const step = await this.#reader.step(target.address, call);
     // A file that cannot be read is the caller's to mend, and no fault of the site.
     if ("error" in step && step.error?.code === "INVALID_INPUT") throw step.error;
-    this.graph.record(target, "to" in step ? { kind: "redirect", to: step.to } : answerOf(step));
-    if ("facts" in step && target.traits?.isHtml) this.graph.addLinks(target, step.facts);
+    const [site, graph] = [this.#site, this.graph];
+    if ("to" in step) return graph.record(target, { kind: "redirect", to: step.to });
+    const isShell = step.facts.signals.needsScripts && site.isCaught(target.address);
+    graph.record(target, isShell ? { kind: "shell" } : answerOf(step));
+    // The file behind a rewrite is read at its own address.
+    if (target.traits?.isHtml ? site.hasFile(target.address) : target.isStyleSheet) graph.addLinks(target, step.facts);
+  }
+
+  #isDue(target: LinkTarget): boolean {
+    return !target.answer && this.#site.isOwn(target.address) && !this.#left.has(target);
   }
 
   async run(call: Call, { robots }: Roots): Promise<void> {
@@ -81,19 +88,20 @@ export class FolderAudit implements PageAudit {
     const pages = all.filter(({ answer }) => !answer);
     this.#left = new Set(pages.splice(this.#maxPages));
     for (const page of pages) {
-      await this.#look(page, call);
+      for (let next: LinkTarget | undefined = page; next; next = graph.muchUsed.pop()) {
+        if (this.#isDue(next)) await this.#look(next, call);
+      }
       call.report({ pagesRead: ++this.#read, pagesPending: pages.length - this.#read });
       await call.giveWay();
     }
     // Nothing else would show that an alias which nobody links to leads nowhere.
     for (const page of pages) {
-      if (page.answer?.kind === "redirect" && !page.users && !page.listing) graph.use(page.answer.to, page, 0);
+      if (page.answer?.kind === "redirect" && !page.users && !page.listing)
+        graph.use(page.answer.to, page, { line: 0 });
     }
     // Rules in `_redirects` may lead on without end.
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-      const unknown = graph
-        .needed()
-        .filter((target) => !target.answer && this.#site.isOwn(target.address) && !this.#left.has(target));
+      const unknown = graph.needed().filter((target) => this.#isDue(target));
       if (unknown.length === 0) break;
       for (const target of unknown) await this.#look(target, call);
     }
@@ -107,7 +115,18 @@ export class FolderAudit implements PageAudit {
     );
     const elsewhere = graph.listed.filter(({ address, answer }) => !answer && !site.isOwn(address)).length;
     const left = this.#left.size;
-    const warnings = [...unjudgedWarnings(unjudged, "page", graph), ...(this.#others?.warnings() ?? [])];
+    const warnings = [
+      ...unjudgedWarnings(unjudged, "page", graph),
+      ...(this.#others?.warnings() ?? []),
+      ...site.warnings(),
+    ];
+    const shells = [...graph.targets.values()].filter(({ answer, loaders }) => answer?.kind === "shell" && !loaders);
+    // No file is expected for a link to a route, but a listed page was asked for.
+    const listedShells = graph.listed.filter((page) => graph.endOf(page).answer?.kind === "shell").length;
+    if (shells.length > 0)
+      warnings.push(
+        `${counted(shells.length, "page")} got no verdict, such as ${shortened(site.shown(shells[0].url))}. Only a catch-all rewrite answers there, with a page that scripts draw. Audit the running site, or give ${option("exclude")}.`,
+      );
     if (elsewhere > 0)
       warnings.push(
         `The sitemaps list ${counted(elsewhere, "URL")} on other hosts than the folder's, which only ${option("check_external")} requests.`,
@@ -117,19 +136,20 @@ export class FolderAudit implements PageAudit {
     if (this.#isEmpty)
       warnings.push("The folder has no HTML file. Build the site first, and give the folder that is published.");
     if (this.#excludesPages) warnings.push(NO_ORPHANS_SOUGHT);
-    const hasAllPages = unjudged.length + left === 0 && !this.#isEmpty;
+    const hasAllPages = unjudged.length + listedShells + left === 0 && !this.#isEmpty;
     const home = graph.at(site.home);
-    judgeListed(graph, findings);
+    judgePages(graph, findings);
     findings.examine("links", {
       place: { sitemap: site.files.root },
       graph,
       home,
+      looksFor: (code) => findings.looksFor(code),
       knowsAllListed: hasAllSitemaps,
       knowsAllLinks: hasAllPages && !this.#excludesPages && !graph.endOf(home).traits?.needsScripts,
       isInScope: (address) => site.isOwn(address),
       isOpenToSearch: (address) => this.#searchRules?.allows(address) ?? true,
     });
-    const pages = { read: this.#read - unjudged.length, failed: unjudged.length, pending: 0, left };
+    const pages = { read: this.#read - unjudged.length, failed: unjudged.length + listedShells, pending: 0, left };
     const complete = hasAllPages && this.#others?.wereAllAsked !== false;
     const otherFiles = graph.listed.filter(({ traits, address }) => traits?.isHtml === false && site.hasFile(address));
     return { checked: pagesChecked(graph) - otherFiles.length, warnings, coverage: withPages({ complete }, pages) };

@@ -40,7 +40,8 @@ function cluesOfHomePage(files: FolderFiles): Clues {
   const { signals, resources } = readFacts({ bytes: files.read(name) }, `${NO_HOST}/`, { resources: true });
   const canonical = signals.canonicals.find((url) => /^https?:/.test(url) && originOf(url) !== NO_HOST);
   // A canonical address such as `/v2/index.html` may name another edition, so the files that it loads count for more.
-  const own = resources.map(({ url }) => url).filter((url) => originOf(url) === NO_HOST);
+  const loaded = resources.filter(({ role }) => !["canonical", "alternate", "frame"].includes(role));
+  const own = loaded.map(({ url }) => url).filter((url) => originOf(url) === NO_HOST);
   const isRelative = own.some((url) => files.has(filePathOf(url).slice(1)));
   return {
     origin: canonical && originOf(canonical),

@@ -1,18 +1,21 @@
 // A folder as a static host would serve it.
 
+import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_PAGE_BYTES, tooLarge } from "../../base/limits.ts";
 import { decoded } from "../../base/url-text.ts";
-import { originOf, pathEndOf, pathStartOf, siteOf } from "../../base/urls.ts";
-import type { Fetched, Fetcher } from "../../crawl/page/fetcher.ts";
-import type { Naming } from "../pages/graph.ts";
+import { originOf, pathEndOf, pathStartOf, shortened, siteOf } from "../../base/urls.ts";
+import type { PageFacts } from "../../content/facts/types.ts";
+import type { Fetched, Fetcher, FetchRequest } from "../../crawl/page/fetcher.ts";
+import { type Naming, PLATFORM_PATH } from "../pages/graph.ts";
 import type { FolderFiles } from "./files.ts";
-import { RedirectRules } from "./redirect-rules.ts";
+import { type AppliedRule, RedirectRules } from "./redirect-rules.ts";
 
 /** Pages are read as if they stood here. That tells the links that name the site's host from those that name none. */
 export const NO_HOST = "http://folder.invalid";
 
 const HTML_HEADERS = new Headers({ "content-type": "text/html" });
+const CSS_HEADERS = new Headers({ "content-type": "text/css" });
 const OTHER_FILE: Fetched = { status: 200, headers: new Headers() };
 
 function notFound(cause: string): ScoutError {
@@ -36,27 +39,42 @@ export class StaticSite implements Naming, Fetcher {
   readonly files: FolderFiles;
   readonly mount: Mount;
   readonly #redirects: RedirectRules;
+  readonly #standsFor: string | undefined;
+  /** Paths like `/about/` that only a file like `about.html` answers. */
+  readonly #withSpareSlash = new Set<string>();
 
-  constructor(files: FolderFiles, mount: Mount) {
+  /** `standsFor` is the address that the caller gave, as opposed to one that the files suggest. */
+  constructor(files: FolderFiles, mount: Mount, standsFor?: string) {
     this.files = files;
     this.mount = mount;
-    this.#redirects = new RedirectRules(files.text("_redirects"));
+    this.#standsFor = standsFor;
+    this.#redirects = new RedirectRules(files.text("_redirects"), mount.origin);
   }
 
   get home(): string {
     return this.#addressOfName("");
   }
 
-  /** The addresses of its HTML files, the home page first. */
+  /** The addresses of the HTML files that are served, the home page first. */
   pages(): string[] {
     const names = this.files.names().filter((name) => this.files.isHtml(name));
     const isHome = (name: string): number => Number(name === "index.html");
-    return names.sort((a, b) => isHome(b) - isHome(a)).map((name) => this.#addressOfName(name));
+    return names.sort((a, b) => isHome(b) - isHome(a)).flatMap((name) => this.#addressOfFile(name) ?? []);
+  }
+
+  /** Forced rules may hide a file, or leave it only its address without `.html`. */
+  #addressOfFile(name: string): string | undefined {
+    const address = this.#addressOfName(name);
+    if (!this.#redirects.hasForced) return address;
+    return [address, address.replace(/\.html$/, "")].find((each) => this.#fileAt(each) === name);
   }
 
   #addressOfName(name: string): string {
-    const path = (this.mount.base + name).replace(/\/index\.html$/, "/").toWellFormed();
-    return new URL(NO_HOST + path.replace(/[%?#\\\s]/g, encodeURIComponent)).href;
+    return this.#spelled(name.replace(/(?<=^|\/)index\.html$/, ""));
+  }
+
+  #spelled(path: string): string {
+    return new URL(NO_HOST + (this.mount.base + path).toWellFormed().replace(/[%?#\\\s]/g, encodeURIComponent)).href;
   }
 
   /** The path below the top, if the URL lies there. */
@@ -75,18 +93,36 @@ export class StaticSite implements Naming, Fetcher {
     const [origin, published] = [originOf(url), this.mount.origin];
     if (origin !== NO_HOST && !(published && siteOf(origin) === siteOf(published))) return url;
     const path = this.#inside(url);
-    if (path !== undefined)
-      return this.#addressOfName(this.files.serving(path) ?? path.replace(/(?<=^|\/)index\.html$/, ""));
+    if (path !== undefined) return this.#addressOfPath(path, url);
     return this.#lacksBase(url) ? url.slice(0, pathEndOf(url)) : this.shown(url);
+  }
+
+  #addressOfPath(path: string, url: string): string {
+    const name = this.files.serving(path);
+    const rule = this.#redirects.apply(url, name !== undefined);
+    if (rule) return this.#spelled(path) + (rule.needsQuery ? new URL(url).search : "");
+    if (name === undefined) return this.#addressOfName(path);
+    if (path.endsWith("/") && !name.startsWith(path)) this.#withSpareSlash.add(path);
+    return this.#addressOfFile(name) ?? this.#spelled(path);
   }
 
   isOwn(address: string): boolean {
     return address.startsWith(`${NO_HOST}/`);
   }
 
-  #fileAt(address: string): string | undefined {
-    const path = this.#inside(address);
+  #fileFor(url: string): string | undefined {
+    const path = this.#inside(url);
     return path === undefined ? undefined : this.files.serving(path);
+  }
+
+  #ruleFor(address: string): AppliedRule | undefined {
+    return this.#redirects.apply(address, this.#fileFor(address) !== undefined);
+  }
+
+  /** The file that answers under its own name. */
+  #fileAt(address: string): string | undefined {
+    const name = this.#fileFor(address);
+    return name !== undefined && this.#redirects.apply(address, true) ? undefined : name;
   }
 
   hasFile(address: string): boolean {
@@ -94,29 +130,67 @@ export class StaticSite implements Naming, Fetcher {
   }
 
   sourceOf(address: string): string {
-    return this.files.pathOf(this.#fileAt(address) ?? "");
+    return this.files.pathOf(this.#fileAt(address) ?? "_redirects");
   }
 
   shown(url: string): string {
     return this.isOwn(url) ? (this.mount.origin ?? "") + url.slice(NO_HOST.length) : url;
   }
 
-  async fetch(address: string): Promise<Fetched> {
-    const name = this.#fileAt(address);
-    if (name === undefined) return this.#withoutFile(address);
-    if (!this.files.isHtml(name)) return OTHER_FILE;
-    if (Bun.file(this.files.pathOf(name)).size > MAX_PAGE_BYTES) throw tooLarge("page", MAX_PAGE_BYTES, "Split it.");
-    return { status: 200, headers: HTML_HEADERS, body: { bytes: this.files.read(name), isCut: false } };
+  isSecure(): boolean {
+    return this.mount.origin?.startsWith("https:") ?? false;
   }
 
-  #withoutFile(address: string): Fetched {
-    const rule = this.#redirects.apply(new URL(address).pathname);
-    const redirect = rule && rule.status < 400 && URL.parse(rule.to, address)?.href;
-    // A rewrite serves something under this address, but its anchors and signals are another's.
-    if (redirect) return rule.status < 300 ? OTHER_FILE : { ...OTHER_FILE, status: rule.status, redirect };
+  isMeantFor(origin: string): boolean {
+    return this.#standsFor !== undefined && siteOf(origin) === siteOf(originOf(this.#standsFor));
+  }
+
+  /** Whether only a rewrite answers that gives one file for any address. */
+  isCaught(address: string): boolean {
+    const rule = this.#ruleFor(address);
+    return rule?.isCatchAll === true && this.#fileFor(new URL(rule.to, address).href) !== this.#fileFor(address);
+  }
+
+  /** For the page reader. Where scripts draw the catch-all, it may well be a page. */
+  async matches({ facts }: { facts: PageFacts }, address: string): Promise<boolean> {
+    return !facts.signals.needsScripts && this.isCaught(address);
+  }
+
+  async fetch(address: string, request: FetchRequest): Promise<Fetched> {
+    const name = this.#fileAt(address);
+    if (name !== undefined) return this.#served(name, request);
+    const rule = this.#ruleFor(address);
+    if (rule) return this.#byRule(rule, address, request);
     const path = this.#inside(address);
     if (path === undefined) throw notFound(`It lacks the site's base path ${this.mount.base}`);
     const near = this.files.nearMissOf(path);
     throw notFound(`The folder has no such file${near ? `, but it has ${near}` : ""}`);
+  }
+
+  #served(name: string, { wantsBody }: FetchRequest): Fetched {
+    const isWantedCss = /\.css$/i.test(name) && wantsBody?.("text/css");
+    if (!isWantedCss && !this.files.isHtml(name)) return OTHER_FILE;
+    if (Bun.file(this.files.pathOf(name)).size > MAX_PAGE_BYTES) throw tooLarge("page", MAX_PAGE_BYTES, "Split it.");
+    const headers = isWantedCss ? CSS_HEADERS : HTML_HEADERS;
+    return { status: 200, headers, body: { bytes: this.files.read(name), isCut: false } };
+  }
+
+  #byRule({ to, status, line }: AppliedRule, address: string, request: FetchRequest): Fetched {
+    const target = URL.parse(to, address)?.href;
+    if (status >= 400) throw notFound(`Line ${line} of _redirects answers it with ${status}`);
+    if (!target) throw notFound(`Line ${line} of _redirects sends it to what is no URL`);
+    if (status >= 300) return { ...OTHER_FILE, status, redirect: target };
+    // Another server or a function answers.
+    if (!this.isOwn(this.addressOf(target)) || PLATFORM_PATH.test(target)) return OTHER_FILE;
+    const name = this.#fileFor(target);
+    if (name !== undefined) return this.#served(name, request);
+    throw notFound(`Line ${line} of _redirects rewrites it to ${shortened(to)}, which the folder lacks`);
+  }
+
+  /** What a host may serve otherwise than this does. */
+  warnings(): string[] {
+    const [path] = this.#withSpareSlash;
+    const slashes = `Only a file without the final slash answers ${counted(this.#withSpareSlash.size, "URL")}, such as ${this.mount.base}${path}. Netlify and Cloudflare Pages serve those, but other hosts may not.`;
+    return [...this.#redirects.warnings(), ...(path ? [slashes] : [])];
   }
 }

@@ -23,7 +23,7 @@ import { OtherSites } from "./other-sites.ts";
 import {
   addEntry,
   elsewhereWarning,
-  judgeListed,
+  judgePages,
   type LinkOptions,
   NO_ORPHANS_SOUGHT,
   type PageAudit,
@@ -31,6 +31,9 @@ import {
   pagesChecked,
   unjudgedWarnings,
 } from "./page-audit.ts";
+
+/** What the crawl did not ask for comes in rounds, since those pages and style sheets name more. */
+const ROUNDS = ["others", "styles", "styles", "styles", "styles", "all"] as const;
 
 interface Begun {
   crawl: SiteRun;
@@ -45,7 +48,6 @@ export class CrawlAudit implements PageAudit {
   readonly #site: LiveSite;
   readonly #options: LinkOptions & { maxPages: number };
   readonly #atOnce: number;
-  /** What the crawl did not ask for, and then the same for the links of those pages. */
   readonly #rounds: ((call: Call) => Promise<void>)[] = [];
   readonly #others: OtherSites | undefined;
   #begun: Begun | undefined;
@@ -57,7 +59,7 @@ export class CrawlAudit implements PageAudit {
   #isDone = false;
 
   constructor(seed: string, site: LiveSite, services: HttpServices, options: LinkOptions & { maxPages: number }) {
-    this.graph = new SiteGraph(site, options.exclude);
+    this.graph = new SiteGraph(site, options);
     this.#seed = seed;
     this.#site = site;
     this.#options = options;
@@ -104,7 +106,7 @@ export class CrawlAudit implements PageAudit {
     const { graph } = this;
     const target = graph.at(step.url);
     this.#requested.add(graph.at(step.asked));
-    if ("to" in step) graph.record(target, { kind: "redirect", to: step.to });
+    if ("to" in step) this.#site.recordRedirect(graph, target, step.to);
     else if (target.answer?.kind !== "loaded") this.#site.record(graph, target, step.page, true);
   }
 
@@ -134,8 +136,11 @@ export class CrawlAudit implements PageAudit {
       return true;
     };
     const asking = { graph, wantsLinksOf, mayFollow: (address: string): boolean => !isAction(address) };
-    for (const round of [0, 1]) {
-      this.#rounds[round] ??= site.asking(this.#unanswered().values().filter(mayAsk), asking);
+    for (const [round, kind] of ROUNDS.entries()) {
+      const areStyleSheets = kind === "styles";
+      const isDue = (target: LinkTarget): boolean =>
+        (kind === "all" || target.isStyleSheet === areStyleSheets) && mayAsk(target);
+      this.#rounds[round] ??= site.asking(this.#unanswered().values().filter(isDue), { ...asking, areStyleSheets });
       await this.#rounds[round](call);
     }
   }
@@ -179,11 +184,12 @@ export class CrawlAudit implements PageAudit {
     if (excludesPages) warnings.push(NO_ORPHANS_SOUGHT);
     const hasAllPages = this.#isDone && counts.failed + counts.pending + unjudged.length + left === 0;
     const home = graph.at(scope.directory);
-    judgeListed(graph, findings);
+    judgePages(graph, findings);
     findings.examine("links", {
       place: { sitemap: scope.directory },
       graph,
       home,
+      looksFor: (code) => findings.looksFor(code),
       knowsAllListed: hasAllSitemaps && this.#overflow === 0,
       knowsAllLinks: hasAllPages && !excludesPages && !graph.endOf(home).traits?.needsScripts,
       isInScope: (address) => scope.has(address),

@@ -4,20 +4,22 @@ import type { Reason } from "../../base/errors.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
-import type { PageFacts } from "../../content/facts/types.ts";
+import type { PageFacts, PageLink, Resource } from "../../content/facts/types.ts";
 import type { Place } from "../../schemas/audit.ts";
 import { withoutAnchor } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { anchorIn } from "./anchors.ts";
+import { MarkupFaults, type Publication } from "./markup-faults.ts";
+import { Mentions, type Spot } from "./mentions.ts";
 import type { Traits } from "./traits.ts";
 
-/** A link that more pages hold comes from a template. */
-const PLACES_KEPT = 100;
+/** A link that so many pages hold comes from a template. */
+const MUCH_USED = 100;
 const LINKERS_KEPT = 5;
-const BYTES_PER_PLACE = 48;
+const BYTES_PER_PLACE = 24;
 const BYTES_PER_TARGET = 900;
 /** Hosting platforms keep these paths for themselves. No build has them, and some answer 404 to all but a browser. */
-const PLATFORM_PATH = /^[^/]*\/\/[^/]*\/(?:cdn-cgi|\.netlify|_vercel)\//;
+export const PLATFORM_PATH = /^[^/]*\/\/[^/]*\/(?:cdn-cgi|\.netlify|_vercel)\//;
 
 /** What one request, or one look into a folder, gave. */
 export type AddressAnswer =
@@ -26,10 +28,12 @@ export type AddressAnswer =
   | { kind: "broken"; cause: string }
   /** Our own limits, or the site's defences, stood in the way. That says nothing against the page. */
   | { kind: "unjudged"; cause: string; reason?: Reason }
+  /** Only the shell that a folder gives for any address answers. Its scripts alone know whether there is a page. */
+  | { kind: "shell" }
   | { kind: "excluded" };
 
 /** How a live site or a folder names its pages. */
-export interface Naming {
+export interface Naming extends Publication {
   /** One name for all the URLs that are sure to get the same answer. The URL has no fragment. */
   addressOf(url: string): string;
   isOwn(address: string): boolean;
@@ -42,40 +46,24 @@ export interface Naming {
 /** A page, or a sitemap's name. */
 export type LinkingPage = LinkTarget | string;
 
-/** How many pages name something, and where the first few do. */
-export class Mentions {
-  /** As the first of them spells it, without the fragment. */
-  readonly url: string;
-  count = 0;
-  readonly first: { holder: LinkingPage; line: number }[] = [];
-  readonly #kept: number;
-  #last: LinkingPage | undefined;
-
-  constructor(link: string, kept = PLACES_KEPT) {
-    this.url = detached(withoutAnchor(link));
-    this.#kept = kept;
-  }
-
-  add(holder: LinkingPage, line: number): void {
-    if (holder === this.#last) return;
-    this.#last = holder;
-    if (this.count++ < this.#kept) this.first.push({ holder, line });
-  }
-}
-
 export class LinkTarget {
   readonly address: string;
   /** As it was first named. */
   readonly url: string;
   answer: AddressAnswer | undefined;
-  /** Its first entry in a sitemap. `url` is in normal form. */
-  listing: { place: Place; url: string } | undefined;
+  /** Its first entry in a sitemap. `url` is in normal form, and `family` is equal for entries with the same alternates. */
+  listing: { place: Place; url: string; family?: number } | undefined;
   /** All that need it to load: links, images, scripts, alternates. Kept only while it may be dead. */
-  users: Mentions | undefined;
+  users: Mentions<LinkingPage> | undefined;
+  /** Those of them that need a file, and no web page. Kept only while it may be one. */
+  loaders: Mentions<LinkingPage> | undefined;
+  /** Those of them that call it their canonical address. */
+  copies: Mentions<LinkingPage> | undefined;
+  isStyleSheet = false;
   /** The other pages whose visitors can follow a link to it. */
-  linkers: Mentions | undefined;
+  linkers: Mentions<LinkTarget> | undefined;
   /** The anchors that links ask for and that it is not known to have. */
-  fragments: Map<string, Mentions> | undefined;
+  fragments: Map<string, Mentions<LinkTarget>> | undefined;
 
   constructor(address: string, url: string) {
     this.address = address;
@@ -94,15 +82,22 @@ export class SiteGraph {
   readonly listed: LinkTarget[] = [];
   readonly #byUrl = new Map<string, LinkTarget>();
   readonly isExcluded: UrlMatcher;
+  readonly faults: MarkupFaults;
+  /** Unanswered targets that many pages name. Whoever asks for them soon spares the graph a place for each page. */
+  readonly muchUsed: LinkTarget[] = [];
+  readonly #checksExternal: boolean;
   #anchorBytes = 0;
 
-  constructor(naming: Naming, isExcluded: UrlMatcher = () => false) {
+  constructor(naming: Naming, { exclude, checksExternal }: { exclude?: UrlMatcher; checksExternal?: boolean }) {
     this.naming = naming;
-    this.isExcluded = isExcluded;
+    this.isExcluded = exclude ?? (() => false);
+    this.faults = new MarkupFaults(naming, this.isExcluded);
+    this.#checksExternal = checksExternal ?? false;
   }
 
   get bytes(): number {
-    const places = this.targets.values().reduce((sum, { users }) => sum + (users?.first.length ?? 0), 0);
+    const placesOf = ({ users, loaders }: LinkTarget): number => (users?.count ?? 0) + (loaders?.count ?? 0);
+    const places = this.targets.values().reduce((sum, target) => sum + placesOf(target), this.faults.places);
     return BYTES_PER_TARGET * this.#byUrl.size + BYTES_PER_PLACE * places + this.#anchorBytes;
   }
 
@@ -134,41 +129,74 @@ export class SiteGraph {
     if (target.answer?.kind === "excluded") return;
     target.answer = answer;
     if (answer.kind !== "loaded") return;
-    const { notFoundBy, anchors } = answer.traits;
+    const { notFoundBy, anchors, isWebPage } = answer.traits;
     this.#anchorBytes += anchors?.bytes ?? 0;
-    if (!notFoundBy) target.users = undefined;
+    if (!notFoundBy) target.users = target.copies = undefined;
+    if (!isWebPage) target.loaders = undefined;
     for (const fragment of target.fragments?.keys() ?? []) {
       if (anchors?.has(fragment) !== false) target.fragments?.delete(fragment);
     }
   }
 
+  /** Whether it may yet be found broken. */
+  #isInDoubt({ answer, address }: LinkTarget): boolean {
+    if (!answer) return this.#checksExternal || this.naming.isOwn(address);
+    return answer.kind === "loaded" ? answer.traits.notFoundBy !== undefined : answer.kind !== "excluded";
+  }
+
   /** Notes that something needs this URL to load. */
-  use(url: string, holder: LinkingPage, line: number): LinkTarget {
+  use(url: string, holder: LinkingPage, spot: Spot): LinkTarget {
     const target = this.at(url);
-    if (target.traits && !target.traits.notFoundBy) return target;
+    // While sitemaps are read, it is not yet known which hosts are the site's own.
+    if (typeof holder !== "string" && !this.#isInDoubt(target)) return target;
     target.users ??= new Mentions(url);
-    target.users.add(holder, line);
+    if (target.users.add(holder, spot) && target.users.count === MUCH_USED) this.muchUsed.push(target);
     return target;
   }
 
-  addLinks(page: LinkTarget, { links, resources, signals }: PageFacts): void {
-    for (const { url, line, element } of links) {
-      // Generators name a next page that a visitor never sees, even after the last one.
-      if (element === "link") continue;
-      const target = this.use(url, page, line);
-      if (target !== page) {
-        target.linkers ??= new Mentions(url, LINKERS_KEPT);
-        target.linkers.add(page, line);
-      }
-      const hash = url.indexOf("#");
-      const anchor = hash >= 0 && anchorIn(url.slice(hash + 1));
-      if (anchor) this.#mentionsOf(anchor, target, url)?.add(page, line);
+  /** Enters all that a page or a style sheet names. */
+  addLinks(page: LinkTarget, facts: PageFacts): void {
+    const { resources } = facts;
+    // Generators name a next page that a visitor never sees, even after the last one.
+    for (const link of facts.links) if (link.element !== "link") this.#addLink(page, link);
+    const sound = this.faults.add(page, facts);
+    for (const resource of sound) this.#addResource(page, resource);
+    for (const url of facts.signals.canonicals) {
+      const { line = 0 } = resources.find((each) => each.role === "canonical" && each.url === url) ?? {};
+      if (this.faults.isOnDevelopmentHost(url)) continue;
+      const target = this.use(url, page, { line });
+      if (!target.users) continue;
+      target.copies ??= new Mentions(url);
+      target.copies.add(page, { line });
     }
-    for (const { url, line } of [...resources, ...signals.alternates]) this.use(url, page, line);
+  }
+
+  #addLink(page: LinkTarget, link: PageLink): void {
+    const { url } = link;
+    const target = this.use(url, page, link);
+    if (target !== page) {
+      target.linkers ??= new Mentions(url, LINKERS_KEPT);
+      target.linkers.add(page, link);
+    }
+    if (!target.traits && !this.naming.isOwn(target.address)) this.faults.addOutwardLink(page, link);
+    const hash = url.indexOf("#");
+    const anchor = hash >= 0 && anchorIn(url.slice(hash + 1));
+    if (anchor) this.#mentionsOf(anchor, target, url)?.add(page, link);
+  }
+
+  #addResource(page: LinkTarget, resource: Resource): void {
+    const { url, role } = resource;
+    // A frame is among the links, and only some canonical links count.
+    if (role === "frame" || role === "canonical") return;
+    const target = this.use(url, page, resource);
+    target.isStyleSheet ||= role === "style";
+    if (role === "object" || role === "alternate" || !(target.traits?.isWebPage ?? target.users)) return;
+    target.loaders ??= new Mentions(url);
+    target.loaders.add(page, resource);
   }
 
   /** None are kept of an anchor that is there, or that cannot be looked for. */
-  #mentionsOf(anchor: string, target: LinkTarget, link: string): Mentions | undefined {
+  #mentionsOf(anchor: string, target: LinkTarget, link: string): Mentions<LinkTarget> | undefined {
     const { traits } = target;
     if (traits ? traits.anchors?.has(anchor) !== false : !this.naming.isOwn(target.address)) return undefined;
     target.fragments ??= new Map();
@@ -184,9 +212,19 @@ export class SiteGraph {
     return target;
   }
 
+  /** How many redirects lead from it to its end. */
+  hopsFrom(start: LinkTarget): number {
+    let hops = 0;
+    for (let { answer } = start; answer?.kind === "redirect" && hops < MAX_REDIRECTS; hops++) {
+      answer = this.at(answer.to).answer;
+    }
+    return hops;
+  }
+
   /** The ends of all that is listed, or is linked and may be dead. */
   needed(): LinkTarget[] {
     const named = [...this.targets.values()].filter(({ users, listing }) => users ?? listing);
+    for (const target of named) if (target.isStyleSheet) this.endOf(target).isStyleSheet = true;
     return [...new Set(named.map((target) => this.endOf(target)))];
   }
 

@@ -2,17 +2,18 @@
 
 import type { Call } from "../../base/call.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
-import type { PageLink, Wants } from "../../content/facts/types.ts";
-import type { BrowserServices } from "../../crawl/page/browser-fetcher.ts";
-import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
+import type { PageLink } from "../../content/facts/types.ts";
+import { BrowserFetcher, type BrowserServices } from "../../crawl/page/browser-fetcher.ts";
 import { CatchAll } from "../../crawl/page/catch-all.ts";
 import type { FetcherOptions } from "../../crawl/page/http-fetcher.ts";
+import { PageReader } from "../../crawl/page/reader.ts";
 import type { PageRecord, Redirection } from "../../crawl/page/record.ts";
 import { ListRun } from "../../crawl/run/list-run.ts";
 import { tidied } from "../../urls/names.ts";
 import { comparable } from "../values.ts";
 import { answerOf } from "./answers.ts";
 import type { LinkTarget, Naming, SiteGraph } from "./graph.ts";
+import { STYLE_SHEET, WITH_LINKS } from "./traits.ts";
 
 export interface Asking {
   graph: SiteGraph;
@@ -20,10 +21,14 @@ export interface Asking {
   mayFollow?(address: string): boolean;
   /** Whether the links of the page that answers are wanted. */
   wantsLinksOf?(page: LinkTarget): boolean;
+  /** Then their text is read, for the files that it names. */
+  areStyleSheets?: boolean;
 }
 
 export class LiveSite implements Naming {
   readonly catchAll: CatchAll;
+  readonly #styleReader: PageReader<never>;
+  readonly #standsFor: string | undefined;
   readonly #atOnce: number;
   readonly #reroute: (url: string) => string;
   readonly #sites = new Set<string>();
@@ -31,9 +36,12 @@ export class LiveSite implements Naming {
   constructor(
     services: BrowserServices,
     http: FetcherOptions & Required<Pick<FetcherOptions, "reroute">>,
-    wants: Wants,
+    standsFor: string | undefined,
   ) {
-    this.catchAll = new CatchAll(new BrowserFetcher(services, http), wants);
+    const fetcher = new BrowserFetcher(services, http);
+    this.catchAll = new CatchAll(fetcher, WITH_LINKS);
+    this.#styleReader = new PageReader(fetcher, STYLE_SHEET);
+    this.#standsFor = standsFor;
     this.#atOnce = services.concurrency;
     this.#reroute = http.reroute;
   }
@@ -59,10 +67,28 @@ export class LiveSite implements Naming {
     return url;
   }
 
+  isSecure(address: string): boolean {
+    return (this.#standsFor ?? address).startsWith("https:");
+  }
+
+  isMeantFor(origin: string): boolean {
+    return this.isOwn(this.#reroute(`${origin}/`));
+  }
+
+  recordRedirect(graph: SiteGraph, target: LinkTarget, to: string): void {
+    const cause = "It is sent to the home page, as any unknown address is";
+    graph.record(
+      target,
+      this.catchAll.sendsHome(target.address) ? { kind: "broken", cause } : { kind: "redirect", to },
+    );
+  }
+
   /** Enters a page's answer in the graph, and perhaps its links. */
   record(graph: SiteGraph, target: LinkTarget, page: PageRecord, withLinks: boolean): void {
     graph.record(target, answerOf(page));
-    if (!withLinks || !target.traits?.isHtml) return;
+    // An error page stands at any address, so its relative links would lead to ever more of them.
+    if (!target.traits || target.traits.notFoundBy) return;
+    if (!withLinks) return void (target.listing && graph.faults.add(target, page.facts));
     // Or each page would be requested again under every session id.
     const withoutTracking = (link: PageLink): PageLink =>
       /[?;(]/.test(link.url) && this.isOwn(this.addressOf(link.url))
@@ -72,21 +98,24 @@ export class LiveSite implements Naming {
   }
 
   /** Asks for some of the site's own addresses, and follows their redirects on the site. Later calls carry it on. */
-  asking(targets: Iterable<LinkTarget>, { graph, mayFollow, wantsLinksOf }: Asking): (call: Call) => Promise<void> {
+  asking(targets: Iterable<LinkTarget>, asking: Asking): (call: Call) => Promise<void> {
+    const { graph, mayFollow, wantsLinksOf, areStyleSheets } = asking;
     const follows = ({ to }: Redirection): boolean => {
       const address = this.addressOf(to);
       return this.isOwn(address) && mayFollow?.(address) !== false && !graph.isExcluded(to) && !graph.find(to)?.answer;
     };
     const urls = Iterator.from(targets).map(({ address }) => address);
-    const run = new ListRun({ reader: this.catchAll.reader, urls, atOnce: this.#atOnce, follows });
+    const reader = areStyleSheets ? this.#styleReader : this.catchAll.reader;
+    const run = new ListRun({ reader, urls, atOnce: this.#atOnce, follows });
     return async (call) => {
       for await (const { asked, step } of run.steps(call)) {
         let target = graph.at(asked);
         for (const { url } of step.redirects) {
-          graph.record(target, { kind: "redirect", to: url });
+          this.recordRedirect(graph, target, url);
           target = graph.at(url);
         }
-        if ("outcome" in step) this.record(graph, target, step, wantsLinksOf?.(target) ?? false);
+        if ("outcome" in step)
+          this.record(graph, target, step, areStyleSheets ? !step.isHtml : (wantsLinksOf?.(target) ?? false));
       }
     };
   }

@@ -44,21 +44,24 @@ export interface PageAudit {
 export function addEntry(graph: SiteGraph, { url, place, alternates, layout }: Entry): LinkTarget {
   const page = graph.list(url, place);
   for (const [i, alternate] of alternates.entries()) {
-    if (alternate && alternate !== url) graph.use(alternate, place.sitemap, layout.links[i].line);
+    if (alternate && alternate !== url) graph.use(alternate, place.sitemap, layout.links[i]);
   }
+  if (page.listing && alternates.length > 0) page.listing.family ??= Bun.hash.xxHash32(alternates.toSorted().join());
   return page;
 }
 
-export function judgeListed(graph: SiteGraph, findings: Findings): void {
+/** Shows the listed pages to the rules, and the markup of all that were read. */
+export function judgePages(graph: SiteGraph, findings: Findings): void {
   for (const page of graph.listed) {
     if (page.answer && page.listing) findings.examine("page", { ...page.listing, page, graph });
   }
+  findings.examine("markup", { place: { sitemap: "" }, graph });
 }
 
 /** The HTML pages that were read, and the other listed URLs that got a verdict. */
 export function pagesChecked({ targets }: SiteGraph): number {
   const hasVerdict = ({ answer }: LinkTarget): boolean =>
-    answer !== undefined && answer.kind !== "unjudged" && answer.kind !== "excluded";
+    answer?.kind === "loaded" || answer?.kind === "redirect" || answer?.kind === "broken";
   return targets
     .values()
     .filter((target) => target.traits?.isHtml || (target.listing && hasVerdict(target)))

@@ -11,7 +11,7 @@ import type { Entry } from "../entry-reader.ts";
 import type { Findings } from "../findings.ts";
 import { SiteGraph } from "./graph.ts";
 import type { LiveSite } from "./live-site.ts";
-import { elsewhereWarning, judgeListed, type PageAudit, type PagesJudged, unjudgedWarnings } from "./page-audit.ts";
+import { elsewhereWarning, judgePages, type PageAudit, type PagesJudged, unjudgedWarnings } from "./page-audit.ts";
 import { PageSample } from "./sample.ts";
 
 export class SampleAudit implements PageAudit {
@@ -29,7 +29,7 @@ export class SampleAudit implements PageAudit {
     this.#site = site;
     this.#services = services;
     this.#sample = new PageSample(wanted);
-    this.graph = new SiteGraph(site, isExcluded);
+    this.graph = new SiteGraph(site, { exclude: isExcluded });
   }
 
   get bytes(): number {
@@ -60,7 +60,7 @@ export class SampleAudit implements PageAudit {
 
   judge(findings: Findings): PagesJudged {
     const graph = this.graph;
-    judgeListed(graph, findings);
+    judgePages(graph, findings);
     const pending = graph.listed.filter(({ answer }) => !answer).length;
     const unjudged = graph.listed.filter(({ answer }) => answer?.kind === "unjudged");
     const lacking = this.#wanted - graph.listed.length;

@@ -4,13 +4,13 @@ import { decodeText, nameSet, type Tag } from "../markup/tag.ts";
 import { type TokenReader, tokenize } from "../markup/tokenizer.ts";
 import { addRefresh, refreshOf } from "./directives.ts";
 import { Head } from "./head.ts";
+import { problemWithAddress } from "./invalid-address.ts";
+import { lineCounter } from "./lines.ts";
+import { ResourceReader } from "./resources.ts";
 import { caption, titleOf } from "./title.ts";
-import type { PageFacts, PageLink, PageSignals, Wants } from "./types.ts";
+import type { InvalidAddress, PageFacts, PageLink, PageSignals, Wants } from "./types.ts";
 import { VisibleText } from "./visible-text.ts";
 
-const RESOURCE_RELATION = /\b(?:stylesheet|icon|manifest|preload|modulepreload)\b/i;
-/** An address, which may hold commas, and its descriptor. https://html.spec.whatwg.org/#parsing-a-srcset-attribute */
-const IMAGE_CANDIDATE = /([^\s,](?:\S*[^\s,])?)(?:\s[^,]*)?/g;
 const NEXT_PAGE = /(?:^|\s)next(?:\s|$)/i;
 const NOFOLLOW = /\bnofollow\b/i;
 const WORD_PARTS = nameSet("b i em strong wbr mark sub sup code");
@@ -44,7 +44,7 @@ export class FactsReader implements TokenReader {
   readonly #encoding: string | undefined;
   readonly #text: VisibleText;
   readonly #links: FoundLink[] = [];
-  readonly #resources: FoundLink[] = [];
+  readonly #resources: ResourceReader | undefined;
   readonly #anchors = new Set<string>();
   #labelled: FoundLink | undefined;
   #addresses: Addresses | undefined;
@@ -55,7 +55,8 @@ export class FactsReader implements TokenReader {
     this.#html = html;
     this.#url = url;
     this.#wants = wants;
-    this.#text = new VisibleText(html, wants.fingerprint === true);
+    this.#resources = wants.resources ? new ResourceReader(html) : undefined;
+    this.#text = new VisibleText(html, false);
   }
 
   open(tag: Tag): void {
@@ -65,6 +66,7 @@ export class FactsReader implements TokenReader {
       if (!WORD_PARTS.has(tag.name)) this.#labelled.text += " ";
     }
     if (tag.name === "body") this.head.end = Math.min(this.head.end, tag.start);
+    if (this.#resources && !this.#text.isInTemplate) this.#resources.open(tag);
     if (!tag.hasAttributes) return;
     if (this.#wants.anchors) this.#addAnchors(tag);
     // A template's addresses are as a rule blanks for a script to fill.
@@ -104,24 +106,12 @@ export class FactsReader implements TokenReader {
       case "link":
         if (tag.attribute("rel")) this.head.links.push(tag);
         if (NEXT_PAGE.test(tag.attribute("rel") ?? "")) this.#addLink(tag, tag.attribute("href") || undefined);
-        if (this.#wants.resources && RESOURCE_RELATION.test(tag.attribute("rel") ?? ""))
-          this.#addResource(tag, tag.attribute("href"));
         break;
       case "base":
         this.head.baseHref ??= tag.attribute("href");
         break;
       case "html":
         this.head.language ||= (tag.attribute("lang") ?? tag.attribute("xml:lang"))?.trim() || undefined;
-        break;
-      case "img":
-      case "script":
-      case "source":
-      case "video":
-      case "audio":
-      case "track":
-      case "embed":
-      case "object":
-        if (this.#wants.resources) this.#addSources(tag);
     }
   }
 
@@ -142,16 +132,6 @@ export class FactsReader implements TokenReader {
     if (this.#wants.labels && tag.name === "a") this.#labelled = tag.isSelfClosing ? undefined : link;
   }
 
-  #addSources(tag: Tag): void {
-    this.#addResource(tag, tag.attribute(tag.name === "object" ? "data" : "src"));
-    if (tag.name === "video") this.#addResource(tag, tag.attribute("poster"));
-    for (const [, href] of tag.attribute("srcset")?.matchAll(IMAGE_CANDIDATE) ?? []) this.#addResource(tag, href);
-  }
-
-  #addResource(tag: Tag, href: string | undefined): void {
-    if (href && !href.startsWith("data:")) checkCount(this.#resources.push(foundIn(tag, href)), "links");
-  }
-
   /** Only once the page is read, since `<base>` also governs the links before it. */
   get addresses(): Addresses {
     this.#addresses ??= new Addresses(this.#url, this.head.baseHref, this.#encoding);
@@ -160,33 +140,31 @@ export class FactsReader implements TokenReader {
 
   /** Gives the lines of tags that are asked for in the order of the page. */
   #lineCounter(): (tag: { start: number }) => number {
-    if (!this.#wants.lines) return () => 0;
-    let [line, lineEnd] = [1, this.#html.indexOf("\n")];
-    return ({ start }) => {
-      for (; lineEnd >= 0 && lineEnd < start; line++) lineEnd = this.#html.indexOf("\n", lineEnd + 1);
-      return line;
-    };
+    return this.#wants.lines ? lineCounter(this.#html) : () => 0;
   }
 
-  #resolved(found: FoundLink[], isKept: (url: string | undefined) => url is string): PageLink[] {
+  /** Where `invalid` is given, it takes the addresses that can lead nowhere. */
+  #resolved(isKept: (url: string | undefined) => url is string, invalid?: InvalidAddress[]): PageLink[] {
     const links: PageLink[] = [];
     const lineOf = this.#lineCounter();
     let length = 0;
-    for (const link of found) {
+    for (const link of this.#links) {
       const { element, isNofollow, href, text, spareLabel } = link;
       const url = this.addresses.resolve(href);
-      if (!isKept(url)) continue;
-      length += url.length;
+      const problem = invalid && problemWithAddress(href, url);
+      if (!problem && !isKept(url)) continue;
+      length += (url ?? href).length;
       checkCount(length, "characters in its links' addresses");
       const label = this.#wants.labels ? caption(decodeText(text)) || caption(spareLabel ?? "") : "";
-      links.push({ url, element, isNofollow, label, line: lineOf(link) });
+      if (problem) invalid.push({ href, problem, label, line: lineOf(link) });
+      else links.push({ url: url as string, element, isNofollow, label, line: lineOf(link) });
     }
     return links;
   }
 
   /** The links that a person could follow: those to mail addresses and telephones too. */
   linksOfAnyScheme(): PageLink[] {
-    return this.#resolved(this.#links, (url) => url !== undefined);
+    return this.#resolved((url) => url !== undefined);
   }
 
   facts(): PageFacts {
@@ -199,11 +177,12 @@ export class FactsReader implements TokenReader {
       proseLength: text.proseLength,
       ...text.standIn(this.#url),
     });
+    const { resources = [], markup } = this.#resources?.facts(this.addresses, this.head.baseHref) ?? {};
     const facts = {
-      links: this.#resolved(this.#links, isWebAddress),
-      resources: this.#resolved(this.#resources, isWebAddress),
+      links: this.#resolved(isWebAddress, markup?.invalidAddresses),
+      resources,
+      markup,
       anchors: this.#anchors,
-      fingerprint: text.fingerprint,
       signals,
     };
     const { content, isFallback } = this.head.refresh ?? {};

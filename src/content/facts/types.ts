@@ -3,11 +3,11 @@ export interface Wants {
   links?: boolean;
   /** The labels of the links. */
   labels?: boolean;
-  /** The lines on which links and resources stand. */
+  /** The lines on which links stand. */
   lines?: boolean;
+  /** What the page loads, and `markup`. */
   resources?: boolean;
   anchors?: boolean;
-  fingerprint?: boolean;
   /** Only where the main content is read too. */
   metadata?: boolean;
 }
@@ -21,6 +21,30 @@ export interface PageLink {
   isNofollow: boolean;
   label: string;
   line: number;
+}
+
+/** A `file` is a font, a recording or the like, and never a page. An `object` may be one. */
+export type ResourceRole = "script" | "style" | "image" | "file" | "object" | "frame" | "canonical" | "alternate";
+
+export interface Resource extends Pick<PageLink, "url" | "label" | "line"> {
+  role: ResourceRole;
+  /** It would be asked for over http, even from an https page. */
+  isInsecure: boolean;
+}
+
+export interface InvalidAddress extends Pick<PageLink, "label" | "line"> {
+  /** As it is written. */
+  href: string;
+  problem: string;
+}
+
+/** What only the audit judges. */
+export interface MarkupFacts {
+  invalidAddresses: InvalidAddress[];
+  /** The blocks of JSON-LD, unparsed. */
+  dataBlocks: { text: string; line: number }[];
+  /** It begins with a tag, unlike a script or a picture that only comes with the type of HTML. */
+  isDocument: boolean;
 }
 
 /** What stands between a visitor and a site's pages. */
@@ -88,12 +112,11 @@ export interface PageMetadata {
 export interface PageFacts {
   /** Those of `a`, `area`, frames, `<link rel=next>` and a delayed refresh, with repeats. */
   links: PageLink[];
-  /** Images, scripts, style sheets, icons and media. */
-  resources: PageLink[];
+  /** What it loads, and the addresses that it gives search engines. */
+  resources: Resource[];
+  markup?: MarkupFacts;
   /** Every `id`, and every `name` of an `a`. */
   anchors: Set<string>;
-  /** A hash of the visible text, digits aside. */
-  fingerprint: number;
   signals: PageSignals;
   metadata?: PageMetadata;
   /** The paragraphs outside its main content, such as comments. Only where its text is read for the store. */
@@ -107,7 +130,6 @@ export function factsWith(signals: Partial<PageSignals> = {}, links: PageLink[] 
     links,
     resources: [],
     anchors: new Set(),
-    fingerprint: 0,
     signals: { canonicals: [], alternates: [], feeds: [], sitemaps: [], ...none, ...signals },
   };
 }

@@ -45,7 +45,7 @@ export async function drawnAnswer<Content>(
   const signals = { ...facts.signals, needsScripts: contentError !== undefined, mayNeedScripts: false };
   signals.hasMore = hasMore || (signals.hasMore && !drawn.hasLoadedAll);
   // The drawing has no scripts, and the audit wants to know of them.
-  const resources = [...sent.facts.resources.filter(({ element }) => element === "script"), ...facts.resources];
+  const resources = [...sent.facts.resources.filter(({ role }) => role === "script"), ...facts.resources];
   return { ...answer, facts: { ...facts, signals, resources }, rendered: true, contentError, warning };
 }
 

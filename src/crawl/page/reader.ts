@@ -41,7 +41,10 @@ export interface ReaderOptions<Content> {
   /** Its addresses are made up, so no answer names them. */
   isProbe?: boolean;
   /** Tells the page that a site gives for any unknown address. */
-  catchAll?: { matches(facts: PageFacts, url: string, call: Call): Promise<boolean> };
+  catchAll?: {
+    matches(answer: PageAnswer, url: string, call: Call): Promise<boolean>;
+    noteRedirect?(from: string, redirect: Redirect, call: Call): Promise<void>;
+  };
 }
 
 /** Its methods reject only if the call is cancelled or the store fails. Every other failure is an outcome. */
@@ -98,11 +101,12 @@ export class PageReader<Content = unknown> {
     if (!("facts" in answer)) step = { url, to: answer.url, redirects: [...redirects, answer], chain, isRemembered };
     else {
       let error = answer.error ?? standInError(answer, chain.start, url);
-      if (!error && catchAll && answer.isHtml && !answer.viewer && (await catchAll.matches(answer.facts, url, call)))
+      if (!error && catchAll && answer.isHtml && !answer.viewer && (await catchAll.matches(answer, url, call)))
         error = errorPage("it is what any unknown address gets");
       step = { ...answer, url, outcome: outcomeOf(error), error, redirects };
       if (answer.rendered && !error && !isProbe) call.rendered.add(url);
     }
+    if (!("facts" in answer)) await catchAll?.noteRedirect?.(url, answer, call);
     log?.note(step, chain.start);
     if (memory && !isRemembered) await memory.keep(step);
     return step;

@@ -78,7 +78,7 @@ class CommandRun {
     await commit?.();
     const { rendered } = envelope.meta;
     if (rendered) this.#tell("rendered in a browser", firstNamed(rendered), site);
-    const closingLine = tool.command.closingLine?.(envelope.data, args);
+    const closingLine = tool.command.closingLine?.(envelope.data, args, this.#invocation.output.format);
     if (closingLine) this.#tell("", closingLine, site);
     return fails ? EXIT.failed : envelope.meta.coverage?.complete === false ? EXIT.incomplete : EXIT.complete;
   }

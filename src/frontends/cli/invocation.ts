@@ -88,6 +88,8 @@ function invocationOf(tool: Command, argv: string[], environment: Environment): 
   const name = positionals.splice(0, tool.command.name.split(" ").length);
   if (name.join(" ") !== tool.command.name) throw unknownCommand(name[0] ?? "");
   if (values.sites === "") throw usageError("--sites is empty.");
+  const forOne = values.sites && tool.command.aboutOneSite?.find((flag) => flag in values);
+  if (forOne) throw usageError(`--${forOne} is about one site, so it does not go with --sites.`);
   const configuration = new Configuration(values, environment);
   return {
     kind: "command",

@@ -68,6 +68,7 @@ export interface Occurrence {
   detail: string;
   code: string;
   severity: Severity;
+  sources?: Source[];
 }
 
 export interface Place {
@@ -78,6 +79,12 @@ export interface Place {
 }
 
 export type Severity = "error" | "warning";
+
+export interface Source {
+  page: string;
+  line?: number;
+  text: string;
+}
 
 export interface Change {
   url: string;

@@ -2,38 +2,74 @@
 import { counted } from "../../base/counted.ts";
 import { MAX_WARNINGS } from "../../base/limits.ts";
 import { shortened } from "../../base/urls.ts";
-import type { AuditReport, Example, Severity } from "../../schemas/audit.ts";
+import type { Severity, Source } from "../../schemas/audit.ts";
 import type { AuditPlan } from "../auditor.ts";
-import { nameOfPlace } from "../checks/faults.ts";
+import { MOST_PAGES_OF_A_LINK, nameOfPlace } from "../checks/faults.ts";
 import type { RuleTally } from "../findings.ts";
+import type { KeptOccurrence } from "../occurrences.ts";
+import type { FullReport } from "../report.ts";
 import { directoriesOf, Sections } from "../sections.ts";
-import { html, type Markup, STYLE } from "./markup.ts";
+import { html, type Markup, STYLE } from "./html-markup.ts";
+import { baselineNoteOf } from "./text.ts";
 
 const SHOWN = 10;
 /** The others stand in folded blocks of plain text, which a browser neither lays out nor hides from its search. */
 const PER_BLOCK = 1000;
 const MOST_LISTED = 100_000;
 const FILES_NAMED = 3;
-/** Characters of a detail, which may name many pages. */
+/** Of the pages that hold a link, so many are shown at once, and so many when they are unfolded. */
+const SOURCES = { shown: 3, listed: 1000 };
+/** Characters. */
 const LONGEST_UNFOLDED = 400;
 
-function item({ url, detail, ...place }: Example): Markup {
+/** Every file or page in which an occurrence lies. */
+function holdersOf({ sitemap, sources }: KeptOccurrence): string[] {
+  return sources?.map(({ page }) => page) ?? [sitemap];
+}
+
+function lineOf({ page, line, text }: Source): string {
+  return `${nameOfPlace({ sitemap: page, line })}${text && `  “${text}”`}`;
+}
+
+/** One a line, and a count of those past the limit. */
+function linesOf(sources: Source[], most: number): string[] {
+  const rest = sources.length - most;
+  return [
+    ...sources.slice(0, most).map(lineOf),
+    ...(rest > 0 ? [`and ${counted(rest, "more page")}, which --format ndjson lists`] : []),
+  ];
+}
+
+function sourceList(sources: Source[]): Markup {
+  const shown = sources
+    .slice(0, SOURCES.shown)
+    .map(
+      ({ page, line, text }) =>
+        html`<span><span class="place">${nameOfPlace({ sitemap: page, line })}</span> ${text && html`<q>${text}</q>`}</span>`,
+    );
+  const rest = sources.slice(SOURCES.shown);
+  return html`${shown}${rest.length > 0 && html`<details><summary>And ${counted(rest.length, "more page")}</summary><pre>${linesOf(rest, SOURCES.listed).join("\n")}</pre></details>`}`;
+}
+
+function item({ url, detail, sources, ...place }: KeptOccurrence): Markup {
   const target = /^https?:\/\//i.test(url ?? "")
     ? html`<a href="${url}" rel="noreferrer">${url}</a>`
     : url && html`<span>${url}</span>`;
+  const spread = sources && sources.length > 1 && html` <b>In ${counted(sources.length, "page")}.</b>`;
   const reason =
     detail.length > LONGEST_UNFOLDED
       ? html`<details><summary>${shortened(detail, LONGEST_UNFOLDED / 2)}</summary>${detail}</details>`
-      : html`<span>${detail}</span>`;
-  return html`<li>${target}<span class="place">${nameOfPlace(place)}</span>${reason}</li>`;
+      : html`<span>${detail}${spread && "."}${spread}</span>`;
+  return html`<li>${target}${reason}${sources ? sourceList(sources) : html`<span class="place">${nameOfPlace(place)}</span>`}</li>`;
 }
 
-function block(examples: Example[], first: number, isOnly: boolean): Markup {
-  const lines = examples.map(
-    ({ url, detail, ...place }) => `${url ? `${url}\n  ` : ""}${nameOfPlace(place)}\n  ${detail}\n`,
-  );
-  const text = html`<pre>${lines.join("")}</pre>`;
-  return isOnly ? text : html`<details><summary>${first} to ${first + examples.length - 1}</summary>${text}</details>`;
+function block(occurrences: Iterable<KeptOccurrence>, first: number, isOnly: boolean): Markup {
+  const entries = Array.from(occurrences, ({ url, detail, sources, ...place }) => {
+    const places = sources ? linesOf(sources, MOST_PAGES_OF_A_LINK) : [nameOfPlace(place)];
+    return `${[url, detail, ...places].filter(Boolean).join("\n  ")}\n`;
+  });
+  const text = html`<pre>${entries.join("")}</pre>`;
+  return isOnly ? text : html`<details><summary>${first} to ${first + entries.length - 1}</summary>${text}</details>`;
 }
 
 function others({ occurrences, rule }: RuleTally): Markup | undefined {
@@ -42,7 +78,7 @@ function others({ occurrences, rule }: RuleTally): Markup | undefined {
   const blocks: Markup[] = [];
   for (let from = SHOWN, to = PER_BLOCK; from < listed; from = to, to += PER_BLOCK) {
     const examples = occurrences.from(from).take(Math.min(to, listed) - from);
-    blocks.push(block([...examples], from + 1, listed <= PER_BLOCK));
+    blocks.push(block(examples, from + 1, listed <= PER_BLOCK));
   }
   const unlisted = occurrences.length - listed;
   return html`<details><summary>Show ${listed - SHOWN} more</summary>${blocks}</details>
@@ -52,9 +88,9 @@ ${unlisted > 0 && html`<p>The last ${unlisted} are left out. The audit lists the
 
 /** Many faults in few files mostly have one cause. */
 function commonestFiles({ occurrences }: RuleTally): Markup | undefined {
-  if (occurrences.length <= SHOWN) return undefined;
   const files = new Map<string, number>();
-  for (const { sitemap } of occurrences.from(0)) files.set(sitemap, (files.get(sitemap) ?? 0) + 1);
+  for (const file of occurrences.from(0).flatMap(holdersOf)) files.set(file, (files.get(file) ?? 0) + 1);
+  if (occurrences.length <= SHOWN && files.size <= occurrences.length) return undefined;
   const most = [...files].sort(([, a], [, b]) => b - a).slice(0, FILES_NAMED);
   if (files.size === 1) return html`<p class="faint">All are in ${most[0][0]}.</p>`;
   const named = most.map(([file, count], i) => html`${i > 0 && ", "}${file} (${count})`);
@@ -89,14 +125,16 @@ export function picture(plan: AuditPlan, tallies: RuleTally[]): Markup | undefin
   if (rows.length === 0) return undefined;
   const byPath = new Map(rows.map((row) => [row.path, row]));
   const graph = plan.pages?.graph;
-  const read = graph?.targets.values().filter(({ traits }) => traits?.isHtml) ?? [];
+  const read = graph?.targets.values().filter(({ traits, isStyleSheet }) => traits?.isHtml || isStyleSheet) ?? [];
   const addresses = new Map([...read].map(({ address }) => [graph?.naming.sourceOf(address), address]));
   for (const { rule, occurrences } of tallies) {
-    for (const { sitemap, url } of occurrences.from(0)) {
-      // A bad link lies in the page that holds it, and any other fault at its own URL.
-      const address = (rule.code !== "page_not_listed" && addresses.get(sitemap)) || url || "";
-      const row = byPath.get(directoriesOf(address).findLast((directory) => byPath.has(directory)) ?? "");
-      if (row && address) row[rule.severity]++;
+    for (const occurrence of occurrences.from(0)) {
+      for (const holder of holdersOf(occurrence)) {
+        // A bad link lies in each page that holds it, and any other fault at its own URL.
+        const address = (occurrence.sources && addresses.get(holder)) || occurrence.url || "";
+        const row = byPath.get(directoriesOf(address).findLast((directory) => byPath.has(directory)) ?? "");
+        if (row && address) row[rule.severity]++;
+      }
     }
   }
   const largest = Math.max(...rows.map(({ pages }) => pages));
@@ -108,14 +146,8 @@ export function picture(plan: AuditPlan, tallies: RuleTally[]): Markup | undefin
 <td class="number">${pages}</td>${cell(error, "error")}${cell(warning, "warning")}</tr>`,
   );
   return html`<h2>Sections of the site</h2>
-<table><tr><th>Section</th><th class="number">Pages</th><th class="number">Errors</th><th class="number">Warnings</th></tr>${lines}</table>`;
-}
-
-export interface FullReport extends AuditReport {
-  tallies: RuleTally[];
-  plan: AuditPlan;
-  isComplete: boolean;
-  warnings: string[];
+<table><tr><th>Section</th><th class="number">Pages</th><th class="number">Errors</th><th class="number">Warnings</th></tr>${lines}</table>
+${graph && tallies.length > 0 && html`<p class="faint">Here a link counts once for each page that holds it.</p>`}`;
 }
 
 function verdict({ summary: { errors, warnings }, isComplete }: FullReport): Markup {
@@ -132,10 +164,11 @@ function totals({ summary: { errors, warnings, sitemaps, urls }, pages_checked }
 ${total("Sitemaps", sitemaps)}${total("Listed URLs", urls)}${pages_checked !== undefined && total("Pages checked", pages_checked)}</div>`;
 }
 
-function notes({ warnings, pages_checked, plan: { ignored } }: FullReport): Markup | false {
+function notes({ warnings, pages_checked, baseline, plan: { ignored } }: FullReport): Markup | false {
   const all = [
     ...(pages_checked === undefined ? ["Only sitemaps were checked, not the pages or their links."] : []),
     ...(ignored.length > 0 ? [`Left out on request: ${ignored.join(", ")}.`] : []),
+    ...(baseline ? [baselineNoteOf(baseline)] : []),
     ...warnings.slice(0, MAX_WARNINGS),
     ...(warnings.length > MAX_WARNINGS ? [`And ${counted(warnings.length - MAX_WARNINGS, "more note")}.`] : []),
   ];
