@@ -117,7 +117,8 @@ describe("a page that shows an API's description", () => {
       "/1": SPEC,
       "/2": file(described("Sluices drain by night")),
       "/a.json": file(described("Weirs")),
-      "/b.json": file({ rows: [] }),
+      // Other data is left once its start has been seen, so it may go on without end.
+      "/b.json": (_, response) => response.writeHead(200, file().headers).write(`{"rows":[${"1,".repeat(9000)}`),
     });
     site.routes["/?urls.primaryName=New"] = site.routes["/"];
     using scout = openScout();

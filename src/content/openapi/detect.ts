@@ -8,19 +8,21 @@ const YAML_PROLOGUE = /^(?:\s|#.*|%.*|---)*/;
 const YAML_START = new RegExp(`^["']?${TOP_KEY}["']? *:`);
 const JSON_VERSION = /"(?:openapi"\s*:\s*"?3|swagger"\s*:\s*"?2)[."\s,}]/;
 const YAML_VERSION = /^["']?(?:openapi["']? *: +["']?3|swagger["']? *: +["']?2)\b/m;
-const LIKELY_TYPE = /json|ya?ml|openapi/i;
+const LIKELY_TYPE = /[/-](?:json|ya?ml)\b|openapi|swagger/i;
 const LIKELY_PATH = /^[^?#]*(?:\.(?:json|ya?ml)|\/(?:openapi|swagger|api-docs))(?:[?#]|$)/i;
 
-/** Whether a body is worth downloading to see. */
+/** Whether the start of a body is worth a look. */
 export function mayBeApiDescription(contentType: string, url: string): boolean {
   return LIKELY_TYPE.test(contentType) || LIKELY_PATH.test(url);
 }
 
-/** `whole` is asked for only if the text begins like a description. */
-export function isApiDescription(start: string, whole: () => string): boolean {
-  if (JSON_START.test(start)) return JSON_VERSION.test(whole());
+export function beginsAsApiDescription(start: string): boolean {
   const first = start.replace(YAML_PROLOGUE, "");
   // A licence in comments may fill all of the start.
-  const mayBeYaml = YAML_START.test(first) || (first === "" && start.startsWith("#"));
-  return mayBeYaml && YAML_VERSION.test(whole());
+  return JSON_START.test(start) || YAML_START.test(first) || (first === "" && start.includes("#"));
+}
+
+/** `whole` is asked for only if the text begins like a description. */
+export function isApiDescription(start: string, whole: () => string): boolean {
+  return beginsAsApiDescription(start) && (JSON_START.test(start) ? JSON_VERSION : YAML_VERSION).test(whole());
 }

@@ -27,6 +27,9 @@ export interface Shown {
   notice?: string;
 }
 
+/** Decides by the start of a text whether the rest is wanted. */
+export type StartTest = (start: string) => boolean;
+
 export interface FetchRequest {
   /** The redirects that led here, with their cookies. */
   chain: Chain;
@@ -38,7 +41,7 @@ export interface FetchRequest {
   viewed?: Viewed;
   room?: PageRoom;
   /** Without it, every body is wanted. `contentType` is "" where the site names none. */
-  wantsBody?(contentType: string): boolean;
+  wantsBody?(contentType: string): boolean | StartTest;
 }
 
 export interface PageBody {

@@ -16,7 +16,7 @@ import { permitPage, robotsTxtOf } from "../../net/robots/robots-txt.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
 import type { SeedAnswer } from "../../sitemaps/walk/files.ts";
 import type { SitemapSource } from "../../sitemaps/walk/source.ts";
-import type { Fetched, Fetcher, FetchRequest } from "./fetcher.ts";
+import type { Fetched, Fetcher, FetchRequest, StartTest } from "./fetcher.ts";
 import { readPageBody } from "./page-body.ts";
 import { PageRoom } from "./room.ts";
 import type { Viewers } from "./viewers/index.ts";
@@ -42,15 +42,16 @@ export interface FetcherOptions extends Pick<ContextOptions, "credentials" | "re
   maxWaitMs?: number;
 }
 
-function wants({ wantsBody }: FetchRequest, { headers }: { headers: Headers }): boolean {
+function wants({ wantsBody }: FetchRequest, { headers }: { headers: Headers }): boolean | StartTest {
   return wantsBody?.(headers.get("content-type") ?? "") ?? true;
 }
 
 async function fetchedFrom(response: SiteResponse, url: string, request: FetchRequest): Promise<Fetched> {
   const { status, headers, redirect, failure } = response;
   if (failure) throw (await botCheckIn(response, url)) ?? failure;
-  if (redirect || status === 304 || !wants(request, response)) return { status, headers, redirect };
-  return { status, headers, body: await readPageBody(response, request.room) };
+  const wanted = !redirect && status !== 304 && wants(request, response);
+  if (!wanted) return { status, headers, redirect };
+  return { status, headers, body: await readPageBody(response, request.room, wanted === true ? undefined : wanted) };
 }
 
 async function fromSeed(answer: SeedAnswer, { chain }: FetchRequest, context: RequestContext): Promise<Fetched> {
@@ -163,7 +164,7 @@ export class HttpFetcher implements Fetcher {
       accept: ACCEPT[prefers],
       // The page waits for a room of its own.
       reservedBytes: Infinity,
-      suffices: (held) => held.redirect !== undefined || held.body !== undefined || !wants(request, held),
+      suffices: (held) => held.redirect !== undefined || held.body !== undefined || wants(request, held) !== true,
       isPinned: isLaterPiece ? () => true : undefined,
       read: async (response) => {
         const value = await fetchedFrom(response, url, request);

@@ -1,15 +1,17 @@
 // Reads a page's bytes within the size limits.
 
 import { ChunkReader, type Chunks, chunksOf } from "../../base/bytes/chunks.ts";
+import { decoderFor } from "../../base/bytes/decode.ts";
 import { Unpacked } from "../../base/bytes/unpack.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import { MAX_PAGE_BYTES, MAX_PDF_BYTES, tooLarge } from "../../base/limits.ts";
 import type { SiteResponse } from "../../net/client.ts";
-import type { PageBody } from "./fetcher.ts";
+import type { PageBody, StartTest } from "./fetcher.ts";
 import type { PageRoom } from "./room.ts";
 
 const SNIFF_BYTES = 64;
 const SNIFF_PATIENCE_MS = 100;
+const START_BYTES = 512;
 const LIMITS = { page: MAX_PAGE_BYTES, PDF: MAX_PDF_BYTES };
 const END_OF_HTML = /<\/(?:html|body)\s*>/i;
 const TAIL_BYTES = 16 * 1024;
@@ -53,7 +55,8 @@ function stopsMidway(bytes: Uint8Array): boolean {
 export async function readPageBody(
   { headers, body, arrivedBody, isUnframed }: Pick<SiteResponse, "headers" | "body" | "arrivedBody" | "isUnframed">,
   room?: PageRoom,
-): Promise<PageBody> {
+  wantsRest?: StartTest,
+): Promise<PageBody | undefined> {
   const contentType = headers.get("content-type") ?? "";
   const encoding = headers.get("content-encoding") ?? undefined;
   const declaredBytes = Number(headers.get("content-length"));
@@ -71,6 +74,10 @@ export async function readPageBody(
   }
   const unpacked = new Unpacked(sent, encoding, LIMITS.PDF, () => refusal("PDF"));
   const content = new ChunkReader(unpacked);
+  if (wantsRest) {
+    const start = await content.peek(START_BYTES);
+    if (!wantsRest(decoderFor(start, contentType, "xml").decode(start))) return undefined;
+  }
   const kind = await kindOf(contentType, content);
   if (declaredBytes > LIMITS[kind]) throw refusal(kind);
   const bytes = await joined(content, kind, 0, room);

@@ -7,14 +7,14 @@ import { withHeaders } from "../../content/facts/directives.ts";
 import type { PageFacts } from "../../content/facts/types.ts";
 import type { DocumentKind } from "../../content/media-type.ts";
 import { classify, expectedKind, KINDS } from "../../content/media-type.ts";
-import { mayBeApiDescription } from "../../content/openapi/detect.ts";
+import { beginsAsApiDescription, mayBeApiDescription } from "../../content/openapi/detect.ts";
 import { validatorsOf } from "../../net/http/cached-response.ts";
 import { Chain } from "../../net/redirects.ts";
 import { leadsToLogin, loginError } from "../../urls/logins.ts";
 import { routeOf, withoutFragment } from "../../urls/names.ts";
 import type { Detail } from "./details.ts";
 import { drawnAnswer, isReadAlike } from "./drawing.ts";
-import type { Fetched, Fetcher, PageBody } from "./fetcher.ts";
+import type { Fetched, Fetcher, PageBody, StartTest } from "./fetcher.ts";
 import type { OutcomeLog } from "./outcome-log.ts";
 import type { PageAnswer, PageRecord, Redirect, Redirection, Step } from "./record.ts";
 import { NO_ANSWER, outcomeOf } from "./record.ts";
@@ -122,10 +122,10 @@ export class PageReader<Content = unknown> {
     const [known, { kinds, viewed = {} }] = [earlier && "facts" in earlier ? earlier : undefined, this.#detail];
     const [address, route] = [withoutFragment(url), routeOf(url)];
     let expected: DocumentKind | undefined;
-    const wantsBody = (contentType: string): boolean => {
+    const wantsBody = (contentType: string): boolean | StartTest => {
       expected = expectedKind(contentType, url);
-      if (kinds?.has("openapi") && mayBeApiDescription(contentType, url)) return true;
-      return expected ? (kinds?.has(expected) ?? true) : kinds?.size !== 0;
+      if (expected ? (kinds?.has(expected) ?? true) : kinds?.size !== 0) return true;
+      return kinds?.has("openapi") === true && mayBeApiDescription(contentType, url) && beginsAsApiDescription;
     };
     // An earlier version kept the validators of a shell, which say nothing of its text.
     const heldBy = known?.facts.signals.needsScripts ? undefined : known?.validators;
