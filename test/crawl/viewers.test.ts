@@ -178,7 +178,7 @@ describe("Docsify", () => {
     "/docs/": shell(
       "{ loadSidebar: true, coverpage: true, basePath: 'md', homepage: 'start.md', alias: { '/news': '/log/all.md', '/(a+)+b': '/' } }",
     ),
-    "/docs/md/start.md": "# Mill\n\nSee [the wheel](parts/wheel.md#2-speeds), [a gap](gap) and `[code](none)`.",
+    "/docs/md/start.md": "# Mill\n\nSee [the wheel](parts/wheel.md#_2-speeds), [a gap](gap) and `[code](none)`.",
     "/docs/md/_coverpage.md": "> It grinds.",
     "/docs/md/_sidebar.md": "- [Home](/)\n- [News](news)\n- [Parts](parts/README.md)",
     "/docs/md/log/all.md": "# News\n\nA new stone came.",

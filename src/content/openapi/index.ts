@@ -8,8 +8,8 @@ import { factsWith } from "../facts/types.ts";
 import { listLinks } from "../links.ts";
 import { sectionEnds } from "../markdown/outline.ts";
 import { codeBlock } from "../markdown/syntax.ts";
-import { structureOf } from "../served-markdown.ts";
-import type { FormatResult, Heading, PageSource, Structured } from "../types.ts";
+import { structureOf, uniqueNamer } from "../served-markdown.ts";
+import type { FormatResult, Heading, PageSection, PageSource, Structured } from "../types.ts";
 import type { Fields } from "./description.ts";
 import { Description, entriesOf, fieldsOf, isFields, listOf, Malformed, textOf } from "./description.ts";
 import { titleOfOperation } from "./names.ts";
@@ -159,14 +159,11 @@ class DescriptionWriter {
     );
     const headings: Heading[] = [...byStart.values()].sort((a, b) => a.start - b.start);
     const ends = sectionEnds(headings, content);
-    const [sections, uses]: [Structured["sections"], Map<string, number>] = [new Map(), new Map()];
+    const [sections, unique] = [new Map<string, PageSection>(), uniqueNamer()];
     for (const [index, heading] of [...headings.entries()].sort(
       ([, a], [, b]) => Number(!a.anchor) - Number(!b.anchor),
     )) {
-      const wished = heading.anchor ?? slugOf(heading.title);
-      const repeats = uses.get(wished) ?? 0;
-      uses.set(wished, repeats + 1);
-      heading.anchor = repeats ? `${wished}-${repeats}` : wished;
+      heading.anchor = unique(heading.anchor ?? slugOf(heading.title));
       sections.getOrInsert(heading.anchor, { title: heading.title, start: heading.start, end: ends[index] });
     }
     return { content, headings, sections, links };

@@ -1,7 +1,7 @@
 // What Docsify adds to Markdown: links that are routes, included files, and its own anchors.
 
 import { codeBlock, linkTarget } from "../markdown/syntax.ts";
-import { structureOf } from "../served-markdown.ts";
+import { structureOf, uniqueNamer } from "../served-markdown.ts";
 import type { ContentLink, Structured } from "../types.ts";
 import type { DocsifySite } from "./docsify-site.ts";
 import { isAbsolute } from "./docsify-site.ts";
@@ -94,13 +94,10 @@ function slugOf(title: string): string {
 
 /** Gives each heading the anchor by which Docsify finds it. Version 4 joins repeated hyphens, and version 5 does not. */
 export function withDocsifyAnchors(structure: Structured): Structured {
-  const [sections, uses] = [new Map(structure.sections), new Map<string, number>()];
+  const [sections, unique] = [new Map(structure.sections), uniqueNamer()];
   const headings = structure.headings.map((heading) => {
     const title = heading.title.replace(OWN_ID, "");
-    const slug = slugOf(OWN_ID.exec(heading.title)?.[1] ?? title);
-    const repeats = uses.get(slug) ?? 0;
-    uses.set(slug, repeats + 1);
-    const id = repeats ? `${slug}-${repeats}` : slug;
+    const id = unique(slugOf(OWN_ID.exec(heading.title)?.[1] ?? title));
     const [anchor, section] = [`?id=${id.replace(/-+/g, "-")}`, structure.sections.get(heading.anchor ?? "")];
     if (section) for (const name of [anchor, `?id=${id}`, id]) sections.set(name, { ...section, title });
     return { ...heading, title, anchor };

@@ -14,22 +14,19 @@ const MAX_INCLUDES = 20;
 const MAX_MENU_LEVELS = 10;
 const MENUS = { loadSidebar: "_sidebar", loadNavbar: "_navbar" };
 
+/** The text of each sidebar and navigation bar that was asked for, by its address. */
+export type Menus = Map<string, Promise<string | undefined>>;
+
 export class DocsifyPages {
   readonly site: DocsifySite;
-  /** The text of each sidebar and navigation bar that was asked for, by its address. */
-  readonly #menus: Map<string, Promise<string | undefined>>;
+  readonly #menus: Menus;
 
-  private constructor(site: DocsifySite, menus: Map<string, Promise<string | undefined>>) {
+  private constructor(site: DocsifySite, menus: Menus) {
     this.site = site;
     this.#menus = menus;
   }
 
-  static async open(
-    shell: ViewerPage,
-    url: string,
-    files: ViewedFiles,
-    menus: Map<string, Promise<string | undefined>>,
-  ): Promise<DocsifyPages> {
+  static async open(shell: ViewerPage, url: string, files: ViewedFiles, menus: Menus): Promise<DocsifyPages> {
     let settings = docsifySettingsIn(shell.code, url);
     for (const script of shell.scripts) settings ??= docsifySettingsIn((await files.textIfAny(script)) ?? "", url);
     return new DocsifyPages(new DocsifySite(url, settings ?? {}), menus);

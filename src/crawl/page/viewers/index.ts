@@ -7,6 +7,7 @@ import { viewerIn } from "../../../content/viewers/viewer-page.ts";
 import type { Fetched, Fetcher, FetchRequest, PageBody, Shown } from "../fetcher.ts";
 import { wasPutOff } from "../record.ts";
 import { shownByApiViewer } from "./api.ts";
+import type { Menus } from "./docsify.ts";
 import { DocsifyPages } from "./docsify.ts";
 import { ViewedFiles } from "./files.ts";
 
@@ -25,7 +26,7 @@ function showing({ status, headers: own, body }: ShellAnswer, { file, ...shown }
 export class Viewers {
   readonly #fetcher: Fetcher;
   readonly #sites = new Map<string, { answer: ShellAnswer; pages: DocsifyPages }>();
-  readonly #menus = new Map<string, Promise<string | undefined>>();
+  readonly #menus: Menus = new Map();
 
   constructor(fetcher: Fetcher) {
     this.#fetcher = fetcher;
