@@ -23,6 +23,13 @@ export const PATIENCE_MS = 10 * 60_000;
 /** Timers cannot wait longer. */
 export const MAX_MILLISECONDS = 2 ** 31 - 1;
 
+/** One page adds no more new addresses than this to a crawl or an audit that already knows `roomForManyLinks`. */
+export const USUAL_NEW_LINKS = 2000;
+
+export function roomForManyLinks(maxPages: number): number {
+  return Math.max(30_000, 2 * maxPages);
+}
+
 /** In bytes, as the limits on answers are. */
 export function sizeAsJson(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));

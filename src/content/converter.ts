@@ -5,13 +5,13 @@ import { optionOn } from "../base/message.ts";
 import { WorkerPool } from "../base/workers/pool.ts";
 import type { ConvertedPage, PageSource } from "./convert.ts";
 import type { Extracted } from "./document.ts";
-import { TimeLimits } from "./time-limit.ts";
+import { isPdf, TimeLimits } from "./time-limit.ts";
 
 const MAX_WORKERS = 4;
 /** The last resort, for a page of a shape that no other limit has foreseen. */
 const MEMORY_LIMIT_BYTES = 512 * MIB;
-/** About what converting takes for each byte of a page, and for each tag, link or heading. */
-const COST = { byte: 16, mark: 1000 };
+/** About what converting takes for each byte of a page, and for each tag, link or heading. A PDF is read a page at a time. */
+const COST = { byte: 16, mark: 1000, pdf: 64 * MIB, byteOfPdf: 4 };
 const MARKS = Buffer.from("<[#");
 /** A smaller page cannot hold enough marks to matter. */
 const MARKS_COUNTED_FROM = 128 * 1024;
@@ -29,12 +29,15 @@ export interface ConversionJob {
 }
 
 function tooCostly(): ScoutError {
-  return tooLarge("memory that converting the page needs", MEMORY_LIMIT_BYTES, `Ask for it with ${optionOn("raw")}.`);
+  const remedy = `A busy server allows less. Try again later, or ask for it with ${optionOn("raw")}.`;
+  return tooLarge("memory that converting the page needs", MEMORY_LIMIT_BYTES, remedy);
 }
 
-function costOf({ bytes }: PageSource): number {
+function costOf(source: PageSource): number {
+  const { bytes } = source;
   let cost = COST.byte * bytes.length;
   if (bytes.length < MARKS_COUNTED_FROM) return cost;
+  if (isPdf(source)) return COST.pdf + COST.byteOfPdf * bytes.length;
   for (const mark of MARKS) {
     for (let at = bytes.indexOf(mark); at >= 0 && cost < MEMORY_LIMIT_BYTES; at = bytes.indexOf(mark, at + 1))
       cost += COST.mark;
@@ -52,8 +55,11 @@ export class PageConverter {
   });
 
   readonly #budget: WorkBudget;
+  readonly #ceilingBytes: number;
 
-  constructor(budget: WorkBudget) {
+  /** `ceilingBytes` is the size that no large page may take the process past. */
+  constructor(budget: WorkBudget, ceilingBytes = Infinity) {
+    this.#ceilingBytes = ceilingBytes;
     this.#budget = budget;
   }
 
@@ -79,10 +85,12 @@ export class PageConverter {
 
   async #run<Result>(job: ConversionJob, signal: AbortSignal): Promise<Result> {
     const cost = costOf(job.source);
+    const isPassed = (bytes: number, grownBytes: number): boolean =>
+      grownBytes > (bytes > this.#ceilingBytes ? HEAVY_BYTES : MEMORY_LIMIT_BYTES);
     const options = {
       signal,
       timeLimit: this.#timeLimits.for(job.source),
-      memoryLimit: { bytes: MEMORY_LIMIT_BYTES, error: tooCostly },
+      memoryLimit: { isPassed, error: tooCostly },
       endsWorker: cost >= HEAVY_BYTES,
     };
     return this.#budget.withRoomFor(cost, () => this.#pool.run(job, options), signal) as Promise<Result>;

@@ -13,7 +13,7 @@ const USUAL_MS = 30_000;
 const MOST_FOR_PDF = 20;
 const REMEMBERED = { max: 1000, ttl: 10 * 60_000 };
 
-function isPdf(source: PageSource): boolean {
+export function isPdf(source: PageSource): boolean {
   return classify({ ...source, bytes: source.bytes.subarray(0, 1024) }).kind === "pdf";
 }
 

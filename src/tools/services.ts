@@ -26,6 +26,8 @@ const SESSION_BYTES = 192 * MIB;
 const KEPT_BYTES = 288 * MIB;
 /** Work on pages that takes more than this takes it from the cache. */
 const SPARE_WORK_BYTES = 64 * MIB;
+/** A server is to stay under 900 MB, and a conversion takes a moment to stop. */
+const CEILING_BYTES = 780 * MIB;
 
 /** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();
@@ -78,7 +80,7 @@ export function createServices(settings: Settings, role: Role): Services {
   const client = clientWith(settings);
   const owner = isServer ? crypto.randomUUID() : "";
   const reader = READERS.join(() => new SitemapReader(), owner);
-  const converter = CONVERTERS.join(() => new PageConverter(scheduler), owner);
+  const converter = CONVERTERS.join(() => new PageConverter(scheduler, isServer ? CEILING_BYTES : undefined), owner);
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
   const browserKey = JSON.stringify([owner, settings.browser, settings.noBrowserSandbox]);
   const renderer = RENDERERS.join(() => new LazyRenderer(settings), browserKey);

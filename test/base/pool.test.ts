@@ -21,7 +21,10 @@ test("a job past its time limit is killed", async () => {
 });
 
 test("a job that makes the process grow past its limit is killed", async () => {
-  const memoryLimit = { bytes: 20e6, error: () => new ScoutError("UPSTREAM_ERROR", "Too large.") };
+  const memoryLimit = {
+    isPassed: (_: number, grown: number) => grown > 20e6,
+    error: () => new ScoutError("UPSTREAM_ERROR", "Too large."),
+  };
   await expect(pool.run("grow", { signal, memoryLimit })).rejects.toMatchObject({ code: "UPSTREAM_ERROR" });
   expect(await count()).toBe(4_000_000);
 });

@@ -104,3 +104,12 @@ test("an excerpt of a long page's terms is what those passages alone would give"
   const termsOf = (some: Passage[]) => termsOfPage(new TermReader(), { title: "Long", passages: some, language: "en" });
   expect(excerptOf(termsOf(passages), [299, 7])).toEqual(termsOf([passages[299], passages[7]]));
 });
+
+test("one page cannot fill a crawl or an audit with links, and the answer says so", async () => {
+  const links = series("/p", 33_000).map((path) => `<a href=${path}>x</a>`);
+  using site = await serveSite({ "/": htmlPage(links.join("")) });
+  using scout = openScout();
+  const { meta } = await scout.ok("audit_sitemaps", { url: site.origin, check_links: true, max_pages: 1 });
+  expect(meta.coverage.complete).toBe(false);
+  expect(meta.warnings.filter((warning: string) => warning.includes("2000 new ones from a page"))).toHaveLength(2);
+});

@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { USUAL_NEW_LINKS } from "../../base/limits.ts";
 import { option } from "../../base/message.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
 import { scopeHolding } from "../../crawl/run/boundary.ts";
@@ -172,6 +173,10 @@ export class CrawlAudit implements PageAudit {
       : Math.max(counts.pending, unanswered - counts.left) + (this.#others?.pending ?? 0);
     const left = Math.max(counts.left, this.#overflow, this.#isDone ? unanswered : 0) + elsewhere;
     const warnings = [...crawl.warnings(), ...unjudgedWarnings(own, "URL", graph), ...(this.#others?.warnings() ?? [])];
+    if (graph.dropped > 0) {
+      const limit = `the limit of ${USUAL_NEW_LINKS} new ones from a page`;
+      warnings.push(`Did not check ${counted(graph.dropped, "link")} past ${limit}. Raise ${option("max_pages")}.`);
+    }
     if (elsewhere > 0) warnings.push(elsewhereWarning(elsewhere));
     // The crawl itself tells of the pages that it left.
     if (left - elsewhere > counts.left && (this.#overflow > 0 || counts.left === 0)) {
@@ -182,7 +187,7 @@ export class CrawlAudit implements PageAudit {
     const excludesPages =
       this.#excludesListed || own.some(({ linkers, url }) => linkers && graph.isExcluded(url) && !isAsset(url));
     if (excludesPages) warnings.push(NO_ORPHANS_SOUGHT);
-    const hasAllPages = this.#isDone && counts.failed + counts.pending + unjudged.length + left === 0;
+    const hasAllPages = this.#isDone && counts.failed + counts.pending + unjudged.length + left + graph.dropped === 0;
     const home = graph.at(scope.directory);
     judgePages(graph, findings);
     findings.examine("links", {

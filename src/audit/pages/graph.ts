@@ -1,7 +1,7 @@
 // The addresses that sitemaps list and pages link to: who names each, and what it answered.
 
 import type { Reason } from "../../base/errors.ts";
-import { MAX_REDIRECTS } from "../../base/limits.ts";
+import { MAX_REDIRECTS, roomForManyLinks, USUAL_NEW_LINKS } from "../../base/limits.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
 import type { PageFacts, PageLink, Resource } from "../../content/facts/types.ts";
@@ -80,6 +80,9 @@ export class SiteGraph {
   /** In the order in which they were first named. */
   readonly targets = new Map<string, LinkTarget>();
   readonly listed: LinkTarget[] = [];
+  /** Links and resources for which there was no room. */
+  dropped = 0;
+  readonly #roomForMany: number;
   readonly #byUrl = new Map<string, LinkTarget>();
   readonly isExcluded: UrlMatcher;
   readonly faults: MarkupFaults;
@@ -88,7 +91,15 @@ export class SiteGraph {
   readonly #checksExternal: boolean;
   #anchorBytes = 0;
 
-  constructor(naming: Naming, { exclude, checksExternal }: { exclude?: UrlMatcher; checksExternal?: boolean }) {
+  constructor(
+    naming: Naming,
+    {
+      exclude,
+      checksExternal,
+      maxPages = Infinity,
+    }: { exclude?: UrlMatcher; checksExternal?: boolean; maxPages?: number },
+  ) {
+    this.#roomForMany = roomForManyLinks(maxPages);
     this.naming = naming;
     this.isExcluded = exclude ?? (() => false);
     this.faults = new MarkupFaults(naming, this.isExcluded);
@@ -157,10 +168,16 @@ export class SiteGraph {
   /** Enters all that a page or a style sheet names. */
   addLinks(page: LinkTarget, facts: PageFacts): void {
     const { resources } = facts;
+    const room = Math.max(this.#roomForMany, this.#byUrl.size + USUAL_NEW_LINKS);
+    const hasRoomFor = ({ url }: { url: string }): boolean => {
+      if (this.#byUrl.size < room || this.#byUrl.has(withoutAnchor(url))) return true;
+      this.dropped++;
+      return false;
+    };
     // Generators name a next page that a visitor never sees, even after the last one.
-    for (const link of facts.links) if (link.element !== "link") this.#addLink(page, link);
+    for (const link of facts.links) if (link.element !== "link" && hasRoomFor(link)) this.#addLink(page, link);
     const sound = this.faults.add(page, facts);
-    for (const resource of sound) this.#addResource(page, resource);
+    for (const resource of sound) if (hasRoomFor(resource)) this.#addResource(page, resource);
     for (const url of facts.signals.canonicals) {
       const { line = 0 } = resources.find((each) => each.role === "canonical" && each.url === url) ?? {};
       if (this.faults.isOnDevelopmentHost(url)) continue;

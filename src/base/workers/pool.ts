@@ -27,24 +27,29 @@ interface Thread {
   idleTimer?: Timer;
 }
 
+/** A worker is killed if its job passes this. A thread's own size cannot be told, so it goes by that of the process. */
+interface MemoryLimit {
+  isPassed(bytes: number, grownBytes: number): boolean;
+  error(): ScoutError;
+}
+
 export interface JobOptions {
   signal: AbortSignal;
   input?: Chunks;
   /** Counted from when a worker takes the job. The worker is killed if the job outlasts it. */
   timeLimit?: { ms: number; error: () => ScoutError };
-  /** The worker is killed if the process grows by more while it has the job. A thread's own size cannot be told. */
-  memoryLimit?: { bytes: number; error: () => ScoutError };
+  memoryLimit?: MemoryLimit;
   /** Only where a worker has one job at a time. */
   endsWorker?: boolean;
 }
 
 /** Growth counts from the first check, so that a short job costs no system call. */
-function watchGrowth(limitBytes: number, onPassed: () => void): Timer {
+function watchMemory({ isPassed, error }: MemoryLimit, stop: (reason: unknown) => void): Timer {
   let firstBytes: number | undefined;
   return setInterval(() => {
     const bytes = process.memoryUsage.rss();
     firstBytes ??= bytes;
-    if (bytes - firstBytes > limitBytes) onPassed();
+    if (isPassed(bytes, bytes - firstBytes)) stop(error());
   }, MEMORY_CHECK_MS);
 }
 
@@ -80,7 +85,7 @@ export class WorkerPool<Request, Result> {
     };
     const abort = (): void => stop(signal.reason);
     const timer = timeLimit && setTimeout(() => stop(timeLimit.error()), timeLimit.ms);
-    const watch = memoryLimit && watchGrowth(memoryLimit.bytes, () => stop(memoryLimit.error()));
+    const watch = memoryLimit && watchMemory(memoryLimit, stop);
     signal.addEventListener("abort", abort);
     this.#send(thread, { id, kind: "start", request });
     if (input) this.#feed(thread, id, job, input).catch(job.outcome.reject);

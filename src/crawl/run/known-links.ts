@@ -1,6 +1,7 @@
 // Every address that a crawl has learnt of, and which is to be requested next.
 
 import { counted } from "../../base/counted.ts";
+import { roomForManyLinks, USUAL_NEW_LINKS } from "../../base/limits.ts";
 import { detached } from "../../base/url-text.ts";
 import { shortened } from "../../base/urls.ts";
 import { withoutAnchor } from "../../urls/names.ts";
@@ -14,9 +15,6 @@ import { LinkQueue } from "./link-queue.ts";
 
 /** Bounds memory. It is well above the highest cap, so what is not kept could not have been read. */
 const MAX_KNOWN = 500_000;
-/** No page adds more links than this, unless the run knows fewer addresses than twice its cap or than `LEAST_KNOWN`. */
-const USUAL_NEW_LINKS = 2000;
-const LEAST_KNOWN = 30_000;
 const MAX_URL_LENGTH = 4096;
 const BYTES_PER_ADDRESS = 200;
 
@@ -104,7 +102,7 @@ export class KnownLinks {
     const found: QueuedLink[] = [];
     // A trap must not take the room that real pages need.
     const room = link.suspicion ? MAX_KNOWN / 2 : MAX_KNOWN;
-    const roomForMany = Math.min(room, Math.max(LEAST_KNOWN, 2 * maxPages));
+    const roomForMany = Math.min(room, roomForManyLinks(maxPages));
     const onwards: { url: string; label?: string; isNofollow?: boolean }[] = followsAll
       ? [...links, ...signals.alternates]
       : signals.isNofollow
