@@ -8,7 +8,8 @@ import { optionOn } from "../base/message.ts";
 export const MAX_PARTS = 300_000;
 
 const LIMITS = {
-  links: MAX_PARTS,
+  /** Those that a crawl gathers. They wait on the main thread, several pages at a time. */
+  links: 150_000,
   /** Margins and long base addresses are repeated, so these may be many times the page. */
   "characters as Markdown": 32_000_000,
   "characters in its links' addresses": 32_000_000,

@@ -27,7 +27,7 @@ const KEPT_BYTES = 288 * MIB;
 /** Work on pages that takes more than this takes it from the cache. */
 const SPARE_WORK_BYTES = 64 * MIB;
 /** A server is to stay under 900 MB, and a conversion takes a moment to stop. */
-const CEILING_BYTES = 780 * MIB;
+const CEILING_BYTES = 750 * MIB;
 
 /** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();

@@ -69,7 +69,7 @@ test("a stored text tells its size, by which it waits to be indexed", () => {
 });
 
 test.each([
-  ["300,000 links", "<a href=/a>".repeat(300_001)],
+  ["150,000 links", "<a href=/a>".repeat(150_001)],
   ["32,000,000 characters in its links' addresses", LONG_LINKS],
   ["32,000,000 characters as Markdown", `${"<blockquote>".repeat(8)}<pre>${"a\n".repeat(2_000_000)}`],
 ])("a page past the limit of %s is refused by that name", async (limit, html) => {

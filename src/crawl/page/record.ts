@@ -100,3 +100,11 @@ export function isBotCheck({ error }: Pick<PageAnswer, "error">): boolean {
 export function wasPutOff({ error }: Pick<PageAnswer, "error">): boolean {
   return error?.code === "RATE_LIMITED" && error.details.status === undefined;
 }
+
+const BYTES_PER_LINK = 400;
+
+/** Roughly what a step holds in memory. A page's links may take many times its bytes, but seldom do. */
+export function sizeOfStep(step: Step | undefined): number {
+  if (!step || "to" in step) return 0;
+  return Math.max(step.bytes, BYTES_PER_LINK * (step.facts.links.length + step.facts.resources.length));
+}

@@ -3,7 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import type { PageReader } from "../page/reader.ts";
 import type { Redirection, Step } from "../page/record.ts";
-import { wasPutOff } from "../page/record.ts";
+import { sizeOfStep, wasPutOff } from "../page/record.ts";
 import { TaskPool } from "./task-pool.ts";
 
 /** Times the requests at once, so that one slow answer does not leave the others idle. */
@@ -23,10 +23,7 @@ export interface ListPlan<Content> {
 export class ListRun<Content = unknown> {
   readonly #plan: ListPlan<Content>;
   readonly #urls: Iterator<string> | AsyncIterator<string>;
-  readonly #pool = new TaskPool<string, Step<Content>>(
-    (url, call) => this.#read(url, call),
-    (step) => ("bytes" in step ? step.bytes : 0),
-  );
+  readonly #pool = new TaskPool<string, Step<Content>>((url, call) => this.#read(url, call), sizeOfStep);
   #hasTakenAll = false;
 
   constructor(plan: ListPlan<Content>) {

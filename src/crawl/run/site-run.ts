@@ -11,7 +11,7 @@ import type { UrlMatcher } from "../../urls/patterns.ts";
 import { Scope } from "../../urls/scope.ts";
 import type { PageReader } from "../page/reader.ts";
 import type { PageRecord, Redirection, Step } from "../page/record.ts";
-import { failedAt, wasPutOff } from "../page/record.ts";
+import { failedAt, sizeOfStep, wasPutOff } from "../page/record.ts";
 import { PROBE_REQUESTS, type Probe } from "../traps/probe.ts";
 import type { QueuedLink } from "../traps/queued-link.ts";
 import { queuedLink } from "../traps/queued-link.ts";
@@ -84,7 +84,7 @@ function hopTo(link: QueuedLink): Hop<never> {
 export class SiteRun<Content = unknown> {
   readonly #pool = new TaskPool<Task<Content>, Step<Content> | undefined>(
     (task, call) => this.#work(task, call),
-    (step) => (step && "bytes" in step ? step.bytes : 0),
+    sizeOfStep,
   );
   readonly #ready: RunStep<Content>[] = [];
   readonly #tally = new PageTally();
