@@ -57,7 +57,8 @@ export interface Services extends ReadSiteServices {
 }
 
 /** A server has a deadline and keeps what it reads. Anything else waits patiently and keeps nothing. */
-export type Role = { deadlineMs: number } | { onWait?: (host: string, waitMs: number) => void };
+export type Role =
+  { deadlineMs: number; earliestAnswerMs?: number } | { onWait?: (host: string, waitMs: number) => void };
 
 function sharedRobotsCache({ environment, headers, store, ...settings }: Settings, client: HttpClient): Cache {
   const proxyVariables = Object.entries(environment).filter(([name]) => /_proxy$/i.test(name));
@@ -84,7 +85,7 @@ export function createServices(settings: Settings, role: Role): Services {
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
   const browserKey = JSON.stringify([owner, settings.browser, settings.noBrowserSandbox]);
   const renderer = RENDERERS.join(() => new LazyRenderer(settings), browserKey);
-  const indexings = new Indexings();
+  const indexings = new Indexings(isServer ? role.earliestAnswerMs : undefined);
   const sessions = new Sessions(isServer ? SESSION_BYTES : 0, scheduler.files);
   const cacheRoom = (): number =>
     Math.min(CACHE_BYTES, KEPT_BYTES - sessions.keptBytes - Math.max(0, scheduler.workBytes - SPARE_WORK_BYTES));

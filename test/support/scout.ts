@@ -14,7 +14,12 @@ export type Json = any;
 export type Scout = ReturnType<typeof openScout>;
 
 /** Use with `using`. Each one is a replica with a store of its own, and may reach loopback unless told otherwise. */
-export function openScout({ deadlineMs = 20_000, ...settings }: Partial<Settings> & { deadlineMs?: number } = {}) {
+export function openScout({
+  deadlineMs = 20_000,
+  // On a busy machine any site may take long enough for an early answer.
+  earliestAnswerMs = deadlineMs,
+  ...settings
+}: Partial<Settings> & { deadlineMs?: number; earliestAnswerMs?: number } = {}) {
   // The store makes its folder at first use, so a replica that stores nothing leaves nothing behind.
   const store = join(tmpdir(), `sitemap-scout-${crypto.randomUUID()}`);
   const defaults = {
@@ -27,7 +32,7 @@ export function openScout({ deadlineMs = 20_000, ...settings }: Partial<Settings
     environment: {},
     render: "never" as const,
   };
-  const services = createServices({ ...defaults, ...settings }, { deadlineMs });
+  const services = createServices({ ...defaults, ...settings }, { deadlineMs, earliestAnswerMs });
 
   async function call(name: string, args: object, options: CallOptions = {}): Promise<Json> {
     const tool = TOOLS.find((each) => each.name === name);

@@ -10,14 +10,18 @@ const MOST_CHARACTERS = 50_000;
 interface Paragraph {
   element: Element;
   children: Node[];
+  /** Those of them that a visitor sees. */
+  seen: Node[];
 }
 
-/** It passes over the marks that choosing the content leaves. What was never visible has no `text`. */
+function isSeen(node: Node): boolean {
+  return typeof node === "string" || !node.isDropped;
+}
+
 function inlineText(nodes: Node[]): string {
   const textOf = (node: Node): string => {
     if (typeof node === "string") return node;
-    if (node.name === "br" || isContainer(node)) return " ";
-    return node.text > 0 ? inlineText(node.children) : "";
+    return node.name === "br" || isContainer(node) ? " " : inlineText(node.children.filter(isSeen));
   };
   return nodes.map(textOf).join("");
 }
@@ -46,7 +50,8 @@ export class Paragraphs {
       prose -= child.prose;
       this.#gather(child);
     }
-    if (prose >= SHORTEST_PROSE && 2 * prose > text) this.#all.push({ element, children });
+    if (prose >= SHORTEST_PROSE && 2 * prose > text)
+      this.#all.push({ element, children, seen: children.filter(isSeen) });
   }
 
   /** The distinct ones that did not become part of `content`, which was written from `region`. */
@@ -56,7 +61,7 @@ export class Paragraphs {
     for (const paragraph of this.#all) {
       if (room <= 0) break;
       if (paragraph.element.isHeading || isKept(paragraph, region)) continue;
-      const text = collapseSpace(inlineText(paragraph.children)).trim().slice(0, room).toWellFormed();
+      const text = collapseSpace(inlineText(paragraph.seen)).trim().slice(0, room).toWellFormed();
       room -= text.length;
       texts.add(text);
     }

@@ -20,9 +20,10 @@ import { FRESH_MS, StoredPages } from "../page/stored-pages.ts";
 import type { RunPage, SiteRun } from "../run/site-run.ts";
 import { NO_PAGES, withPages } from "../run/tally.ts";
 import type { IndexingPlan } from "./plan.ts";
-import { planIndexing, priorityIn } from "./plan.ts";
+import { planIndexing } from "./plan.ts";
+import { ReadingOrder } from "./reading-order.ts";
 import type { SiteRequest, TextServices } from "./request.ts";
-import { choiceOf } from "./request.ts";
+import { choiceOf, interestOf, startKeyOf, topicOf } from "./request.ts";
 
 /** What failed is tried again for the next question, and after that no more often than this. */
 const RETRY_MS = 10 * 60_000;
@@ -32,7 +33,7 @@ export class Indexing {
   readonly site: number;
   readonly request: SiteRequest;
   /** The calls that wait for it. */
-  readonly waiting = new Set<Call>();
+  readonly waiting = new Map<Call, SiteRequest>();
   readonly log = new OutcomeLog();
   /** Never rejects: see `error`. */
   readonly ended: Promise<void>;
@@ -41,18 +42,20 @@ export class Indexing {
   /** That of the first page that failed. */
   firstFailure: ScoutError | undefined;
   hasEnded = false;
+  /** A call has had its answer while this went on. */
+  hasAnswered = false;
   plan: IndexingPlan | undefined;
+  order: ReadingOrder | undefined;
   readonly #services: TextServices;
   readonly #call = new Call({ onProgress: (progress) => this.#tell(progress) });
   readonly #since: number;
   readonly #stored: StoredPages;
   readonly #reached = new Set<string>();
-  #latest: SiteRequest;
 
   /** `isRetry`: the run before this one had failures. */
   constructor(services: TextServices, site: number, request: SiteRequest, isRetry: boolean) {
     this.site = site;
-    this.request = this.#latest = request;
+    this.request = request;
     this.#services = services;
     this.#since = this.#call.startedAt - (request.refresh ? 0 : FRESH_MS);
     this.#stored = new StoredPages(services, { site, start: request.target.url, since: this.#since });
@@ -72,20 +75,13 @@ export class Indexing {
   }
 
   /** Whether it takes only the likeliest pages for a question other than this one. */
-  isForAnother({ question }: SiteRequest): boolean {
-    return this.plan?.excess?.warning !== undefined && question !== this.request.question;
+  isForAnother(request: Pick<SiteRequest, "question" | "terms">): boolean {
+    return this.plan?.likeliest !== undefined && topicOf(request) !== topicOf(this.request);
   }
 
-  /** Of the pages still to be read, the likeliest for this request's question come next. */
-  favour(request: SiteRequest): void {
-    if (request.question === this.#latest.question) return;
-    this.#latest = request;
-    this.#prioritize();
-  }
-
-  #prioritize(): void {
-    const priority = this.plan && !this.plan.excess && priorityIn(this.plan.pageList, this.#latest);
-    if (priority) this.plan?.run.reprioritize(priority);
+  /** Of the pages still to be read, the likeliest for the waiting calls' questions come next. */
+  prioritize(): void {
+    this.order?.favour(Array.from(this.waiting.values(), interestOf));
   }
 
   /** Puts what has been read into the index, even the pages that the run holds back behind a slow one. */
@@ -130,7 +126,7 @@ export class Indexing {
   }
 
   #tell(progress: Progress): void {
-    for (const call of this.waiting) call.report(progress);
+    for (const call of this.waiting.keys()) call.report(progress);
   }
 
   async #index(isRetry: boolean): Promise<void> {
@@ -142,15 +138,19 @@ export class Indexing {
     services.converter.warmUp();
     const plan = await planIndexing({ services, call, request, site, since: this.#since, readerWith });
     this.plan = plan;
-    if (this.#latest !== request) this.#prioritize();
-    await this.#readThrough(plan.run);
+    const order = new ReadingOrder(plan, interestOf(request));
+    this.order = order;
+    this.prioritize();
+    // Whoever waits for the whole site gains nothing from its order.
+    if (request.hasAnswer) await order.consultOwnIndex(call);
+    await this.#readThrough(plan.run).finally(() => order.close());
     await this.#settleUnmet(plan);
 
     const report = this.report(true);
     // What cannot stand in for another run is kept all the same, as it may have outdated the one before.
     if (plan.excess || report.coverage.pages_read === 0 || (hasFailures(report) && !isRetry)) report.standsUntil = 0;
     else if (hasFailures(report)) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
-    const key = { site, start: request.target.url, choice: choiceOf(request, services) };
+    const key = { site, start: startKeyOf(request), choice: choiceOf(request, services) };
     await services.store.write("keepRun", { ...key, report, reached: [...this.#reached] }, call.signal);
     if (report.coverage.complete && plan.followsLinks && !request.rules?.exclude?.length)
       await this.#stored.keepCrawl(report.directory, report.confirmedAt, call);

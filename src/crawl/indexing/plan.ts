@@ -4,17 +4,18 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { option } from "../../base/message.ts";
 import type { PageText } from "../../content/document.ts";
+import type { OwnIndex } from "../../rank/own-index.ts";
 import type { SearchIndex } from "../../rank/urls/search-index.ts";
 import { MAX_PAGES } from "../../schemas/crawl.ts";
 import { SitemapUrls } from "../../sitemaps/walk/urls.ts";
 import type { PageList } from "../../store/pages/rows.ts";
-import { compileRules, matcherOf, Scope } from "../../urls/scope.ts";
+import { compileRules, matcherOf, type PageRules, Scope } from "../../urls/scope.ts";
 import type { FetcherOptions } from "../page/http-fetcher.ts";
 import { sharingWith } from "../page/http-fetcher.ts";
 import type { PageReader } from "../page/reader.ts";
 import type { Priority } from "../run/link-queue.ts";
 import { SiteRun } from "../run/site-run.ts";
-import { likeliest, priorityFor } from "./likelihood.ts";
+import { likeliest, ownIndexOf, priorityFor } from "./likelihood.ts";
 import {
   countOf,
   filtered,
@@ -26,7 +27,7 @@ import {
   searchIndexOf,
 } from "./page-list.ts";
 import type { SiteRequest, TextServices } from "./request.ts";
-import { choiceOf } from "./request.ts";
+import { choiceOf, interestOf, startKeyOf } from "./request.ts";
 
 /** Of a site with more than `max_pages`, so many are read for each question. */
 const LIKELIEST_PAGES = 200;
@@ -39,6 +40,8 @@ export interface IndexingPlan {
   followsLinks: boolean;
   /** Set where the sitemaps alone list more than may be read. */
   excess?: { left: number; warning?: string };
+  /** Of a huge site, the only pages that are read, best first. */
+  likeliest?: string[];
 }
 
 export interface Planning {
@@ -57,9 +60,10 @@ export interface Planning {
 class HugeSite {
   pageList?: PageList;
   index?: SearchIndex;
+  ownIndex?: OwnIndex;
 
   get bytes(): number {
-    return this.index?.bytes ?? 0;
+    return (this.index?.bytes ?? 0) + (this.ownIndex?.bytes ?? 0);
   }
 }
 
@@ -75,6 +79,7 @@ function runFor(
     atOnce: services.concurrency + CONVERTING_AT_ONCE,
     directory: pageList.directory,
     addressOf: reroute,
+    standsForManual: request.question !== undefined,
     isListedBelow: (scope) => listsBelow(scope, pageList.batches),
   });
 }
@@ -83,7 +88,7 @@ function runFor(
 async function open(planning: Planning): Promise<Pick<IndexingPlan, "run" | "pageList">> {
   const { services, call, request, site, since, reroute } = planning;
   const [{ store }, { target, refresh }] = [services, request];
-  const key = site === undefined ? undefined : { site, start: target.url };
+  const key = site === undefined ? undefined : { site, start: startKeyOf(request) };
   const stored = key && (await store.read("findPageList", { ...key, since }, call.signal));
   const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true, reroute });
   const whole = stored ?? (await readPageList(source, services, call, target, reroute));
@@ -108,35 +113,39 @@ function followsLinks({ crawl = "always" }: SiteRequest, { directory = "", batch
 function planForLikeliest(
   run: SiteRun<PageText>,
   pageList: PageList,
-  index: SearchIndex,
+  indexes: { index: SearchIndex; ownIndex?: OwnIndex },
   request: SiteRequest,
 ): IndexingPlan {
-  const { question = "", maxPages } = request;
+  const [{ index }, { maxPages }] = [indexes, request];
   const count = Math.min(LIKELIEST_PAGES, maxPages);
   run.choose({ maxPages: count, followsLinks: false });
   // The start page is one of them.
-  run.add(likeliest(count - 1, question, index, pageList));
+  const urls = likeliest(count - 1, interestOf(request), indexes, pageList);
+  run.add(urls);
   const remedy = index.size > MAX_PAGES ? "" : `, or raise ${option("max_pages")} to ${index.size}`;
   const warning =
     `The sitemaps list ${counted(index.size, "page")} under ${pageList.directory}, more than ${option("max_pages")} (${maxPages}), so only the ` +
     `${count} likeliest for each question are read. Narrow url to a directory or by ${option("rules.include")}${remedy}.`;
-  return { run, pageList, followsLinks: false, excess: { left: index.size - count, warning } };
+  return { run, pageList, followsLinks: false, likeliest: urls, excess: { left: index.size - count, warning } };
 }
 
 async function planWith(planning: Planning, hugeSite: HugeSite): Promise<IndexingPlan> {
   const { call, request } = planning;
   const { rules = {}, maxPages, question } = request;
-  if (question && hugeSite.pageList && hugeSite.index)
-    return planForLikeliest(runFor(planning, hugeSite.pageList), hugeSite.pageList, hugeSite.index, request);
+  const { pageList: kept, index, ownIndex } = hugeSite;
+  if (question && kept && index) return planForLikeliest(runFor(planning, kept), kept, { index, ownIndex }, request);
   const { run, pageList: whole } = await open(planning);
   const [isHuge, directory] = [countOf(whole) > maxPages, whole.directory as string];
   const pageList = isHuge && choiceOf(request) ? await filtered(whole, matcherOf({ directory, rules }), call) : whole;
   const isTooLong = countOf(pageList) > maxPages;
   if (question && isTooLong) {
-    const index = await searchIndexOf(pageList, call);
+    const indexes = {
+      index: await searchIndexOf(pageList, call),
+      ownIndex: await ownIndexOf(run, directory, rules, call),
+    };
     const opening = openingOf(pageList, LIKELIEST_PAGES);
-    if (pageList.coverage.complete) Object.assign(hugeSite, { pageList: opening, index });
-    return planForLikeliest(run, opening, index, request);
+    if (pageList.coverage.complete) Object.assign(hugeSite, { pageList: opening, ...indexes });
+    return planForLikeliest(run, opening, indexes, request);
   }
   const { include, exclude } = compileRules(rules);
   const plan = {
@@ -149,7 +158,7 @@ async function planWith(planning: Planning, hugeSite: HugeSite): Promise<Indexin
     include,
     // On a huge site, pages that are read only for their links would use up the cap.
     exclude: isHuge && include ? (url: string) => !include(url) || exclude?.(url) === true : exclude,
-    priority: priorityIn(pageList, request),
+    priority: includedFirst(question ? priorityFor(interestOf(request), pageList) : undefined, rules),
     followsLinks: plan.followsLinks,
   });
   run.add(listedUrls(pageList.batches));
@@ -157,9 +166,8 @@ async function planWith(planning: Planning, hugeSite: HugeSite): Promise<Indexin
 }
 
 /** What the rules include comes before all else. */
-export function priorityIn(pageList: PageList, { question = "", rules = {} }: SiteRequest): Priority | undefined {
+export function includedFirst(priority: Priority | undefined, rules?: PageRules): Priority | undefined {
   const { include } = compileRules(rules);
-  const priority = question ? priorityFor(question, pageList) : undefined;
   return include ? (url, label) => (include(url) ? 1000 : 0) + (priority?.(url, label) ?? 0) : priority;
 }
 

@@ -9,14 +9,22 @@ import type { PageScope, RunReport } from "../../store/pages/rows.ts";
 import { siteKeyOf } from "../page/stored-pages.ts";
 import { hasFailures, Indexing } from "./indexing.ts";
 import type { TextServices } from "./request.ts";
-import { choiceOf, type SiteRequest } from "./request.ts";
+import { choiceOf, type SiteRequest, startKeyOf } from "./request.ts";
+import { waitFor } from "./waiting.ts";
 
 /** Past this many, the oldest that nobody waits for is stopped. What it has read stays stored. */
 const MOST_AT_ONCE = 8;
+/** A site that is read in this time gives a whole answer at the first call. */
+const EARLIEST_ANSWER_MS = 2000;
 
 /** The runs that are under way in this process. */
 export class Indexings {
+  readonly earliestAnswerMs: number;
   readonly #runs = new Set<Indexing>();
+
+  constructor(earliestAnswerMs = EARLIEST_ANSWER_MS) {
+    this.earliestAnswerMs = earliestAnswerMs;
+  }
 
   find(serves: (run: Indexing) => boolean): Indexing | undefined {
     return this.#runs.values().find((run) => !run.hasEnded && serves(run));
@@ -49,9 +57,6 @@ export interface ReadSiteServices extends TextServices {
   indexings: Indexings;
 }
 
-/** Of the time to wait, this share is left for storing what has been read. */
-const FLUSHING_SHARE = 0.1;
-
 function serves({ request: own }: Indexing, request: SiteRequest): boolean {
   const isAsFresh = own.refresh === true || !request.refresh;
   const isSame = own.target.url === request.target.url && choiceOf(own) === choiceOf(request);
@@ -62,31 +67,13 @@ function stands({ standsUntil, maxPages, coverage }: RunReport, request: SiteReq
   return !request.refresh && standsUntil > Date.now() && (maxPages >= request.maxPages || coverage.pages_left === 0);
 }
 
-async function until(moment: number, work: Promise<unknown>, call: Call): Promise<void> {
-  const { promise: late, resolve } = Promise.withResolvers<void>();
-  const timer = Number.isFinite(moment) ? setTimeout(resolve, Math.max(0, moment - Date.now())) : undefined;
-  await call.wait(Promise.race([work, late])).finally(() => clearTimeout(timer));
-}
-
 /** A cancelled call stops the run, unless another waits for it too. */
-async function waitFor(
-  run: Indexing,
-  { indexings }: ReadSiteServices,
-  call: Call,
-  request: SiteRequest,
-): Promise<void> {
-  const { patienceMs = call.deadlineMs / 3 } = request;
-  run.waiting.add(call);
-  run.favour(request);
+async function join(run: Indexing, { indexings }: ReadSiteServices, call: Call, request: SiteRequest): Promise<void> {
+  run.waiting.set(call, request);
+  run.prioritize();
   try {
-    await until(call.startedAt + patienceMs * (1 - FLUSHING_SHARE), run.ended, call);
-    // The run itself tells of a write that fails.
-    if (!run.hasEnded)
-      await until(
-        call.startedAt + patienceMs,
-        run.flush().catch(() => {}),
-        call,
-      );
+    await waitFor(run, request, call, indexings.earliestAnswerMs);
+    run.hasAnswered ||= !run.isForAnother(request);
   } finally {
     run.waiting.delete(call);
     if (call.signal.aborted && run.waiting.size === 0) indexings.stop(run);
@@ -141,7 +128,11 @@ export async function readSite(services: ReadSiteServices, call: Call, request: 
     secret && (await call.wait(store.write("identityOf", secret, call.signal))),
   );
   const known = await call.wait(
-    store.read("findRun", { ...key, start, choice: choiceOf(request, services) }, call.signal),
+    store.read(
+      "findRun",
+      { ...key, url: start, start: startKeyOf(request), choice: choiceOf(request, services) },
+      call.signal,
+    ),
   );
   const runningAt = (site: number | undefined): Indexing | undefined =>
     indexings.find((run) => run.site === site && serves(run, request) && !run.isForAnother(request));
@@ -152,7 +143,7 @@ export async function readSite(services: ReadSiteServices, call: Call, request: 
   const isRetry = known?.report !== undefined && hasFailures(known.report);
   do {
     run = runningAt(site) ?? indexings.add(new Indexing(services, site, request, isRetry));
-    await waitFor(run, services, call, request);
+    await join(run, services, call, request);
   } while (run.isForAnother(request));
   return answerFromRun(services, call, run, request);
 }

@@ -2,6 +2,7 @@
 
 import { originOf, pathEndOf, pathStartOf } from "../../base/urls.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
+import { manualOf } from "../../rank/manual.ts";
 import { tidied } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { asDirectory, directoryOf, parentOf, Scope } from "../../urls/scope.ts";
@@ -16,12 +17,19 @@ export interface Judgement {
   refusal?: LinkRefusal;
 }
 
+export interface ScopeChoice {
+  /** Whether a sitemap lists a page below a directory, which helps to settle the scope. */
+  isListedBelow?(scope: Scope): boolean;
+  /** A page with none below it stands for its manual, and not only for its directory. */
+  standsForManual?: boolean;
+}
+
 /** The directory that a URL stands for, given that it led to `page` at `url`. */
 export function scopeOf(
   asked: string,
   url: string,
   page: PageRecord,
-  isListedBelow: (scope: Scope) => boolean = () => false,
+  { isListedBelow = () => false, standsForManual }: ScopeChoice = {},
 ): Scope {
   const [askedFor, reached] = [new Scope(asDirectory(asked)), new Scope(asDirectory(url))];
   // A directory that sends visitors on to one of its pages, such as `/` to `/en/home`, is still what was asked for.
@@ -29,12 +37,9 @@ export function scopeOf(
     return new Scope(originOf(url) + askedFor.directory.slice(askedFor.origin.length));
   if (isListedBelow(reached)) return reached;
   const linked = page.outcome === "ok" ? page.facts.links.map((link) => link.url) : [];
-  return new Scope(
-    directoryOf(
-      url,
-      linked.filter((link) => !isAsset(link)),
-    ),
-  );
+  const pages = linked.filter((link) => !isAsset(link));
+  const directory = directoryOf(url, pages);
+  return new Scope(standsForManual ? manualOf(url, directory, pages) : directory);
 }
 
 /** The deepest directory on `origin` that holds the path of `asked` and every listed page, as a site's owner wants. */

@@ -87,6 +87,17 @@ export class KnownLinks {
     }
   }
 
+  addExpected(urls: string[]): void {
+    for (const url of this.#choice.followsLinks === false ? [] : urls) {
+      const link = this.#learn(url, this.#choice.start, "");
+      if (link) this.#queue.add(link);
+    }
+  }
+
+  followed(): IteratorObject<QueuedLink> {
+    return this.#known.values().filter((link) => link !== undefined);
+  }
+
   /** A link may have led to a page before it was known to be listed. */
   #trust(link: QueuedLink | undefined): void {
     if (!link || link.isTaken) return;
@@ -172,7 +183,7 @@ export class KnownLinks {
 
   /** Names the links that were not followed, where a caller might have expected otherwise. */
   warnings(): string[] {
-    const warnings = this.traps.warnings(() => this.#known.values().filter((link) => link !== undefined));
+    const warnings = this.traps.warnings(() => this.followed());
     const [actions, forbidden] = [this.#refused.get("action"), this.#refused.get("robots")];
     if (actions) warnings.push(`Did not follow ${described(actions)}: a request might log out or change something.`);
     if (forbidden) warnings.push(`Did not follow ${described(forbidden)}: robots.txt forbids it.`);

@@ -9,13 +9,14 @@ import { leadsToLogin } from "../../urls/logins.ts";
 import { pageKeyOf, tidied } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { Scope } from "../../urls/scope.ts";
+import type { Fetcher } from "../page/fetcher.ts";
 import type { PageReader } from "../page/reader.ts";
 import type { PageRecord, Redirection, Step } from "../page/record.ts";
 import { failedAt, sizeOfStep, wasPutOff } from "../page/record.ts";
 import { PROBE_REQUESTS, type Probe } from "../traps/probe.ts";
 import type { QueuedLink } from "../traps/queued-link.ts";
 import { queuedLink } from "../traps/queued-link.ts";
-import type { Judgement } from "./boundary.ts";
+import type { Judgement, ScopeChoice } from "./boundary.ts";
 import { Boundary, scopeOf } from "./boundary.ts";
 import type { LinkChoice } from "./known-links.ts";
 import { KnownLinks } from "./known-links.ts";
@@ -32,14 +33,12 @@ const SHARED_WINDOW = 6;
 /** A page that answers 429 in so many calls has failed, or the run could never pass it. */
 const MAX_REFUSED_CALLS = 3;
 
-export interface RunPlan<Content> extends LinkChoice {
+export interface RunPlan<Content> extends LinkChoice, ScopeChoice {
   reader: PageReader<Content>;
   /** Requests under way at one time. It has no bearing on the order. */
   atOnce: number;
   /** Like `https://example.com/docs/`. By default the start page tells. */
   directory?: string;
-  /** Whether a sitemap lists a page below a directory, which helps to settle the scope. */
-  isListedBelow?(scope: Scope): boolean;
   exclude?: UrlMatcher;
 }
 
@@ -92,6 +91,7 @@ export class SiteRun<Content = unknown> {
   #plan: RunPlan<Content>;
   /** Listed pages wait here until the start page has settled the scope. */
   #listed: string[] = [];
+  #expected: string[] = [];
   #arrival: { hop: Hop<Content>; page: PageRecord<Content>; scope: Scope } | undefined;
   #opened: { links: KnownLinks; names: PageNames } | undefined;
   /** What counts towards the cap, beginning with the start page. */
@@ -109,13 +109,13 @@ export class SiteRun<Content = unknown> {
 
   /** Follows the start's redirects wherever they lead, and settles the scope by where they end. */
   async scope(call: Call): Promise<Scope> {
-    const { directory, isListedBelow } = this.#plan;
+    const { directory } = this.#plan;
     while (!this.#arrival) {
       const { task, result } = await this.#pool.next(call);
       const [hop, step] = [task as Hop<Content>, result as Step<Content>];
       if ("to" in step) this.#follow(hop, step);
       else {
-        const scope = directory ? new Scope(directory) : scopeOf(hop.link.url, hop.url, step, isListedBelow);
+        const scope = directory ? new Scope(directory) : scopeOf(hop.link.url, hop.url, step, this.#plan);
         this.#arrival = { hop, page: step, scope };
       }
     }
@@ -131,6 +131,34 @@ export class SiteRun<Content = unknown> {
   add(listed: Iterable<string>): void {
     if (this.#opened) this.#opened.links.addListed(listed);
     else this.#listed = this.#listed.concat([...listed]);
+  }
+
+  /** Pages that links will most likely lead to, and that may be read before those links are found. */
+  expect(urls: string[]): void {
+    if (this.#opened) this.#opened.links.addExpected(urls);
+    else this.#expected = urls;
+  }
+
+  get fetcher(): Fetcher {
+    return this.#plan.reader.fetcher;
+  }
+
+  get hasBegun(): boolean {
+    return this.#opened !== undefined;
+  }
+
+  /** Those that it has read, and those that it may. */
+  get links(): IteratorObject<QueuedLink> {
+    return this.#opened?.links.followed() ?? [].values();
+  }
+
+  /** Those of its links whose pages are still to come. */
+  unreadAmong(links: QueuedLink[]): QueuedLink[] {
+    const early = new Set(this.earlyPages().map(({ url }) => url));
+    const isUnderWay = (link: QueuedLink): boolean =>
+      this.#pool.some((task) => "link" in task && task.link === link && !early.has(task.url)) ||
+      this.#ready.some(({ asked }) => asked === link.url);
+    return links.filter((link) => (link.isTaken ? isUnderWay(link) : this.#room > 0 && !link.suspicion));
   }
 
   reprioritize(priority: Priority): void {
@@ -255,6 +283,7 @@ export class SiteRun<Content = unknown> {
     for (const url of [...hop.passed, hop.url]) links.claim(links.judge(url).url);
     this.#settle(hop, page);
     links.addListed(this.#listed.splice(0));
+    links.addExpected(this.#expected.splice(0));
     return this.#opened;
   }
 

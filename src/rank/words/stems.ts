@@ -14,7 +14,7 @@ import { stem as english } from "porter2";
 
 /** The languages in Latin letters, each with common words that tell its texts from the others'. */
 const LATIN = {
-  en: { stem: english, marks: "the and of to is for with that this are you it be or not from by can" },
+  en: { stem: english, marks: "the and of to is for with that this are you it as be or not from by can" },
   de: {
     stem: german,
     marks: "der die das und ist nicht mit von den dem des ein eine für auf zu im werden wird sind sie",

@@ -39,7 +39,7 @@ export function addLinks(
   for (const [target, known] of labels) {
     const terms: number[] = [];
     reader.read([...known].join(" "), terms, language);
-    insert.run(target, page, bytesOf(Int32Array.from(terms)));
+    insert.run(target, page, bytesOf(new Int32Array(terms)));
   }
 }
 

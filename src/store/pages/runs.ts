@@ -2,8 +2,9 @@
 
 import type { Database } from "bun:sqlite";
 import { packed, unpacked } from "../../base/bytes/zstd.ts";
-import { directoryOf, Scope } from "../../urls/scope.ts";
-import type { PageList, RunReport } from "./rows.ts";
+import { manualOf } from "../../rank/manual.ts";
+import { directoryOf, parentOf, Scope } from "../../urls/scope.ts";
+import type { PageList, RunReport, StoredAnswer } from "./rows.ts";
 import { bytesOf, hashOfUrl, numbersOf } from "./rows.ts";
 import { beginWriting, findSite, type SiteKey } from "./sites.ts";
 
@@ -34,8 +35,14 @@ export function keepPageList(db: Database, { site, start, pageList }: At<{ start
   db.query("REPLACE INTO listings VALUES (?, ?, ?, ?)").run(site, start, pageList.listedAt, packed(pageList));
 }
 
-/** The last report of this very run, or else of a complete one that went through its start. */
-export function findRun(db: Database, key: SiteKey & RunKey): At<{ report?: RunReport }> | undefined {
+function linksOf(db: Database, site: number, url: string): string[] {
+  const [row] = db.query("SELECT answer FROM addresses WHERE site = ? AND url = ?").values(site, url);
+  const answer = row && unpacked<StoredAnswer>(row[0] as Uint8Array);
+  return answer?.kind === "page" ? answer.links.split("\n").filter(Boolean) : [];
+}
+
+/** The last report of this very run, or else of a complete one that went through its `url`. */
+export function findRun(db: Database, key: SiteKey & RunKey & { url: string }): At<{ report?: RunReport }> | undefined {
   const site = findSite(db, key);
   if (site === undefined) return undefined;
   const select = "SELECT rowid AS id, start, choice, report FROM readings WHERE site = ? AND choice IN (?, '')";
@@ -46,11 +53,13 @@ export function findRun(db: Database, key: SiteKey & RunKey): At<{ report?: RunR
   for (const row of rows) {
     const report: RunReport = JSON.parse(row.report);
     if (!report.coverage.complete || report.standsUntil <= Date.now()) continue;
-    if (row.start === key.start) return { site, report };
+    const isSameDirectory = row.start === key.url && report.directory !== parentOf(key.url);
+    if (row.start === key.start || isSameDirectory) return { site, report };
     const [[reached]] = db.query("SELECT reached FROM readings WHERE rowid = ?").values(row.id);
-    if (!numbersOf(reached as Uint8Array).includes(hashOfUrl(key.start))) continue;
+    if (!numbersOf(reached as Uint8Array).includes(hashOfUrl(key.url))) continue;
     const urls = db.query("SELECT url FROM pages WHERE site = ?").values(site);
-    const directory = directoryOf(key.start, urls.flat() as string[]);
+    const own = directoryOf(key.url, urls.flat() as string[]);
+    const directory = key.start === key.url ? own : manualOf(key.url, own, linksOf(db, site, key.url));
     if (new Scope(report.directory).has(directory)) return { site, report: { ...report, directory } };
   }
   return { site, report: ownReport };

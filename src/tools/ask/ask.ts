@@ -13,6 +13,8 @@ import type { FoundPassages } from "../../store/pages/search.ts";
 const READING_SHARE = 0.3;
 /** With less of the question than this in any passage, the site most likely does not answer it. */
 const WEAK_FIT = 0.35;
+/** With this much, a passage is worth giving before the whole site is read. */
+const GOOD_FIT = 0.6;
 const MOST_WORDS_NAMED = 10;
 const LONGEST_WORD = 40;
 
@@ -51,15 +53,16 @@ function warningsOn(findings: Findings, { rules, terms = [] }: AskRequest): stri
       : [`No page under ${directory} ${hasRules ? "passes the rules" : "could be read"}.`];
   }
   const pages = `the ${counted(pagesIndexed, "page")} read under ${directory}`;
-  const unread = coverage.complete ? "" : " Some pages are still unread, and may have what is missing.";
-  const remedy = terms.length > 0 ? "Try other words" : `Give ${option("terms")} that the page would use`;
   const sentences: string[] = [];
   if (unmatched.length > 0)
-    sentences.push(`${quoted(unmatched)} ${unmatched.length > 1 ? "are" : "is"} not in ${pages}.${unread}`);
-  else if (passages.length === 0) sentences.push(`The question's words are not in ${pages}.${unread}`);
-  if (passages.length === 0) sentences.push(`${remedy}, in the site's language.`);
-  else if (isWeak)
-    sentences.push(`The answer is weak: no passage has much of the question, so the site may not cover it. ${remedy}.`);
+    sentences.push(`${quoted(unmatched)} ${unmatched.length > 1 ? "are" : "is"} not in ${pages}.`);
+  else if (passages.length === 0) sentences.push(`The question's words are not in ${pages}.`);
+  if (isWeak && passages.length > 0)
+    sentences.push("The answer is weak: no passage has much of the question, so the site may not cover it.");
+  if (sentences.length > 0 && !coverage.complete)
+    sentences.push("Some pages are still unread, and may have what is missing.");
+  const remedy = terms.length > 0 ? "Try other words" : `Try ${option("terms")} with words that the page would use`;
+  if (isWeak) sentences.push(`${remedy}, in the site's language.`);
   const mended = `No page has ${quoted(slips)}, so words that differ by one letter were searched instead.`;
   return [sentences.join(" "), slips.length > 0 ? mended : ""].filter(Boolean);
 }
@@ -71,7 +74,10 @@ function bearsOn({ passages, unmatched }: Findings, page: string): boolean {
 
 export async function ask(services: ReadSiteServices, call: Call, request: AskRequest): Promise<Findings> {
   const { store, client } = services;
-  const site = await readSite(services, call, { ...request, patienceMs: call.deadlineMs * READING_SHARE });
+  const hasAnswer = async (scope: PageScope): Promise<boolean> =>
+    (await search(services, call, request, scope)).fit >= GOOD_FIT;
+  const haste = call.hasDeadline && { patienceMs: call.deadlineMs * READING_SHARE, hasAnswer };
+  const site = await readSite(services, call, { ...request, ...haste });
   const found = await search(services, call, request, site.scope);
   if (!found.isLastUsed) await call.wait(store.write("markUsed", site.scope.site, call.signal));
   for (const origin of new Set([...found.passages, ...found.morePages].map(({ url }) => originOf(url)))) {

@@ -1,7 +1,10 @@
+import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
+import { join } from "node:path";
 import { sizeAsJson } from "../../../src/base/limits.ts";
 import { pdfOf } from "../../support/pdf.ts";
-import { series } from "../../support/site.ts";
+import type { Json } from "../../support/scout.ts";
+import { htmlPage, series } from "../../support/site.ts";
 import { FACT, filler, firing, home, open, page, pottery, QUESTION } from "./site.ts";
 
 const withHome = (routes: Record<string, ReturnType<typeof page>>) => ({ "/": home(Object.keys(routes)), ...routes });
@@ -172,4 +175,92 @@ test("what a page lacks is told once, with its passages or where there are none"
   expect((await web.ask()).meta.warnings).toEqual([]);
   expect((await web.ask("milk")).meta.warnings).toEqual([expect.stringMatching(/\/b: .*no encoding/)]);
   expect((await web.ask("crème")).meta.warnings.at(-1)).toMatch(/\/a: .*no encoding.* 1 other page\./);
+});
+
+test("the caller's terms find what the question does not, and never hide that its words are missing", async () => {
+  using web = await open(pottery(3));
+  const { data, meta } = await web.ask("oven downtime", { terms: ["kiln cools", "zeppelin"] });
+  expect([data.results[0].heading, data.unmatched_words]).toEqual(["Cooling", ["oven", "downtime"]]);
+  expect(meta.warnings).toEqual([expect.stringContaining('"oven", "downtime" are not in the 5 pages')]);
+});
+
+const shelves = (count: number) =>
+  Object.fromEntries(series("/s/", count).map((path) => [path, page(path, `<p>A shelf. ${filler(path)}</p>`)]));
+
+test("a question about something else is called weak, and gets few passages", async () => {
+  using web = await open(withHome(shelves(20)));
+  const { data, meta } = await web.ask("a shelf for kubernetes ingress");
+  expect([data.results.length, data.more_pages.length, meta.warnings.join()]).toEqual([
+    2,
+    10,
+    expect.stringContaining("weak"),
+  ]);
+});
+
+test("further pages follow the results, and far weaker passages are only among those", async () => {
+  using web = await open(withHome({ ...shelves(20), "/firing": firing(`${FACT} Mind the shelf.`) }));
+  const all = (await web.ask("shelf")).data;
+  const pages = [...all.results, ...all.more_pages].map(({ url }: { url: string }) => url.split("#")[0]);
+  expect([all.results.length, new Set(pages).size]).toEqual([5, 15]);
+  const { results, more_pages } = (await web.ask("kiln shelf")).data;
+  expect([results.length, more_pages.length]).toEqual([1, 10]);
+});
+
+test("code is whole where it fits, and otherwise the result says that it goes on", async () => {
+  const code = (lines: number) =>
+    series("", lines)
+      .map((i) => `step ${i}: ${filler(i, 3)}\n`)
+      .join("\n");
+  const program = (name: string, lines: number) =>
+    page(name, `<p>The ${name} schedule:</p><pre>${code(lines)}end</pre>`);
+  using web = await open(withHome({ "/a": program("bisque", 90), "/b": program("raku", 900) }));
+  for (const question of ["bisque", "step 45 bisque"]) {
+    const results = (await web.ask(question)).data.results.filter(({ url }: { url: string }) => url.endsWith("/a"));
+    expect(results.at(0).text).toEndWith(`\`\`\`\n${code(90)}end\n\`\`\``);
+    expect(results.at(0).continues).toBeUndefined();
+  }
+  const reply = await web.ask("raku");
+  expect([reply.data.results[0].continues, sizeAsJson(reply) < 8000]).toEqual([true, true]);
+});
+
+test("prose outside the main content is found once, ranks lower, and is no change", async () => {
+  const withComment = (path: string, comment: string, fact = "") =>
+    htmlPage(
+      `<main><h1>${path}</h1><p>${fact} ${filler(path, 80)}</p></main>` +
+        `<aside><p>${comment}<span hidden>zeppelin</span></p></aside>` +
+        "<footer><p>Our newsletter about glazes comes out each month.</p></footer>",
+    );
+  using web = await open(
+    withHome({
+      "/a": withComment("/a", "Never open the damper at night, whatever you are told."),
+      "/b": withComment("/b", "", "The damper is behind the chimney."),
+      "/c": withComment("/c", ""),
+    }),
+  );
+  const found = async (question: string, args = {}) =>
+    (await web.ask(question, args)).data.results.map((result: Json) => [result.url.slice(-2), result.outside_main]);
+  expect(await found("damper")).toEqual([
+    ["/b", undefined],
+    ["/a", true],
+  ]);
+  expect([(await found("newsletter")).length, await found("zeppelin")]).toEqual([1, []]);
+
+  const changes = async () =>
+    (await web.scout.ok("track_changes", { url: web.site.origin, content: true })).data.changes;
+  await changes();
+  web.site.routes["/a"] = withComment("/a", "The pyrometer reads too low on cold mornings.");
+  expect([await changes(), await found("pyrometer"), await found("night")]).toEqual([[], [["/a", true]], []]);
+});
+
+test("an index of an earlier release is rebuilt from the stored text, with no request", async () => {
+  using web = await open(pottery(250));
+  await web.ask();
+  const requests = web.site.requests.length;
+  {
+    // That release read words otherwise: here, it found none.
+    using db = new Database(join(web.scout.services.store.folder, "store.sqlite"));
+    db.run(`PRAGMA busy_timeout = 60000; INSERT INTO words_1 (words_1) VALUES ('delete-all');
+      UPDATE page_passages SET terms = x''; UPDATE pages SET terms_version = 0; UPDATE sites SET revision = 1`);
+  }
+  expect([await web.paths(), web.site.requests.length]).toEqual([["/firing#cooling"], requests]);
 });

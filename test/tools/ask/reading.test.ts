@@ -1,26 +1,12 @@
 import { afterEach, expect, setSystemTime, test } from "bun:test";
-import { closedOrigin, until } from "../../support/network.ts";
+import { closedOrigin } from "../../support/network.ts";
 import { openScout } from "../../support/scout.ts";
-import { type Handler, htmlPage, type Route, redirectTo, series, urlset } from "../../support/site.ts";
+import { type Handler, htmlPage, redirectTo, series, urlset } from "../../support/site.ts";
 import { FACT, firing, home, open, page, pottery, QUESTION, tagged } from "./site.ts";
 
 const HOUR = 3_600_000;
 
 afterEach(() => setSystemTime());
-
-/** Notes that answer only once the gate is opened. */
-function gated(count: number) {
-  const gate = Promise.withResolvers<void>();
-  const paths = series("/notes/", count);
-  const notes = Object.fromEntries(paths.map((path) => [path, { ...page(path), after: () => gate.promise }]));
-  const routes: Record<string, Route> = {
-    "/": home([]),
-    "/sitemap.xml": urlset([...paths, "/kiln-cooling"]),
-    ...notes,
-    "/kiln-cooling": firing(),
-  };
-  return { routes, open: gate.resolve };
-}
 
 test("stored pages serve another process, a directory and narrower rules with no request", async () => {
   using web = await open(pottery(5));
@@ -48,47 +34,6 @@ test("only the directory is read, and nothing that the rules exclude or robots.t
     "/docs/firing#cooling",
   ]);
   expect(["/docs/old", "/docs/secret", "/shop"].map(web.site.hits)).toEqual([0, 0, 0]);
-});
-
-test("a page that hangs does not keep those after it out of an early answer", async () => {
-  const notes = gated(1);
-  const routes = { ...pottery(1), "/notes/0": notes.routes["/notes/0"] };
-  using web = await open(routes, { deadlineMs: 6000 });
-  const { data, meta } = await web.ask("37 hours");
-  expect([data.results[0].text.includes(FACT), meta.coverage.complete]).toEqual([true, false]);
-  notes.open();
-  await until(async () => (await web.ask()).meta.coverage.complete);
-  expect([(await web.ask()).data.pages_indexed, await web.paths()]).toEqual([3, ["/firing#cooling"]]);
-});
-
-test("a slow site is answered from its likeliest pages, and reading goes on", async () => {
-  const notes = gated(60);
-  using web = await open(notes.routes, { deadlineMs: 6000 });
-  const { data, meta } = await web.ask();
-  expect([data.results[0].text.includes(FACT), meta.coverage.complete, meta.coverage.pages_read]).toEqual([
-    true,
-    false,
-    2,
-  ]);
-  expect(meta.coverage.pages_pending).toBeGreaterThanOrEqual(60);
-  notes.open();
-  await until(() => series("/notes/", 60).every(web.site.hits));
-  await until(async () => (await web.ask()).meta.coverage.complete);
-  expect(series("/notes/", 60).map(web.site.hits)).toEqual(Array(60).fill(1));
-});
-
-test("cancelling stops the reading, and the next question goes on from what was stored", async () => {
-  const notes = gated(60);
-  using web = await open(notes.routes);
-  const cancel = new AbortController();
-  const asking = web.scout.error("ask_site", { url: web.site.origin, question: QUESTION }, { signal: cancel.signal });
-  await until(() => web.site.hits("/notes/3"));
-  cancel.abort();
-  expect((await asking).details.reason).toBe("cancelled");
-  notes.open();
-  await Bun.sleep(200);
-  expect(web.site.hits("/notes/30")).toBe(0);
-  expect([(await web.ask()).data.pages_indexed, web.site.hits("/sitemap.xml")]).toEqual([62, 1]);
 });
 
 test("of a huge site, the likeliest pages for each question are read", async () => {

@@ -2,6 +2,8 @@
 import { openScout } from "../../support/scout.ts";
 import { type Handler, htmlPage, type Route, series, serveSite } from "../../support/site.ts";
 
+/** No test lasts this long, so none meets a deadline however busy the machine is. */
+export const PATIENT_MS = 600_000;
 export const FACT = "The kiln cools for 37 hours before it is opened.";
 export const QUESTION = "How long does the kiln cool?";
 
@@ -48,7 +50,7 @@ export function tagged(body: () => unknown) {
 }
 
 export async function open(routes: Record<string, Route>, settings?: Parameters<typeof openScout>[0]) {
-  const [site, scout] = [await serveSite(routes), openScout({ deadlineMs: 60_000, ...settings })];
+  const [site, scout] = [await serveSite(routes), openScout({ deadlineMs: PATIENT_MS, ...settings })];
   const ask = (question = QUESTION, args = {}) => scout.ok("ask_site", { url: site.origin, question, ...args });
   const paths = async (question = QUESTION, args = {}) =>
     site.pathsOf((await ask(question, args)).data.results.map(({ url }: { url: string }) => url));
