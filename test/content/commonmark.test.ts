@@ -132,8 +132,8 @@ test.each([
 
 test.each([
   "AT&T, a < b, 2 * 3, [1], ~5, #1, 1.5 and C:\\dir\\",
-  "Delete *.txt, *.log and _private_names, or press `",
-  "[Update] Sign here: ________",
+  "Delete *.txt, *.log and snake_case, or press `",
+  "[Update] Sign here: ________, and here: ________",
 ])("no escape is wasted on %s", (words) => {
   expect(read(`<p>${words.replace("<", "&lt;")}</p>`).content).toBe(words);
 });

@@ -36,6 +36,7 @@ describe("links", () => {
 
   test("resolve as URL does", () => {
     const piece = fc.constantFrom(
+      ..."http://a-1.b.test/ https://xn--a.test/ https://A.test/ https://0x7f.1/".split(" "),
       ...`/ // ../ ./ . .. %2e %2E a b.html ? # : @ \\ ' é % ; https://site.test http: ^ |`.split(" "),
       " ",
     );

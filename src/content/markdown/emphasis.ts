@@ -32,7 +32,8 @@ function moveSignsOut(marks: Mark[], before: Piece, after: Piece): void {
 
 /** Judges marks that stand in a row. No verdict relies on another mark's staying, so one pass is enough. */
 function judge(marks: Mark[], before: Piece | undefined, after: Piece | undefined, open: Set<Emphasis>): void {
-  for (const [index, { kind, text, emphasis }] of marks.entries()) {
+  for (let index = 0; index < marks.length; index++) {
+    const { kind, text, emphasis } = marks[index];
     const isAlike = (other: Mark): boolean => other.text[0] === text[0];
     if (kind === "close") {
       const followsSign = ENDS_WITH_SIGN.test(before?.text.slice(-2) ?? "") || !marks.slice(0, index).every(isAlike);
@@ -51,8 +52,16 @@ function judge(marks: Mark[], before: Piece | undefined, after: Piece | undefine
   if (stars.length > 1) for (const { emphasis } of stars) emphasis.isInRunOfThree = true;
 }
 
+/** Nearly every mark stands alone, with a space or the line's end on its outer side. */
+function isPlainlyRead(pieces: Piece[], index: number): boolean {
+  const { kind } = pieces[index];
+  if (kind === "open") return index === 0 || pieces[index - 1].text.endsWith(" ");
+  return kind !== "close" || index === pieces.length - 1 || pieces[index + 1].text[0] === " ";
+}
+
 /** Sets `isDropped` on the emphasis that cannot be written. */
 export function settleEmphasis(pieces: Piece[]): void {
+  if (pieces.every((_, index) => isPlainlyRead(pieces, index))) return;
   const open = new Set<Emphasis>();
   for (let start = 0; start < pieces.length; start++) {
     if (!pieces[start].emphasis) continue;

@@ -9,7 +9,12 @@ import { escapeLabel, escapeLineStart, escapeText, linkTarget, mayBeMarkup, unpa
 export type LineKind = "paragraph" | "continuation" | "heading" | "cell";
 
 const CLOSING_SIGNS = /(?<=^| )(?=#+$)/;
-const LIKE_DEFINITION = /^\[(?:\\.|[^[\]\\])*\]:/;
+
+/** Two spans of code that touch would read as one, and two links as one word. */
+function runTogether(last: Piece, kind: Piece["kind"], text: string): boolean {
+  if (kind === "linkStart") return last.kind === "linkEnd" && text === "[";
+  return kind === "literal" && last.kind === kind && last.text.endsWith("`") && text[0] === "`";
+}
 
 export class Line {
   kind: LineKind = "paragraph";
@@ -26,12 +31,7 @@ export class Line {
 
   add(kind: Piece["kind"], text: string, emphasis?: Emphasis, target?: LinkTarget): void {
     const last = this.#pieces.at(-1);
-    // Two spans of code that touch would read as one, and two links as one word.
-    const touches =
-      kind === "literal"
-        ? last?.kind === kind && last.text.endsWith("`") && text[0] === "`"
-        : text === "[" && kind === "linkStart" && last?.kind === "linkEnd";
-    if (touches) this.add("text", " ");
+    if (last && kind !== "text" && runTogether(last, kind, text)) this.add("text", " ");
     if (kind === "text" && last?.kind === kind) last.text += text;
     else this.#pieces.push({ kind, text, emphasis, target });
     this.lastText = text;
@@ -52,13 +52,14 @@ export class Line {
     this.add("linkEnd", `](${linkTarget(target.url)})`, undefined, target);
   }
 
-  /** Empties the line, and gives its Markdown. That will stand at `offset`, and its links are added to `links`. */
-  take(offset: number, links: ContentLink[], mayGoOn: boolean): string {
+  /** Empties the line into `write`. Its Markdown will stand at `offset`, and its links are added to `links`. */
+  take(write: (markdown: string) => void, offset: number, links: ContentLink[], mayGoOn: boolean): void {
     if (this.#hasEmphasis) this.#dropUnreadableMarks();
     const pieces = this.#pieces;
     const starts: number[] = [];
-    let markdown = "";
+    let at = offset;
     let unpaired = mayGoOn || this.kind === "continuation" ? "" : undefined;
+    let endsLabel = false;
     for (let index = 0; index < pieces.length; index++) {
       let { kind, text, target } = pieces[index];
       if (kind === "text") {
@@ -69,21 +70,22 @@ export class Line {
         text = starts.length ? escapeLabel(text) : this.#escapedAtEdges(text, index);
       }
       if (this.kind === "cell") text = text.replaceAll("|", "\\|");
-      const at = offset + markdown.length;
       if (kind === "linkStart") starts.push(at);
+      else if (kind === "literal") endsLabel ||= starts.length > 0 && text.includes("]:");
       else if (target) {
-        const [from, end] = [starts.pop() as number, at + text.length - 1];
+        const from = starts.pop() as number;
+        const end = at + text.length - 1;
         // Code in the label can make the line look like a link's definition, which a space in the address spoils.
-        if (from === offset && LIKE_DEFINITION.test(markdown)) text = `${text.slice(0, -1)} )`;
+        if (from === offset && endsLabel) text = `${text.slice(0, -1)} )`;
         const { url, label, isImage } = target;
         links.push({ url, label, isImage, from, start: at + 2, end, to: at + text.length });
       }
-      markdown += text;
+      write(text);
+      at += text.length;
     }
     this.#pieces = [];
     this.length = 0;
     this.#hasEmphasis = false;
-    return markdown;
   }
 
   #dropUnreadableMarks(): void {
@@ -113,7 +115,7 @@ export class Line {
 
   /** Text can also begin a block, end a heading, or make an image of the link after it. */
   #escapedAtEdges(escaped: string, index: number): string {
-    const next = this.#pieces.at(index + 1);
+    const next = index + 1 < this.#pieces.length ? this.#pieces[index + 1] : undefined;
     let text = escaped;
     if (next?.kind === "linkStart" && next.text === "[" && text.endsWith("!")) text = `${text.slice(0, -1)}\\!`;
     if (this.kind === "heading") return !next && text.endsWith("#") ? text.replace(CLOSING_SIGNS, "\\") : text;

@@ -199,7 +199,7 @@ export class MarkdownText {
   #flush(mayGoOn: boolean): void {
     if (this.#line.isEmpty) return;
     this.#suspendSpans();
-    this.#push(this.#line.take(this.#written, this.links, mayGoOn));
+    this.#line.take((text) => this.#push(text), this.#written, this.links, mayGoOn);
     while (this.#ends.length) (this.#ends.pop() as { end?: number }).end = this.#written;
   }
 
@@ -224,9 +224,14 @@ export class MarkdownText {
 
   #startLine(gap: Gap): void {
     this.#flush(false);
-    let [blank, margin, depth] = ["", "", 0];
+    let blank = "";
+    let margin = "";
+    let depth = 0;
     for (const level of this.#margins) {
-      if (level.isStarted) [blank, depth] = [blank + level.rest, depth + 1];
+      if (level.isStarted) {
+        blank += level.rest;
+        depth++;
+      }
       margin += level.isStarted ? level.rest : level.first;
       level.isStarted = true;
     }

@@ -19,7 +19,8 @@ const MAY_BE_MARKUP = /[`*\\<\]_~&]/;
 const PAIRS = [
   ["`", /`[^`]/, /`/g],
   ["*", /\*[^\s*]/, /[^\s*]\*/g],
-  ["_", /(?<![\p{L}\p{N}_])_+[^\s_]/u, /[^\s_]_+(?![\p{L}\p{N}_])/gu],
+  // Before a word it always counts as paired, since simple readers of Markdown drop it there.
+  ["_", /(?<![\p{L}\p{N}_])_+[^\s_]/u, /[^\s_]_+(?![\p{L}\p{N}_])|(?<=_)[\p{L}\p{N}]/gu],
 ] as const;
 const MAY_START_BLOCK = /^[-#+*>`_=|:[\d]/;
 const STARTS_BLOCK = /^(?:(?:#{1,6}|[-+*])(?: |$)|>|```|[-*_][-*_ ]+$)/;
@@ -45,7 +46,7 @@ export function mayBeMarkup(text: string): boolean {
   return MAY_BE_MARKUP.test(text);
 }
 
-/** The signs of which a paragraph has no pair, as in `*.txt` or `_private`. */
+/** The signs of which a paragraph has no pair, as in `*.txt`. */
 export function unpairedSigns(paragraph: string): string {
   let signs = "";
   for (const [sign, opening, closing] of PAIRS) {

@@ -2,6 +2,8 @@ import { originOf, pathEndOf, pathStartOf } from "../../base/urls.ts";
 
 /** Characters that a URL keeps as they are in its path, its query and its fragment. */
 const PLAIN = /^[\w\-.~/?#&=+,;@!$*()%]*$/;
+/** An origin that is in its normal form, and the slash after it. */
+const PLAIN_ORIGIN = /^https?:\/\/(?:(?!xn--)[a-z\d-]{1,63}\.){1,9}[a-z]{2,63}\//;
 /** Segments that step through the path, also when percent-encoded. */
 const DOT_SEGMENT = /(?:^|\/)(?:\.|%2e)/i;
 const FOLLOWABLE = /^(?:https?|mailto|tel|ftp):/;
@@ -60,7 +62,10 @@ export class Addresses {
     else if (href[0] === "/" && href[1] !== "/") start = origin;
     else if (href[origin.length] === "/" && href.startsWith(origin))
       [start, rest] = [origin, href.slice(origin.length)];
-    else {
+    else if (PLAIN_ORIGIN.test(href)) {
+      const pathStart = pathStartOf(href);
+      [start, rest] = [href.slice(0, pathStart), href.slice(pathStart)];
+    } else {
       for (; rest.startsWith("../"); rest = rest.slice(3)) {
         if (start.length - 1 > pathStartOf(start)) start = start.slice(0, start.lastIndexOf("/", start.length - 2) + 1);
       }

@@ -109,7 +109,7 @@ export class OpenElements {
 
   push(element: Element, traits: number): void {
     const open = this.#enter({ element, traits, isOpen: true });
-    if (traits & Is.formatting) this.#forgetOldest(element.name);
+    if (traits & Is.formatting && this.#formatting.length >= MAX_ALIKE) this.#forgetOldest(element.name);
     if (traits & (Is.formatting | Is.marker)) this.#formatting.push(open);
   }
 
@@ -196,6 +196,11 @@ export class OpenElements {
 
   /** https://html.spec.whatwg.org/multipage/parsing.html#adoption-agency-algorithm */
   closeFormatting(name: string): void {
+    if (this.current.element.name === name && this.#formatting.at(-1) === this.current) {
+      this.#formatting.pop();
+      this.pop();
+      return;
+    }
     for (let round = 0; round < MAX_BLOCKS_LEFT; round++) {
       const open = this.#active(name);
       if (!open) {

@@ -87,7 +87,8 @@ export class TreeBuilder implements TokenReader {
   }
 
   #insert(element: Element, tag: Tag, traits = tag.foreign && element.name === "a" ? 0 : traitsOf(element.name)): void {
-    const [open, { name }] = [this.#open, element];
+    const open = this.#open;
+    const { name } = element;
     if (++this.#count > MAX_ELEMENTS) {
       open.popUntil(open.root);
       this.isFlattened = true;
@@ -122,7 +123,8 @@ export class TreeBuilder implements TokenReader {
 
   /** HTML lets authors omit many end tags. */
   #endBeforeBlock(block: Element): void {
-    const [open, { name }] = [this.#open, block];
+    const open = this.#open;
+    const { name } = block;
     if (name === "li") open.close(open.find(name, Is.itemScope));
     else if (name === "dt" || name === "dd") open.close(open.find(isTermOrDefinition, Is.itemScope));
     else if (name === "table") open.close(open.find(name, Is.marker));
@@ -163,7 +165,8 @@ export class TreeBuilder implements TokenReader {
   }
 
   text(start: number, end: number): void {
-    const [open, html] = [this.#open, this.#html];
+    const open = this.#open;
+    const html = this.#html;
     if (open.current.traits & Is.shape) return;
     if (open.current.traits & Is.grid && afterSpace(html, start) >= end) return;
     open.reopenFormatting();
@@ -179,8 +182,9 @@ export class TreeBuilder implements TokenReader {
   }
 
   close(tagName: string, isForeign?: boolean): void {
-    const [open, name] = [this.#open, OLD_NAMES.get(tagName) ?? tagName];
+    const open = this.#open;
     const { element, traits: innermost } = open.current;
+    const name = tagName === element.name ? tagName : (OLD_NAMES.get(tagName) ?? tagName);
     if (name === element.name && name !== "form" && !(innermost & Is.formatting) && open.current !== open.root) {
       open.pop();
       return;
