@@ -1,7 +1,7 @@
 // A page's links, anchors and signals. Builds no tree, and is quick enough for the main thread.
 import { decoderFor } from "../../base/bytes/decode.ts";
 import { type Syntax, syntaxOf, tokenize } from "../markup/tokenizer.ts";
-import type { MainPart } from "./main-part.ts";
+import { LOADING_LINE, type MainPart } from "./main-part.ts";
 import { FactsReader } from "./reader.ts";
 import type { PageFacts, Wants } from "./types.ts";
 import { VisibleText } from "./visible-text.ts";
@@ -26,12 +26,16 @@ export function readFacts(body: HtmlBody, url: string, wants?: Wants): PageFacts
   return scanFacts(decoder.decode(body.bytes), url, wants, decoder.encoding, syntaxOf(body.contentType));
 }
 
+const SPINNER = /aria-busy="true"| class="[^"]{0,200}?\b(?:spinner|skeleton|shimmer|loader|preparing)\b/i;
+
 /** What a browser shows of a page at one moment. */
 export interface ShownText {
   length: number;
   /** Equal for the same text, digits aside. */
   digest: number;
   main: MainPart;
+  /** Some part says or shows that it is loading, however long the rest is. */
+  hasSpinner: boolean;
 }
 
 export function shownTextOf(html: string): ShownText {
@@ -41,7 +45,9 @@ export function shownTextOf(html: string): ShownText {
     text: (start, end) => text.add(start, end),
     close: (name) => text.close(name),
   });
-  return { length: text.length, digest: text.fingerprint, main: text.main };
+  const hasSpinner =
+    SPINNER.test(html) || html.matchAll(/>([^<>]{4,60})</g).some(([, line]) => LOADING_LINE.test(line.trim()));
+  return { length: text.length, digest: text.fingerprint, main: text.main, hasSpinner };
 }
 
 /** The text between a page's tags, one run a line, without scripts and styles. References stay as written. */

@@ -15,7 +15,7 @@ const MEDIA = nameSet("img video audio canvas iframe embed object form");
 const LOADING_WORD =
   "(?:loading|fetching|please wait|one moment|chargement|cargando|carregando|caricamento|(?:wird )?geladen|lädt|laden|загрузка|読み込み中|加载中|로딩 ?중)";
 const BARE_LOADING = new RegExp(`^${LOADING_WORD}(?:,? please wait)?[.!]?$`, "i");
-const LOADING_LINE = new RegExp(`^(?:\\S+ )?${LOADING_WORD}.{0,40}(?:\\.\\.\\.|…)$`, "i");
+export const LOADING_LINE = new RegExp(`^(?:\\S+ )?${LOADING_WORD}.{0,40}(?:\\.\\.\\.|…)$`, "i");
 const PLACEHOLDER_CLASS = /(?:^|[\s_-])(?:spinner|skeleton|shimmer|loader|loading)(?:$|[\s_-])/i;
 const HIDDEN_CLASS = /(?:^|\s)(?:hidden|hide|d-none|is-hidden|htmx-indicator)(?:\s|$)/;
 const LOADS_AT_ONCE = /(?:^|,)\s*load\b/;
@@ -37,7 +37,7 @@ interface Within {
 /** It is `main`, or on a page without that, all but the menus, the header and the footer. */
 export class MainPart {
   length = 0;
-  /** Its first words. */
+  /** Its first runs of text, one a line. */
   opening = "";
   /** Pictures and forms make a page without text whole. */
   hasMedia = false;
@@ -46,6 +46,7 @@ export class MainPart {
   #hasPlaceholder = false;
   #hasEmptySlot = false;
   #asksForPart = false;
+  #hasHeaderProse = false;
   #main: Within | undefined;
   #hasMain = false;
   /** A margin, or what is hidden. */
@@ -67,7 +68,8 @@ export class MainPart {
   }
 
   get isEmpty(): boolean {
-    return this.length === 0 || this.isUnfilled;
+    // Some small apps put all that they have into a header.
+    return (this.length === 0 && (this.#hasMain || !this.#hasHeaderProse)) || this.isUnfilled;
   }
 
   get hasFewWords(): boolean {
@@ -101,6 +103,7 @@ export class MainPart {
     else if (name === this.#main?.name) this.#main.depth++;
     if (this.#skipped) {
       if (name === this.#skipped.name) this.#skipped.depth++;
+      this.#hasHeaderProse ||= name === "p" && this.#skipped.name === "header";
     } else if (MARGINS.has(name) && !(name === "header" && this.#main)) this.#skipped = { name, depth: 1 };
     else this.#enter(tag);
   }
@@ -134,7 +137,7 @@ export class MainPart {
     const text = html.slice(start, end).trimEnd();
     this.#slot = undefined;
     this.length += text.length;
-    this.opening += text.slice(0, MAX_UNFINISHED);
+    this.opening += `${text.slice(0, MAX_UNFINISHED)}\n`;
     if (HEADINGS.has(this.#naming ?? "")) this.#headingLength += text.length;
     if (text.length > 80 || this.#naming === "code" || this.#naming === "pre" || this.#naming === "button") return;
     const line = decodeText(text);

@@ -32,9 +32,9 @@ export function isNamedNotFound(url: string): boolean {
   return NAMED_NOT_FOUND.test(url.slice(url.lastIndexOf("/", url.length - 2)));
 }
 
-/** The page's title or heading, if it says nothing but that the page was not found. */
+/** The page's title, heading or whole text, if it says nothing but that the page was not found. */
 export function notFoundNotice(
-  { title, heading, documentTitle, textLength, proseLength }: PageSignals,
+  { title, heading, documentTitle, onlyWords, textLength, proseLength }: PageSignals,
   url: string,
 ): string | undefined {
   const isLong = textLength > LONGEST_ERROR_PAGE;
@@ -46,5 +46,5 @@ export function notFoundNotice(
   // A bar stands in no article's name, but a long page may have a number or a topic before it.
   const beforeBar = /^(.*?) \| /.exec(documentTitle ?? "")?.[1] ?? "";
   const ownName = !isLong || /\bpage\b/i.test(beforeBar) ? beforeBar : undefined;
-  return [heading, documentTitle, ...beforeDash, ownName].find(saysOnlyThat);
+  return [heading, documentTitle, ...beforeDash, ownName, onlyWords?.replaceAll("\n", " ").trim()].find(saysOnlyThat);
 }

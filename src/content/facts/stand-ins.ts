@@ -9,7 +9,7 @@ export const MAX_STAND_IN_LENGTH = 2000;
 const MAX_SHELL_PROSE = 300;
 const BARE_PROSE = 80;
 
-const MOUNT_ID = /^(?:root|app|__next|__nuxt|___gatsby|swagger-ui)$/;
+const MOUNT_ID = /^(?:root|app|__next|__nuxt|___gatsby|swagger-ui|storybook-root)$/;
 const ASKS_FOR_SCRIPTS =
   /(?:enable|requires?|needs?|turn on|without) javascript|javascript (?:is (?:required|disabled)|enabled|must be)/i;
 const LOADING = /^(?:loading|please wait)\b/i;
@@ -73,6 +73,11 @@ export function isShell({ prose, fallback, textLength, hasEmptyMount }: Evidence
   const pleads = ASKS_FOR_SCRIPTS.test(prose.length < BARE_PROSE ? `${prose} ${fallback}` : prose);
   if (textLength <= MAX_SHELL_PROSE && pleads) return true;
   return hasScripts && (hasEmptyMount || textLength === 0 || (textLength < BARE_PROSE && LOADING.test(prose)));
+}
+
+/** It carries the text of all its error states, which a style sheet hides, and so does not look empty. */
+export function isStorybookFrame({ tags, hasEmptyMount }: Evidence): boolean {
+  return hasEmptyMount && tags.some((tag) => tag.attribute("id") === "storybook-root");
 }
 
 export function blockerOf({ url, captions, prose, fallback, textLength, tags }: Evidence): Blocker | undefined {

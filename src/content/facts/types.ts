@@ -66,6 +66,8 @@ export interface PageSignals {
   documentTitle?: string;
   /** The first `h1`. */
   heading?: string;
+  /** All the text of its main part, if that is only a few words. */
+  onlyWords?: string;
   language?: string;
   canonicals: string[];
   /** What forbids search engines to index it, if anything does. */

@@ -7,6 +7,7 @@ import {
   isMount,
   isProgram,
   isShell,
+  isStorybookFrame,
   MAX_STAND_IN_LENGTH,
   outageNoticeOf,
 } from "./stand-ins.ts";
@@ -154,7 +155,9 @@ export class VisibleText {
     else if (name === this.#heading.skipsUntil) this.#heading.skipsUntil = undefined;
   }
 
-  standIn(url: string): Pick<PageSignals, "needsScripts" | "mayNeedScripts" | "blocker" | "outageNotice"> {
+  standIn(
+    url: string,
+  ): Pick<PageSignals, "needsScripts" | "mayNeedScripts" | "onlyWords" | "blocker" | "outageNotice"> {
     const { main } = this;
     // React streams the parts that are late further down the page, and they take their places without its scripts.
     const mayBeUnfinished = this.#hasScripts && main.isShort && !this.#html.includes('<div hidden id="S:');
@@ -173,8 +176,10 @@ export class VisibleText {
       hasEmptyMount: this.#hasEmptyMount,
     };
     return {
-      needsScripts: isUnfinished || (!main.looksWhole && isShell(evidence, this.#hasScripts)),
+      needsScripts:
+        isUnfinished || isStorybookFrame(evidence) || (!main.looksWhole && isShell(evidence, this.#hasScripts)),
       mayNeedScripts,
+      onlyWords: main.hasFewWords ? decodeText(main.opening) : undefined,
       blocker: blockerOf(evidence),
       outageNotice: outageNoticeOf(evidence),
     };

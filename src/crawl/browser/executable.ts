@@ -27,7 +27,7 @@ function candidates({ PATH = "" }: Environment): string[] {
   return [...within(["/Applications", join(homedir(), "Applications")], apps), ...onPath];
 }
 
-function isExecutable(path: string): boolean {
+export function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return true;

@@ -8,11 +8,12 @@ import { shortened } from "../../base/urls.ts";
 import { abortable } from "../../base/waiting.ts";
 import type { Environment } from "../../net/proxies.ts";
 import { Connection } from "./connection.ts";
-import { installedBrowser } from "./executable.ts";
+import { installedBrowser, isExecutable } from "./executable.ts";
 import { noSandbox, notInstalled, notStarted } from "./failures.ts";
 import { newProfile, removeProfile } from "./profile.ts";
 
 const START_MS = 30_000;
+const LAST_WORDS_MS = 50;
 const KEPT_LOG_LENGTH = 4000;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -101,14 +102,18 @@ export class BrowserProcess {
     });
     this.#ended = new Promise((ended) => {
       this.#child.on("error", (error: NodeJS.ErrnoException) => ended(error.code ?? error.message));
-      this.#child.on("exit", (status, signal) => ended(signal ?? `exit status ${status}`));
+      // Its last words may still be in the pipe.
+      this.#child.on("exit", (status, signal) => setTimeout(ended, LAST_WORDS_MS, signal ?? `exit status ${status}`));
     });
     const [, , log, output, input] = this.#child.stdio;
     log?.on("data", (text) => {
       this.#log = `${this.#log}${text}`.slice(0, KEPT_LOG_LENGTH);
     });
     this.connection = new Connection(output as Writable, input as Readable).on("close", this.#cleanUp);
-    void this.#ended.then(() => this.connection.close());
+    void this.#ended.then(() => {
+      this.connection.close();
+      for (const pipe of this.#child.stdio) pipe?.destroy();
+    });
     process.on("exit", this.#cleanUp);
     for (const signal of SIGNALS) process.prependListener(signal, this.#interrupted);
   }
@@ -149,7 +154,6 @@ export class BrowserProcess {
     } catch {
       // It has ended already.
     }
-    for (const pipe of this.#child.stdio) pipe?.destroy();
     removeProfile(this.#profile);
   };
 }
@@ -158,6 +162,8 @@ export class BrowserProcess {
 export async function launch(settings: BrowserSettings): Promise<BrowserProcess> {
   const path = settings.browser ?? installedBrowser(settings.environment);
   if (!path) throw notInstalled();
+  if (process.platform === "linux" && process.getuid?.() === 0 && !settings.noBrowserSandbox && isExecutable(path))
+    throw noSandbox();
   try {
     const browser = new BrowserProcess(path, settings);
     const flags = await browser.started();

@@ -2,24 +2,35 @@
 
 import { LOAD_MORE } from "../../content/facts/more.ts";
 
-/** A longer timer is a session's time-out or the like, and draws no text. */
-export const MAX_TIMER_MS = 4000;
-
 /** Runs in every frame, before the page's own scripts. A managed policy can undo the flags that keep WebRTC in. */
 export const PREPARE = `{
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete window[name];
-  const [timers, set, clear] = [new Set(), setTimeout, clearTimeout];
-  Object.defineProperty(window, "__pendingTimers", { get: () => timers.size });
+  const [timers, set, clear] = [new Map(), setTimeout, clearTimeout];
+  Object.defineProperty(window, "__nextTimerMs", { get: () => Math.min(...timers.values()) - performance.now() });
   window.setTimeout = (work, ms, ...rest) => {
-    if (typeof work !== "function" || ms > ${MAX_TIMER_MS}) return set(work, ms, ...rest);
+    if (typeof work !== "function") return set(work, ms, ...rest);
     const id = set(() => (timers.delete(id), work.apply(window, rest)), ms);
-    timers.add(id);
+    timers.set(id, performance.now() + (Number(ms) || 0));
     return id;
   };
   window.clearTimeout = (id) => (timers.delete(id), clear(id));
 }`;
 
-export const HAS_TIMERS = "window.__pendingTimers > 0";
+/** Tells whether the page or a frame is still working or loading, or has a timer that fires within this time. */
+export function isWorking(withinMs: number): string {
+  return `(async () => {
+    const works = (frame) => {
+      try {
+        const isOwn = frame.document.readyState !== "complete" || frame.__nextTimerMs < ${withinMs};
+        return isOwn || Array.from({ length: frame.length }, (_, at) => frame[at]).some(works);
+      } catch {
+        return false;
+      }
+    };
+    const { didTimeout } = await new Promise((idle) => requestIdleCallback(idle, { timeout: 500 }));
+    return didTimeout || works(window);
+  })()`;
+}
 
 /** Tells whether anything moved. An app often scrolls a box, and not the window. */
 export const SCROLL_TO_END = `(() => {
@@ -43,4 +54,12 @@ export const PRESS_LOAD_MORE = `(() => {
   );
   button?.click();
   return button !== undefined;
+})()`;
+
+/** Tells whether any was folded. Many an app draws a menu's links only once that part is open. */
+export const UNFOLD_MENUS = `(() => {
+  const menus = "nav, aside, [role=navigation], [role=tree]";
+  const folded = [...document.querySelectorAll('button[aria-expanded="false"]:not([aria-haspopup])')].filter((each) => each.closest(menus));
+  for (const button of folded.slice(0, 200)) button.click();
+  return folded.length > 0;
 })()`;

@@ -63,17 +63,27 @@ function preflightReply(headers: Headers): Reply {
   return { status: 204, headers: allowed, body: new Uint8Array() };
 }
 
+/** The query is left out, since it often holds a token. */
+function shown(url: string): string {
+  return shortened(addressOf(url).split("?")[0]);
+}
+
+function isPartOfPage({ resourceType }: PausedRequest): boolean {
+  return resourceType === "Script" || resourceType === "Stylesheet" || resourceType === "Document";
+}
+
 export class Relay {
   readonly mishaps: Mishap[] = [];
-  /** The addresses that are under way, polls aside. */
-  readonly awaited = new Map<PausedRequest, string>();
-  /** When one of those last began or ended. */
+  /** When a request that is no poll last ended. */
   activeAt = performance.now();
   readonly #page: URL;
   readonly #access: PageAccess;
   readonly #files: KeptFiles;
   readonly #stop: AbortController;
+  /** Those that are under way, polls aside. */
+  readonly #awaited = new Set<PausedRequest>();
   readonly #times = new Map<string, number>();
+  #loadedAt = 0;
   #requests = 0;
   #bytes = 0;
 
@@ -83,6 +93,21 @@ export class Relay {
     this.#access = access;
     this.#files = files;
     this.#stop = stop;
+  }
+
+  get isBusy(): boolean {
+    return this.#awaited.size > 0;
+  }
+
+  /** When a script, a style sheet or a frame was last on its way. */
+  get loadingAt(): number {
+    return this.#awaited.values().some(isPartOfPage) ? performance.now() : this.#loadedAt;
+  }
+
+  /** The address of a request that is still open. */
+  get awaited(): string | undefined {
+    const [first] = this.#awaited;
+    return first && shown(first.request.url);
   }
 
   /** Never rejects. A redirect goes back to the browser, so that each hop is judged here. */
@@ -96,7 +121,7 @@ export class Relay {
       if (refusal) throw new ScoutError("INVALID_INPUT", refusal);
       const key = `${url.replace(/=\d{10,}|=0\.\d+/g, "")} ${postData}`;
       this.#times.set(key, (this.#times.get(key) ?? 0) + 1);
-      if ((this.#times.get(key) as number) <= POLL_REPEATS) this.awaited.set(paused, url);
+      if ((this.#times.get(key) as number) <= POLL_REPEATS) this.#awaited.add(paused);
       return await this.#request(paused);
     } catch (cause) {
       const error = ScoutError.from(cause);
@@ -104,7 +129,10 @@ export class Relay {
       const { status, reason } = error.details;
       return status && reason !== "robots_unavailable" ? replyOf(status, new Headers(), new Uint8Array()) : undefined;
     } finally {
-      if (this.awaited.delete(paused)) this.activeAt = performance.now();
+      if (this.#awaited.delete(paused)) {
+        this.activeAt = performance.now();
+        if (isPartOfPage(paused)) this.#loadedAt = this.activeAt;
+      }
     }
   }
 
@@ -115,8 +143,7 @@ export class Relay {
     const isRefusal = code === "INVALID_INPUT" || reason === "robots_disallowed" || reason === "too_large";
     const isOwnData = resourceType !== "Stylesheet" && isOfSite(url, this.#page);
     const isOutage = isOwnData && !isRefusal && (status === 0 || status >= 500 || isPassingStatus(status));
-    // The query is left out, since it often holds a token.
-    const text = `Its request for ${shortened(addressOf(url).split("?")[0])} ${isRefusal ? "was refused" : "failed"}. ${marked}`;
+    const text = `Its request for ${shown(request.url)} ${isRefusal ? "was refused" : "failed"}. ${marked}`;
     this.mishaps.push({ text, isOutage, isOwnData, isRefusal });
   }
 

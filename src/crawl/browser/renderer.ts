@@ -21,7 +21,7 @@ export class Renderer {
   /** `run` stands for one caller's reading. Cookies, storage and files are shared only within it, and within a site. */
   async render(run: object, plan: Omit<VisitPlan, "files">, signal: AbortSignal): Promise<VisitResult> {
     const { id, files } = this.#runs.getOrInsertComputed(run, () => ({ id: crypto.randomUUID(), files: keptFiles() }));
-    const key = `${id} ${siteOf(originOf(plan.url))}`;
+    const key = `${id} ${siteOf(originOf(plan.shell.url))}`;
     try {
       return await this.#tabs.use(key, signal, (tab) => new Visit(tab, { ...plan, files }).run(signal));
     } catch (error) {

@@ -33,6 +33,8 @@ const LEFT_OUT = nameSet("script style noscript template base noembed noframes")
 const UNFOLDS = nameSet("head details select svg math");
 const OUTER = nameSet("html body frameset");
 const FRAMES = nameSet("iframe frame");
+/** Hidden, such a box is another state of the app, and nothing that a click unfolds. */
+const OTHER_STATE = /error|modal|dialog|popup|overlay|fallback|loading|preparing|nopreview|empty/i;
 const INLINE = nameSet("span a label button b strong small time");
 
 class Writer {
@@ -76,7 +78,7 @@ class Writer {
         !NAME.test(name) ||
         (LEFT_OUT.has(name) && !entry.isRaw) ||
         (isFrame && name === "head") ||
-        (isHidden && !this.#keepsHidden);
+        (isHidden && (!this.#keepsHidden || OTHER_STATE.test(`${attributes.get("class")} ${attributes.get("id")}`)));
       if (entry.isLeftOut) continue;
       if (isHidden && !attributes.has("hidden")) attributes.set("hidden", "");
       const frame = FRAMES.has(name) ? frames.get(node) : undefined;
@@ -113,6 +115,16 @@ export function htmlOf(snapshot: Snapshot, { isShownOnly = false } = {}): string
   const writer = new Writer(snapshot, !isShownOnly);
   writer.write(snapshot.documents[0], false);
   return `<!doctype html>${writer.parts.join("")}`;
+}
+
+/** A page's links alone, as markup that adds no text to another. */
+export function linksIn({ documents: [{ nodes, baseURL }], strings }: Snapshot): string {
+  const links = nodes.attributes.flatMap((attributes, node) => {
+    const at = attributes.findIndex((index, place) => place % 2 === 0 && strings[index] === "href");
+    const isLink = at >= 0 && strings[nodes.nodeName[node]] === "A";
+    return (isLink && URL.parse(strings[attributes[at + 1]] ?? "", strings[baseURL])?.href) || [];
+  });
+  return `<nav hidden>${links.map((url) => `<a href="${escapeAttribute(url)}"></a>`).join("")}</nav>`;
 }
 
 /** Where the page says that it is now. */

@@ -8,6 +8,8 @@ import type { Tab } from "./tab.ts";
 const MAX_TABS = 4;
 const IDLE_MS = 30_000;
 const CLEARING_MS = 3000;
+/** A browser that takes longer to open a tab is stuck. */
+const OPENING_MS = 30_000;
 
 export class TabPool {
   readonly #settings: BrowserSettings;
@@ -72,8 +74,10 @@ export class TabPool {
     if (this.#lent + this.#spare.length > MAX_TABS) this.#spare.shift()?.tab.close();
     if (this.#running?.hasEnded) this.#browser = this.#running = undefined;
     this.#browser ??= Browser.start(this.#settings);
-    this.#running = await this.#browser;
-    return this.#running.openTab(key);
+    const browser = await this.#browser;
+    this.#running = browser;
+    const timer = setTimeout(() => browser.close(), OPENING_MS);
+    return browser.openTab(key).finally(() => clearTimeout(timer));
   }
 
   /** The page's scripts must stop, and the next page must load anew though only its route differs. */

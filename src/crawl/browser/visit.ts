@@ -1,50 +1,53 @@
-// One page's time in a tab: it is loaded, waited for, scrolled and judged.
+// One page's time in a tab: it is loaded, waited for and scrolled.
 
-import type { ScoutError } from "../../base/errors.ts";
+import { ScoutError } from "../../base/errors.ts";
 import { MAX_LOADING_ROUNDS, MAX_PAGE_BYTES, MIB } from "../../base/limits.ts";
-import { addressOf, shortened } from "../../base/urls.ts";
-import { abortable, sleep } from "../../base/waiting.ts";
-import type { ShownText } from "../../content/facts/index.ts";
-import { shownTextOf } from "../../content/facts/index.ts";
+import { addressOf, originOf } from "../../base/urls.ts";
+import { abortable } from "../../base/waiting.ts";
 import { leadsToLogin } from "../../urls/logins.ts";
 import { isAction } from "../../urls/unwanted.ts";
-import type { DrawingVerdict } from "../page/fetcher.ts";
-import { MAX_PAGE_MS, notRendered, overLimit } from "./failures.ts";
-import { HAS_TIMERS, MAX_TIMER_MS, PRESS_LOAD_MORE, SCROLL_TO_END } from "./page-scripts.ts";
+import type { DrawingVerdict, Shell } from "../page/fetcher.ts";
+import { crashed, MAX_PAGE_MS, notRendered, overLimit } from "./failures.ts";
+import { flawOf } from "./flaws.ts";
+import { PRESS_LOAD_MORE, SCROLL_TO_END, UNFOLD_MENUS } from "./page-scripts.ts";
 import type { KeptFiles, PageAccess } from "./relay.ts";
 import { Relay, replyOf } from "./relay.ts";
+import type { Look } from "./settling.ts";
+import { settle } from "./settling.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { addressIn, htmlOf } from "./snapshot.ts";
+import { addressIn, htmlOf, linksIn } from "./snapshot.ts";
 import type { PausedRequest, Reply, Tab } from "./tab.ts";
 
-const STILL_MS = 100;
-/** Text that keeps changing with no request is a ticker or a slide show. */
-const RESTLESS_MS = 2000;
-/** A request that stays open this long beside a page's unchanging text is as a rule a long poll. */
-const OPEN_REQUEST_MS = 8000;
+const MENU_LEVELS = 3;
+/** Characters. A button that leads back to the top, or a clock, is no growth. */
+const LEAST_GROWTH = 20;
 
 export interface VisitPlan {
-  /** With its route. */
-  url: string;
-  /** What the site sent for it. */
-  shell: Reply;
-  /** The value of the `Cookie` header that the redirects on the way there have earned, or "". */
-  cookie: string;
-  /** The shell has no text of its own, so a page that stays empty has failed. */
-  needsScripts: boolean;
-  /** Where the shell says to go after a while, which is a link and no redirect. */
-  refreshesTo?: string;
+  shell: Shell;
   /** Whether to scroll to the end and press "load more". */
   loadsAll: boolean;
+  /** Whether to open the folded parts of its menus, for their links. */
+  unfoldsMenus: boolean;
   access: PageAccess;
   files: KeptFiles;
 }
 
 export type VisitResult = (DrawingVerdict & { html: string }) | { redirect: string };
 
-interface Look {
-  snapshot: Snapshot;
-  text: ShownText;
+/** It also sets the cookies that the redirects on the way there have earned. */
+function shellReply({ url, status, headers, bytes, chain }: Shell): Reply {
+  const reply = replyOf(status, headers, bytes);
+  const nameOf = (cookie: string): string => cookie.split("=", 1)[0];
+  const own = headers.getSetCookie().map(nameOf);
+  for (const pair of chain.cookieFor(`${originOf(url)}/`).split("; "))
+    if (pair && !own.includes(nameOf(pair))) reply.headers.append("set-cookie", `${pair}; Path=/`);
+  return reply;
+}
+
+/** As a list does that keeps only the rows in view. */
+function hasLostItsStart({ text }: Look, before: Look): boolean {
+  const [now, earlier] = [text.main.opening, before.text.main.opening].map((opening) => opening.split("\n"));
+  return earlier.filter((line) => now.includes(line)).length < earlier.length / 2;
 }
 
 export class Visit {
@@ -54,15 +57,16 @@ export class Visit {
   readonly #relay: Relay;
   /** The latest, until the page has settled; from then on the fullest. */
   #look: Look | undefined;
+  /** It is made as the page settles, so what we do to the page afterwards cannot spoil it. */
+  #verdict: DrawingVerdict | undefined;
+  #menus: Snapshot | undefined;
   #hasShell = false;
-  #hasSettled = false;
-  #hasMore = false;
   #redirect: string | undefined;
 
   constructor(tab: Tab, plan: VisitPlan) {
     this.#tab = tab;
     this.#plan = plan;
-    this.#relay = new Relay(plan.url, plan.access, plan.files, this.#stop);
+    this.#relay = new Relay(plan.shell.url, plan.access, plan.files, this.#stop);
   }
 
   /** Rejects if nothing of the page could be had. */
@@ -71,152 +75,105 @@ export class Visit {
     this.#tab.answer = (request) => this.#answer(request);
     try {
       await abortable(this.#draw(), AbortSignal.any([cancelled, this.#stop.signal, this.#tab.signal]));
-      return this.#result();
-    } catch (error) {
+    } catch (cause) {
       cancelled.throwIfAborted();
-      if (this.#redirect) return { redirect: this.#redirect };
+      if (this.#redirect) return this.#redirectTo(this.#redirect);
       this.#tab.close();
-      if (this.#hasSettled) return { ...this.#result(), hasMore: true };
+      const { marked } = cause instanceof ScoutError ? cause : crashed();
+      const error = notRendered([this.#awaited(), marked].join(" ").trim());
       if (!this.#look) throw error;
-      return { html: htmlOf(this.#look.snapshot), hasMore: false, error: this.#withCause(error as ScoutError) };
+      this.#verdict ??= { hasMore: false, error };
     } finally {
       clearTimeout(timer);
       this.#tab.answer = undefined;
       this.#stop.abort();
     }
+    const { snapshot } = this.#look as Look;
+    if (leadsToLogin(this.#plan.shell.url, addressIn(snapshot))) return this.#redirectTo(addressIn(snapshot));
+    const html = htmlOf(snapshot) + (this.#menus ? linksIn(this.#menus) : "");
+    if (html.length > MAX_PAGE_BYTES) throw overLimit(`${MAX_PAGE_BYTES / MIB} MiB for a page`);
+    return { ...(this.#verdict as DrawingVerdict), html };
+  }
+
+  /** An app whose data has failed often leaves for its error page, and has not moved there. */
+  #redirectTo(redirect: string): VisitResult {
+    const outage = this.#relay.mishaps.find(({ isOutage }) => isOutage);
+    if (outage) throw notRendered(`In the browser it left for another page. ${outage.text}`);
+    return { redirect };
   }
 
   /** A page that sends its visitors elsewhere is a redirect, which the reader follows by its own rules. */
   async #answer(paused: PausedRequest): Promise<Reply | undefined> {
-    const { url, method } = paused.request;
+    const [{ url, urlFragment = "", method }, { shell }] = [paused.request, this.#plan];
     if (paused.resourceType !== "Document" || paused.frameId !== this.#tab.id) return this.#relay.answer(paused);
     if (!this.#hasShell) {
       this.#hasShell = true;
-      const { status, headers, body } = this.#plan.shell;
-      const reply = replyOf(status, headers, body);
-      const own = headers.getSetCookie().map((line) => line.split("=", 1)[0]);
-      for (const pair of this.#plan.cookie.split("; "))
-        if (pair && !own.includes(pair.split("=", 1)[0])) reply.headers.append("set-cookie", `${pair}; Path=/`);
-      return reply;
+      return shellReply(shell);
     }
-    if (this.#hasSettled || method !== "GET" || !/^https?:/.test(url) || isAction(url)) return undefined;
-    if (addressOf(url) === addressOf(this.#plan.url)) return this.#relay.answer(paused);
-    if (this.#plan.refreshesTo && addressOf(url) === addressOf(this.#plan.refreshesTo)) return undefined;
-    this.#redirect = addressOf(url) + (paused.request.urlFragment ?? "");
+    if (this.#verdict || method !== "GET" || !/^https?:/.test(url) || isAction(url)) return undefined;
+    if (addressOf(url) === addressOf(shell.url)) return this.#relay.answer(paused);
+    // A refresh after a while is a link.
+    if (shell.signals.refresh && addressOf(url) === addressOf(shell.signals.refresh.url)) return undefined;
+    this.#redirect = addressOf(url) + urlFragment;
     this.#stop.abort();
     return undefined;
   }
 
   async #draw(): Promise<void> {
-    await this.#tab.navigate(this.#plan.url);
-    this.#look = await this.#settle();
-    if (this.#isUnfilled(this.#look) && !(await this.#tab.holds(SCROLL_TO_END))) return;
+    const [tab, { shell, loadsAll, unfoldsMenus }] = [this.#tab, this.#plan];
+    await tab.navigate(shell.url);
+    let look = await this.#settle();
     // Some pages draw a part only once it is in view.
-    if (this.#isUnfilled(this.#look)) this.#look = await this.#settle();
-    if (this.#isUnfilled(this.#look)) return;
-    this.#hasSettled = true;
-    if (this.#plan.loadsAll) return this.#loadAll();
-    if (await this.#tab.holds(SCROLL_TO_END)) this.#hasMore = this.#hasGrown(await this.#settle());
+    if (this.#isUnfilled(look) && (await tab.holds(SCROLL_TO_END))) look = await this.#settle();
+    const flaw = flawOf(look.text, shell.signals, this.#relay.mishaps, this.#awaited());
+    // Should a limit cut the loading short, there is more.
+    const verdict = { ...flaw, hasMore: loadsAll && !flaw.error, hasLoadedAll: loadsAll };
+    this.#verdict = verdict;
+    if (flaw.error) return;
+    if (loadsAll) verdict.hasMore = await this.#loadAll();
+    else if (await tab.holds(SCROLL_TO_END)) verdict.hasMore = this.#hasGrown(await this.#settle());
+    for (let level = 0; unfoldsMenus && level < MENU_LEVELS && (await tab.holds(UNFOLD_MENUS)); level++)
+      this.#menus = (await this.#settle()).snapshot;
   }
 
-  async #loadAll(): Promise<void> {
+  /** Tells whether still more is to be had. */
+  async #loadAll(): Promise<boolean> {
     for (let round = 0; round < MAX_LOADING_ROUNDS; round++) {
+      const earlierMishaps = this.#relay.mishaps.length;
       const [hasMoved, wasPressed] = [await this.#tab.holds(SCROLL_TO_END), await this.#tab.holds(PRESS_LOAD_MORE)];
-      if (!hasMoved && !wasPressed) return;
-      const [mishaps, look] = [this.#relay.mishaps.length, await this.#settle()];
-      if (!this.#hasGrown(look)) {
-        // A list that shows only the rows in view changes without growing, and one whose request fails does neither.
-        const hasFailed = this.#relay.mishaps
-          .slice(mishaps)
-          .some(({ isOwnData, isOutage }) => isOutage || (isOwnData && wasPressed));
-        this.#hasMore = hasFailed || (hasMoved && look.text.main.opening !== this.#look?.text.main.opening);
-        if (!this.#hasMore && look.text.length >= 0.9 * (this.#look as Look).text.length) this.#look = look;
-        return;
-      }
+      if (!hasMoved && !wasPressed) return false;
+      const [before, look] = [this.#look as Look, await this.#settle()];
+      if (hasMoved && hasLostItsStart(look, before)) return true;
+      const hasFailed = this.#relay.mishaps.slice(earlierMishaps).some(({ isOwnData }) => isOwnData);
+      if (!this.#hasGrown(look)) return hasFailed || (wasPressed && look.text.digest === before.text.digest);
       this.#look = look;
     }
-    this.#hasMore = true;
+    return true;
   }
 
   #hasGrown({ text }: Look): boolean {
-    // A button that leads back to the top, or a clock, is no growth.
-    return text.length > (this.#look as Look).text.length + 20;
+    return text.length > (this.#look as Look).text.length + LEAST_GROWTH;
   }
 
   #isUnfilled({ text: { main } }: Look): boolean {
-    return main.saysLoading || (main.isEmpty && this.#plan.needsScripts);
+    return main.saysLoading || (main.isEmpty && this.#plan.shell.signals.needsScripts);
   }
 
-  /** Waits until no request is open and the text is still, and longer while it looks unfinished. */
-  async #settle(): Promise<Look> {
-    const [relay, began] = [this.#relay, performance.now()];
-    let [last, changedAt, pauseMs] = [undefined as Look | undefined, began, STILL_MS / 4];
-    for (let lookedAt = began; ; ) {
-      await sleep(pauseMs, this.#stop.signal);
-      const isBusy = relay.awaited.size > 0;
-      // A look costs the page time, so it gets few while it loads.
-      pauseMs = STILL_MS / 4;
-      if (isBusy && performance.now() - lookedAt < 10 * STILL_MS) continue;
-      const askedAt = performance.now();
-      const snapshot = await this.#tab.snapshot();
-      const look = { snapshot, text: shownTextOf(htmlOf(snapshot, { isShownOnly: true })) };
-      lookedAt = performance.now();
-      if (look.text.digest !== last?.text.digest) changedAt = lookedAt;
-      last = look;
-      if (!this.#hasSettled) this.#look = look;
-      pauseMs = STILL_MS;
-      const stillMs = askedAt - changedAt;
-      const quietMs = isBusy || relay.awaited.size > 0 ? 0 : askedAt - Math.max(relay.activeAt, began);
-      if (this.#isUnfilled(look)) {
-        if (quietMs >= MAX_TIMER_MS) return look;
-      } else if (stillMs >= OPEN_REQUEST_MS || quietMs >= MAX_TIMER_MS) return look;
-      else if (quietMs >= STILL_MS && (stillMs >= STILL_MS || quietMs >= RESTLESS_MS)) {
-        const mayWaitForTimer = look.text.main.isShort || (this.#hasSettled && quietMs < 10 * STILL_MS);
-        if (!mayWaitForTimer || !(await this.#tab.holds(HAS_TIMERS))) {
-          // A timer that has just fired may have drawn something, or begun a request.
-          if (!mayWaitForTimer || (await this.#isAsItWas(look))) return look;
-        }
-      }
-    }
+  #settle(): Promise<Look> {
+    return settle({
+      tab: this.#tab,
+      relay: this.#relay,
+      signal: this.#stop.signal,
+      isUnfilled: (look) => this.#isUnfilled(look),
+      heedsSpinners: !this.#verdict,
+      onLook: (look) => {
+        if (!this.#verdict) this.#look = look;
+      },
+    });
   }
 
-  async #isAsItWas({ text }: Look): Promise<boolean> {
-    const { digest } = shownTextOf(htmlOf(await this.#tab.snapshot(), { isShownOnly: true }));
-    return digest === text.digest && this.#relay.awaited.size === 0;
-  }
-
-  #withCause(error: ScoutError): ScoutError {
-    const [awaited] = this.#relay.awaited.values();
-    return awaited
-      ? notRendered(`It still waited for ${shortened(addressOf(awaited).split("?")[0])}. ${error.marked}`)
-      : error;
-  }
-
-  #result(): VisitResult {
-    const { snapshot, text } = this.#look as Look;
-    if (leadsToLogin(this.#plan.url, addressIn(snapshot))) return { redirect: addressIn(snapshot) };
-    const html = htmlOf(snapshot);
-    if (html.length > MAX_PAGE_BYTES) throw overLimit(`${MAX_PAGE_BYTES / MIB} MiB for a page`);
-    return { html, hasMore: this.#hasMore, hasLoadedAll: this.#plan.loadsAll, ...this.#flawOf(text) };
-  }
-
-  #flawOf({ main }: ShownText): Pick<DrawingVerdict, "error" | "warning"> {
-    const [{ mishaps, awaited }, { isEmpty, saysLoading, hasFewWords, hasMedia }] = [this.#relay, main];
-    const outage = mishaps.find(({ isOutage }) => isOutage);
-    const refusal = mishaps.find(({ isOwnData, isRefusal }) => isOwnData && isRefusal);
-    const cause = outage ?? refusal ?? mishaps.find(({ isOwnData }) => isOwnData) ?? mishaps[0];
-    if (saysLoading || (isEmpty && this.#plan.needsScripts && (cause || !hasMedia))) {
-      const state = saysLoading ? "kept saying that it is loading" : "stayed empty";
-      return {
-        error: notRendered(`In the browser it ${state}. ${cause?.text ?? "Try again later, or leave the page out."}`),
-      };
-    }
-    if (outage && hasFewWords) return { error: notRendered(`In the browser it drew only a few words. ${outage.text}`) };
-    const [open] = awaited.values();
-    const doubt =
-      outage?.text ??
-      (hasFewWords ? refusal?.text : undefined) ??
-      (open && `It still waited for ${shortened(addressOf(open).split("?")[0])}.`);
-    return doubt ? { warning: `A part of the page may be missing. ${doubt}` } : {};
+  #awaited(): string | undefined {
+    const { awaited } = this.#relay;
+    return awaited && `It still waited for ${awaited}.`;
   }
 }

@@ -5,7 +5,6 @@ import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MIB } from "../../base/limits.ts";
 import { setting } from "../../base/message.ts";
-import { originOf } from "../../base/urls.ts";
 import type { PageSignals } from "../../content/facts/types.ts";
 import type { HttpClient } from "../../net/client.ts";
 import type { HttpServices } from "../../net/http/request-context.ts";
@@ -69,6 +68,7 @@ export class BrowserFetcher extends HttpFetcher implements Fetcher {
   readonly #services: BrowserServices;
   readonly #options: BrowserOptions;
   readonly #isOff: boolean;
+  #hasDrawn = false;
 
   constructor(services: BrowserServices, options: BrowserOptions = {}) {
     super(services, options);
@@ -110,24 +110,24 @@ export class BrowserFetcher extends HttpFetcher implements Fetcher {
     return result;
   }
 
-  async #visit({ url, status, headers, bytes, signals, chain }: Shell, call: Call): Promise<VisitResult> {
+  async #visit(shell: Shell, call: Call): Promise<VisitResult> {
     const { client, publicClient, renderer } = this.#services;
     const context = this.contextOf(call);
     const access: PageAccess = {
-      client: (await client.isPrivate(url, call.signal)) ? client : publicClient,
+      client: (await client.isPrivate(shell.url, call.signal)) ? client : publicClient,
       permit: (address) => this.permit(address, call),
       headersFor: (address) => context.headersFor(address),
       reroute: context.reroute,
     };
+    const isForOnePage = this.#options.loadsAll === true;
+    // A site's pages share their menus, so those of the first will do.
     const plan = {
-      url,
-      shell: { status, headers, body: bytes },
-      cookie: chain.cookieFor(`${originOf(url)}/`),
-      needsScripts: signals.needsScripts,
-      refreshesTo: signals.refresh?.url,
-      loadsAll: this.drawsAll || this.#options.loadsAll === true,
+      shell,
       access,
+      loadsAll: this.drawsAll || isForOnePage,
+      unfoldsMenus: !isForOnePage && !this.#hasDrawn,
     };
+    this.#hasDrawn = true;
     const result = await (await renderer.get()).render(this, plan, call.signal);
     if ("redirect" in result) await access.client.checkAddress(result.redirect, call.signal);
     call.used(Date.now());

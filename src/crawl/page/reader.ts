@@ -13,7 +13,7 @@ import { Chain } from "../../net/redirects.ts";
 import { leadsToLogin, loginError } from "../../urls/logins.ts";
 import { routeOf, withoutFragment } from "../../urls/names.ts";
 import type { Detail } from "./details.ts";
-import { drawnAnswer, isReadAlike } from "./drawing.ts";
+import { drawnAnswer, isReadAlike, isUndrawn } from "./drawing.ts";
 import type { Fetched, Fetcher, PageBody, StartTest } from "./fetcher.ts";
 import type { OutcomeLog } from "./outcome-log.ts";
 import type { PageAnswer, PageRecord, Redirect, Redirection, Step } from "./record.ts";
@@ -100,16 +100,23 @@ export class PageReader<Content = unknown> {
     let step: Step<Content>;
     if (!("facts" in answer)) step = { url, to: answer.url, redirects: [...redirects, answer], chain, isRemembered };
     else {
-      let error = answer.error ?? standInError(answer, chain.start, url);
-      if (!error && catchAll && answer.isHtml && !answer.viewer && (await catchAll.matches(answer, url, call)))
-        error = errorPage("it is what any unknown address gets");
+      const error = answer.error ?? (await this.#standInError(answer, chain.start, url, call));
       step = { ...answer, url, outcome: outcomeOf(error), error, redirects };
+      if (error && isUndrawn(step)) step.contentError = undefined;
       if (answer.rendered && !error && !isProbe) call.rendered.add(url);
     }
     if (!("facts" in answer)) await catchAll?.noteRedirect?.(url, answer, call);
     log?.note(step, chain.start);
     if (memory && !isRemembered) await memory.keep(step);
     return step;
+  }
+
+  async #standInError(answer: PageAnswer, asked: string, url: string, call: Call): Promise<ScoutError | undefined> {
+    // An app whose data has failed may well say "not found".
+    if (answer.rendered && answer.contentError) return undefined;
+    const [error, { catchAll }] = [standInError(answer, asked, url), this.#options];
+    if (error || !catchAll || !answer.isHtml || answer.viewer) return error;
+    return (await catchAll.matches(answer, url, call)) ? errorPage("it is what any unknown address gets") : undefined;
   }
 
   async #ask(

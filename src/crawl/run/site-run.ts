@@ -213,7 +213,7 @@ export class SiteRun<Content = unknown> {
     const { untaken = 0, dropped = 0, traps } = this.#opened?.links ?? {};
     const withinCap = Math.min(untaken - (traps?.heldBack ?? 0), this.#room);
     const pending = withinCap + this.#pool.length + this.#ready.length + (this.#arrival && !this.#opened ? 1 : 0);
-    const { read, failed, rendered } = this.#tally;
+    const [{ read, failed }, { rendered }] = [this.#tally, this.#tally.drawing];
     return { read, failed, ...(rendered && { rendered }), pending, left: untaken - withinCap + dropped };
   }
 

@@ -2,13 +2,13 @@
 
 import { counted } from "../../base/counted.ts";
 import type { Reason } from "../../base/errors.ts";
-import { MAX_LOADING_ROUNDS } from "../../base/limits.ts";
 import { option, setting } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import { MAX_PAGES } from "../../schemas/crawl.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { PageRecord } from "../page/record.ts";
 import { isBotCheck } from "../page/record.ts";
+import { DrawingDoubts } from "./drawing-doubts.ts";
 
 const FAILURES_NAMED = 3;
 /** After so many in a row the site is down or wants us gone, and more requests would only burden it. */
@@ -69,38 +69,25 @@ function isRebuff(page: PageRecord): boolean {
 export class PageTally {
   read = 0;
   failed = 0;
-  rendered = 0;
+  readonly drawing = new DrawingDoubts();
   readonly failures: string[] = [];
   hasGivenUp = false;
   #rebuffs = 0;
-  readonly #doubts: string[] = [];
-  readonly #withMore = { count: 0, first: "" };
 
   /** Tells whether the answer lacks the page. One that is missing, forbidden or not for us is no loss. */
   count(page: PageRecord, url: string): boolean {
     this.#rebuffs = isRebuff(page) ? this.#rebuffs + 1 : 0;
     this.hasGivenUp ||= this.#rebuffs === MAX_REBUFFS;
     const isLost = page.outcome === "failed" || isBotCheck(page) || (page.isPage && page.contentError !== undefined);
-    if (!isLost && page.outcome === "ok") this.#countRead(page, url);
+    if (!isLost && page.outcome === "ok") {
+      this.read++;
+      this.drawing.note(page, url);
+    }
     if (isLost && ++this.failed <= FAILURES_NAMED) {
       const cause = page.error ?? page.contentError;
       this.failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${cause?.marked}`);
     }
     return isLost;
-  }
-
-  #countRead({ rendered, warning, facts }: PageRecord, url: string): void {
-    this.read++;
-    if (rendered) this.rendered++;
-    if (warning && this.#doubts.length < FAILURES_NAMED) this.#doubts.push(`${shortened(url)}: ${warning}`);
-    if (facts.signals.hasMore && this.#withMore.count++ === 0) this.#withMore.first = shortened(url);
-  }
-
-  #moreWarnings(): string[] {
-    const { count, first } = this.#withMore;
-    const pages = count === 1 ? `${first} has` : `${count} pages, such as ${first}, have`;
-    const remedy = `With ${setting("render", "always")}, a browser loads it for up to ${MAX_LOADING_ROUNDS} rounds.`;
-    return count > 0 ? [`${pages} more to load, by scrolling or a button, than was read. ${remedy}`] : [];
   }
 
   warnings(): string[] {
@@ -110,8 +97,7 @@ export class PageTally {
       ...(this.hasGivenUp ? [stop] : []),
       ...this.failures,
       ...(unnamed > 0 ? [`${counted(unnamed, "more page")} could not be read.`] : []),
-      ...this.#doubts,
-      ...this.#moreWarnings(),
+      ...this.drawing.warnings(),
     ];
   }
 }

@@ -13,6 +13,7 @@ import { CONVERTING_AT_ONCE } from "../../crawl/indexing/plan.ts";
 import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
 import { sharingWith } from "../../crawl/page/http-fetcher.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
+import { DrawingDoubts } from "../../crawl/run/drawing-doubts.ts";
 import { addressesIn, openList } from "../../crawl/run/given-list.ts";
 import { ListRun } from "../../crawl/run/list-run.ts";
 import { withPages } from "../../crawl/run/tally.ts";
@@ -29,6 +30,7 @@ const FAILURES_NAMED = 3;
 class Selection {
   readonly #request: PagesRequest;
   readonly #counts = { read: 0, failed: 0, pending: 0, left: 0 };
+  readonly #doubts = new DrawingDoubts();
   #offered = 0;
   #taken = 0;
 
@@ -51,9 +53,13 @@ class Selection {
   }
 
   /** Each of these pages was asked for by name, so one that is blocked is a loss. */
-  count({ outcome, error, isPage, contentError }: PageRecord, url: string, call: Call): void {
+  count(page: PageRecord, url: string, call: Call): void {
+    const { outcome, error, isPage, contentError } = page;
     const loss = outcome === "failed" || outcome === "blocked" ? error : isPage && contentError;
-    if (!loss && outcome === "ok") this.#counts.read++;
+    if (!loss && outcome === "ok") {
+      this.#counts.read++;
+      this.#doubts.note(page, url);
+    }
     if (loss && ++this.#counts.failed <= FAILURES_NAMED)
       call.warn(`${shortened(url)} could not be read. ${loss.marked}`);
   }
@@ -65,7 +71,8 @@ class Selection {
       call.warn(`${option("max_pages")} left ${counted(left, "page")} unread. Leave it out to read them all.`);
     if (this.#offered > 0 && this.#taken === 0)
       call.warn(`The rules leave none of ${counted(this.#offered, "page")}. Check their patterns.`);
-    return withPages(base, this.#counts);
+    for (const warning of this.#doubts.warnings()) call.warn(warning);
+    return withPages(base, { ...this.#counts, rendered: this.#doubts.rendered });
   }
 }
 

@@ -1,0 +1,67 @@
+// Decides when a page has drawn all that it is going to.
+
+import { sleep } from "../../base/waiting.ts";
+import type { ShownText } from "../../content/facts/index.ts";
+import { shownTextOf } from "../../content/facts/index.ts";
+import { isWorking } from "./page-scripts.ts";
+import type { Relay } from "./relay.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { htmlOf } from "./snapshot.ts";
+import type { Tab } from "./tab.ts";
+
+const STILL_MS = 100;
+const BUSY_PAUSE_MS = 20;
+/** A look costs the page time, so it gets few while it loads. */
+const BUSY_LOOK_MS = 1000;
+/** How long after its last request a page that looks unfinished is waited for. */
+const PATIENCE_MS = 4000;
+/** A page with a long text waits only for timers that fire this soon after. */
+const TIMER_MS = 1000;
+/** A page with text that has not come to rest this long after its last script came has a ticker or a long poll. */
+const RESTLESS_MS = 10_000;
+
+export interface Look {
+  snapshot: Snapshot;
+  text: ShownText;
+}
+
+export interface Watch {
+  tab: Tab;
+  relay: Relay;
+  signal: AbortSignal;
+  /** Such a page is waited for while any request is open. */
+  isUnfilled(look: Look): boolean;
+  /** Not in a list that grows, whose end always has one. */
+  heedsSpinners: boolean;
+  onLook?(look: Look): void;
+}
+
+async function lookAt(tab: Tab): Promise<Look> {
+  const snapshot = await tab.snapshot();
+  return { snapshot, text: shownTextOf(htmlOf(snapshot, { isShownOnly: true })) };
+}
+
+/** Waits until no request is open, the page's scripts rest and its text is still. */
+export async function settle({ tab, relay, signal, isUnfilled, heedsSpinners, onLook }: Watch): Promise<Look> {
+  const began = performance.now();
+  let [earlier, lookedAt] = [undefined as Look | undefined, began];
+  for (let pauseMs = BUSY_PAUSE_MS; ; ) {
+    await sleep(pauseMs, signal);
+    const [now, wasBusy, activeAt] = [performance.now(), relay.isBusy, Math.max(relay.activeAt, began)];
+    pauseMs = BUSY_PAUSE_MS;
+    if (wasBusy && now - lookedAt < BUSY_LOOK_MS) continue;
+    const timerMs = activeAt + (earlier?.text.main.isShort === false ? TIMER_MS : PATIENCE_MS) - now;
+    // This is asked first, so that the look shows what the last timer drew.
+    const isResting = !wasBusy && !(await tab.holds(isWorking(timerMs)));
+    const look = await lookAt(tab);
+    onLook?.(look);
+    const quietMs = wasBusy || relay.isBusy || relay.activeAt > activeAt ? 0 : now - activeAt;
+    const isStill = isResting && quietMs > 0 && activeAt <= lookedAt && look.text.digest === earlier?.text.digest;
+    const isRestless = now - Math.max(relay.loadingAt, began) >= RESTLESS_MS;
+    if (isUnfilled(look)) {
+      if (isResting && quietMs >= PATIENCE_MS) return look;
+    } else if (isRestless && (quietMs >= PATIENCE_MS || !look.text.main.hasFewWords)) return look;
+    else if (quietMs >= PATIENCE_MS ? isResting : isStill && !(heedsSpinners && look.text.hasSpinner)) return look;
+    [earlier, lookedAt, pauseMs] = [look, performance.now(), STILL_MS];
+  }
+}
