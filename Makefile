@@ -50,7 +50,7 @@ fuzz: $(INSTALLED)
 	FUZZ_SECONDS=$(FUZZ_SECONDS) $(BUN) test --timeout 86400000 test/sitemaps/properties.test.ts test/changes/properties.test.ts \
 		test/content/tree.test.ts test/content/commonmark.test.ts
 
-# Needs Linux, Node, curl, gzip, wget and wget2. PARTS chooses some of it, like PARTS="parsers start".
+# Needs Linux, Node, curl, gzip, wget, wget2 and chromium. PARTS chooses some of it, like PARTS="parsers start".
 bench: $(BINARY) bench/node_modules/.installed
 	@$(BUN) bench/run.ts $(PARTS)
 
@@ -58,9 +58,9 @@ release: $(INSTALLED) scripts/release/node_modules/.installed
 	rm -rf dist/release
 	$(BUN) scripts/release/release.ts dist/release
 
-# Needs redis-server, openssl, hugo and mkdocs.
+# Needs redis-server, openssl, hugo, mkdocs and chromium.
 integration: $(BINARY) integration/node_modules/.installed
-	cd integration && $(BUN) test --timeout 120000 ./binary.test.ts ./changes.test.ts ./crawlee.test.ts ./generators.test.ts ./redis.test.ts
+	cd integration && $(BUN) test --timeout 120000 ./binary.test.ts ./browser.test.ts ./containment.test.ts ./changes.test.ts ./crawlee.test.ts ./generators.test.ts ./redis.test.ts
 
 # Needs Node, git, openssl and ps.
 package-check: $(INSTALLED)

@@ -7,6 +7,7 @@ import { benchCrawl } from "./crawl.ts";
 import { benchFolder } from "./folder.ts";
 import { benchPages } from "./pages.ts";
 import { benchParsers } from "./parsers.ts";
+import { benchRender } from "./render.ts";
 import { benchLatency, benchSecondSearch, benchStart } from "./server.ts";
 import { benchThreshold } from "./threshold.ts";
 
@@ -16,6 +17,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   commands: benchCommands,
   audit: benchAudit,
   crawl: benchCrawl,
+  render: benchRender,
   folder: benchFolder,
   changes: benchChanges,
   peers: benchPeers,

@@ -4,6 +4,7 @@ import { ScoutError } from "../../base/errors.ts";
 import { MIB } from "../../base/limits.ts";
 import { setting } from "../../base/message.ts";
 
+/** A page that shares the processor with other tabs gets twice that. */
 export const MAX_PAGE_MS = 30_000;
 export const MAX_REQUESTS = 1000;
 export const MAX_DOWNLOAD_BYTES = 100 * MIB;

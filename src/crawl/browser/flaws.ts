@@ -7,7 +7,7 @@ import type { Mishap } from "./relay.ts";
 
 /** `awaited` tells of a request that is still open. */
 export function flawOf(
-  { main, length }: ShownText,
+  { main, length, hasSpinner }: ShownText,
   shell: Pick<Shell["signals"], "needsScripts" | "textLength">,
   mishaps: Mishap[],
   awaited: string | undefined,
@@ -25,6 +25,10 @@ export function flawOf(
   }
   if (outage && main.hasFewWords)
     return { error: notRendered(`In the browser it drew only a few words. ${outage.text}`) };
-  const doubt = outage?.text ?? (main.isShort ? refusal?.text : undefined) ?? awaited;
+  const doubt =
+    outage?.text ??
+    (main.isShort ? refusal?.text : undefined) ??
+    awaited ??
+    (hasSpinner && main.isShort && "It still showed that it is loading.");
   return doubt ? { warning: `A part of the page may be missing. ${doubt}` } : {};
 }

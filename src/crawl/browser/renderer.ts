@@ -6,6 +6,7 @@ import { crashed } from "./failures.ts";
 import type { BrowserSettings } from "./launch.ts";
 import type { KeptFiles } from "./relay.ts";
 import { keptFiles } from "./relay.ts";
+import type { Tab } from "./tab.ts";
 import { TabPool } from "./tab-pool.ts";
 import type { VisitPlan, VisitResult } from "./visit.ts";
 import { Visit } from "./visit.ts";
@@ -13,20 +14,28 @@ import { Visit } from "./visit.ts";
 export class Renderer {
   readonly #tabs: TabPool;
   readonly #runs = new WeakMap<object, { id: string; files: KeptFiles }>();
+  #begun = 0;
+  #running = 0;
 
   constructor(settings: BrowserSettings) {
     this.#tabs = new TabPool(settings);
   }
 
   /** `run` stands for one caller's reading. Cookies, storage and files are shared only within it, and within a site. */
-  async render(run: object, plan: Omit<VisitPlan, "files">, signal: AbortSignal): Promise<VisitResult> {
+  async render(run: object, plan: Omit<VisitPlan, "files" | "isCrowded">, signal: AbortSignal): Promise<VisitResult> {
     const { id, files } = this.#runs.getOrInsertComputed(run, () => ({ id: crypto.randomUUID(), files: keptFiles() }));
     const key = `${id} ${siteOf(originOf(plan.shell.url))}`;
     try {
-      return await this.#tabs.use(key, signal, (tab) => new Visit(tab, { ...plan, files }).run(signal));
+      return await this.#tabs.use(key, signal, (tab) => this.#visit(tab, { ...plan, files }, signal));
     } catch (error) {
       throw error instanceof ScoutError ? error : crashed();
     }
+  }
+
+  #visit(tab: Tab, plan: Omit<VisitPlan, "isCrowded">, signal: AbortSignal): Promise<VisitResult> {
+    const [number, hadCompany] = [++this.#begun, this.#running++ > 0];
+    const isCrowded = (): boolean => hadCompany || this.#begun > number;
+    return new Visit(tab, { ...plan, isCrowded }).run(signal).finally(() => this.#running--);
   }
 
   close(): void {

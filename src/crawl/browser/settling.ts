@@ -44,7 +44,7 @@ async function lookAt(tab: Tab): Promise<Look> {
 /** Waits until no request is open, the page's scripts rest and its text is still. */
 export async function settle({ tab, relay, signal, isUnfilled, heedsSpinners, onLook }: Watch): Promise<Look> {
   const began = performance.now();
-  let [earlier, lookedAt] = [undefined as Look | undefined, began];
+  let [earlier, lookedAt, slowAt] = [undefined as Look | undefined, began, began];
   for (let pauseMs = BUSY_PAUSE_MS; ; ) {
     await sleep(pauseMs, signal);
     const [now, wasBusy, activeAt] = [performance.now(), relay.isBusy, Math.max(relay.activeAt, began)];
@@ -57,7 +57,9 @@ export async function settle({ tab, relay, signal, isUnfilled, heedsSpinners, on
     onLook?.(look);
     const quietMs = wasBusy || relay.isBusy || relay.activeAt > activeAt ? 0 : now - activeAt;
     const isStill = isResting && quietMs > 0 && activeAt <= lookedAt && look.text.digest === earlier?.text.digest;
-    const isRestless = now - Math.max(relay.loadingAt, began) >= RESTLESS_MS;
+    // A page that is slow to answer is still running its scripts, however long ago they came.
+    if (performance.now() - now > BUSY_LOOK_MS) slowAt = performance.now();
+    const isRestless = now - Math.max(relay.loadingAt, slowAt) >= RESTLESS_MS;
     if (isUnfilled(look)) {
       if (isResting && quietMs >= PATIENCE_MS) return look;
     } else if (isRestless && (quietMs >= PATIENCE_MS || !look.text.main.hasFewWords)) return look;

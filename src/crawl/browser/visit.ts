@@ -30,6 +30,8 @@ export interface VisitPlan {
   unfoldsMenus: boolean;
   access: PageAccess;
   files: KeptFiles;
+  /** Whether other tabs have been at work since it began. */
+  isCrowded(): boolean;
 }
 
 export type VisitResult = (DrawingVerdict & { html: string }) | { redirect: string };
@@ -71,7 +73,10 @@ export class Visit {
 
   /** Rejects if nothing of the page could be had. */
   async run(cancelled: AbortSignal): Promise<VisitResult> {
-    const timer = setTimeout(() => this.#stop.abort(overLimit(`${MAX_PAGE_MS / 1000} s`)), MAX_PAGE_MS);
+    let times = 0;
+    const timer = setInterval(() => {
+      if (++times === 2 || !this.#plan.isCrowded()) this.#stop.abort(overLimit(`${(times * MAX_PAGE_MS) / 1000} s`));
+    }, MAX_PAGE_MS);
     this.#tab.answer = (request) => this.#answer(request);
     try {
       await abortable(this.#draw(), AbortSignal.any([cancelled, this.#stop.signal, this.#tab.signal]));
@@ -84,7 +89,7 @@ export class Visit {
       if (!this.#look) throw error;
       this.#verdict ??= { hasMore: false, error };
     } finally {
-      clearTimeout(timer);
+      clearInterval(timer);
       this.#tab.answer = undefined;
       this.#stop.abort();
     }
@@ -145,7 +150,10 @@ export class Visit {
       const [before, look] = [this.#look as Look, await this.#settle()];
       if (hasMoved && hasLostItsStart(look, before)) return true;
       const hasFailed = this.#relay.mishaps.slice(earlierMishaps).some(({ isOwnData }) => isOwnData);
-      if (!this.#hasGrown(look)) return hasFailed || (wasPressed && look.text.digest === before.text.digest);
+      // The last press may add no more than its button takes away.
+      const hasChanged =
+        look.text.digest !== before.text.digest && look.text.length > before.text.length - LEAST_GROWTH;
+      if (!(wasPressed ? hasChanged : this.#hasGrown(look))) return hasFailed || wasPressed;
       this.#look = look;
     }
     return true;

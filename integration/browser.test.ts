@@ -1,0 +1,164 @@
+// Pages that scripts draw, read with Debian's chromium.
+import { expect, test } from "bun:test";
+import { chmodSync, copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:https";
+import { join } from "node:path";
+import { BINARY } from "../test/support/binary.ts";
+import { listen, serveProxy, TRUSTING, tlsOptions, until } from "../test/support/network.ts";
+import { htmlPage, redirectTo, serveSite } from "../test/support/site.ts";
+import { browsersUnder, CHROMIUM, drawing, IS_ROOT, openPlace, processFile, shell } from "./support/browser.ts";
+import { run } from "./support/run.ts";
+
+test("an app's routes, folded menus, shadow roots, frames and timers are read", async () => {
+  using place = openPlace();
+  using site = await serveSite({
+    "/": shell(
+      `const views = {
+        "": () => draw('<a href="#/closed">A</a> <a href="#/framed">B</a> <a href="#/gone">C</a> <a href="/old">D</a>'),
+        "#/closed": () => { draw("<x-y>slotted</x-y>"); root.querySelector("x-y").attachShadow({ mode: "closed" }).innerHTML = "Shut away, <slot></slot>"; },
+        "#/framed": () => draw('<iframe src="/frames/inner"></iframe>'),
+        "#/late": () => { draw("So far."); setTimeout(() => draw("Came later."), 600); },
+      };
+      (views[location.hash] ?? (() => (root.innerHTML = "<p>404<p>Page not found")))();`,
+      `<nav><button aria-expanded="false" onclick="this.outerHTML = '<a href=#/late>Late</a>'">More</button></nav>`,
+    ),
+    "/frames/inner": htmlPage('<p>In a frame, with <a href="notes.txt">notes</a>.'),
+    "/frames/notes.txt": "Notes.",
+    "/old": shell('location.replace("/new")'),
+    "/new": htmlPage("<h1>New</h1><p>Whole as sent."),
+  });
+  const { records, status } = await place.pages([site.origin]);
+  const pages = Object.fromEntries(records.map((record) => [record.url.slice(site.origin.length), record]));
+  expect(pages).toMatchObject({
+    "/#/closed": { rendered: true, markdown: expect.stringContaining("Shut away, slotted") },
+    "/#/framed": { markdown: expect.stringContaining(`[notes](${site.origin}/frames/notes.txt)`) },
+    "/#/late": { markdown: expect.stringContaining("Came later.") },
+    "/#/gone": { outcome: "missing" },
+    "/new": { requested_url: `${site.origin}/old` },
+  });
+  expect([status, pages["/new"].rendered, readdirSync(place.temporary)]).toEqual([0, undefined, []]);
+});
+
+test("fetch loads all of a list, and a crawl says that there is more", async () => {
+  using place = openPlace();
+  const grow = `let rows = 0; const add = () => list.insertAdjacentHTML("beforeend", '<p style="height:1500px">This is the row with the number ' + ++rows);`;
+  using site = await serveSite({
+    "/scroll": shell(`draw('</p><div id="list"></div>'); ${grow} add(); onscroll = () => rows < 3 && add();`),
+    "/button": shell(
+      `draw('</p><div id="list"></div><button id="more">Load more</button>'); ${grow} add(); more.onclick = () => (add(), rows === 3 && more.remove());`,
+    ),
+  });
+  const urls = [`${site.origin}/scroll`, `${site.origin}/button`];
+  for (const url of urls) {
+    const { stdout, stderr } = await place.scout(["fetch", url]);
+    expect([stdout, stderr]).toEqual([expect.stringContaining("number 3"), `rendered in a browser: ${url}\n`]);
+  }
+  const { stderr, status } = await place.pages(["-", "--allow-private"], urls.join("\n"));
+  expect([stderr, status]).toEqual([expect.stringMatching(/2 pages.* more to load/), 0]);
+});
+
+test("an app's text is read anew though its shell is the same, and is kept when its data fails", async () => {
+  using place = openPlace();
+  using site = await serveSite({ "/": { ...drawing("/data"), headers: { "content-type": "text/html", etag: '"1"' } } });
+  const saved = async (data: string | { status: number }, ...flags: string[]) => {
+    site.routes["/data"] = data;
+    const { status } = await place.scout(["save", site.origin, "copy", ...flags]);
+    return [status, /Green|Black|Sorry/.exec(readFileSync(join(place.cwd, "copy/index.md"), "utf8"))?.[0]];
+  };
+  expect(await saved("Green")).toEqual([0, "Green"]);
+  expect(await saved("Black")).toEqual([0, "Black"]);
+  expect(await saved({ status: 500 })).toEqual([3, "Black"]);
+  expect(await saved("Green", "--render", "never")).toEqual([3, "Black"]);
+  expect(await saved({ status: 404 })).toEqual([0, "Sorry"]);
+});
+
+test("a site's cookies go back to it, and to no other site on the same host", async () => {
+  using place = openPlace();
+  const gate = { status: 302, headers: { location: "/app", "set-cookie": "pass=1" } };
+  const app = { ...drawing("/data"), headers: { "content-type": "text/html", "set-cookie": "tea=green" } };
+  using first = await serveSite({ "/": gate, "/app": app, "/data": "First." });
+  using second = await serveSite({
+    "/": drawing("/data"),
+    "/data": { body: "Second.", after: () => until(() => first.hits("/data")) },
+  });
+  await place.pages(["-", "--allow-private"], `${first.origin}/\n${second.origin}/`);
+  const cookies = [first, second].map(({ requests }) => requests.find(({ path }) => path === "/data")?.headers.cookie);
+  expect([cookies[0]?.split("; ").sort(), cookies[1]]).toEqual([["pass=1", "tea=green"], undefined]);
+});
+
+test("HTTPS works through a proxy, and a public page reaches nothing private", async () => {
+  using place = openPlace();
+  using inside = await serveSite({ "*": { body: "Private.", headers: { "access-control-allow-origin": "*" } } });
+  const query = `fetch("/graphql", { method: "POST", body: JSON.stringify({ query: "{ tea }" }) }).then((answer) => answer.text())`;
+  const page = shell(
+    `Promise.allSettled([${query}, fetch("${inside.origin}/a"), fetch("/away")]).then(([{ value }]) => draw(value + isSecureContext))`,
+  );
+  const server = createServer(tlsOptions(), async (request, response) => {
+    if (request.url === "/") response.writeHead(200, page.headers).end(page.body);
+    else if (request.url === "/graphql") response.end(`Got ${request.method} ${(await request.toArray()).join("")}`);
+    else if (request.url === "/away") response.writeHead(302, redirectTo(`${inside.origin}/b`).headers).end();
+    else response.writeHead(404).end();
+  });
+  using secure = await listen(server);
+  using proxy = await serveProxy(secure.port);
+  const args = ["fetch", "https://site.test/", "--proxy-url", proxy.origin, "--allow-private"];
+  const { stdout } = await place.scout(args, { ...TRUSTING, NO_PROXY: "127.0.0.1" });
+  expect(stdout).toContain('Got POST {"query":"{ tea }"}true');
+  expect([[...new Set(proxy.asked)], inside.requests]).toEqual([["CONNECT site.test:443"], []]);
+});
+
+test("an ordinary user's pages run in the sandbox, and root must ask to do without", async () => {
+  using place = openPlace();
+  const program = join(place.cwd, "scout");
+  copyFileSync(BINARY, program);
+  for (const path of [place.cwd, place.temporary]) chmodSync(path, 0o777);
+  let renderers: string[] = [];
+  const look = async () => {
+    const pids = browsersUnder(place.temporary).filter((pid) =>
+      processFile(pid, "cmdline").includes("--type=renderer"),
+    );
+    renderers = pids.map((pid) => processFile(pid, "status"));
+  };
+  using site = await serveSite({ "/": drawing("/data"), "/data": { body: "Boxed in.", after: look } });
+  const command = [program, "fetch", site.origin, "--browser", CHROMIUM];
+  if (IS_ROOT)
+    expect(await run(command, place)).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining("--no-browser-sandbox"),
+    });
+  const asNobody = IS_ROOT ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] : [];
+  expect(await run([...asNobody, ...command], place)).toMatchObject({ stdout: expect.stringContaining("Boxed in.") });
+  // A sandboxed process has a namespace of its own, and so a second id.
+  expect(renderers.join()).toMatch(/^NSpid:\s+\d+\s+\d+/m);
+});
+
+test("a crash costs one page, and the next gets a new browser", async () => {
+  using place = openPlace();
+  const crash = async () => {
+    for (const pid of browsersUnder(place.temporary)) Bun.spawnSync(["kill", "-9", pid]);
+  };
+  using site = await serveSite({
+    "/": shell('draw(\'<a href="/b">Next</a>\'); fetch("/crash")', '<a href="/b">Next</a>'),
+    "/crash": { after: crash },
+    "/b": shell('draw("After it.")'),
+  });
+  const { records, status } = await place.pages([site.origin]);
+  expect(records).toMatchObject([
+    { error: expect.stringContaining("crashed") },
+    { markdown: expect.stringContaining("After it.") },
+  ]);
+  expect([status, readdirSync(place.temporary)]).toEqual([3, []]);
+});
+
+test.each(["SIGINT", "SIGKILL"] as const)("no browser outlives a %s, and no profile the next run", async (signal) => {
+  using place = openPlace();
+  using site = await serveSite({ "/": drawing("/never"), "/never": () => {}, "/next": shell('draw("Next.")') });
+  const child = Bun.spawn(place.command("fetch", site.origin), place);
+  await until(() => site.hits("/never"));
+  expect(browsersUnder(place.temporary)).not.toEqual([]);
+  child.kill(signal);
+  await child.exited;
+  await until(() => browsersUnder(place.temporary).length === 0);
+  if (signal === "SIGKILL") await place.scout(["fetch", `${site.origin}/next`]);
+  expect([child.signalCode, readdirSync(place.temporary)]).toEqual([signal, []]);
+});
