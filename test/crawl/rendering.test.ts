@@ -136,7 +136,7 @@ describe("with no browser", () => {
   test("an audit of links says that it could not see them", async () => {
     using site = await serveSite({ "/": htmlPage(LATE) });
     using scout = openScout(NO_SUCH_BROWSER);
-    const { meta } = await scout.ok("audit_sitemap", { url: site.origin, check_links: true });
+    const { meta } = await scout.ok("audit_sitemaps", { url: site.origin, check_links: true });
     expect([meta.coverage.complete, meta.warnings.join()]).toEqual([
       false,
       expect.stringContaining("/no/such/browser"),

@@ -5,6 +5,7 @@ import { originOf, siteOf } from "../../base/urls.ts";
 import type { PageLink } from "../../content/facts/types.ts";
 import { BrowserFetcher, type BrowserServices } from "../../crawl/page/browser-fetcher.ts";
 import { CatchAll } from "../../crawl/page/catch-all.ts";
+import { isUndrawn } from "../../crawl/page/drawing.ts";
 import type { FetcherOptions } from "../../crawl/page/http-fetcher.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
 import type { PageRecord, Redirection } from "../../crawl/page/record.ts";
@@ -114,8 +115,14 @@ export class LiveSite implements Naming {
           this.recordRedirect(graph, target, url);
           target = graph.at(url);
         }
-        if ("outcome" in step)
-          this.record(graph, target, step, areStyleSheets ? !step.isHtml : (wantsLinksOf?.(target) ?? false));
+        if (!("outcome" in step)) continue;
+        const withLinks = areStyleSheets ? !step.isHtml : (wantsLinksOf?.(target) ?? false);
+        this.record(graph, target, step, withLinks);
+        if (!isUndrawn(step)) continue;
+        // It names no page, so that all those with one cause share a warning.
+        const warning = `A page that scripts draw was judged by its markup alone. ${step.contentError?.marked}`;
+        if (withLinks) call.markIncomplete(warning);
+        else call.warn(warning);
       }
     };
   }

@@ -88,5 +88,7 @@ export async function ask(services: ReadSiteServices, call: Call, request: AskRe
   const flawed = await call.wait(store.read("pageWarnings", site.scope, call.signal));
   const bearing = flawed.filter(({ url }) => bearsOn(findings, url));
   for (const warning of [...warningsOn(findings, request), ...warningsOnPages(bearing)]) call.warn(warning);
+  for (const url of call.rendered)
+    if (!found.passages.some((passage) => passage.url === url)) call.rendered.delete(url);
   return findings;
 }

@@ -91,7 +91,10 @@ export const askSite = defineTool({
       pages_indexed: findings.pagesIndexed,
       ...(unmatched.length > 0 && { unmatched_words: unmatched }),
     };
-    const notices = Math.min(sizeAsJson([target.url, coverage, ...call.warnings]), 1.5 * NOTICE_BYTES);
+    const notices = Math.min(
+      sizeAsJson([target.url, coverage, ...call.warnings, ...call.rendered]),
+      1.5 * NOTICE_BYTES,
+    );
     const bytes = REPLY_BYTES * Math.max(1, limit / DEFAULT_LIMIT) - ENVELOPE_BYTES - notices - sizeAsJson(summary);
     const most = isWeak && unmatched.length > 0 ? Math.ceil(limit * WEAK_SHARE) : limit;
     const listing = fitted(findings.passages, findings.morePages, most, bytes);
