@@ -46,7 +46,7 @@ function describe(kind: FaultKind, cause: string, limitMb: number): string {
     case "damaged":
       return `is damaged (${cause}), and was left as it is. Restore it from a backup, move it away to start afresh, or ${ELSEWHERE}`;
     case "disk_full":
-      return `is on a full disk. What it held is safe. Free some room, or ${ELSEWHERE}`;
+      return `is on a full disk. What it held is safe. Free some room, as "${NAME} store forget URL" does, or ${ELSEWHERE}`;
     case "foreign":
       return `holds another program's database, which was left as it is. Move that away, or ${ELSEWHERE}`;
     case "later_version":
