@@ -267,5 +267,5 @@ export function tokenize(html: string, reader: TokenReader, syntax: Syntax = "ht
 }
 
 export function syntaxOf(contentType: string | undefined): Syntax {
-  return /xhtml/i.test(contentType ?? "") ? "xml" : "html";
+  return /^[^;]*xml/i.test(contentType ?? "") ? "xml" : "html";
 }

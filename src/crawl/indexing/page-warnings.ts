@@ -17,6 +17,6 @@ export function warningsOnPages(pages: { url: string; warnings: string[] }[]): s
   const rest = new Set(commonest.slice(MOST_KINDS).flatMap((kind) => kind.map(({ url }) => url))).size;
   const more = rest > 0 ? ` The text of ${counted(rest, "page")} has other flaws.` : "";
   if (warnings.length > 0)
-    warnings.push(`${warnings.pop()}${more} ${advice(`${tool("fetch")} tells more of a page.`)}`);
+    warnings.push(`${warnings.pop()}${more} ${advice(`For more on a page, use ${tool("fetch")}.`)}`);
   return warnings;
 }
