@@ -46,9 +46,9 @@ docs: $(INSTALLED)
 	$(BUN) scripts/docs/generate.ts
 
 FUZZ_SECONDS ?= 180
-fuzz: $(INSTALLED)
+fuzz: $(BINARY)
 	FUZZ_SECONDS=$(FUZZ_SECONDS) $(BUN) test --timeout 86400000 test/sitemaps/properties.test.ts test/changes/properties.test.ts \
-		test/content/tree.test.ts test/content/commonmark.test.ts
+		test/content/tree.test.ts test/content/commonmark.test.ts test/outages/model.test.ts
 
 # Needs Linux, Node, curl, gzip, wget, wget2 and chromium. PARTS chooses some of it, like PARTS="parsers start".
 bench: $(BINARY) bench/node_modules/.installed

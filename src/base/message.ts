@@ -25,6 +25,7 @@ export interface Wording {
   setting(flag: Setting, value?: string): string;
   tool(name: string): string | undefined;
   robotsOverride(): string | undefined;
+  shrinkOverride(): string;
 }
 
 /** The words of a server with all its tools, which also serve wherever a message becomes data. */
@@ -35,6 +36,7 @@ export const PLAIN_WORDING: Wording = {
   setting: (flag, value) => (value ? `--${flag} ${value}` : `--${flag}`),
   tool: (name) => name,
   robotsOverride: () => "the fetch prompt",
+  shrinkOverride: () => "allow_shrink in track_changes, or --allow-shrink in the shell",
 };
 
 // A site cannot forge a mark: each is two lone surrogates, which neither decoding bytes nor cutting text can produce.
@@ -75,6 +77,11 @@ export function tool(name: string): string {
 /** The way for a person to read a page that robots.txt forbids. Use it inside `advice`. */
 export function robotsOverride(): string {
   return part("robotsOverride");
+}
+
+/** The way to accept that a site has shrunk. */
+export function shrinkOverride(): string {
+  return part("shrinkOverride");
 }
 
 /** A sentence that is left out if it names a tool that is not served. */

@@ -70,7 +70,10 @@ export function adviceOnBaseline(
   const blindness = comparison.added.length > 0 && sawLess(before, after);
   const lostLinks = before.followsLinks && !after.followsLinks && table.found.includes(FOUND.link);
   const isOtherReader =
-    before.hasText && after.hasText && before.version !== after.version && comparison.changed.length > 0;
+    before.hasText &&
+    after.hasText &&
+    (before.version !== after.version || comparison.hasOldConversions) &&
+    comparison.changed.length > 0;
   return [
     blindness && `The baseline ${blindness}, so added URLs may be old.`,
     after.hasText &&
@@ -78,7 +81,6 @@ export function adviceOnBaseline(
       `The baseline has no text, so dates were compared. The next call with ${option("content")} compares text.`,
     lostLinks &&
       `The pages that the baseline found only by links were not compared. Set ${option("crawl")} to "always" for those.`,
-    isOtherReader &&
-      `Version ${before.version} read the baseline's text, so a page may differ only in how it was read.`,
+    isOtherReader && "An earlier version read the baseline's text, so a page may differ only in how it was converted.",
   ];
 }

@@ -7,7 +7,7 @@ import type { Change } from "../schemas/changes.ts";
 import type { Entries, Sink } from "../urls/sink.ts";
 import { type Comparison, versionsOf } from "./compare.ts";
 import { shortDiff } from "./diff.ts";
-import { restamped } from "./text-stamps.ts";
+import type { Versions } from "./versions.ts";
 
 const BATCH_ROWS = 2048;
 const DIFFS_AT_A_TIME = 32;
@@ -35,13 +35,13 @@ async function changesAt(
   const { table } = change === "removed" ? comparison.before : comparison.after;
   const texts = hasDiffs ? await versionsOf(comparison, ids, call) : [];
   return ids.map((id, i) => {
-    const [entry, date, versions]: [Change, string?, [string, string]?] = [
+    const [entry, date, versions]: [Change, string?, Versions?] = [
       { url: urlOf(comparison, change, id), change },
       table.dateOf(id),
       texts[i],
     ];
     if (date) entry.last_modified = date;
-    if (versions) entry.diff = shortDiff(restamped(...versions, comparison.stamps), versions[1]);
+    if (versions) entry.diff = shortDiff(...versions.restamped(comparison.passesBuilds));
     return entry;
   });
 }

@@ -1,6 +1,7 @@
 // The changes between two states of a site. They follow from the two alone, so any process finds the same ones.
 
 import type { Call } from "../base/call.ts";
+import { isNearlyAll } from "../base/dates/dates.ts";
 import type { ChangesAnswer } from "../schemas/changes.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
@@ -10,8 +11,7 @@ import { Scope } from "../urls/scope.ts";
 import { DateChanges } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
 import type { ScanTexts } from "./scan-texts.ts";
-import { comparableText } from "./scan-texts.ts";
-import { restamped, restampedShapes, stampsAmong } from "./text-stamps.ts";
+import { Versions } from "./versions.ts";
 
 const TEXTS_AT_A_TIME = 32;
 
@@ -44,8 +44,10 @@ export interface Comparison extends ComparisonPlan {
   unchanged: number;
   /** Pages whose dates were compared, though text was asked for. */
   withoutText: number;
-  /** The shapes of the lines that are build stamps. */
-  stamps: Set<string>;
+  /** A build's number has changed on nearly all pages, and so is no change. */
+  passesBuilds: boolean;
+  /** Some changed page's earlier text was converted by an earlier release. */
+  hasOldConversions: boolean;
 }
 
 /** A snapshot that did not follow links still holds what earlier ones found by them, but does not speak of it. */
@@ -71,36 +73,37 @@ export async function versionsOf(
   { before, after, pairing, texts: kept }: ComparisonPlan,
   ids: number[],
   call: Call,
-): Promise<([string, string] | undefined)[]> {
+): Promise<(Versions | undefined)[]> {
   const digests = ids.flatMap((id) => [before.table.texts[pairing.earlierOf(id)], after.table.texts[id]]);
   const texts = await kept.get(digests, call);
-  return ids.map((_, i) => {
+  return ids.map((id, i) => {
     const [earlier, later] = [texts[2 * i], texts[2 * i + 1]];
-    return earlier && later ? [comparableText(earlier), comparableText(later)] : undefined;
+    const urls = [before.table.numbers.urlOf(pairing.earlierOf(id)), after.table.numbers.urlOf(id)];
+    return earlier && later && new Versions([earlier, later], urls);
   });
 }
 
-/** Of the pages whose text differs, those where more than a build stamp does. */
+/** Of the pages whose text differs, those where more than a stamp does. */
 async function findEdited(
   plan: ComparisonPlan,
   differing: number[],
   compared: number,
   call: Call,
-): Promise<{ edited: number[]; stamps: Set<string> }> {
-  const pagesByShape = new Map<string, number>();
-  const onlyRestamped = new Map<number, Set<string>>();
+): Promise<{ edited: number[] } & Pick<Comparison, "passesBuilds" | "hasOldConversions">> {
+  const [edited, onlyRebuilt]: number[][] = [[], []];
+  let [rebuilt, hasOldConversions] = [0, false];
   for (let from = 0; from < differing.length; from += TEXTS_AT_A_TIME) {
     const ids = differing.slice(from, from + TEXTS_AT_A_TIME);
-    for (const [i, texts] of (await versionsOf(plan, ids, call)).entries()) {
-      if (!texts) continue;
+    for (const [i, versions] of (await versionsOf(plan, ids, call)).entries()) {
       await call.giveWay();
-      const shapes = restampedShapes(...texts);
-      for (const shape of shapes) pagesByShape.set(shape, (pagesByShape.get(shape) ?? 0) + 1);
-      if (restamped(...texts, shapes) === texts[1]) onlyRestamped.set(ids[i], shapes);
+      if (versions?.differ(false) === false) continue;
+      (versions?.differ(true) === false ? onlyRebuilt : edited).push(ids[i]);
+      if (versions?.hasNewBuildNumber) rebuilt++;
+      hasOldConversions ||= versions?.isOfEarlierRelease ?? false;
     }
   }
-  const stamps = stampsAmong(pagesByShape, { compared, differing: differing.length });
-  return { stamps, edited: differing.filter((id) => !onlyRestamped.get(id)?.isSubsetOf(stamps)) };
+  const passesBuilds = rebuilt >= 2 && isNearlyAll(rebuilt, compared);
+  return { edited: passesBuilds ? edited : edited.concat(onlyRebuilt), passesBuilds, hasOldConversions };
 }
 
 /** Stamps and texts are judged on all URLs, so that the rules choose among the changes and do not alter them. */
@@ -127,7 +130,7 @@ export async function compare(plan: ComparisonPlan, call: Call): Promise<Compari
     return dates.note(earlier, id);
   });
   await eachId(old, call, (id) => has(before, id) && pairing.isRemoved(id) && isWanted(id, old) && removed.push(id));
-  const { edited, stamps } = await findEdited(plan, differing, count.compared, call);
+  const { edited, ...ofTexts } = await findEdited(plan, differing, count.compared, call);
   const changed = dates
     .changed(after.facts.coverage?.complete ?? false)
     .concat(edited)
@@ -139,7 +142,7 @@ export async function compare(plan: ComparisonPlan, call: Call): Promise<Compari
     changed,
     unchanged: count.kept - changed.length,
     withoutText: count.withoutText,
-    stamps,
+    ...ofTexts,
   };
 }
 

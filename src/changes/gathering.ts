@@ -34,6 +34,8 @@ export class Gathering {
   readonly failedFiles = new Map<string, { isMiss: boolean }>();
   /** What may be a sitemap, or name one, but failed or refused. */
   readonly doubts = new Map<string, ScoutError>();
+  /** The `Last-Modified` of each file that has one. */
+  readonly fileDates: Record<string, number> = {};
   /** Which ways of finding URLs gave any, as indexed by FOUND. */
   readonly hasRows = [false, false, false, false];
   oldestInFeed = Number.POSITIVE_INFINITY;
@@ -106,7 +108,8 @@ export class Gathering {
       if (this.isOneFile) this.#scope = undefined;
     }
     await this.#carryOn(this.#walk, call).finally(() => {
-      const { rootsRead, missing, failedGuesses } = sitemaps.outcomes;
+      const { rootsRead, fileDates, missing, failedGuesses } = sitemaps.outcomes;
+      Object.assign(this.fileDates, fileDates);
       for (const url of rootsRead) this.roots.add(url);
       for (const { url, error } of missing) this.failedFiles.set(url, { isMiss: isMiss(error) });
       for (const { url, error } of failedGuesses) if (!isMiss(error)) this.doubts.set(url, error);

@@ -53,6 +53,10 @@ export class History {
     throw badSince(`${problem} ${shortened(this.site.url)}. ${earliest} this out.`);
   }
 
+  deliveredBefore({ id }: Snapshot, call: Call): Promise<Snapshot[]> {
+    return this.#store.read("deliveredBefore", id, call.signal);
+  }
+
   /** With `ancestor`, which stays as it is, only what came since needs to be read. */
   async restore(snapshot: Snapshot, numbers: UrlNumbers, call: Call, ancestor?: Restored): Promise<Restored> {
     if (snapshot.id === ancestor?.id) return ancestor;
@@ -87,13 +91,13 @@ export class History {
       await call.giveWay();
     }
     const chainRows = blocks.reduce((sum, { rows }) => sum + rows, 1 + (base?.chainRows ?? 0));
-    const snapshot = { ...labels, id, takenAt, chainRows };
+    const snapshot = { ...labels, id, takenAt, storedAt: Date.now(), chainRows };
     const isStored = await this.#store.write(
       "putSnapshot",
       { ...snapshot, site: this.site, parent: base?.id, urls, blocks },
       call.signal,
     );
-    return isStored ? { ...snapshot, storedAt: Date.now(), table } : this.add(fresh, undefined, call, takenAt);
+    return isStored ? { ...snapshot, table } : this.add(fresh, undefined, call, takenAt);
   }
 
   deliver(id: string, call: Call): Promise<void> {

@@ -5,10 +5,10 @@ import { counted } from "../base/counted.ts";
 import { advice, option, tool } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import type { Ending } from "../crawl/page/outcome-log.ts";
-import { isBotCheck } from "../crawl/page/record.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
 import type { Inquiry } from "../crawl/run/removal-check.ts";
 import type { PageCounts } from "../crawl/run/tally.ts";
+import { exclusionAdvice } from "../crawl/run/tally.ts";
 import { MAX_PAGES } from "../schemas/crawl.ts";
 import type { SnapshotTable } from "../store/snapshots/table.ts";
 
@@ -23,6 +23,7 @@ export interface TextPlan {
   addressOf(id: number): string;
   /** A page that is missing, forbidden or without text is a loss only if it had a text before. */
   hadText(id: number): boolean;
+  isWrittenOff(url: string): boolean;
 }
 
 export class PageTexts {
@@ -75,20 +76,21 @@ export class PageTexts {
   }
 
   #note(place: number, ending: Ending | undefined): void {
-    const [{ seen, wanted, addressOf, hadText }, id] = [this.#plan, this.#ids[place]];
+    const [{ seen, wanted, addressOf, hadText, isWrittenOff }, id] = [this.#plan, this.#ids[place]];
     if (ending?.outcome === "ok") {
       seen.texts[id] = ending.digest ?? 0;
       this.#counts.read++;
     }
-    if (place >= wanted.length || seen.texts[id]) return;
+    if (place >= wanted.length || seen.texts[id] || isWrittenOff(addressOf(id))) return;
     if (!ending) this.#counts.left++;
     else if (
-      (ending.outcome === "failed" || isBotCheck(ending) || hadText(id)) &&
+      (ending.outcome === "failed" || ending.outcome === "blocked" || hadText(id)) &&
       ++this.#counts.failed <= FAILURES_NAMED
     ) {
       const cause =
         ending.error?.marked ?? `It now has none that can be read. ${advice(`Look at it with ${tool("fetch")}.`)}`;
-      this.#failures.push(`The text of ${shortened(addressOf(id))} could not be compared. ${cause}`);
+      const way = ending.outcome === "blocked" ? exclusionAdvice(addressOf(id)) : "";
+      this.#failures.push(`The text of ${shortened(addressOf(id))} could not be compared. ${cause} ${way}`.trimEnd());
     }
   }
 

@@ -7,11 +7,12 @@ import type { Site } from "../urls/source.ts";
 import type { Comparison } from "./compare.ts";
 import type { ScanPlan } from "./site-scan.ts";
 
-export interface ChangesRequest extends Omit<ScanPlan, "memory" | "ignoresHosts" | "mustBeOneFile"> {
+export interface ChangesRequest extends Omit<ScanPlan, "memory" | "outages" | "ignoresHosts" | "mustBeOneFile"> {
   /** Names the question. A call with the same key carries on a scan that met the deadline. */
   key: string;
   content: boolean;
   name: string;
+  allowsShrink?: boolean;
   since?: string;
 }
 

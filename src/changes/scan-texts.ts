@@ -2,8 +2,6 @@
 
 import type { Call } from "../base/call.ts";
 import type { PageText } from "../content/document.ts";
-import { documentOf } from "../content/document.ts";
-import { withoutAddresses } from "../content/plain.ts";
 import type { PageMemory } from "../crawl/page/reader.ts";
 import type { Step } from "../crawl/page/record.ts";
 import type { Store } from "../store/store.ts";
@@ -34,12 +32,4 @@ export class MemoryTexts implements ScanTexts, PageMemory<PageText> {
   async get(digests: number[]): Promise<(PageText | undefined)[]> {
     return digests.map((digest) => this.#texts.get(digest));
   }
-}
-
-/** A page's title and main text, without link addresses. */
-export function comparableText(text: PageText): string {
-  const document = documentOf(text);
-  if (text.isPlain) return document.content;
-  const { content } = withoutAddresses({ ...document, sections: new Map() });
-  return document.title ? `# ${document.title}\n\n${content}` : content;
 }

@@ -23,6 +23,8 @@ export interface Settled {
   outside: number;
   /** Known URLs that pass the rules, were not met, and may still be there. */
   carried: CarriedUrls;
+  /** The site seems to be down, so the table has every known page as it was. */
+  isHeldBack?: boolean;
 }
 
 async function confine(scan: SiteScan, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
@@ -45,9 +47,11 @@ export async function settle(
   earlier: Earlier | undefined,
   passes: UrlMatcher | undefined,
   call: Call,
+  writtenOff: ReadonlySet<string> = new Set(),
 ): Promise<Settled> {
   const confined = await confine(scan, call);
   const [now, old, { gathering }] = [confined.table, earlier?.table.fit(), scan];
+  for (const url of writtenOff) now.found[now.numbers.idOf(url)] = FOUND.nowhere;
   const isPartial = !scan.hasReadSitemaps;
   const found = findStamp(now, earlier, isPartial);
   // Too few dates were read to show a new stamp. If they are edits after all, the next whole scan tells.
@@ -72,7 +76,7 @@ export async function settle(
     const url = old.numbers.urlOf(id);
     // A feed lists only the latest pages.
     const hasAgedOut = old.found[id] === FOUND.feed && old.moments[id] <= oldestInFeed && oldestInFeed < Infinity;
-    if (!covers(url) || (isRemoved(id) && (followsLinks || !hasAgedOut))) return;
+    if (!covers(url) || writtenOff.has(url) || (isRemoved(id) && (followsLinks || !hasAgedOut))) return;
     now.takeEntry(id, old);
     const wasLookedFor = old.found[id] === FOUND.link ? followsLinks && scan.seeks(url) : !hasAgedOut;
     if (!wasLookedFor || passes?.(url) === false) return;

@@ -12,6 +12,7 @@ import { sharingWith } from "../crawl/page/http-fetcher.ts";
 import { OutcomeLog } from "../crawl/page/outcome-log.ts";
 import type { PageMemory } from "../crawl/page/reader.ts";
 import { PageReader } from "../crawl/page/reader.ts";
+import type { Outages } from "../crawl/run/outages.ts";
 import type { Inquiry } from "../crawl/run/removal-check.ts";
 import { RemovalCheck } from "../crawl/run/removal-check.ts";
 import { withPages } from "../crawl/run/tally.ts";
@@ -41,6 +42,7 @@ export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStr
   passes: UrlMatcher | undefined;
   /** Given if the pages' text is wanted. */
   memory?: PageMemory<PageText>;
+  outages?: Outages;
 }
 
 /** What was known of the site before. */
@@ -58,7 +60,7 @@ export class SiteScan {
   readonly #services: TextServices;
   readonly #plan: ScanPlan;
   readonly #earlier: Earlier | undefined;
-  readonly #log = new OutcomeLog();
+  readonly log = new OutcomeLog();
   /** Known pages that only a scan of the text tells from their canonical ones, if this scan reads none. */
   readonly #unsought: Set<string>;
   readonly #warnings = new Set<string>();
@@ -84,6 +86,7 @@ export class SiteScan {
       ignoresHosts,
       isStrict,
       known: earlier?.table,
+      awaits: (url: string, isNeeded: boolean) => (isNeeded || this.isKnown(url)) && !this.#isWrittenOff(url),
       readerWith: (http: FetcherOptions) => this.#readerWith(http),
     };
     this.gathering = new Gathering(
@@ -96,19 +99,30 @@ export class SiteScan {
   }
 
   get bytes(): number {
-    return this.gathering.bytes + this.#log.bytes;
+    return this.gathering.bytes + this.log.bytes;
   }
 
   #readerWith(http: FetcherOptions): PageReader {
     const [services, { memory }] = [this.#services, this.#plan];
     const detail = memory ? mainText(services.converter, { withData: true }) : LINKS;
-    return new PageReader<PageText>(new BrowserFetcher(services, http), detail, { memory, log: this.#log });
+    return new PageReader<PageText>(new BrowserFetcher(services, http), detail, { memory, log: this.log });
   }
 
   /** For the pages that the crawl has not asked for. */
   #inquiry(): Inquiry {
     const reader = this.#readerWith(sharingWith(this.gathering.source.sitemaps.walker));
-    return { reader, log: this.#log, maxPages: this.#plan.maxPages, atOnce: this.#services.concurrency };
+    return { reader, log: this.log, maxPages: this.#plan.maxPages, atOnce: this.#services.concurrency };
+  }
+
+  /** Whether this scan has met the URL, or the last one had it. */
+  isKnown(url: string): boolean {
+    const { seen } = this.gathering;
+    const id = seen.numbers.idOf(url);
+    return seen.found[id] > 0 || (this.#earlier?.table.found[id] ?? 0) > 0;
+  }
+
+  #isWrittenOff(url: string): boolean {
+    return this.#plan.outages?.isWrittenOff(url, this.log) ?? false;
   }
 
   /** Whether this scan would have met a known URL, had it still been there. */
@@ -158,6 +172,10 @@ export class SiteScan {
     this.#hasLookedForAll = true;
     if (!this.#plan.memory) return;
     this.#texts ??= this.#planTexts();
+    // What a refusal means depends on the start page, which the search for sitemaps has fetched already.
+    const { url } = this.#plan.target;
+    if (this.#plan.outages?.hasBlockedPages && !gathering.isOneFile && !this.log.endingOf(url))
+      await call.wait(this.#inquiry().reader.read(url, call));
     await this.#texts.read(call);
   }
 
@@ -233,7 +251,7 @@ export class SiteScan {
     const urls = this.#absent((way) => way === FOUND.link || hasReadSitemaps).map((id) =>
       gathering.seen.numbers.urlOf(id),
     );
-    return urls.filter((url) => !isExcluded(url) && this.seeks(url)).toArray();
+    return urls.filter((url) => !isExcluded(url) && this.seeks(url) && !this.#isWrittenOff(url)).toArray();
   }
 
   #planTexts(): PageTexts {
@@ -249,7 +267,14 @@ export class SiteScan {
       return !scope || scope.has(url) ? url : scope.origin + url.slice(pathStartOf(url));
     };
     const hadText = (id: number): boolean => Boolean(this.#earlier?.table.texts[id]);
-    const plan = { seen, wanted, others: ignoresHosts ? [] : others, addressOf, hadText };
+    const plan = {
+      seen,
+      wanted,
+      others: ignoresHosts ? [] : others,
+      addressOf,
+      hadText,
+      isWrittenOff: (url: string) => this.#isWrittenOff(url),
+    };
     return new PageTexts(plan, this.#inquiry());
   }
 }

@@ -7,14 +7,18 @@ import { NAME, VERSION } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
 import type { TextServices } from "../crawl/indexing/request.ts";
 import { StoredPages, siteKeyOf } from "../crawl/page/stored-pages.ts";
+import { Outages, writtenOffWarning } from "../crawl/run/outages.ts";
 import { callerSecret } from "../net/site-headers.ts";
 import type { SnapshotLabel } from "../schemas/changes.ts";
 import type { CrawlMode } from "../schemas/crawl.ts";
+import type { SiteKey } from "../store/pages/sites.ts";
 import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, UrlNumbers } from "../store/snapshots/table.ts";
 import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./advice.ts";
+import { asLastTold } from "./baseline.ts";
 import { type Comparison, compare, pairByUrl } from "./compare.ts";
 import { History, type Restored } from "./history.ts";
+import { findingsOf, holdBack } from "./holding-back.ts";
 import { DAYS_UNTIL_DEAD } from "./lost-files.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { storedTexts } from "./scan-texts.ts";
@@ -26,6 +30,7 @@ interface Underway {
   scan: SiteScan;
   /** Where it puts the text that it reads. */
   pages: StoredPages | undefined;
+  outages: Outages;
   /** The latest that was known when it began, under any name. */
   earlier: Restored | undefined;
   /** The last snapshot that it stored. */
@@ -106,7 +111,7 @@ export class Tracker {
     if (!snapshot || !baseline) return undefined;
     const before = await history.restore(baseline, numbers, call);
     const after = await history.restore(snapshot, numbers, call, before);
-    return this.#foundChanges(after, before, await this.#compare(before, after));
+    return this.#foundChanges(after, before, await this.#compare(await this.#asLastTold(before), after));
   }
 
   async #begin(
@@ -117,21 +122,29 @@ export class Tracker {
     const before = baseline && (await history.restore(baseline, numbers, call));
     const latest = await history.find({}, call);
     // Of two scans that overlapped, neither knows what the other saw.
-    const knowsBaseline = latest && (!baseline || baseline.storedAt <= latest.takenAt);
+    const knowsBaseline =
+      latest && (!baseline || baseline.storedAt <= latest.takenAt || baseline.storedAt > latest.storedAt);
     const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
     const pages = request.content ? await this.#storedPages() : undefined;
-    const plan = { ...request, memory: pages, isStrict, crawl: crawlModeFor(request.crawl, before) };
+    const { target, content, rules, allowsShrink } = request;
+    const job = `snapshots ${JSON.stringify([content, rules])}`;
+    const outages = await Outages.recall(
+      this.#services.store,
+      { key: this.#siteKey, start: target.url, job, allowsShrink },
+      call,
+    );
+    const plan = { ...request, memory: pages, outages, isStrict, crawl: crawlModeFor(request.crawl, before) };
     const scan = new SiteScan(this.#services, plan, numbers, earlier);
-    return { underway: { scan, pages, earlier, isFirst: !baseline, startedAt: Date.now() }, before };
+    return { underway: { scan, pages, outages, earlier, isFirst: !baseline, startedAt: Date.now() }, before };
+  }
+
+  get #siteKey(): SiteKey {
+    return siteKeyOf(this.#services, this.#request.target, this.#history.site.identity);
   }
 
   async #storedPages(): Promise<StoredPages> {
     const [services, { target }, tracked] = [this.#services, this.#request, this.#history.site];
-    const site = await services.store.write(
-      "openSite",
-      siteKeyOf(services, target, tracked.identity),
-      this.#unhurried.signal,
-    );
+    const site = await services.store.write("openSite", this.#siteKey, this.#unhurried.signal);
     return new StoredPages(services, { site, start: target.url, since: Infinity, tracked });
   }
 
@@ -149,17 +162,15 @@ export class Tracker {
   }
 
   async #track(session: TrackingSession, kept: Underway | undefined, call: Call): Promise<FoundChanges> {
-    const { name, since, passes } = this.#request;
+    const { name, since } = this.#request;
     const baseline = await this.#history.baseline(name, since, call);
     const takenAt = Date.now();
-    const { underway, before } = await this.#resume(kept, baseline, !session.isOwedFile);
+    const { underway, before: restored } = await this.#resume(kept, baseline, !session.isOwedFile);
     const { scan, pages, earlier } = underway;
     await scan.carryOn(call).finally(() => {
       session.isOwedFile = scan.canGoOn && !scan.gathering.hasBegun;
     });
-    await pages?.updates.flush();
-    const settled = await settle(scan, earlier, passes, this.#unhurried);
-    this.#tellOfLosses(scan, settled, call);
+    const settled = await this.#settle(underway, call);
     const facts = this.#factsOf(underway, settled, call);
     const after = await this.#history.add(
       { name, facts, table: settled.table },
@@ -170,6 +181,7 @@ export class Tracker {
     if (facts.coverage.complete && facts.followsLinks && facts.directory && facts.excluded.length === 0)
       await pages?.keepCrawl(facts.directory, underway.startedAt, this.#unhurried);
     if (scan.canGoOn && !session.isOwedFile) session.underway = { ...underway, stored: after };
+    const before = restored && (await this.#asLastTold(restored));
     const comparison = before && (await this.#compare(before, after));
     if (!comparison) call.warnFirst(this.#firstSnapshotWarning(after));
     const comparesText = facts.hasText && (!before || before.facts.hasText);
@@ -186,21 +198,53 @@ export class Tracker {
     };
   }
 
-  #factsOf({ scan, earlier }: Underway, { stamp }: Settled, call: Call): SnapshotFacts {
+  /** Overwrites and removals wait until the scan has ended, and is found not to show an outage. */
+  async #settle({ scan, pages, outages, earlier }: Underway, call: Call): Promise<Settled> {
+    const [{ passes, content, target }, unhurried, { log }] = [this.#request, this.#unhurried, scan];
+    await pages?.updates.flush();
+    const writtenOff = outages.writtenOff(log);
+    const settled = await settle(scan, earlier, passes, unhurried, writtenOff);
+    const counting = { passes, start: target.url, store: content ? this.#services.store : undefined };
+    const findings = scan.stop
+      ? undefined
+      : await findingsOf(scan, [earlier?.table, settled.table], counting, unhurried);
+    const heldBack = findings && (await outages.judge(findings, log, (url) => scan.isKnown(url), unhurried));
+    if (earlier && (heldBack || scan.stop))
+      await holdBack(scan, earlier.table, settled.table, Boolean(heldBack), unhurried);
+    if (heldBack) {
+      call.markIncomplete(heldBack);
+      await pages?.rollBack({ distrusts: true });
+      return { ...settled, stamp: earlier?.facts.stamp, isHeldBack: true };
+    }
+    if (findings) {
+      await pages?.commit(log, passes, unhurried);
+      await pages?.drop([...writtenOff], unhurried);
+    } else if (!scan.canGoOn) await pages?.rollBack({ distrusts: false });
+    for (const warning of writtenOffWarning(writtenOff)) call.warn(warning);
+    this.#tellOfLosses(scan, settled, call);
+    return settled;
+  }
+
+  #asLastTold(baseline: Restored): Promise<Restored> {
+    return asLastTold(this.#history, baseline, this.#request, this.#unhurried);
+  }
+
+  #factsOf({ scan, earlier }: Underway, { stamp, isHeldBack }: Settled, call: Call): SnapshotFacts {
     const { content, crawl, rules } = this.#request;
     const { followsLinks, scope, isDone, roots } = scan.gathering;
     const { missing: _, ...coverage } = scan.coverage();
-    const sawAll = scan.hasReadSitemaps && (!followsLinks || scan.hasReadLinks);
+    const sawAll = !isHeldBack && scan.hasReadSitemaps && (!followsLinks || scan.hasReadLinks);
     const before = earlier?.facts;
     return {
-      directory: before && !isDone ? before.directory : scope?.directory,
+      directory: before && (!isDone || isHeldBack) ? before.directory : scope?.directory,
       coverage: { ...coverage, complete: coverage.complete && !call.isIncomplete },
       isWhole: sawAll || Boolean(before?.isWhole && (before.followsLinks || !followsLinks)),
       hasText: content,
       crawl,
       followsLinks,
       excluded: followsLinks ? (rules.exclude ?? []) : [],
-      roots: [...roots.union(new Set(scan.hasReadSitemaps ? [] : before?.roots))],
+      rules: this.#request.passes && rules,
+      roots: [...roots.union(new Set(scan.hasReadSitemaps && !isHeldBack ? [] : before?.roots))],
       missingSince: scan.lostFiles?.missingSince ?? before?.missingSince ?? {},
       stamp,
       variants:

@@ -76,7 +76,11 @@ export class PageConverter {
   extract(body: Pick<PageSource, "bytes" | "contentType" | "url" | "wants">, signal: AbortSignal): Promise<Extracted> {
     return this.#run(
       {
-        source: { ...body, form: "markdown", wants: { ...body.wants, links: true, anchors: true, outsideProse: true } },
+        source: {
+          ...body,
+          form: "markdown",
+          wants: { ...body.wants, links: true, anchors: true, outsideProse: true, buttons: true },
+        },
         packs: true,
       },
       signal,

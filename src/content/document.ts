@@ -1,6 +1,8 @@
 // A page's main content in the form that is kept: compressed, and known by its digest.
+
 import { compressed, decompressed, unpacked } from "../base/bytes/zstd.ts";
 import type { PageFacts } from "./facts/types.ts";
+import { likenessOf } from "./likeness.ts";
 import type { ContentLink, ConvertedPage, Heading, PageSection } from "./types.ts";
 
 /** A page's main content, as Markdown with its links. */
@@ -16,6 +18,8 @@ export interface PageDocument {
   anchors?: [anchor: string, start: number][];
   /** What its text lacks: the first sentence of each warning, since the rest advises on `fetch`. */
   warnings?: string[];
+  /** The labels of its buttons, which the Markdown leaves out. Absent in a document of the store's schema 1. */
+  buttons?: string[];
 }
 
 /** A document as it crosses threads and lies in the store. Only whoever needs its words unpacks it. */
@@ -25,6 +29,8 @@ export interface PageText {
   bytes: Uint8Array;
   /** `bytes` holds only the title and the text, without addresses, as the store's schema 1 kept them for snapshots. */
   isPlain?: boolean;
+  /** As `likenessOf` gives it. */
+  likeness?: number;
 }
 
 /** What a worker makes of a page for the store. */
@@ -44,11 +50,15 @@ export function fingerprintOf({ title, content, links }: PageDocument): number {
   return Number(Bun.hash(content.slice(done), hash) >> 11n);
 }
 
-export function extractedFrom(page: ConvertedPage): Extracted {
-  const { title = "", contentType, content, headings, links, facts } = page;
+export function likenessOfDocument({ title, content }: PageDocument, url: string): number {
+  return likenessOf(`${title}\n${content}`, url);
+}
+
+export function extractedFrom(page: ConvertedPage, url: string): Extracted {
+  const { title = "", contentType, content, headings, links, buttons = [], facts } = page;
   const anchors = new Set(headings.map(({ anchor }) => anchor));
   const sections = [...page.sections].filter(([anchor]) => anchors.has(anchor));
-  const document: PageDocument = { title, contentType, content, headings, sections, links };
+  const document: PageDocument = { title, contentType, content, headings, sections, links, buttons };
   const others = [...page.sections].filter(([anchor]) => !anchors.has(anchor));
   if (others.length > 0) document.anchors = others.map(([anchor, { start }]) => [anchor, start]);
   if (page.warnings.length > 0) document.warnings = page.warnings.map((warning) => warning.split(/(?<=\.) /, 1)[0]);
@@ -56,7 +66,11 @@ export function extractedFrom(page: ConvertedPage): Extracted {
   const digest = Number.parseInt(Bun.SHA256.hash(json, "hex").slice(0, 13), 16) || 1;
   facts?.anchors.clear();
   // The compressor's result is a view of a larger buffer, all of which would cross to the other thread.
-  return { text: { digest, bytes: new Uint8Array(compressed(json)) }, fingerprint: fingerprintOf(document), facts };
+  return {
+    text: { digest, bytes: new Uint8Array(compressed(json)), likeness: likenessOfDocument(document, url) },
+    fingerprint: fingerprintOf(document),
+    facts,
+  };
 }
 
 export function documentOf({ bytes, isPlain }: Pick<PageText, "bytes" | "isPlain">): PageDocument {

@@ -56,12 +56,15 @@ export interface Wanted extends Pick<Wants, "anchors" | "links"> {
   /** The places of the content's links, without their labels and without the page's other links. */
   linkPlaces?: boolean;
   outsideProse?: boolean;
+  buttons?: boolean;
 }
 
 /** What the reader of one format makes of a body. */
 export interface FormatResult extends Partial<Structured> {
   content: string;
   title?: string;
+  /** The distinct labels of the main content's buttons, for `wants.buttons`. */
+  buttons?: string[];
   warnings: string[];
   /** Of a Markdown page, and of an HTML page unless it is asked for raw. */
   facts?: PageFacts;

@@ -5,5 +5,5 @@ import type { Extracted } from "./document.ts";
 import { extractedFrom } from "./document.ts";
 
 serveJobs<ConversionJob, ConvertedPage | Extracted>({
-  run: ({ source, packs }) => convertPage(source).then((page) => (packs ? extractedFrom(page) : page)),
+  run: ({ source, packs }) => convertPage(source).then((page) => (packs ? extractedFrom(page, source.url) : page)),
 });

@@ -13,6 +13,10 @@ export function msUntil(name: string, headers: Headers): number | undefined {
   return moment === undefined ? undefined : moment - (momentOf(headers.get("date")) ?? Date.now());
 }
 
+export function lastModifiedOf(headers: Headers): number | undefined {
+  return (msUntil("last-modified", headers) ?? 1) <= 0 ? momentOf(headers.get("last-modified")) : undefined;
+}
+
 /** The wait that `Retry-After` asks for, in seconds or as a date. */
 export function retryAfterMs(headers: Headers): number | undefined {
   const seconds = /^(\d+(?:\.\d+)?)(?:,|$)/.exec(headers.get("retry-after") ?? "")?.[1];

@@ -3,6 +3,7 @@
 import type { Database } from "bun:sqlite";
 import type { Connection } from "./connection.ts";
 import { kindOf } from "./faults.ts";
+import { forgetOutages } from "./outages.ts";
 import { forgetPages, forgetSomePages } from "./pages.ts";
 import { forgetSnapshots, forgetSomeTexts } from "./snapshots.ts";
 
@@ -21,6 +22,7 @@ interface Forgotten {
 
 /** Whoever read it. */
 export function forget(db: Database, { url, before }: Unwanted): Forgotten {
+  if (before === undefined) forgetOutages(db, url);
   return { pages: before === undefined ? forgetPages(db, url) : 0, snapshots: forgetSnapshots(db, url, before) };
 }
 

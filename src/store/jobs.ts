@@ -5,12 +5,16 @@ import { scryptSync } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { forget } from "./forget.ts";
 import type { Holding } from "./holdings.ts";
+import { keepOutageNotes, outageNotes } from "./outages.ts";
 import {
-  addressesOlderThan,
   addressHashes,
+  applyStaged,
+  discardStaged,
   dropAddresses,
   findAddress,
+  knownAddresses,
   reindexSome,
+  stagedAddresses,
   updateAddresses,
 } from "./pages/addresses.ts";
 import { countPages, pagesAt, pageWarnings, urlsInScope } from "./pages/contents.ts";
@@ -19,9 +23,16 @@ import { searchPages } from "./pages/search.ts";
 import { markUsed, openSite } from "./pages/sites.ts";
 import { pageHoldings } from "./pages.ts";
 import { usedBytes } from "./room.ts";
-import { deliverSnapshot, dropLoosePins, findSnapshot, putSnapshot, snapshotBlocks } from "./snapshots/records.ts";
+import {
+  deliveredBefore,
+  deliverSnapshot,
+  dropLoosePins,
+  findSnapshot,
+  putSnapshot,
+  snapshotBlocks,
+} from "./snapshots/records.ts";
 import { snapshotHoldings } from "./snapshots.ts";
-import { textsOf } from "./texts.ts";
+import { likenessesOf, textsOf } from "./texts.ts";
 
 const IDENTITY_BYTES = 16;
 const identities = new LRUCache<string, string>({ max: 1000 });
@@ -44,30 +55,37 @@ function contents(db: Database, _: undefined): { holdings: Holding[]; bytes: num
 
 export const READS = {
   addressHashes,
-  addressesOlderThan,
   contents,
   countPages,
+  deliveredBefore,
   findAddress,
   findCrawl,
   findPageList,
   findRun,
   findSnapshot,
   identityOf,
+  knownAddresses,
+  likenessesOf,
+  outageNotes,
   pagesAt,
   pageWarnings,
   searchPages,
   snapshotBlocks,
+  stagedAddresses,
   textsOf,
   urlsInScope,
 };
 
 export const WRITES = {
+  applyStaged,
   deliverSnapshot,
+  discardStaged,
   dropAddresses,
   dropLoosePins,
   forget,
   identityOf,
   keepCrawl,
+  keepOutageNotes,
   keepPageList,
   keepRun,
   markUsed,

@@ -3,8 +3,8 @@
 import type { Database } from "bun:sqlite";
 import type { Holding } from "./holdings.ts";
 import { isUnder } from "./holdings.ts";
-import { addressesOlderThan, dropAddresses } from "./pages/addresses.ts";
-import { forgetRuns } from "./pages/runs.ts";
+import { dropAddresses } from "./pages/addresses.ts";
+import { expireRuns } from "./pages/runs.ts";
 import { dropSite } from "./pages/sites.ts";
 import { Words } from "./pages/words.ts";
 
@@ -29,7 +29,8 @@ function holdingOf(db: Database, { id, origin, used_at }: SiteRow): Holding {
 }
 
 function addressesUnder(db: Database, { id }: SiteRow, url: string): string[] {
-  return addressesOlderThan(db, { site: id, moment: Number.MAX_SAFE_INTEGER }).filter((each) => isUnder(each, url));
+  const stored = db.query("SELECT url FROM addresses WHERE site = ?").values(id).flat() as string[];
+  return stored.filter((each) => isUnder(each, url));
 }
 
 function forgetIn(db: Database, site: SiteRow, url: string): number {
@@ -41,7 +42,7 @@ function forgetIn(db: Database, site: SiteRow, url: string): number {
   const urls = addressesUnder(db, site, url);
   if (urls.length === 0) return 0;
   const count = dropAddresses(db, { site: site.id, urls });
-  forgetRuns(db, site.id);
+  expireRuns(db, site.id);
   new Words(db, site.id).compact();
   return count;
 }

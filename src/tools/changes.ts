@@ -6,7 +6,7 @@ import { choiceBy } from "../changes/request.ts";
 import { isSnapshotId } from "../changes/snapshot-id.ts";
 import { parseTarget, type Target } from "../net/target.ts";
 import { type Change, ChangesAnswer } from "../schemas/changes.ts";
-import { crawlArguments, crawlingOf } from "../schemas/crawl.ts";
+import { allowShrink, crawlArguments, crawlingOf } from "../schemas/crawl.ts";
 import { filterRules } from "../schemas/rules.ts";
 import { pagingArguments, urlArgument } from "./arguments.ts";
 import { questionOf, ResultPage } from "./result-page.ts";
@@ -33,8 +33,9 @@ const input = z.strictObject({
       exclude: filterRules.exclude.describe("Drop URLs that match a pattern."),
     })
     .optional()
-    .describe("Filters the answer, not the snapshot."),
+    .describe("Other changes wait for a call that shows them."),
   ...crawlArguments,
+  allow_shrink: allowShrink,
   limit: pagingArguments.limit.describe("Changes in a page. Best left out."),
   cursor: pagingArguments.cursor.describe("next_cursor of the page before."),
 });
@@ -100,7 +101,7 @@ export const trackChanges = defineTool({
     const { since, name = "", rules = {}, content = args.diff ?? false } = args;
     const own = sideOf(args.url, context.localFile);
     const against = args.against === undefined ? undefined : sideOf(args.against, context.otherFiles?.against);
-    const choices = { name, rules, content, ...crawlingOf(args) };
+    const choices = { name, rules, content, allowsShrink: args.allow_shrink, ...crawlingOf(args) };
     // A caller who passes each snapshot's id on as `since` still carries on the same scan.
     const scan = questionOf("changes", own.target, { ...choices, against: against?.target.url });
     const key = `${scan.key} ${against?.target.credentials?.authorization ?? ""}`;

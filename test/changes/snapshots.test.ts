@@ -46,7 +46,7 @@ describe("baselines", () => {
     const followed = [];
     for (const listed of [["/", "/a"], ["/", "/a"], ["/", "/a", "/b"], ["/", "/a", "/b"], [], []]) {
       site.routes["/sitemap.xml"] = urlset(listed);
-      const { lines, coverage } = await track();
+      const { lines, coverage } = await track({ allow_shrink: true });
       followed.push([lines.length, coverage.pages_read ?? 0]);
     }
     expect(followed).toEqual([

@@ -96,6 +96,8 @@ export class CrawlAudit implements PageAudit {
     const plan = { start, directory, maxPages, include, exclude, atOnce: this.#atOnce, followsAll: true };
     const crawl = new SiteRun<unknown>({
       ...plan,
+      // A page that refuses has its verdict, and one that a bot check hides is counted as unjudged.
+      awaits: () => false,
       reader: site.catchAll.reader,
       addressOf: (url) => site.addressOf(url),
     });

@@ -10,6 +10,7 @@ import { syntaxOf, tokenize } from "../markup/tokenizer.ts";
 import { MAX_ELEMENTS } from "../markup/tree.ts";
 import { readMetadata } from "../metadata/index.ts";
 import type { FormatResult, PageSource } from "../types.ts";
+import { buttonLabels } from "./buttons.ts";
 import { embeddedBody } from "./embedded.ts";
 import { Paragraphs } from "./outside-prose.ts";
 import { parsePage } from "./parse.ts";
@@ -69,6 +70,7 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   const paragraphs = wants.outsideProse ? new Paragraphs(page.body) : undefined;
   let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);
   const warnings = leftOut ? [leftOutWarning(leftOut)] : [];
+  const buttons = wants.buttons ? buttonLabels(region) : undefined;
   const embedded = embeddedBody(region, page, url);
   if (embedded instanceof Element) {
     region = Element.of("body", region, embedded);
@@ -83,5 +85,5 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   const markdown = toMarkdown(region, { ...wants, addresses: page.reader.addresses, title });
   if (!markdown.content && !warnings.length) warnings.push(/<script/i.test(html) ? WARNINGS.scripts : WARNINGS.empty);
   facts.outsideProse = paragraphs?.outside(region, markdown.content);
-  return { ...markdown, title, warnings, facts };
+  return { ...markdown, title, buttons, warnings, facts };
 }

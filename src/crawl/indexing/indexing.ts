@@ -7,8 +7,10 @@ import { PATIENCE_MS } from "../../base/limits.ts";
 import { sleep } from "../../base/waiting.ts";
 import type { PageText } from "../../content/document.ts";
 import { NO_SITEMAPS } from "../../schemas/meta.ts";
-import type { RunReport } from "../../store/pages/rows.ts";
-import { matcherOf, parentOf } from "../../urls/scope.ts";
+import type { KnownAddress, RunReport } from "../../store/pages/rows.ts";
+import type { SiteKey } from "../../store/pages/sites.ts";
+import type { UrlMatcher } from "../../urls/patterns.ts";
+import { asDirectory, matcherOf, parentOf } from "../../urls/scope.ts";
 import { BrowserFetcher } from "../page/browser-fetcher.ts";
 import { mainText } from "../page/details.ts";
 import { isUndrawn } from "../page/drawing.ts";
@@ -17,8 +19,10 @@ import { OutcomeLog } from "../page/outcome-log.ts";
 import { PageReader } from "../page/reader.ts";
 import { isBotCheck } from "../page/record.ts";
 import { FRESH_MS, StoredPages } from "../page/stored-pages.ts";
+import { Outages, writtenOffWarning } from "../run/outages.ts";
 import type { RunPage, SiteRun } from "../run/site-run.ts";
 import { NO_PAGES, withPages } from "../run/tally.ts";
+import { KnownPages } from "./known-pages.ts";
 import type { IndexingPlan } from "./plan.ts";
 import { planIndexing } from "./plan.ts";
 import { ReadingOrder } from "./reading-order.ts";
@@ -27,7 +31,13 @@ import { choiceOf, interestOf, startKeyOf, topicOf } from "./request.ts";
 
 /** What failed is tried again for the next question, and after that no more often than this. */
 const RETRY_MS = 10 * 60_000;
-const DROPPED_AT_ONCE = 200;
+
+export interface SiteInStore {
+  site: number;
+  key: SiteKey;
+  /** Of the last run from the same start. */
+  report?: RunReport;
+}
 
 export class Indexing {
   readonly site: number;
@@ -35,6 +45,8 @@ export class Indexing {
   /** The calls that wait for it. */
   readonly waiting = new Map<Call, SiteRequest>();
   readonly log = new OutcomeLog();
+  /** The pages that it has found `ok`, by their names. */
+  readonly named = new Map<string, { isListed: boolean }>();
   /** Never rejects: see `error`. */
   readonly ended: Promise<void>;
   /** Why it stopped early, if it did. */
@@ -46,22 +58,28 @@ export class Indexing {
   hasAnswered = false;
   plan: IndexingPlan | undefined;
   order: ReadingOrder | undefined;
+  /** Why the site is taken to be down, if it is. */
+  heldBack: string | undefined;
+  writtenOff = new Set<string>();
   readonly #services: TextServices;
   readonly #call = new Call({ onProgress: (progress) => this.#tell(progress) });
   readonly #since: number;
   readonly #stored: StoredPages;
   readonly #reached = new Set<string>();
+  readonly #earlier: SiteInStore;
 
-  /** `isRetry`: the run before this one had failures. */
-  constructor(services: TextServices, site: number, request: SiteRequest, isRetry: boolean) {
+  constructor(services: TextServices, earlier: SiteInStore, request: SiteRequest) {
+    const { site } = earlier;
     this.site = site;
+    this.#earlier = earlier;
     this.request = request;
     this.#services = services;
     this.#since = this.#call.startedAt - (request.refresh ? 0 : FRESH_MS);
     this.#stored = new StoredPages(services, { site, start: request.target.url, since: this.#since });
-    this.ended = this.#index(isRetry)
-      .catch((error: unknown) => {
+    this.ended = this.#index()
+      .catch(async (error: unknown) => {
         this.error = ScoutError.from(error);
+        await this.#stored.rollBack({ distrusts: false }).catch(() => {});
       })
       .finally(() => {
         this.hasEnded = true;
@@ -71,7 +89,9 @@ export class Indexing {
 
   get #directory(): string {
     const { url } = this.request.target;
-    return this.plan?.pageList.directory ?? (url.endsWith("/") ? url : parentOf(url));
+    // A notice may have led the run elsewhere.
+    const earlier = this.heldBack || this.plan?.run.isSiteDown ? this.#earlier.report?.directory : undefined;
+    return earlier ?? this.plan?.pageList.directory ?? (url.endsWith("/") ? url : parentOf(url));
   }
 
   /** Whether it takes only the likeliest pages for a question other than this one. */
@@ -86,7 +106,9 @@ export class Indexing {
 
   /** Puts what has been read into the index, even the pages that the run holds back behind a slow one. */
   async flush(): Promise<void> {
-    const early = (this.plan?.run.earlyPages() ?? []).map(({ url, page }) => this.#stored.name(page, url));
+    const early = (this.plan?.run.earlyPages() ?? []).map(({ url, page }) =>
+      this.#stored.name(page, url, this.plan?.run.isListed(url) ?? false),
+    );
     await Promise.all([...early, this.#stored.updates.flush()]);
   }
 
@@ -106,11 +128,13 @@ export class Indexing {
       pending: hasEnded ? 0 : undone,
       left: left + (excess?.left ?? 0) + (hasEnded ? undone : 0),
     });
-    coverage.complete &&= read > 0;
+    coverage.complete &&= read > 0 && !this.heldBack;
     const warnings = [
+      ...(this.heldBack ? [this.heldBack] : []),
       ...(pageList?.warnings ?? []),
       ...(excess?.warning ? [excess.warning] : []),
       ...(run?.warnings() ?? []),
+      ...writtenOffWarning(this.writtenOff),
     ];
     const confirmedAt = Math.min(this.#call.retrievedAt, pageList?.listedAt ?? Date.now());
     const { maxPages } = this.request;
@@ -129,14 +153,31 @@ export class Indexing {
     for (const call of this.waiting.keys()) call.report(progress);
   }
 
-  async #index(isRetry: boolean): Promise<void> {
+  async #index(): Promise<void> {
     const [services, call, { site, request, log }] = [this.#services, this.#call, this];
     const readerWith = (options: FetcherOptions): PageReader<PageText> => {
       const fetcher = new BrowserFetcher(services, { credentials: request.target.credentials, ...options });
       return new PageReader(fetcher, mainText(services.converter), { memory: this.#stored, log });
     };
     services.converter.warmUp();
+    const { target, allowsShrink, ownPages = [] } = request;
+    const job = `index ${choiceOf(request)}`;
+    const outages = await Outages.recall(
+      services.store,
+      { key: this.#earlier.key, start: target.url, job, allowsShrink },
+      call,
+    );
+    const known = await services.store.read("knownAddresses", site, call.signal);
+    const wereRead = new Set(
+      [...known, ...ownPages].flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)),
+    );
     const plan = await planIndexing({ services, call, request, site, since: this.#since, readerWith });
+    const awaited = new Set<string>();
+    const awaits = (url: string, isNeeded: boolean): boolean => {
+      if (isNeeded || wereRead.has(url)) awaited.add(url);
+      return awaited.has(url) && !outages.isWrittenOff(url, log);
+    };
+    plan.run.choose({ awaits });
     this.plan = plan;
     const order = new ReadingOrder(plan, interestOf(request));
     this.order = order;
@@ -144,56 +185,56 @@ export class Indexing {
     // Whoever waits for the whole site gains nothing from its order.
     if (request.hasAnswer) await order.consultOwnIndex(call);
     await this.#readThrough(plan.run).finally(() => order.close());
-    await this.#settleUnmet(plan);
+    await this.#settle(plan, known, outages, (url) => awaited.has(url) || wereRead.has(url));
 
     const report = this.report(true);
+    const hasFailures =
+      report.coverage.sitemaps_failed + (report.coverage.pages_failed ?? 0) > 0 || this.heldBack !== undefined;
+    const isRetry = this.#earlier.report?.awaitsRetry && !request.refresh;
+    report.awaitsRetry = hasFailures;
     // What cannot stand in for another run is kept all the same, as it may have outdated the one before.
-    if (plan.excess || report.coverage.pages_read === 0 || (hasFailures(report) && !isRetry)) report.standsUntil = 0;
-    else if (hasFailures(report)) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
+    if (plan.excess || this.heldBack || report.coverage.pages_read === 0 || (hasFailures && !isRetry))
+      report.standsUntil = 0;
+    else if (hasFailures) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
     const key = { site, start: startKeyOf(request), choice: choiceOf(request, services) };
     await services.store.write("keepRun", { ...key, report, reached: [...this.#reached] }, call.signal);
     if (report.coverage.complete && plan.followsLinks && !request.rules?.exclude?.length)
       await this.#stored.keepCrawl(report.directory, report.confirmedAt, call);
   }
 
-  /** The stored addresses in scope that this run has not confirmed. */
-  async #unmet(): Promise<string[]> {
-    const older = await this.#services.store.read(
-      "addressesOlderThan",
-      { site: this.site, moment: this.#since },
-      this.#call.signal,
-    );
-    const isInScope = matcherOf({ directory: this.#directory, rules: this.request.rules ?? {} });
-    return older.filter((url) => isInScope(url));
-  }
+  /** Judges the run, and only then lets it overwrite and remove. */
+  async #settle(plan: IndexingPlan, addresses: KnownAddress[], outages: Outages, awaited: UrlMatcher): Promise<void> {
+    const [call, { log }, { rules = {}, target, ownPages = [] }] = [this.#call, this, this.request];
+    const known = new KnownPages(addresses, { plan, log, rules, since: this.#since });
+    plan.run.add(known.hidden());
+    await this.#readThrough(plan.run);
 
-  /** Stored pages that a failure may have hidden are asked for directly. Of the rest, only those that failed stay. */
-  async #settleUnmet({ run, pageList, excess }: IndexingPlan): Promise<void> {
-    const { failed, left } = run.counts();
-    if ((failed > 0 || !pageList.coverage.complete) && left === 0 && !excess && !run.isSiteDown) {
-      run.add(await this.#unmet());
-      await this.#readThrough(run);
+    const directory = plan.pageList.directory as string;
+    // The start may now lead to another directory, in which nothing is known.
+    const directories = [directory, this.#earlier.report?.directory ?? asDirectory(target.url)];
+    const matchers = directories.map((each) => matcherOf({ directory: each, rules }));
+    const earlier = [addresses, ownPages].map((pages) => pages.filter(({ url }) => matchers.some((isIn) => isIn(url))));
+    const findings = {
+      directory: this.#earlier.report?.directory ?? directory,
+      sizes: earlier.map((pages) => known.sizes(pages)),
+      fileDates: plan.pageList.fileDates ?? {},
+      lacksListed: known.lacksListed,
+    };
+    this.heldBack = await outages.judge(findings, log, awaited, call);
+    if (this.heldBack) {
+      await this.#stored.rollBack({ distrusts: true });
+      await this.#stored.drop(known.newTargets(earlier.flat().filter(({ likeness }) => likeness !== undefined)), call);
+    } else {
+      this.writtenOff = outages.writtenOff(log);
+      await this.#stored.commit(log, matchers[0], call);
+      await this.#stored.drop([...known.gone(), ...this.writtenOff], call);
     }
-    const stays = (url: string): boolean =>
-      (run.isSiteDown || this.#hasFailed(url)) && run.judge(url).refusal !== "robots";
-    const gone = (await this.#unmet()).filter((url) => !stays(url));
-    for (let from = 0; from < gone.length; from += DROPPED_AT_ONCE) {
-      const urls = gone.slice(from, from + DROPPED_AT_ONCE);
-      await this.#services.store.write("dropAddresses", { site: this.site, urls }, this.#call.signal);
-    }
-  }
-
-  #hasFailed(url: string): boolean {
-    const ending = this.log.endingOf(url);
-    return (
-      ending?.error !== undefined && (ending.outcome === "failed" || ending.outcome === "ok" || isBotCheck(ending))
-    );
   }
 
   /** A server's requests wait no longer than its deadline, but this has time. */
   async #readThrough(run: SiteRun<PageText>): Promise<void> {
     try {
-      for await (const step of run.steps(this.#call)) if ("page" in step) await this.#take(step);
+      for await (const step of run.steps(this.#call)) if ("page" in step) await this.#take(step, run);
     } catch (error) {
       const isThrottled = error instanceof ScoutError && error.code === "RATE_LIMITED";
       const pauseMs = isThrottled ? 1000 * (error.details.retry_after ?? 1) : Infinity;
@@ -205,15 +246,14 @@ export class Indexing {
     }
   }
 
-  async #take({ url, page, name, isLost }: RunPage<PageText>): Promise<void> {
+  async #take({ url, asked, page, name, isLost }: RunPage<PageText>, run: SiteRun<PageText>): Promise<void> {
     // The site itself can be read, so a page that needs a browser makes the answer incomplete and no error.
-    if (isLost && !isUndrawn(page)) this.firstFailure ??= page.error ?? page.contentError;
+    if (isLost && !isUndrawn(page) && (page.outcome !== "blocked" || isBotCheck(page)))
+      this.firstFailure ??= page.error ?? page.contentError;
     if (isLost || page.outcome !== "ok") return;
     this.#reached.add(url);
-    await this.#stored.name(page, name);
+    const isListed = run.isListed(asked) || run.isListed(url);
+    if (name !== undefined) this.named.set(name, { isListed });
+    await this.#stored.name(page, name ?? null, isListed);
   }
-}
-
-export function hasFailures({ coverage }: RunReport): boolean {
-  return coverage.sitemaps_failed + (coverage.pages_failed ?? 0) > 0;
 }

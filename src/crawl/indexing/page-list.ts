@@ -45,6 +45,7 @@ export async function readPageList(
     warnings: [...call.warnings],
     batches,
     isOneFile,
+    fileDates: source.walker.outcomes.fileDates,
   };
   return isOneFile ? narrowedTo(`${originOf(target.url)}/`, pageList, call) : pageList;
 }

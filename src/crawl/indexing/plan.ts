@@ -89,16 +89,16 @@ async function open(planning: Planning): Promise<Pick<IndexingPlan, "run" | "pag
   const { services, call, request, site, since, reroute } = planning;
   const [{ store }, { target, refresh }] = [services, request];
   const key = site === undefined ? undefined : { site, start: startKeyOf(request) };
-  const stored = key && (await store.read("findPageList", { ...key, since }, call.signal));
+  const stored = key && (await store.read("findPageList", { ...key, since, now: Date.now() }, call.signal));
   const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true, reroute });
   const whole = stored ?? (await readPageList(source, services, call, target, reroute));
   const run = runFor(planning, whole, stored ? {} : sharingWith(source.walker));
   const { directory } = await run.scope(call);
   const pageList = whole.directory ? whole : await narrowedTo(directory, whole, call);
-  // The directory is settled only by a start page that loads.
-  const lasting = run.startPage?.outcome === "failed" || run.startPage?.outcome === "blocked" ? whole : pageList;
-  if (key && lasting !== stored && pageList.coverage.complete)
-    await store.write("keepPageList", { ...key, pageList: lasting }, call.signal);
+  // A site that turns its start page away may be hiding its sitemaps too.
+  const isUp = run.startPage?.outcome !== "failed" && run.startPage?.outcome !== "blocked";
+  if (key && isUp && pageList !== stored && pageList.coverage.complete)
+    await store.write("keepPageList", { ...key, pageList }, call.signal);
   return { run, pageList };
 }
 

@@ -7,7 +7,7 @@ import { callerSecret } from "../../net/site-headers.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { PageScope, RunReport } from "../../store/pages/rows.ts";
 import { siteKeyOf } from "../page/stored-pages.ts";
-import { hasFailures, Indexing } from "./indexing.ts";
+import { Indexing } from "./indexing.ts";
 import type { TextServices } from "./request.ts";
 import { choiceOf, type SiteRequest, startKeyOf } from "./request.ts";
 import { waitFor } from "./waiting.ts";
@@ -58,13 +58,18 @@ export interface ReadSiteServices extends TextServices {
 }
 
 function serves({ request: own }: Indexing, request: SiteRequest): boolean {
-  const isAsFresh = own.refresh === true || !request.refresh;
+  const isAsFresh = (own.refresh === true || !request.refresh) && !own.allowsShrink === !request.allowsShrink;
   const isSame = own.target.url === request.target.url && choiceOf(own) === choiceOf(request);
   return isSame && isAsFresh && own.maxPages >= request.maxPages && !own.question === !request.question;
 }
 
 function stands({ standsUntil, maxPages, coverage }: RunReport, request: SiteRequest): boolean {
-  return !request.refresh && standsUntil > Date.now() && (maxPages >= request.maxPages || coverage.pages_left === 0);
+  return (
+    !request.refresh &&
+    !request.allowsShrink &&
+    standsUntil > Date.now() &&
+    (maxPages >= request.maxPages || coverage.pages_left === 0)
+  );
 }
 
 /** A cancelled call stops the run, unless another waits for it too. */
@@ -130,7 +135,7 @@ export async function readSite(services: ReadSiteServices, call: Call, request: 
   const known = await call.wait(
     store.read(
       "findRun",
-      { ...key, url: start, start: startKeyOf(request), choice: choiceOf(request, services) },
+      { ...key, url: start, start: startKeyOf(request), choice: choiceOf(request, services), now: Date.now() },
       call.signal,
     ),
   );
@@ -140,9 +145,8 @@ export async function readSite(services: ReadSiteServices, call: Call, request: 
   if (!run && known?.report && stands(known.report, request))
     return answerFrom(services, call, known.site, request, known.report);
   const site = run?.site ?? (await call.wait(store.write("openSite", key, call.signal)));
-  const isRetry = known?.report !== undefined && hasFailures(known.report);
   do {
-    run = runningAt(site) ?? indexings.add(new Indexing(services, site, request, isRetry));
+    run = runningAt(site) ?? indexings.add(new Indexing(services, { site, key, report: known?.report }, request));
     await join(run, services, call, request);
   } while (run.isForAnother(request));
   return answerFromRun(services, call, run, request);

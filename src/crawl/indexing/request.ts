@@ -3,7 +3,7 @@ import type { PageConverter } from "../../content/converter.ts";
 import type { Target } from "../../net/target.ts";
 import type { CrawlMode } from "../../schemas/crawl.ts";
 import type { SitemapServices } from "../../sitemaps/walk/plan.ts";
-import type { PageScope } from "../../store/pages/rows.ts";
+import type { KnownAddress, PageScope } from "../../store/pages/rows.ts";
 import type { PageRules } from "../../urls/scope.ts";
 import type { Sessions } from "../../urls/sessions.ts";
 import type { StoreServices } from "../page/stored-pages.ts";
@@ -15,6 +15,8 @@ export interface TextServices extends SitemapServices, StoreServices {
   sessions: Sessions;
 }
 
+export type KnownPage = Required<Pick<KnownAddress, "url" | "likeness" | "isListed">>;
+
 export interface SiteRequest {
   target: Target;
   rules?: PageRules;
@@ -23,6 +25,10 @@ export interface SiteRequest {
   refresh?: boolean;
   /** When links are followed. By default always. */
   crawl?: CrawlMode;
+  /** A result with far fewer pages than the last is taken for news. */
+  allowsShrink?: boolean;
+  /** The pages that the caller has from earlier runs, apart from the store. */
+  ownPages?: KnownPage[];
   /** The likeliest pages for it are read first, and of a site with more than `maxPages`, only those. */
   question?: string;
   /** Further words that choose those pages. */

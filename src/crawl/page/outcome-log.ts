@@ -5,6 +5,7 @@ import type { PageText } from "../../content/document.ts";
 import { badRedirect } from "../../net/failures.ts";
 import { leadsToLogin, loginError } from "../../urls/logins.ts";
 import { tidied } from "../../urls/names.ts";
+import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { PageRecord, Step } from "./record.ts";
 import { outcomeOf, wasPutOff } from "./record.ts";
 
@@ -13,6 +14,13 @@ export interface Ending extends Pick<PageRecord, "outcome" | "error"> {
   movedTo?: string;
   /** Of its main text, if that was read and is known. */
   digest?: number;
+  /** As `likenessOf` gives it, for a page whose text was read. */
+  likeness?: number;
+}
+
+/** The page may well be there, so whatever is kept of it stays. */
+export function isUnread(ending: Ending | undefined): boolean {
+  return ending?.error !== undefined && ending.outcome !== "missing" && ending.outcome !== "forbidden";
 }
 
 const BYTES_PER_ADDRESS = 300;
@@ -34,9 +42,26 @@ export class OutcomeLog {
     const { outcome, facts, error = step.contentError } = step;
     // What a script would have shown is unknown, and an empty shell never changes.
     const isKnown = outcome === "ok" && !error && (!facts.signals.needsScripts || facts.signals.hasEmbeddedText);
-    const digest = isKnown ? (step.content as PageText | undefined)?.digest : undefined;
+    const text = outcome === "ok" ? (step.content as PageText | undefined) : undefined;
+    const [digest, likeness] = [isKnown ? text?.digest : undefined, step.isPage ? text?.likeness : undefined];
     // A login is a page to whoever asks for it, so the verdict is on the address that led there.
-    this.#steps.set(tidied(error?.details.blocked_by === "login" ? asked : step.url), { outcome, error, digest });
+    this.#steps.set(tidied(error?.details.blocked_by === "login" ? asked : step.url), {
+      outcome,
+      error,
+      digest,
+      likeness,
+    });
+  }
+
+  /** Of the pages that were read at these addresses. */
+  *likenesses(isWanted: UrlMatcher): Generator<number> {
+    for (const [url, step] of this.#steps)
+      if (typeof step !== "string" && step.likeness && isWanted(url)) yield step.likeness;
+  }
+
+  /** The addresses that are blocked, or that lead to one that is. */
+  blocked(): string[] {
+    return [...this.#steps.keys().filter((url) => this.endingOf(url)?.outcome === "blocked")];
   }
 
   /** Undefined if the address was not asked for. A redirect that was not followed is taken to end well. */

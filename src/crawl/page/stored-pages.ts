@@ -9,13 +9,16 @@ import type { PageSignals } from "../../content/facts/types.ts";
 import { factsWith } from "../../content/facts/types.ts";
 import { callerSecret } from "../../net/site-headers.ts";
 import type { Target } from "../../net/target.ts";
+import type { RunInStore } from "../../store/pages/addresses.ts";
 import type { AddressUpdate, StoredAddress, StoredPageAnswer } from "../../store/pages/rows.ts";
 import { hashOfUrl } from "../../store/pages/rows.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { TrackedSite } from "../../store/snapshots/records.ts";
 import type { Store } from "../../store/store.ts";
 import { tidied, withoutAnchor } from "../../urls/names.ts";
+import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { BrowserServices } from "./browser-fetcher.ts";
+import { isUnread, type OutcomeLog } from "./outcome-log.ts";
 import type { PageMemory, Recalled } from "./reader.ts";
 import type { PageRecord, Step } from "./record.ts";
 import { NO_ANSWER } from "./record.ts";
@@ -23,6 +26,9 @@ import { UpdateQueue } from "./update-queue.ts";
 
 /** For this long, what is stored serves with no request. */
 export const FRESH_MS = 24 * 60 * 60_000;
+
+/** Pages in one transaction. */
+const APPLIED_AT_ONCE = 100;
 
 export interface StoreServices extends BrowserServices {
   store: Store;
@@ -165,15 +171,18 @@ export class RecalledPages implements PageMemory<PageText> {
   }
 }
 
-/** Asks the site only for what has changed, and writes what it answers. */
+/** Asks the site only for what has changed, and writes what it answers. Overwrites wait until the run is judged. */
 export class StoredPages extends RecalledPages {
   readonly updates: UpdateQueue;
+  readonly #run: RunInStore;
+  readonly #startedAt = Date.now();
   /** Of the pages that the store has served, so that a name which stays is not written again. */
   readonly #names = new Map<string, string | null>();
 
   constructor(services: StoreServices, options: StoredPagesOptions) {
     super(services, options);
-    this.updates = new UpdateQueue(services, options);
+    this.#run = { site: options.site, tracked: options.tracked, run: crypto.randomUUID() };
+    this.updates = new UpdateQueue(services, this.#run);
   }
 
   override async recall(address: string, call: Call): Promise<Recalled<PageText> | undefined> {
@@ -194,10 +203,36 @@ export class StoredPages extends RecalledPages {
   }
 
   /** Has the page's text indexed under this name, or without one not at all. */
-  async name({ url: address, content }: PageRecord<PageText>, name: string | null = null): Promise<void> {
+  async name({ url: address, content }: PageRecord<PageText>, name: string | null, isListed: boolean): Promise<void> {
     const url = tidied(address);
-    if (this.#names.get(url) !== name) await this.updates.add({ url, name }, content);
+    if (this.#names.get(url) !== name) await this.updates.add({ url, name, isListed }, content);
     this.#names.delete(url);
+  }
+
+  /** The run is sound. What it read on the way to the pages that `counts` was not judged, and is not taken. */
+  async commit(log: OutcomeLog, counts: UrlMatcher | undefined, call: Call): Promise<void> {
+    const { store } = this.services;
+    await this.updates.flush();
+    const staged = await store.read("stagedAddresses", this.#run.run, call.signal);
+    // A redirect to a login or to a failure may be hiding a page that is still there.
+    const urls = staged.filter((url) => counts?.(url) !== false && !isUnread(log.endingOf(url)));
+    for (let from = 0; from < urls.length; from += APPLIED_AT_ONCE)
+      await store.write("applyStaged", { ...this.#run, urls: urls.slice(from, from + APPLIED_AT_ONCE) }, call.signal);
+    await store.write("discardStaged", this.#run, call.signal);
+  }
+
+  /** The site is down, or the run did not end. With `distrusts`, the pages that it added are to be checked again too. */
+  async rollBack({ distrusts }: { distrusts: boolean }): Promise<void> {
+    await this.updates.flush().catch(() => {});
+    const distrustsSince = distrusts ? this.#startedAt : undefined;
+    await this.services.store.write("discardStaged", { ...this.#run, distrustsSince }, new AbortController().signal);
+  }
+
+  async drop(urls: string[], call: Call): Promise<void> {
+    for (let from = 0; from < urls.length; from += APPLIED_AT_ONCE) {
+      const some = { site: this.options.site, urls: urls.slice(from, from + APPLIED_AT_ONCE) };
+      await this.services.store.write("dropAddresses", some, call.signal);
+    }
   }
 
   /** Notes that every link under the directory has been followed, so that a search need not do it again. */

@@ -1,9 +1,8 @@
 // Writes what addresses answered to the store in batches, while reading goes on.
-
 import { unpackedSize } from "../../base/bytes/zstd.ts";
 import type { PageText } from "../../content/document.ts";
 import type { Scheduler } from "../../net/scheduler.ts";
-import type { AddressUpdates } from "../../store/pages/addresses.ts";
+import type { RunInStore } from "../../store/pages/addresses.ts";
 import type { AddressUpdate } from "../../store/pages/rows.ts";
 import type { Store } from "../../store/store.ts";
 
@@ -35,17 +34,14 @@ export class UpdateQueue {
   #timer: Timer | undefined;
   #hasFailed = false;
 
-  constructor(
-    { store, scheduler }: { store: Store; scheduler: Scheduler },
-    { site, tracked }: Omit<AddressUpdates, "updates">,
-  ) {
+  constructor({ store, scheduler }: { store: Store; scheduler: Scheduler }, run: RunInStore) {
     // What has been read is worth keeping, even if its call is cancelled.
     const { signal } = new AbortController();
     this.#write = (updates, cost) => {
       const [earlier, sent] = [this.#sent, Promise.withResolvers<void>()];
       const write = (): Promise<void> => {
         sent.resolve();
-        return store.write("updateAddresses", { site, tracked, updates }, signal);
+        return store.write("updateAddresses", { ...run, updates }, signal);
       };
       this.#sent = sent.promise;
       return earlier.then(() => scheduler.withRoomFor(cost, write));

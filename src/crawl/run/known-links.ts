@@ -75,6 +75,10 @@ export class KnownLinks {
     return this.#known.get(url) !== undefined;
   }
 
+  isListed(url: string): boolean {
+    return this.#known.get(url)?.isListed ?? false;
+  }
+
   reprioritize(priority: Priority): void {
     this.#queue.reprioritize(priority);
   }
@@ -82,8 +86,10 @@ export class KnownLinks {
   addListed(urls: Iterable<string>): void {
     for (const url of urls) {
       const link = this.#learn(url, "", "");
+      const known = link ?? this.#known.get(url) ?? this.#known.get(this.judge(url).url);
+      if (known) known.isListed = true;
       if (link) this.#queue.add(link);
-      else this.#trust(this.#known.get(url));
+      else this.#trust(known);
     }
   }
 

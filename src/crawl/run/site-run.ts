@@ -2,17 +2,18 @@
 // call. The order depends on what the pages say, never on when they arrive.
 
 import type { Call } from "../../base/call.ts";
+import type { ScoutError } from "../../base/errors.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { detached } from "../../base/url-text.ts";
 import { badRedirect } from "../../net/failures.ts";
-import { leadsToLogin } from "../../urls/logins.ts";
+import { leadsToLogin, loginError } from "../../urls/logins.ts";
 import { pageKeyOf, tidied } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { Scope } from "../../urls/scope.ts";
 import type { Fetcher } from "../page/fetcher.ts";
 import type { PageReader } from "../page/reader.ts";
 import type { PageRecord, Redirection, Step } from "../page/record.ts";
-import { failedAt, sizeOfStep, wasPutOff } from "../page/record.ts";
+import { failedAt, isBotCheck, sizeOfStep, wasPutOff } from "../page/record.ts";
 import { PROBE_REQUESTS, type Probe } from "../traps/probe.ts";
 import type { QueuedLink } from "../traps/queued-link.ts";
 import { queuedLink } from "../traps/queued-link.ts";
@@ -40,6 +41,8 @@ export interface RunPlan<Content> extends LinkChoice, ScopeChoice {
   /** Like `https://example.com/docs/`. By default the start page tells. */
   directory?: string;
   exclude?: UrlMatcher;
+  /** Whether the answer lacks something if this address is blocked. `isNeeded` is the default. */
+  awaits?(url: string, isNeeded: boolean): boolean;
 }
 
 /** Where an address stands in the run. */
@@ -318,7 +321,19 @@ export class SiteRun<Content = unknown> {
       }
     }
     const name = isOk && page.isPage ? names.give(url, page) : undefined;
-    this.#ready.push({ url, from: link.from, asked: link.url, page, name, isLost: this.#tally.count(page, url) });
+    const isLost = this.#tally.count(page, page.outcome === "blocked" ? link.url : url, this.#awaits(link, page));
+    this.#ready.push({ url, from: link.from, asked: link.url, page, name, isLost });
+  }
+
+  /** A bot check hides a page that is there. Other refusals matter only at the start and for listed pages. */
+  #awaits({ url, from, isListed }: QueuedLink, page: Pick<PageRecord, "outcome" | "error">): boolean {
+    if (page.outcome !== "blocked") return true;
+    const isNeeded = isListed || from === "" || isBotCheck(page);
+    return this.#plan.awaits?.(url, isNeeded) ?? isNeeded;
+  }
+
+  isListed(url: string): boolean {
+    return this.#parts.links.isListed(url);
   }
 
   /** Whether a page is a copy of its canonical one shows only in that page's text, so that is read first. */
@@ -335,12 +350,14 @@ export class SiteRun<Content = unknown> {
 
   #redirect(hop: Hop<Content>, redirection: Redirection): void {
     const { links } = this.#parts;
-    const { url: name, refusal } = links.judge(redirection.to);
+    const { to } = redirection;
+    const { url: name, refusal } = links.judge(to);
     // A chain may come back to an address, with a cookie or a session id.
     const isReturn = [...hop.passed, hop.url].some((url) => links.judge(url).url === name);
     // The verdict on a login depends on the way there, so each chain goes there by itself.
-    if (isReturn || (!refusal && (leadsToLogin(hop.url, redirection.to) || links.claim(name))))
-      this.#follow(hop, redirection);
+    if (isReturn || (!refusal && (leadsToLogin(hop.url, to) || links.claim(name)))) this.#follow(hop, redirection);
+    else if (refusal && leadsToLogin(hop.url, to) && !this.#plan.followsAll)
+      this.#settle(hop, failedAt(hop.url, loginError(hop.url, to) as ScoutError, redirection.redirects));
     else if (!this.#leadsBack(this.#targetOf(redirection), hop.url))
       this.#noteRedirect(hop, this.#targetOf(redirection));
     else this.#settle(hop, failedAt(hop.url, badRedirect("redirects in a loop"), redirection.redirects));

@@ -3,7 +3,7 @@
 import { counted } from "../../base/counted.ts";
 import type { Reason } from "../../base/errors.ts";
 import { option, setting } from "../../base/message.ts";
-import { shortened } from "../../base/urls.ts";
+import { pathStartOf, shortened } from "../../base/urls.ts";
 import { MAX_PAGES } from "../../schemas/crawl.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { PageRecord } from "../page/record.ts";
@@ -61,6 +61,11 @@ export function capWarning(maxPages: number, left: number): string {
   return `The crawl stops at ${option("max_pages")}, ${maxPages}, and leaves at least ${counted(left, "page")} unread. ${remedy}`;
 }
 
+export function exclusionAdvice(url: string): string {
+  const path = shortened(url.slice(pathStartOf(url)));
+  return path === "/" ? "" : `To do without it, give ${JSON.stringify(path)} as ${option("rules.exclude")}.`;
+}
+
 function isRebuff(page: PageRecord): boolean {
   const { code, details } = page.error ?? {};
   return code === "RATE_LIMITED" || details?.status === 503 || NO_SERVICE.has(details?.reason) || isBotCheck(page);
@@ -74,18 +79,22 @@ export class PageTally {
   hasGivenUp = false;
   #rebuffs = 0;
 
-  /** Tells whether the answer lacks the page. One that is missing, forbidden or not for us is no loss. */
-  count(page: PageRecord, url: string): boolean {
+  /** Tells whether the answer lacks the page. One that is blocked is a loss only if it `isAwaited`. */
+  count(page: PageRecord, url: string, isAwaited: boolean): boolean {
     this.#rebuffs = isRebuff(page) ? this.#rebuffs + 1 : 0;
     this.hasGivenUp ||= this.#rebuffs === MAX_REBUFFS;
-    const isLost = page.outcome === "failed" || isBotCheck(page) || (page.isPage && page.contentError !== undefined);
+    const { outcome, error = page.isPage ? page.contentError : undefined } = page;
+    const isLost =
+      outcome === "blocked" ? isAwaited : outcome === "failed" || (outcome === "ok" && error !== undefined);
     if (!isLost && page.outcome === "ok") {
       this.read++;
       this.drawing.note(page, url);
     }
     if (isLost && ++this.failed <= FAILURES_NAMED) {
-      const cause = page.error ?? page.contentError;
-      this.failures.push(`${shortened(url)} could not be read, so it and its links are missing. ${cause?.marked}`);
+      const way = outcome === "blocked" ? ` ${exclusionAdvice(url)}` : "";
+      this.failures.push(
+        `${shortened(url)} could not be read, so it and its links are missing. ${error?.marked}${way}`.trimEnd(),
+      );
     }
     return isLost;
   }
@@ -105,7 +114,7 @@ export class PageTally {
 /** Why a start page led nowhere, unless that is a failure which is told of anyway. */
 export function whyNoLinks(url: string, page: PageRecord): string[] {
   const [opening, { outcome, error, facts }] = [`No link could be followed from ${shortened(url)}`, page];
-  if (outcome === "failed" || isBotCheck(page) || page.contentError) return [];
+  if (outcome === "failed" || outcome === "blocked" || page.contentError) return [];
   if (error)
     return [`${opening}: the start page is ${outcome === "missing" ? "missing" : "forbidden"}. ${error.marked}`];
   if (facts.signals.isNofollow) return [`${opening}: the page forbids it by nofollow. Start at another page.`];

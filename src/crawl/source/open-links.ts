@@ -13,9 +13,10 @@ import { sharingWith } from "../page/http-fetcher.ts";
 import { PageReader } from "../page/reader.ts";
 import type { StoreServices } from "../page/stored-pages.ts";
 import { storedCrawlOf } from "../page/stored-pages.ts";
+import type { RunPlan } from "../run/site-run.ts";
 import { SiteRun } from "../run/site-run.ts";
 
-export interface LinksOptions {
+export interface LinksOptions extends Pick<RunPlan<unknown>, "awaits"> {
   target: Target;
   rules?: PageRules;
   refresh?: boolean;
@@ -33,7 +34,7 @@ export async function runOverLinks(
   options: LinksOptions & { sitemaps: SitemapSource; isListedBelow(scope: Scope): boolean },
   call: Call,
 ): Promise<SiteRun> {
-  const { target, rules, refresh, directory, isListedBelow, sitemaps, readerWith, usesStore } = options;
+  const { target, rules, refresh, directory, isListedBelow, awaits, sitemaps, readerWith, usesStore } = options;
   const http = sharingWith(sitemaps);
   const memory = usesStore && !refresh ? await call.wait(storedCrawlOf(services, target, call)) : undefined;
   // Through the cache, so that a frontier, an outline and a search share their downloads.
@@ -47,6 +48,7 @@ export async function runOverLinks(
     maxPages,
     directory,
     isListedBelow,
+    awaits,
     atOnce: services.concurrency,
     ...compileRules(rules),
   });

@@ -22,6 +22,8 @@ export interface QueuedLink {
   /** The page that linked to it; empty for the start and for a listed page. */
   readonly from: string;
   readonly label: string;
+  /** A sitemap lists it. */
+  isListed: boolean;
   /** Its turn has come, or a redirect has led to it. */
   isTaken: boolean;
   /** The lower, the sooner it is taken. */
@@ -34,5 +36,15 @@ export interface QueuedLink {
 }
 
 export function queuedLink(url: string, from = "", label = ""): QueuedLink {
-  return { url, from, label, isTaken: false, round: 0, referrer: undefined, suspicion: undefined, chainLength: 0 };
+  return {
+    url,
+    from,
+    label,
+    isListed: false,
+    isTaken: false,
+    round: 0,
+    referrer: undefined,
+    suspicion: undefined,
+    chainLength: 0,
+  };
 }

@@ -79,6 +79,7 @@ export function shellWording(command: Command): Wording {
       return flag ? `${flag.isNegated ? "give" : "leave out"} --${flag.name}` : PLAIN_WORDING.turnOff(path);
     },
     tool: (name) => `${NAME} ${TOOLS.find((tool) => tool.name === name)?.command.name}`,
+    shrinkOverride: () => "--allow-shrink",
     robotsOverride: () => "--ignore-robots-txt",
   };
 }

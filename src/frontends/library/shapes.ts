@@ -558,7 +558,7 @@ export interface Tools {
       against?: string;
       /** Gives this job a baseline of its own. */
       name?: string;
-      /** Filters the answer, not the snapshot. */
+      /** Other changes wait for a call that shows them. */
       rules?: {
         /** Patterns, like "/docs". */
         include?: string[];
@@ -569,6 +569,8 @@ export interface Tools {
       crawl?: "auto" | "always" | "never";
       /** Pages to request at most. */
       max_pages?: number;
+      /** Accept a site that has shrunk to under half. */
+      allow_shrink?: boolean;
       /** Changes in a page. Best left out. */
       limit?: number;
       /** next_cursor of the page before. */

@@ -48,6 +48,8 @@ export interface OpenedFile {
   isCalledMissing?: boolean;
   /** When the site says that it last changed. */
   modifiedAt?: number;
+  /** The same by the site's own clock, unless that is in its future. */
+  lastModified?: number;
   /** When it came, if its site says neither that nor how long it stays fresh, but can confirm it by its ETag. */
   presumedFreshFrom?: number;
 }

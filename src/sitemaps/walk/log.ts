@@ -45,6 +45,8 @@ export class WalkLog {
   readonly missing: FailedFile[] = [];
   readonly failedGuesses: FailedFile[] = [];
   readonly rootsRead: string[] = [];
+  /** The `Last-Modified` of each file that has one. */
+  readonly fileDates: Record<string, number> = {};
   firstDeclaredFailure: FailedFile | undefined;
 
   constructor(bookmark: Bookmark) {
@@ -80,6 +82,7 @@ export class WalkLog {
     const { url, file, child, wantsRows } = event;
     const { bookmark } = this;
     bookmark.read++;
+    if (event.lastModified !== undefined) this.fileDates[url] = event.lastModified;
     if (!child.parent) {
       this.startsInIndex = file.isIndex;
       this.rootsRead.push(child.url);

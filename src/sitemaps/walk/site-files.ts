@@ -5,6 +5,7 @@ import { mayHideBotCheck } from "../../net/http/bot-check.ts";
 import type { CachedResponse } from "../../net/http/cache.ts";
 import { hasOnlyEtag } from "../../net/http/cached-response.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
+import { lastModifiedOf } from "../../net/http-time.ts";
 import { type Chain, followRedirects, type Hop } from "../../net/redirects.ts";
 import { blockedError } from "../../urls/logins.ts";
 import { type Level, reaches } from "../parse/file.ts";
@@ -56,7 +57,8 @@ export class SiteFiles implements FileSource {
         }
         this.#context.use(copy);
         const presumedFreshFrom = hasOnlyEtag(copy) ? copy.confirmedAt : undefined;
-        return { arrived: { kind: "file", url, ...hop.arrived, modifiedAt: copy.modifiedAt, presumedFreshFrom } };
+        const dates = { modifiedAt: copy.modifiedAt, lastModified: lastModifiedOf(copy.headers), presumedFreshFrom };
+        return { arrived: { kind: "file", url, ...hop.arrived, ...dates } };
       });
     } catch (error) {
       return failed(last, error);

@@ -97,7 +97,7 @@ export class SitemapSource implements Source<WalkStep> {
   }
 
   /** Of the last call. */
-  get outcomes(): Pick<WalkLog, "rootsRead" | "missing" | "failedGuesses"> {
+  get outcomes(): Pick<WalkLog, "rootsRead" | "fileDates" | "missing" | "failedGuesses"> {
     return this.#log;
   }
 

@@ -8,13 +8,15 @@ const TABLES = `
   CREATE TABLE texts (
     digest INTEGER NOT NULL UNIQUE,
     fingerprint INTEGER,
+    likeness INTEGER,
     is_plain INTEGER NOT NULL DEFAULT 0,
     bytes BLOB NOT NULL
   );
   -- Documents had no digest. Any number of their own will do, since texts are compared by what they say.
-  INSERT INTO texts SELECT -address, NULL, 0, document FROM documents;
-  INSERT OR IGNORE INTO texts SELECT digest, NULL, 1, bytes FROM snapshot_texts;
+  INSERT INTO texts SELECT -address, NULL, NULL, 0, document FROM documents;
+  INSERT OR IGNORE INTO texts SELECT digest, NULL, NULL, 1, bytes FROM snapshot_texts;
   ALTER TABLE addresses ADD COLUMN text INTEGER;
+  ALTER TABLE addresses ADD COLUMN is_listed INTEGER NOT NULL DEFAULT 0;
   UPDATE addresses SET text = -id WHERE id IN (SELECT address FROM documents);
   CREATE INDEX addresses_by_text ON addresses (text);
   DROP TABLE documents;
@@ -31,12 +33,35 @@ const TABLES = `
   CREATE INDEX pins_by_snapshot ON pins (snapshot);
   DROP TABLE snapshot_texts;
 
+  -- What a run would overwrite or remove. It waits here until the run is judged.
+  CREATE TABLE staged (
+    run TEXT NOT NULL,
+    address INTEGER NOT NULL REFERENCES addresses ON DELETE CASCADE,
+    staged_at INTEGER NOT NULL,
+    text INTEGER,
+    change BLOB NOT NULL
+  );
+  CREATE INDEX staged_by_address ON staged (address, run);
+  CREATE INDEX staged_by_text ON staged (text);
+
+  -- Since when a page has been blocked or a site has been small, as JSON. It outlasts the pages, which are only a cache.
+  CREATE TABLE outages (
+    origin TEXT NOT NULL,
+    identity TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    url TEXT NOT NULL,
+    state TEXT NOT NULL,
+    PRIMARY KEY (origin, identity, kind, url)
+  ) WITHOUT ROWID;
+
   CREATE VIEW unused_texts AS SELECT digest FROM texts
     WHERE NOT EXISTS (SELECT 1 FROM addresses WHERE text = digest)
+      AND NOT EXISTS (SELECT 1 FROM staged WHERE text = digest)
       AND NOT EXISTS (SELECT 1 FROM pins WHERE pins.digest = texts.digest);
   ${[
     ["address_dropped", "DELETE ON addresses", "text"],
     ["text_replaced", "UPDATE OF text ON addresses", "text"],
+    ["change_settled", "DELETE ON staged", "text"],
     ["pin_dropped", "DELETE ON pins", "digest"],
   ]
     .map(

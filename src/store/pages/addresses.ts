@@ -1,14 +1,15 @@
 import type { Database } from "bun:sqlite";
 import { packed, unpacked } from "../../base/bytes/zstd.ts";
-import { documentOf, fingerprintOf } from "../../content/document.ts";
+import { DAY } from "../../base/dates/calendar.ts";
+import { documentOf, fingerprintOf, likenessOfDocument } from "../../content/document.ts";
 import { TERMS_VERSION } from "../../rank/passages/terms.ts";
 import type { TrackedSite } from "../snapshots/records.ts";
 import { pinText, siteIdOf } from "../snapshots/records.ts";
-import { findText, putText } from "../texts.ts";
+import { findText, likenessesOf, putText } from "../texts.ts";
 import { index, unindex } from "./indexer.ts";
-import type { AddressUpdate, StoredAddress, StoredAnswer } from "./rows.ts";
+import type { AddressUpdate, KnownAddress, StoredAddress, StoredAnswer, StoredPageAnswer } from "./rows.ts";
 import { hashOfUrl } from "./rows.ts";
-import { forgetRuns } from "./runs.ts";
+import { expireReports, expireRuns } from "./runs.ts";
 import { beginWriting, revise } from "./sites.ts";
 
 /** In one transaction, which keeps other writers waiting. */
@@ -33,6 +34,7 @@ export function findAddress(db: Database, { site, url }: { site: number; url: st
   if (!row) return undefined;
   const text = findText(db, row.text);
   const fingerprint = text && (text.fingerprint ?? fingerprintOf(documentOf(text)));
+  if (text) text.likeness ??= likenessOfDocument(documentOf(text), url);
   return { checkedAt: row.checked_at, answer: unpacked(row.answer), text, fingerprint, name: row.name ?? undefined };
 }
 
@@ -86,29 +88,28 @@ function putAnswer(db: Database, site: number, url: string, stored: StoredAddres
   return isPage && !before?.name;
 }
 
-export interface AddressUpdates {
+export interface RunInStore {
   site: number;
-  updates: AddressUpdate[];
+  /** Tells its staged changes from those of a run beside it. */
+  run: string;
   /** The history that the texts are read for, if they are not read for the index. */
   tracked?: TrackedSite;
 }
 
-export function updateAddresses(db: Database, { site, updates, tracked }: AddressUpdates): void {
-  beginWriting(db, site);
-  const history = tracked && siteIdOf(db, tracked);
-  for (const { url, ...update } of updates) {
-    if ("isDue" in update) {
-      db.query("UPDATE addresses SET checked_at = 0 WHERE site = ? AND url = ?").run(site, url);
-    } else if ("name" in update) {
-      const row = rowOf(db, site, url);
-      if (row && row.name !== update.name) setName(db, site, row, update.name);
-    } else {
-      // The next question then goes through the site again, and finds the page stored.
-      if (putAnswer(db, site, url, update) && history) forgetRuns(db, site);
-      if (history && update.text) pinText(db, history, update.text.digest);
-    }
+function apply(db: Database, { site, tracked }: RunInStore, { url, ...update }: AddressUpdate): void {
+  if ("isDue" in update) {
+    db.query("UPDATE addresses SET checked_at = 0 WHERE site = ? AND url = ?").run(site, url);
+  } else if ("name" in update) {
+    const row = rowOf(db, site, url);
+    if (row && row.name !== update.name) setName(db, site, row, update.name);
+    db.query("UPDATE addresses SET is_listed = ?1 WHERE id = ?2 AND is_listed != ?1").run(
+      update.isListed,
+      row?.id ?? 0,
+    );
+  } else if (putAnswer(db, site, url, update) && tracked) {
+    // The next question then goes through the site again, and finds the page stored.
+    expireRuns(db, site);
   }
-  revise(db, site);
 }
 
 /** Indexes some of the pages anew that an earlier release indexed, from their stored text. Tells whether it found any. */
@@ -122,19 +123,97 @@ export function reindexSome(db: Database, site: number): boolean {
   return rows.length > 0;
 }
 
-export function addressesOlderThan(db: Database, { site, moment }: { site: number; moment: number }): string[] {
-  const select = "SELECT url FROM addresses WHERE site = ? AND checked_at < ?";
-  return db.query(select).values(site, moment).flat() as string[];
+/** Whether an update would take a text from its address or from the index, or follows one that would. */
+function mustWait(db: Database, { site, run }: RunInStore, row: AddressRow, update: AddressUpdate): boolean {
+  if ("isDue" in update) return false;
+  if (db.query("SELECT 1 FROM staged WHERE address = ? AND run = ?").get(row.id, run)) return true;
+  if (!("name" in update)) return row.text !== null && row.text !== update.text?.digest;
+  const holder = "SELECT 1 FROM pages WHERE site = ? AND url = ? AND address != ?";
+  return row.name !== update.name && db.query(holder).get(site, update.name, row.id) !== null;
 }
 
-/** The reports of the site's runs go too, since they may rest on these pages. Says how many had a text. */
+/** New pages are stored at once. Overwrites and removals are staged, since the site may be down. */
+export function updateAddresses(db: Database, { updates, ...run }: RunInStore & { updates: AddressUpdate[] }): void {
+  beginWriting(db, run.site);
+  const history = run.tracked && siteIdOf(db, run.tracked);
+  for (const update of updates) {
+    const [row, text] = [rowOf(db, run.site, update.url), "text" in update ? update.text : undefined];
+    if (row && mustWait(db, run, row, update)) {
+      if (text) putText(db, text, (update as StoredAddress).fingerprint);
+      const change = packed({ ...update, text: undefined });
+      db.query("INSERT INTO staged VALUES (?, ?, ?, ?, ?)").run(
+        run.run,
+        row.id,
+        Date.now(),
+        text?.digest ?? null,
+        change,
+      );
+    } else apply(db, run, update);
+    if (history && text) pinText(db, history, text.digest);
+  }
+  revise(db, run.site);
+}
+
+/** In the order in which they were staged. */
+export function stagedAddresses(db: Database, run: string): string[] {
+  const select =
+    "SELECT url FROM staged JOIN addresses ON id = address WHERE run = ? GROUP BY id ORDER BY min(staged.rowid)";
+  return db.query(select).values(run).flat() as string[];
+}
+
+export function applyStaged(db: Database, { urls, ...run }: RunInStore & { urls: string[] }): void {
+  beginWriting(db, run.site);
+  for (const row of urls.flatMap((url) => rowOf(db, run.site, url) ?? [])) {
+    const staged = db
+      .query("SELECT text, change FROM staged WHERE address = ? AND run = ? ORDER BY rowid")
+      .values(row.id, run.run);
+    for (const [digest, change] of staged as [number | null, Uint8Array][]) {
+      const update = unpacked<AddressUpdate>(change);
+      // A run beside this one has asked for the page since.
+      const isOutdated = "checkedAt" in update && update.checkedAt < row.checked_at && row.checked_at <= Date.now();
+      if (!isOutdated) apply(db, run, "checkedAt" in update ? { ...update, text: findText(db, digest) } : update);
+    }
+    db.query("DELETE FROM staged WHERE address = ? AND run = ?").run(row.id, run.run);
+  }
+  revise(db, run.site);
+}
+
+/** Its pages are then due to be checked again, and so is all that was stored from `distrustsSince` on. */
+export function discardStaged(
+  db: Database,
+  { site, run, distrustsSince }: RunInStore & { distrustsSince?: number },
+): void {
+  const due =
+    "UPDATE addresses SET checked_at = 0 WHERE site = ? AND (checked_at >= ? OR id IN (SELECT address FROM staged WHERE run = ?))";
+  if (db.query(due).run(site, distrustsSince ?? null, run).changes > 0 || distrustsSince !== undefined)
+    expireRuns(db, site);
+  // Runs that were killed leave theirs behind.
+  db.query("DELETE FROM staged WHERE run = ? OR staged_at < ?").run(run, Date.now() - 7 * DAY);
+}
+
+export function knownAddresses(db: Database, site: number): KnownAddress[] {
+  const select = `SELECT url, checked_at, is_listed, text, id IN (SELECT address FROM pages), answer FROM addresses WHERE site = ?`;
+  return (db.query(select).values(site) as [string, number, number, number | null, number, Uint8Array][]).map(
+    ([url, checkedAt, isListed, digest, isIndexed, answer]) => {
+      const isPage = digest !== null && (isIndexed > 0 || !unpacked<StoredPageAnswer>(answer).isAsset);
+      return {
+        url,
+        checkedAt,
+        isListed: isListed > 0,
+        likeness: isPage ? likenessesOf(db, [{ url, digest }])[0] : undefined,
+      };
+    },
+  );
+}
+
+/** The reports of the site's runs no longer stand, since they may rest on these pages. Says how many had a text. */
 export function dropAddresses(db: Database, { site, urls }: { site: number; urls: string[] }): number {
   const rows = urls.flatMap((url) => rowOf(db, site, url) ?? []);
   for (const { id } of rows) {
     unindex(db, site, id);
     db.query("DELETE FROM addresses WHERE id = ?").run(id);
   }
-  db.query("DELETE FROM readings WHERE site = ?").run(site);
+  expireReports(db, site);
   revise(db, site);
   return rows.filter(({ text }) => text !== null).length;
 }

@@ -48,13 +48,22 @@ export interface StoredAddress {
   name?: string;
 }
 
-export type AddressUpdate = { url: string } & (
-  | Omit<StoredAddress, "name">
-  /** Whichever address had that name gives way. With null, it leaves the index. */
-  | { name: string | null }
-  /** It could not be read, so what is stored stays, but is due to be checked. */
-  | { isDue: true }
-);
+/** Whichever address had that name gives way. With null, the page leaves the index. */
+export interface Naming {
+  name: string | null;
+  isListed: boolean;
+}
+
+/** `isDue`: it could not be read, so what is stored stays, but is to be checked by the next run. */
+export type AddressUpdate = { url: string } & (Omit<StoredAddress, "name"> | Naming | { isDue: true });
+
+export interface KnownAddress {
+  url: string;
+  checkedAt: number;
+  /** Only a page with text has it. */
+  likeness?: number;
+  isListed: boolean;
+}
 
 export interface ListedBatch {
   /** One a line. */
@@ -75,6 +84,8 @@ export interface PageList {
   coverage: Coverage;
   warnings: string[];
   batches: ListedBatch[];
+  /** The `Last-Modified` of each sitemap that has one. */
+  fileDates?: Record<string, number>;
 }
 
 export interface RunReport {
@@ -83,6 +94,8 @@ export interface RunReport {
   confirmedAt: number;
   /** Until when it stands in for reading again. */
   standsUntil: number;
+  /** The next question reads again whatever the outcome, but a second failure in a row stands for a while. */
+  awaitsRetry?: boolean;
   maxPages: number;
   coverage: Coverage;
   warnings: string[];

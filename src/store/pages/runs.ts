@@ -23,10 +23,10 @@ type At<Key> = Key & { site: number };
 
 export function findPageList(
   db: Database,
-  { site, start, since }: At<{ start: string; since: number }>,
+  { site, start, since, now }: At<{ start: string; since: number; now: number }>,
 ): PageList | undefined {
-  const select = "SELECT listing FROM listings WHERE site = ? AND start = ? AND listed_at >= ?";
-  const row = db.query<{ listing: Uint8Array }, [number, string, number]>(select).get(site, start, since);
+  const select = "SELECT listing FROM listings WHERE site = ? AND start = ? AND listed_at BETWEEN ? AND ?";
+  const row = db.query<{ listing: Uint8Array }, [number, string, number, number]>(select).get(site, start, since, now);
   return row ? unpacked(row.listing) : undefined;
 }
 
@@ -42,17 +42,20 @@ function linksOf(db: Database, site: number, url: string): string[] {
 }
 
 /** The last report of this very run, or else of a complete one that went through its `url`. */
-export function findRun(db: Database, key: SiteKey & RunKey & { url: string }): At<{ report?: RunReport }> | undefined {
+export function findRun(
+  db: Database,
+  key: SiteKey & RunKey & { url: string; now: number },
+): At<{ report?: RunReport }> | undefined {
   const site = findSite(db, key);
   if (site === undefined) return undefined;
   const select = "SELECT rowid AS id, start, choice, report FROM readings WHERE site = ? AND choice IN (?, '')";
   const rows = db.query<RunRow, [number, string]>(select).all(site, key.choice);
   const own = rows.find(({ start, choice }) => start === key.start && choice === key.choice);
   const ownReport: RunReport | undefined = own && JSON.parse(own.report);
-  if (ownReport && ownReport.standsUntil > Date.now()) return { site, report: ownReport };
+  if (ownReport && isStanding(ownReport, key.now)) return { site, report: ownReport };
   for (const row of rows) {
     const report: RunReport = JSON.parse(row.report);
-    if (!report.coverage.complete || report.standsUntil <= Date.now()) continue;
+    if (!report.coverage.complete || !isStanding(report, key.now)) continue;
     const isSameDirectory = row.start === key.url && report.directory !== parentOf(key.url);
     if (row.start === key.start || isSameDirectory) return { site, report };
     const [[reached]] = db.query("SELECT reached FROM readings WHERE rowid = ?").values(row.id);
@@ -62,7 +65,7 @@ export function findRun(db: Database, key: SiteKey & RunKey & { url: string }): 
     const directory = key.start === key.url ? own : manualOf(key.url, own, linksOf(db, site, key.url));
     if (new Scope(report.directory).has(directory)) return { site, report: { ...report, directory } };
   }
-  return { site, report: ownReport };
+  return { site, report: ownReport && { ...ownReport, standsUntil: 0 } };
 }
 
 /** `reached` are the addresses that answered with a page. */
@@ -75,8 +78,20 @@ export function keepRun(
   db.query("REPLACE INTO readings VALUES (?, ?, ?, ?, ?)").run(site, start, choice, JSON.stringify(report), hashes);
 }
 
-export function forgetRuns(db: Database, site: number): void {
-  for (const table of ["readings", "listings"]) db.query(`DELETE FROM ${table} WHERE site = ?`).run(site);
+/** They stay, to tell which directory each start stood for. */
+export function expireReports(db: Database, site: number): void {
+  db.query("UPDATE readings SET report = json_set(report, '$.standsUntil', 0) WHERE site = ?").run(site);
+}
+
+/** The next question reads the sitemaps and goes through the pages again. */
+export function expireRuns(db: Database, site: number): void {
+  expireReports(db, site);
+  db.query("DELETE FROM listings WHERE site = ?").run(site);
+}
+
+function isStanding({ confirmedAt, standsUntil }: RunReport, now: number): boolean {
+  // After a clock was set back, what lies in the future would stay fresh for as long.
+  return confirmedAt <= now && now < standsUntil;
 }
 
 /** Notes that every link under a directory has been followed. */

@@ -2,6 +2,7 @@
 
 import type { Database } from "bun:sqlite";
 import type { Coverage } from "../../schemas/meta.ts";
+import type { PageRules } from "../../urls/scope.ts";
 import type { SnapshotBlock } from "./blocks.ts";
 
 /** A URL as callers with the same credentials see it. Its snapshots, under whatever names, form one history. */
@@ -29,6 +30,8 @@ export interface SnapshotFacts {
   followsLinks: boolean;
   /** Patterns that kept links from being followed. */
   excluded: string[];
+  /** The patterns that chose which of its changes were shown, if any did. */
+  rules?: PageRules;
   /** The outermost sitemap files that its URLs come from. */
   roots: string[];
   /** Since when each sitemap file has been missing, or 0 for one that no longer holds removals back. */
@@ -69,18 +72,33 @@ export interface SnapshotQuery {
   wantsFirst?: boolean;
 }
 
+function snapshotsWhere(db: Database, condition: string, values: Record<string, string | number | null>): Snapshot[] {
+  const select = `SELECT id, name, taken_at AS takenAt, stored_at AS storedAt, chain_rows AS chainRows, facts FROM snapshots WHERE ${condition}`;
+  return (db.query(select).all(values) as (Snapshot & { facts: string })[]).map((row) => ({
+    ...row,
+    facts: JSON.parse(row.facts),
+  }));
+}
+
+/**
+ * Of two runs that overlapped, the one that began later counts. But one that is dated after the last to be stored was
+ * made under a wrong clock.
+ */
 export function findSnapshot(db: Database, query: SnapshotQuery): Snapshot | undefined {
   const { site, id = null, deliveredAs = null, atOrBefore = null, wantsFirst } = query;
-  const order = wantsFirst ? "ASC" : "DESC";
-  const row = db
-    .query(
-      `SELECT id, name, taken_at AS takenAt, stored_at AS storedAt, chain_rows AS chainRows, facts FROM snapshots
-       WHERE site = ${SITE_ID} AND ($id IS NULL OR id = $id) AND ($atOrBefore IS NULL OR taken_at <= $atOrBefore)
-         AND ($deliveredAs IS NULL OR (name = $deliveredAs AND is_delivered))
-       ORDER BY taken_at ${order}, rowid ${order} LIMIT 1`,
-    )
-    .get({ ...site, id, deliveredAs, atOrBefore }) as (Snapshot & { facts: string }) | null;
-  return row ? { ...row, facts: JSON.parse(row.facts) } : undefined;
+  const fits = `site = ${SITE_ID} AND ($id IS NULL OR id = $id) AND ($atOrBefore IS NULL OR taken_at <= $atOrBefore)
+    AND ($deliveredAs IS NULL OR (name = $deliveredAs AND is_delivered))`;
+  const choice = wantsFirst
+    ? "ORDER BY taken_at, rowid"
+    : `AND stored_at <= (SELECT stored_at FROM snapshots WHERE ${fits} ORDER BY rowid DESC LIMIT 1) ORDER BY taken_at DESC, rowid DESC`;
+  return snapshotsWhere(db, `${fits} ${choice} LIMIT 1`, { ...site, id, deliveredAs, atOrBefore })[0];
+}
+
+/** The snapshots that were delivered under the same name before this one, the latest first. */
+export function deliveredBefore(db: Database, id: string): Snapshot[] {
+  const condition = `(site, name) = (SELECT site, name FROM snapshots WHERE id = $id) AND is_delivered
+    AND rowid < (SELECT rowid FROM snapshots WHERE id = $id) ORDER BY rowid DESC`;
+  return snapshotsWhere(db, condition, { id });
 }
 
 /** The blocks that restore a snapshot, in order. With `after`, only those that came since that ancestor, if it is one. */
@@ -128,7 +146,7 @@ export function dropLoosePins(db: Database, { site, before }: { site?: TrackedSi
   return db.query(site ? `${drop} AND site = ${SITE_ID}` : drop).run({ ...site, before }).changes;
 }
 
-export interface NewSnapshot extends Omit<Snapshot, "storedAt"> {
+export interface NewSnapshot extends Snapshot {
   site: TrackedSite;
   parent: string | undefined;
   urls: number;
@@ -137,13 +155,13 @@ export interface NewSnapshot extends Omit<Snapshot, "storedAt"> {
 
 /** False if the parent has been forgotten meanwhile. */
 export function putSnapshot(db: Database, snapshot: NewSnapshot): boolean {
-  const { id, name, takenAt, parent = null, chainRows, urls, facts, blocks } = snapshot;
+  const { id, name, takenAt, storedAt, parent = null, chainRows, urls, facts, blocks } = snapshot;
   if (parent && !findSnapshot(db, { site: snapshot.site, id: parent })) return false;
   const site = siteIdOf(db, snapshot.site);
   db.query(
     `INSERT INTO snapshots (id, site, name, taken_at, stored_at, parent, chain_rows, urls, facts)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-  ).run(id, site, name, takenAt, Date.now(), parent, chainRows, urls, JSON.stringify(facts));
+  ).run(id, site, name, takenAt, storedAt, parent, chainRows, urls, JSON.stringify(facts));
   putBlocks(db, site, id, blocks);
   return true;
 }

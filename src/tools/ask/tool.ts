@@ -4,7 +4,7 @@ import { safeLine, safeText } from "../../base/safe-text.ts";
 import { shortened } from "../../base/urls.ts";
 import { parseTarget } from "../../net/target.ts";
 import { AskAnswer } from "../../schemas/ask.ts";
-import { crawlForText, DEFAULT_MAX_PAGES, maxPages } from "../../schemas/crawl.ts";
+import { allowShrink, crawlForText, DEFAULT_MAX_PAGES, maxPages } from "../../schemas/crawl.ts";
 import { filterRules } from "../../schemas/rules.ts";
 import { urlArgument } from "../arguments.ts";
 import { defineTool, READS_THE_WEB } from "../tool.ts";
@@ -51,6 +51,7 @@ export const askSite = defineTool({
     flagHelp: {
       terms: { name: "term", value: "TEXT", description: "A word or phrase that the answering page probably uses." },
     },
+    flags: { allow_shrink: allowShrink },
     draw,
     entries: { columns: () => ["url", "title", "heading", "text", "score"], of: ({ results }) => results },
   },
@@ -81,10 +82,19 @@ export const askSite = defineTool({
   output: AskAnswer,
   noticeBytes: NOTICE_BYTES,
 
-  async run({ url, limit = DEFAULT_LIMIT, max_pages = DEFAULT_MAX_PAGES, ...others }, { services, call }) {
+  async run(
+    { url, limit = DEFAULT_LIMIT, max_pages = DEFAULT_MAX_PAGES, allow_shrink, ...others },
+    { services, call },
+  ) {
     const [{ ask }, { fitted }] = await Promise.all([import("./ask.ts"), import("./fit.ts")]);
     const target = parseTarget(url);
-    const findings = await ask(services, call, { ...others, target, limit, maxPages: max_pages });
+    const findings = await ask(services, call, {
+      ...others,
+      target,
+      limit,
+      maxPages: max_pages,
+      allowsShrink: allow_shrink,
+    });
     const { coverage, unmatched, isWeak } = findings;
     const summary = {
       scope: shortened(findings.scope.directory, LONGEST_SCOPE),

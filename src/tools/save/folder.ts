@@ -16,8 +16,15 @@ const PAUSES_MS = [10, 40, 150, 300, 500, 1000, 3000];
 const savedFile = z.object({
   path: z.string().regex(/^[^./\\:\0][^/\\:\0]*(?:\/[^./\\:\0][^/\\:\0]*)*$/),
   digest: z.string(),
-  /** `hadSitemap`: the site had one when the page was last saved. */
-  page: z.object({ url: z.string(), title: z.string(), hadSitemap: z.boolean().optional() }).optional(),
+  /** When the page was last saved: whether the site had a sitemap, and whether that listed it. */
+  page: z
+    .object({
+      url: z.string(),
+      title: z.string(),
+      hadSitemap: z.boolean().optional(),
+      isListed: z.boolean().optional(),
+    })
+    .optional(),
 });
 
 export type SavedFile = z.infer<typeof savedFile>;
@@ -93,6 +100,10 @@ export class CopyFolder implements Disposable {
     if (!fs.existsSync(root) && entryAt(root))
       throw refusal(`${root} is a link that leads nowhere. Give a folder for the copy.`);
     fs.accessSync(place, fs.constants.W_OK);
+  }
+
+  static existsAt(root: string): boolean {
+    return fs.existsSync(join(root, OWN_FOLDER, JOURNAL));
   }
 
   constructor(root: string) {

@@ -3,12 +3,13 @@
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
+import { likenessOf } from "../../content/likeness.ts";
 import type { Indexing } from "../../crawl/indexing/indexing.ts";
 import { listedUrls } from "../../crawl/indexing/page-list.ts";
 import { warningsOnPages } from "../../crawl/indexing/page-warnings.ts";
 import type { StoredSite } from "../../crawl/indexing/read-site.ts";
 import { type ReadSiteServices, readSite } from "../../crawl/indexing/read-site.ts";
-import type { SiteRequest } from "../../crawl/indexing/request.ts";
+import type { KnownPage, SiteRequest } from "../../crawl/indexing/request.ts";
 import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
 import { LINKS } from "../../crawl/page/details.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
@@ -79,14 +80,21 @@ class Saving {
     }
   }
 
+  get #indexing(): Indexing {
+    return this.#site.indexing as Indexing;
+  }
+
   /** Files of other sites, or of pages that the rules leave out, are none of this run's business. */
   async removeGone(pages: StoredUrl[], { target, maxPages }: SiteRequest): Promise<void> {
-    const { scope, coverage } = this.#site;
+    const [{ scope, coverage }, { log, plan, writtenOff }] = [this.#site, this.#indexing];
     const [isMeant, current] = [matcherOf(scope), new Set(pages.map(({ url }) => url))];
-    const moved = new Set(pages.flatMap(({ aliases }) => aliases));
-    const absent = this.#savedPages.filter(({ page }) => isMeant(page.url) && !current.has(page.url));
+    const isSought = ({ url, isListed }: SavedPage["page"]): boolean =>
+      isMeant(url) &&
+      !writtenOff.has(url) &&
+      (plan?.followsLinks !== false || isListed === true || log.endingOf(url) !== undefined);
+    const absent = this.#savedPages.filter(({ page }) => isSought(page) && !current.has(page.url));
+    const moved = new Set(pages.flatMap(({ aliases }) => aliases).filter((url) => log.endingOf(url)?.outcome === "ok"));
     const doubtful = absent.map(({ page }) => page.url).filter((url) => !moved.has(url));
-    const { log } = this.#site.indexing as Indexing;
     const reader = new PageReader(new BrowserFetcher(this.#services, { credentials: target.credentials }), LINKS, {
       log,
     });
@@ -104,26 +112,36 @@ class Saving {
     );
   }
 
-  /** Gives the URLs of the pages that the store still had. */
+  /** Gives the URLs of the pages whose files now have what the store has. */
   async writePages(pages: StoredUrl[]): Promise<Set<string>> {
-    const paths = layOut(
-      pages.map(({ url }) => url),
-      this.#copy,
-    );
-    const [links, saved] = [new LocalLinks(pathFinder(pages, paths)), new Set<string>()];
-    for await (const page of this.#stored(pages.map(({ url }) => url))) links.learn(page);
+    const { named: readNow, plan, heldBack, error } = this.#indexing;
+    const hadFile = new Set(this.#savedPages.map(({ page }) => page.url));
+    // Only what this run has read, and found sound, may take the place of a file.
+    const isWritten = ({ url }: StoredUrl): boolean =>
+      hadFile.has(url) ? readNow.has(url) && !heldBack && !error : readNow.has(url) || plan?.followsLinks !== false;
+    const urls = pages.filter(isWritten).map(({ url }) => url);
+    const paths = layOut(urls, this.#copy);
+    const withFiles = pages.filter(({ url }) => paths.has(url));
+    const [links, saved] = [new LocalLinks(pathFinder(withFiles, paths)), new Set<string>()];
+    for await (const page of this.#stored(withFiles.map(({ url }) => url))) links.learn(page);
     const hadSitemap = this.#site.coverage.sitemaps_read > 0;
-    for await (const page of this.#stored(pages.map(({ url }) => url))) {
+    this.counts.unchanged = pages.filter((page) => hadFile.has(page.url) && !isWritten(page)).length;
+    for await (const page of this.#stored(urls)) {
       const { url, title } = page;
-      const path = paths.get(url);
+      const [path, isListed] = [paths.get(url), readNow.get(url)?.isListed];
       const outcome =
         path &&
-        (await this.#copy.write(path, [pageDocument(page, links.contentOf(page, path))], { url, title, hadSitemap }));
+        (await this.#copy.write(path, [pageDocument(page, links.contentOf(page, path))], {
+          url,
+          title,
+          hadSitemap,
+          isListed,
+        }));
       if (!outcome || outcome === "taken") continue;
       this.counts[outcome]++;
       saved.add(url);
     }
-    const missed = pages.filter(({ url }) => !saved.has(url)).map(({ url }) => shortened(url));
+    const missed = urls.filter((url) => !saved.has(url)).map((url) => shortened(url));
     if (missed.length > 0)
       this.#call.markIncomplete(
         `The folder or the store changed during the run, so ${named(missed)} could not be saved. Run the command again.`,
@@ -155,6 +173,13 @@ class Saving {
   }
 }
 
+/** The copy's own files tell how large the site was, so the rule for outages holds with a new store too. */
+function knownPagesIn(copy: CopyFolder): KnownPage[] {
+  return [...copy.files.values()].flatMap(({ path, page }) =>
+    page ? { url: page.url, likeness: likenessOf(copy.read(path), page.url), isListed: page.isListed ?? false } : [],
+  );
+}
+
 async function saveInto(
   root: string,
   services: ReadSiteServices,
@@ -162,7 +187,13 @@ async function saveInto(
   request: SiteRequest,
 ): Promise<{ data: SaveAnswer; coverage: Coverage }> {
   CopyFolder.checkPlace(root);
-  const site = await readSite(services, call, { ...request, refresh: true });
+  // A new folder is made only once there is something to put into it.
+  using earlier = CopyFolder.existsAt(root) ? new CopyFolder(root) : undefined;
+  const site = await readSite(services, call, {
+    ...request,
+    refresh: true,
+    ownPages: earlier && knownPagesIn(earlier),
+  });
   const pages = worthSaving(await services.store.read("urlsInScope", site.scope, call.signal), site, request);
   const { coverage } = site;
   if (pages.length === 0) {
@@ -171,19 +202,21 @@ async function saveInto(
     );
     return { data: { folder: root, pages: 0, written: 0, unchanged: 0, removed: 0 }, coverage };
   }
-  using copy = new CopyFolder(root);
+  using fresh = earlier ? undefined : new CopyFolder(root);
+  const copy = earlier ?? (fresh as CopyFolder);
   if (copy.edited.length > 0)
     call.warn(
       `Left ${counted(copy.edited.length, "edited file")} alone: ${named(copy.edited)}. A page whose file was edited is saved under another name.`,
     );
   const saving = new Saving(services, call, copy, site);
-  await saving.removeGone(pages, request);
+  const { heldBack, error } = site.indexing as Indexing;
+  if (!heldBack && !error) await saving.removeGone(pages, request);
   const saved = await saving.writePages(pages);
-  await saving.writeLists(saved);
+  if (!heldBack || saving.counts.written > 0) await saving.writeLists(saved);
   copy.finish();
   const flawed = await services.store.read("pageWarnings", site.scope, call.signal);
   for (const warning of warningsOnPages(flawed.filter(({ url }) => saved.has(url)))) call.warn(warning);
-  return { data: { folder: root, pages: saved.size, ...saving.counts }, coverage };
+  return { data: { folder: root, pages: saving.counts.written + saving.counts.unchanged, ...saving.counts }, coverage };
 }
 
 export function save(

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { counted } from "../../base/counted.ts";
 import { parseTarget } from "../../net/target.ts";
-import { crawlForText, DEFAULT_MAX_PAGES, maxPages } from "../../schemas/crawl.ts";
+import { allowShrink, crawlForText, DEFAULT_MAX_PAGES, maxPages } from "../../schemas/crawl.ts";
 import { filterRules } from "../../schemas/rules.ts";
 import { saveAnswer } from "../../schemas/save.ts";
 import { urlArgument } from "../arguments.ts";
@@ -23,14 +23,21 @@ export const saveSite = defineCommand({
     rules: z.strictObject({ include: filterRules.include, exclude: filterRules.exclude }).optional(),
     crawl: crawlForText,
     max_pages: maxPages,
+    allow_shrink: allowShrink,
   }),
   output: saveAnswer,
 
-  async run({ url, folder, rules, crawl, max_pages = DEFAULT_MAX_PAGES }, { services, call }) {
+  async run({ url, folder, rules, crawl, allow_shrink, max_pages = DEFAULT_MAX_PAGES }, { services, call }) {
     const { save } = await import("./save.ts");
     const target = parseTarget(url);
     return {
-      ...(await save(folder, services, call, { target, rules, crawl, maxPages: max_pages })),
+      ...(await save(folder, services, call, {
+        target,
+        rules,
+        crawl,
+        allowsShrink: allow_shrink,
+        maxPages: max_pages,
+      })),
       source: target.url,
     };
   },

@@ -1,0 +1,62 @@
+// What a job has been told of a site. A run with rules, or without content, tells of only some changes, and the others
+// must wait for a run that shows them.
+import type { Call } from "../base/call.ts";
+import type { Snapshot } from "../store/snapshots/records.ts";
+import type { SnapshotTable } from "../store/snapshots/table.ts";
+import type { PageRules } from "../urls/scope.ts";
+import type { History, Restored } from "./history.ts";
+import { choiceBy } from "./request.ts";
+
+interface Wanted {
+  rules: PageRules;
+  content: boolean;
+}
+
+function keyOf({ include = [], exclude = [] }: PageRules = {}): string {
+  return JSON.stringify([include, exclude]);
+}
+
+/** Of some snapshots, the latest first, those that were the last to tell of some URL that is wanted. */
+function lastToTell(snapshots: Snapshot[], { rules }: Wanted): Snapshot[] {
+  const [telling, seen] = [[] as Snapshot[], new Set<string>()];
+  for (const snapshot of snapshots) {
+    const key = keyOf(snapshot.facts.rules);
+    if (!seen.has(key) || snapshot === snapshots.at(-1)) telling.push(snapshot);
+    if (key === keyOf() || key === keyOf(rules)) break;
+    seen.add(key);
+  }
+  return telling;
+}
+
+/** The baseline, with each URL and each text as the job last heard of it. */
+export async function asLastTold(history: History, baseline: Restored, wanted: Wanted, call: Call): Promise<Restored> {
+  const { facts, table: own } = baseline;
+  const hasToldAll = [keyOf(), keyOf(wanted.rules)].includes(keyOf(facts.rules)) && (facts.hasText || !wanted.content);
+  if (hasToldAll) return baseline;
+  const snapshots = [baseline, ...(await history.deliveredBefore(baseline, call))];
+  const table = own.copy();
+
+  /** The oldest is laid down whole, and each later one over it where its rules pass. */
+  async function overlay(layers: Snapshot[], take: (id: number, from: SnapshotTable) => void): Promise<void> {
+    for (const [place, layer] of layers.toReversed().entries()) {
+      const from = (await history.restore(layer, own.numbers, call, baseline)).table.fit();
+      const passes = place > 0 ? choiceBy(layer.facts.rules ?? {}).passes : undefined;
+      table.fit();
+      for (let id = 0; id < own.numbers.size; id++) if (passes?.(own.numbers.urlOf(id)) !== false) take(id, from);
+      await call.giveWay();
+    }
+  }
+
+  await overlay(lastToTell(snapshots, wanted), (id, from) => table.takeEntry(id, from));
+  const withText = wanted.content
+    ? lastToTell(
+        snapshots.filter(({ facts }) => facts.hasText),
+        wanted,
+      )
+    : [];
+  await overlay(withText, (id, from) => {
+    if (from.found[id] && from.texts[id]) table.texts[id] = from.texts[id];
+  });
+  const { hasText, variants, version } = withText[0]?.facts ?? facts;
+  return { ...baseline, table, facts: { ...facts, hasText, variants, version } };
+}

@@ -1,0 +1,67 @@
+// Whether a scan shows a site that is down, and the snapshot that is stored if it does.
+import type { Call } from "../base/call.ts";
+import type { Findings } from "../crawl/run/outages.ts";
+import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
+import type { Store } from "../store/store.ts";
+import type { UrlMatcher } from "../urls/patterns.ts";
+import { eachId } from "./each-id.ts";
+import type { SiteScan } from "./site-scan.ts";
+
+type Counting = (table: SnapshotTable, id: number) => boolean;
+
+/** Pages with the same likeness count once, and any without text counts by itself. */
+async function countOf(table: SnapshotTable, counts: Counting, store: Store | undefined, call: Call): Promise<number> {
+  const withText: { url: string; digest: number }[] = [];
+  let others = 0;
+  await eachId(table, call, (id) => {
+    if (!counts(table, id)) return;
+    if (store && table.texts[id]) withText.push({ url: table.numbers.urlOf(id), digest: table.texts[id] });
+    else others++;
+  });
+  const likenesses = store && withText.length > 0 ? await store.read("likenessesOf", withText, call.signal) : [];
+  return others + new Set(likenesses).size;
+}
+
+/** With `store`, the texts that it has tell the pages apart. */
+export async function findingsOf(
+  scan: SiteScan,
+  [old, now]: [SnapshotTable | undefined, SnapshotTable],
+  { passes, store, start }: { passes: UrlMatcher | undefined; store: Store | undefined; start: string },
+  call: Call,
+): Promise<Findings> {
+  const { followsLinks, scope, fileDates } = scan.gathering;
+  const findings: Findings = { directory: scope?.directory ?? start, sizes: [], fileDates, lacksListed: false };
+  if (!old) return findings;
+  const isWanted: Counting = ({ found, numbers }, id) =>
+    (followsLinks || found[id] !== FOUND.link) && passes?.(numbers.urlOf(id)) !== false;
+  const wasAsked: Counting = (table, id) =>
+    isWanted(table, id) && scan.log.endingOf(table.numbers.urlOf(id)) !== undefined;
+  // The pages past the cap are as they were, and would hide what has become of the others.
+  for (const counts of scan.coverage().pages_left ? [isWanted, wasAsked] : [isWanted])
+    findings.sizes.push({
+      before: await countOf(old, counts, store, call),
+      after: await countOf(now, counts, store, call),
+    });
+  now.fit();
+  findings.lacksListed = old.found.some((way, id) => way === FOUND.sitemap && !now.found[id]);
+  return findings;
+}
+
+/** Keeps every known page with its text. Added pages stay, but not one that known pages now redirect to. */
+export async function holdBack(
+  scan: SiteScan,
+  old: SnapshotTable,
+  now: SnapshotTable,
+  keepsDates: boolean,
+  call: Call,
+): Promise<void> {
+  const targets: number[] = [];
+  now.fit();
+  await eachId(old, call, (id) => {
+    if (keepsDates || !now.found[id]) now.takeEntry(id, old);
+    else now.texts[id] = old.texts[id] || now.texts[id];
+    const movedTo = scan.log.requested > 0 && scan.log.endingOf(old.numbers.urlOf(id))?.movedTo;
+    if (movedTo) targets.push(old.numbers.idOf(movedTo));
+  });
+  for (const id of targets) if (!old.found[id]) now.found[id] = FOUND.nowhere;
+}

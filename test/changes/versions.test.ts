@@ -1,0 +1,62 @@
+import { expect, test } from "bun:test";
+import { Versions } from "../../src/changes/versions.ts";
+import { convertPage } from "../../src/content/convert.ts";
+import { extractedFrom } from "../../src/content/document.ts";
+
+const url = "https://tea.test/page";
+const PROSE =
+  "<p>The harbour board met on Tuesday, and after three hours of argument it agreed to deepen the basin.</p>";
+
+async function differ(before: string, after: string, contentType = "text/html", passesBuilds = false) {
+  const [earlier, later] = await Promise.all(
+    [before, after].map(async (part) => {
+      const body = contentType === "text/html" ? `<main><h1>Quay</h1>${PROSE.repeat(2)}<p>${part}</p></main>` : part;
+      const wants = { links: true, anchors: true, buttons: true };
+      return extractedFrom(
+        await convertPage({ bytes: Buffer.from(body), contentType, url, form: "markdown", wants }),
+        url,
+      ).text;
+    }),
+  );
+  return new Versions([earlier, later], [url, url]).differ(passesBuilds);
+}
+
+const link = (href: string) => `See <a href="${href}">the list</a> for more.`;
+
+test.each([
+  ["Last updated on Mar 3, 2026 at 09:15 UTC.", "Last updated on Apr 14, 2026 at 11:00 UTC."],
+  ["<em>Updated: <b>3 May 2026</b></em>", "<em>Updated: <b>14 June 2026</b></em>"],
+  ["This page was last edited on 3 May 2026, at 09:15.", "This page was last edited on 4 May 2026, at 10:15."],
+  ["Ann · Generated on 2026-05-03T09:15:00Z", "Ann · Generated on 2026-05-04T10:00:00Z"],
+  ["Dernière mise à jour le 3 mai 2026", "Dernière mise à jour le 1er juin 2026"],
+  ["最終更新日: 2026年5月3日", "最終更新日: 2026年6月14日"],
+  ["Posted an hour ago by Ann", "Posted 3 days ago by Ann"],
+  [link("/list.pdf?v=1712"), link("/list.pdf?v=1713")],
+  [link("/list.3f9c1b7a.pdf"), link("/list.e04d52c6.pdf")],
+  [link("/assets/list-B3x_k9Qa.pdf"), link("/assets/list-Dq8-zzT1.pdf")],
+  [link("https://code.test/blob/3f9c1b7/list.py"), link("https://code.test/blob/e04d52c/list.py")],
+  [link("/list?utm_source=a"), link("/list?utm_source=b")],
+])("%s is not changed by becoming %s", async (before, after) => {
+  expect(await differ(before, after)).toBe(false);
+});
+
+test.each([
+  ["Updated: 3 May 2026, the limit is 100.", "Updated: 4 May 2026, the limit is 10."],
+  ["The lock closes on 3 May 2026.", "The lock closes on 4 May 2026."],
+  ["The bridge was built on 3 May 1926.", "The bridge was built on 3 May 1927."],
+  ["We build 3 boats.", "We build 4 boats."],
+  [link("/prices-2025.pdf"), link("/prices-2026.pdf")],
+  [link("/uploads/3f9c1b7a.pdf"), link("/uploads/e04d52c6.pdf")],
+  [link("https://video.test/watch?v=12"), link("https://video.test/watch?v=13")],
+  ['<img src="/a.png" alt="Map">', '<img src="/b.png" alt="Map">'],
+  ["<button>Add to basket</button>", "<button disabled>Sold out</button>"],
+  ['<input type="submit" value="Book">', '<input type="submit" value="Full">'],
+])("%s is changed by becoming %s", async (before, after) => {
+  expect(await differ(before, after)).toBe(true);
+});
+
+test("only a number straight after its word is a build's, and in a file that is no page every edit counts", async () => {
+  expect(await differ("Build 12, commit 3f9c1b7", "Build 13, commit e04d52c", "text/html", true)).toBe(false);
+  expect(await differ("npm run build -- --port 3000", "npm run build -- --port 8000", "text/html", true)).toBe(true);
+  expect(await differ("Updated: 3 May 2026", "Updated: 4 May 2026", "text/plain")).toBe(true);
+});
