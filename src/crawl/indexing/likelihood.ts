@@ -19,6 +19,8 @@ import { listedUrls } from "./page-list.ts";
 
 /** A larger index would hold up the main thread, and take longer to come than the pages that it spares. */
 const MOST_INDEX_BYTES = 12 * MIB;
+/** Sphinx's sources of its pages, and its long alphabetical index, say nothing that the pages do not. */
+const SOURCE_PRIORITY = -1;
 const AS_TEXT: Detail<string> = {
   examine: ({ bytes }) => (bytes.length > MOST_INDEX_BYTES ? {} : { content: new TextDecoder().decode(bytes) }),
 };
@@ -41,8 +43,8 @@ export function priorityFor(asked: Asked, { batches }: PageList): Priority {
     for (const [row, url] of batch.urls.split("\n").entries()) titles.set(url, lines[row]);
   }
   return (url, label) => {
-    // Sphinx keeps the source of each page there, which says nothing that the page does not.
-    if (url.includes("/_sources/")) return -1;
+    if (url.includes("/_sources/")) return SOURCE_PRIORITY;
+    if (url.includes("/genindex")) return SOURCE_PRIORITY / 2;
     const terms: Term[] = [];
     reader.readWords(`${decoded(url.slice(pathStartOf(url)))} ${label || (titles.get(url) ?? "")}`, terms, "en");
     const has = (term: Term): boolean => terms.includes(term);

@@ -11,8 +11,9 @@ import { type Interest, namedBy, ownIndexOf, priorityFor } from "./likelihood.ts
 import { type IndexingPlan, includedFirst } from "./plan.ts";
 import { topicOf } from "./request.ts";
 
-/** On Python's and Django's manuals, so many hold the best page for nearly every question. */
+/** So many are read first, and a call waits for half of them. On Python's manual those mostly hold the best page. */
 const LIKELIEST_PAGES = 40;
+const AWAITED_PAGES = 20;
 /** A page that an index names comes before any whose address merely has the words. */
 const NAMED_PRIORITY = 200;
 const INDEX_WAIT_MS = 3000;
@@ -72,7 +73,7 @@ export class ReadingOrder {
       .filter(({ priority }) => priority > 0)
       .toArray()
       .sort((a, b) => b.priority - a.priority);
-    return run.unreadAmong(likely.slice(0, LIKELIEST_PAGES).map(({ link }) => link));
+    return run.unreadAmong(likely.slice(0, AWAITED_PAGES).map(({ link }) => link));
   }
 
   #named(interest: Interest): string[] {

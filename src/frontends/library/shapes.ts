@@ -412,7 +412,7 @@ export interface Tools {
       url: string;
       /** A question, some words or an identifier. */
       question: string;
-      /** 3 to 8 words or phrases that the answering page probably uses, in its language: its title, identifiers, synonyms. */
+      /** 3 to 8 words or phrases that the answering page probably uses: its title, identifiers, synonyms. */
       terms?: string[];
       /** Passages to return. */
       limit?: number;

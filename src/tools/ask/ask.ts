@@ -12,9 +12,9 @@ import type { FoundPassages } from "../../store/pages/search.ts";
 /** The answer is due after a third of the deadline, and finding the passages takes some of that. */
 const READING_SHARE = 0.3;
 /** With less of the question than this in any passage, the site most likely does not answer it. */
-const WEAK_FIT = 0.35;
+const WEAK_FIT = 0.4;
 /** With this much, a passage is worth giving before the whole site is read. */
-const GOOD_FIT = 0.6;
+const GOOD_FIT = 0.55;
 const MOST_WORDS_NAMED = 10;
 const LONGEST_WORD = 40;
 

@@ -36,11 +36,11 @@ export const askSite = defineTool({
   name: "ask_site",
   title: "Ask a site a question",
   description:
-    "Answers a question from the text of one web site, such as a product's documentation: gives the passages that match best, code included. " +
+    "Answers a question from one web site's text, such as a product's docs, with the best passages, code included. " +
     "Use it first when you know the site but not the page. " +
-    "It matches words, not meaning, so always add terms. " +
-    "If a result has continues and you need the rest, give its url to fetch; if none answers, fetch one of more_pages. " +
-    "unmatched_words, or a warning of a weak answer, means that the site may not cover the question: say so rather than guess. " +
+    "It matches words, not meaning, so always give terms. " +
+    "If a result has continues, fetch its url for the rest; if none answers, fetch one of more_pages. " +
+    "unmatched_words or a weak-answer warning means the site may lack the answer: say so, do not guess. " +
     "While coverage.pages_pending is above 0, a later call may find more.",
   annotations: READS_THE_WEB,
   command: {
@@ -63,7 +63,7 @@ export const askSite = defineTool({
       .max(MOST_TERMS, `the limit is ${MOST_TERMS} terms`)
       .optional()
       .describe(
-        "3 to 8 words or phrases that the answering page probably uses, in its language: its title, identifiers, synonyms.",
+        "3 to 8 words or phrases that the answering page probably uses: its title, identifiers, synonyms.",
       ),
     limit: z
       .int()
