@@ -11,10 +11,12 @@ import { LANGUAGES, stemOf } from "./words/stems.ts";
 
 /** As BM25's `k` and `b`, and what a word in a title or heading counts for against one in the text. */
 const [SATURATION, LENGTH_SHARE, NAME_WEIGHT] = [1.2, 0.5, 3];
+/** Each part of an identifier gets a copy of its list of pages. */
+const MOST_TERMS_OF_WORD = 4;
 const WORDS_AT_ONCE = 1000;
 const TAG = /<[^<>]*>/g;
 /** A string, or a name in an object that older versions of Sphinx leave without quotation marks. */
-const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<=[{,])([\w$]+):/g;
+const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<=[{,])([\w$]+):/g;
 
 // The lists of pages are checked as they are used, since a copy of them all would take longer than the parsing.
 const Words = z.custom<Record<string, unknown>>((value) => typeof value === "object" && value !== null);
@@ -60,7 +62,7 @@ export class OwnIndex {
       const pages: number[] = Array.isArray(words[word]) ? words[word] : [words[word]];
       if (!pages.every((page) => Number.isInteger(page) && page >= 0 && page < this.#urls.length)) continue;
       for (const page of pages) this.#lengths[page]++;
-      for (const term of this.#termsOf(word)) {
+      for (const term of this.#termsOf(word).slice(-MOST_TERMS_OF_WORD)) {
         const known = postings.get(term);
         if (known) for (const page of pages) known.push(page);
         else postings.set(term, pages.slice());

@@ -65,6 +65,8 @@ export class Paragraphs {
       room -= text.length;
       texts.add(text);
     }
-    return [...texts].filter((text) => !content.includes(text));
+    // A notice may have been moved to the top of the content.
+    const opening = content.slice(0, MOST_CHARACTERS);
+    return [...texts].filter((text) => !opening.includes(text));
   }
 }
