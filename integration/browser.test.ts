@@ -86,6 +86,16 @@ test("a site's cookies go back to it, and to no other site on the same host", as
   expect([cookies[0]?.split("; ").sort(), cookies[1]]).toEqual([["pass=1", "tea=green"], undefined]);
 });
 
+test("another host gets its header from a page only if the page's own host gets it too", async () => {
+  using place = openPlace();
+  using api = await serveSite({ "/data": { body: "Sent.", headers: { "access-control-allow-origin": "*" } } });
+  using site = await serveSite({ "/": drawing(`${api.origin}/data`) });
+  const lines = [`${api.origin}=X-Secret: 1`, `${api.origin}=X-Shared: 2`, "X-Shared: 2", "X-Own: 3"];
+  await place.scout(["fetch", site.origin, "--allow-private", ...lines.flatMap((line) => ["--header", line])]);
+  const sent = Object.keys(api.requests.find(({ path }) => path === "/data")?.headers ?? {});
+  expect(sent.filter((name) => name.startsWith("x-"))).toEqual(["x-shared"]);
+});
+
 test("HTTPS works through a proxy, and a public page reaches nothing private", async () => {
   using place = openPlace();
   using inside = await serveSite({ "*": { body: "Private.", headers: { "access-control-allow-origin": "*" } } });

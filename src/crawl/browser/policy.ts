@@ -7,6 +7,7 @@ import type { PausedRequest } from "./tab.ts";
 /** The others, such as images, media, fonts, beacons and prefetches, draw no text. */
 const NEEDED_TYPES = new Set(["Document", "Script", "Stylesheet", "XHR", "Fetch", "Other"]);
 const NEEDLESS_FILE = /\.(?:a?png|jpe?g|gif|webp|avif|ico|bmp|woff2?|[to]tf|eot|mp[34]|m4[avs]|webm|og[gva]|wav|mov)$/i;
+const TELEMETRY = /\/_?(?:cdn-cgi|analytics|telemetry|beacon|collect|track(?:ing)?|insights|vitals|rum)(?:[/.]|$)/i;
 const METHOD_OVERRIDE = /^x-(?:http-)?method(?:-override)?$/i;
 /** https://spec.graphql.org/October2021/#sec-Language.Source-Text */
 const GRAPHQL_TOKEN = /"""(?:\\"""|.)*?"""|"(?:\\.|[^"\\\n\r])*"|#[^\n\r]*|\w+|[^\s,]/gs;
@@ -45,8 +46,11 @@ export function isGraphqlQuery(body: string, contentType: string): boolean {
 
 /** Nobody need be told that it was not made. */
 export function isNeedless({ request, resourceType }: PausedRequest): boolean {
-  const isStream = new Headers(request.headers).get("accept") === "text/event-stream";
-  return !NEEDED_TYPES.has(resourceType) || isStream || NEEDLESS_FILE.test(new URL(request.url).pathname);
+  const [headers, { pathname }] = [new Headers(request.headers), new URL(request.url)];
+  // A service worker would stand between us and the site's next pages.
+  if (headers.get("accept") === "text/event-stream" || headers.has("service-worker")) return true;
+  if (request.method === "POST" && TELEMETRY.test(pathname)) return true;
+  return !NEEDED_TYPES.has(resourceType) || NEEDLESS_FILE.test(pathname);
 }
 
 /** Why the request is not made, if it is not. The address guard and robots.txt have their say later. */

@@ -1,5 +1,6 @@
 // One page's time in a tab: it is loaded, waited for and scrolled.
 
+import { decoderFor } from "../../base/bytes/decode.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_LOADING_ROUNDS, MAX_PAGE_BYTES, MIB } from "../../base/limits.ts";
 import { addressOf, originOf } from "../../base/urls.ts";
@@ -39,6 +40,10 @@ export type VisitResult = (DrawingVerdict & { html: string }) | { redirect: stri
 /** It also sets the cookies that the redirects on the way there have earned. */
 function shellReply({ url, status, headers, bytes, chain }: Shell): Reply {
   const reply = replyOf(status, headers, bytes);
+  // The browser must read it as we did, and guesses otherwise where the site names no type or encoding.
+  const type = headers.get("content-type") ?? undefined;
+  if (!type?.includes("xhtml"))
+    reply.headers.set("content-type", `text/html; charset=${decoderFor(bytes, type, "html").encoding}`);
   const nameOf = (cookie: string): string => cookie.split("=", 1)[0];
   const own = headers.getSetCookie().map(nameOf);
   for (const pair of chain.cookieFor(`${originOf(url)}/`).split("; "))

@@ -5,9 +5,10 @@ import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MIB } from "../../base/limits.ts";
 import { setting } from "../../base/message.ts";
+import { originOf, siteOf } from "../../base/urls.ts";
 import type { PageSignals } from "../../content/facts/types.ts";
 import type { HttpClient } from "../../net/client.ts";
-import type { HttpServices } from "../../net/http/request-context.ts";
+import type { HttpServices, RequestContext } from "../../net/http/request-context.ts";
 import type { RenderMode } from "../../schemas/fetch.ts";
 import type { BrowserSettings } from "../browser/launch.ts";
 import type { PageAccess } from "../browser/relay.ts";
@@ -63,6 +64,13 @@ function turnedOff(): ScoutError {
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "no_browser", is_off: true });
 }
 
+/** A page must not use a secret that was given for another site alone: it could read the answer, and pass it on. */
+function headersFrom(page: string, url: string, context: RequestContext): Record<string, string> {
+  const [known, headers] = [context.headersFor(page), context.headersFor(url)];
+  if (siteOf(originOf(url)) === siteOf(originOf(page))) return headers;
+  return Object.fromEntries(Object.entries(headers).filter(([name, value]) => known[name] === value));
+}
+
 export class BrowserFetcher extends HttpFetcher implements Fetcher {
   readonly drawsAll: boolean;
   readonly #services: BrowserServices;
@@ -116,7 +124,7 @@ export class BrowserFetcher extends HttpFetcher implements Fetcher {
     const access: PageAccess = {
       client: (await client.isPrivate(shell.url, call.signal)) ? client : publicClient,
       permit: (address) => this.permit(address, call),
-      headersFor: (address) => context.headersFor(address),
+      headersFor: (address) => headersFrom(shell.url, address, context),
       reroute: context.reroute,
     };
     const isForOnePage = this.#options.loadsAll === true;

@@ -103,7 +103,7 @@ export class PageReader<Content = unknown> {
       const error = answer.error ?? (await this.#standInError(answer, chain.start, url, call));
       step = { ...answer, url, outcome: outcomeOf(error), error, redirects };
       if (error && isUndrawn(step)) step.contentError = undefined;
-      if (answer.rendered && !error && !isProbe) call.rendered.add(url);
+      if (answer.rendered && !error && !answer.contentError && !isProbe) call.rendered.add(url);
     }
     if (!("facts" in answer)) await catchAll?.noteRedirect?.(url, answer, call);
     log?.note(step, chain.start);
