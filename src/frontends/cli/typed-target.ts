@@ -8,10 +8,13 @@ import { type Command, type Context, targetArgumentOf } from "../../tools/tool.t
 
 /** What is plainly a path, and would otherwise be looked up as a domain. */
 const PATH_LIKE =
-  /^(?:[./~\\]|[a-z]:\\|[\w-]+(?:\.(?:xml|txt|gz|rss|atom))+$|(?!localhost\/)[\w-]+\/.*\.(?:xml|txt|gz|rss|atom)$)/i;
+  /^(?:[./~\\]|[a-z]:\\|[\w-]+(?:\.(?:xml|txt|csv|tsv|gz|rss|atom))+$|(?!localhost\/)[\w-]+\/.*\.(?:xml|txt|csv|tsv|gz|rss|atom)$)/i;
 
 /** Where site generators write. After a failed build, such a name must not be looked up as a host. */
 const BUILD_FOLDER = /^(?:\.[/\\])?(?:dist|build|public|_?site|out|output|docs|www)(?:[/\\]|$)/;
+
+/** A path whose last part has no extension. */
+const FOLDER_LIKE = /^(?:\.{1,2}|~)?\/(?!\/)(?:.*\/)?[^./]*$/;
 
 /** A command trusts the one host and port that the person typed. */
 function typedHost(target: string, readsFiles: boolean | undefined): HostAndPort {
@@ -40,7 +43,7 @@ export function typedTargets(record: Command, args: Record<string, unknown>): Ty
   if (typeof target === "string") {
     const isFolder = readsFolders && existsSync(target) && statSync(target).isDirectory();
     if (isFolder || (readsFiles && isLocalFile(target))) typed.localFile = target;
-    else if (readsFolders && BUILD_FOLDER.test(target))
+    else if (readsFolders && (BUILD_FOLDER.test(target) || FOLDER_LIKE.test(target)))
       throw usageError(`There is no file or folder ${target}. Build the site first, or give a URL.`);
     else if (target === "-")
       throw usageError(

@@ -81,7 +81,10 @@ async function* addressesOrNone(list: SitemapUrls, call: Call): AsyncGenerator<s
   try {
     yield* addressesIn(list, "read", call);
   } catch (error) {
-    if (ScoutError.from(error).details.found !== "empty") throw error;
+    const { code, details } = ScoutError.from(error);
+    if (details.reason !== "not_a_sitemap") throw error;
+    const message = `The list has no URL: it is ${details.found}. Give one a line, like https://example.com/page.`;
+    if (details.found !== "empty") throw new ScoutError(code, message, details);
     call.warn("The list is empty.");
   }
 }

@@ -136,6 +136,14 @@ describe("a list", () => {
   test("an empty one, as a shard may be, gives no record and no error", async () => {
     expect(await pages(["-"], { input: "" })).toMatchObject({ status: 0, stdout: "" });
   });
+
+  test.each([
+    [["-"], "The list has no URL: it is text without URLs"],
+    [["urls.csv"], "There is no file urls.csv"],
+    [["./my-build/"], "There is no file or folder ./my-build/"],
+  ])("%p is no list, and the error says why", async (args, message) => {
+    expect((await pages(args, { input: "url,title\n" })).stderr).toContain(message);
+  });
 });
 
 describe("a folder", () => {
