@@ -57,6 +57,11 @@ export class History {
     return this.#store.read("deliveredBefore", id, call.signal);
   }
 
+  /** Those that were stored under a name since `baseline`, whose runs may have given some of their records. */
+  undeliveredReceipts(name: string, baseline: Snapshot | undefined, call: Call): Promise<Snapshot[]> {
+    return this.#store.read("undeliveredReceipts", { site: this.site, name, after: baseline?.id }, call.signal);
+  }
+
   /** With `ancestor`, which stays as it is, only what came since needs to be read. */
   async restore(snapshot: Snapshot, numbers: UrlNumbers, call: Call, ancestor?: Restored): Promise<Restored> {
     if (snapshot.id === ancestor?.id) return ancestor;

@@ -36,11 +36,12 @@ export async function findingsOf(
     (followsLinks || found[id] !== FOUND.link) && passes?.(numbers.urlOf(id)) !== false;
   const wasAsked: Counting = (table, id) =>
     isWanted(table, id) && scan.log.endingOf(table.numbers.urlOf(id)) !== undefined;
+  const isGone: Counting = ({ texts, numbers }, id) => texts[id] !== 0 && scan.isGone(numbers.urlOf(id));
   // The pages past the cap are as they were, and would hide what has become of the others.
   for (const counts of scan.coverage().pages_left ? [isWanted, wasAsked] : [isWanted])
     findings.sizes.push({
       before: await countOf(old, counts, store, call),
-      after: await countOf(now, counts, store, call),
+      after: await countOf(now, (table, id) => counts(table, id) && !isGone(table, id), store, call),
     });
   now.fit();
   findings.lacksListed = old.found.some((way, id) => way === FOUND.sitemap && !now.found[id]);

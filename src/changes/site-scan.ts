@@ -43,6 +43,8 @@ export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStr
   /** Given if the pages' text is wanted. */
   memory?: PageMemory<PageText>;
   outages?: Outages;
+  /** For `pages --changed`: metadata is read too, and a page that is gone counts as removed though it is listed. */
+  forRecords?: boolean;
 }
 
 /** What was known of the site before. */
@@ -104,7 +106,9 @@ export class SiteScan {
 
   #readerWith(http: FetcherOptions): PageReader {
     const [services, { memory }] = [this.#services, this.#plan];
-    const detail = memory ? mainText(services.converter, { withData: true }) : LINKS;
+    const detail = memory
+      ? mainText(services.converter, { withData: true, withMetadata: this.#plan.forRecords })
+      : LINKS;
     return new PageReader<PageText>(new BrowserFetcher(services, http), detail, { memory, log: this.log });
   }
 
@@ -119,6 +123,12 @@ export class SiteScan {
     const { seen } = this.gathering;
     const id = seen.numbers.idOf(url);
     return seen.found[id] > 0 || (this.#earlier?.table.found[id] ?? 0) > 0;
+  }
+
+  /** Whether a page that may still be listed counts as removed. */
+  isGone(url: string): boolean {
+    const outcome = this.#plan.forRecords && this.log.endingOf(url)?.outcome;
+    return outcome === "missing" || outcome === "forbidden";
   }
 
   #isWrittenOff(url: string): boolean {
@@ -266,7 +276,7 @@ export class SiteScan {
       const url = seen.numbers.urlOf(id);
       return !scope || scope.has(url) ? url : scope.origin + url.slice(pathStartOf(url));
     };
-    const hadText = (id: number): boolean => Boolean(this.#earlier?.table.texts[id]);
+    const hadText = (id: number): boolean => Boolean(this.#earlier?.table.texts[id]) && !this.isGone(addressOf(id));
     const plan = {
       seen,
       wanted,

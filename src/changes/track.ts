@@ -11,6 +11,7 @@ import { Outages, writtenOffWarning } from "../crawl/run/outages.ts";
 import { callerSecret } from "../net/site-headers.ts";
 import type { SnapshotLabel } from "../schemas/changes.ts";
 import type { CrawlMode } from "../schemas/crawl.ts";
+import type { Coverage } from "../schemas/meta.ts";
 import type { SiteKey } from "../store/pages/sites.ts";
 import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, UrlNumbers } from "../store/snapshots/table.ts";
@@ -38,6 +39,15 @@ interface Underway {
   /** It began without a baseline, so what it goes on to find is not new. */
   isFirst: boolean;
   startedAt: number;
+}
+
+/** A snapshot that has just been stored, and is not yet delivered. */
+export interface Taken extends Pick<Underway, "scan" | "pages"> {
+  history: History;
+  snapshot: Restored;
+  baseline: Restored | undefined;
+  coverage: Coverage;
+  settled: Settled;
 }
 
 class TrackingSession {
@@ -89,13 +99,17 @@ export class Tracker {
     return new Tracker(services, request, new History(services.store, { url: target.url, identity }), call);
   }
 
-  track(call: Call): Promise<FoundChanges> {
+  async track(call: Call): Promise<FoundChanges> {
+    return this.#changesIn(await this.takeSnapshot(call), call);
+  }
+
+  takeSnapshot(call: Call): Promise<Taken> {
     const resume = (kept: TrackingSession | undefined): TrackingSession => kept ?? new TrackingSession();
     return this.#services.sessions.use(this.#request.key, call, resume, async (session) => {
       const { underway } = session;
       session.underway = undefined;
       try {
-        return await this.#track(session, underway, call);
+        return await this.#take(session, underway, call);
       } catch (error) {
         if (ScoutError.from(error).details.reason === "store_full")
           await this.#history.dropLooseTexts(call).catch(() => {});
@@ -123,11 +137,11 @@ export class Tracker {
     const latest = await history.find({}, call);
     // Of two scans that overlapped, neither knows what the other saw.
     const knowsBaseline =
-      latest && (!baseline || baseline.storedAt <= latest.takenAt || baseline.storedAt > latest.storedAt);
+      latest && (!baseline || baseline.storedAt <= latest.takenAt || baseline.storedAt >= latest.storedAt);
     const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
     const pages = request.content ? await this.#storedPages() : undefined;
     const { target, content, rules, allowsShrink } = request;
-    const job = `snapshots ${JSON.stringify([content, rules])}`;
+    const job = `snapshots ${JSON.stringify([content, rules])}${request.forRecords ? " for records" : ""}`;
     const outages = await Outages.recall(
       this.#services.store,
       { key: this.#siteKey, start: target.url, job, allowsShrink },
@@ -143,9 +157,9 @@ export class Tracker {
   }
 
   async #storedPages(): Promise<StoredPages> {
-    const [services, { target }, tracked] = [this.#services, this.#request, this.#history.site];
+    const [services, { target, forRecords }, tracked] = [this.#services, this.#request, this.#history.site];
     const site = await services.store.write("openSite", this.#siteKey, this.#unhurried.signal);
-    return new StoredPages(services, { site, start: target.url, since: Infinity, tracked });
+    return new StoredPages(services, { site, start: target.url, since: Infinity, tracked, forRecords });
   }
 
   /** A scan is carried on only if no other has stored a snapshot since, which would know better. */
@@ -161,11 +175,11 @@ export class Tracker {
     return { underway, before: await this.#history.restore(baseline, stored.table.numbers, this.#unhurried, stored) };
   }
 
-  async #track(session: TrackingSession, kept: Underway | undefined, call: Call): Promise<FoundChanges> {
+  async #take(session: TrackingSession, kept: Underway | undefined, call: Call): Promise<Taken> {
     const { name, since } = this.#request;
     const baseline = await this.#history.baseline(name, since, call);
     const takenAt = Date.now();
-    const { underway, before: restored } = await this.#resume(kept, baseline, !session.isOwedFile);
+    const { underway, before } = await this.#resume(kept, baseline, !session.isOwedFile);
     const { scan, pages, earlier } = underway;
     await scan.carryOn(call).finally(() => {
       session.isOwedFile = scan.canGoOn && !scan.gathering.hasBegun;
@@ -181,7 +195,13 @@ export class Tracker {
     if (facts.coverage.complete && facts.followsLinks && facts.directory && facts.excluded.length === 0)
       await pages?.keepCrawl(facts.directory, underway.startedAt, this.#unhurried);
     if (scan.canGoOn && !session.isOwedFile) session.underway = { ...underway, stored: after };
-    const before = restored && (await this.#asLastTold(restored));
+    const coverage = { ...scan.coverage(), complete: facts.coverage.complete };
+    return { history: this.#history, snapshot: after, baseline: before, coverage, settled, scan, pages };
+  }
+
+  async #changesIn({ snapshot: after, baseline, coverage, settled, scan }: Taken, call: Call): Promise<FoundChanges> {
+    const { facts } = after;
+    const before = baseline && (await this.#asLastTold(baseline));
     const comparison = before && (await this.#compare(before, after));
     if (!comparison) call.warnFirst(this.#firstSnapshotWarning(after));
     const comparesText = facts.hasText && (!before || before.facts.hasText);
@@ -193,7 +213,7 @@ export class Tracker {
     for (const warning of advice) if (warning) call.warn(warning);
     return {
       ...this.#foundChanges(after, before, comparison),
-      coverage: { ...scan.coverage(), complete: facts.coverage.complete },
+      coverage,
       site: (later) => scan.gathering.source.site(later),
     };
   }

@@ -30,6 +30,7 @@ import {
   findSnapshot,
   putSnapshot,
   snapshotBlocks,
+  undeliveredReceipts,
 } from "./snapshots/records.ts";
 import { snapshotHoldings } from "./snapshots.ts";
 import { likenessesOf, textsOf } from "./texts.ts";
@@ -73,6 +74,7 @@ export const READS = {
   snapshotBlocks,
   stagedAddresses,
   textsOf,
+  undeliveredReceipts,
   urlsInScope,
 };
 

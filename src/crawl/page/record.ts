@@ -7,6 +7,7 @@ import { isPassingStatus } from "../../net/failures.ts";
 import type { Validators } from "../../net/http/cached-response.ts";
 import type { Chain } from "../../net/redirects.ts";
 import type { Outcome } from "../../schemas/check.ts";
+import { withoutAnchor } from "../../urls/names.ts";
 
 export interface Redirect {
   status: number;
@@ -90,6 +91,12 @@ export function outcomeOf(error: ScoutError | undefined): Outcome {
 /** For a failure that no answer shows, such as a loop. */
 export function failedAt(url: string, error: ScoutError, redirects: Redirect[] = []): PageRecord<never> {
   return { ...NO_ANSWER, url, outcome: outcomeOf(error), error, redirects };
+}
+
+/** Each once, and without its anchor. A link to a place in the page itself leads nowhere else. */
+export function distinctLinksOf({ url: own, facts }: PageRecord): string[] {
+  const onward = facts.links.filter(({ url }) => url === own || withoutAnchor(url) !== own);
+  return [...new Set(onward.map(({ url }) => withoutAnchor(url)))];
 }
 
 export function isBotCheck({ error }: Pick<PageAnswer, "error">): boolean {

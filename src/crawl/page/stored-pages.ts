@@ -21,7 +21,7 @@ import type { BrowserServices } from "./browser-fetcher.ts";
 import { isUnread, type OutcomeLog } from "./outcome-log.ts";
 import type { PageMemory, Recalled } from "./reader.ts";
 import type { PageRecord, Step } from "./record.ts";
-import { NO_ANSWER } from "./record.ts";
+import { distinctLinksOf, NO_ANSWER } from "./record.ts";
 import { UpdateQueue } from "./update-queue.ts";
 
 /** For this long, what is stored serves with no request. */
@@ -42,6 +42,8 @@ export interface StoredPagesOptions {
   since: number;
   /** The history that the texts are read for. */
   tracked?: TrackedSite;
+  /** All that a page's record has is kept too, and a page that is stored without it is downloaded again. */
+  forRecords?: boolean;
 }
 
 /** Pages are shared only between callers with the same credentials, headers and robots.txt setting. */
@@ -56,11 +58,14 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
     return { ...NO_ANSWER, status: details.status, error: new ScoutError(code, message, details) };
   }
   const { title, canonical, needsScripts = false, hasRoutes, isNoindex, isLogin, isAsset, validators, digest } = answer;
-  const links = answer.links
+  const { details } = answer;
+  const followed = details?.links === undefined ? undefined : new Set(answer.links.split("\n"));
+  const links = (details?.links ?? answer.links)
     .split("\n")
     .filter(Boolean)
-    .map((url) => ({ url, element: "a", isNofollow: false, label: "", line: 0 }));
+    .map((url) => ({ url, element: "a", isNofollow: followed?.has(url) === false, label: "", line: 0 }));
   const signals: Partial<PageSignals> = {
+    ...details?.signals,
     title,
     needsScripts,
     searchIndex: answer.searchIndex,
@@ -75,7 +80,7 @@ function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<Page
     isPage: !isAsset,
     isHtml: false,
     rendered: answer.rendered,
-    facts: { ...factsWith(signals, links), outsideProse: answer.outsideProse },
+    facts: { ...factsWith(signals, links), outsideProse: answer.outsideProse, metadata: details?.metadata },
     content: text,
     fingerprint,
     validators,
@@ -112,17 +117,27 @@ function answerOf({
   };
 }
 
+function withDetails(answer: StoredPageAnswer, page: PageRecord): StoredPageAnswer {
+  const { metadata = { jsonLd: [] }, signals } = page.facts;
+  const [{ documentTitle, heading, language }, links] = [signals, distinctLinksOf(page).join("\n")];
+  const details = {
+    metadata,
+    signals: { documentTitle, heading, language },
+    links: links === answer.links ? undefined : links,
+  };
+  return { ...answer, details };
+}
+
 /** What each outcome does to the stored page. */
-function updateFor(url: string, step: Step<PageText>): AddressUpdate {
+function updateFor(url: string, step: Step<PageText>, forRecords: boolean | undefined): AddressUpdate {
   const checkedAt = Date.now();
   if ("to" in step) return { url, checkedAt, answer: { kind: "redirect", to: withoutAnchor(step.to) } };
   const { outcome, error, content: text, contentError, fingerprint } = step;
   if (outcome === "failed" || outcome === "blocked" || contentError) return { url, isDue: true };
-  return {
-    url,
-    checkedAt,
-    ...(error ? { answer: { kind: "gone", error: error.toRecord() } } : { answer: answerOf(step), text, fingerprint }),
-  };
+  if (error) return { url, checkedAt, answer: { kind: "gone", error: error.toRecord() } };
+  // An answer that has not changed keeps its details, whoever has checked it.
+  const answer = forRecords || step.facts.metadata ? withDetails(answerOf(step), step) : answerOf(step);
+  return { url, checkedAt, answer, text, fingerprint };
 }
 
 /** Only reads. */
@@ -190,8 +205,15 @@ export class StoredPages extends RecalledPages {
     const stored = await this.find(url, call);
     // A plain text is enough to compare, but not to index or to save.
     if (!stored || (stored.text?.isPlain && !this.options.tracked)) return undefined;
+    if (this.options.forRecords && stored.answer.kind === "page" && !stored.answer.details) return undefined;
     if (stored.isFresh) this.#names.set(url, stored.name ?? null);
     return { answer: answerFrom(stored), isFresh: stored.isFresh };
+  }
+
+  /** What the store has now, whatever its age. */
+  async latest(url: string, call: Call): Promise<Recalled<PageText>["answer"] | undefined> {
+    const stored = await this.services.store.read("findAddress", { site: this.options.site, url }, call.signal);
+    return stored && answerFrom(stored);
   }
 
   override async keep(step: Step<PageText>): Promise<void> {
@@ -199,7 +221,7 @@ export class StoredPages extends RecalledPages {
     this.#names.delete(url);
     // An address that only sheds or gains a session id is stored as the page that it leads to.
     if (!("to" in step && tidied(step.to) === url))
-      await this.updates.add(updateFor(url, step), "to" in step ? undefined : step.content);
+      await this.updates.add(updateFor(url, step, this.options.forRecords), "to" in step ? undefined : step.content);
   }
 
   /** Has the page's text indexed under this name, or without one not at all. */

@@ -78,11 +78,17 @@ export class PageTally {
   readonly failures: string[] = [];
   hasGivenUp = false;
   #rebuffs = 0;
+  readonly #mayGiveUp: boolean;
+
+  /** A list may name many sites, so its run never gives up. */
+  constructor({ mayGiveUp = true } = {}) {
+    this.#mayGiveUp = mayGiveUp;
+  }
 
   /** Tells whether the answer lacks the page. One that is blocked is a loss only if it `isAwaited`. */
   count(page: PageRecord, url: string, isAwaited: boolean): boolean {
     this.#rebuffs = isRebuff(page) ? this.#rebuffs + 1 : 0;
-    this.hasGivenUp ||= this.#rebuffs === MAX_REBUFFS;
+    this.hasGivenUp ||= this.#mayGiveUp && this.#rebuffs === MAX_REBUFFS;
     const { outcome, error = page.isPage ? page.contentError : undefined } = page;
     const isLost =
       outcome === "blocked" ? isAwaited : outcome === "failed" || (outcome === "ok" && error !== undefined);

@@ -74,6 +74,12 @@ export interface PageOptions extends Options {
   chunks?: boolean;
   /** The most characters in a chunk, 2000 by default. */
   chunkSize?: number;
+  /** Give only what differs from the last such loop that ran to its end. It writes to the store. */
+  changed?: boolean;
+  /** With `changed`, gives this job a baseline of its own. */
+  name?: string;
+  /** With `changed`, accept a site that has shrunk to under half. */
+  allowShrink?: boolean;
   /** Told after the last record, and awaited. `meta.coverage.complete` says whether any page is missing. */
   onEnd?: (meta: Meta) => unknown;
 }

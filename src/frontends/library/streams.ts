@@ -81,13 +81,19 @@ function optionFor(argument: string): string {
 const PAGES_WORDING: Wording = {
   ...LIBRARY_WORDING,
   option: optionFor,
+  shrinkOverride: () => "the option allowShrink",
   optionOn: (path) => `${optionFor(path)}: true`,
 };
 
 export function piecesOfPages(url: string, options: PageOptions): AsyncGenerator<Piece<PageEntry | Chunk>, void> {
-  const { include, exclude, crawl, maxPages, standsFor, chunks, chunkSize } = options;
-  const renamed = { max_pages: maxPages, stands_for: standsFor, chunk_size: chunkSize };
-  return piecesOf(listPages, { url, rules: { include, exclude }, crawl, chunks, ...renamed }, options, PAGES_WORDING);
+  const { include, exclude, crawl, maxPages, standsFor, chunks, chunkSize, changed, name, allowShrink } = options;
+  const renamed = { max_pages: maxPages, stands_for: standsFor, chunk_size: chunkSize, allow_shrink: allowShrink };
+  return piecesOf(
+    listPages,
+    { url, rules: { include, exclude }, crawl, chunks, changed, name, ...renamed },
+    options,
+    PAGES_WORDING,
+  );
 }
 
 /** `bin/library.js` does the same under Node. */

@@ -2,7 +2,7 @@
 
 import type { ErrorRecord } from "../../base/errors.ts";
 import type { PageDocument, PageText } from "../../content/document.ts";
-import type { SearchIndexFile } from "../../content/facts/types.ts";
+import type { PageMetadata, PageSignals, SearchIndexFile } from "../../content/facts/types.ts";
 import type { Validators } from "../../net/http/cached-response.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { PageRules } from "../../urls/scope.ts";
@@ -12,6 +12,14 @@ export interface PageScope {
   site: number;
   directory: string;
   rules: PageRules;
+}
+
+/** What a page's record needs beside that which a crawl does. */
+export interface PageDetails {
+  metadata: PageMetadata;
+  signals: Pick<PageSignals, "documentTitle" | "heading" | "language">;
+  /** All that it links to, one a line, if that is not what a crawl may follow. */
+  links?: string;
 }
 
 /** What a crawl needs to pass through a page again without asking for it. */
@@ -30,6 +38,8 @@ export interface StoredPageAnswer {
   /** It is kept here and not with the text, so that it never counts as a change. */
   outsideProse?: string[];
   searchIndex?: SearchIndexFile;
+  /** Only once `pages --changed` has read this answer. */
+  details?: PageDetails;
   /** It is no page, but data or a download. */
   isAsset?: boolean;
   validators?: Validators;

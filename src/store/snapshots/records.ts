@@ -39,6 +39,8 @@ export interface SnapshotFacts {
   stamp?: Stamp;
   /** The pages that are apart from their canonical ones only for their text. Absent where that was not looked at. */
   variants?: string[];
+  /** It is no scan, but what `pages --changed` has given its reader. */
+  receipt?: { chunkSize?: number };
   /** The release that took it. Another may read a page's text differently. */
   version: string;
 }
@@ -62,6 +64,9 @@ export function siteIdOf(db: Database, site: TrackedSite): number {
   return db.query(`SELECT ${SITE_ID}`).values({ ...site })[0][0] as number;
 }
 
+const IS_RECEIPT = "json_extract(facts, '$.receipt') NOT NULL";
+
+/** Only a name finds a receipt. */
 export interface SnapshotQuery {
   site: TrackedSite;
   id?: string;
@@ -87,7 +92,7 @@ function snapshotsWhere(db: Database, condition: string, values: Record<string, 
 export function findSnapshot(db: Database, query: SnapshotQuery): Snapshot | undefined {
   const { site, id = null, deliveredAs = null, atOrBefore = null, wantsFirst } = query;
   const fits = `site = ${SITE_ID} AND ($id IS NULL OR id = $id) AND ($atOrBefore IS NULL OR taken_at <= $atOrBefore)
-    AND ($deliveredAs IS NULL OR (name = $deliveredAs AND is_delivered))`;
+    AND (($deliveredAs IS NULL AND NOT (${IS_RECEIPT})) OR (name = $deliveredAs AND is_delivered))`;
   const choice = wantsFirst
     ? "ORDER BY taken_at, rowid"
     : `AND stored_at <= (SELECT stored_at FROM snapshots WHERE ${fits} ORDER BY rowid DESC LIMIT 1) ORDER BY taken_at DESC, rowid DESC`;
@@ -99,6 +104,16 @@ export function deliveredBefore(db: Database, id: string): Snapshot[] {
   const condition = `(site, name) = (SELECT site, name FROM snapshots WHERE id = $id) AND is_delivered
     AND rowid < (SELECT rowid FROM snapshots WHERE id = $id) ORDER BY rowid DESC`;
   return snapshotsWhere(db, condition, { id });
+}
+
+export function undeliveredReceipts(
+  db: Database,
+  query: { site: TrackedSite; name: string; after?: string },
+): Snapshot[] {
+  const { site, name, after = null } = query;
+  const condition = `site = ${SITE_ID} AND name = $name AND NOT is_delivered AND ${IS_RECEIPT}
+    AND rowid > coalesce((SELECT rowid FROM snapshots WHERE id = $after), 0)`;
+  return snapshotsWhere(db, condition, { ...site, name, after });
 }
 
 /** The blocks that restore a snapshot, in order. With `after`, only those that came since that ancestor, if it is one. */

@@ -1,11 +1,10 @@
 // A page as one record.
 
 import { documentOf, type PageDocument } from "../../content/document.ts";
-import type { PageFacts } from "../../content/facts/types.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import type { Structured } from "../../content/types.ts";
+import { distinctLinksOf } from "../../crawl/page/record.ts";
 import type { PageEntry } from "../../schemas/pages.ts";
-import { withoutAnchor } from "../../urls/names.ts";
 import type { ReadPage } from "./source.ts";
 
 /** Chinese and Japanese put no spaces between words, so there each character counts as one. */
@@ -38,12 +37,6 @@ function markdownOf({ content, links }: PageDocument, shown: Shown): string {
   return markdown + content.slice(done);
 }
 
-/** A link to a place in the page itself leads nowhere else. */
-function linksOf({ links }: PageFacts, own: string, shown: Shown): string[] {
-  const onward = links.filter(({ url }) => url === own || withoutAnchor(url) !== own);
-  return [...new Set(onward.map(({ url }) => shown(withoutAnchor(url))))];
-}
-
 export function withoutEmpty<Fields extends object>(fields: Fields): Fields {
   const hasValue = (value: unknown): boolean =>
     value !== undefined && value !== "" && value !== false && !(Array.isArray(value) && value.length === 0);
@@ -73,7 +66,7 @@ function contentOf({ page }: ReadPage, shown: Shown): Partial<PageEntry> {
     markdown,
     words: document && wordsIn(plainOf(document).content),
     digest: markdown && digestOf(markdown),
-    links: linksOf(page.facts, page.url, shown),
+    links: [...new Set(distinctLinksOf(page).map((link) => shown(link)))],
     content_type: document?.contentType ?? page.contentType?.split(";")[0].trim().toLowerCase(),
   };
 }

@@ -7,16 +7,14 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { option } from "../../base/message.ts";
-import { shortened } from "../../base/urls.ts";
 import type { PageText } from "../../content/document.ts";
 import { CONVERTING_AT_ONCE } from "../../crawl/indexing/plan.ts";
 import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
 import { sharingWith } from "../../crawl/page/http-fetcher.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
-import { DrawingDoubts } from "../../crawl/run/drawing-doubts.ts";
 import { addressesIn, openList } from "../../crawl/run/given-list.ts";
 import { ListRun } from "../../crawl/run/list-run.ts";
-import { withPages } from "../../crawl/run/tally.ts";
+import { PageTally, withPages } from "../../crawl/run/tally.ts";
 import { type Coverage, NO_SITEMAPS } from "../../schemas/meta.ts";
 import type { SitemapUrls } from "../../sitemaps/walk/urls.ts";
 import { tidied } from "../../urls/names.ts";
@@ -24,13 +22,11 @@ import { compileRules } from "../../urls/scope.ts";
 import type { Services } from "../services.ts";
 import { type PagesRequest, placeOf, type RecordSource, readerOf } from "./source.ts";
 
-const FAILURES_NAMED = 3;
-
 /** Chooses among addresses that were given, and counts what became of them. */
 class Selection {
   readonly #request: PagesRequest;
-  readonly #counts = { read: 0, failed: 0, pending: 0, left: 0 };
-  readonly #doubts = new DrawingDoubts();
+  readonly #tally = new PageTally({ mayGiveUp: false });
+  #left = 0;
   #offered = 0;
   #taken = 0;
 
@@ -48,31 +44,23 @@ class Selection {
       this.#offered++;
       if (include?.(shown(url)) === false || exclude?.(shown(url))) continue;
       if (this.#taken++ < maxPages) yield url;
-      else this.#counts.left++;
+      else this.#left++;
     }
   }
 
   /** Each of these pages was asked for by name, so one that is blocked is a loss. */
-  count(page: PageRecord, url: string, call: Call): void {
-    const { outcome, error, isPage, contentError } = page;
-    const loss = outcome === "failed" || outcome === "blocked" ? error : isPage && contentError;
-    if (!loss && outcome === "ok") {
-      this.#counts.read++;
-      this.#doubts.note(page, url);
-    }
-    if (loss && ++this.#counts.failed <= FAILURES_NAMED)
-      call.warn(`${shortened(url)} could not be read. ${loss.marked}`);
+  count(page: PageRecord, url: string): void {
+    this.#tally.count(page, url, true);
   }
 
   finish(base: Coverage, call: Call): Coverage {
-    const { failed, left } = this.#counts;
-    if (failed > FAILURES_NAMED) call.warn(`${counted(failed - FAILURES_NAMED, "more page")} could not be read.`);
+    const [{ read, failed, drawing }, left] = [this.#tally, this.#left];
+    for (const warning of this.#tally.warnings()) call.warn(warning);
     if (left > 0)
       call.warn(`${option("max_pages")} left ${counted(left, "page")} unread. Leave it out to read them all.`);
     if (this.#offered > 0 && this.#taken === 0)
       call.warn(`The rules leave none of ${counted(this.#offered, "page")}. Check their patterns.`);
-    for (const warning of this.#doubts.warnings()) call.warn(warning);
-    return withPages(base, { ...this.#counts, rendered: this.#doubts.rendered });
+    return withPages(base, { read, failed, rendered: drawing.rendered, pending: 0, left });
   }
 }
 
@@ -103,7 +91,7 @@ export function listSource(request: PagesRequest, services: Services): RecordSou
       for await (const { asked, step } of run.steps(call)) {
         const page = step as PageRecord<PageText>;
         const url = placeOf(tidied(page.url), asked, page);
-        selection.count(page, asked, call);
+        selection.count(page, asked);
         if (url !== tidied(asked)) yield { url: tidied(asked), to: url };
         yield { url, asked, page, foundBy: "list" };
       }
@@ -130,7 +118,7 @@ export async function folderSource(request: PagesRequest, services: Services, ca
       for await (const { asked: url, step: page } of run.steps(call)) {
         if ("to" in page) yield { url, to: page.to };
         else {
-          selection.count(page, site.sourceOf(url), call);
+          selection.count(page, site.sourceOf(url));
           yield { url, asked: url, page, foundBy: "folder" };
         }
       }

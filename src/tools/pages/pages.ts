@@ -5,20 +5,17 @@ import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { shortened } from "../../base/urls.ts";
 import type { Coverage } from "../../schemas/meta.ts";
-import type { Chunk, PageEntry } from "../../schemas/pages.ts";
+import type { PageEntry } from "../../schemas/pages.ts";
 import { chunksOf } from "./chunks.ts";
 import { documentIn, entryOf } from "./entry.ts";
 import { LinkGraph } from "./link-graph.ts";
 import { folderSource, listSource } from "./local-sources.ts";
 import { siteSource } from "./site-source.ts";
 import { SitemapPages } from "./sitemap.ts";
-import type { Alias, ReadPage, RecordSource } from "./source.ts";
+import type { Alias, Give, ReadPage, RecordSource } from "./source.ts";
 
 const FAULTS_NAMED = 3;
 const ROWS_AT_ONCE = 1000;
-
-/** It resolves once the reader has taken the records, which is what holds a run back. */
-export type Give = (records: (PageEntry | Chunk)[]) => Promise<unknown>;
 
 export type Form = "records" | "table" | "sitemap" | { chunkSize: number };
 

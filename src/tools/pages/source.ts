@@ -9,7 +9,7 @@ import type { PageRecord } from "../../crawl/page/record.ts";
 import type { Target } from "../../net/target.ts";
 import type { CrawlMode } from "../../schemas/crawl.ts";
 import type { Coverage } from "../../schemas/meta.ts";
-import type { PageEntry } from "../../schemas/pages.ts";
+import type { Chunk, PageEntry } from "../../schemas/pages.ts";
 import type { PageRules } from "../../urls/scope.ts";
 import type { Services } from "../services.ts";
 
@@ -22,6 +22,9 @@ export interface PagesRequest {
   /** The production address. Only a folder has use for its path. */
   standsFor: string | undefined;
 }
+
+/** It resolves once the reader has taken the records, which is what holds a run back. */
+export type Give = (records: (PageEntry | Chunk)[]) => Promise<unknown>;
 
 export interface ReadPage {
   /** The page's one name. */

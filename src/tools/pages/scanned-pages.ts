@@ -1,0 +1,84 @@
+// The pages of a scan that `pages --changed` can give. A snapshot has more: every address that is listed, with those
+// that redirect, copies and data files.
+
+import type { Call } from "../../base/call.ts";
+import { MAX_REDIRECTS } from "../../base/limits.ts";
+import type { Taken } from "../../changes/track.ts";
+import type { PageText } from "../../content/document.ts";
+import type { PageRecord } from "../../crawl/page/record.ts";
+import { FOUND, SnapshotTable } from "../../store/snapshots/table.ts";
+import { stemOf, tidied } from "../../urls/names.ts";
+import { Scope } from "../../urls/scope.ts";
+import type { ReadPage } from "./source.ts";
+
+const WAYS: Record<number, ReadPage["foundBy"]> = {
+  [FOUND.feed]: "feed",
+  [FOUND.link]: "link",
+  [FOUND.sitemap]: "sitemap",
+};
+
+export class ScannedPages {
+  /** By their names, once `gather` has run. */
+  readonly table: SnapshotTable;
+  readonly #taken: Taken;
+  readonly #call: Call;
+
+  constructor(taken: Taken, call: Call) {
+    this.table = new SnapshotTable(taken.snapshot.table.numbers);
+    this.#taken = taken;
+    this.#call = call;
+  }
+
+  async gather(): Promise<void> {
+    const { snapshot, baseline, scan, settled } = this.#taken;
+    const [{ table }, { numbers, found, texts }] = [this, snapshot.table];
+    const scope = snapshot.facts.directory && new Scope(snapshot.facts.directory);
+    for (const id of found.keys().filter((each) => this.#hasText(each))) {
+      const url = numbers.urlOf(id);
+      if (scan.isGone(url) && !settled.isHeldBack && !scan.stop) continue;
+      const page = await this.#storedAt(url);
+      // Without its whole record in the store, as while it fails, a page stays as the reader has it.
+      if (!page?.facts.metadata) {
+        if (baseline?.table.found[id]) table.fit(1).takeEntry(id, baseline.table);
+        continue;
+      }
+      const name = await this.#nameOf(page);
+      const named = numbers.idOf(name);
+      if (!page.isPage || (scope && !scope.has(name)) || (named !== id && this.#hasText(named))) continue;
+      table.fit(1).found[named] = found[id];
+      table.texts[named] = texts[id];
+      table.setDate(named, Number.NaN, "");
+    }
+    table.fit();
+  }
+
+  /** The page with that name, and the text that the snapshot has of it. */
+  async read(url: string, content: PageText): Promise<ReadPage | undefined> {
+    const [page, { found, numbers }] = [await this.#storedAt(url), this.table];
+    return page && { url, asked: url, page: { ...page, content }, foundBy: WAYS[found[numbers.idOf(url)]] };
+  }
+
+  #hasText(id: number): boolean {
+    const { found, texts } = this.#taken.snapshot.table;
+    return found[id] > FOUND.nowhere && texts[id] !== 0;
+  }
+
+  /** The page that an address led to when it last answered. */
+  async #storedAt(address: string): Promise<PageRecord<PageText> | undefined> {
+    for (let [url, hops] = [address, 0]; hops <= MAX_REDIRECTS; hops++) {
+      const answer = await this.#taken.pages?.latest(url, this.#call);
+      if (!answer || "facts" in answer)
+        return answer && !answer.error ? { ...answer, url, outcome: "ok", redirects: [] } : undefined;
+      url = tidied(answer.url);
+    }
+    return undefined;
+  }
+
+  /** As in a crawl, it folds into a canonical address that differs only in its spelling or query, and has the same text. */
+  async #nameOf({ url, facts, fingerprint }: PageRecord): Promise<string> {
+    const canonical = tidied(facts.signals.canonicals[0] ?? url);
+    const mayFold =
+      canonical !== url && stemOf(canonical) === stemOf(url) && this.#hasText(this.table.numbers.idOf(canonical));
+    return mayFold && (await this.#storedAt(canonical))?.fingerprint === fingerprint ? canonical : url;
+  }
+}
