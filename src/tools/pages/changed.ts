@@ -65,7 +65,7 @@ export async function giveChanges(
   const [pages, texts] = [new ScannedPages(taken, call), storedTexts(services.store)];
   await pages.gather();
   for (const hint of hints()) call.warn(hint);
-  if (pages.table.count() === 0)
+  if (pages.table.count() === 0 && coverage.complete)
     call.markIncomplete(`No page was found under ${shortened(snapshot.facts.directory ?? target.url)}. Check the URL.`);
 
   const present = { ...snapshot, table: pages.table };
@@ -82,5 +82,7 @@ export async function giveChanges(
     call.markIncomplete(
       `The store has forgotten a text of ${counted(forgotten.length, "page")}, such as ${shortened(forgotten[0])}, so records are missing. Start anew under another ${option("name")}.`,
     );
-  return { coverage, commit: () => history.deliver(receipt.id, call) };
+  // The receipt was stored last, and so is the baseline. It goes first, since the scan alone would pass for one.
+  const commit = (): Promise<void> => history.deliver(receipt.id, call).then(() => history.deliver(snapshot.id, call));
+  return { coverage, commit };
 }
