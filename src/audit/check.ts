@@ -52,8 +52,8 @@ function recordOf(url: string, page: PageRecord): CheckedUrl {
 /** A page that was once its own, and now leads to the home page or by way of it. A named part of that page will do. */
 function isSentHome(asked: string, { redirects }: PageRecord): boolean {
   const isBareHome = (url: string): boolean => isHomePage(url) && !hasQuery(url);
-  // The home page may lose a language in its query, but `/?p=12` is another page.
-  const wasHome = isHomePage(asked) && !/[?&](?:p|page|page_id|id|q|title)=/i.test(asked);
+  // `/?lang=de` is the home page, but `/?p=12` is another.
+  const wasHome = isBareHome(asked.replace(/(?<=[?&])(?:hl|lang|language|locale)=[^&]*/i, ""));
   return !wasHome && redirects.some(({ url }) => isBareHome(url) && !/#./.test(url));
 }
 

@@ -8,6 +8,7 @@ import { MIB } from "./limits.ts";
 const SMALL_PROCESS_BYTES = 112 * MIB;
 /** The size is that of the whole process, and most of its growth comes from the main thread. */
 const GROWTH_BYTES = (Bun.isMainThread ? 8 : 24) * MIB;
+const MAX_GROWTH_BYTES = 32 * MIB;
 /** From this size on, what is freed also goes back to the system at once, which takes longer. */
 const LARGE_PROCESS_BYTES = (Bun.isMainThread ? 512 : 256) * MIB;
 /** Reading the resident size takes a system call. */
@@ -29,6 +30,11 @@ export function allowCollection(): void {
   mayCollect = true;
 }
 
+/** A collection costs as much as the heap holds, so a job that builds up a large one gets longer steps between them. */
+function allowedGrowth(): number {
+  return Math.max(GROWTH_BYTES, Math.min((lowestBytes - SMALL_PROCESS_BYTES) / 4, MAX_GROWTH_BYTES));
+}
+
 /**
  * Collects this thread's garbage if the process has grown. Requests, unpacking, workers' jobs, output and `Call.giveWay`
  * all call it, so only a long loop that does none of these needs to. It is cheap enough to call for every batch.
@@ -39,7 +45,7 @@ export function collectIfGrown(): void {
   nextCheckAt = now + CHECK_INTERVAL_MS;
   const bytes = process.memoryUsage.rss();
   lowestBytes = Math.min(lowestBytes, bytes);
-  if (bytes < Math.max(SMALL_PROCESS_BYTES, lowestBytes + GROWTH_BYTES)) return;
+  if (bytes < Math.max(SMALL_PROCESS_BYTES, lowestBytes + allowedGrowth())) return;
   if (bytes < LARGE_PROCESS_BYTES) fullGC();
   else Bun.gc(true);
   lowestBytes = process.memoryUsage.rss();

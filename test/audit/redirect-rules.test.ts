@@ -45,6 +45,15 @@ test("where scripts draw the catch-all, a page gets no verdict and an image is s
   expect(listed.meta.warnings).toEqual([expect.stringContaining("1 page got no verdict")]);
 });
 
+test("a forced catch-all does not hide its own file", async () => {
+  const files = site(["/"], {
+    "index.html": "Tea",
+    "a/index.html": linksTo(["/dead"]),
+    _redirects: "/a/* /a/index.html 200!",
+  });
+  expect((await auditOf(files, { ignore })).found).toEqual(["link_broken /dead"]);
+});
+
 test("a line that is no rule, and a slash that only some hosts forgive, get a warning", async () => {
   const files = site(["/"], { "index.html": linksTo(["/b/"]), ...FILES, _redirects: "\n/old -> /new" });
   const { found, meta } = await auditOf(files, { ignore });

@@ -14,6 +14,7 @@ import { type AppliedRule, RedirectRules } from "./redirect-rules.ts";
 /** Pages are read as if they stood here. That tells the links that name the site's host from those that name none. */
 export const NO_HOST = "http://folder.invalid";
 
+const OWN_START = `${NO_HOST}/`;
 const HTML_HEADERS = new Headers({ "content-type": "text/html" });
 const CSS_HEADERS = new Headers({ "content-type": "text/css" });
 const OTHER_FILE: Fetched = { status: 200, headers: new Headers() };
@@ -99,7 +100,7 @@ export class StaticSite implements Naming, Fetcher {
 
   #addressOfPath(path: string, url: string): string {
     const name = this.files.serving(path);
-    const rule = this.#redirects.apply(url, name !== undefined);
+    const rule = this.#ruleFor(url, name);
     if (rule) return this.#spelled(path) + (rule.needsQuery ? new URL(url).search : "");
     if (name === undefined) return this.#addressOfName(path);
     if (path.endsWith("/") && !name.startsWith(path)) this.#withSpareSlash.add(path);
@@ -107,7 +108,7 @@ export class StaticSite implements Naming, Fetcher {
   }
 
   isOwn(address: string): boolean {
-    return address.startsWith(`${NO_HOST}/`);
+    return address.startsWith(OWN_START);
   }
 
   #fileFor(url: string): string | undefined {
@@ -115,14 +116,17 @@ export class StaticSite implements Naming, Fetcher {
     return path === undefined ? undefined : this.files.serving(path);
   }
 
-  #ruleFor(address: string): AppliedRule | undefined {
-    return this.#redirects.apply(address, this.#fileFor(address) !== undefined);
+  /** A rewrite to the very file that is there, as in `/app/* /app/index.html 200!`, changes nothing. */
+  #ruleFor(url: string, name = this.#fileFor(url)): AppliedRule | undefined {
+    const rule = this.#redirects.apply(url, name !== undefined);
+    if (!rule || name === undefined || rule.status >= 300 || !rule.to.startsWith("/")) return rule;
+    return this.#fileFor(NO_HOST + rule.to) === name ? undefined : rule;
   }
 
   /** The file that answers under its own name. */
   #fileAt(address: string): string | undefined {
     const name = this.#fileFor(address);
-    return name !== undefined && this.#redirects.apply(address, true) ? undefined : name;
+    return name !== undefined && this.#ruleFor(address, name) ? undefined : name;
   }
 
   hasFile(address: string): boolean {
@@ -147,8 +151,7 @@ export class StaticSite implements Naming, Fetcher {
 
   /** Whether only a rewrite answers that gives one file for any address. */
   isCaught(address: string): boolean {
-    const rule = this.#ruleFor(address);
-    return rule?.isCatchAll === true && this.#fileFor(new URL(rule.to, address).href) !== this.#fileFor(address);
+    return this.#ruleFor(address)?.isCatchAll ?? false;
   }
 
   /** For the page reader. Where scripts draw the catch-all, it may well be a page. */

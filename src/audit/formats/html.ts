@@ -93,8 +93,9 @@ function commonestFiles({ occurrences }: RuleTally): Markup | undefined {
   if (occurrences.length <= SHOWN && files.size <= occurrences.length) return undefined;
   const most = [...files].sort(([, a], [, b]) => b - a).slice(0, FILES_NAMED);
   if (files.size === 1) return html`<p class="faint">All are in ${most[0][0]}.</p>`;
+  const isUneven = files.values().some((count) => count < most[0][1]);
   const named = most.map(([file, count], i) => html`${i > 0 && ", "}${file} (${count})`);
-  return html`<p class="faint">In ${counted(files.size, "file")}${most[0][1] > 1 && html`${files.size > FILES_NAMED ? ", most of all" : ":"} ${named}`}.</p>`;
+  return html`<p class="faint">In ${counted(files.size, "file")}${isUneven && html`${files.size > FILES_NAMED ? ", most of all" : ":"} ${named}`}.</p>`;
 }
 
 /** One code's part of the report: what it means, where it is commonest, and its occurrences. */

@@ -16,7 +16,7 @@ import type { Traits } from "./traits.ts";
 /** A link that so many pages hold comes from a template. */
 const MUCH_USED = 100;
 const LINKERS_KEPT = 5;
-const BYTES_PER_PLACE = 24;
+const BYTES_PER_PLACE = 40;
 const BYTES_PER_TARGET = 900;
 /** Hosting platforms keep these paths for themselves. No build has them, and some answer 404 to all but a browser. */
 export const PLATFORM_PATH = /^[^/]*\/\/[^/]*\/(?:cdn-cgi|\.netlify|_vercel)\//;
@@ -60,7 +60,7 @@ export class LinkTarget {
   /** Those of them that call it their canonical address. */
   copies: Mentions<LinkingPage> | undefined;
   isStyleSheet = false;
-  /** The other pages whose visitors can follow a link to it. */
+  /** The first few other pages whose visitors can follow a link to it. */
   linkers: Mentions<LinkTarget> | undefined;
   /** The anchors that links ask for and that it is not known to have. */
   fragments: Map<string, Mentions<LinkTarget>> | undefined;
@@ -132,7 +132,8 @@ export class SiteGraph {
   list(url: string, { sitemap, line, url: loc = url }: Place): LinkTarget {
     const target = this.at(url);
     if (!target.listing) this.listed.push(target);
-    target.listing ??= { place: { sitemap, line, url: detached(loc) }, url: detached(url) };
+    const kept = (text: string): string => (text === target.url ? target.url : detached(text));
+    target.listing ??= { place: { sitemap, line, url: kept(loc) }, url: kept(url) };
     return target;
   }
 
@@ -147,6 +148,7 @@ export class SiteGraph {
     for (const fragment of target.fragments?.keys() ?? []) {
       if (anchors?.has(fragment) !== false) target.fragments?.delete(fragment);
     }
+    if (target.fragments?.size === 0) target.fragments = undefined;
   }
 
   /** Whether it may yet be found broken. */
@@ -160,7 +162,7 @@ export class SiteGraph {
     const target = this.at(url);
     // While sitemaps are read, it is not yet known which hosts are the site's own.
     if (typeof holder !== "string" && !this.#isInDoubt(target)) return target;
-    target.users ??= new Mentions(url);
+    target.users ??= new Mentions(url, target.url);
     if (target.users.add(holder, spot) && target.users.count === MUCH_USED) this.muchUsed.push(target);
     return target;
   }
@@ -183,7 +185,7 @@ export class SiteGraph {
       if (this.faults.isOnDevelopmentHost(url)) continue;
       const target = this.use(url, page, { line });
       if (!target.users) continue;
-      target.copies ??= new Mentions(url);
+      target.copies ??= new Mentions(url, target.url);
       target.copies.add(page, { line });
     }
   }
@@ -191,9 +193,9 @@ export class SiteGraph {
   #addLink(page: LinkTarget, link: PageLink): void {
     const { url } = link;
     const target = this.use(url, page, link);
-    if (target !== page) {
-      target.linkers ??= new Mentions(url, LINKERS_KEPT);
-      target.linkers.add(page, link);
+    if (target !== page && (target.linkers?.count ?? 0) < LINKERS_KEPT) {
+      target.linkers ??= new Mentions(url, target.url);
+      target.linkers.add(page, { line: link.line });
     }
     if (!target.traits && !this.naming.isOwn(target.address)) this.faults.addOutwardLink(page, link);
     const hash = url.indexOf("#");
@@ -208,7 +210,7 @@ export class SiteGraph {
     const target = this.use(url, page, resource);
     target.isStyleSheet ||= role === "style";
     if (role === "object" || role === "alternate" || !(target.traits?.isWebPage ?? target.users)) return;
-    target.loaders ??= new Mentions(url);
+    target.loaders ??= new Mentions(url, target.url);
     target.loaders.add(page, resource);
   }
 
@@ -217,7 +219,9 @@ export class SiteGraph {
     const { traits } = target;
     if (traits ? traits.anchors?.has(anchor) !== false : !this.naming.isOwn(target.address)) return undefined;
     target.fragments ??= new Map();
-    return target.fragments.get(anchor) ?? target.fragments.getOrInsert(detached(anchor), new Mentions(link));
+    return (
+      target.fragments.get(anchor) ?? target.fragments.getOrInsert(detached(anchor), new Mentions(link, target.url))
+    );
   }
 
   /** Where its redirects end, as far as they are known. That is a redirect again only if they do not end in time. */

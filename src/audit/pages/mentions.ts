@@ -14,39 +14,40 @@ export interface Spot {
 export class Mentions<Holder> {
   /** As the first of them spells it, without the fragment. */
   readonly url: string;
-  readonly holders: Holder[] = [];
-  /** The line of each holder. Its label stands before that only where it differs from the last, as a menu's never does. */
-  readonly #spots: (number | string)[] = [];
-  readonly #most: number;
-  #label = "";
+  /** The holder, the line and the label of each place. A large site has too many places for an object each. */
+  #places: (Holder | number | string)[] = [];
 
-  constructor(link: string, most = Number.POSITIVE_INFINITY) {
-    this.url = detached(withoutAnchor(link));
-    this.#most = most;
+  /** `known` is a URL that is kept anyway, and mostly the same. */
+  constructor(link: string, known?: string) {
+    const url = withoutAnchor(link);
+    this.url = url === known ? known : detached(url);
   }
 
   get count(): number {
-    return this.holders.length;
+    return this.#places.length / 3;
   }
 
-  /** Tells whether the place was kept. */
+  get holders(): Holder[] {
+    return this.#places.filter((_, i) => i % 3 === 0) as Holder[];
+  }
+
+  /** Tells whether the holder is a new one. */
   add(holder: Holder, { line, label = "" }: Spot): boolean {
-    if (this.count === this.#most || holder === this.holders.at(-1)) return false;
-    this.holders.push(holder);
-    // Those who keep only a few places ask which pages link, and not with which words.
-    if (this.#most === Number.POSITIVE_INFINITY && label !== this.#label) {
-      this.#label = detached(shortened(label, LONGEST_LABEL));
-      this.#spots.push(this.#label);
-    }
-    this.#spots.push(line);
+    const places = this.#places;
+    if (holder === places.at(-3)) return false;
+    const [text, last] = [shortened(label, LONGEST_LABEL), places.at(-1)];
+    // The pages of a site share one copy of a menu's label.
+    const kept = text === last ? last : text && detached(text);
+    // Most have one place, and an array that grows sets room aside for more.
+    if (places.length === 0) this.#places = [holder, line, kept];
+    else places.push(holder, line, kept);
     return true;
   }
 
   *places(): Generator<Required<Spot> & { holder: Holder }> {
-    let [index, label] = [0, ""];
-    for (const spot of this.#spots) {
-      if (typeof spot === "string") label = spot;
-      else yield { holder: this.holders[index++], line: spot, label };
+    for (let i = 0; i < this.#places.length; i += 3) {
+      const [holder, line, label] = this.#places.slice(i, i + 3) as [Holder, number, string];
+      yield { holder, line, label };
     }
   }
 }

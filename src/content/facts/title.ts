@@ -1,5 +1,7 @@
 export const TITLE_SEPARATOR = / [|\-–—·•»:]{1,2} /;
 const MAX_CAPTION_LENGTH = 500;
+/** Most labels have nothing but single spaces, and a page has hundreds. */
+const UNTIDY = /[^\S ]|\u200b| {2}/;
 
 /** Letters and digits alone, so that markup and punctuation do not hide a match. */
 export function essence(text: string): string {
@@ -21,7 +23,7 @@ export function bareWords(text: string): string {
 
 /** A title, a heading or a label on one line, and of a bearable length. */
 export function caption(text: string): string {
-  const line = text.replace(/\s+/g, " ").replaceAll("\u200b", "").trim();
+  const line = UNTIDY.test(text) ? text.replace(/\s+/g, " ").replaceAll("\u200b", "").trim() : text.trim();
   return line.length > MAX_CAPTION_LENGTH ? line.slice(0, MAX_CAPTION_LENGTH).toWellFormed() : line;
 }
 

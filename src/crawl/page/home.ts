@@ -3,7 +3,10 @@ import { LANGUAGE_TAG } from "../../rank/words/languages.ts";
 import { stemOf, tidied } from "../../urls/names.ts";
 
 /** What follows the top of a site in the other names of its home page, like `/de/` and `/home.php`. */
-const HOME_NAME = new RegExp(`^(?:/${LANGUAGE_TAG})?(?:/(?:home(?:page)?|index|default|start))?(?:\\.\\w+)?$`, "i");
+const HOME_NAME = new RegExp(
+  `^(?:/${LANGUAGE_TAG})?(?:/(?:home(?:page)?|index|default))?(?:\\.(?:html?|php|aspx?))?$`,
+  "i",
+);
 
 /** Whether an address names the home page of the site in `directory`, or of its host, in any language. */
 export function isHomePage(url: string, directory = `${originOf(url)}/`): boolean {
