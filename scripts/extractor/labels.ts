@@ -8,7 +8,7 @@ export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 }
 
-function shinglesOf(words: string[]): string[] {
+export function shinglesOf(words: string[]): string[] {
   return Array.from({ length: Math.max(words.length - SHINGLE + 1, 0) }, (_, at) =>
     words.slice(at, at + SHINGLE).join(" "),
   );

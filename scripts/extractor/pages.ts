@@ -3,7 +3,7 @@ import { survey } from "../../src/content/extract/index.ts";
 import { type Layout, totalsBy } from "../../src/content/extract/layout.ts";
 import type { Features } from "../../src/content/extract/model/columns.ts";
 import { ownColumns } from "../../src/content/extract/model/judge.ts";
-import { parsePage } from "../../src/content/html/parse.ts";
+import { type ParsedPage, parsePage } from "../../src/content/html/parse.ts";
 import { tidy } from "../../src/content/html/tidy.ts";
 import { labelsOf, wordsOf } from "./labels.ts";
 
@@ -13,14 +13,20 @@ const MAX_BLOCK_WEIGHT = 150;
 const PARAGRAPH_WORDS = 25;
 const CUT_SHARE = 0.3;
 
-export interface LabelledPage {
+export interface Sample {
   id: string;
   type: string;
   site: string;
+  html: string;
+  /** Its main text, as labelled. */
+  text: string;
+}
+
+export interface LabelledPage {
+  site: string;
   layout: Layout;
   columns: Features;
-  /** For each block: its words, the share of them that is content, and how much it counts. */
-  words: number[];
+  /** For each block: the share of its words that is content, and how much it counts. */
   labels: Float32Array;
   weights: number[];
 }
@@ -44,25 +50,42 @@ function weightsOf(
   });
 }
 
-/** The pages that the model would judge. */
-export async function readLabelledPages(folder: string): Promise<LabelledPage[]> {
-  const pages: LabelledPage[] = [];
+export async function readSamples(folder: string): Promise<Sample[]> {
+  const samples: Sample[] = [];
   for (const path of [...new Bun.Glob("*/truth.json").scanSync(folder)].sort()) {
     const type = dirname(path);
     const truths: Record<string, { url?: string; text: string }> = await Bun.file(join(folder, path)).json();
     for (const [id, { url = "", text }] of Object.entries(truths)) {
       const bytes = Bun.gunzipSync(await Bun.file(join(folder, type, `${id}.html.gz`)).bytes());
-      const page = parsePage(new TextDecoder().decode(bytes), "https://page.invalid/", {});
-      tidy(page.body);
-      const { layout } = survey(page, page.reader.facts().signals.documentTitle ?? "");
-      if (!layout) continue;
-      const [words, labels] = [layout.blocks.map((block) => wordsOf(block.text).length), labelsOf(layout.blocks, text)];
-      const [found, wanted] = [words.reduce((sum, count, row) => sum + count * labels[row], 0), wordsOf(text).length];
-      if (found <= wanted * MIN_FOUND_SHARE) continue;
       const site = URL.parse(url)?.hostname.replace(/^www\./, "") ?? id;
-      const weights = weightsOf(layout, words, labels, found, wanted);
-      pages.push({ id, type, site, layout, columns: ownColumns(layout), words, labels, weights });
+      samples.push({ id, type, site, html: new TextDecoder().decode(bytes), text });
     }
   }
-  return pages;
+  return samples;
+}
+
+export function tidiedPage({ html }: Sample): { page: ParsedPage; title: string } {
+  const page = parsePage(html, "https://page.invalid/", {});
+  tidy(page.body);
+  return { page, title: page.reader.facts().signals.documentTitle ?? "" };
+}
+
+/** The pages that the model would judge. */
+export function labelledPages(samples: Sample[]): LabelledPage[] {
+  return samples.flatMap((sample) => {
+    const { site, text } = sample;
+    const { page, title } = tidiedPage(sample);
+    const { layout } = survey(page, title);
+    if (!layout) return [];
+    const [words, labels] = [layout.blocks.map((block) => wordsOf(block.text).length), labelsOf(layout.blocks, text)];
+    const [found, wanted] = [words.reduce((sum, count, row) => sum + count * labels[row], 0), wordsOf(text).length];
+    if (found <= wanted * MIN_FOUND_SHARE) return [];
+    return {
+      site,
+      layout,
+      columns: ownColumns(layout),
+      labels,
+      weights: weightsOf(layout, words, labels, found, wanted),
+    };
+  });
 }

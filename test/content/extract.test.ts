@@ -4,9 +4,11 @@ import { expect, test } from "bun:test";
 import { worded } from "../../src/base/message.ts";
 import { choose } from "../../src/content/extract/choice.ts";
 import { survey } from "../../src/content/extract/index.ts";
+import type { Layout } from "../../src/content/extract/layout.ts";
 import { judge, neighbourColumns, ownColumns } from "../../src/content/extract/model/judge.ts";
 import TREES from "../../src/content/extract/model/trees.json";
 import { parsePage } from "../../src/content/html/parse.ts";
+import { tidy } from "../../src/content/html/tidy.ts";
 import { convert, ORIGIN } from "./convert.ts";
 
 const DATED =
@@ -141,4 +143,75 @@ test("the trees ask only about features that exist", () => {
   if (!layout) throw new Error("The page is not judged.");
   const known = Object.keys({ ...ownColumns(layout), ...neighbourColumns(layout, judge(layout)) });
   expect(known).toEqual(expect.arrayContaining([...TREES.first, ...TREES.second].flatMap(({ features }) => features)));
+});
+
+const comment = (html: string) => `<li><article class="comment-body"><div>${html}</div></article>`;
+
+test.each([
+  ["names its body", "entry-content", `<h1>My view</h1>${prose(12)}<pre>sow()</pre><pre>reap()</pre>`, false],
+  ["does not", "words", prose(12), true],
+])("a short post that %s is not displaced by a long comment", async (_name, bodyClass, long, keepsComments) => {
+  const post = `<article><h1>Notice</h1><div class="${bodyClass}"><p>The show is off.</p></div></article>`;
+  const comments = `<div id="comments"><ol>${comment(long)}${comment("<p>A pity.</p>")}</ol></div>`;
+  for (const menu of ["", `<nav>${links(90)}</nav>`]) {
+    const { content, warnings } = await convert(`${menu}<main>${post}${comments}</main>`);
+    expect(content).toContain("The show is off.");
+    expect([content.includes("went in late"), warnings.length]).toEqual([keepsComments, keepsComments ? 0 : 1]);
+  }
+});
+
+test.each([
+  ["<aside>", "</aside>", "div"],
+  ['<div id="sidebar">', "</div>", "div"],
+  ['<div class="col-4">', "</div>", "main"],
+])("a sidebar in %s has no say in how the content is judged", (open, close, holder) => {
+  const chancesBeside = (sidebar: string) => {
+    const figure = '<figure><img src="/a.jpg"><figcaption>The beds in May.</figcaption></figure>';
+    const html = `<nav>${links(60)}</nav><${holder}><h1>Spring</h1>${prose(6)}${figure}${prose(6)}</${holder}>${open}${sidebar}${close}`;
+    const page = parsePage(html, ORIGIN, {});
+    tidy(page.body);
+    return judge(survey(page, "Spring").layout as Layout);
+  };
+  expect(chancesBeside(links(30) + prose(3))).toEqual(chancesBeside(links(2)));
+});
+
+test.each([
+  '<div role="alert">This version is no longer maintained.</div>',
+  '<div id="outdated-warning">Diese Fassung wird nicht mehr gepflegt.</div>',
+  '<aside class="md-banner">This is an unstable preview.</aside>',
+])("a notice above a page or a manual heads its content: %s", async (notice) => {
+  for (const head of ["", '<meta name="generator" content="Sphinx">']) {
+    const { content } = await convert(`${head}${notice}<nav>${links(90)}</nav><main><h1>Spring</h1>${prose(4)}</main>`);
+    expect(content).toStartWith(`> ${notice.replace(/<.*?>/g, "")}\n\n`);
+  }
+});
+
+test("other banners stay out", async () => {
+  const banners = '<div class="banner">Seeds are half price!</div><div role="alert">Your browser is outdated.</div>';
+  const { content } = await convert(`${banners}<main><h1>Spring</h1>${prose(4)}</main>`);
+  expect(content).not.toMatch(/half price|browser/);
+});
+
+test("a carousel's copy of a paragraph goes, and a paragraph that the text repeats stays", async () => {
+  const slide = `<div class="slide">${prose(1)}</div>`;
+  const count = async (html: string) => (await convert(site(html))).content.match(/The beans went/g)?.length;
+  expect([await count(`<div>${prose(6)}${slide}</div>`), await count(`<div>${prose(6)}${prose(1)}</div>`)]).toEqual([
+    1, 2,
+  ]);
+});
+
+test("cards that are named as a menu are kept where they are most of a page", async () => {
+  const cards = times(
+    9,
+    (crop) => `<a href="/${crop}"><h3>Advice</h3><p>How to get a heavy crop of ${crop} from a small plot</p></a>`,
+  );
+  const { content } = await convert(site(`${prose(2)}<div class="nav-cards">${cards}</div>`));
+  expect(content.match(/heavy crop/g)).toHaveLength(9);
+});
+
+test("prose that dwarfs the content brings a warning, whatever its name", async () => {
+  const { warnings } = await convert(
+    `<main><h1>Spring</h1>${prose(2)}</main><footer>${prose(5)}</footer><footer>${prose(5)}</footer>`,
+  );
+  expect(warnings.map((text) => worded(text))).toEqual([expect.stringContaining("whole: true")]);
 });

@@ -69,3 +69,13 @@ test("menus do not hide that a script writes the content", async () => {
   expect((await convert(shell)).warnings).toEqual([expect.stringContaining("JavaScript")]);
   expect((await convert(`${shell}<p>${PROSE}`)).warnings).toEqual([]);
 });
+
+test("a short page without landmarks loses its sidebar", async () => {
+  const html = "<div><h1>Berth</h1><p>A place.</p></div><div class=col-sidebar><h3>Settings</h3><p>Theme</p></div>";
+  expect(await contentOf(html)).toBe("A place.");
+});
+
+test("a lead just before the main landmark is kept", async () => {
+  const html = `<div><header><h1>Compost</h1><p>Rot is good.</p></header><main><p>${PROSE}</p></main></div>`;
+  expect(await contentOf(html)).toBe(`Rot is good.\n\n${PROSE}`);
+});

@@ -31,6 +31,10 @@ export function isThread({ types }: PageMetadata): boolean {
   return types.has("DiscussionForumPosting") || types.has("QAPage");
 }
 
+export function isProduct({ meta, types }: PageMetadata): boolean {
+  return meta.get("og:type")?.toLowerCase().includes("product") === true || types.has("Product");
+}
+
 export function isStory(metadata: PageMetadata): boolean {
   const isArticle = metadata.meta.get("og:type") === "article" || metadata.types.has("NewsArticle");
   return isArticle && isDated(metadata) && !isThread(metadata);

@@ -16,7 +16,7 @@ export interface Block {
   inControls: number;
 }
 
-const PARAGRAPH_LENGTH = 100;
+export const PARAGRAPH_LENGTH = 100;
 
 export function isParagraph({ length, linked }: Block): boolean {
   return length > PARAGRAPH_LENGTH && linked < length / 3;
@@ -125,6 +125,10 @@ export function layoutOf(body: Element, marked: MarkedRegion, metadata: PageMeta
     patterns: blocks.map(patternOf),
     enclosures,
   };
+}
+
+export function lengthOf(blocks: Block[], isCounted: (row: number) => boolean): number {
+  return blocks.reduce((sum, { length }, row) => (isCounted(row) ? sum + length : sum), 0);
 }
 
 export function share(part: number, whole: number): number {

@@ -3,6 +3,7 @@
 import { Topic } from "../html/class-names.ts";
 import { type Element, Holds, measure, textOf } from "../markup/element.ts";
 import { findBoilerplate, MENU_LINK_SHARE } from "./boilerplate.ts";
+import { isComments, isMain } from "./margins.ts";
 
 /** A main landmark with less of the page's prose than this is misplaced. */
 const MAIN_SHARE = 0.2;
@@ -21,7 +22,8 @@ export interface MarkedRegion {
 
 /** Drops the boilerplate that it finds. */
 export function markedRegion(body: Element, documentTitle: string): MarkedRegion {
-  const outer = mainLandmark(body) ?? body;
+  const main = mainLandmark(body);
+  const outer = main ? withHeader(main) : body;
   const marked = boilerplateOf(outer);
   const boilerplate = [...marked, ...afterFooter(outer, marked)];
   for (const element of boilerplate) element.isDropped = true;
@@ -34,12 +36,21 @@ function wordiest(elements: Element[]): Element | undefined {
 }
 
 function mainLandmark(body: Element): Element | undefined {
-  const main = wordiest(body.findAll(({ name, role }) => name === "main" || role === "main"));
+  const main = wordiest(body.findAll(isMain));
   if (!main?.text) return undefined;
   if (main.prose >= body.prose * MAIN_SHARE) return main;
   // A short page can be outweighed by its own footer.
   const boilerplate = findBoilerplate(body).reduce((sum, { prose }) => sum + prose, 0);
   return main.text >= (body.prose - boilerplate) * MAIN_SHARE ? main : undefined;
+}
+
+/** The headline and its lead may stand just before the landmark. */
+function withHeader(main: Element): Element {
+  const { parent } = main;
+  if (!parent || parent.name === "body" || main.holds & Holds.h1) return main;
+  const [header, next] = parent.elements;
+  const isLead = header.holds & Holds.h1 && header.holds & Holds.paragraph && header.prose > header.linkText / 2;
+  return isLead && next === main && header.text + main.text === parent.text ? parent : main;
 }
 
 function boilerplateOf(root: Element): Element[] {
@@ -85,7 +96,8 @@ function narrow(root: Element, documentTitle: string): Element {
     part.text >= root.text * TEXT_SHARE &&
     part.codeText === root.codeText &&
     !isOneOfSeveral(part);
-  const article = wordiest(root.findAll(({ name }) => name === "article"));
+  const isComment = (part: Element): boolean => isComments(part) || part.parent?.name === "li";
+  const article = wordiest(root.findAll((part) => part.name === "article" && !isComment(part)));
   if (article && standsForWhole(article, article.holds & Holds.h1 ? TITLED_ARTICLE_SHARE : PROSE_SHARE)) return article;
   if (root.name !== "body") return root;
   return titleHeading(root, documentTitle)?.within((part) => standsForWhole(part, PROSE_SHARE)) ?? root;

@@ -59,14 +59,20 @@ const [Style, STYLES] = bitsFor({
   forScreenReaders: `sr-only visually-hidden visuallyhidden u-visually-hidden screen-reader-text screen-reader-only
     show-for-sr element-invisible`,
   lineNumber: "lineno linenos line-number linenumber ln lnt gutter rouge-gutter hljs-ln-numbers",
-  line: "line token-line code-line",
+  line: "line token-line code-line ec-line",
   languageLabel: "lang language-id language-name example-header",
   hidden: "hidden d-none dropdown-menu dropdown-pane dropdown-panel",
   callout: `admonition theme-admonition callout markdown-alert custom-block starlight-aside notecard note tip warning caution
     important danger`,
   calloutTitle: "admonition-title callout-title markdown-alert-title custom-block-title starlight-aside__title",
   signature: "sig sig-name descname signature code-header",
-  badge: "badge chip pill tag stab since",
+  signatureBlock: "tsd-signature member-signature type-signature",
+  badge: "badge chip pill tag stab since vpbadge sl-badge tsd-tag",
+  /** It names what follows it, as a question or a tab's label does. */
+  lead: "faq-question accordion-header accordion-title",
+  answer: "faq-answer",
+  addedLine: "add ins",
+  removedLine: "remove del",
   tabPanel: "tab-pane tab tab-panel tabpanel tab-item",
   tabList: "nav-tabs",
   headerCell: "table-header",
@@ -111,8 +117,8 @@ const [Topic, TOPICS] = bitsFor({
 
 export { Style, Topic };
 
-/** Utility, state and subject classes name no purpose. */
-const NO_PURPOSE = /[:[(]|^(?:has|with|no|tag|category|is)-/;
+/** Utility, state and subject classes name no purpose, and nor do those that keep an anchor clear of the menu bar. */
+const NO_PURPOSE = /[:[(]|^(?:has|with|no|tag|category|is)-|^anchor/;
 
 function isUpperAt(text: string, at: number): boolean {
   return at < text.length && text.charCodeAt(at) >= 65 && text.charCodeAt(at) <= 90;

@@ -1,6 +1,6 @@
-// Writes out the text that a page shows through a form field, an icon or a script.
+// Writes out the text that a page shows through a form field, an icon, a style sheet or a script.
 
-import { type Element, Holds, measure, textOf } from "../markup/element.ts";
+import { Element, Holds, measure, textOf } from "../markup/element.ts";
 import { Style } from "./class-names.ts";
 
 /** A longer list is of countries, years or the like. */
@@ -92,4 +92,27 @@ export function unmaskAddress(element: Element): void {
   if (!text) return;
   element.takeChildren();
   element.append(text);
+}
+
+/** Puts the reading that stands above some words in brackets after them, all in one, so that the words stay whole. */
+export function bracketReading(ruby: Element): void {
+  const notes = ruby.findAll(({ name }) => name === "rt");
+  const readings = notes.map(textOf).filter(Boolean);
+  for (const note of notes) note.isDropped = true;
+  // Syllables in Latin letters are written apart, and kana are not.
+  if (readings.length) ruby.append(`(${readings.join(/[a-z]/i.test(readings[0]) ? " " : "")})`);
+}
+
+export function signOfChange({ styles }: Element): string | undefined {
+  if (!(styles & Style.line)) return undefined;
+  return styles & Style.addedLine ? "+" : styles & Style.removedLine ? "-" : undefined;
+}
+
+/** Without their signs, the old and the new lines of a change would read as one program. */
+export function markChangedLines(code: Element): void {
+  for (const line of code.elements) {
+    const sign = signOfChange(line) ?? " ";
+    const start = line.elements.find(({ isBlock, text }) => isBlock && text) ?? line;
+    if (line.styles & Style.line && !textOf(line).startsWith(sign)) start.prepend(Element.of("span", sign));
+  }
 }

@@ -32,7 +32,7 @@ const WARNINGS = {
 
 function leftOutWarning(length: number): string {
   const amount = Number(length.toPrecision(2)).toLocaleString("en");
-  return `About ${amount} characters of other text, such as comments, teasers or lists, were left out. Ask for the page with ${optionOn("whole")} to get all its text.`;
+  return `About ${amount} characters of other text, such as comments, menus or lists, were left out. Ask for the page with ${optionOn("whole")} to get all its text.`;
 }
 
 /** Says where the content is, when the page only stands in for it. */

@@ -86,9 +86,17 @@ function isListOfLinks({ name, text, linkText, holds }: Element): boolean {
   return name === "dl" && linkText > text * 0.9 && !(holds & (Holds.anchor | Holds.paragraph));
 }
 
-/** Mends lists that a browser shows as nested, although their markup says otherwise. */
+/** A list that only lays out a page's sections has no bullets. */
+function isListOfSections(list: Element): boolean {
+  const isSection = ({ ownText, elements }: Element): boolean =>
+    !ownText && elements.length === 1 && elements[0].name === "section";
+  return list.name === "ul" && (list.holds & Holds.heading) !== 0 && list.elements.every(isSection);
+}
+
+/** Mends lists that a browser shows as nested, or as no list, although their markup says otherwise. */
 export function mendList(list: Element): void {
-  if (isListOfLinks(list)) {
+  if (isListOfSections(list)) for (const part of [list, ...list.elements]) part.rename("div");
+  else if (isListOfLinks(list)) {
     list.rename("ul");
     for (const child of list.elements)
       child.rename(child.name === "dt" ? "li" : child.name === "dd" ? "span" : child.name);

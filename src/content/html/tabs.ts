@@ -1,6 +1,6 @@
 // The panels of tabs are read one after another, so each gets its tab's label at its head.
 
-import { Element, textOf } from "../markup/element.ts";
+import { Element, Holds, textOf } from "../markup/element.ts";
 import { Style } from "./class-names.ts";
 
 /** An element with more children is no group of tabs, and searching it for each of them would take long. */
@@ -16,10 +16,15 @@ function isList({ role, styles }: Element): boolean {
   return role === "tablist" || (styles & Style.tabList) !== 0;
 }
 
-/** Tabs that work without scripts start with radio buttons. */
-function isRadioGroup({ children }: Element): boolean {
+function isRadio(element: Element): boolean {
+  return element.name === "input" && element.attribute("type") === "radio";
+}
+
+/** Tabs that work without scripts start with a radio button, which may be in its label. */
+function isRadioGroup({ children, holds }: Element): boolean {
   const first = typeof children[0] === "string" ? children[1] : children[0];
-  return typeof first === "object" && first.name === "input" && first.attribute("type") === "radio";
+  if (!(holds & Holds.field) || typeof first !== "object") return false;
+  return isRadio(first) || (first.name === "label" && first.elements.some(isRadio));
 }
 
 export function isTabPart(element: Element): boolean {
@@ -52,16 +57,31 @@ function labelOf(tab: Element): string {
 }
 
 function putLabel(panel: Element, label: string): void {
-  if (panel.text && label) panel.prepend(Element.of("p", Element.of("b", label)));
+  if (!panel.text || !label) return;
+  const lead = Element.of("p", Element.of("b", label));
+  lead.styles = Style.lead;
+  panel.prepend(lead);
 }
 
-/** The labels and the panels stand among the buttons, or each kind in a box of its own. */
+function isLabel({ name }: Element): boolean {
+  return name === "label";
+}
+
+/** The panels stand among the buttons or after their box, by themselves or in a box of their own. */
 function labelRadioPanels(group: Element): void {
-  const parts = childrenOfGroup(group).filter(({ name }) => name !== "input");
-  const isLabel = ({ name }: Element): boolean => name === "label";
-  const members = parts.length === 2 && !isLabel(parts[0]) ? parts.flatMap(childrenOfGroup) : parts;
-  const [labels, panels] = [members.filter(isLabel), members.filter((member) => !isLabel(member))];
+  const parts = childrenOfGroup(group);
+  const isBar = (part: Element): boolean => part.text <= MAX_LIST_LENGTH && (isLabel(part) || !!part.find(isLabel));
+  const bars = parts.filter(isBar);
+  const written = bars.flatMap((bar) => (isLabel(bar) ? bar : bar.findAll(isLabel)));
+  const labels = written.length ? written : parts.filter((part) => isRadio(part) && statedLabel(part));
+  const among = parts.filter((part) => part.text && !bars.includes(part));
+  const siblings = among.length ? [] : childrenOfGroup(group.parent);
+  const boxes = among.length ? among : siblings.slice(siblings.indexOf(group) + 1).filter(({ text }) => text);
+  const panels = boxes.length === 1 ? childrenOfGroup(boxes[0]) : boxes;
   if (labels.length < 2 || labels.length !== panels.length || !panels.every(({ isBlock, text }) => isBlock && text))
+    return;
+  // What follows the choices of a form is not their panels.
+  if (!among.length && !/tab/i.test(`${group.classes} ${group.role} ${group.parent?.classes}`) && !panels[0].codeText)
     return;
   labels.forEach((label, index) => {
     putLabel(panels[index], labelOf(label));
@@ -86,8 +106,10 @@ export function labelPanels(parts: Element[]): void {
     const [tabs, panels] = tabsAndPanels(list, panelsById);
     // An accordion has its panels inside the list, each already under its label.
     if (!panels.length || panels.length !== tabs.length || panels[0].isInside(list)) continue;
+    // Tabs that share one panel only filter it.
+    const areFilters = panels.length > 1 && new Set(panels).size === 1;
     panels.forEach((panel, index) => {
-      putLabel(panel, labelOf(tabs[index]));
+      if (!areFilters) putLabel(panel, labelOf(tabs[index]));
       unlabelled.delete(panel);
     });
     list.isDropped = true;

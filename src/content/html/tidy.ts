@@ -3,13 +3,23 @@
 import { collectNowAndThen } from "../../base/memory.ts";
 import { type Element, Holds, measure, textOf } from "../markup/element.ts";
 import { meaningOf, Style, Topic } from "./class-names.ts";
-import { describeIconCell, showField, unmaskAddress } from "./implied-text.ts";
+import { unfolds } from "./folds.ts";
+import {
+  bracketReading,
+  describeIconCell,
+  markChangedLines,
+  showField,
+  signOfChange,
+  unmaskAddress,
+} from "./implied-text.ts";
 import { fillShadowRoot, placeStreamedParts } from "./slots.ts";
 import { isGridPart, markCallout, mendList, restoreTable } from "./structures.ts";
 import { isTabPart, labelPanels } from "./tabs.ts";
 import { isBareCodeBlock, isBesideCode, isForScripts, isHidden, isNoCode, isUnreadable } from "./unseen.ts";
 
 const MAX_BADGE_LENGTH = 60;
+/** In a heading, a part of a class name is enough to tell a badge. */
+const BADGE_NAME = /badge|(?:\b|_)(?:tag|pill|chip|label|flag)(?:\b|_)/i;
 /** Hidden prose of this length may be what a button unfolds. */
 const FOLDED_PROSE_LENGTH = 200;
 
@@ -45,24 +55,30 @@ class Tidier {
     this.#pageText = pageText;
   }
 
-  visit(parent: Element, isInCode: boolean): void {
-    let [hasLostLink, hasShadowRoot] = [false, false];
+  /** `lead` is the last element with text before `parent`. */
+  visit(parent: Element, isInCode: boolean, lead?: Element): void {
+    let [hasLostLink, hasShadowRoot, hasChangedLine] = [false, false, false];
+    let before = lead;
     for (const element of parent.children) {
       if (typeof element === "string" || element.isDropped) continue;
       collectNowAndThen();
       this.#readNames(element);
       if (element.kind & Holds.field && !isInCode) showField(element);
-      element.isDropped = isInCode ? isNoCode(element) : this.#isUnseen(element);
+      element.isDropped = isInCode ? isNoCode(element) : this.#isUnseen(element, before);
       hasLostLink ||= element.isDropped && element.href !== undefined;
       if (element.isDropped) continue;
       if (element.href?.includes("/cdn-cgi/l/") || element.styles & Style.maskedAddress) unmaskAddress(element);
       if (!isInCode && isBareCodeBlock(element)) element.rename("pre");
+      if (parent.isHeading && BADGE_NAME.test(element.classes)) element.styles |= Style.badge;
       const isSignature = element.isHeading && (element.styles & Style.signature) !== 0;
-      this.visit(element, isInCode || isSignature || element.name === "pre");
+      this.visit(element, isInCode || isSignature || element.name === "pre", before);
       if (!isInCode) this.#restore(element);
+      if (element.text) before = element;
+      hasChangedLine ||= isInCode && signOfChange(element) !== undefined;
       hasShadowRoot ||= element.name === "template";
     }
     if (hasLostLink && !isInCode) dropSeparators(parent);
+    if (hasChangedLine) markChangedLines(parent);
     if (hasShadowRoot) fillShadowRoot(parent);
   }
 
@@ -74,10 +90,11 @@ class Tidier {
     if (anchor && element.isBlock && !mayBeSubject) element.idTopics = meaningOf(anchor).topics;
   }
 
-  #isUnseen(element: Element): boolean {
+  #isUnseen(element: Element, before: Element | undefined): boolean {
     if (isUnreadable(element) || isBesideCode(element) || isForScripts(element, this.#pageText)) return true;
     // Some pages hide everything until a script has run, and hidden code is as a rule behind a tab.
-    if (element.text > this.#pageText / 2 || element.codeText || !isHidden(element)) return false;
+    const isOutOfSight = element.text <= this.#pageText / 2 && !element.codeText && isHidden(element);
+    if (unfolds(element, before, isOutOfSight) || !isOutOfSight) return false;
     element.isHidden = element.isBlock && element.prose >= FOLDED_PROSE_LENGTH;
     return !element.isHidden;
   }
@@ -85,6 +102,7 @@ class Tidier {
   #restore(element: Element): void {
     const { name, styles, topics, role } = element;
     if (styles & Style.badge) spellOut(element);
+    if (name === "ruby") bracketReading(element);
     if (!(element.holds & Holds.block)) return;
     if (name === "td" || name === "th") describeIconCell(element);
     if (styles & Style.callout || role === "note" || topics & Topic.callout) markCallout(element);

@@ -82,7 +82,8 @@ export function isNoCode(element: Element): boolean {
 
 /** Lines of code that only a style sheet makes a block. */
 export function isBareCodeBlock(element: Element): boolean {
-  const { name, parent, children, classes } = element;
+  const { name, parent, children, classes, styles } = element;
+  if (name === "div" && styles & Style.signatureBlock) return true;
   if ((name !== "code" && classes !== "fragment") || element.holds & Holds.code) return false;
   if (/white-space:\s*pre\b(?!-)/.test(element.attribute("style") ?? "")) return true;
   if (parent?.name === "p") return false;

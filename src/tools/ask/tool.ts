@@ -62,9 +62,7 @@ export const askSite = defineTool({
       .array(z.string().max(LONGEST_TERM, `the limit is ${LONGEST_TERM} characters`))
       .max(MOST_TERMS, `the limit is ${MOST_TERMS} terms`)
       .optional()
-      .describe(
-        "3 to 8 words or phrases that the answering page probably uses: its title, identifiers, synonyms.",
-      ),
+      .describe("3 to 8 words or phrases that the answering page probably uses: its title, identifiers, synonyms."),
     limit: z
       .int()
       .min(1)

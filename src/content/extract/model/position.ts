@@ -2,7 +2,7 @@
 
 import { essence } from "../../facts/title.ts";
 import type { Element } from "../../markup/element.ts";
-import { isDated, isThread } from "../kinds.ts";
+import { isDated, isProduct, isThread } from "../kinds.ts";
 import { add, type Block, type Layout, share, totalsBy } from "../layout.ts";
 import { columnsOf, type Features, rangeSums } from "./columns.ts";
 import { hasPrice } from "./wording.ts";
@@ -57,7 +57,7 @@ function pageColumns(layout: Layout, core: Element, prose: number): Features {
   const socialType = meta.get("og:type")?.toLowerCase() ?? "";
   const features = Object.entries({
     pageIsArticle: Number(socialType === "article") + Number(isDated(layout)) + Number(types.has("NewsArticle")),
-    pageIsProduct: socialType.includes("product") || types.has("Product"),
+    pageIsProduct: isProduct(layout),
     pageIsThread: isThread(layout),
     pagePrices: blocks.filter(hasPrice).length,
     pageProse: prose,

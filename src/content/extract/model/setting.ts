@@ -8,7 +8,7 @@ import { columnsByLevel, columnsOf, type Features } from "./columns.ts";
 import { hasPrice } from "./wording.ts";
 
 const MIN_ENTRIES = 3;
-const MAX_TEASER_LENGTH = 600;
+export const MAX_TEASER_LENGTH = 600;
 
 function signatureOf({ name, classes }: Element): string {
   return name + classes.slice(0, 8);
