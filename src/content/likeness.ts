@@ -1,6 +1,6 @@
 // Tells the pages of a site that is down, which all say the same, from those of a site that is up.
+import { unescape as decoded } from "node:querystring";
 import { pathStartOf } from "../base/urls.ts";
-import { decoded } from "../urls/patterns/spelling.ts";
 
 /** A number, or an id such as a request's. */
 const NUMBER = /\b[a-f]*\d[\da-f-]*\b|\d+/gi;

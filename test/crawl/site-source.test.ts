@@ -174,11 +174,15 @@ describe("an entry", () => {
 describe("what is missing is named", () => {
   test.each([
     ["is missing", { status: 404 }],
-    ["is forbidden", { status: 403 }],
     ["needs JavaScript", htmlPage('<div id="root"></div><script src="/app.js"></script>')],
   ])("a start page that %s", async (cause, route) => {
     const { warnings, isComplete } = await frontier({ "/": route });
     expect([warnings.join(), isComplete]).toEqual([expect.stringContaining(cause), true]);
+  });
+
+  test("a start page that is blocked", async () => {
+    const { warnings, isComplete } = await frontier({ "/": { status: 403 } });
+    expect([warnings.join(), isComplete]).toEqual([expect.stringContaining("HTTP 403"), false]);
   });
 
   test("a page that fails, but not one that is gone", async () => {

@@ -72,19 +72,18 @@ test.each(["refresh", "a day later"])(
   async (when) => {
     let fact = FACT;
     const same = tagged(() => page("Same", "<p>A kiln that stays.</p>", ["/behind"]).body);
-    const doomed = ["/gone", "/locked", "/disallowed", "/unlinked", "/moved"];
+    const doomed = ["/gone", "/disallowed", "/unlinked", "/moved"];
     using web = await open({
       "/": home(["/firing", "/same", ...doomed]),
       "/firing": tagged(() => firing(fact).body),
       "/same": same,
       ...Object.fromEntries([...doomed, "/behind"].map((path) => [path, page(path, `<p>The kiln of ${path}.</p>`)])),
     });
-    expect(await web.paths("kiln", { limit: 20 })).toHaveLength(8);
+    expect(await web.paths("kiln", { limit: 20 })).toHaveLength(7);
     fact = "The kiln cools overnight.";
     Object.assign(web.site.routes, {
       "/": home(["/firing", "/same", ...doomed.filter((path) => path !== "/unlinked")]),
       "/gone": { status: 404 },
-      "/locked": { status: 403 },
       "/moved": redirectTo("/same"),
       "/robots.txt": "User-agent: *\nDisallow: /disallowed\n",
     });

@@ -14,7 +14,7 @@ async function chunksOfHtml(html: string, size = 2000) {
     isWhole: true,
   };
   const converted = await convertPage({ ...source, form: "markdown", wants: { links: true, anchors: true } });
-  return chunksOf(URL, documentOf(extractedFrom(converted).text), size);
+  return chunksOf(URL, documentOf(extractedFrom(converted, URL).text), size);
 }
 
 test("a chunk is a section with its heading, and a bare heading goes with the next", async () => {

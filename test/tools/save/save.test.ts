@@ -168,12 +168,14 @@ test("a run that is killed while it writes leaves whole files, which the next ta
   for (const path of paths) expect(copy.read(`${path}.md`)).toContain("Edition 2.");
 });
 
-test("a page that only the sitemap led to stays while that is missing, and goes once it is unlisted", async () => {
+test("a page that only the sitemap led to is kept up to date while that is missing, and goes once it is unlisted", async () => {
   using copy = await copying({ ...manual(), "/sitemap.xml": urlset(["/docs/lone"]), "/docs/lone": page("Lone") });
   await copy.save();
   delete copy.site.routes["/sitemap.xml"];
-  for (const _ of [1, 2])
-    expect([(await copy.save()).status, copy.files()]).toEqual([3, [...FILES, "docs/lone.md"].sort()]);
+  for (const title of ["Alone", "Lonely"]) {
+    copy.site.routes["/docs/lone"] = page(title);
+    expect([(await copy.save()).status, copy.read("docs/lone.md")]).toEqual([0, expect.stringContaining(title)]);
+  }
   copy.site.routes["/sitemap.xml"] = urlset(["/docs/faq.html"]);
   expect([(await copy.save()).status, copy.files()]).toEqual([0, FILES]);
 });
