@@ -117,7 +117,8 @@ async function compareSides(
   const settled = await Promise.all(scans.map((scan) => settle(scan, undefined, passes, unhurried)));
   const [before, after] = settled.map((side) => stateOf(side, content));
   const pairing = await pairByPath(before.table, after.table, commonScope(scans), unhurried);
-  const comparison = await compare({ before, after, pairing, passes, texts }, unhurried);
+  const readAt = scans.map((scan, i) => scan.gathering.scope?.directory ?? sides[i].target.url);
+  const comparison = await compare({ before, after, pairing, passes, texts, readAt }, unhurried);
   for (const [i, doubtful] of (["added", "removed"] as const).entries()) {
     if (isWhole(scans[i], settled[i]) || comparison[doubtful].length === 0) continue;
     const count = counted(comparison[doubtful].splice(0).length, "URL");
@@ -126,7 +127,7 @@ async function compareSides(
     );
   }
   for (const [i, { met }] of settled.entries()) {
-    const place = shortened(scans[i].gathering.scope?.directory ?? sides[i].target.url);
+    const place = shortened(readAt[i]);
     if (met === 0)
       call.markIncomplete(`No URL was found for ${place}, so there is nothing to compare. Check the address.`);
   }

@@ -34,6 +34,8 @@ export interface ComparisonPlan {
   pairing: Pairing;
   passes: UrlMatcher | undefined;
   texts: ScanTexts;
+  /** Where two sites were read. A staging site may list the live addresses, while its links lead to itself. */
+  readAt?: string[];
 }
 
 export interface Comparison extends ComparisonPlan {
@@ -70,7 +72,7 @@ export function pairByUrl(before: SiteState, after: SiteState): Pairing {
 
 /** Both versions of these pages' text, where they have one and it is still kept. */
 export async function versionsOf(
-  { before, after, pairing, texts: kept }: ComparisonPlan,
+  { before, after, pairing, texts: kept, readAt = [] }: ComparisonPlan,
   ids: number[],
   call: Call,
 ): Promise<(Versions | undefined)[]> {
@@ -79,7 +81,7 @@ export async function versionsOf(
   return ids.map((id, i) => {
     const [earlier, later] = [texts[2 * i], texts[2 * i + 1]];
     const urls = [before.table.numbers.urlOf(pairing.earlierOf(id)), after.table.numbers.urlOf(id)];
-    return earlier && later && new Versions([earlier, later], urls);
+    return earlier && later && new Versions([earlier, later], [...urls, ...readAt]);
   });
 }
 

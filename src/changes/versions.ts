@@ -75,7 +75,7 @@ export class Versions {
   /** In a file that is no page, any edit counts. */
   readonly #hasStamps: boolean;
 
-  /** What either version did not keep is left out of both. `urls` are the page's addresses on each side. */
+  /** What either version did not keep is left out of both. Links to the sites of `urls` are compared by path. */
   constructor(texts: [PageText, PageText], urls: string[]) {
     const documents = texts.map(documentOf);
     const ownSites = urls.map((url) => siteOf(originOf(url)));

@@ -219,12 +219,12 @@ describe("against", () => {
     using live = await serveSite({
       "/sitemap.xml": urlset(["/a", "/b"]),
       "/a": page("A", [], "<p>Old.</p>"),
-      "/b": page("B"),
+      "/b": page("B", [], '<p>Read <a href="/a">the other page</a> first.</p>'),
     });
     using staging = await serveSite({
       "/sitemap.xml": live.fill(urlset(["/a", "/b"])),
       "/a": page("A", [], "<p>New.</p>"),
-      "/b": page("B"),
+      "/b": page("B", [], '<p>Read <a href="/a">the other page</a> first.</p>'),
     });
     using scout = openScout();
     const { lines, entries, complete } = await tracker(scout, staging.origin)({ against: live.origin, content });
