@@ -95,7 +95,7 @@ describe("a page's requests", () => {
 
 describe("with no browser", () => {
   test.each([
-    [NO_SUCH_BROWSER, {}, "/no/such/browser did not start"],
+    [NO_SUCH_BROWSER, {}, "/no/such/browser did not start (there is no such program)"],
     [{ render: "auto" } as const, { render: "never" }, "--render auto"],
     [{ render: "never" } as const, { render: "always" }, "--render auto"],
   ])("fetch says what is missing: %j %j", async (settings, args, remedy) => {

@@ -27,7 +27,7 @@ function candidates({ PATH = "" }: Environment): string[] {
   return [...within(["/Applications", join(homedir(), "Applications")], apps), ...onPath];
 }
 
-export function isExecutable(path: string): boolean {
+function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return true;

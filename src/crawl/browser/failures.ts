@@ -25,7 +25,7 @@ export function notStarted(path: string, cause: string): ScoutError {
 
 export function noSandbox(): ScoutError {
   return noBrowser(
-    `the browser cannot have its sandbox here. Run as an ordinary user, or do without it by ${setting("no-browser-sandbox")}.`,
+    `the browser cannot have its sandbox here. Run as an ordinary user, or give ${setting("no-browser-sandbox")} to run it without one.`,
   );
 }
 

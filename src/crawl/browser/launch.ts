@@ -8,7 +8,7 @@ import { shortened } from "../../base/urls.ts";
 import { abortable } from "../../base/waiting.ts";
 import type { Environment } from "../../net/proxies.ts";
 import { Connection } from "./connection.ts";
-import { installedBrowser, isExecutable } from "./executable.ts";
+import { installedBrowser } from "./executable.ts";
 import { noSandbox, notInstalled, notStarted } from "./failures.ts";
 import { newProfile, removeProfile } from "./profile.ts";
 
@@ -135,7 +135,7 @@ export class BrowserProcess {
       if (/sandbox|namespace/i.test(this.#log)) throw noSandbox();
       const complaint = /(?:FATAL[^\]]*\]|error while) *(.*)/.exec(this.#log)?.[1];
       const cause = isSilent ? `no answer in ${START_MS / 1000} s` : (complaint ?? ending);
-      throw notStarted(this.#path, cause === "ENOENT" ? "there is no such file" : shortened(cause));
+      throw notStarted(this.#path, shortened(cause));
     }
   }
 
@@ -162,8 +162,8 @@ export class BrowserProcess {
 export async function launch(settings: BrowserSettings): Promise<BrowserProcess> {
   const path = settings.browser ?? installedBrowser(settings.environment);
   if (!path) throw notInstalled();
-  if (process.platform === "linux" && process.getuid?.() === 0 && !settings.noBrowserSandbox && isExecutable(path))
-    throw noSandbox();
+  if (!Bun.which(path)) throw notStarted(path, "there is no such program");
+  if (process.platform === "linux" && process.getuid?.() === 0 && !settings.noBrowserSandbox) throw noSandbox();
   try {
     const browser = new BrowserProcess(path, settings);
     const flags = await browser.started();
