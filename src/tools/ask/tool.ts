@@ -23,7 +23,7 @@ const ENVELOPE_BYTES = 250;
 
 function draw({ results, more_pages }: AskAnswer): string {
   const shown = results.map(({ url, title, heading, text, continues, outside_main }) => {
-    const place = heading === title ? title : [title, heading].filter(Boolean).join(" > ");
+    const place = `${heading} > `.startsWith(`${title} > `) ? heading : [title, heading].filter(Boolean).join(" > ");
     const address = outside_main ? `${url} (outside the main content)` : url;
     const more = continues ? "\n(The section goes on.)\n" : "";
     return `${[`## ${place}`, address].slice(place ? 0 : 1).join("\n")}\n\n${text}\n${more}`;

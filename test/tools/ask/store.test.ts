@@ -108,3 +108,10 @@ test("the command prints each passage under its place, without a page's control 
     0,
   ]);
 });
+
+test("the command does not repeat a title that is also the first heading", async () => {
+  const body = `# Firing\n\nIt takes a day.\n\n## Cooling\n\n${FACT}\n`;
+  using site = await serveSite({ "/": { headers: { "content-type": "text/markdown" }, body } });
+  const { stdout } = await runBinary(["ask", site.origin, ...QUESTION.split(" ")]);
+  expect(stdout).toStartWith("## Firing > Cooling\n");
+});
