@@ -14,6 +14,28 @@ test("the notices hold the licences of packages, and of the data in them", async
   }
 });
 
+test("the notices name every package that the sources import", async () => {
+  const root = join(import.meta.dir, "..");
+  const entrypoints = [...new Bun.Glob("src/**/{main,worker}.ts").scanSync({ cwd: root, absolute: true })];
+  const { metafile } = await Bun.build({ entrypoints, target: "bun", splitting: true, metafile: true });
+  const bundled = Object.keys(metafile.inputs).flatMap(
+    (path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
+  );
+  const notices = noticesOf(root);
+  expect(bundled).toContain("unpdf");
+  expect(bundled.filter((name) => !notices.includes(`=\n\n${name} `))).toEqual([]);
+});
+
+test.each([
+  "Bun statically links JavaScriptCore",
+  "GNU LIBRARY GENERAL PUBLIC LICENSE",
+  "by Murrough Foley",
+  "CC BY 4.0",
+  "Copyright (c) 2020 Scrapinghub",
+])("the notices say %p", (words) => {
+  expect(noticesOf(join(import.meta.dir, "..")).includes(words)).toBe(true);
+});
+
 test.if(process.platform !== "win32")("a bundle starts though it was unpacked without execute bits", () => {
   using folder = temporaryFolder();
   writeFileSync(join(folder.path, "the scout"), '#!/bin/sh\necho "$@"', { mode: 0o600 });

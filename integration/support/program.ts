@@ -1,5 +1,6 @@
 // What any installed form of the program must do: the parts that packing, trimming or cross-compiling could lose.
 import { expect, test } from "bun:test";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { version } from "../../package.json";
@@ -55,6 +56,45 @@ export function testProgram(installed: () => Program): void {
   test("searches Chinese, which needs the runtime's dictionary", async () => {
     using site = await serveSite({ "/sitemap.xml": urlset(["/价格", "/安装", "/about"]) });
     expect(await scout("search", site.origin, "如何安装软件")).toContain(encodeURI("/安装"));
+  });
+
+  test("keeps a store, with SQLite on its threads: ask, changes, save, pages and store", async () => {
+    const page = (text: string) => htmlPage(`<main><h1>Oolong</h1><p>${text}</p></main>`);
+    const routes = { "/sitemap.xml": urlset(["/"]), "/": page("Steep the leaves for three minutes.") };
+    using site = await serveSite(routes);
+    const folder = mkdtempSync(join(installed().cwd, "kept-"));
+    const kept = (...args: string[]) => scout(...args, "--store", join(folder, "store"));
+    expect(await kept("ask", site.origin, "how long is it steeped")).toContain("three minutes");
+    await kept("changes", site.origin, "--content");
+    routes["/"] = page("Steep the leaves in cold water overnight.");
+    expect(await kept("changes", site.origin, "--content")).toBe(`~ ${site.origin}/\n`);
+    await kept("save", site.origin, join(folder, "copy"));
+    expect(readFileSync(join(folder, "copy", "index.md"), "utf8")).toContain("cold water");
+    expect(JSON.parse(await kept("pages", site.origin, "--changed"))).toMatchObject({ change: "added", words: 7 });
+    expect(await kept("pages", site.origin, "--changed")).toBe("");
+    expect(await kept("store")).toContain(new URL(site.origin).host);
+  });
+
+  test("reads a built folder, whatever the system's paths are like: audit and pages", async () => {
+    const folder = mkdtempSync(join(installed().cwd, "built-"));
+    const files = {
+      "robots.txt": "Sitemap: https://tea.test/sitemap.xml\n",
+      "sitemap.xml": urlset(["https://tea.test/", "https://tea.test/gr%C3%BCn/"]),
+      "index.html": '<title>Tea</title><a href="/grün/">Green</a>',
+      "grün/index.html": '<title>Green</title><a href="/">Tea</a> <a href="/Grün/">Wrong case</a>',
+    };
+    for (const [name, text] of Object.entries(files)) await Bun.write(join(folder, name), text);
+    const baseline = join(folder, "baseline.json");
+    expect(await run([installed().path, "audit", folder], installed())).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("1 error and 0 warnings in 1 sitemap with 2 URLs; 2 pages checked."),
+    });
+    await scout("audit", folder, "--baseline", baseline, "--update-baseline");
+    expect(JSON.parse(readFileSync(baseline, "utf8")).findings).toEqual([
+      { code: "link_broken", url: "/Gr%C3%BCn/", page: "grün/index.html" },
+    ]);
+    const records = (await scout("pages", folder)).trim().split("\n");
+    expect(records.map((line) => JSON.parse(line).url)).toEqual(["https://tea.test/", "https://tea.test/gr%C3%BCn/"]);
   });
 
   test("passes on standard input and exit statuses", async () => {
