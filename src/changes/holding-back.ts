@@ -1,6 +1,7 @@
 // Whether a scan shows a site that is down, and the snapshot that is stored if it does.
 import type { Call } from "../base/call.ts";
-import type { Findings } from "../crawl/run/outages.ts";
+import { type Findings, sizesOf } from "../crawl/run/outages.ts";
+import type { KnownAddress } from "../store/pages/rows.ts";
 import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { Store } from "../store/store.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
@@ -22,15 +23,30 @@ async function countOf(table: SnapshotTable, counts: Counting, store: Store | un
   return others + new Set(likenesses).size;
 }
 
-/** With `store`, the texts that it has tell the pages apart. */
+interface Judging {
+  start: string;
+  passes: UrlMatcher | undefined;
+  /** For a scan that reads text, which then tells the pages apart. */
+  store: Store | undefined;
+  /** The pages that such a scan would overwrite, whichever command has stored them. */
+  storedPages: KnownAddress[];
+}
+
 export async function findingsOf(
   scan: SiteScan,
   [old, now]: [SnapshotTable | undefined, SnapshotTable],
-  { passes, store, start }: { passes: UrlMatcher | undefined; store: Store | undefined; start: string },
+  { start, passes, store, storedPages }: Judging,
   call: Call,
 ): Promise<Findings> {
   const { followsLinks, scope, fileDates } = scan.gathering;
   const findings: Findings = { directory: scope?.directory ?? start, sizes: [], fileDates, lacksListed: false };
+  const covers = scan.covers();
+  const isInScope: UrlMatcher = (url) => covers(url) && passes?.(url) !== false;
+  // The store may hold pages that left long ago. A snapshot knows better which should have been met.
+  const wasSought = ({ isListed }: KnownAddress): boolean =>
+    !old && !scan.coverage().pages_left && (followsLinks || isListed);
+  const inScope = storedPages.filter(({ url }) => isInScope(url));
+  if (store) findings.sizes.push(sizesOf(inScope, scan.log, isInScope, wasSought));
   if (!old) return findings;
   const isWanted: Counting = ({ found, numbers }, id) =>
     (followsLinks || found[id] !== FOUND.link) && passes?.(numbers.urlOf(id)) !== false;
@@ -39,13 +55,20 @@ export async function findingsOf(
   const isGone: Counting = ({ texts, numbers }, id) => texts[id] !== 0 && scan.isGone(numbers.urlOf(id));
   // The pages past the cap are as they were, and would hide what has become of the others.
   for (const counts of scan.coverage().pages_left ? [isWanted, wasAsked] : [isWanted])
-    findings.sizes.push({
+    findings.sizes.unshift({
       before: await countOf(old, counts, store, call),
       after: await countOf(now, (table, id) => counts(table, id) && !isGone(table, id), store, call),
     });
   now.fit();
   findings.lacksListed = old.found.some((way, id) => way === FOUND.sitemap && !now.found[id]);
   return findings;
+}
+
+/** What came in place of stored pages is no baseline, or the next healthy run would call them all changed. */
+export function forgetTexts(table: SnapshotTable, storedPages: KnownAddress[]): void {
+  const ids = storedPages.flatMap(({ url, likeness }) => (likeness === undefined ? [] : table.numbers.idOf(url)));
+  table.fit();
+  for (const id of ids) table.texts[id] = 0;
 }
 
 /** Keeps every known page with its text. Added pages stay, but not one that known pages now redirect to. */

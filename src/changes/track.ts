@@ -12,6 +12,7 @@ import { callerSecret } from "../net/site-headers.ts";
 import type { SnapshotLabel } from "../schemas/changes.ts";
 import type { CrawlMode } from "../schemas/crawl.ts";
 import type { Coverage } from "../schemas/meta.ts";
+import type { KnownAddress } from "../store/pages/rows.ts";
 import type { SiteKey } from "../store/pages/sites.ts";
 import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, UrlNumbers } from "../store/snapshots/table.ts";
@@ -19,7 +20,7 @@ import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./
 import { asLastTold } from "./baseline.ts";
 import { type Comparison, compare, pairByUrl } from "./compare.ts";
 import { History, type Restored } from "./history.ts";
-import { findingsOf, holdBack } from "./holding-back.ts";
+import { findingsOf, forgetTexts, holdBack } from "./holding-back.ts";
 import { DAYS_UNTIL_DEAD } from "./lost-files.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { storedTexts } from "./scan-texts.ts";
@@ -31,6 +32,8 @@ interface Underway {
   scan: SiteScan;
   /** Where it puts the text that it reads. */
   pages: StoredPages | undefined;
+  /** What the store had of the site's pages when it began. */
+  storedPages: KnownAddress[];
   outages: Outages;
   /** The latest that was known when it began, under any name. */
   earlier: Restored | undefined;
@@ -140,6 +143,7 @@ export class Tracker {
       latest && (!baseline || baseline.storedAt <= latest.takenAt || baseline.storedAt >= latest.storedAt);
     const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
     const pages = request.content ? await this.#storedPages() : undefined;
+    const storedPages = (await pages?.known(call)) ?? [];
     const { target, content, rules, allowsShrink } = request;
     const job = `snapshots ${JSON.stringify([content, rules])}${request.forRecords ? " for records" : ""}`;
     const outages = await Outages.recall(
@@ -149,7 +153,10 @@ export class Tracker {
     );
     const plan = { ...request, memory: pages, outages, isStrict, crawl: crawlModeFor(request.crawl, before) };
     const scan = new SiteScan(this.#services, plan, numbers, earlier);
-    return { underway: { scan, pages, outages, earlier, isFirst: !baseline, startedAt: Date.now() }, before };
+    return {
+      underway: { scan, pages, storedPages, outages, earlier, isFirst: !baseline, startedAt: Date.now() },
+      before,
+    };
   }
 
   get #siteKey(): SiteKey {
@@ -219,16 +226,17 @@ export class Tracker {
   }
 
   /** Overwrites and removals wait until the scan has ended, and is found not to show an outage. */
-  async #settle({ scan, pages, outages, earlier }: Underway, call: Call): Promise<Settled> {
+  async #settle({ scan, pages, storedPages, outages, earlier }: Underway, call: Call): Promise<Settled> {
     const [{ passes, content, target }, unhurried, { log }] = [this.#request, this.#unhurried, scan];
     await pages?.updates.flush();
     const writtenOff = outages.writtenOff(log);
     const settled = await settle(scan, earlier, passes, unhurried, writtenOff);
-    const counting = { passes, start: target.url, store: content ? this.#services.store : undefined };
+    const judging = { start: target.url, passes, store: content ? this.#services.store : undefined, storedPages };
     const findings = scan.stop
       ? undefined
-      : await findingsOf(scan, [earlier?.table, settled.table], counting, unhurried);
+      : await findingsOf(scan, [earlier?.table, settled.table], judging, unhurried);
     const heldBack = findings && (await outages.judge(findings, log, (url) => scan.isKnown(url), unhurried));
+    if (heldBack) forgetTexts(settled.table, storedPages);
     if (earlier && (heldBack || scan.stop))
       await holdBack(scan, earlier.table, settled.table, Boolean(heldBack), unhurried);
     if (heldBack) {

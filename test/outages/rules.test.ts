@@ -39,6 +39,26 @@ describe("a site that shrinks", () => {
     expect([lines.length, complete]).toEqual([10, true]);
   });
 
+  test.each([
+    ["missing pages", true, true],
+    ["missing pages", true, false],
+    ["a notice that echoes its address", true, false],
+    ["a foreign notice everywhere", false, false],
+  ])(
+    "by %s takes nothing from the index through changes (sitemap: %p, baseline: %p)",
+    async (kind, isListed, hasBaseline) => {
+      using web = await manual({ isListed });
+      await web.ask("tea");
+      if (hasBaseline) await web.changes();
+      web.state.outage = OUTAGES[kind];
+      expect(await web.changes()).toMatchObject({ complete: false, said: expect.stringContaining("seems to be down") });
+      expect((await web.ask(markerOf("/p/3", 1))).paths).toEqual(["/p/3"]);
+      web.state.outage = undefined;
+      const { lines, complete } = await web.changes();
+      expect([lines.filter((line) => !line.startsWith("added")), complete]).toEqual([[], true]);
+    },
+  );
+
   test("is held back again once it has grown back", async () => {
     using web = await manual();
     const all = [...web.pages];

@@ -167,7 +167,7 @@ export class Indexing {
       { key: this.#earlier.key, start: target.url, job, allowsShrink },
       call,
     );
-    const known = await services.store.read("knownAddresses", site, call.signal);
+    const known = await this.#stored.known(call);
     const wereRead = new Set(
       [...known, ...ownPages].flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)),
     );

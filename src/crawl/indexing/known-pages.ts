@@ -4,9 +4,9 @@ import type { KnownAddress } from "../../store/pages/rows.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { PageRules } from "../../urls/scope.ts";
 import { compileRules, matcherOf } from "../../urls/scope.ts";
-import { isUnread, type OutcomeLog } from "../page/outcome-log.ts";
+import type { OutcomeLog } from "../page/outcome-log.ts";
 import { FRESH_MS } from "../page/stored-pages.ts";
-import type { Sizes } from "../run/outages.ts";
+import { type Sizes, sizesOf } from "../run/outages.ts";
 import type { IndexingPlan } from "./plan.ts";
 
 export interface Comparing {
@@ -68,18 +68,10 @@ export class KnownPages {
     return this.#unmet().some(({ isListed }) => isListed) && this.#comparing.plan.run.counts().left === 0;
   }
 
-  /** How many different pages there were among `earlier`, and how many there would be now. */
   sizes(earlier: Omit<KnownAddress, "checkedAt">[]): Sizes {
     const { log, plan } = this.#comparing;
     const hasReadAll = plan.run.counts().left === 0 && !plan.excess && !plan.run.isSiteDown;
-    const [before, after] = [new Set<number>(), new Set(log.likenesses(this.#isInScope))];
-    for (const known of earlier) {
-      const ending = log.endingOf(known.url);
-      if (known.likeness === undefined || (!ending && !(hasReadAll && this.#wasSought(known)))) continue;
-      before.add(known.likeness);
-      if (isUnread(ending)) after.add(known.likeness);
-    }
-    return { before: before.size, after: after.size };
+    return sizesOf(earlier, log, this.#isInScope, (known) => hasReadAll && this.#wasSought(known));
   }
 
   /** The new addresses that known pages now redirect to, such as that of a notice. */

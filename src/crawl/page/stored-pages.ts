@@ -10,7 +10,7 @@ import { factsWith } from "../../content/facts/types.ts";
 import { callerSecret } from "../../net/site-headers.ts";
 import type { Target } from "../../net/target.ts";
 import type { RunInStore } from "../../store/pages/addresses.ts";
-import type { AddressUpdate, StoredAddress, StoredPageAnswer } from "../../store/pages/rows.ts";
+import type { AddressUpdate, KnownAddress, StoredAddress, StoredPageAnswer } from "../../store/pages/rows.ts";
 import { hashOfUrl } from "../../store/pages/rows.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { TrackedSite } from "../../store/snapshots/records.ts";
@@ -208,6 +208,10 @@ export class StoredPages extends RecalledPages {
     if (this.options.forRecords && stored.answer.kind === "page" && !stored.answer.details) return undefined;
     if (stored.isFresh) this.#names.set(url, stored.name ?? null);
     return { answer: answerFrom(stored), isFresh: stored.isFresh };
+  }
+
+  known(call: Call): Promise<KnownAddress[]> {
+    return this.services.store.read("knownAddresses", this.options.site, call.signal);
   }
 
   /** What the store has now, whatever its age. */

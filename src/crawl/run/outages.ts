@@ -7,7 +7,8 @@ import { shortened } from "../../base/urls.ts";
 import type { OutageNote } from "../../store/outages.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { Store } from "../../store/store.ts";
-import type { OutcomeLog } from "../page/outcome-log.ts";
+import type { UrlMatcher } from "../../urls/patterns.ts";
+import { isUnread, type OutcomeLog } from "../page/outcome-log.ts";
 import { exclusionAdvice } from "./tally.ts";
 
 const WEEK = { ms: 7 * DAY, runs: 3 };
@@ -54,6 +55,26 @@ export interface OutageOptions {
   /** Runs with the same job are compared with each other. */
   job: string;
   allowsShrink?: boolean;
+}
+
+/**
+ * How many different pages there were among `earlier`, and how many there would be now. One that the run did not meet
+ * counts only if it `wasSought`.
+ */
+export function sizesOf<Page extends { url: string; likeness?: number }>(
+  earlier: Page[],
+  log: OutcomeLog,
+  isInScope: UrlMatcher,
+  wasSought: (page: Page) => boolean,
+): Sizes {
+  const [before, after] = [new Set<number>(), new Set(log.likenesses(isInScope))];
+  for (const page of earlier) {
+    const ending = log.endingOf(page.url);
+    if (page.likeness === undefined || !(ending || wasSought(page))) continue;
+    before.add(page.likeness);
+    if (isUnread(ending)) after.add(page.likeness);
+  }
+  return { before: before.size, after: after.size };
 }
 
 function hasShrunk({ before, after }: Sizes): boolean {
