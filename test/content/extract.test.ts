@@ -85,6 +85,11 @@ test.each([
     ["Seed of kale", "£2"],
   ],
   [
+    "the name of a card whose description is kept",
+    `<a href="/k"><div>Kale</div><p>${"It stands through the frost, and is the sweeter for it. ".repeat(3)}</p></a>`,
+    ["Kale"],
+  ],
+  [
     "a table that the text leads to",
     "<div><table><tr><td>Week<td>Task<tr><td>One<td>Dig</table></div>",
     ["Week", "Dig"],

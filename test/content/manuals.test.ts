@@ -21,6 +21,11 @@ test("a chapter keeps the list of its pages, but not that of its own sections", 
   expect(await contentOf(page(MENU.replaceAll("/x", "#x")))).toBe(PROSE);
 });
 
+test("a card keeps its header, and a request for a rating goes", async () => {
+  const content = await contentOf(`<p>${PROSE}</p><a href=c><header>Mulch</header></a><div>Is this page useful?</div>`);
+  expect(content).toMatch(/\[Mulch\]\(\S+\)$/);
+});
+
 test("a sentence that leads to the next page stays", async () => {
   expect(await contentOf(`<p>${PROSE}<p>Then read <a rel=next href=c>Mulch</a>.`)).toContain("Then read");
 });

@@ -22,7 +22,7 @@ const NAVIGATION_ROLES = nameSet(
 );
 /** The labels of controls that are useless without a browser. */
 const CONTROL_LABEL =
-  /^(?:on this page|in this article|table of contents|skip to (?:main )?content|(?:was|is) this (?:page |article )?helpful\??|edit (?:this page|on github)|copy (?:page|code|code block|link|item path|to clipboard)|copied!|toggle word wrap|expand description|back to top|advertisement)$/i;
+  /^(?:on this page|in this article|table of contents|skip to (?:main )?content|(?:was|is) this (?:page |article )?(?:helpful|useful)\??|rate this (?:page|article)|edit (?:this page|on github)|copy (?:page|code|code block|link|item path|to clipboard)|copied!|toggle word wrap|expand description|back to top(?: ↑)?|advertisement)$/i;
 const CONTENTS_LABEL = /^(?:on this page|in this (?:article|page|guide)|(?:table of )?contents):?$/i;
 const PAGING_LABEL = /^\W*(?:next|previous|prev|up next)(?: (?:page|lesson|chapter|post|article))?\W*$/i;
 /** An element with more of its text in links than this is a menu, if it is placed like one. */
@@ -126,7 +126,7 @@ function isBoilerplate(element: Element, root: Element, isInText: boolean): bool
         (isShort || isMostlyLinks || isPageLevel)
       );
     case "header":
-      if (isPageLevel && isMostlyLinks && !element.within((outer) => /^(?:article|section|li)$/.test(outer.name)))
+      if (isPageLevel && isMostlyLinks && !element.within((outer) => /^(?:a|article|section|li)$/.test(outer.name)))
         return true;
       break;
     case "aside":

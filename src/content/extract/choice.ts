@@ -13,6 +13,7 @@ import {
   headlineRow,
   inCardList,
   inFlow,
+  inKeptCard,
   inKeptEntry,
   inKeptTable,
   inOrderForm,
@@ -26,7 +27,7 @@ import {
 } from "./rules.ts";
 
 /** How far past the break-even chance a block must be: in the region, by the kind of page, and outside it. */
-const STRICTNESS = { story: 1.5, clear: 1.1, doubtful: 0.65, outside: 1.4 };
+const STRICTNESS = { story: 1.5, clear: 1.1, doubtful: 0.65, boilerplate: 0.9, outside: 1.4 };
 /** The break-even chance is at most 0.5. Above this one, the model is confident about the page. */
 const CLEAR_BREAK_EVEN = 0.44;
 /** Blocks made by one template are usually all content or all clutter, so their mean chance counts this much. */
@@ -61,8 +62,11 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
   const chances = byPattern.map((mean, row) => mean * PATTERN_WEIGHT + judged[row] * (1 - PATTERN_WEIGHT));
   const even = breakEven(blocks, chances);
   const strictness = strictnessOf(layout, even);
-  // The model knows what is boilerplate by name, and may find that it is content all the same.
-  const kept = chances.map((chance, row) => chance > even * (isInRegion[row] ? strictness : STRICTNESS.outside));
+  // The model may find that boilerplate is content all the same, but it gets no benefit of the doubt.
+  const ofBoilerplate = Math.max(strictness, STRICTNESS.boilerplate);
+  const strictnessAt = (row: number): number =>
+    isMarked[row] ? strictness : isInRegion[row] ? ofBoilerplate : STRICTNESS.outside;
+  const kept = chances.map((chance, row) => chance > even * strictnessAt(row));
   const keep = (isWanted: (row: number) => boolean): void => {
     for (let row = blocks.length - 1; row >= 0; row--) kept[row] ||= isMarked[row] && isWanted(row);
   };
@@ -86,6 +90,7 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
   // These cards are often named as boilerplate, so they need not be marked.
   for (const [row, isCard] of inCardList(layout, kept).entries()) kept[row] ||= isCard;
   for (const rule of [inKeptEntry, amongKeptChildren]) keepBy(rule, MIN_RESCUED_CHANCE);
+  keepBy(inKeptCard);
   dropBy(namedClutter, SURE_CHANCE);
   dropBy(teasers);
   dropBy(copies);

@@ -179,6 +179,14 @@ export function cardOf({ element, linked, length }: Block): Element | undefined 
   return element.href ? element : element.within(({ href }) => href);
 }
 
+/** The name of a card whose description is kept. */
+export const inKeptCard: Rule = ({ blocks }, kept) => {
+  const cards = blocks.map(cardOf);
+  return meansBy(cards, blocks, kept.map(Number)).map(
+    (share, row) => cards[row] !== undefined && share > 0.5 && cards[row] !== cards[row - 1],
+  );
+};
+
 /** A card of nothing but a picture and its name. */
 function isPictured(block: Block): boolean {
   const card = cardOf(block);
