@@ -1,4 +1,4 @@
-// The list of codes in docs/audit.md.
+// The list of codes in docs/audit-codes.md.
 import { RULES } from "../../src/audit/rules.ts";
 
 export function auditCodes(): string {

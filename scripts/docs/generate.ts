@@ -8,7 +8,7 @@ const BLOCKS = [
   { file: "src/frontends/library/shapes.ts", name: "types", content: declarations },
   { file: "docs/reference.md", name: "tools", content: toolReference },
   { file: "docs/reference.md", name: "flags", content: flagReference },
-  { file: "docs/audit.md", name: "codes", content: auditCodes },
+  { file: "docs/audit-codes.md", name: "codes", content: auditCodes },
 ];
 
 for (const { file, name, content } of BLOCKS) {

@@ -1,4 +1,4 @@
-// The one table of rules. Findings come in this order, and the list of codes in docs/audit.md is made from it.
+// The one table of rules. Findings come in this order, and the list of codes in docs/audit-codes.md is made from it.
 import type { Severity } from "../schemas/audit.ts";
 import { invalidExtension } from "./checks/extensions.ts";
 import * as fields from "./checks/fields.ts";

@@ -34,5 +34,5 @@ test("stands_for names a local file's host, and pages that were asked for are mi
 });
 
 test("the docs list every code", async () => {
-  expect(await Bun.file(join(import.meta.dir, "../../docs/audit.md")).text()).toContain(auditCodes());
+  expect(await Bun.file(join(import.meta.dir, "../../docs/audit-codes.md")).text()).toContain(auditCodes());
 });

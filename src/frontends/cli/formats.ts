@@ -41,7 +41,7 @@ const RECORDS: Record<string, (entry: never) => object> = {
 };
 
 /** The default comes first. */
-function formatsOf({ command: { entries, formats = {} } }: Command): string[] {
+export function formatsOf({ command: { entries, formats = {} } }: Command): string[] {
   return [
     ...(entries?.areDefault ? ["ndjson", "json", "csv"] : ["text", "json", ...(entries ? ["ndjson", "csv"] : [])]),
     ...(entries?.areCrawlable ? ["crawlee", "scrapy-redis"] : []),
