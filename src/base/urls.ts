@@ -34,6 +34,12 @@ export function siteOf(origin: string): string {
   return origin.replace(/^https?:\/\/(?:www\.)?/, "");
 }
 
+/** Moves the addresses of one site, with either scheme and with or without www, to another. */
+export function moving(from: string, to: string): (url: string) => string {
+  const [site, origin] = [siteOf(originOf(from)), originOf(to)];
+  return (url) => (siteOf(originOf(url)) === site ? origin + url.slice(originOf(url).length) : url);
+}
+
 /** A URL cut to a length that a message can bear. */
 export function shortened(url: string, length = 200): string {
   return url.length > length ? `${url.slice(0, length).toWellFormed()}…` : url;

@@ -4,7 +4,7 @@ import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
-import { pathStartOf, shortened } from "../base/urls.ts";
+import { moving, pathStartOf, shortened } from "../base/urls.ts";
 import type { TextServices } from "../crawl/indexing/request.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { FOUND, type SnapshotTable, STAMPED, UrlNumbers } from "../store/snapshots/table.ts";
@@ -18,7 +18,7 @@ import { MemoryTexts } from "./scan-texts.ts";
 import { type Settled, settle } from "./settle.ts";
 import { type ScanPlan, SiteScan } from "./site-scan.ts";
 
-export type OtherSide = Pick<ScanPlan, "target" | "localFile">;
+export type OtherSide = Pick<ScanPlan, "target" | "localFile" | "reroute">;
 
 const SITEMAP_FILE = /\.(?:xml|txt|gz|rss|atom)$/i;
 
@@ -152,14 +152,25 @@ export function compareAgainst(
   other: OtherSide,
   call: Call,
 ): Promise<FoundChanges> {
-  const sides = [other, { target: request.target, localFile: request.localFile }];
+  const areSites = [other, request].every(({ target, localFile }) => !localFile && !SITEMAP_FILE.test(target.url));
+  // A staging site's robots.txt and index may name the live site's sitemaps, which would then be compared with themselves.
+  const reroute = areSites ? moving(other.target.url, request.target.url) : undefined;
+  const sides = [other, { target: request.target, localFile: request.localFile, reroute }];
   const resume = (kept: TwoScans | undefined): TwoScans => kept ?? new TwoScans();
   return services.sessions.use(request.key, call, resume, async (session) => {
     const memory = request.content ? session.texts : undefined;
-    const open = ({ target, localFile }: OtherSide): SiteScan =>
+    const open = ({ target, localFile, reroute }: OtherSide): SiteScan =>
       new SiteScan(
         services,
-        { ...request, target, localFile, memory, ignoresHosts: true, mustBeOneFile: SITEMAP_FILE.test(target.url) },
+        {
+          ...request,
+          target,
+          localFile,
+          reroute,
+          memory,
+          ignoresHosts: true,
+          mustBeOneFile: SITEMAP_FILE.test(target.url),
+        },
         new UrlNumbers(),
       );
     if (session.scans.length === 0) session.scans = sides.map(open);

@@ -30,7 +30,7 @@ import { Gathering, type GatheringOptions } from "./gathering.ts";
 import { LostFiles } from "./lost-files.ts";
 import { PageTexts } from "./page-texts.ts";
 
-export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict"> {
+export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict" | "reroute"> {
   target: Target;
   /** The target is this sitemap on disk. */
   localFile?: string;
@@ -72,7 +72,7 @@ export class SiteScan {
   #hasLookedForAll = false;
 
   constructor(services: TextServices, plan: ScanPlan, numbers: UrlNumbers, earlier?: Earlier) {
-    const { target, localFile, crawl, maxPages, rules, memory, ignoresHosts, isStrict } = plan;
+    const { target, localFile, crawl, maxPages, rules, memory, ignoresHosts, isStrict, reroute } = plan;
     this.#services = services;
     this.#plan = plan;
     this.#earlier = earlier;
@@ -87,6 +87,7 @@ export class SiteScan {
       directory,
       ignoresHosts,
       isStrict,
+      reroute,
       known: earlier?.table,
       awaits: (url: string, isNeeded: boolean) => (isNeeded || this.isKnown(url)) && !this.#isWrittenOff(url),
       readerWith: (http: FetcherOptions) => this.#readerWith(http),

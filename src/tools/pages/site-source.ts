@@ -1,7 +1,7 @@
 // The pages of a live site, by the plan that `save` follows.
 
 import type { Call } from "../../base/call.ts";
-import { originOf, shortened, siteOf } from "../../base/urls.ts";
+import { moving, shortened } from "../../base/urls.ts";
 import { listedUrls } from "../../crawl/indexing/page-list.ts";
 import { type IndexingPlan, planIndexing } from "../../crawl/indexing/plan.ts";
 import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
@@ -12,12 +12,6 @@ import type { PageEntry } from "../../schemas/pages.ts";
 import { matcherOf } from "../../urls/scope.ts";
 import type { Services } from "../services.ts";
 import { type PagesRequest, placeOf, type RecordSource, readerOf } from "./source.ts";
-
-/** Moves the addresses of one site, with either scheme and with or without www, to another. */
-function moving(from: string, to: string): (url: string) => string {
-  const [site, origin] = [siteOf(originOf(from)), originOf(to)];
-  return (url) => (siteOf(originOf(url)) === site ? origin + url.slice(originOf(url).length) : url);
-}
 
 function listingsOf({ pageList, run }: IndexingPlan): Map<string, PageEntry["found_by"]> {
   const listings = new Map<string, PageEntry["found_by"]>();
