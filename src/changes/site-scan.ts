@@ -224,7 +224,8 @@ export class SiteScan {
     const { exclude = [] } = this.#plan.rules;
     const isExcluded = compilePatterns(exclude);
     const hidesLinks = exclude.length > 0 && this.#absent(() => true).some((id) => isExcluded(numbers.urlOf(id)));
-    const gone = this.#removalCheck?.gone(this.hasReadLinks && this.hasReadSitemaps && !hidesLinks);
+    const hasReadAll = this.hasReadLinks && this.hasReadSitemaps && !hidesLinks;
+    const gone = this.#removalCheck?.gone(hasReadAll, (url) => this.isGone(url));
     return (id) => gone?.has(numbers.urlOf(id)) ?? false;
   }
 

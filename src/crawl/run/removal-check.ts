@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
+import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import type { PageReader } from "../page/reader.ts";
 import type { Redirection } from "../page/record.ts";
@@ -40,12 +41,12 @@ export class RemovalCheck {
 
   /**
    * A page that is missing or has moved is gone in any case. One that is only no longer linked is gone if nothing was
-   * left unread, since a page that failed or refused may be the one that links to it.
+   * left unread, since a page that failed or refused may be the one that links to it. `alsoGone` names more of the first kind.
    */
-  gone(hasReadAll: boolean): Set<string> {
+  gone(hasReadAll: boolean, alsoGone?: UrlMatcher): Set<string> {
     const hasLeft = (url: string): boolean => {
       const { outcome, movedTo } = this.#log.endingOf(url) ?? {};
-      return outcome === "missing" || (outcome === "ok" && movedTo !== undefined);
+      return outcome === "missing" || (outcome === "ok" && movedTo !== undefined) || alsoGone?.(url) === true;
     };
     const isCertain =
       hasReadAll && this.#urls.every((url) => hasLeft(url) || this.#log.endingOf(url)?.outcome === "ok");

@@ -30,12 +30,13 @@ export class ScannedPages {
   }
 
   async gather(): Promise<void> {
-    const { snapshot, baseline, scan, settled } = this.#taken;
+    const { snapshot, baseline, scan } = this.#taken;
+    const trustsScan = !this.#mayBeDown();
     const [{ table }, { numbers, found, texts }] = [this, snapshot.table];
     const scope = snapshot.facts.directory && new Scope(snapshot.facts.directory);
     for (const id of found.keys().filter((each) => this.#hasText(each))) {
       const url = numbers.urlOf(id);
-      if (scan.isGone(url) && !settled.isHeldBack && !scan.stop) continue;
+      if (trustsScan && scan.isGone(url)) continue;
       const page = await this.#storedAt(url);
       // Without its whole record in the store, as while it fails, a page stays as the reader has it.
       if (!page?.facts.metadata) {
@@ -56,6 +57,16 @@ export class ScannedPages {
   async read(url: string, content: PageText): Promise<ReadPage | undefined> {
     const [page, { found, numbers }] = [await this.#storedAt(url), this.table];
     return page && { url, asked: url, page: { ...page, content }, foundBy: WAYS[found[numbers.idOf(url)]] };
+  }
+
+  /** A scan in which no page loads does not get to most of them, and so may never seem to have shrunk. */
+  #mayBeDown(): boolean {
+    const { snapshot, scan, settled } = this.#taken;
+    if (settled.isHeldBack || scan.stop) return true;
+    const { found, numbers } = snapshot.table;
+    const hasLoaded = (id: number): boolean =>
+      this.#hasText(id) && scan.log.endingOf(numbers.urlOf(id))?.outcome === "ok";
+    return settled.carried.count > 0 && !found.keys().some(hasLoaded);
   }
 
   #hasText(id: number): boolean {

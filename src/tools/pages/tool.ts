@@ -56,9 +56,10 @@ function formOf({ chunks, chunk_size }: Arguments, { format }: Context): Form {
   return chunks ? { chunkSize: chunk_size ?? CHUNK_SIZE.usual } : form;
 }
 
-function checkChoices({ changed, name, stands_for }: Arguments, kind: Kind, form: Form): void {
+function checkChoices({ changed, name, allow_shrink, stands_for }: Arguments, kind: Kind, form: Form): void {
   if (stands_for && kind === "list") refuse("stands_for", "is for a folder or a staging server, not a list.");
   if (name !== undefined && !changed) refuse("name", `needs ${optionOn("changed")}.`);
+  if (allow_shrink && !changed) refuse("allow_shrink", `needs ${optionOn("changed")}.`);
   if (!changed) return;
   if (kind !== "site") refuse("changed", `follows a site, so give its URL in place of the ${kind}.`);
   if (stands_for) refuse("changed", `follows a site at its own address, so leave out ${option("stands_for")}.`);

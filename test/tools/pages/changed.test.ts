@@ -118,6 +118,27 @@ describe("pages", () => {
       expect((await job.run("--allow-shrink")).changes).toEqual(PATHS.map((path) => `removed ${path}`).sort());
     },
   );
+
+  test.each<[string, Record<string, Route>]>([
+    ["answers 404 everywhere", Object.fromEntries(["/", ...PATHS].map((path) => [path, { status: 404 }]))],
+    ["forbids everything", { "/robots.txt": "User-agent: *\nDisallow: /" }],
+  ])("a site that %s for a while keeps its start page too", async (_, outage) => {
+    using job = await followed({ "/robots.txt": "" });
+    const healthy = { ...job.site.routes };
+    await job.run();
+    Object.assign(job.site.routes, outage);
+    expect(await job.run()).toMatchObject({ status: 3, changes: [] });
+    Object.assign(job.site.routes, healthy);
+    expect(await job.run()).toMatchObject({ status: 0, changes: [] });
+  });
+
+  test("a linked page that robots.txt now forbids is removed, and keeps no later run from being complete", async () => {
+    using job = await followed();
+    await job.run();
+    job.site.routes["/robots.txt"] = "User-agent: *\nDisallow: /chai";
+    expect(await job.run()).toMatchObject({ status: 0, changes: ["removed /chai"] });
+    expect(await job.run()).toMatchObject({ status: 0, changes: [] });
+  });
 });
 
 describe("chunks", () => {
