@@ -104,6 +104,11 @@ describe("a site under a base path", () => {
     expect(counts).toEqual({ page_broken: 1 });
   });
 
+  test("is not taken for one because of a missing file", async () => {
+    const { found } = await auditOf({ "index.html": `<img src="/cup.png">${linksTo(["/a"])}`, "a.html": "Tea" });
+    expect(found).toEqual(["no_sitemap", "link_broken /cup.png"]);
+  });
+
   test("without a sitemap, is recognised by its home page's files", async () => {
     const home = `<script src="/tea/app.js"></script>${linksTo(["/tea/a", "/tea/b"])}`;
     expect((await auditOf({ "index.html": home, "app.js": "", "a.html": "Tea" })).found).toEqual([

@@ -34,6 +34,11 @@ async function cluesOfSitemaps(files: FolderFiles, services: SitemapServices, ca
   return { origin: commonestOf(origins), urls: sample };
 }
 
+function endsInFile(url: string, files: FolderFiles): boolean {
+  const segments = filePathOf(url).split("/");
+  return segments.some((_, depth) => files.has(segments.slice(depth).join("/")));
+}
+
 function cluesOfHomePage(files: FolderFiles): Clues {
   const name = files.serving("");
   if (!name) return { origin: undefined, urls: [] };
@@ -41,7 +46,8 @@ function cluesOfHomePage(files: FolderFiles): Clues {
   const canonical = signals.canonicals.find((url) => /^https?:/.test(url) && originOf(url) !== NO_HOST);
   // A canonical address such as `/v2/index.html` may name another edition, so the files that it loads count for more.
   const loaded = resources.filter(({ role }) => !["canonical", "alternate", "frame"].includes(role));
-  const own = loaded.map(({ url }) => url).filter((url) => originOf(url) === NO_HOST);
+  // A file that is missing would pass for a directory whose index is the home page.
+  const own = loaded.map(({ url }) => url).filter((url) => originOf(url) === NO_HOST && endsInFile(url, files));
   const isRelative = own.some((url) => files.has(filePathOf(url).slice(1)));
   return {
     origin: canonical && originOf(canonical),
