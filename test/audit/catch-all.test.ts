@@ -17,6 +17,15 @@ test("where unknown addresses are sent home, a link that goes the same way is br
   expect(await deadAmong(links, routes)).toEqual(["/dead", "/dead.png", "/old"]);
 });
 
+test("unknown addresses may be sent to an error page that does not say what is wrong", async () => {
+  const routes = {
+    "*": moved(302, "/Error.aspx"),
+    "/Error.aspx": htmlPage("<p>Our kettle is puzzled."),
+    "/tea": htmlPage("Tea"),
+  };
+  expect(await deadAmong(["/dead", "/tea"], routes)).toEqual(["/dead"]);
+});
+
 test("a catch-all may repeat the address and count its requests", async () => {
   let requests = 0;
   const echo: Route = (request, response) => {

@@ -11,6 +11,10 @@ test.each([
   ['<p style="background: URL( &quot;/a.png&quot; )">', "link_broken /a.png"],
   ["<style>p { background: image-set('/a.png' 1x) }</style>", "link_broken /a.png"],
   ['<img data-srcset="/a.png 2x">', "link_broken /a.png"],
+  ['<div class="lazy" data-bg="/a.png"></div>', "link_broken /a.png"],
+  ['<video data-poster="/a.png"></video>', "link_broken /a.png"],
+  ['<link rel="preload" as="image" imagesrcset="/a.png 2x">', "link_broken /a.png"],
+  ['<amp-img src="/a.png"></amp-img>', "link_broken /a.png"],
   ['<meta name="twitter:image" content="{origin}/a.png">', "link_broken /a.png"],
   ['<svg><use href="/a.svg#cup"/></svg>', "link_broken /a.svg"],
   ['<meta http-equiv="refresh" content="5; url=/a">', "link_broken /a"],
@@ -37,6 +41,7 @@ test.each([
   '<a href="http://localhost:3000/">open <code>localhost:3000</code></a>',
   '<script src="//cup.test/a.js"></script><img src="http://cup.test/a.png"><a href="http://cup.test/">',
   '<meta http-equiv="Content-Security-Policy" content="upgrade-insecure-requests"><script src="http://cup.test/a.js"></script>',
+  '<div data-src="/api/teas" data-bg="#fff"></div><section data-background="dark"></section>',
   '<img data-src="/cup-{width}.png" src="#"><svg><use href="#cup"/><path style="fill:url(#a)"/></svg><object data="/"></object>',
   '<template><img src="/blank.png"></template><link rel="canonical" href="/">',
   `<style>/* url(a.png) */ @namespace url(b); p::after { content: "url(c.png)"; --d: url(d.png) } .bg-\\[url\\(e\\)\\] {}

@@ -13,7 +13,10 @@ import { factsWith, type InvalidAddress, type PageFacts, type Resource, type Res
 const IMAGE_CANDIDATE = /([^\s,](?:\S*[^\s,])?)(?:\s[^,]*)?/g;
 const PREVIEW_IMAGE = /^(?:og:image(?::url|:secure_url)?|twitter:image(?::src)?)$/i;
 /** Where the common libraries for lazy loading keep an image's address. */
-const LAZY_SOURCES = ["data-src", "data-lazy-src", "data-original", "data-srcset", "data-lazy-srcset"];
+const LAZY_SOURCES = ["data-src", "data-lazy-src", "data-original", "data-poster", "data-srcset", "data-lazy-srcset"];
+/** The same for a background. On elements other than media these names may hold anything, so it must name an image. */
+const LAZY_BACKGROUNDS = ["data-src", "data-bg", "data-background", "data-background-image"];
+const IMAGE_NAME = /^[^\s(]+\.(?:avif|gif|jpe?g|png|svg|webp)(?:\?\S*)?$/i;
 /** A script may make the address of a lazy image from a pattern, or draw a placeholder. */
 const MADE_BY_SCRIPT = /[{}]|^holder\.js\//;
 const PRELOADED: Record<string, ResourceRole> = { script: "script", style: "style", image: "image", font: "file" };
@@ -24,6 +27,10 @@ interface Found {
   href: string;
   start: number;
   label: string;
+}
+
+function candidatesIn(srcset = ""): string[] {
+  return Array.from(srcset.matchAll(IMAGE_CANDIDATE), ([, href]) => href);
 }
 
 function roleOfLink(tag: Tag): ResourceRole | undefined {
@@ -51,10 +58,17 @@ export class ResourceReader {
     const style = tag.attribute("style");
     if (style) for (const { href } of addressesInStyles(style)) this.#add("file", tag, href);
     switch (tag.name) {
+      case "amp-img":
       case "img":
       case "source":
       case "video":
         this.#addMedia(tag);
+        break;
+      case "div":
+      case "figure":
+      case "header":
+      case "section":
+        this.#addLazyBackground(tag);
         break;
       case "audio":
       case "track":
@@ -85,6 +99,7 @@ export class ResourceReader {
         break;
       case "link":
         this.#add(roleOfLink(tag), tag, tag.attribute("href"));
+        for (const href of candidatesIn(tag.attribute("imagesrcset"))) this.#add("image", tag, href);
         break;
       case "meta":
         this.#addMeta(tag);
@@ -105,15 +120,21 @@ export class ResourceReader {
   }
 
   #addMedia(tag: Tag): void {
-    const [role, label] = [tag.name === "img" ? "image" : "file", tag.attribute("alt")] as const;
+    const [role, label] = [tag.name.endsWith("img") ? "image" : "file", tag.attribute("alt")] as const;
     const addAll = (name: string, value = ""): void => {
-      const hrefs = name.endsWith("srcset") ? value.matchAll(IMAGE_CANDIDATE).map(([, href]) => href) : [value];
-      for (const href of hrefs) this.#add(role, tag, href, label);
+      for (const href of name.endsWith("srcset") ? candidatesIn(value) : [value]) this.#add(role, tag, href, label);
     };
     for (const name of ["src", "poster", "srcset"]) addAll(name, tag.attribute(name));
     for (const name of LAZY_SOURCES) {
       const value = tag.attribute(name);
       if (value && /[./]/.test(value) && !MADE_BY_SCRIPT.test(value)) addAll(name, value);
+    }
+  }
+
+  #addLazyBackground(tag: Tag): void {
+    for (const name of LAZY_BACKGROUNDS) {
+      const value = tag.attribute(name);
+      if (value && IMAGE_NAME.test(value) && !MADE_BY_SCRIPT.test(value)) this.#add("image", tag, value);
     }
   }
 

@@ -18,6 +18,9 @@ const MAX_REPEATS = 4;
 /** Characters by which two showings of one page may differ, besides those of the address that they repeat. */
 const LENGTH_LEEWAY = 200;
 
+/** Like `/oops` and `/Error.aspx`. */
+const ERROR_PAGE = /\/(?:error(?:[-_]?page)?|oops|missing|fehler|erreur)(?:\.\w+|\/)?$/i;
+
 interface StandIn {
   words: string[];
   textLength: number;
@@ -64,7 +67,7 @@ export class CatchAll {
     const follows = ({ to }: Redirection): boolean => {
       const path = to.slice(0, pathEndOf(to));
       const isOwn = originOf(this.#addressOf(to)) === originOf(directory);
-      return isOwn && (path.includes(UNKNOWN_NAME) || isNamedNotFound(path));
+      return isOwn && (path.includes(UNKNOWN_NAME) || isNamedNotFound(path) || ERROR_PAGE.test(path));
     };
     return this.#reader.readWhile(directory + UNKNOWN_NAME, call, follows);
   }
