@@ -91,6 +91,7 @@ test.each([
   ["", "<p>By default the water is hot.</p><p>03/04/2024</p>"],
   ["", "<p>By Hand Or With A Machine, the leaves are rolled until they break.</p>"],
   ["", "<p>Offer ends on March 1, 2024</p><p>The shop first opened on 2 May 1999.</p>"],
+  ["", "<div>blog/2021-02-28-greetings.md</div>"],
   ["", "<h2>1.2.0</h2><p>2024-03-01</p>"],
   ["", '<article><time>2024-03-01</time><h2><a href="/a">A harvest in the rain</a></h2>By Tom Pot</article>'],
   ["", '<div class="comments"><p class="author">Tom Pot</p><p>Posted March 1, 2024</p></div>'],

@@ -10,6 +10,7 @@ const MONTH = String.raw`(?<month>\p{L}{3,12})\.?`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|º|\.)?`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 
+/** A date that begins a longer name, as in `2026-03-01-hello.md`, is none. */
 const FORMS = [
   String.raw`${YEAR} ?[-/.年년] ?(?<month>\d\d?) ?[-/.月월] ?(?<day>\d\d?)[日일]?`,
   `${DAY}(?: of| de)?[ /-]?${MONTH},?(?: de)?[ /-]${YEAR}`,
@@ -17,7 +18,7 @@ const FORMS = [
   // Wherever dots are used, the day comes first.
   String.raw`(?<day>\d\d?)\. ?(?<month>\d\d?)\. ?${YEAR}`,
   String.raw`\d\d?[/-]\d\d?[/-](?:19|20)\d\d`,
-].map((form) => new RegExp(String.raw`(?<![\da-z])${form}(?!\d)`, "giu"));
+].map((form) => new RegExp(String.raw`(?<![\da-z])${form}(?!\d|[-_][a-z])`, "giu"));
 
 const MONTHS = new LRUCache<string, string[]>({ max: 50 });
 

@@ -28,10 +28,11 @@ async function entryFor(
   { url, held, wanted }: Update,
   text: PageText | undefined,
   pages: ScannedPages,
+  call: Call,
 ): Promise<PageEntry> {
   if (!wanted.digest) return { change: "removed", url };
   const page = text && (await pages.read(url, text));
-  return { change: held[0].digest ? "changed" : "added", url, ...(page && entryOf(page, (own) => own)) };
+  return { change: held[0].digest ? "changed" : "added", url, ...(page && entryOf(page, (own) => own, call)) };
 }
 
 /** Removes every chunk that the reader may have and should not, and adds every one that it may lack. */
@@ -76,7 +77,7 @@ export async function giveChanges(
     const digests = [update.wanted, ...(chunkSize ? update.held : [])].map(({ digest }) => digest);
     const versions = await texts.get(digests, call);
     if (digests.some((digest, i) => digest && !versions[i])) forgotten.push(update.url);
-    await give(chunkSize ? chunksFor(update, versions) : [await entryFor(update, versions[0], pages)]);
+    await give(chunkSize ? chunksFor(update, versions) : [await entryFor(update, versions[0], pages, call)]);
   }
   if (forgotten.length > 0)
     call.markIncomplete(

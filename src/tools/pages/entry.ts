@@ -1,5 +1,7 @@
 // A page as one record.
 
+import type { Call } from "../../base/call.ts";
+import { worded } from "../../base/message.ts";
 import { documentOf, type PageDocument } from "../../content/document.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import type { Structured } from "../../content/types.ts";
@@ -71,14 +73,15 @@ function contentOf({ page }: ReadPage, shown: Shown): Partial<PageEntry> {
   };
 }
 
-export function entryOf(read: ReadPage, shown: Shown): PageEntry {
+export function entryOf(read: ReadPage, shown: Shown, { wording }: Call): PageEntry {
   const { url, asked, page, foundBy } = read;
+  const error = page.error ?? page.contentError;
   return withoutEmpty({
     url: shown(url),
     requested_url: asked === url ? undefined : shown(asked),
     outcome: page.outcome,
     status: page.status,
-    error: (page.error ?? page.contentError)?.message,
+    error: error && worded(error.marked, wording),
     ...(page.outcome === "ok" && contentOf(read, shown)),
     found_by: foundBy,
     rendered: page.rendered,

@@ -2,11 +2,12 @@
 
 import { FolderFiles } from "../../audit/folder/files.ts";
 import { mountOf } from "../../audit/folder/mount.ts";
-import { StaticSite } from "../../audit/folder/static-site.ts";
+import { NO_HOST, StaticSite } from "../../audit/folder/static-site.ts";
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { option } from "../../base/message.ts";
+import { pathEndOf, pathStartOf } from "../../base/urls.ts";
 import type { PageText } from "../../content/document.ts";
 import { CONVERTING_AT_ONCE } from "../../crawl/indexing/plan.ts";
 import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
@@ -99,6 +100,13 @@ export function listSource(request: PagesRequest, services: Services): RecordSou
   };
 }
 
+/** A file answers at several addresses, like `/a`, `/a/` and `/a.html`. Its canonical one tells which the site uses. */
+function nameInFolder(address: string, { facts }: PageRecord, site: StaticSite): string {
+  const [canonical] = facts.signals.canonicals;
+  const isOwn = canonical !== undefined && site.addressOf(canonical) === address;
+  return isOwn ? NO_HOST + canonical.slice(pathStartOf(canonical), pathEndOf(canonical)) : address;
+}
+
 export async function folderSource(request: PagesRequest, services: Services, call: Call): Promise<RecordSource> {
   const files = new FolderFiles(request.target.url);
   const site = new StaticSite(files, await mountOf(files, request.standsFor, services, call));
@@ -119,7 +127,8 @@ export async function folderSource(request: PagesRequest, services: Services, ca
         if ("to" in page) yield { url, to: page.to };
         else {
           selection.count(page, site.sourceOf(url));
-          yield { url, asked: url, page, foundBy: "folder" };
+          const name = nameInFolder(url, page, site);
+          yield { url: name, asked: name, page, foundBy: "folder" };
         }
       }
     },

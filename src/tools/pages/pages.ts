@@ -44,16 +44,25 @@ async function giveRecords(steps: Steps, { shown }: RecordSource, give: Give, ca
     const fault = step.page.outcome === "ok" && step.page.facts.metadata?.jsonLdFault;
     if (fault && ++broken <= FAULTS_NAMED)
       call.warn(`${shortened(shown(step.url))} has a block of JSON-LD that ${fault}, so json_ld lacks it.`);
-    await give([entryOf(step, shown)]);
+    await give([entryOf(step, shown, call)]);
   }
   if (broken > FAULTS_NAMED) call.warn(`JSON-LD could not be read on ${counted(broken - FAULTS_NAMED, "more page")}.`);
 }
 
-async function giveChunks(steps: Steps, { shown }: RecordSource, give: Give, size: number): Promise<void> {
+async function giveChunks(steps: Steps, { shown }: RecordSource, give: Give, size: number, call: Call): Promise<void> {
+  const absent = { count: 0, first: "" };
   for await (const step of steps) {
-    const document = isWanted(step) && documentIn(step.page);
+    if (!isWanted(step)) continue;
+    const document = documentIn(step.page);
     if (document) await give(chunksOf(shown(step.url), document, size));
+    // No record tells of it here. The run itself warns of those that failed.
+    else if (step.foundBy === "list" && ["missing", "forbidden"].includes(step.page.outcome) && ++absent.count === 1)
+      absent.first = step.asked;
   }
+  if (absent.count > 0)
+    call.warn(
+      `${counted(absent.count, "URL")} of the list gave no chunk, such as ${shortened(absent.first)}: missing, or forbidden by robots.txt.`,
+    );
 }
 
 /** A page's links from others are known only at the end, so the rows wait for it. */
@@ -62,7 +71,7 @@ async function giveTable(steps: Steps, source: RecordSource, give: Give, call: C
   for await (const step of steps) {
     graph.add(step);
     if (!isWanted(step)) continue;
-    const { markdown, links, json_ld, ...row } = entryOf(step, source.shown);
+    const { markdown, links, json_ld, ...row } = entryOf(step, source.shown, call);
     rows.push([graph.numberOf(step.url), row]);
   }
   const standingOf = await graph.standings(call);
@@ -78,7 +87,7 @@ async function giveSitemap(steps: Steps, source: RecordSource, give: Give, call:
 
 export async function givePages(source: RecordSource, form: Form, give: Give, call: Call): Promise<Coverage> {
   const steps = stepsOf(source, call);
-  if (typeof form === "object") await giveChunks(steps, source, give, form.chunkSize);
+  if (typeof form === "object") await giveChunks(steps, source, give, form.chunkSize, call);
   else await { records: giveRecords, table: giveTable, sitemap: giveSitemap }[form](steps, source, give, call);
   return source.finish(call);
 }

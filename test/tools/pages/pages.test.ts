@@ -133,6 +133,16 @@ describe("a list", () => {
     expect(content(shards.flat())).toEqual(content((await pages([site.origin])).records));
   });
 
+  test("tells of the pages that it may not or cannot have, with chunks too", async () => {
+    using site = await serveSite({ "/robots.txt": "User-agent: *\nDisallow: /private", "/tea": page("Tea") });
+    const input = site.fill("{origin}/private\n{origin}/gone\n{origin}/tea\n");
+    const [forbidden] = (await pages(["-", "--allow-private"], { input })).records;
+    expect(forbidden.error).toContain("--ignore-robots-txt");
+    const { records, stderr } = await pages(["-", "--allow-private", "--chunks"], { input });
+    expect(records).toMatchObject([{ title: "Tea" }]);
+    expect(stderr).toContain(`2 URLs of the list gave no chunk, such as ${site.origin}/private`);
+  });
+
   test("an empty one, as a shard may be, gives no record and no error", async () => {
     expect(await pages(["-"], { input: "" })).toMatchObject({ status: 0, stdout: "" });
   });
@@ -162,6 +172,18 @@ describe("a folder", () => {
     expect(records[2].markdown).toContain(`[this](${PRODUCTION}/sencha)`);
     const chosen = await pages([folder.path, "--stands-for", PRODUCTION, "--include", `${PRODUCTION}/green/*`]);
     expect(chosen.records).toMatchObject([{ title: "Green" }]);
+  });
+
+  test("spells a page's address as its canonical link does", async () => {
+    using folder = await builtFolder({
+      "index.html": page("Tea", ["/green", "/sencha"]),
+      "green/index.html": page("Green", [], canonical(`${PRODUCTION}/green`)),
+      "sencha.html": page("Sencha", [], canonical("/sencha")),
+      "print.html": page("Print", [], canonical("/sencha")),
+    });
+    const { records } = await pages([folder.path, "--stands-for", PRODUCTION]);
+    expect(records.map(({ url }) => url.replace(PRODUCTION, ""))).toEqual(["/", "/print.html", "/sencha", "/green"]);
+    expect(records.filter((record) => record.requested_url)).toEqual([]);
   });
 
   test("without one, has paths, and can have no sitemap", async () => {
