@@ -99,7 +99,7 @@ export class MainPart {
     const { name } = tag;
     if (name === "main" && !this.#hasMain) this.#beginMain(name);
     else if (!this.#isFollowed) return;
-    else if (!this.#hasMain && tag.hasAttributes && tag.attribute("role") === "main") this.#beginMain(name);
+    else if (!this.#hasMain && name !== "a" && tag.attribute("role") === "main") this.#beginMain(name);
     else if (name === this.#main?.name) this.#main.depth++;
     if (this.#skipped) {
       if (name === this.#skipped.name) this.#skipped.depth++;

@@ -10,7 +10,7 @@ const FOLLOWABLE = /^(?:https?|mailto|tel|ftp):/;
 /** The base is repeated in every link. */
 const MAX_BASE_LENGTH = 2000;
 
-function parsed(href: string, base: string): string | undefined {
+function parsed(href: string, base?: string): string | undefined {
   const url = URL.parse(href, base);
   if (url?.username || url?.password) url.username = url.password = "";
   return url && FOLLOWABLE.test(url.protocol) ? url.href : undefined;
@@ -42,7 +42,7 @@ export class Addresses {
   constructor(url: string, baseHref?: string, encoding = "utf-8") {
     this.#legacyEncoding = encoding.startsWith("utf-") ? undefined : encoding;
     const declared = baseHref === undefined ? undefined : parsed(baseHref, url);
-    const base = isWebAddress(declared) && declared.length <= MAX_BASE_LENGTH ? declared : (parsed(url, url) ?? url);
+    const base = isWebAddress(declared) && declared.length <= MAX_BASE_LENGTH ? declared : (parsed(url) ?? url);
     this.base = base.split("#", 1)[0];
     this.#origin = isWebAddress(this.base) ? originOf(this.base) : "";
     this.#directory = this.base.slice(0, this.base.lastIndexOf("/", pathEndOf(this.base) - 1) + 1);

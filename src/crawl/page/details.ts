@@ -45,17 +45,22 @@ export function htmlFacts(wants: Wants): Detail<never> {
   };
 }
 
+const HTML_LINKS = htmlFacts({ links: true });
+
+async function markdownLinks({ bytes, contentType, url }: Body): Promise<Examined<never>> {
+  const { markdownFacts } = await import("../../content/text.ts");
+  const text = decoderFor(bytes, contentType, "xml").decode(bytes);
+  return { facts: markdownFacts(text, url, { links: true }), text: () => text };
+}
+
 /** What a crawl needs of every kind of page that has links. */
 export const LINKS: Detail<never> = {
   // Only its body tells an API's description, which is a page, from other data.
   kinds: kindsWith(({ hasLinks }) => hasLinks).add("openapi"),
   viewed: { text: "none" },
-  async examine(body, call) {
+  examine(body, call) {
     if (body.kind === "openapi") return {};
-    if (body.kind === "html") return htmlFacts({ links: true }).examine(body, call);
-    const { markdownFacts } = await import("../../content/text.ts");
-    const text = decoderFor(body.bytes, body.contentType, "xml").decode(body.bytes);
-    return { facts: markdownFacts(text, body.url, { links: true }), text: () => text };
+    return body.kind === "html" ? HTML_LINKS.examine(body, call) : markdownLinks(body);
   },
 };
 

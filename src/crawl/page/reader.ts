@@ -149,7 +149,7 @@ export class PageReader<Content = unknown> {
     const { status, headers, redirect, body } = fetched;
     // As in a browser, a route outlasts a redirect.
     if (redirect) return { status, url: redirect.includes("#") ? redirect : redirect + route };
-    const validators = validatorsOf(headers);
+    const validators = this.#options.memory && validatorsOf(headers);
     if (known && status === 304) return { ...known, validators: validators ?? known.validators };
     const bodyDigest = body && this.#options.memory && digestOfAnswer(body, fetched);
     if (bodyDigest && bodyDigest === known?.bodyDigest) return { ...known, validators };

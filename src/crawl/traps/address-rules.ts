@@ -52,9 +52,10 @@ function repeatsIn(url: string): number {
 /** A relative link that every page under it repeats, or an address that holds the one before it. */
 function growingPath(url: string, from: string): Violation | undefined {
   if (url.length <= from.length) return undefined;
-  const repeatsBefore = repeatsIn(from);
+  const depth = segmentsOf(url).length;
+  const repeatsBefore = depth > MAX_REPEATS + 1 ? repeatsIn(from) : 0;
   const isRepeating = repeatsBefore > 0 && repeatsIn(url) > Math.max(repeatsBefore, MAX_REPEATS);
-  const isGrowing = isRepeating || url.includes("%252525") || segmentsOf(url).length > MAX_SEGMENTS;
+  const isGrowing = isRepeating || url.includes("%252525") || depth > MAX_SEGMENTS;
   return isGrowing ? { kind: "addresses that keep growing", place: areaOf(url) } : undefined;
 }
 

@@ -142,9 +142,15 @@ export function parseRobots(text: string, robotsUrl: string): RobotsFile {
   const byAgent = groupByAgent(directives);
   const fallback = byAgent.get("*") ?? { groups: new Set() };
   const compiled = new LRUCache<AgentGroups, AgentRules>({ max: AGENTS_KEPT, memoMethod: agentRules });
+  // A crawl asks for the same agent at every page.
+  let last: { userAgent: string; rules: AgentRules } | undefined;
   return {
     ...declaredSitemaps(directives, robotsUrl),
-    forAgent: (userAgent) => compiled.memo(byAgent.get(agentName(userAgent)) ?? fallback),
+    forAgent(userAgent) {
+      if (last?.userAgent !== userAgent)
+        last = { userAgent, rules: compiled.memo(byAgent.get(agentName(userAgent)) ?? fallback) };
+      return last.rules;
+    },
   };
 }
 
