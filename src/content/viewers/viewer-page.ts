@@ -6,7 +6,7 @@ import { scanFacts } from "../facts/index.ts";
 import { Addresses } from "../markup/addresses.ts";
 import { tokenize } from "../markup/tokenizer.ts";
 
-/** Every such page has a script, and one of these. They spare all others a closer look. */
+/** One of these is in every such page. They spare all others a closer look. */
 const MARKS = [
   "docsify",
   "swagger-ui",
@@ -45,7 +45,7 @@ export interface ViewerPage {
 export function mayBeViewer(bytes: Uint8Array, contentType: string | null): boolean {
   if (contentType && !/html/i.test(contentType)) return false;
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return buffer.includes("<script") && MARKS.some((mark) => buffer.includes(mark));
+  return MARKS.some((mark) => buffer.includes(mark));
 }
 
 export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerPage | undefined {
