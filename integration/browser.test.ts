@@ -22,7 +22,9 @@ test("an app's routes, folded menus, shadow roots, frames and timers are read", 
       (views[location.hash] ?? (() => (root.innerHTML = "<p>404<p>Page not found")))();`,
       `<nav><button aria-expanded="false" onclick="this.outerHTML = '<a href=#/late>Late</a>'">More</button></nav>`,
     ),
-    "/frames/inner": htmlPage('<p>In a frame, with <a href="notes.txt">notes</a>.'),
+    "/frames/inner": htmlPage(
+      '<p>In a frame, with <a href="notes.txt">notes</a> and <a rel="nofollow" href="?path=/docs/a">a story</a>.',
+    ),
     "/frames/notes.txt": "Notes.",
     "/old": shell('location.replace("/new")'),
     "/new": htmlPage("<h1>New</h1><p>Whole as sent."),
@@ -31,7 +33,11 @@ test("an app's routes, folded menus, shadow roots, frames and timers are read", 
   const pages = Object.fromEntries(records.map((record) => [record.url.slice(site.origin.length), record]));
   expect(pages).toMatchObject({
     "/#/closed": { rendered: true, markdown: expect.stringContaining("Shut away, slotted") },
-    "/#/framed": { markdown: expect.stringContaining(`[notes](${site.origin}/frames/notes.txt)`) },
+    "/#/framed": {
+      markdown: expect.stringContaining(
+        `[notes](${site.origin}/frames/notes.txt) and [a story](${site.origin}/?path=/docs/a)`,
+      ),
+    },
     "/#/late": { markdown: expect.stringContaining("Came later.") },
     "/#/gone": { outcome: "missing" },
     "/new": { requested_url: `${site.origin}/old` },
@@ -55,6 +61,66 @@ test("fetch loads all of a list, and a crawl says that there is more", async () 
   }
   const { stderr, status } = await place.pages(["-", "--allow-private"], urls.join("\n"));
   expect([stderr, status]).toEqual([expect.stringMatching(/2 pages.* more to load/), 0]);
+});
+
+test("fetch also gets parts that are drawn in view, behind a lone Show more, or in a shadow root", async () => {
+  using place = openPlace();
+  const tall = '<p style="height:4000px">A long stretch of the page.</p>';
+  const list = (label: string) => `"<h1>Rows</h1><ul><li>The first row</ul><button>${label}</button>"`;
+  const add = `({ target }) => { target.previousSibling.innerHTML += "<li>The row that came last of all"; target.remove(); }`;
+  using site = await serveSite({
+    "/middle": shell(`draw('${tall}<div id="part"></div>${tall}');
+      new IntersectionObserver(([seen]) => seen.isIntersecting && (part.textContent = "The row that came last of all")).observe(part)`),
+    "/show": shell(`root.innerHTML = ${list("Show more")}; root.lastChild.onclick = ${add}`),
+    "/shadow": shell(
+      `root.attachShadow({ mode: "open" }).innerHTML = ${list("Load more")}; root.shadowRoot.lastChild.onclick = ${add}`,
+    ),
+  });
+  for (const url of ["/middle", "/show", "/shadow"].map((path) => site.origin + path)) {
+    const { stdout, stderr } = await place.scout(["fetch", url]);
+    expect([stdout, stderr]).toEqual([expect.stringContaining("came last"), `rendered in a browser: ${url}\n`]);
+  }
+});
+
+test("a router's redirect is followed, and an app's own error screens are no pages", async () => {
+  using place = openPlace();
+  const paths = ["/old", "/gone", "/broken", "/socket"];
+  using site = await serveSite({
+    "/": shell(
+      `history.replaceState(0, "", "/home"); draw('${paths.map((path) => `<a href="${path}">Go</a>`).join("")}')`,
+    ),
+    "/old": shell('history.replaceState(0, "", "/new"); draw("Moved here.")'),
+    "/new": shell('draw("Moved here.")'),
+    "/gone": shell('root.innerHTML = "<h2>Unexpected Application Error!</h2><h3>404 Not Found</h3><p>Hey developer"'),
+    "/broken": shell('root.innerHTML = "<h2>Unexpected Application Error!</h2><h3>a is undefined</h3>"'),
+    "/socket": shell('new WebSocket("ws://" + location.host).onmessage = ({ data }) => draw(data)'),
+  });
+  const { records, status } = await place.pages([site.origin]);
+  expect(Object.fromEntries(records.map((record) => [record.url.slice(site.origin.length), record]))).toMatchObject({
+    "/": { outcome: "ok" },
+    "/new": { requested_url: `${site.origin}/old` },
+    "/gone": { outcome: "missing" },
+    "/broken": { error: expect.stringContaining("script has failed") },
+    "/socket": { error: expect.stringContaining("WebSocket") },
+  });
+  expect(status).toBe(3);
+});
+
+test("a viewer that only its scripts configure is read as its description", async () => {
+  using place = openPlace();
+  const operation = { operationId: "gates", description: "Gates open at dawn." };
+  const viewer = (around: string) =>
+    shell(`fetch("/spec").then(() => draw('${around}</p><div class="swagger-ui">GET /gates</div>'))`);
+  using site = await serveSite({
+    "/": viewer(""),
+    "/guide": viewer("This is how to begin. ".repeat(100)),
+    "/spec": JSON.stringify({ openapi: "3.0.0", paths: { "/gates": { get: operation } } }),
+  });
+  expect((await place.scout(["fetch", `${site.origin}/#gates`])).stdout).toContain("open at dawn");
+  expect(await place.scout(["fetch", `${site.origin}/guide`])).toMatchObject({
+    stdout: expect.stringContaining("how to begin"),
+    stderr: expect.stringContaining(`All is at ${site.origin}/spec`),
+  });
 });
 
 test("an app's text is read anew though its shell is the same, and is kept when its data fails", async () => {

@@ -73,7 +73,7 @@ describe("a page that shows an API's description", () => {
       "/api/spec": SPEC,
       "/api/swagger-initializer.js":
         'onload = function () { window.ui = SwaggerUIBundle({ /* url: "old" */ url: "./spec" }) }',
-      "/config": file({ url: "/api/spec" }),
+      "/config": file({ configUrl: "/config", url: "/api/spec" }),
       "/moved": redirectTo("/api/spec"),
     });
     using scout = openScout();
@@ -98,6 +98,16 @@ describe("a page that shows an API's description", () => {
     expect((await read("#/default/get_gates__id_")).section).toStartWith("GET /gates/{id}");
     for (const query of ["gates", "GET /gates", "open the gates"])
       expect((await read("", query)).content.match(/^http.*/gm)).toEqual([`${site.origin}/#gates`]);
+  });
+
+  test("gives a tag's or a schema's section for a viewer's link to it", async () => {
+    const spec = { ...described("Open"), components: { schemas: { Gate: { type: "string" } } } };
+    spec.paths["/gates"].get.tags = ["gate"];
+    using site = await serveSite({ "/": htmlPage('<redoc spec-url="/spec"></redoc>'), "/spec": file(spec) });
+    using scout = openScout();
+    const sections = { "#tag/gate": "gate", "#/gate": "gate", "#model/Gate": "Gate", "#/schemas/Gate": "Gate" };
+    for (const [link, section] of Object.entries(sections))
+      expect((await scout.ok("fetch", { url: `${site.origin}/${link}` })).data.section).toBe(section);
   });
 
   test("keeps its own text, if it has some", async () => {

@@ -18,6 +18,7 @@ const BARE_LOADING = new RegExp(`^${LOADING_WORD}(?:,? please wait)?[.!]?$`, "i"
 export const LOADING_LINE = new RegExp(`^(?:\\S+ )?${LOADING_WORD}.{0,40}(?:\\.\\.\\.|…)$`, "i");
 const PLACEHOLDER_CLASS = /(?:^|[\s_-])(?:spinner|skeleton|shimmer|loader|loading)(?:$|[\s_-])/i;
 const HIDDEN_CLASS = /(?:^|\s)(?:hidden|hide|d-none|is-hidden|htmx-indicator)(?:\s|$)/;
+const TEMPLATE_FIELD = /\{\{[^{}]{1,80}\}\}/g;
 const LOADS_AT_ONCE = /(?:^|,)\s*load\b/;
 
 function isHidden(tag: Tag): boolean {
@@ -42,6 +43,7 @@ export class MainPart {
   /** Pictures and forms make a page without text whole. */
   hasMedia = false;
   #headingLength = 0;
+  #templateLength = 0;
   #hasLoadingLine = false;
   #hasPlaceholder = false;
   #hasEmptySlot = false;
@@ -85,6 +87,11 @@ export class MainPart {
     return !this.#hasBody && this.#hasEmptySlot && !this.hasMedia;
   }
 
+  /** Much of its text is fields such as `{{ title }}`, which a script is to fill in. */
+  get isTemplate(): boolean {
+    return this.#templateLength > this.length / 3;
+  }
+
   /** By htmx, as soon as the page has loaded. */
   get asksForPart(): boolean {
     return this.#asksForPart;
@@ -111,7 +118,7 @@ export class MainPart {
   #beginMain(name: string): void {
     this.#main = { name, depth: 1 };
     this.#hasMain = true;
-    this.length = this.#headingLength = 0;
+    this.length = this.#headingLength = this.#templateLength = 0;
     this.hasMedia = this.#hasLoadingLine = this.#hasPlaceholder = this.#hasEmptySlot = this.#asksForPart = false;
     this.#skipped = this.#naming = undefined;
     this.opening = "";
@@ -140,6 +147,7 @@ export class MainPart {
     this.opening += `${text.slice(0, MAX_UNFINISHED)}\n`;
     if (HEADINGS.has(this.#naming ?? "")) this.#headingLength += text.length;
     if (text.length > 80 || this.#naming === "code" || this.#naming === "pre" || this.#naming === "button") return;
+    if (text.includes("{{")) this.#templateLength += text.match(TEMPLATE_FIELD)?.join("").length ?? 0;
     const line = decodeText(text);
     this.#hasLoadingLine ||= LOADING_LINE.test(line) || (!this.#naming && BARE_LOADING.test(line));
   }

@@ -1,4 +1,9 @@
-// Tells a page that shows only the first part of a list, and loads the rest by a button or by scrolling.
+// Tells a page that shows only its first part, and loads the rest by a button, by scrolling or by itself.
+
+import { LOADING_LINE } from "./main-part.ts";
+
+/** Characters. In a longer text, what still loads is as a rule a widget. */
+const MAX_INTRODUCTION = 3000;
 
 /**
  * All of a button's label. "Read more" and a bare "Show more" as a rule unfold what the page has already, and
@@ -9,6 +14,12 @@ export const LOAD_MORE =
 
 const SCROLL_TRIGGER = /hx-trigger=["']?[^"'>]{0,40}(?:revealed|intersect)|\bdata-infinite-scroll\b/;
 const BUTTON = /<button\b([^<>]{0,1000})>((?:[^<]{0,200}<(?!\/?button)[^<>]{0,1000}>){0,6}[^<]{0,200})<\/button/g;
+
+/** Whether a page's main text, as Markdown, has a paragraph that only says that something is loading. */
+export function awaitsPart(markdown: string): boolean {
+  const saysLoading = (text: string): boolean => LOADING_LINE.test(text) && !/^#|comment/i.test(text);
+  return markdown.length <= MAX_INTRODUCTION && markdown.split("\n\n").some(saysLoading);
+}
 
 export function hasMoreToLoad(html: string): boolean {
   const isOffered = ([, attributes, label]: string[]): boolean =>

@@ -161,7 +161,8 @@ export class VisibleText {
     const { main } = this;
     // React streams the parts that are late further down the page, and they take their places without its scripts.
     const mayBeUnfinished = this.#hasScripts && main.isShort && !this.#html.includes('<div hidden id="S:');
-    const isUnfinished = mayBeUnfinished && (main.saysLoading || main.isUnfilled || main.asksForPart);
+    const isUnfinished =
+      mayBeUnfinished && (main.saysLoading || main.isUnfilled || main.isTemplate || main.asksForPart);
     const mayNeedScripts = (mayBeUnfinished && main.hasFewWords && !main.looksWhole) || undefined;
     // On a long page, a main part that is quite empty is not where the text belongs.
     if (!this.#mayBeStandIn)
@@ -177,7 +178,9 @@ export class VisibleText {
     };
     return {
       needsScripts:
-        isUnfinished || isStorybookFrame(evidence) || (!main.looksWhole && isShell(evidence, this.#hasScripts)),
+        isUnfinished ||
+        (this.#hasScripts && isStorybookFrame(evidence)) ||
+        (!main.looksWhole && isShell(evidence, this.#hasScripts)),
       mayNeedScripts,
       onlyWords: main.hasFewWords ? decodeText(main.opening) : undefined,
       blocker: blockerOf(evidence),

@@ -1,6 +1,6 @@
 import { optionOn } from "../../base/message.ts";
 import { mainContent } from "../extract/index.ts";
-import { hasMoreToLoad } from "../facts/more.ts";
+import { awaitsPart, hasMoreToLoad } from "../facts/more.ts";
 import { FactsReader } from "../facts/reader.ts";
 import type { PageSignals } from "../facts/types.ts";
 import { listLinks } from "../links.ts";
@@ -84,6 +84,8 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   if (page.isFlattened) warnings.push(WARNINGS.flattened);
   const markdown = toMarkdown(region, { ...wants, addresses: page.reader.addresses, title });
   if (!markdown.content && !warnings.length) warnings.push(/<script/i.test(html) ? WARNINGS.scripts : WARNINGS.empty);
+  if (awaitsPart(markdown.content) && /<script/i.test(html))
+    facts.signals.hasMore = facts.signals.mayNeedScripts = true;
   facts.outsideProse = paragraphs?.outside(region, markdown.content);
   return { ...markdown, title, buttons, warnings, facts };
 }

@@ -31,11 +31,19 @@ export function operationNamed(headings: Heading[], name: string): string | unde
   return named.length === 1 ? named[0].anchor : undefined;
 }
 
-/** Viewers put a tag before the name, as in `#/pets/addPet`, `#tag/pets/operation/addPet` and `#tag/pets/post/pets`. */
-export function operationLinkedBy(headings: Heading[], fragment: string): string | undefined {
+/**
+ * The anchor of what a viewer's link leads to. That is an operation, as in `#/pets/addPet`, `#tag/pets/operation/addPet`
+ * and `#tag/pets/post/pets`, or another section, as in `#tag/pets`, `#section/Limits` and `#model/Pet`.
+ */
+export function anchorLinkedBy(headings: Heading[], fragment: string): string | undefined {
   const parts = decoded(fragment).split("/").slice(-20);
-  return parts
+  const operation = parts
     .keys()
     .map((first) => operationNamed(headings, parts.slice(first).join("/")))
     .find(Boolean);
+  if (operation || parts.length < 2 || !headings.some(({ title }) => TITLE.test(title))) return operation;
+  const name = wordsOf(parts.at(-1) as string);
+  const named = headings.filter(({ title }) => wordsOf(title) === name);
+  // A tag and a schema often share a name, and the schemas come last.
+  return named.at(/model|schema/.test(parts.at(-2) as string) ? -1 : 0)?.anchor;
 }

@@ -20,7 +20,7 @@ const MARKS = [
   "createApiReference",
 ];
 /** A menu and a footer may stand around the viewer. */
-const MAX_TEXT_LENGTH = 2000;
+export const MAX_TEXT_AROUND_VIEWER = 2000;
 const MAX_PROSE_LENGTH = 300;
 const DOCSIFY_SCRIPT = /\/docsify(?:@[^/]*)?(?:\.min)?(?:\.js)?\/?(?:\?|$)/;
 const SWAGGER_SCRIPT = /swagger-ui[\w.-]*\.js/;
@@ -79,7 +79,7 @@ export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerP
   const { textLength, proseLength, blocker } = scanFacts(html, url).signals;
   // A page that Redoc drew ahead of time has text, but only that of the description which it holds.
   const hasOwnText =
-    (textLength > MAX_TEXT_LENGTH || proseLength > MAX_PROSE_LENGTH) && !code.includes("__redoc_state");
+    (textLength > MAX_TEXT_AROUND_VIEWER || proseLength > MAX_PROSE_LENGTH) && !code.includes("__redoc_state");
   if (hasOwnText || blocker) return undefined;
   const own = all.filter((source) => source.startsWith(`${new URL(url).origin}/`) && !LIBRARY.test(source));
   const rank = (source: string): number => (/init|config/i.test(source) ? 0 : 1);

@@ -3,28 +3,40 @@
 import type { ShownText } from "../../content/facts/index.ts";
 import type { DrawingVerdict, Shell } from "../page/fetcher.ts";
 import { notRendered } from "./failures.ts";
-import type { Mishap } from "./relay.ts";
+import type { FailedRequest } from "./relay.ts";
 
-/** `awaited` tells of a request that is still open. */
+/** What frameworks draw in place of an app whose script has thrown. */
+const CRASH_SCREEN = /^(?:Unexpected Application Error!|Application error: a client-side exception)/;
+const NO_STREAMS = "It opened a WebSocket or an event stream, and those are refused.";
+
+/** How a page's requests went. */
+export interface Traffic {
+  failures: FailedRequest[];
+  /** A sentence on a request that is still open. */
+  awaited?: string;
+  hasOpenedStream?: boolean;
+}
+
 export function flawOf(
   { main, length, hasSpinner }: ShownText,
   shell: Pick<Shell["signals"], "needsScripts" | "textLength">,
-  mishaps: Mishap[],
-  awaited: string | undefined,
+  { failures, awaited, hasOpenedStream }: Traffic,
 ): Pick<DrawingVerdict, "error" | "warning"> {
-  const outage = mishaps.find(({ isOutage }) => isOutage);
-  const refusal = mishaps.find(({ isOwnData, isRefusal }) => isOwnData && isRefusal);
-  const cause = outage ?? refusal ?? mishaps.find(({ isOwnData }) => isOwnData) ?? mishaps[0];
+  const outage = failures.find(({ isOutage }) => isOutage);
+  const refusal = failures.find(({ isOwnData, isRefusal }) => isOwnData && isRefusal);
+  const own = outage ?? refusal ?? failures.find(({ isOwnData }) => isOwnData);
+  const cause = own?.text ?? (hasOpenedStream ? NO_STREAMS : failures.at(0)?.text);
   // A heading that scripts have drawn may be all that they have to say, as in "Page not found".
   const hasOwnHeading = main.length > 0 && length > shell.textLength && !refusal;
-  const isEmpty = shell.needsScripts && main.isEmpty && !hasOwnHeading && (cause !== undefined || !main.hasMedia);
-  if (main.saysLoading || isEmpty) {
-    const state = main.saysLoading ? "kept saying that it is loading" : "stayed empty";
-    const remedy = cause?.text ?? "Try again later, or leave the page out.";
-    return { error: notRendered(`In the browser it ${state}. ${remedy}`) };
-  }
-  if (outage && main.hasFewWords)
-    return { error: notRendered(`In the browser it drew only a few words. ${outage.text}`) };
+  const isEmpty = shell.needsScripts && main.isEmpty && !hasOwnHeading && (failures.length > 0 || !main.hasMedia);
+  const flaw = (state: string): Pick<DrawingVerdict, "error"> => ({
+    error: notRendered(`In the browser it ${state}. ${cause ?? "Try again later, or leave the page out."}`),
+  });
+  if (main.saysLoading) return flaw("kept saying that it is loading");
+  if (isEmpty) return flaw("stayed empty");
+  // The same screen also tells of an unknown address, which is no flaw of the drawing.
+  if (CRASH_SCREEN.test(main.opening) && !/^404 /m.test(main.opening)) return flaw("showed that its script has failed");
+  if (outage && main.hasFewWords) return flaw("drew only a few words");
   const doubt =
     outage?.text ??
     (main.isShort ? refusal?.text : undefined) ??

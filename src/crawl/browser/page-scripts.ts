@@ -1,10 +1,16 @@
 // What we run in a page. A page can tamper with the results, but that spoils only its own reading.
 
 import { LOAD_MORE } from "../../content/facts/more.ts";
+import { MAX_TEXT_AROUND_VIEWER } from "../../content/viewers/viewer-page.ts";
+
+const MAX_SCROLL_STEPS = 20;
 
 /** Runs in every frame, before the page's own scripts. A managed policy can undo the flags that keep WebRTC in. */
 export const PREPARE = `{
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete window[name];
+  for (const name of ["WebSocket", "EventSource"]) {
+    window[name] = new Proxy(window[name], { construct: (...all) => ((window.__hasOpenedStream = true), Reflect.construct(...all)) });
+  }
   const [timers, set, clear] = [new Map(), setTimeout, clearTimeout];
   Object.defineProperty(window, "__nextTimerMs", { get: () => Math.min(...timers.values()) - performance.now() });
   window.setTimeout = (work, ms, ...rest) => {
@@ -32,29 +38,65 @@ export function isWorking(withinMs: number): string {
   })()`;
 }
 
-/** Tells whether anything moved. An app often scrolls a box, and not the window. */
-export const SCROLL_TO_END = `(() => {
+/** Every element of the page, those in its open shadow roots included. */
+const ELEMENTS = `(function within(root) {
+  return [...root.querySelectorAll("*")].flatMap((each) => (each.shadowRoot ? [each, ...within(each.shadowRoot)] : each));
+})(document)`;
+
+/**
+ * Tells whether anything moved. It goes by screens, since some parts are drawn only once they are in view. An app often
+ * scrolls a box, and not the window.
+ */
+export const SCROLL_TO_END = `(async () => {
   const isBox = (each) =>
     each.clientHeight > 100 && each.scrollHeight > each.clientHeight && /auto|scroll/.test(getComputedStyle(each).overflowY);
+  const boxes = [document.scrollingElement, ...${ELEMENTS}.filter(isBox)].map((box) => [box, box.scrollHeight]);
+  const nextFrame = () => new Promise(requestAnimationFrame);
   let hasMoved = false;
-  for (const box of [document.scrollingElement, ...[...document.querySelectorAll("body, body *")].filter(isBox)]) {
-    const top = box.scrollTop;
-    box.scrollTo({ top: box.scrollHeight, behavior: "instant" });
-    hasMoved ||= box.scrollTop > top;
+  for (let stepsLeft = ${MAX_SCROLL_STEPS}; stepsLeft > 0; stepsLeft--) {
+    const moved = boxes.filter(([box, end]) => {
+      const top = box.scrollTop;
+      const step = Math.max(box.clientHeight, (end - top) / stepsLeft);
+      box.scrollTo({ top: Math.min(top + step, end - box.clientHeight + 1), behavior: "instant" });
+      return box.scrollTop > top;
+    });
+    if (moved.length === 0) break;
+    hasMoved = true;
+    await nextFrame();
   }
-  // Observers of the scrolling are told with the next frame.
-  return hasMoved && new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))));
+  // Observers of the scrolling are told after the frame.
+  if (hasMoved) await nextFrame();
+  return hasMoved;
 })()`;
 
-/** Tells whether there was such a button. A link to another page is the crawl's business. */
+/** A link to another page is the crawl's business. */
+function buttonsSaying(label: RegExp): string {
+  return `${ELEMENTS}.filter(
+    (each) =>
+      each.matches('button, [role=button]:not([href]), a:not([href]), a[href="#"], a[href^="javascript:"]') &&
+      ${label}.test(each.textContent.trim()) && !each.disabled && each.checkVisibility() && !each.closest("nav, aside"),
+  )`;
+}
+
+/** Tells whether there was such a button. */
 export const PRESS_LOAD_MORE = `(() => {
-  const buttons = document.querySelectorAll('button, [role=button]:not([href]), a:not([href]), a[href="#"], a[href^="javascript:"]');
-  const button = [...buttons].findLast(
-    (each) => ${LOAD_MORE}.test(each.textContent.trim()) && !each.disabled && each.checkVisibility() && !each.closest("nav, aside"),
-  );
+  const button = ${buttonsSaying(LOAD_MORE)}.at(-1);
   button?.click();
   return button !== undefined;
 })()`;
+
+/** Likewise. Where there are several, each as a rule only unfolds a text that the page has already. */
+export const PRESS_SHOW_MORE = `(() => {
+  const buttons = ${buttonsSaying(/^\W*show more\W*$/i)};
+  if (buttons.length === 1) buttons[0].click();
+  return buttons.length === 1;
+})()`;
+
+export const HAS_OPENED_STREAM = "window.__hasOpenedStream";
+
+const API_VIEWER = `document.querySelector(".swagger-ui, .redoc-wrap, rapi-doc, .scalar-api-reference, .sl-elements")`;
+export const SHOWS_API = `${API_VIEWER} !== null`;
+export const HAS_TEXT_BESIDE_API = `document.body.innerText.length - ${API_VIEWER}.innerText.length > ${MAX_TEXT_AROUND_VIEWER}`;
 
 /** Tells whether any was folded. Many an app draws a menu's links only once that part is open. */
 export const UNFOLD_MENUS = `(() => {

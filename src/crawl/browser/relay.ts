@@ -6,9 +6,11 @@ import { Unpacked } from "../../base/bytes/unpack.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_PAGE_BYTES, MIB, tooLarge } from "../../base/limits.ts";
 import { addressOf, shortened } from "../../base/urls.ts";
+import { classify } from "../../content/media-type.ts";
 import type { HttpClient, SiteResponse } from "../../net/client.ts";
 import { isPassingStatus } from "../../net/failures.ts";
 import { addHeader } from "../../net/site-headers.ts";
+import type { ViewedFile } from "../page/viewers/files.ts";
 import { MAX_DOWNLOAD_BYTES, MAX_PAGE_MS, MAX_REQUESTS, overLimit } from "./failures.ts";
 import { isNeedless, isOfSite, refusalOf } from "./policy.ts";
 import type { PausedRequest, Reply } from "./tab.ts";
@@ -33,7 +35,7 @@ export interface PageAccess {
   reroute(url: string): string;
 }
 
-export interface Mishap {
+export interface FailedRequest {
   /** The request, and what became of it. */
   text: string;
   /** The page's own site gave no answer, 429 or 5xx. */
@@ -73,9 +75,11 @@ function isPartOfPage({ resourceType }: PausedRequest): boolean {
 }
 
 export class Relay {
-  readonly mishaps: Mishap[] = [];
+  readonly failures: FailedRequest[] = [];
   /** When a request that is no poll last ended. */
   activeAt = performance.now();
+  /** The last description of an API that the page has asked for. */
+  apiDescription: ViewedFile | undefined;
   readonly #page: URL;
   readonly #access: PageAccess;
   readonly #files: KeptFiles;
@@ -144,7 +148,7 @@ export class Relay {
     const isOwnData = resourceType !== "Stylesheet" && isOfSite(url, this.#page);
     const isOutage = isOwnData && !isRefusal && (status === 0 || status >= 500 || isPassingStatus(status));
     const text = `Its request for ${shown(request.url)} ${isRefusal ? "was refused" : "failed"}. ${marked}`;
-    this.mishaps.push({ text, isOutage, isOwnData, isRefusal });
+    this.failures.push({ text, isOutage, isOwnData, isRefusal });
   }
 
   async #request(paused: PausedRequest): Promise<Reply> {
@@ -165,6 +169,8 @@ export class Relay {
     const reply = await client.get(url, options, (response) => this.#read(paused, response));
     const isKept = isFile && reply.status === 200 && !reply.headers.get("cache-control")?.includes("no-store");
     if (isKept && !reply.headers.has("set-cookie")) this.#files.set(`${this.#page.origin} ${url}`, reply);
+    const file = { url, bytes: reply.body, contentType: reply.headers.get("content-type") ?? undefined, isCut: false };
+    if (!isPartOfPage(paused) && classify(file).kind === "openapi") this.apiDescription = file;
     return reply;
   }
 

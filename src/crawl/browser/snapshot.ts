@@ -35,6 +35,8 @@ const OUTER = nameSet("html body frameset");
 const FRAMES = nameSet("iframe frame");
 /** Hidden, such a box is another state of the app, and nothing that a click unfolds. */
 const OTHER_STATE = /error|modal|dialog|popup|overlay|fallback|loading|preparing|nopreview|empty/i;
+/** In a frame, these lead within the page around it: an anchor, and a link between pages of Storybook. */
+const FOR_WHOLE_PAGE = /^(?:#|\?path=\/)/;
 const INLINE = nameSet("span a label button b strong small time");
 
 class Writer {
@@ -102,7 +104,7 @@ class Writer {
     const [{ strings }, attributes] = [this.#snapshot, new Map<string, string>()];
     for (let at = 0; at < indexes.length; at += 2) {
       const [name, text = ""] = [strings[indexes[at]], strings[indexes[at + 1]]];
-      const isAddress = base && (name === "href" || name === "src") && !text.startsWith("#");
+      const isAddress = base && (name === "href" || name === "src") && !FOR_WHOLE_PAGE.test(text);
       if (NAME.test(name) && name !== "srcdoc")
         attributes.set(name, isAddress ? (URL.parse(text, base)?.href ?? text) : text);
     }

@@ -3,14 +3,24 @@
 import { decoderFor } from "../../base/bytes/decode.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_LOADING_ROUNDS, MAX_PAGE_BYTES, MIB } from "../../base/limits.ts";
-import { addressOf, originOf } from "../../base/urls.ts";
+import { addressOf, originOf, shortened } from "../../base/urls.ts";
 import { abortable } from "../../base/waiting.ts";
 import { leadsToLogin } from "../../urls/logins.ts";
+import { routeOf, stemOf } from "../../urls/names.ts";
 import { isAction } from "../../urls/unwanted.ts";
 import type { DrawingVerdict, Shell } from "../page/fetcher.ts";
+import type { ViewedFile } from "../page/viewers/files.ts";
 import { crashed, MAX_PAGE_MS, notRendered, overLimit } from "./failures.ts";
 import { flawOf } from "./flaws.ts";
-import { PRESS_LOAD_MORE, SCROLL_TO_END, UNFOLD_MENUS } from "./page-scripts.ts";
+import {
+  HAS_OPENED_STREAM,
+  HAS_TEXT_BESIDE_API,
+  PRESS_LOAD_MORE,
+  PRESS_SHOW_MORE,
+  SCROLL_TO_END,
+  SHOWS_API,
+  UNFOLD_MENUS,
+} from "./page-scripts.ts";
 import type { KeptFiles, PageAccess } from "./relay.ts";
 import { Relay, replyOf } from "./relay.ts";
 import type { Look } from "./settling.ts";
@@ -35,7 +45,8 @@ export interface VisitPlan {
   isCrowded(): boolean;
 }
 
-export type VisitResult = (DrawingVerdict & { html: string }) | { redirect: string };
+/** `file` is the description of an API, where the page shows nothing else. */
+export type VisitResult = (DrawingVerdict & { html: string; file?: ViewedFile }) | { redirect: string };
 
 /** It also sets the cookies that the redirects on the way there have earned. */
 function shellReply({ url, status, headers, bytes, chain }: Shell): Reply {
@@ -57,6 +68,16 @@ function hasLostItsStart({ text }: Look, before: Look): boolean {
   return earlier.filter((line) => now.includes(line)).length < earlier.length / 2;
 }
 
+/**
+ * A router redirects by changing the address alone. One that only adds to the page's own, or takes from it, names the
+ * same view. A server that gives its shell as a file may give it at no other address.
+ */
+function isRouterRedirect({ url, signals }: Shell, address: string): boolean {
+  const [from, to] = [url, address].map((each) => stemOf(each) + routeOf(each).replace(/\/?(?:\?.*)?$/, ""));
+  const isServed = stemOf(url) === stemOf(address) || !/\.\w+$/.test(new URL(url).pathname);
+  return signals.needsScripts && address.startsWith("http") && isServed && !to.startsWith(from) && !from.startsWith(to);
+}
+
 export class Visit {
   readonly #tab: Tab;
   readonly #plan: VisitPlan;
@@ -67,6 +88,7 @@ export class Visit {
   /** It is made as the page settles, so what we do to the page afterwards cannot spoil it. */
   #verdict: DrawingVerdict | undefined;
   #menus: Snapshot | undefined;
+  #file: ViewedFile | undefined;
   #hasShell = false;
   #redirect: string | undefined;
 
@@ -98,16 +120,17 @@ export class Visit {
       this.#tab.answer = undefined;
       this.#stop.abort();
     }
+    if (this.#redirect) return this.#redirectTo(this.#redirect);
     const { snapshot } = this.#look as Look;
     if (leadsToLogin(this.#plan.shell.url, addressIn(snapshot))) return this.#redirectTo(addressIn(snapshot));
     const html = htmlOf(snapshot) + (this.#menus ? linksIn(this.#menus) : "");
     if (html.length > MAX_PAGE_BYTES) throw overLimit(`${MAX_PAGE_BYTES / MIB} MiB for a page`);
-    return { ...(this.#verdict as DrawingVerdict), html };
+    return { ...(this.#verdict as DrawingVerdict), html, file: this.#file };
   }
 
   /** An app whose data has failed often leaves for its error page, and has not moved there. */
   #redirectTo(redirect: string): VisitResult {
-    const outage = this.#relay.mishaps.find(({ isOutage }) => isOutage);
+    const outage = this.#relay.failures.find(({ isOutage }) => isOutage);
     if (outage) throw notRendered(`In the browser it left for another page. ${outage.text}`);
     return { redirect };
   }
@@ -135,7 +158,22 @@ export class Visit {
     let look = await this.#settle();
     // Some pages draw a part only once it is in view.
     if (this.#isUnfilled(look) && (await tab.holds(SCROLL_TO_END))) look = await this.#settle();
-    const flaw = flawOf(look.text, shell.signals, this.#relay.mishaps, this.#awaited());
+    const address = addressIn(look.snapshot);
+    if (isRouterRedirect(shell, address)) {
+      this.#redirect = address;
+      return;
+    }
+    const { failures, apiDescription } = this.#relay;
+    const shownApi = apiDescription && (await tab.holds(SHOWS_API)) ? apiDescription : undefined;
+    // A viewer keeps most of a description folded, so the file itself is read.
+    if (shownApi && !(await tab.holds(HAS_TEXT_BESIDE_API))) {
+      [this.#file, this.#verdict] = [shownApi, { hasMore: false }];
+      return;
+    }
+    const hasOpenedStream = this.#isUnfilled(look) && (await tab.holds(HAS_OPENED_STREAM));
+    const flaw = flawOf(look.text, shell.signals, { failures, awaited: this.#awaited(), hasOpenedStream });
+    if (shownApi)
+      flaw.warning ??= `It shows only a part of an API's description. All is at ${shortened(shownApi.url)}.`;
     // Should a limit cut the loading short, there is more.
     const verdict = { ...flaw, hasMore: loadsAll && !flaw.error, hasLoadedAll: loadsAll };
     this.#verdict = verdict;
@@ -149,16 +187,18 @@ export class Visit {
   /** Tells whether still more is to be had. */
   async #loadAll(): Promise<boolean> {
     for (let round = 0; round < MAX_LOADING_ROUNDS; round++) {
-      const earlierMishaps = this.#relay.mishaps.length;
+      const earlierFailures = this.#relay.failures.length;
       const [hasMoved, wasPressed] = [await this.#tab.holds(SCROLL_TO_END), await this.#tab.holds(PRESS_LOAD_MORE)];
-      if (!hasMoved && !wasPressed) return false;
+      const hasShownMore = !wasPressed && (await this.#tab.holds(PRESS_SHOW_MORE));
+      if (!hasMoved && !wasPressed && !hasShownMore) return false;
       const [before, look] = [this.#look as Look, await this.#settle()];
-      if (hasMoved && hasLostItsStart(look, before)) return true;
-      const hasFailed = this.#relay.mishaps.slice(earlierMishaps).some(({ isOwnData }) => isOwnData);
+      const mayHaveLeft = hasMoved || addressIn(look.snapshot) !== addressIn(before.snapshot);
+      if (mayHaveLeft && hasLostItsStart(look, before)) return true;
+      const hasFailed = this.#relay.failures.slice(earlierFailures).some(({ isOwnData }) => isOwnData);
       // The last press may add no more than its button takes away.
       const hasChanged =
         look.text.digest !== before.text.digest && look.text.length > before.text.length - LEAST_GROWTH;
-      if (!(wasPressed ? hasChanged : this.#hasGrown(look))) return hasFailed || wasPressed;
+      if (!(wasPressed || hasShownMore ? hasChanged : this.#hasGrown(look))) return hasFailed || wasPressed;
       this.#look = look;
     }
     return true;

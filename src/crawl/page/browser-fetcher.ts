@@ -17,6 +17,7 @@ import type { VisitResult } from "../browser/visit.ts";
 import type { Drawn, Fetcher, Shell } from "./fetcher.ts";
 import type { FetcherOptions } from "./http-fetcher.ts";
 import { HttpFetcher } from "./http-fetcher.ts";
+import { showing } from "./viewers/answer.ts";
 
 const KEPT_BYTES = 24 * MIB;
 const KEPT_MS = 60_000;
@@ -26,7 +27,8 @@ export class LazyRenderer {
   /** The latest drawings for `fetch`, whose later pieces must come from the same text. */
   readonly kept = new LRUCache<string, { result: VisitResult; at: number; call: WeakRef<Call> }>({
     maxSize: KEPT_BYTES,
-    sizeCalculation: ({ result }, key) => key.length + ("html" in result ? 2 * result.html.length : 0),
+    sizeCalculation: ({ result }, key) =>
+      key.length + ("html" in result ? 2 * result.html.length + (result.file?.bytes.length ?? 0) : 0),
   });
   readonly #settings: BrowserSettings;
   #renderer: Promise<Renderer> | undefined;
@@ -76,7 +78,7 @@ export class BrowserFetcher extends HttpFetcher implements Fetcher {
   readonly #services: BrowserServices;
   readonly #options: BrowserOptions;
   readonly #isOff: boolean;
-  #hasDrawn = false;
+  #hasMenus = false;
 
   constructor(services: BrowserServices, options: BrowserOptions = {}) {
     super(services, options);
@@ -98,11 +100,11 @@ export class BrowserFetcher extends HttpFetcher implements Fetcher {
     if (this.#isOff) throw turnedOff();
     const result = await (this.#options.loadsAll ? this.#keptOrNew(shell, call) : this.#visit(shell, call));
     if ("redirect" in result) return result;
-    const { html, ...verdict } = result;
+    const { html, file, ...verdict } = result;
     const headers = new Headers(shell.headers);
     headers.set("content-type", "text/html; charset=utf-8");
-    const body = { bytes: Buffer.from(html), isCut: false };
-    return { ...verdict, page: { status: shell.status, headers, body, hasRoutes: true } };
+    const page = { status: shell.status, headers, body: { bytes: Buffer.from(html), isCut: false }, hasRoutes: true };
+    return { ...verdict, page: file ? showing(page, { file, links: [] }) : page };
   }
 
   /** A drawing also serves the call that follows one which passed its deadline waiting for it. */
@@ -128,16 +130,12 @@ export class BrowserFetcher extends HttpFetcher implements Fetcher {
       reroute: context.reroute,
     };
     const isForOnePage = this.#options.loadsAll === true;
-    // A site's pages share their menus, so those of the first will do.
-    const plan = {
-      shell,
-      access,
-      loadsAll: this.drawsAll || isForOnePage,
-      unfoldsMenus: !isForOnePage && !this.#hasDrawn,
-    };
-    this.#hasDrawn = true;
+    // A site's pages share their menus, so those of the first that is drawn will do.
+    const unfoldsMenus = !isForOnePage && !this.#hasMenus;
+    const plan = { shell, access, loadsAll: this.drawsAll || isForOnePage, unfoldsMenus };
     const result = await (await renderer.get()).render(this, plan, call.signal);
     if ("redirect" in result) await access.client.checkAddress(result.redirect, call.signal);
+    else this.#hasMenus ||= !result.error;
     call.used(Date.now());
     return result;
   }

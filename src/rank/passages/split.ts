@@ -194,6 +194,12 @@ export interface Span extends Pick<Passage, "text" | "continues"> {
   last: number;
 }
 
+/** A text that ends with one passage, and the next passage after it. The fences that were added at a cut go again. */
+export function joined(text: string, { codeGap }: Passage, next: string): string {
+  if (codeGap === undefined) return `${text}\n\n${next}`;
+  return text.slice(0, text.lastIndexOf("\n")) + codeGap + next.slice(next.indexOf("\n") + 1);
+}
+
 /** A passage with all of the code that it cuts or leads up to. Nothing if it needs no more, or would pass `bytes`. */
 export function withWholeCode(passages: Passage[], place: number, bytes: number): Span | undefined {
   let [first, last] = [place, place];
@@ -202,12 +208,8 @@ export function withWholeCode(passages: Passage[], place: number, bytes: number)
   if (continues && !ENDS_IN_FENCE.test(own) && BEGINS_WITH_FENCE.test(passages[place + 1].text)) last++;
   while (passages[last].codeGap !== undefined) last++;
   let { text } = passages[first];
-  for (let next = first + 1; next <= last && text.length <= bytes; next++) {
-    const [gap, more] = [passages[next - 1].codeGap, passages[next].text];
-    // The fences that were added at a cut go again.
-    if (gap === undefined) text += `\n\n${more}`;
-    else text = text.slice(0, text.lastIndexOf("\n")) + gap + more.slice(more.indexOf("\n") + 1);
-  }
+  for (let next = first + 1; next <= last && text.length <= bytes; next++)
+    text = joined(text, passages[next - 1], passages[next].text);
   const isUseful = last > first && Buffer.byteLength(text) <= bytes;
   return isUseful ? { first, last, text, continues: passages[last].continues } : undefined;
 }

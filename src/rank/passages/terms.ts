@@ -181,6 +181,14 @@ function concatenated(parts: Int32Array[]): Int32Array {
   return all;
 }
 
+/** The terms of pages that have neither title nor path, as those of one page with all their passages. */
+export function asOnePage(pages: Int32Array[]): Int32Array {
+  return concatenated([
+    new Int32Array(FIELDS_BEFORE_PASSAGES),
+    ...pages.map((terms) => terms.subarray(FIELDS_BEFORE_PASSAGES)),
+  ]);
+}
+
 /** The terms that a page would have with only these of its passages. */
 export function excerptOf(terms: Int32Array, passages: number[]): Int32Array {
   const fields = fieldsOf(terms);

@@ -11,11 +11,13 @@ import { Scorer, type Statistics } from "../../rank/passages/scorer.ts";
 import {
   addressOfPassage,
   headingOfPassage,
+  joined,
   PASSAGE_BYTES,
   type Passage,
   passagesOf,
+  withWholeCode,
 } from "../../rank/passages/split.ts";
-import { type Term, TermReader, termsOfPage } from "../../rank/passages/terms.ts";
+import { asOnePage, type Term, TermReader, termsOfPage } from "../../rank/passages/terms.ts";
 import { languageOf } from "../../rank/words/stems.ts";
 
 /** A passage that scores less than this share of the best only fills the reader's context. */
@@ -23,56 +25,51 @@ const LEAST_SHARE_OF_BEST = 0.6;
 /** Where little is asked for, passages are this share of it, so that their headings and addresses fit too. */
 const PASSAGE_SHARE = 0.6;
 const SMALLEST_PASSAGE_BYTES = 60;
+const GAP = "\n\n…";
 
 interface Placed extends Passage {
   place: number;
 }
 
-interface Scored extends Placed {
-  terms: Int32Array;
-  score: number;
-}
-
 const reader = new TermReader();
 
-function statisticsOf(passages: Scored[], counts: Map<Term, number>): Statistics {
-  const length = passages.reduce((sum, { terms }) => sum + terms.length, 0);
-  return {
-    parts: passages.length,
-    partsWith: (term) => counts.get(term) ?? 0,
-    termsInPassage: length / passages.length,
-    termsInPage: length,
-  };
+function placedPassages(page: Structured, size: number): IteratorObject<Placed> {
+  return passagesOf(page, size).map((passage, place) => ({ ...passage, place }));
 }
 
-function passagesAt(page: Structured, anchor: string, size: number): Placed[] {
-  const own = [...passagesOf(withoutAddresses(page), size).filter((passage) => passage.anchor === anchor)];
-  return own.map((passage, place) => ({ ...passage, place }));
-}
-
-/** A query that names an operation of an API asks for all of it. */
-async function bestFirst(page: Structured, query: string, size: number, call: Call): Promise<Placed[]> {
-  const operation = operationNamed(page.headings, query);
-  if (operation) return passagesAt(page, operation, size);
-  const passages: Scored[] = [];
+/** Best first. A match brings the rest of its code along, where that has no more than `length` bytes. */
+async function matchesOf(page: Structured, query: string, size: number, length: number, call: Call): Promise<Placed[]> {
+  const [passages, terms]: [Placed[], Int32Array[]] = [[], []];
   const counts = new Map<Term, number>();
-  const plain = withoutAddresses(page);
-  const language = languageOf(plain.content);
-  for (const passage of passagesOf(plain, size)) {
-    const terms = termsOfPage(reader, { passages: [passage], language });
-    passages.push({ ...passage, place: passages.length, terms, score: 0 });
-    for (const term of new Set(terms)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const language = languageOf(page.content);
+  for (const passage of placedPassages(page, size)) {
+    passages.push(passage);
+    terms.push(termsOfPage(reader, { passages: [passage], language }));
+    for (const term of new Set(terms[passage.place])) counts.set(term, (counts.get(term) ?? 0) + 1);
     await call.giveWay();
   }
-  const has = (term: Term): boolean => counts.has(term);
-  const question = weighQuestion({ question: query }, reader, { languages: [language], has });
-  const scorer = new Scorer(question, statisticsOf(passages, counts));
-  for (const passage of passages) [passage.score] = scorer.score(passage.terms).passages;
-  const matches = passages.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  const texts = new Set<string>();
-  return matches.filter(
-    ({ score, text }) => score >= LEAST_SHARE_OF_BEST * matches[0].score && texts.size < texts.add(text).size,
-  );
+  const all = asOnePage(terms);
+  const statistics: Statistics = {
+    parts: passages.length,
+    partsWith: (term) => counts.get(term) ?? 0,
+    termsInPassage: all.length / passages.length,
+    termsInPage: all.length,
+  };
+  const question = weighQuestion({ question: query }, reader, {
+    languages: [language],
+    has: (term) => counts.has(term),
+  });
+  const scores = new Scorer(question, statistics).score(all).passages;
+  const matches = passages.filter(({ place }) => scores[place] > 0).sort((a, b) => scores[b.place] - scores[a.place]);
+  const [texts, chosen] = [new Set<string>(), new Set<Placed>()];
+  for (const { place, text } of matches) {
+    if (scores[place] < LEAST_SHARE_OF_BEST * scores[matches[0].place]) break;
+    if (texts.has(text)) continue;
+    texts.add(text);
+    const { first = place, last = place } = withWholeCode(passages, place, length) ?? {};
+    for (const passage of [passages[place], ...passages.slice(first, last + 1)]) chosen.add(passage);
+  }
+  return [...chosen];
 }
 
 function headOf(passage: Passage, url: string): string {
@@ -80,22 +77,18 @@ function headOf(passage: Passage, url: string): string {
   return `${heading && `## ${heading}\n`}${addressOfPassage(url, passage)}\n\n`;
 }
 
-/** Sections come best first, and a section's passages in their own order. */
-function written(passages: Placed[], url: string): string {
-  const sections = Array.from(
-    Map.groupBy(passages, (passage) => headOf(passage, url)),
-    ([head, own]) => {
-      own.sort((a, b) => a.place - b.place);
-      return (
-        head +
-        own.map(({ text, place }, i) => (i > 0 && own[i - 1].place + 1 < place ? `…\n\n${text}` : text)).join("\n\n")
-      );
-    },
-  );
-  return sections.join("\n\n");
+/** A section's passages in their own order, with a mark wherever it goes on and the next is not given. */
+function sectionText(passages: Placed[]): string {
+  const [first, ...others] = passages.toSorted((a, b) => a.place - b.place);
+  let [text, last] = [first.text, first];
+  for (const passage of others) {
+    text = last.place + 1 === passage.place ? joined(text, last, passage.text) : `${text}${GAP}\n\n${passage.text}`;
+    last = passage;
+  }
+  return last.continues ? text + GAP : text;
 }
 
-/** "" where nothing matches. It is longer than `length` only if not even one passage fits. */
+/** Sections come best first. It is "" where nothing matches, and longer than `length` only if not even one passage fits. */
 export async function answerQuery(
   page: Structured,
   url: string,
@@ -104,18 +97,24 @@ export async function answerQuery(
   call: Call,
 ): Promise<string> {
   const size = Math.min(PASSAGE_BYTES, Math.max(SMALLEST_PASSAGE_BYTES, length * PASSAGE_SHARE));
-  const matches = await bestFirst(page, query, size, call);
+  const plain = withoutAddresses(page);
+  // A query that names an operation of an API asks for all of it.
+  const operation = operationNamed(page.headings, query);
+  const matches = operation
+    ? [...placedPassages(plain, size).filter(({ anchor }) => anchor === operation)]
+    : await matchesOf(plain, query, size, length, call);
   const heads = new Set<string>();
   let left = length;
   const unfit = matches.findIndex((passage, index) => {
     const head = headOf(passage, url);
-    left -= (heads.has(head) ? "…\n\n" : head).length + passage.text.length + "\n\n".length;
+    left -= (heads.has(head) ? "" : head).length + `${passage.text}${GAP}\n\n`.length;
     heads.add(head);
     return left < 0 && index > 0;
   });
-  if (unfit > 0)
-    call.warn(
-      `Left out ${counted(matches.length - unfit, "weaker passage")}. To have more, raise ${option("max_length")}.`,
-    );
-  return written(unfit > 0 ? matches.slice(0, unfit) : matches, url);
+  if (unfit > 0) {
+    const rest = operation ? "the end of the operation" : counted(matches.length - unfit, "weaker passage");
+    call.warn(`Left out ${rest}. To have more, raise ${option("max_length")}.`);
+  }
+  const sections = Map.groupBy(unfit > 0 ? matches.slice(0, unfit) : matches, (passage) => headOf(passage, url));
+  return Array.from(sections, ([head, own]) => head + sectionText(own)).join("\n\n");
 }

@@ -3,7 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
-import { operationLinkedBy } from "../../content/openapi/names.ts";
+import { anchorLinkedBy } from "../../content/openapi/names.ts";
 import type { PageSection, Structured } from "../../content/types.ts";
 import type { FetchedPage } from "../../schemas/fetch.ts";
 import { isRouteQuery, routeOf } from "../../urls/names.ts";
@@ -48,8 +48,8 @@ async function readSection(
   const first = await readPage(services, call, request);
   // To any other app than Docsify, `?id=` is part of the route.
   if (isRouteQuery(fragment) && !first.isShown) return { page: first };
-  const operation = !sectionAt(first, fragment) && operationLinkedBy(first.headings, fragment);
-  if (operation) return { page: first, section: sectionAt(first, operation) };
+  const linked = !sectionAt(first, fragment) && anchorLinkedBy(first.headings, fragment);
+  if (linked) return { page: first, section: sectionAt(first, linked) };
   let page = first;
   if (!sectionAt(page, fragment) && page.contentType.includes("markdown") && !page.isShown)
     page = await readPage(services, call, { ...request, prefersHtml: true });
@@ -70,8 +70,8 @@ function costOfQuery({ content, headings, links }: Structured): number {
 async function readRoute(services: PageServices, call: Call, request: PageRequest): Promise<Reading> {
   const page = await readPage(services, call, request);
   const route = page.isShown && !routeOf(page.url) && routeOf(request.target.url);
-  const operation = route && operationLinkedBy(page.headings, route);
-  return { page, section: operation ? sectionAt(page, operation) : undefined };
+  const linked = route && anchorLinkedBy(page.headings, route);
+  return { page, section: linked ? sectionAt(page, linked) : undefined };
 }
 
 async function passagesFor(part: Structured, url: string, query: string, length: number, call: Call): Promise<string> {

@@ -89,6 +89,20 @@ test("a query gives the best passages under their headings and addresses, within
   expect((await web.read("/m#c2", { query: "shelf" })).content.match(/Shelf \w+/g)).toEqual(["Shelf c2"]);
 });
 
+test("a query's code is whole where it fits, and marked where it does not", async () => {
+  const code = series("step-", 300).join("\n");
+  const body = `## Firing\n\n\`\`\`\nlight the burner\n${code}\n\`\`\``;
+  using web = await open({ "/a.md": { headers: { "content-type": "text/markdown" }, body } });
+  expect((await web.read("/a.md", { query: "burner" })).content).toEndWith(`burner\n${code}\n\`\`\``);
+  expect((await web.read("/a.md", { query: "burner", max_length: 1000 })).content).toEndWith("\n```\n\n…");
+});
+
+test("a query that names a long section gets its beginning first", async () => {
+  const body = `## Glaze a pot\n\nDip it. ${filler(1, 120)}\n\nThe glaze is wet. ${filler(2, 120)}\n\n## Prices\n\nA pot is dear.`;
+  using web = await open({ "/a.md": { headers: { "content-type": "text/markdown" }, body } });
+  expect((await web.read("/a.md", { query: "how to glaze a pot", max_length: 1800 })).content).toContain("Dip it.");
+});
+
 test("HTML in served Markdown gives anchors, and loses its addresses with plain", async () => {
   const body = [
     '<a name="first"></a>\n## Clay',

@@ -1,7 +1,24 @@
+// A page that only loads a viewer, as the reader sees it.
+
 import { readFacts } from "../../../content/facts/index.ts";
 import type { Wants } from "../../../content/facts/types.ts";
-import type { Fetched } from "../fetcher.ts";
+import type { Fetched, PageBody, Shown } from "../fetcher.ts";
 import type { PageAnswer } from "../record.ts";
+
+export type ShellAnswer = Fetched & { body: PageBody };
+
+/** The shell's validators say nothing about what it shows, so they are left out. */
+export function showing(
+  { status, headers: own, body }: ShellAnswer,
+  { file, ...shown }: Shown,
+  hasRoutes?: boolean,
+): Fetched {
+  const headers = new Headers(own);
+  for (const name of ["etag", "last-modified", "content-type"]) headers.delete(name);
+  if (file?.contentType) headers.set("content-type", file.contentType);
+  const viewer = { ...shown, bytes: body.bytes, contentType: own.get("content-type") ?? undefined };
+  return { status, headers, body: file && { bytes: file.bytes, isCut: false }, hasRoutes, viewer };
+}
 
 /** The answer of a page that only loads a viewer: the signals of its own markup, with the title and links of what it shows. */
 export function asShown(

@@ -5,7 +5,7 @@ import { shortened } from "../../../base/urls.ts";
 import { classify } from "../../../content/media-type.ts";
 import type { ApiSource } from "../../../content/viewers/api-viewers.ts";
 import { CHOICE, sourceIn, sourceOfCode, sourceOfElement } from "../../../content/viewers/api-viewers.ts";
-import { jsonIn } from "../../../content/viewers/script.ts";
+import { jsonIn, objectsIn } from "../../../content/viewers/script.ts";
 import type { ViewerPage } from "../../../content/viewers/viewer-page.ts";
 import type { Shown } from "../fetcher.ts";
 import type { ViewedFiles } from "./files.ts";
@@ -18,7 +18,9 @@ async function sourceOf(shell: ViewerPage, url: string, files: ViewedFiles): Pro
   for (const script of shell.scripts)
     source ??= sourceOfCode(`${shell.code};\n${(await files.textIfAny(script)) ?? ""}`, url);
   if (!source || !("configUrl" in source)) return source;
-  return sourceIn(jsonIn(textOf(await files.get(source.configUrl, shell.base))), new URL(url).searchParams);
+  const [settings] = objectsIn([jsonIn(textOf(await files.get(source.configUrl, shell.base)))]);
+  // Spring's configuration also names its own address.
+  return sourceIn({ ...settings, configUrl: undefined }, new URL(url).searchParams);
 }
 
 async function descriptionAt(href: string, base: string, files: ViewedFiles): Promise<Shown["file"]> {

@@ -4,23 +4,13 @@ import type { Call } from "../../../base/call.ts";
 import { isDeadline } from "../../../base/call.ts";
 import { ScoutError } from "../../../base/errors.ts";
 import { viewerIn } from "../../../content/viewers/viewer-page.ts";
-import type { Fetched, Fetcher, FetchRequest, PageBody, Shown } from "../fetcher.ts";
+import type { Fetched, Fetcher, FetchRequest } from "../fetcher.ts";
 import { wasPutOff } from "../record.ts";
+import { type ShellAnswer, showing } from "./answer.ts";
 import { shownByApiViewer } from "./api.ts";
 import type { Menus } from "./docsify.ts";
 import { DocsifyPages } from "./docsify.ts";
 import { ViewedFiles } from "./files.ts";
-
-type ShellAnswer = Fetched & { body: PageBody };
-
-/** The shell's validators say nothing about what it shows, so they are left out. */
-function showing({ status, headers: own, body }: ShellAnswer, { file, ...shown }: Shown, hasRoutes?: boolean): Fetched {
-  const headers = new Headers(own);
-  for (const name of ["etag", "last-modified", "content-type"]) headers.delete(name);
-  if (file?.contentType) headers.set("content-type", file.contentType);
-  const viewer = { ...shown, bytes: body.bytes, contentType: own.get("content-type") ?? undefined };
-  return { status, headers, body: file && { bytes: file.bytes, isCut: false }, hasRoutes, viewer };
-}
 
 /** It lasts as long as its fetcher, so that a run asks once for a site's shell and for each sidebar. */
 export class Viewers {
