@@ -24,7 +24,7 @@ export interface PageDocument {
 
 /** A document as it crosses threads and lies in the store. Only whoever needs its words unpacks it. */
 export interface PageText {
-  /** A whole number that JSON and SQLite keep exactly, and never 0. */
+  /** A whole number that JSON and SQLite keep exactly, and never 0. A document of the store's schema 1 has a negative one. */
   digest: number;
   bytes: Uint8Array;
   /** `bytes` holds only the title and the text, without addresses, as the store's schema 1 kept them for snapshots. */

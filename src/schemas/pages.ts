@@ -50,4 +50,3 @@ export type Chunk = z.infer<typeof Chunk>;
 
 /** Only the command gives it whole, so it is not among the library's types. */
 export const pagesAnswer = z.lazy(() => z.object({ records: z.array(z.union([PageEntry, Chunk])) }));
-export type PagesAnswer = z.infer<typeof pagesAnswer>;

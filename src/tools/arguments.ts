@@ -130,7 +130,7 @@ export function withDefaults<Rules extends Partial<FilterRules>>(
 }
 
 /** A command that stores nothing keeps nothing between runs, so `--refresh` is accepted but changes nothing. */
-export const WITHOUT_CACHE = { refresh: { isHidden: true } };
+const WITHOUT_CACHE = { refresh: { isHidden: true } };
 
 /** For a command that uses the crawl which `ask`, `save` or `changes --content` has stored. */
 export const WITH_STORE = {

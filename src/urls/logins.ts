@@ -16,7 +16,7 @@ function pathOf(url: string): string {
 }
 
 /** A manual's page about logins may have such an address too. */
-export function mayBeLogin(url: string): boolean {
+function mayBeLogin(url: string): boolean {
   return HAS_LOGIN_WORD.test(pathOf(url));
 }
 

@@ -59,13 +59,14 @@ describe.each(readdirSync(FIXTURES))("%s", (fixture) => {
     expect(store.pagesSent()).toEqual([0, 0]);
   });
 
-  test("its pages answer questions and can be saved, without being sent again", async () => {
+  test("its pages answer questions and can be saved, and are converted anew once", async () => {
     using store = await opened(fixture);
     const [best] = (await store.data("ask", ORIGIN, "When does the sluice open?")).results;
     expect(best).toMatchObject({ url: `${ORIGIN}/sluice#hours`, text: expect.stringContaining("high tide") });
     await store.run("save", ORIGIN, join(store.folder, "copy"));
     expect(readFileSync(join(store.folder, "copy/sluice.md"), "utf8")).toContain("[the fees](fees.md)");
-    expect(store.pagesSent()).toEqual([0, 0]);
+    await store.run("save", ORIGIN, join(store.folder, "copy"));
+    expect([store.pagesSent(), (await store.data("changes", ORIGIN, "--content")).changes]).toEqual([[1, 1], []]);
   });
 
   test("it ends up with the tables of a new store, so none has changed without a migration", async () => {

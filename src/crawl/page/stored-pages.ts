@@ -140,6 +140,14 @@ function updateFor(url: string, step: Step<PageText>, forRecords: boolean | unde
   return { url, checkedAt, answer, text, fingerprint };
 }
 
+/**
+ * A text of schema 1 will do for comparing. For the index or a file it is made anew, since a 304 would keep that
+ * converter's faults for good: a plain one at once, and a document when it is next checked.
+ */
+function needsConversion({ text, isFresh }: StoredAddress & { isFresh: boolean }): boolean {
+  return text !== undefined && (text.isPlain === true || (text.digest < 0 && !isFresh));
+}
+
 /** Only reads. */
 export class RecalledPages implements PageMemory<PageText> {
   protected readonly services: StoreServices;
@@ -203,8 +211,7 @@ export class StoredPages extends RecalledPages {
   override async recall(address: string, call: Call): Promise<Recalled<PageText> | undefined> {
     const url = tidied(address);
     const stored = await this.find(url, call);
-    // A plain text is enough to compare, but not to index or to save.
-    if (!stored || (stored.text?.isPlain && !this.options.tracked)) return undefined;
+    if (!stored || (!this.options.tracked && needsConversion(stored))) return undefined;
     if (this.options.forRecords && stored.answer.kind === "page" && !stored.answer.details) return undefined;
     if (stored.isFresh) this.#names.set(url, stored.name ?? null);
     return { answer: answerFrom(stored), isFresh: stored.isFresh };

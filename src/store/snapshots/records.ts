@@ -56,7 +56,7 @@ export interface Snapshot {
 }
 
 /** Selects a site's id, given `url` and `identity`. `/docs` and `/docs/` are one site. */
-export const SITE_ID =
+const SITE_ID =
   "(SELECT id FROM tracked_sites WHERE rtrim(url, '/') = rtrim($url, '/') AND identity = $identity)";
 
 export function siteIdOf(db: Database, site: TrackedSite): number {
