@@ -36,6 +36,21 @@ test("only the directory is read, and nothing that the rules exclude or robots.t
   expect(["/docs/old", "/docs/secret", "/shop"].map(web.site.hits)).toEqual([0, 0, 0]);
 });
 
+test("a nofollow link is not followed from a stored page either", async () => {
+  const start = page("Home", '<p>A kiln. <a rel="nofollow" href="/advert">Buy</a></p>', ["/closed"]);
+  const closed = page("Closed", "<p>A kiln.</p>", ["/behind"], '<meta name="robots" content="nofollow">');
+  using web = await open({ "/": tagged(() => start.body), "/closed": tagged(() => closed.body), "*": firing() });
+  for (const refresh of [false, true]) expect((await web.ask("kiln", { refresh })).data.pages_indexed).toBe(2);
+  expect(["/closed", "/advert", "/behind"].map(web.site.hits)).toEqual([2, 0, 0]);
+});
+
+test("what was read against robots.txt serves no caller who obeys it", async () => {
+  using web = await open({ ...pottery(1), "/robots.txt": "User-agent: *\nDisallow: /firing\n" });
+  using heedless = openScout({ store: web.scout.services.store.folder, ignoreRobots: true });
+  expect((await heedless.ok("ask_site", { url: web.site.origin, question: QUESTION })).data.results).toHaveLength(1);
+  expect(await web.paths()).toEqual([]);
+});
+
 test("of a huge site, the likeliest pages for each question are read", async () => {
   const notes = series("/notes/", 3000);
   const note: Handler = (request, response) =>
