@@ -41,6 +41,8 @@ export interface Asked {
 /** The text that is searched. */
 export interface Searched {
   languages: Language[];
+  /** No slips are tried in these: a term is a hash, so each of the hundreds of tries may find another word. */
+  rareLanguages?: Language[];
   has(term: Term): boolean;
 }
 
@@ -150,7 +152,7 @@ class QuestionBuilder {
     const { unmatched, slips } = this.question;
     if (this.#has(written, parts.length, entries) || unmatched.includes(written) || slips.includes(written)) return;
     if (entries.length === 1 && parts.length === 1 && this.#slipsTried++ < MOST_SLIPS_TRIED) {
-      const { languages } = this.#searched;
+      const languages = this.#searched.languages.filter((each) => !this.#searched.rareLanguages?.includes(each));
       const near = [...slipsOf(parts[0].text)].flatMap((slip) => languages.map((language) => termOf(slip, language)));
       entries[0].forms = this.#entry(near, 1).forms;
     }

@@ -1,7 +1,7 @@
 // The one reader of queries. The ranker of URLs and the ranker of passages each weigh the words that it gives.
 
 import { decoded } from "../../base/url-text.ts";
-import { isKeyword, keywordsIn, signOf } from "./signs.ts";
+import { BEFORE_WORD, BETWEEN_WORDS, isKeyword, keywordsIn, SIGN, signOf } from "./signs.ts";
 import { FILLER_WORDS, VAGUE_WORDS } from "./word-lists.ts";
 import { isUnspaced, SIGNED_NAMES, WordReader, withoutMarkup, wordsOfRun } from "./word-reader.ts";
 
@@ -26,15 +26,14 @@ const FILLERS = new Set(FILLER_WORDS.split(" "));
 const VAGUE = new Set(VAGUE_WORDS.split(" "));
 const ASKS_FOR_AMOUNT = /^how (?:long|many|much|often|far)$/i;
 const WORD = String.raw`[\p{L}\p{N}\p{M}]+(?:(?:[-_]+|(?<=\d)\.(?=\d))[\p{L}\p{N}\p{M}]+)*`;
-const SIGN = "[-?|<>=!&+*/%^~:.@]";
 const CHUNK = new RegExp(
   [
     String.raw`(?<![a-z\d])(?:[cCgG]\+\+|[cCfF]#(?![a-z\d]))|\.NET(?![a-zA-Z])`,
-    String.raw`(?:(?<![^\s\x60("'])(?:--?|[.@$])(?=[a-zA-Z]))?${WORD}`,
+    `(?:${BEFORE_WORD})?${WORD}`,
     // A question mark may follow an operator, and a lone dash or slash is punctuation.
-    String.raw`(?<![^\s\x60("'])(?:${SIGN}{2,3}?|[%^~@*+<>=|!])(?=\??$|[\s\x60)"',])`,
+    String.raw`(?<![^\s\x60("'])(?:${SIGN}{2,4}?|[%^~@*+<>=|!])(?=\??$|[\s\x60)"',])`,
     String.raw`(?<=\x60)${SIGN}(?=\x60)|^${SIGN}$`,
-    String.raw`(?<=[\w)\]])(?:\?[?.]|::|[-=]>|\+\+)(?=[\w(;)])`,
+    BETWEEN_WORDS,
   ].join("|"),
   "gu",
 );
@@ -90,7 +89,10 @@ export function slipsOf(word: string): Set<string> {
     for (const missing of letters) slips.add(before + missing + letter + after);
     if (after === "") break;
     slips.add(before + after).add(before + after[0] + letter + after.slice(1));
-    const alike = ["aeiouy", "sz"].find((group) => group.includes(letter)) ?? "";
+    let alike = ["aeiouy", "sz"].find((group) => group.includes(letter)) ?? "";
+    // The wrong one of two neighbours is often doubled, as in "vaccum".
+    if (letter === word[at - 1]) alike += after[0];
+    if (letter === after[0]) alike += word[at - 1];
     for (const right of word.length < SHORTEST_WITH_WRONG_LETTER ? alike : letters) slips.add(before + right + after);
   }
   slips.delete(word);

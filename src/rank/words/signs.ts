@@ -9,13 +9,23 @@ const NAMED_KEYWORD = new RegExp(
   "gi",
 );
 
-/** A sign before a word, as in `--force`, `-f`, `.env`, `@media` and `$ref`. */
-const SIGNED_WORD = /(?<![^\s`("'[|])(?:--?|[.@$])[a-z][\w-]*/gi;
-/** Two or three signs, or one as code. Stars, bars and dots among words are Markdown and punctuation. */
-const OPERATOR =
-  /(?<![^\s`])[-?|<>=!&+*/%^~:.]{2,3}(?![^\s`])|(?<=`)[-?|<>=!&+*/%^~:@](?=`)|(?<=[\w)\]])(?:\?[?.]|::|[-=]>|\+\+)(?=[\w(;)])/g;
-const SIGNS = new RegExp(`${SIGNED_WORD.source}|${OPERATOR.source}|(?<=\`)(?:${KEYWORD})(?=\`)`, "gi");
-const NO_OPERATOR = /^(?:---|>>>|\*\*\*|~~~)$/;
+/** The sources of expressions that a query and a text are both read with. */
+export const SIGN = "[-?|<>=!&+*/%^~:.@#$]";
+/** As in `--force`, `-f`, `.env`, `@media`, `$ref`, `#include`, `::before`, `!important` and `\copy`. */
+export const BEFORE_WORD = String.raw`(?<![^\s\x60("'[|])(?:--?|::?|[.@$#!\\])(?=[a-zA-Z])`;
+/** As in `a?.b`. Other signs between words are punctuation. */
+export const BETWEEN_WORDS = String.raw`(?<=[\w)\]])(?:\?[?.]|::|[-=]>|\+\+)(?=[\w(;)])`;
+
+const SIGNS = new RegExp(
+  [
+    String.raw`${BEFORE_WORD}[\w-]+`,
+    String.raw`(?<=\x60)(?:${SIGN}{1,4}|${KEYWORD})(?=\x60)`,
+    // Outside code, a single sign is punctuation, and these runs are Markdown or a prompt.
+    String.raw`(?<![^\s\x60("'“])(?!(?:---|>>>|\*\*\*|~~~|##+)(?!\S))${SIGN}{2,4}(?![^\s\x60)"'”,])`,
+    BETWEEN_WORDS,
+  ].join("|"),
+  "gi",
+);
 
 /** One spelling for each: `--dry-run` and `--dry_run` are the same flag. No word has such a spelling. */
 export function signOf(written: string): string {
@@ -25,7 +35,7 @@ export function signOf(written: string): string {
 
 /** The flags, operators and keywords in Markdown, each as `signOf` spells it. */
 export function signsIn(text: string): string[] {
-  return (text.match(SIGNS) ?? []).filter((sign) => !NO_OPERATOR.test(sign)).map(signOf);
+  return (text.match(SIGNS) ?? []).map(signOf);
 }
 
 /** The words that a heading or a question names as keywords: "this", "The with statement". */

@@ -36,7 +36,8 @@ export interface CatalogPage extends Pick<PageRow, "id" | "url" | "title"> {
 export interface Catalog {
   pages: Map<number, CatalogPage>;
   copies: Copies;
-  languages: Set<Language>;
+  /** How many of the pages are in each. */
+  languages: Map<Language, number>;
   /** Some of the site's pages were indexed by an earlier release. */
   isOutdated: boolean;
   /** Over the whole site, as the counts of its words are. */
@@ -63,7 +64,7 @@ function readCatalog(db: Database, scope: PageScope): Catalog {
   const catalog: Catalog = {
     pages: new Map(),
     copies: new Copies(),
-    languages: new Set(),
+    languages: new Map(),
     isOutdated: false,
     totals: { pages: 0, rows: 0, passages: 0, terms: 0 },
   };
@@ -76,7 +77,7 @@ function readCatalog(db: Database, scope: PageScope): Catalog {
     catalog.isOutdated ||= row.termsVersion < TERMS_VERSION;
     const { id, url, title } = row;
     if (!isInScope(url)) continue;
-    catalog.languages.add(row.language);
+    catalog.languages.set(row.language, (catalog.languages.get(row.language) ?? 0) + 1);
     const place = copies.placeOf(url, row.isHtml === 1);
     pages.set(id, { id, url, title, place, prior: priorOf(row, place) });
   }

@@ -34,6 +34,7 @@ const OUTSIDE_SHARE = 0.8;
 /** A passage that scores less than this share of the best only fills the reader's context. */
 const LEAST_SHARE_OF_BEST = 1 / 3;
 const MORE_PAGES = 10;
+const RARE_LANGUAGE_SHARE = 0.05;
 /** Of a page with more terms, only the best passages are kept in memory. */
 const LONG_PAGE = { terms: 100_000, passagesKept: 200 };
 /** No reply has room for a longer block of code. */
@@ -100,7 +101,10 @@ function questionFor(
   const isInScope = (term: Term): boolean => words.pagesHaving(term).some((page) => pages.has(page));
   const has = (term: Term): boolean =>
     statistics.partsWith(term) > 0 && (pages.size === totals.pages || [term, asOutside(term)].some(isInScope));
-  return weighQuestion(asked, reader, { languages: [...languages], has });
+  const rareLanguages = [...languages].flatMap(([name, count]) =>
+    count < pages.size * RARE_LANGUAGE_SHARE ? name : [],
+  );
+  return weighQuestion(asked, reader, { languages: [...languages.keys()], rareLanguages, has });
 }
 
 function bestFirst(scores: number[]): { score: number; passage: number }[] {
