@@ -44,7 +44,7 @@ export interface Audited {
 }
 
 /** Discovery's last resorts, which the site never offered to search engines: a feed, an llms.txt, or a dead link to one. */
-function isBesideThePoint(event: Exclude<WalkEvent, RowsEvent>): boolean {
+function isLastResort(event: Exclude<WalkEvent, RowsEvent>): boolean {
   const { certainty, from, url } = event.child;
   const isOffered = isNamedLikeSitemap(url) || (certainty !== "guess" && from !== "page_link");
   return !isOffered && (event.kind === "file" ? isFeed(event.file) : from === "page_link");
@@ -79,7 +79,7 @@ export class Auditor implements Surveyor<WalkStep> {
 
   async take(event: WalkStep, call: Call): Promise<void> {
     if (event.kind === "rows") return this.#takeRows(event, call);
-    if (event.kind === "restart" || isBesideThePoint(event)) return;
+    if (event.kind === "restart" || isLastResort(event)) return;
     const roots = await this.source.roots(call);
     if (event.kind !== "repeat") {
       this.#hasSitemap = true;

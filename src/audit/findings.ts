@@ -26,24 +26,24 @@ interface RuleCheck {
 }
 
 /** Gives the part of a fault that is to be reported, if any is. */
-type Sieve = (code: string, fault: Fault & Place) => (Fault & Place) | undefined;
+type FaultFilter = (code: string, fault: Fault & Place) => (Fault & Place) | undefined;
 
 /** Runs the rules' checks, and keeps what each finds. */
 export class Findings {
   readonly #tallies: RuleTally[];
-  readonly #sieve: Sieve;
+  readonly #filter: FaultFilter;
   readonly #checksByKind = new Map<string, RuleCheck[]>();
 
-  static without(ignored: readonly string[], sieve: Sieve = (_, fault) => fault): Findings {
+  static without(ignored: readonly string[], filter: FaultFilter = (_, fault) => fault): Findings {
     const rules = RULES.filter(({ code }) => !ignored.includes(code));
     return new Findings(
       rules.map((rule) => ({ rule, count: 0, examples: [], occurrences: new Occurrences() })),
-      sieve,
+      filter,
     );
   }
 
-  private constructor(tallies: RuleTally[], sieve: Sieve) {
-    this.#sieve = sieve;
+  private constructor(tallies: RuleTally[], filter: FaultFilter) {
+    this.#filter = filter;
     this.#tallies = tallies;
     for (const tally of this.#tallies) {
       for (const [kind, check] of Object.entries(tally.rule.checks)) {
@@ -67,7 +67,7 @@ export class Findings {
         examples: [...tally.examples],
         occurrences: tally.occurrences.copy(),
       })),
-      this.#sieve,
+      this.#filter,
     );
   }
 
@@ -78,7 +78,7 @@ export class Findings {
       const verdict = check(subject as never);
       if (!verdict) continue;
       for (const fault of "detail" in verdict ? [verdict] : verdict) {
-        const reported = this.#sieve(tally.rule.code, { ...subject.place, ...fault });
+        const reported = this.#filter(tally.rule.code, { ...subject.place, ...fault });
         if (reported) note(tally, reported);
         isSound = false;
       }

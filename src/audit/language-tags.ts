@@ -7,7 +7,7 @@ import { detached } from "../base/url-text.ts";
 
 /** The ISO codes of languages, scripts and countries, in lower case. */
 export const LANGUAGES: ReadonlySet<string> = new Set(languages.getAllCodes());
-export const SCRIPTS: ReadonlySet<string> = new Set(iso15924.map(({ code }) => code.toLowerCase()));
+const SCRIPTS: ReadonlySet<string> = new Set(iso15924.map(({ code }) => code.toLowerCase()));
 export const COUNTRIES: ReadonlySet<string> = new Set(iso31661.map(({ alpha2 }) => alpha2.toLowerCase()));
 
 const LANGUAGE_TAG = /^([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?$/;

@@ -30,7 +30,7 @@ const WALK = { level: "strict", refresh: true, allowsAbsence: true } as const;
 function ofLiveSite(request: AuditRequest, services: AuditServices): Sources {
   const { target, standsFor, sampled, checksLinks, maxPages = DEFAULT_MAX_PAGES } = request;
   const scope = new AuditScope(target.url, false, standsFor && originOf(standsFor));
-  const reroute = (url: string): string => scope.reroute(url);
+  const { reroute } = scope;
   const source = new SitemapSource(services, { ...WALK, target, discovers: true, reroute });
   const site = new LiveSite(services, { ...sharingWith(source), reroute }, scope.standsFor);
   if (checksLinks)

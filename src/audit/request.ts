@@ -3,7 +3,7 @@ import { ScoutError } from "../base/errors.ts";
 import { option } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import { parseTarget, type Target } from "../net/target.ts";
-import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
+import { compileRules, type PageRules } from "../urls/scope.ts";
 import { Baseline } from "./baseline.ts";
 import type { LinkOptions } from "./pages/page-audit.ts";
 import { RULES } from "./rules.ts";
@@ -14,7 +14,7 @@ interface AuditArguments {
   check_links?: boolean;
   check_external?: boolean;
   max_pages?: number;
-  rules?: { include?: string[]; exclude?: string[] };
+  rules?: PageRules;
   stands_for?: string;
   ignore?: string[];
   code?: string;
@@ -47,10 +47,6 @@ function checkCodes(argument: string, given: string[] = [], others: string[] = [
   throw new ScoutError("INVALID_INPUT", message, { reason: "bad_argument" });
 }
 
-function matcherOf(patterns: string[] = []): UrlMatcher | undefined {
-  return patterns.length > 0 ? compilePatterns(patterns) : undefined;
-}
-
 function baselineOf({ baseline, update_baseline = false }: AuditArguments): Baseline | undefined {
   if (baseline) return new Baseline(baseline, update_baseline);
   if (baseline === undefined && !update_baseline) return undefined;
@@ -70,8 +66,7 @@ export function requestOf(args: AuditArguments, localFile: string | undefined): 
     checksLinks: Boolean(args.check_links || args.check_external),
     checksExternal: args.check_external ?? false,
     maxPages: args.max_pages,
-    include: matcherOf(args.rules?.include),
-    exclude: matcherOf(args.rules?.exclude),
+    ...compileRules(args.rules),
     ignored: args.ignore ?? [],
     code: args.code,
     named: [args.code ?? [], args.fail_on ?? []].flat(),

@@ -1,7 +1,7 @@
 // Which site is being audited, where it is served from, and what its robots.txt allows Google.
 
 import { option } from "../base/message.ts";
-import { originOf, shortened, siteOf } from "../base/urls.ts";
+import { moving, originOf, shortened, siteOf } from "../base/urls.ts";
 import { isInBlock, isName } from "../net/addresses.ts";
 import type { AgentRules, RobotsFile } from "../net/robots/rules.ts";
 import { valuesOf } from "../sitemaps/parse/column.ts";
@@ -48,6 +48,8 @@ export class AuditScope {
   readonly standsFor: string | undefined;
   /** Where local files are published. */
   localOrigin: string | undefined;
+  /** Maps a production URL to the staging server being audited. */
+  readonly reroute: (url: string) => string;
   readonly #foreign = { count: 0, named: [] as string[] };
 
   constructor(seed: string, isLocal: boolean, standsFor: string | undefined, localOrigin = standsFor) {
@@ -55,13 +57,7 @@ export class AuditScope {
     this.seed = seed;
     this.isLocal = isLocal;
     this.standsFor = standsFor;
-  }
-
-  /** Maps a production URL, with either scheme and with or without www, to the staging server being audited. */
-  reroute(url: string): string {
-    if (!this.standsFor || this.isLocal) return url;
-    const origin = originOf(url);
-    return siteOf(origin) === siteOf(this.standsFor) ? originOf(this.seed) + url.slice(origin.length) : url;
+    this.reroute = standsFor && !isLocal ? moving(`${standsFor}/`, seed) : (url) => url;
   }
 
   /** A file may list its own origin's URLs and, wherever it is kept, those of the site that declares it. */

@@ -45,6 +45,20 @@ describe("a baseline", () => {
     expect([status, JSON.parse(stdout).sources]).toEqual([1, [{ page: "dist/b.html", line: 1, text: "Link" }]]);
   });
 
+  test("knows a build's date on all URLs, whichever of them comes first", async () => {
+    const paths = series("/p", 12);
+    const dated = (listed: string[]) =>
+      urlset(listed.map((path) => `https://tea.test${path}`)).replaceAll(
+        "</loc>",
+        "</loc><lastmod>2024-03-01</lastmod>",
+      );
+    using site = project({ ...pagesWith(12, "Tea"), "dist/sitemap.xml": dated(paths) });
+    await site.audit(...UPDATE);
+    expect(site.read("known.json")).toContain("uniform_lastmod");
+    site.write("dist/sitemap.xml", dated(paths.toReversed()));
+    expect((await site.audit(...USE, "--fail-on", "uniform_lastmod")).status).toBe(0);
+  });
+
   test("that is missing or damaged is named, and one that Windows saved is read", async () => {
     using site = project({ "dist/a.html": linksTo(["/dead"]) });
     const refusal = { status: 2, stderr: expect.stringContaining("known.json") };

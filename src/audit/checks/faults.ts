@@ -13,7 +13,7 @@ export interface Fault extends Partial<Place> {
   detail: string;
   /** Every page that holds the link. The first is then the fault's place. */
   sources?: Source[];
-  /** One name for all the spellings of `url`. */
+  /** What a baseline knows it by: one name for all the spellings of `url`, or "" to go by the file alone. */
   address?: string;
   count?: number;
 }

@@ -43,6 +43,8 @@ export const uniformLastmod: Checks = {
     if (!areUniform(count, lastmods.size)) return undefined;
     return {
       ...place,
+      // The URL is only the first of them, and another may be in the next build.
+      address: "",
       detail: `${count} of ${lastmods.size} dated URLs share ${new Date(time).toISOString().slice(0, 16)}Z`,
     };
   },

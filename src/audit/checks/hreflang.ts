@@ -4,7 +4,7 @@ import type { DetailElement } from "../../sitemaps/parse/details.ts";
 import { pageKeyOf } from "../../urls/names.ts";
 import type { Entry } from "../entry-reader.ts";
 import { problemWithTag } from "../language-tags.ts";
-import { isIndexable } from "../pages/editions.ts";
+import { isIndexable } from "../pages/copies.ts";
 import type { LinkTarget, SiteGraph } from "../pages/graph.ts";
 import type { Checks } from "../subjects.ts";
 import { comparable } from "../values.ts";

@@ -1,6 +1,6 @@
 import { pathEndOf, shortened } from "../../base/urls.ts";
 import { isNamedNotFound } from "../../content/facts/not-found.ts";
-import { hostedKeyOf, isIndexable, isLaterPageOfList, originalOf } from "../pages/editions.ts";
+import { hostedKeyOf, isIndexable, isLaterPageOfList, originalOf } from "../pages/copies.ts";
 import type { LinkingPage, LinkTarget, SiteGraph } from "../pages/graph.ts";
 import type { Mentions } from "../pages/mentions.ts";
 import type { Checks } from "../subjects.ts";

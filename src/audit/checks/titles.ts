@@ -1,6 +1,6 @@
 // Checks of the titles under which search engines show the listed pages.
 
-import { isIndexable } from "../pages/editions.ts";
+import { isIndexable } from "../pages/copies.ts";
 import type { LinkTarget, SiteGraph } from "../pages/graph.ts";
 import type { Checks } from "../subjects.ts";
 import { quoted } from "./faults.ts";

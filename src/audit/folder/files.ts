@@ -22,6 +22,8 @@ const HTML_NAME = /\.[sx]?html?$/i;
 const EXTENSION = /\.\d*[a-z][a-z\d]*$/i;
 const BYTES_OF_START = 4096;
 
+export const NO_PAGES = "The folder has no HTML file. Build the site first, and give the folder that is published.";
+
 export class FolderFiles {
   readonly root: string;
   /** Each file's path from the root, with `/` and in composed form, and how the disk spells it. Shallow ones come first. */

@@ -27,6 +27,7 @@ import {
 } from "../pages/page-audit.ts";
 import { STYLE_SHEET } from "../pages/traits.ts";
 import { searchRulesOf } from "../scope.ts";
+import { NO_PAGES } from "./files.ts";
 import type { StaticSite } from "./static-site.ts";
 
 export class FolderAudit implements PageAudit {
@@ -133,8 +134,7 @@ export class FolderAudit implements PageAudit {
       );
     if (left > 0)
       warnings.push(`${option("max_pages")} left ${counted(left, "page")} unread. Leave it out to read them all.`);
-    if (this.#isEmpty)
-      warnings.push("The folder has no HTML file. Build the site first, and give the folder that is published.");
+    if (this.#isEmpty) warnings.push(NO_PAGES);
     if (this.#excludesPages) warnings.push(NO_ORPHANS_SOUGHT);
     const hasAllPages = unjudged.length + listedShells + left === 0 && !this.#isEmpty;
     const home = graph.at(site.home);

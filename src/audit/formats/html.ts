@@ -99,7 +99,7 @@ function commonestFiles({ occurrences }: RuleTally): Markup | undefined {
 }
 
 /** One code's part of the report: what it means, where it is commonest, and its occurrences. */
-export function findingSection(tally: RuleTally): Markup {
+function findingSection(tally: RuleTally): Markup {
   const { rule, count, occurrences } = tally;
   return html`<section id="${rule.code}">
 <header class="${rule.severity}"><h3>${rule.message}</h3>

@@ -138,12 +138,15 @@ export class CrawlAudit implements PageAudit {
       this.#requested.add(target);
       return true;
     };
-    const asking = { graph, wantsLinksOf, mayFollow: (address: string): boolean => !isAction(address) };
+    const options = { graph, wantsLinksOf, mayFollow: (address: string): boolean => !isAction(address) };
     for (const [round, kind] of ROUNDS.entries()) {
       const areStyleSheets = kind === "styles";
       const isDue = (target: LinkTarget): boolean =>
         (kind === "all" || target.isStyleSheet === areStyleSheets) && mayAsk(target);
-      this.#rounds[round] ??= site.asking(this.#unanswered().values().filter(isDue), { ...asking, areStyleSheets });
+      this.#rounds[round] ??= site.requesting(this.#unanswered().values().filter(isDue), {
+        ...options,
+        areStyleSheets,
+      });
       await this.#rounds[round](call);
     }
   }

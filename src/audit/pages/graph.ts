@@ -10,7 +10,7 @@ import { withoutAnchor } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { anchorIn } from "./anchors.ts";
 import { MarkupFaults, type Publication } from "./markup-faults.ts";
-import { Mentions, type Spot } from "./mentions.ts";
+import { type LinkPlace, Mentions } from "./mentions.ts";
 import type { Traits } from "./traits.ts";
 
 /** A link that so many pages hold comes from a template. */
@@ -158,12 +158,12 @@ export class SiteGraph {
   }
 
   /** Notes that something needs this URL to load. */
-  use(url: string, holder: LinkingPage, spot: Spot): LinkTarget {
+  use(url: string, holder: LinkingPage, place: LinkPlace): LinkTarget {
     const target = this.at(url);
     // While sitemaps are read, it is not yet known which hosts are the site's own.
     if (typeof holder !== "string" && !this.#isInDoubt(target)) return target;
     target.users ??= new Mentions(url, target.url);
-    if (target.users.add(holder, spot) && target.users.count === MUCH_USED) this.muchUsed.push(target);
+    if (target.users.add(holder, place) && target.users.count === MUCH_USED) this.muchUsed.push(target);
     return target;
   }
 

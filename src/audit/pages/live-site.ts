@@ -16,7 +16,7 @@ import { answerOf } from "./answers.ts";
 import type { LinkTarget, Naming, SiteGraph } from "./graph.ts";
 import { STYLE_SHEET, WITH_LINKS } from "./traits.ts";
 
-export interface Asking {
+export interface RequestOptions {
   graph: SiteGraph;
   /** Whether a redirect to this address of the site may be followed. By default all are. */
   mayFollow?(address: string): boolean;
@@ -99,8 +99,8 @@ export class LiveSite implements Naming {
   }
 
   /** Asks for some of the site's own addresses, and follows their redirects on the site. Later calls carry it on. */
-  asking(targets: Iterable<LinkTarget>, asking: Asking): (call: Call) => Promise<void> {
-    const { graph, mayFollow, wantsLinksOf, areStyleSheets } = asking;
+  requesting(targets: Iterable<LinkTarget>, options: RequestOptions): (call: Call) => Promise<void> {
+    const { graph, mayFollow, wantsLinksOf, areStyleSheets } = options;
     const follows = ({ to }: Redirection): boolean => {
       const address = this.addressOf(to);
       return this.isOwn(address) && mayFollow?.(address) !== false && !graph.isExcluded(to) && !graph.find(to)?.answer;

@@ -8,7 +8,7 @@ import type { UrlMatcher } from "../../urls/patterns.ts";
 import { quoted } from "../checks/faults.ts";
 import { problemWithTag } from "../language-tags.ts";
 import { isWrongOrigin } from "../scope.ts";
-import { Mentions, type Spot } from "./mentions.ts";
+import { type LinkPlace, Mentions } from "./mentions.ts";
 
 export type MarkupCode =
   "link_invalid" | "wrong_host" | "mixed_content" | "link_to_development" | "invalid_hreflang" | "json_ld_invalid";
@@ -134,11 +134,11 @@ export class MarkupFaults {
   }
 
   /** Faults with one `key` are one occurrence. */
-  #note(code: MarkupCode, url: string, detail: string, page: Page, spot: Spot, key = url): void {
+  #note(code: MarkupCode, url: string, detail: string, page: Page, place: LinkPlace, key = url): void {
     if (/^https?:\/\/[^/]+\//.test(url) && this.#isExcluded(url)) return;
     const faults = this.#byCode.getOrInsertComputed(code, () => new Map());
     const fault =
       faults.get(key) ?? faults.getOrInsert(detached(key), { detail: detached(detail), mentions: new Mentions(url) });
-    if (fault.mentions.add(page, spot)) this.places++;
+    if (fault.mentions.add(page, place)) this.places++;
   }
 }

@@ -5,7 +5,7 @@ import { withoutAnchor } from "../../urls/names.ts";
 const LONGEST_LABEL = 100;
 
 /** Where a page names something, and with which text. The line is 0 if it is not known. */
-export interface Spot {
+export interface LinkPlace {
   line: number;
   label?: string;
 }
@@ -32,7 +32,7 @@ export class Mentions<Holder> {
   }
 
   /** Tells whether the holder is a new one. */
-  add(holder: Holder, { line, label = "" }: Spot): boolean {
+  add(holder: Holder, { line, label = "" }: LinkPlace): boolean {
     const places = this.#places;
     if (holder === places.at(-3)) return false;
     const [text, last] = [shortened(label, LONGEST_LABEL), places.at(-1)];
@@ -44,7 +44,7 @@ export class Mentions<Holder> {
     return true;
   }
 
-  *places(): Generator<Required<Spot> & { holder: Holder }> {
+  *places(): Generator<Required<LinkPlace> & { holder: Holder }> {
     for (let i = 0; i < this.#places.length; i += 3) {
       const [holder, line, label] = this.#places.slice(i, i + 3) as [Holder, number, string];
       yield { holder, line, label };

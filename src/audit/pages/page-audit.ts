@@ -15,9 +15,9 @@ export interface LinkOptions {
   checksExternal: boolean;
   maxPages: number | undefined;
   /** Neither requested nor judged. */
-  exclude: UrlMatcher | undefined;
+  exclude?: UrlMatcher;
   /** Read on, even where they look like a trap. */
-  include: UrlMatcher | undefined;
+  include?: UrlMatcher;
 }
 
 export interface PagesJudged {

@@ -51,7 +51,7 @@ export class SampleAudit implements PageAudit {
     const origins = new Set(graph.listed.map(({ address }) => originOf(address)));
     for (const origin of origins) site.addOrigin(origin);
     for (const origin of origins) await call.wait(site.catchAll.probe(`${origin}/`, call));
-    this.#ask ??= site.asking(
+    this.#ask ??= site.requesting(
       graph.listed.values().filter(({ answer }) => !answer),
       { graph },
     );

@@ -5,7 +5,7 @@ import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { detached } from "../../base/url-text.ts";
 import type { Alias, ReadPage, RecordSource } from "./source.ts";
 
-export interface Standing {
+export interface LinkCounts {
   depth: number | undefined;
   inlinks: number;
 }
@@ -48,7 +48,7 @@ export class LinkGraph {
   }
 
   /** Once every page has been added. The result takes what `numberOf` gave. */
-  async standings(call: Call): Promise<(page: number) => Standing> {
+  async counts(call: Call): Promise<(page: number) => LinkCounts> {
     const { start, redirectOf } = this.#source;
     // Redirects may lead on without end, so only so many rounds of new addresses are looked at.
     for (let [hops, known] = [0, 0]; redirectOf && hops < MAX_REDIRECTS; hops++) {

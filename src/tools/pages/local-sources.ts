@@ -1,6 +1,6 @@
 // The pages of a built folder, and those of a list. Neither follows a link.
 
-import { FolderFiles } from "../../audit/folder/files.ts";
+import { FolderFiles, NO_PAGES } from "../../audit/folder/files.ts";
 import { mountOf } from "../../audit/folder/mount.ts";
 import { NO_HOST, StaticSite } from "../../audit/folder/static-site.ts";
 import type { Call } from "../../base/call.ts";
@@ -111,8 +111,7 @@ export async function folderSource(request: PagesRequest, services: Services, ca
   const files = new FolderFiles(request.target.url);
   const site = new StaticSite(files, await mountOf(files, request.standsFor, services, call));
   const [addresses, selection, reader] = [site.pages(), new Selection(request), readerOf(site, services)];
-  if (addresses.length === 0)
-    call.markIncomplete("The folder has no HTML file. Build the site first, and give the folder that is published.");
+  if (addresses.length === 0) call.markIncomplete(NO_PAGES);
   return {
     start: site.home,
     nameOf: (link) => site.addressOf(link),

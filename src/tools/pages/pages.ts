@@ -74,9 +74,9 @@ async function giveTable(steps: Steps, source: RecordSource, give: Give, call: C
     const { markdown, links, json_ld, ...row } = entryOf(step, source.shown, call);
     rows.push([graph.numberOf(step.url), row]);
   }
-  const standingOf = await graph.standings(call);
+  const countsOf = await graph.counts(call);
   while (rows.length > 0)
-    await give(rows.splice(0, ROWS_AT_ONCE).map(([page, row]) => ({ ...row, ...standingOf(page) })));
+    await give(rows.splice(0, ROWS_AT_ONCE).map(([page, row]) => ({ ...row, ...countsOf(page) })));
 }
 
 async function giveSitemap(steps: Steps, source: RecordSource, give: Give, call: Call): Promise<void> {
