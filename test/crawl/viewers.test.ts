@@ -96,8 +96,10 @@ describe("a page that shows an API's description", () => {
     for (const link of ["#/locks/gates", "#tag/locks/operation/gates", "#tag/locks/get/gates", "#get-/gates"])
       expect((await read(link)).section).toBe("GET /gates – Open the gates");
     expect((await read("#/default/get_gates__id_")).section).toStartWith("GET /gates/{id}");
-    for (const query of ["gates", "GET /gates", "open the gates"])
+    for (const query of ["gates", "GET /gates", "open the gates", "How do I open the gates?"])
       expect((await read("", query)).content.match(/^http.*/gm)).toEqual([`${site.origin}/#gates`]);
+    const { content } = await read("", "get /gates/north?wide=1");
+    expect(content.match(/^http.*/gm)).toEqual([`${site.origin}/#get-gates-id`]);
   });
 
   test("gives a tag's or a schema's section for a viewer's link to it", async () => {

@@ -4,6 +4,7 @@ import { decoded } from "../../base/url-text.ts";
 import type { Heading } from "../types.ts";
 
 const TITLE = /^((?:GET|PUT|POST|DELETE|OPTIONS|HEAD|PATCH|TRACE|QUERY) \S+)(?: – (.*))?$/;
+const HOW_TO = /^\s*how (?:to|(?:do|can) (?:i|you|we)) /i;
 
 export function titleOfOperation(method: string, path: string, summary: string): string {
   return summary ? `${method} ${path} – ${summary}` : `${method} ${path}`;
@@ -25,10 +26,26 @@ function namesOf({ title, anchor }: Heading): string[] {
 }
 
 /** The anchor of the only operation that has just this name. */
-export function operationNamed(headings: Heading[], name: string): string | undefined {
+function operationNamed(headings: Heading[], name: string): string | undefined {
   const words = wordsOf(name);
   const named = headings.filter((heading) => namesOf(heading).includes(words));
   return named.length === 1 ? named[0].anchor : undefined;
+}
+
+/** The operation that would take a request such as `GET /pets/7`. As in OpenAPI, a literal path comes before a template. */
+function operationTaking(headings: Heading[], request: string): string | undefined {
+  const segments = request.trim().split("?")[0].toLowerCase().split("/");
+  const takers = headings.flatMap(({ title, anchor }) => {
+    const own = TITLE.exec(title)?.[1].toLowerCase().split("/") ?? [];
+    const fits = own.length === segments.length && own.every((each, i) => each === segments[i] || each[0] === "{");
+    return fits ? { anchor, templates: own.filter((each) => each[0] === "{").length } : [];
+  });
+  return takers.sort((a, b) => a.templates - b.templates).at(0)?.anchor;
+}
+
+/** The anchor of the operation that a query asks for as a whole: by a name, by a request, or as "how to" its summary. */
+export function operationAskedFor(headings: Heading[], query: string): string | undefined {
+  return operationNamed(headings, query.replace(HOW_TO, "")) ?? operationTaking(headings, query);
 }
 
 /**

@@ -5,7 +5,7 @@ import { pathEndOf, pathStartOf } from "../../base/urls.ts";
 import { type Edition, Editions, Field, isEverydayUse, PathLayout, Prior } from "../words/editions.ts";
 import { isPlainlyLanguage, languageInQuery, namesOfLanguage } from "../words/languages.ts";
 
-/** A translation that matches this much better is in the question's language. */
+/** A translation that matches this much better, and by further words, is in the question's language. */
 const BETTER_TRANSLATION = 1.25;
 /** A bare number names a version only after a word for it or a proper name, as in "PostgreSQL 14". */
 const VERSION_NAMED = /(?<=\b(?:v|[Vv]ersion ?|[Rr]elease |[A-Z]\w+ ))\d+(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+/g;
@@ -87,14 +87,21 @@ export class Copies {
   }
 
   /** Among the matches of one family, the one with the highest claim stands for the rest. */
-  copiesAmong<Each extends CopyMatch>(matches: Each[], claims: number[]): Map<Each, "version" | "translation"> {
+  copiesAmong<Each extends CopyMatch>(
+    matches: Each[],
+    claims: number[],
+    hasFurtherWord: (match: Each, than: Each) => boolean,
+  ): Map<Each, "version" | "translation"> {
     const claimOf = ({ place }: CopyMatch): number => claims[place.edition] + (place.isHtml ? 1e-6 : 0);
     const languageOf = ({ place }: CopyMatch): string => this.#editions.all[place.edition].language;
     const copies = new Map<Each, "version" | "translation">();
     for (const family of Map.groupBy(matches, ({ place }) => place.family).values()) {
       let [leader, ...others] = family.sort((a, b) => claimOf(b) - claimOf(a));
       const translation = others.find(
-        (other) => languageOf(other) !== languageOf(leader) && other.score > leader.score * BETTER_TRANSLATION,
+        (other) =>
+          languageOf(other) !== languageOf(leader) &&
+          other.score > leader.score * BETTER_TRANSLATION &&
+          hasFurtherWord(other, leader),
       );
       if (translation && claims[leader.place.edition] <= 1) leader = translation;
       for (const match of family) {

@@ -20,7 +20,7 @@ import { type Catalog, catalogOf } from "./catalog.ts";
 import { termsOf } from "./indexer.ts";
 import { linksTo } from "./links.ts";
 import type { PageScope } from "./rows.ts";
-import { PAGES_SCORED, type Shortlisted, shortlist, shortlistOutside } from "./shortlist.ts";
+import { furtherWordTest, PAGES_SCORED, type Shortlisted, shortlist, shortlistOutside } from "./shortlist.ts";
 import { isLastUsed } from "./sites.ts";
 import { asOutside, type PageTerms, Words } from "./words.ts";
 
@@ -189,11 +189,10 @@ function choose(candidates: Candidate[], limit: number): { chosen: Candidate[]; 
 function rankedCandidates(
   matches: Shortlisted[],
   candidatesOf: (page: Shortlisted) => Candidate[],
-  { copies }: Catalog,
+  kinds: Map<Shortlisted, "version" | "translation">,
   claims: number[],
   mostPages: number,
 ): Candidate[] {
-  const kinds = copies.copiesAmong(matches, claims);
   const ranked = (kind: "version" | undefined): Candidate[] =>
     matches
       .filter((match) => kinds.get(match) === kind)
@@ -233,8 +232,11 @@ export function searchPages(db: Database, input: Asked & { scope: PageScope; lim
   const question = questionFor(input, words, catalog, statistics);
   const scorer = new Scorer(question, statistics);
   const claims = catalog.copies.claimsFor(input.question);
-  const ranked = (matches: Shortlisted[], candidatesOf: (page: Shortlisted) => Candidate[]): Candidate[] =>
-    rankedCandidates(matches, candidatesOf, catalog, claims, Math.max(PAGES_SCORED, 2 * limit));
+  const hasFurtherWord = furtherWordTest(words, question);
+  const ranked = (matches: Shortlisted[], candidatesOf: (page: Shortlisted) => Candidate[]): Candidate[] => {
+    const kinds = catalog.copies.copiesAmong(matches, claims, hasFurtherWord);
+    return rankedCandidates(matches, candidatesOf, kinds, claims, Math.max(PAGES_SCORED, 2 * limit));
+  };
   const candidates = [
     ...ranked(shortlist(words, catalog, question, statistics), (page) => candidatesIn(db, scope.site, page, scorer)),
     ...ranked(shortlistOutside(words, catalog, question), (page) => candidatesOutside(db, page, scorer)),

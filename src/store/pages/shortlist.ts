@@ -27,6 +27,15 @@ function matchesOf(words: Words, { pages }: Catalog, terms: Term[]): Shortlisted
   return [...matches.values()];
 }
 
+/** Makes a test of whether a page has a word of the question that another lacks. */
+export function furtherWordTest(words: Words, question: Question): (page: Shortlisted, than: Shortlisted) => boolean {
+  let pagesByWord: Set<number>[] | undefined;
+  return (page, than) => {
+    pagesByWord ??= question.words.map(({ forms }) => new Set(forms.flatMap((term) => words.pagesHaving(term))));
+    return pagesByWord.some((pages) => pages.has(page.id) && !pages.has(than.id));
+  };
+}
+
 /** The pages in scope whose prose outside the main content has any of the words, best first. */
 export function shortlistOutside(words: Words, catalog: Catalog, question: Question): Shortlisted[] {
   const terms = question.words.flatMap(({ forms, makesMatch }) => (makesMatch ? forms.map(asOutside) : []));

@@ -3,7 +3,7 @@
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { option } from "../../base/message.ts";
-import { operationNamed } from "../../content/openapi/names.ts";
+import { operationAskedFor } from "../../content/openapi/names.ts";
 import { withoutAddresses } from "../../content/plain.ts";
 import type { Structured } from "../../content/types.ts";
 import { weighQuestion } from "../../rank/passages/question.ts";
@@ -98,8 +98,7 @@ export async function answerQuery(
 ): Promise<string> {
   const size = Math.min(PASSAGE_BYTES, Math.max(SMALLEST_PASSAGE_BYTES, length * PASSAGE_SHARE));
   const plain = withoutAddresses(page);
-  // A query that names an operation of an API asks for all of it.
-  const operation = operationNamed(page.headings, query);
+  const operation = operationAskedFor(page.headings, query);
   const matches = operation
     ? [...placedPassages(plain, size).filter(({ anchor }) => anchor === operation)]
     : await matchesOf(plain, query, size, length, call);

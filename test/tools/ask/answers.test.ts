@@ -88,6 +88,18 @@ test("copies in other versions come last, and translations not at all, unless th
   expect((await web.paths("kiln cooling, in German"))[0]).toBe("/de/v2/firing#cooling");
 });
 
+test("a translation stands for its page only if it has more of the question, and not for being shorter", async () => {
+  const notes = Object.fromEntries(["a", "b", "c", "d", "e", "f"].map((name) => [`/${name}`, page(name)]));
+  using web = await open(
+    withHome({
+      ...notes,
+      "/firing": page("Firing", `<p>Call openKiln when it is cold. ${filler(1, 150)}</p>`),
+      "/de/firing": page("Brennen", "<p>Die Funktion openKiln ist für den kalten Ofen.</p>"),
+    }),
+  );
+  expect([await web.paths("openKiln"), await web.paths("openKiln Ofen")]).toEqual([["/firing"], ["/de/firing"]]);
+});
+
 test("a passage comes once, from the page and not from its twin, its source or a printable book", async () => {
   const more = "Opening it any sooner cracks the thicker pots, and crazes the glaze on the rest.";
   using web = await open(
