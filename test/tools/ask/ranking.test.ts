@@ -27,6 +27,13 @@ const PAGES: Record<string, [title: string, body: string]> = {
   "/n/12": ["Recipes", p("Tenmoku needs ten parts of iron in a hundred.")],
   "/n/13": ["Visitors' book", p(`${filler("a", 60)} tenmoku ${filler("b", 60)}`)],
   "/n/14": ["Kiln shelves", p("Brush the shelves with batt wash, so that drips come off them.")],
+  "/n/15": ["Handles", p("Join the handle on with slip.")],
+  "/n/16": ["Decorating", p("Sieve the slip twice, and brush it over the leathery pot.")],
+  "/n/17": ["Index", p('Read about <a href="/n/16">slip</a>, or about <a href="/n/15">handles</a>.')],
+  "/n/18": ["Mixing", p("Grog keeps a large piece from cracking as it dries out.")],
+  "/n/grog": ["Fillers", p("Grog is fired clay that has been ground up like sand.")],
+  "/n/19": ["Sums", p("Stains are sold by the ounce.")],
+  "/n/20": ["Cleaning", p("Vinegar and a brush remove even the worst stains.")],
   "/changelog": ["Kiln shelves", p("Brush all new shelves with batt wash from this spring onwards.")],
 };
 
@@ -37,6 +44,9 @@ const LABELS = [
   ["words side by side outweigh the same words apart", "banding wheel", "/n/8"],
   ["a rare word outweighs a common one", "clay with cobalt", "/n/10"],
   ["a short passage outweighs a long one", "tenmoku", "/n/12"],
+  ["the words of a link speak for its page", "slip", "/n/16"],
+  ["a word in the address speaks for a page", "grog", "/n/grog"],
+  ["a synonym counts", "delete stains", "/n/20"],
   ["a guide outweighs release notes", "batt wash", "/n/14"],
 ];
 
