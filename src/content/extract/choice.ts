@@ -4,7 +4,6 @@
 import { copies, namedClutter, teasers } from "./clutter.ts";
 import { isStory, isThread } from "./kinds.ts";
 import { type Block, type Layout, meansBy } from "./layout.ts";
-import { hasPrice } from "./model/wording.ts";
 import {
   aboveComments,
   amidContent,
@@ -82,7 +81,7 @@ export function choose(layout: Layout, judged: Float32Array): boolean[] {
   keepBy(betweenParagraphs);
   const besideKept = meansBy(layout.enclosures[1], blocks, kept.map(Number));
   keepBy(inKeptTable);
-  keep((row) => blocks[row].element.name === "pre" || (hasPrice(blocks[row]) && besideKept[row] > 0));
+  keep((row) => blocks[row].element.name === "pre" || (blocks[row].hasPrice && besideKept[row] > 0));
   keepBy(inOrderForm);
   keep(
     (row) => isAnswer(blocks[row]) || (besideKept[row] > 0.5 && (isDiagram(blocks[row]) || isDownload(blocks[row]))),

@@ -1,7 +1,7 @@
 // Tells a page's kind (manual, story or thread) from its metadata and markup.
 
 import type { ParsedPage } from "../html/parse.ts";
-import type { Element } from "../markup/element.ts";
+import { type Element, Holds } from "../markup/element.ts";
 
 const SCHEMA_TYPE = /"@type"\s*:\s*\[?\s*"(\w+)"/g;
 const DOCS_GENERATOR = /doc|sphinx|starlight|vitepress|vuepress|book|antora|mintlify|nextra|wiki/i;
@@ -17,7 +17,7 @@ export interface PageMetadata {
 export function metadataOf({ body, data, reader }: ParsedPage): PageMetadata {
   const types = new Set<string>();
   for (const json of data) for (const [, type] of json.matchAll(SCHEMA_TYPE)) types.add(type);
-  for (const item of body.findAll((element) => element.isBlock && element.attribute("itemtype"))) {
+  for (const item of body.allOfKind(Holds.item).filter(({ isBlock }) => isBlock)) {
     types.add(item.attribute("itemtype")?.split("/").at(-1) as string);
   }
   return { meta: reader.head.meta, types };

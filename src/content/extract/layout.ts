@@ -1,6 +1,6 @@
 // Cuts a page into blocks of text, and describes them for the model.
 
-import { collapseSpace, type Element, Holds, measure } from "../markup/element.ts";
+import { type Element, Holds, measure, oneLine } from "../markup/element.ts";
 import { findBoilerplate } from "./boilerplate.ts";
 import type { PageMetadata } from "./kinds.ts";
 import type { MarkedRegion } from "./region.ts";
@@ -9,14 +9,16 @@ import type { MarkedRegion } from "./region.ts";
 export interface Block {
   element: Element;
   text: string;
-  /** Visible characters: all of them, those in links, those in italics or small print, and those in controls. */
+  /** Visible characters: all of them, those in links, and those in controls. */
   length: number;
   linked: number;
-  muted: number;
   inControls: number;
+  hasPrice: boolean;
 }
 
 export const PARAGRAPH_LENGTH = 100;
+const PRICE = /[$£€¥₹]\s?\d|\d\s?(?:€|USD|EUR)/;
+const MAX_PRICE_LENGTH = 80;
 
 export function isParagraph({ length, linked }: Block): boolean {
   return length > PARAGRAPH_LENGTH && linked < length / 3;
@@ -27,21 +29,15 @@ export function isContainer({ holds }: Element): boolean {
   return (holds & Holds.block) !== 0;
 }
 
-const Within = { link: 1, muted: 2, control: 4 };
-const WITHIN_BY_NAME = new Map([
-  ["em", Within.muted],
-  ["i", Within.muted],
-  ["small", Within.muted],
-  ["button", Within.control],
-  ["label", Within.control],
-]);
+const Within = { link: 1, control: 2 };
 
 function gather(element: Element, outer: number, blocks: Block[], open: { element: Element; block?: Block }): void {
-  const within = outer | (element.href === undefined ? (WITHIN_BY_NAME.get(element.name) ?? 0) : Within.link);
+  const isControl = element.name === "button" || element.name === "label";
+  const within = outer | (element.href !== undefined ? Within.link : isControl ? Within.control : 0);
   for (const child of element.children) {
     if (typeof child === "string") {
       if (!open.block && element.ownText && child.trim()) {
-        open.block = { element: open.element, text: "", length: 0, linked: 0, muted: 0, inControls: 0 };
+        open.block = { element: open.element, text: "", length: 0, linked: 0, inControls: 0, hasPrice: false };
         blocks.push(open.block);
       }
       if (open.block) open.block.text += child;
@@ -54,7 +50,6 @@ function gather(element: Element, outer: number, blocks: Block[], open: { elemen
   if (!open.block) return;
   open.block.length += element.ownText;
   if (within & Within.link) open.block.linked += element.ownText;
-  if (within & Within.muted) open.block.muted += element.ownText;
   if (within & Within.control) open.block.inControls += element.ownText;
 }
 
@@ -62,7 +57,10 @@ function gather(element: Element, outer: number, blocks: Block[], open: { elemen
 export function blocksOf(root: Element): Block[] {
   const blocks: Block[] = [];
   gather(root, 0, blocks, { element: root });
-  for (const block of blocks) block.text = collapseSpace(block.text).trim();
+  for (const block of blocks) {
+    block.text = oneLine(block.text);
+    block.hasPrice = block.text.length < MAX_PRICE_LENGTH && PRICE.test(block.text);
+  }
   return blocks;
 }
 
@@ -79,15 +77,20 @@ export interface Layout extends PageMetadata {
   /** The page's own markup presents it as content: it is in the region, and no boilerplate. */
   isMarked: boolean[];
   /** Blocks that one template made have the same pattern. */
-  patterns: string[];
+  patterns: number[];
   /** By level, the first few elements around the block that each hold more text than the last. */
   enclosures: Element[][];
 }
 
-function patternOf({ element }: Block): string {
-  let named = element.parent;
-  while (named?.parent && !named.classes) named = named.parent;
-  return `${element.name} ${element.classes.slice(0, 20)} ${named?.classes.slice(0, 30)}`.replace(/\d+/g, "");
+function patternsOf(blocks: Block[]): number[] {
+  const [byMarkup, byShape] = [new Map<string, number>(), new Map<string, number>()];
+  const numberOf = (markup: string): number => byShape.getOrInsert(markup.replace(/\d+/g, ""), byShape.size);
+  return blocks.map(({ element }) => {
+    let named = element.parent;
+    while (named?.parent && !named.classes) named = named.parent;
+    const markup = `${element.name} ${element.classes.slice(0, 20)} ${named?.classes.slice(0, 30)}`;
+    return byMarkup.getOrInsertComputed(markup, numberOf);
+  });
 }
 
 function enclosureOf(element: Element): Element {
@@ -122,7 +125,7 @@ export function layoutOf(body: Element, marked: MarkedRegion, metadata: PageMeta
     isBoilerplate,
     isInRegion,
     isMarked,
-    patterns: blocks.map(patternOf),
+    patterns: patternsOf(blocks),
     enclosures,
   };
 }

@@ -13,20 +13,16 @@ const SHORT_TEXT = 200;
 /** A main landmark with the headline and this share of the prose has all of the content. */
 const MAIN_SHARE = 0.6;
 
-export function isMain({ name, role }: Element): boolean {
-  return name === "main" || role === "main";
-}
-
 export function isSidebar({ topics, idTopics, classes, anchor = "" }: Element): boolean {
   return ((topics | idTopics) & Topic.sidebar) !== 0 && SIDEBAR.test(`${classes} ${anchor}`);
 }
 
 function isMargin(element: Element): boolean {
   const { name, role = "", holds } = element;
-  if (holds & Holds.h1 || !(MARGIN_TAGS.has(name) || MARGIN_ROLES.has(role) || isSidebar(element))) return false;
+  if (holds & (Holds.h1 | Holds.main) || !(MARGIN_TAGS.has(name) || MARGIN_ROLES.has(role) || isSidebar(element)))
+    return false;
   // Navigation is made of links.
-  if ((name === "nav" || role === "navigation") && element.prose > Math.max(element.linkText, SHORT_TEXT)) return false;
-  return !isMain(element) && !element.find(isMain);
+  return (name !== "nav" && role !== "navigation") || element.prose <= Math.max(element.linkText, SHORT_TEXT);
 }
 
 /** The elements that come before or after `inner`, at any level. */
@@ -35,7 +31,7 @@ function around(inner: Element): Element[] {
 }
 
 export function findMargins(body: Element): Element[] {
-  const landmark = body.find(isMain);
+  const landmark = body.allOfKind(Holds.main).at(0);
   const main = landmark && landmark.holds & Holds.h1 && landmark.prose > SHORT_TEXT ? landmark : undefined;
   const named: Element[] = [];
   const visit = (parent: Element): void => {

@@ -3,7 +3,7 @@
 import { Topic } from "../html/class-names.ts";
 import { type Element, Holds, measure, textOf } from "../markup/element.ts";
 import { findBoilerplate, MENU_LINK_SHARE } from "./boilerplate.ts";
-import { isComments, isMain } from "./margins.ts";
+import { isComments } from "./margins.ts";
 
 /** A main landmark with less of the page's prose than this is misplaced. */
 const MAIN_SHARE = 0.2;
@@ -36,7 +36,7 @@ function wordiest(elements: Element[]): Element | undefined {
 }
 
 function mainLandmark(body: Element): Element | undefined {
-  const main = wordiest(body.findAll(isMain));
+  const main = wordiest(body.allOfKind(Holds.main));
   if (!main?.text) return undefined;
   if (main.prose >= body.prose * MAIN_SHARE) return main;
   // A short page can be outweighed by its own footer.
@@ -79,7 +79,7 @@ function afterFooter(root: Element, boilerplate: Element[]): Element[] {
 
 /** Drops the names of the book and chapter that a manual shows above its headline. */
 export function dropBreadcrumbs(region: Element): void {
-  const headline = region.holds & Holds.h1 ? region.find(({ name }) => name === "h1") : undefined;
+  const headline = region.allOfKind(Holds.h1).at(0);
   const above: Element[] = [];
   for (let inner = headline; inner?.parent && inner !== region; inner = inner.parent) {
     const siblings = inner.parent.elements;
@@ -97,7 +97,7 @@ function narrow(root: Element, documentTitle: string): Element {
     part.codeText === root.codeText &&
     !isOneOfSeveral(part);
   const isComment = (part: Element): boolean => isComments(part) || part.parent?.name === "li";
-  const article = wordiest(root.findAll((part) => part.name === "article" && !isComment(part)));
+  const article = wordiest(root.allOfKind(Holds.article).filter((part) => !isComment(part)));
   if (article && standsForWhole(article, article.holds & Holds.h1 ? TITLED_ARTICLE_SHARE : PROSE_SHARE)) return article;
   if (root.name !== "body") return root;
   return titleHeading(root, documentTitle)?.within((part) => standsForWhole(part, PROSE_SHARE)) ?? root;
@@ -109,7 +109,7 @@ function titleHeading(root: Element, documentTitle: string): Element | undefined
     const heading = root.find(({ name }) => name === "h2");
     return heading?.text && documentTitle.startsWith(textOf(heading)) ? heading : undefined;
   }
-  const headings = root.findAll(({ name }) => name === "h1");
+  const headings = root.allOfKind(Holds.h1);
   const isLogo = (heading: Element): boolean => !heading.prose && !heading.find(({ href }) => href?.includes("#"));
   return headings.slice(0, 2).find((heading) => !isLogo(heading)) ?? headings[0];
 }

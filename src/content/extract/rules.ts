@@ -8,7 +8,6 @@ import { type Block, isParagraph, type Layout, lengthOf, meansBy, totalsBy, tota
 import { isComments } from "./margins.ts";
 import { rangeSums } from "./model/columns.ts";
 import { MAX_TEASER_LENGTH } from "./model/setting.ts";
-import { hasPrice } from "./model/wording.ts";
 
 const AMID_SHARE = 0.02;
 const MAX_ORDER_FORM_LENGTH = 400;
@@ -93,7 +92,7 @@ export const inPriceGrid: Rule = (layout) => {
   if (isStory(layout) || meta.get("og:type")?.includes("product")) return [];
   const prices = totalsWithin(
     blocks,
-    blocks.map((block, row) => Number(isMarked[row] && hasPrice(block))),
+    blocks.map((block, row) => Number(isMarked[row] && block.hasPrice)),
   );
   const cards = [...prices.keys()].filter(({ linkText }) => linkText);
   const [grid] = [...Map.groupBy(cards, ({ parent }) => parent).values()].sort((a, b) => b.length - a.length);
@@ -101,14 +100,14 @@ export const inPriceGrid: Rule = (layout) => {
   if (!outer) return [];
   return blocks.map(
     (block) =>
-      block.element.isInside(outer) && (hasPrice(block) || block.element.isHeading || block.linked > MAX_BADGE_LENGTH),
+      block.element.isInside(outer) && (block.hasPrice || block.element.isHeading || block.linked > MAX_BADGE_LENGTH),
   );
 };
 
 /** The sizes and the stock beside a kept price. */
 export const inOrderForm: Rule = ({ blocks }, kept) => {
   const formOf = ({ element }: Block): Element | undefined => element.within(({ name }) => name === "form");
-  const forms = new Set(blocks.filter((block, row) => kept[row] && hasPrice(block)).map(formOf));
+  const forms = new Set(blocks.filter((block, row) => kept[row] && block.hasPrice).map(formOf));
   return blocks.map((block) => {
     const form = forms.size ? formOf(block) : undefined;
     return form !== undefined && forms.has(form) && form.text < MAX_ORDER_FORM_LENGTH;

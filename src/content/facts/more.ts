@@ -1,5 +1,6 @@
 // Tells a page that shows only its first part, and loads the rest by a button, by scrolling or by itself.
 
+import type { Tag } from "../markup/tag.ts";
 import { LOADING_LINE } from "./main-part.ts";
 
 /** Characters. In a longer text, what still loads is as a rule a widget. */
@@ -12,17 +13,16 @@ const MAX_INTRODUCTION = 3000;
 export const LOAD_MORE =
   /^(?!.*(?:comment|repl[yi]|review))\W*(?:load (?:\d+ )?(?:more|older|next)\b[\w ()]{0,25}|(?:show|view|see) (?:\d+ more\b[\w ]{0,20}|(?:more|older) (?:results|items|posts|articles|products|entries|stories))|(?:mehr|weitere(?: \S+)?) laden|charger plus|cargar más|carica altr[io]|carregar mais|meer laden|загрузить ещ[её]|加载更多|もっと読み込む)\W*$/i;
 
-const SCROLL_TRIGGER = /hx-trigger=["']?[^"'>]{0,40}(?:revealed|intersect)|\bdata-infinite-scroll\b/;
-const BUTTON = /<button\b([^<>]{0,1000})>((?:[^<]{0,200}<(?!\/?button)[^<>]{0,1000}>){0,6}[^<]{0,200})<\/button/g;
-
 /** Whether a page's main text, as Markdown, has a paragraph that only says that something is loading. */
 export function awaitsPart(markdown: string): boolean {
   const saysLoading = (text: string): boolean => LOADING_LINE.test(text) && !/^#|comment/i.test(text);
   return markdown.length <= MAX_INTRODUCTION && markdown.split("\n\n").some(saysLoading);
 }
 
-export function hasMoreToLoad(html: string): boolean {
-  const isOffered = ([, attributes, label]: string[]): boolean =>
-    LOAD_MORE.test(label.replace(/<[^>]*>/g, "").trim()) && !/\s(?:hidden|disabled)\b|display:\s*none/.test(attributes);
-  return SCROLL_TRIGGER.test(html) || html.matchAll(BUTTON).some(isOffered);
+/** Whether a script loads more once the element is scrolled into sight. */
+export function loadsOnScroll(tag: Tag): boolean {
+  const trigger = tag.attribute("hx-trigger") ?? tag.attribute("data-hx-trigger");
+  return (
+    (trigger !== undefined && /revealed|intersect/.test(trigger)) || tag.attribute("data-infinite-scroll") !== undefined
+  );
 }

@@ -1,6 +1,8 @@
 // What the buttons of a page's main content say, such as "Add to basket" or "Sold out".
+
+import { LOAD_MORE } from "../facts/more.ts";
 import { caption } from "../facts/title.ts";
-import type { Element } from "../markup/element.ts";
+import { type Element, Holds, textOf } from "../markup/element.ts";
 import { nameSet } from "../markup/tag.ts";
 import { Topic } from "./class-names.ts";
 import { isHidden } from "./unseen.ts";
@@ -31,9 +33,15 @@ function gather(parent: Element, labels: Set<string>, isInMain: boolean): void {
   }
 }
 
+export function hasLoadMoreButton(body: Element): boolean {
+  const isOffered = (button: Element): boolean =>
+    LOAD_MORE.test(textOf(button)) && button.attribute("disabled") === undefined && !isHidden(button);
+  return body.allOfKind(Holds.button).some((button) => button.text && isOffered(button));
+}
+
 /** A product's button often lies beside the text that was chosen, so all of the `main` round that text counts. */
 export function buttonLabels(content: Element): string[] {
-  const main = content.within(({ name, role }) => name === "main" || role === "main");
+  const main = content.within(({ kind }) => kind & Holds.main);
   const labels = new Set<string>();
   gather(main ?? content, labels, main !== undefined || content.name !== "body");
   labels.delete("");

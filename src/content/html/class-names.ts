@@ -152,7 +152,7 @@ function topicsOfName(names: string, start: number, end: number): number {
   return topics && !NO_PURPOSE.test(names.slice(start, end)) ? topics : 0;
 }
 
-interface Meaning {
+export interface Meaning {
   styles: number;
   topics: number;
 }

@@ -16,6 +16,10 @@ function isButton({ name }: Element): boolean {
   return name === "button";
 }
 
+function hasButton(element: Element): boolean {
+  return (element.holds & Holds.button) !== 0 && (isButton(element) || element.find(isButton) !== undefined);
+}
+
 function opensFold(element: Element): boolean {
   if (element.attribute("aria-expanded") !== undefined)
     return /^(?:false)?$/.test(element.attribute("aria-haspopup") ?? "");
@@ -31,7 +35,7 @@ function isText({ text, linkText, holds, topics, role }: Element): boolean {
 function isLabel(label: Element, fold: Element, isHidden: boolean): boolean {
   if (label.text > MAX_LABEL_LENGTH || label.topics & NO_TEXT_FOLD) return false;
   // Where the markup does not hide the text, only a control shows that it folds.
-  if (!isHidden && label.name !== "summary" && !isButton(label) && !label.find(isButton)) return false;
+  if (!isHidden && label.name !== "summary" && !hasButton(label)) return false;
   const text = textOf(label);
   if (!/\p{L}/u.test(text) || ASKS_FEEDBACK.test(text)) return false;
   if (QUESTION.test(text)) return true;

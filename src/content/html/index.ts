@@ -1,6 +1,6 @@
 import { optionOn } from "../../base/message.ts";
 import { mainContent } from "../extract/index.ts";
-import { awaitsPart, hasMoreToLoad } from "../facts/more.ts";
+import { awaitsPart } from "../facts/more.ts";
 import { FactsReader } from "../facts/reader.ts";
 import type { PageSignals } from "../facts/types.ts";
 import { listLinks } from "../links.ts";
@@ -10,7 +10,7 @@ import { syntaxOf, tokenize } from "../markup/tokenizer.ts";
 import { MAX_ELEMENTS } from "../markup/tree.ts";
 import { readMetadata } from "../metadata/index.ts";
 import type { FormatResult, PageSource } from "../types.ts";
-import { buttonLabels } from "./buttons.ts";
+import { buttonLabels, hasLoadMoreButton } from "./buttons.ts";
 import { embeddedBody } from "./embedded.ts";
 import { Paragraphs } from "./outside-prose.ts";
 import { parsePage } from "./parse.ts";
@@ -65,7 +65,7 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   const facts = page.reader.facts();
   const { title, documentTitle = "" } = facts.signals;
   if (wants.metadata) facts.metadata = readMetadata(page, facts.signals);
-  if (hasMoreToLoad(html)) facts.signals.hasMore = true;
+  if (page.hasScrollTrigger || hasLoadMoreButton(page.body)) facts.signals.hasMore = true;
   tidy(page.body);
   const paragraphs = wants.outsideProse ? new Paragraphs(page.body) : undefined;
   let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);

@@ -1,7 +1,7 @@
 // The prose that a page has besides its main content, such as comments, for the index.
 
 import { isContainer } from "../extract/layout.ts";
-import { collapseSpace, type Element, type Node } from "../markup/element.ts";
+import { type Element, type Node, oneLine } from "../markup/element.ts";
 
 /** A block with fewer visible characters outside its links is a label or a menu's entry. */
 const SHORTEST_PROSE = 20;
@@ -61,7 +61,7 @@ export class Paragraphs {
     for (const paragraph of this.#all) {
       if (room <= 0) break;
       if (paragraph.element.isHeading || isKept(paragraph, region)) continue;
-      const text = collapseSpace(inlineText(paragraph.seen)).trim().slice(0, room).toWellFormed();
+      const text = oneLine(inlineText(paragraph.seen)).slice(0, room).toWellFormed();
       room -= text.length;
       texts.add(text);
     }

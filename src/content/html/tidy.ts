@@ -2,7 +2,7 @@
 
 import { collectNowAndThen } from "../../base/memory.ts";
 import { type Element, Holds, measure, textOf } from "../markup/element.ts";
-import { meaningOf, Style, Topic } from "./class-names.ts";
+import { type Meaning, meaningOf, Style, Topic } from "./class-names.ts";
 import { unfolds } from "./folds.ts";
 import {
   bracketReading,
@@ -50,6 +50,8 @@ function spellOut(badge: Element): void {
 class Tidier {
   readonly tabParts: Element[] = [];
   readonly #pageText: number;
+  /** A page gives the same classes to many elements. */
+  readonly #meanings = new Map<string, Meaning>();
 
   constructor(pageText: number) {
     this.#pageText = pageText;
@@ -57,7 +59,9 @@ class Tidier {
 
   /** `lead` is the last element with text before `parent`. */
   visit(parent: Element, isInCode: boolean, lead?: Element): void {
-    let [hasLostLink, hasShadowRoot, hasChangedLine] = [false, false, false];
+    let hasLostLink = false;
+    let hasShadowRoot = false;
+    let hasChangedLine = false;
     let before = lead;
     for (const element of parent.children) {
       if (typeof element === "string" || element.isDropped) continue;
@@ -84,7 +88,8 @@ class Tidier {
 
   #readNames(element: Element): void {
     const { name, classes, anchor } = element;
-    if (classes) ({ styles: element.styles, topics: element.topics } = meaningOf(classes));
+    if (classes)
+      ({ styles: element.styles, topics: element.topics } = this.#meanings.getOrInsertComputed(classes, meaningOf));
     // An id is often made from a heading, as in a section on "Pagination".
     const mayBeSubject = element.isHeading || name === "section" || name === "dt";
     if (anchor && element.isBlock && !mayBeSubject) element.idTopics = meaningOf(anchor).topics;

@@ -1,6 +1,6 @@
 // The elements that run within a line.
 
-import { collapseSpace, type Element, Holds, textOf } from "../markup/element.ts";
+import { type Element, Holds, oneLine, textOf } from "../markup/element.ts";
 import { formulaOf, marksInCode, scriptMarks, subscriptDigits } from "./formula.ts";
 import { Gap } from "./output.ts";
 import { codeSpan } from "./syntax.ts";
@@ -64,7 +64,7 @@ function literalOf(element: Element): string {
 }
 
 export function writeAsCode(element: Element, writer: Writer): void {
-  const code = collapseSpace(literalOf(element)).trim();
+  const code = oneLine(literalOf(element));
   writer.addInnerAnchors(element);
   if (!code) return;
   if (/\s/.test(edgeText(element, 0))) writer.output.gap(Gap.space);

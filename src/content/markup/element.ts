@@ -14,6 +14,12 @@ export const Holds = {
   field: 64,
   anchor: 128,
   block: 256,
+  button: 512,
+  article: 1024,
+  /** By its name or its role. */
+  main: 2048,
+  /** It has an `itemtype`. */
+  item: 4096,
 };
 
 export const BLOCKS = nameSet(
@@ -30,6 +36,9 @@ const KINDS = new Map<string, number>([
   ["table", Holds.block | Holds.table],
   ["p", Holds.block | Holds.paragraph],
   ["img", Holds.image],
+  ["button", Holds.button],
+  ["article", Holds.block | Holds.article],
+  ["main", Holds.block | Holds.main],
 ]);
 
 export class Element {
@@ -62,13 +71,18 @@ export class Element {
 
   constructor(name: string, tag?: Tag) {
     this.name = name;
-    this.kind = KINDS.get(name) ?? 0;
     const attributed = tag?.hasAttributes ? tag : undefined;
     this.#tag = attributed;
     this.classes = attributed?.attribute("class") ?? "";
     this.anchor = attributed?.attribute("id") || (name === "a" && attributed?.attribute("name")) || undefined;
     this.role = attributed?.attribute("role");
     this.href = name === "a" ? attributed?.href : undefined;
+    this.kind = this.#findKind();
+  }
+
+  #findKind(): number {
+    const item = this.attribute("itemtype") ? Holds.item : 0;
+    return (KINDS.get(this.name) ?? 0) | (this.role === "main" ? Holds.main : 0) | item;
   }
 
   static of(name: string, ...children: Node[]): Element {
@@ -110,7 +124,7 @@ export class Element {
 
   rename(name: string): void {
     this.name = name;
-    this.kind = KINDS.get(name) ?? 0;
+    this.kind = this.#findKind();
   }
 
   append(child: Node): void {
@@ -136,7 +150,8 @@ export class Element {
 
   takeChildren(): Node[] {
     const { children } = this;
-    [this.children, this.ownText] = [[], 0];
+    this.children = [];
+    this.ownText = 0;
     return children;
   }
 
@@ -161,6 +176,16 @@ export class Element {
       if (typeof child === "string" || child.isDropped) continue;
       if (isWanted(child)) found.push(child);
       child.findAll(isWanted, found);
+    }
+    return found;
+  }
+
+  /** The elements below this one that are of a kind in `Holds`. It looks only where `measure` has found one. */
+  allOfKind(kind: number, found: Element[] = []): Element[] {
+    for (const child of this.children) {
+      if (typeof child === "string" || child.isDropped || !(child.holds & kind)) continue;
+      if (child.kind & kind) found.push(child);
+      child.allOfKind(kind, found);
     }
     return found;
   }
@@ -226,7 +251,12 @@ export function collapseSpace(text: string): string {
   return ODD_SPACE.test(text) ? text.replace(/[\u200b\u00ad\0]/g, "").replace(/\s{2,}|[^\S ]/g, " ") : text;
 }
 
+/** Trimming first spares most texts the search for runs of spaces. */
+export function oneLine(text: string): string {
+  return collapseSpace(text.trim()).trim();
+}
+
 /** An element's text, on one line. */
 export function textOf(element: Element): string {
-  return collapseSpace(rawTextOf(element)).trim();
+  return oneLine(rawTextOf(element));
 }

@@ -19,6 +19,11 @@ export function nameSet(names: string): ReadonlySet<string> {
   return new Set(names.split(/\s+/));
 }
 
+/** One of 32 bits, by the first letter and the length of the name at `start`. */
+function bitOfName(source: string, start: number, length: number): number {
+  return 1 << ((source.charCodeAt(start) + 5 * length) & 31);
+}
+
 /** A start tag. Most attributes are never asked for, so they stay in the source until they are. */
 export class Tag {
   /** In lower case. */
@@ -34,16 +39,22 @@ export class Tag {
   readonly #html: string;
   /** For each attribute, where its name starts and ends, and where its value does. */
   readonly #spans: readonly number[];
+  /** The bits of those names. They settle most questions, since most are about an attribute that is not there. */
+  readonly #nameBits: number;
 
   constructor(name: string, html: string, start: number, spans: readonly number[]) {
     this.name = name;
     this.start = start;
     this.#html = html;
     this.#spans = spans;
+    let nameBits = 0;
+    for (let index = 0; index < spans.length; index += 4)
+      nameBits |= bitOfName(html, spans[index], spans[index + 1] - spans[index]);
+    this.#nameBits = nameBits;
   }
 
   get hasAttributes(): boolean {
-    return this.#spans.length > 0;
+    return this.#nameBits !== 0;
   }
 
   /** The document that a frame carries, and shows in place of what its address names. */
@@ -57,6 +68,10 @@ export class Tag {
   }
 
   attribute(name: string): string | undefined {
+    return this.#nameBits & bitOfName(name, 0, name.length) ? this.#valueOf(name) : undefined;
+  }
+
+  #valueOf(name: string): string | undefined {
     const spans = this.#spans;
     for (let index = 0; index < spans.length; index += 4) {
       if (spans[index + 1] - spans[index] !== name.length || !hasWordAt(this.#html, spans[index], name)) continue;

@@ -56,8 +56,7 @@ export interface Snapshot {
 }
 
 /** Selects a site's id, given `url` and `identity`. `/docs` and `/docs/` are one site. */
-const SITE_ID =
-  "(SELECT id FROM tracked_sites WHERE rtrim(url, '/') = rtrim($url, '/') AND identity = $identity)";
+const SITE_ID = "(SELECT id FROM tracked_sites WHERE rtrim(url, '/') = rtrim($url, '/') AND identity = $identity)";
 
 export function siteIdOf(db: Database, site: TrackedSite): number {
   db.query("INSERT OR IGNORE INTO tracked_sites (url, identity) VALUES ($url, $identity)").run({ ...site });

@@ -57,14 +57,9 @@ export function neighbourColumns({ blocks, patterns, enclosures }: Layout, chanc
   return {
     ...columnsOf(blocks, {
       chance: (_, row) => chances[row],
-      chanceBefore: (_, row) => chances[row - 1] ?? 0,
       chanceAfter: (_, row) => chances[row + 1] ?? 0,
-      chanceJustBefore: (_, row) => meanOf(row - 5, row),
-      chanceJustAfter: (_, row) => meanOf(row + 1, row + 6),
       chanceNearby: (_, row) => meanOf(row - 15, row + 16),
       chanceOfPattern: (_, row) => byPattern[row],
-      contentBefore: (_, row) => share(contentOf(0, row), total),
-      contentAfter: (_, row) => share(contentOf(row + 1, blocks.length), total),
       pageContent: () => total,
       pageConfidence: () => confidence,
     }),

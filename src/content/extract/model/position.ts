@@ -2,10 +2,9 @@
 
 import { essence } from "../../facts/title.ts";
 import type { Element } from "../../markup/element.ts";
-import { isDated, isProduct, isThread } from "../kinds.ts";
+import { isDated, isProduct } from "../kinds.ts";
 import { add, type Block, type Layout, share, totalsBy } from "../layout.ts";
 import { columnsOf, type Features, rangeSums } from "./columns.ts";
-import { hasPrice } from "./wording.ts";
 
 const MIN_PROSE_LENGTH = 60;
 /** A block this long is several paragraphs, parted by line breaks. */
@@ -58,10 +57,8 @@ function pageColumns(layout: Layout, core: Element, prose: number): Features {
   const features = Object.entries({
     pageIsArticle: Number(socialType === "article") + Number(isDated(layout)) + Number(types.has("NewsArticle")),
     pageIsProduct: isProduct(layout),
-    pageIsThread: isThread(layout),
-    pagePrices: blocks.filter(hasPrice).length,
+    pagePrices: blocks.filter(({ hasPrice }) => hasPrice).length,
     pageProse: prose,
-    pageCodeShare: share(body.codeText, body.text),
     regionLinkShare: share(region.linkText, region.text),
     regionShare: share(region.prose, body.prose),
     coreProse: core.prose,
@@ -102,7 +99,6 @@ export function positionColumns(layout: Layout): Features {
       lengthBefore: (_, row) => text(row - 1, row),
       lengthAfter: (_, row) => text(row + 1, row + 2),
       proseJustBefore: (_, row) => prose(row - 4, row),
-      proseJustAfter: (_, row) => prose(row + 1, row + 5),
       linksNearby: (_, row) => share(links(row - 4, row + 5), text(row - 4, row + 5)),
     }),
   };

@@ -5,7 +5,6 @@ import { Topic } from "../../html/class-names.ts";
 import { type Element, Holds } from "../../markup/element.ts";
 import { add, type Layout, share, totalsBy } from "../layout.ts";
 import { columnsByLevel, columnsOf, type Features } from "./columns.ts";
-import { hasPrice } from "./wording.ts";
 
 const MIN_ENTRIES = 3;
 export const MAX_TEASER_LENGTH = 600;
@@ -44,7 +43,7 @@ export function entryColumns({ blocks, region, isInRegion, enclosures }: Layout)
   const inList = (values: number[]): number[] =>
     totalsBy(lists, values).map((total, row) => (entries[row] ? total : 0));
   const listText = inList(blocks.map(({ length }) => length));
-  const listPrices = inList(blocks.map((block) => Number(hasPrice(block))));
+  const listPrices = inList(blocks.map((block) => Number(block.hasPrice)));
   const listEntries = inList(places.map((place) => Number(place === 1)));
   const teasers = entries.reduce((sum, entry, row) => {
     const isTeaser = isInRegion[row] && entry?.linkText && entry.text < MAX_TEASER_LENGTH;
@@ -56,8 +55,6 @@ export function entryColumns({ blocks, region, isInRegion, enclosures }: Layout)
       twins: (_, row) => twinsOf(blocks[row].element),
       entryLength: (entry) => entry?.text ?? 0,
       entryLinkShare: (entry) => share(entry?.linkText ?? 0, entry?.text ?? 0),
-      entryHasImage: (entry) => ((entry?.holds ?? 0) & Holds.image) !== 0,
-      entryBlocks: (entry) => sizes.get(entry) ?? 0,
       shareOfEntry: (entry, row) => share(blocks[row].length, entry?.text ?? 0),
       placeInEntry: (_, row) => places[row],
       listShare: (_, row) => share(listText[row], region.text),
@@ -68,9 +65,7 @@ export function entryColumns({ blocks, region, isInRegion, enclosures }: Layout)
   };
 }
 
-const LANDMARKS = "main article section aside nav header footer form figure table blockquote ul ol dl details a".split(
-  " ",
-);
+const LANDMARKS = "main article section aside header footer form figure ul ol dl".split(" ");
 const NAME_OF_ROLE = new Map([
   ["main", "main"],
   ["navigation", "nav"],
@@ -84,7 +79,7 @@ function ancestryColumns({ blocks, body }: Layout): Features {
   const column = (): Float32Array => new Float32Array(blocks.length);
   const byTopic = Object.keys(Topic).map(column);
   const byLandmark = new Map(LANDMARKS.map((name) => [name, column()]));
-  const [isHidden, depth] = [column(), column()];
+  const depth = column();
   blocks.forEach(({ element }, row) => {
     let seen = 0;
     for (let outer = element; outer.parent; outer = outer.parent) {
@@ -94,14 +89,12 @@ function ancestryColumns({ blocks, body }: Layout): Features {
       seen |= fresh;
       const landmark = byLandmark.get((outer.role && NAME_OF_ROLE.get(outer.role)) || outer.name);
       if (landmark) landmark[row] ||= size;
-      if (outer.isHidden) isHidden[row] = 1;
       depth[row]++;
     }
   });
   return {
     ...Object.fromEntries(Object.keys(Topic).map((name, index) => [`named ${name}`, byTopic[index]])),
     ...Object.fromEntries(Array.from(byLandmark, ([name, values]) => [`in ${name}`, values])),
-    isHidden,
     depth,
   };
 }
@@ -116,11 +109,8 @@ export function settingColumns(layout: Layout): Features {
       isBoilerplate: (_, row) => isBoilerplate[row],
       isParagraph: ({ name }) => name === "p",
       isItem: ({ name }) => name === "li",
-      isCode: ({ name }) => name === "pre",
-      isCaption: ({ name, parent }) => name === "figcaption" || parent?.name === "figcaption",
       headingRank: ({ name, isHeading }) => (isHeading ? 7 - Number(name[1]) : 0),
       hasClass: ({ classes }) => classes !== "",
-      hasImage: ({ holds }) => (holds & Holds.image) !== 0,
     }),
     ...columnsByLevel(enclosures, {
       length: ({ text }) => text,
