@@ -6,20 +6,13 @@ import { chunksOf } from "../src/base/bytes/chunks.ts";
 import type { SitemapEntry } from "../src/schemas/list.ts";
 import { readSitemap } from "../src/sitemaps/parse/read.ts";
 import { entriesOf } from "../src/sitemaps/parse/row-objects.ts";
-import { Scanners } from "../src/sitemaps/scanner/scanner.ts";
 import { duration, median, report, timed } from "./measure.ts";
 import { type Shape, urlset } from "./site.ts";
 
 type Parser = (bytes: Buffer) => SitemapEntry[] | Promise<SitemapEntry[]>;
 
-const scanners = new Scanners();
-
 async function ours(bytes: Buffer): Promise<SitemapEntry[]> {
-  const file = await readSitemap(
-    chunksOf(bytes),
-    { level: "entries", address: "https://tea.test/sitemap.xml" },
-    scanners,
-  );
+  const file = await readSitemap(chunksOf(bytes), { level: "entries", address: "https://tea.test/sitemap.xml" });
   return "format" in file ? entriesOf(file.columns, 0, file.rows) : [];
 }
 

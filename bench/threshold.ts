@@ -2,7 +2,6 @@
 import { chunksOf } from "../src/base/bytes/chunks.ts";
 import { WorkerPool } from "../src/base/workers/pool.ts";
 import { type ReadRequest, readSitemap } from "../src/sitemaps/parse/read.ts";
-import { Scanners } from "../src/sitemaps/scanner/scanner.ts";
 import { duration, median, report, timed } from "./measure.ts";
 import { urlset } from "./site.ts";
 
@@ -17,10 +16,10 @@ async function medianOf(work: () => Promise<unknown>): Promise<number> {
 export async function benchThreshold(): Promise<void> {
   const newPool = (): WorkerPool<ReadRequest, unknown> =>
     new WorkerPool({ script: "sitemaps/parse/worker.ts", size: 1, jobsPerWorker: 2 });
-  const [scanners, pool, { signal }] = [new Scanners(), newPool(), new AbortController()];
+  const [pool, { signal }] = [newPool(), new AbortController()];
   for (const count of [300, 1500, 6000, 25_000]) {
     const bytes = Bun.gzipSync(urlset("https://tea.test", 0, { text: "ascii" }, count));
-    const inline = await medianOf(() => readSitemap(chunksOf(bytes), REQUEST, scanners));
+    const inline = await medianOf(() => readSitemap(chunksOf(bytes), REQUEST));
     const inWorker = await medianOf(() => pool.run(REQUEST, { signal, input: chunksOf(bytes) }));
     const work = `Read ${count.toLocaleString("en")} URLs, ${(bytes.length / 1024).toFixed(0)} KiB gzipped`;
     report(

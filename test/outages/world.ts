@@ -3,10 +3,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Call } from "../../src/base/call.ts";
 import { runTool } from "../../src/tools/envelope.ts";
+import { createServices } from "../../src/tools/services.ts";
 import { COMMANDS } from "../../src/tools/table.ts";
 import { linking, prose } from "../crawl/pages.ts";
 import { temporaryFolder } from "../support/folders.ts";
-import { type Json, openScout } from "../support/scout.ts";
+import { type Json, SETTINGS } from "../support/scout.ts";
 import { htmlPage, type Reply, type Route, redirectTo, series, serveSite, urlset } from "../support/site.ts";
 
 const notice = (title: string, words: string) =>
@@ -36,6 +37,15 @@ export const OUTAGES: Record<string, (path: string) => Reply | false> = {
 
 export const markerOf = (path: string, version = 0) => prose(`${path} ${version}`, 2).replaceAll(" ", "");
 
+/** As a command has them. Those that are open at one time share their threads, which are slow to start. */
+function servicesOn(store: string) {
+  const services = createServices({ ...SETTINGS, store }, {});
+  return { services, [Symbol.dispose]: () => services.close() };
+}
+
+// Never closed, so that the threads which convert pages serve every test.
+servicesOn("unused");
+
 export async function manual({ count = 12, isListed = true } = {}) {
   /** Each page's version. */
   const pages = new Map(series("/p/", count).map((path) => [path, 0]));
@@ -64,9 +74,10 @@ export async function manual({ count = 12, isListed = true } = {}) {
   };
   const [site, folder] = [await serveSite({ "*": answer }), temporaryFolder()];
   const [store, copy] = [join(folder.path, "store"), join(folder.path, "copy")];
+  const storeThreads = servicesOn(store);
 
   async function run(name: string, args: object, options = { store }): Promise<Json> {
-    using scout = openScout({ ...options, deadlineMs: 60_000 });
+    using scout = servicesOn(options.store);
     const command = COMMANDS.find(({ command }) => command.name === name);
     const envelope = await runTool(
       command,
@@ -107,6 +118,7 @@ export async function manual({ count = 12, isListed = true } = {}) {
       ),
     [Symbol.dispose]() {
       site.close();
+      storeThreads[Symbol.dispose]();
       folder[Symbol.dispose]();
     },
   };

@@ -3,9 +3,9 @@ import { parseXml, type XmlError } from "@rgrove/parse-xml";
 import * as fc from "fast-check";
 import { chunksOf } from "../../src/base/bytes/chunks.ts";
 import { StrictXmlCheck } from "../../src/sitemaps/parse/well-formed.ts";
-import { Scanners } from "../../src/sitemaps/scanner/scanner.ts";
+import { withScanner } from "../../src/sitemaps/scanner/scanner.ts";
 
-const scanner = await new Scanners().use((scanner) => scanner);
+const scanner = await withScanner((scanner) => scanner);
 /** Even the shortest, so that runs and faults meet in every way. */
 const plainRuns = (chunk: Uint8Array) => scanner.plainRuns(chunk, 1);
 

@@ -13,6 +13,16 @@ export type Json = any;
 
 export type Scout = ReturnType<typeof openScout>;
 
+export const SETTINGS = {
+  ...DEFAULTS,
+  proxies: [],
+  ignoreRobots: false,
+  allowPrivate: true,
+  allowedHosts: [],
+  environment: {},
+  render: "never" as const,
+};
+
 /** Use with `using`. Each one is a replica with a store of its own, and may reach loopback unless told otherwise. */
 export function openScout({
   deadlineMs = 20_000,
@@ -22,17 +32,7 @@ export function openScout({
 }: Partial<Settings> & { deadlineMs?: number; earliestAnswerMs?: number } = {}) {
   // The store makes its folder at first use, so a replica that stores nothing leaves nothing behind.
   const store = join(tmpdir(), `sitemap-scout-${crypto.randomUUID()}`);
-  const defaults = {
-    ...DEFAULTS,
-    store,
-    proxies: [],
-    ignoreRobots: false,
-    allowPrivate: true,
-    allowedHosts: [],
-    environment: {},
-    render: "never" as const,
-  };
-  const services = createServices({ ...defaults, ...settings }, { deadlineMs, earliestAnswerMs });
+  const services = createServices({ ...SETTINGS, store, ...settings }, { deadlineMs, earliestAnswerMs });
 
   async function call(name: string, args: object, options: CallOptions = {}): Promise<Json> {
     const tool = TOOLS.find((each) => each.name === name);

@@ -4,8 +4,7 @@ import { decoderFor } from "../../base/bytes/decode.ts";
 import { Unpacked } from "../../base/bytes/unpack.ts";
 import { MAX_SITEMAP_BYTES, MIB, tooLarge } from "../../base/limits.ts";
 import { normalForm } from "../../urls/normal-form.ts";
-import type { Scanners } from "../scanner/scanner.ts";
-import { type Scanner, UrlFlag, type UrlInspection } from "../scanner/scanner.ts";
+import { type Scanner, UrlFlag, type UrlInspection, withScanner } from "../scanner/scanner.ts";
 import { type Column, ColumnBuilder, valuesOf } from "./column.ts";
 import type { SitemapFile } from "./file.ts";
 import { checkEntryCount, type Level, type RawFile, reaches } from "./file.ts";
@@ -129,7 +128,7 @@ function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: Read
   };
 }
 
-export async function readSitemap(input: Chunks, request: ReadRequest, scanners: Scanners): Promise<Content> {
+export async function readSitemap(input: Chunks, request: ReadRequest): Promise<Content> {
   const { level, contentType, contentEncoding } = request;
   let [inputSize, size, isBrokenOff, endsLine] = [0, 0, false, false];
 
@@ -174,9 +173,9 @@ export async function readSitemap(input: Chunks, request: ReadRequest, scanners:
     return { ...checkLocations(raw, scanner, request), size, isCut: isShort, xmlFault: check?.fault };
   }
 
-  const file = await scanners.use((scanner) =>
+  const file = await withScanner((scanner) =>
     level === "strict" && syntax === "xml"
-      ? scanners.use((second) => parse(scanner, new StrictXmlCheck(decoder.encoding, second.plainRuns.bind(second))))
+      ? withScanner((second) => parse(scanner, new StrictXmlCheck(decoder.encoding, second.plainRuns.bind(second))))
       : parse(scanner),
   );
   return file ?? otherContent(start);

@@ -1,7 +1,6 @@
 import { availableParallelism } from "node:os";
 import { type ChunkReader, chunksOf } from "../../base/bytes/chunks.ts";
 import { WorkerPool } from "../../base/workers/pool.ts";
-import { Scanners } from "../scanner/scanner.ts";
 import type { SitemapFile } from "./file.ts";
 import { BROKEN_OFF, type Content, type ReadRequest, readSitemap } from "./read.ts";
 
@@ -15,7 +14,6 @@ const START_PATIENCE_MS = 50;
 
 /** Reads small files inline and large ones in a pool of workers. */
 export class SitemapReader {
-  readonly #scanners = new Scanners();
   readonly #pool = new WorkerPool<ReadRequest, Content>({
     script: "sitemaps/parse/worker.ts",
     // One core is left to the main thread and the compiler: a worker that shared it would hardly earn back its warm-up.
@@ -26,7 +24,7 @@ export class SitemapReader {
   async read(body: ChunkReader, request: ReadRequest, signal: AbortSignal): Promise<Content> {
     await body.peek(WORKER_THRESHOLD);
     const isQuick = body.isDrained && request.level !== "strict";
-    return isQuick ? readSitemap(body, request, this.#scanners) : this.#pool.run(request, { signal, input: body });
+    return isQuick ? readSitemap(body, request) : this.#pool.run(request, { signal, input: body });
   }
 
   /**
@@ -39,7 +37,7 @@ export class SitemapReader {
       const head = await body.peek(WORKER_THRESHOLD, START_PATIENCE_MS);
       if (body.isDrained) break;
       const start = chunksOf(head.subarray(0, START_BYTES), BROKEN_OFF);
-      const content = await readSitemap(start, { ...request, level: "entries" }, this.#scanners).catch(() => undefined);
+      const content = await readSitemap(start, { ...request, level: "entries" }).catch(() => undefined);
       const file = content && "format" in content ? content : undefined;
       if (file?.isIndex || file?.format === "sitemapindex") break;
       if (file) return { ...file, isCut: false, nestedRows: [] };

@@ -171,17 +171,15 @@ export class Scanner {
 
 const MAX_IDLE_SCANNERS = 4;
 
-/** One thread's scanners: one for each file being read, kept for the next. Nothing is compiled until first use. */
-export class Scanners {
-  #module: WebAssembly.Module | undefined;
-  readonly #idle: Scanner[] = [];
+/** This thread's scanners, kept from one file to the next. Nothing is compiled until first use. */
+const idle: Scanner[] = [];
+let compiled: WebAssembly.Module | undefined;
 
-  /** A scanner whose work failed is not kept, so none is ever left in the middle of a file. */
-  async use<T>(work: (scanner: Scanner) => T | Promise<T>): Promise<T> {
-    this.#module ??= new WebAssembly.Module(readFileSync(wasmPath));
-    const scanner = this.#idle.pop() ?? new Scanner(this.#module);
-    const result = await work(scanner);
-    if (this.#idle.length < MAX_IDLE_SCANNERS) this.#idle.push(scanner);
-    return result;
-  }
+/** A scanner whose work failed is not kept, so none is ever left in the middle of a file. */
+export async function withScanner<T>(work: (scanner: Scanner) => T | Promise<T>): Promise<T> {
+  compiled ??= new WebAssembly.Module(readFileSync(wasmPath));
+  const scanner = idle.pop() ?? new Scanner(compiled);
+  const result = await work(scanner);
+  if (idle.length < MAX_IDLE_SCANNERS) idle.push(scanner);
+  return result;
 }
