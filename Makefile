@@ -20,8 +20,8 @@ build: $(BINARY)
 $(BINARY): $(INSTALLED) scripts/build.ts $(shell find src -type f)
 	$(BUN) scripts/build.ts $@
 
-# One more than two cores can serve, since many tests wait for a slow site.
-TEST_PROCESSES ?= 3
+# More processes than a small machine has cores, since many tests wait for a slow site.
+TEST_PROCESSES ?= 4
 test: $(BINARY)
 	$(BUN) test --timeout 60000 --parallel=$(TEST_PROCESSES) --no-isolate
 

@@ -43,9 +43,6 @@ function servicesOn(store: string) {
   return { services, [Symbol.dispose]: () => services.close() };
 }
 
-// Never closed, so that the threads which convert pages serve every test.
-servicesOn("unused");
-
 export async function manual({ count = 12, isListed = true } = {}) {
   /** Each page's version. */
   const pages = new Map(series("/p/", count).map((path) => [path, 0]));
@@ -74,7 +71,7 @@ export async function manual({ count = 12, isListed = true } = {}) {
   };
   const [site, folder] = [await serveSite({ "*": answer }), temporaryFolder()];
   const [store, copy] = [join(folder.path, "store"), join(folder.path, "copy")];
-  const storeThreads = servicesOn(store);
+  const threads = servicesOn(store);
 
   async function run(name: string, args: object, options = { store }): Promise<Json> {
     using scout = servicesOn(options.store);
@@ -118,7 +115,7 @@ export async function manual({ count = 12, isListed = true } = {}) {
       ),
     [Symbol.dispose]() {
       site.close();
-      storeThreads[Symbol.dispose]();
+      threads[Symbol.dispose]();
       folder[Symbol.dispose]();
     },
   };
