@@ -91,7 +91,9 @@ test("a router's redirect is followed, and an app's own error screens are no pag
     ),
     "/old": shell('history.replaceState(0, "", "/new"); draw("Moved here.")'),
     "/new": shell('draw("Moved here.")'),
-    "/gone": shell('root.innerHTML = "<h2>Unexpected Application Error!</h2><h3>404 Not Found</h3><p>Hey developer"'),
+    "/gone": shell(
+      'root.innerHTML = "<h2>Unexpected Application Error!</h2><h3>404 Not Found</h3><p>" + "Hey developer. ".repeat(12)',
+    ),
     "/broken": shell('root.innerHTML = "<h2>Unexpected Application Error!</h2><h3>a is undefined</h3>"'),
     "/socket": shell('new WebSocket("ws://" + location.host).onmessage = ({ data }) => draw(data)'),
   });

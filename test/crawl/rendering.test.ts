@@ -49,6 +49,8 @@ test.each([
   ['<div hx-get="/2" hx-trigger="revealed"></div>', true],
   ["<p>Loading the list of firings…</p>", true],
   ["<p>Loading comments…</p><pre>Loading glaze...</pre>", false],
+  ['<redoc spec-url="/api.json"></redoc>', true],
+  ['<h2 id="swagger-ui">Swagger UI</h2>', false],
   ["<button disabled>Load more</button>", false],
   ["<button>Show 4 more comments</button><button>Read more</button>", false],
 ])("whether %s has more to load", async (markup, expected) => {
@@ -88,6 +90,8 @@ describe("a page's requests", () => {
     ["refused", "Fetch", "POST", "https://kiln.test/pots"],
     ["refused", "XHR", "GET", "https://kiln.test/logout"],
     ["refused", "XHR", "GET", "https://kiln.test/pots/1?_method=PUT"],
+    ["refused", "Fetch", "GET", "https://kiln.test/graphql?query=mutation+Fire{fire}"],
+    ["made", "Fetch", "GET", "https://kiln.test/search?query=mutation+testing"],
     ["refused", "Script", "GET", "file:///app.js"],
     ["needless", "Font", "GET", "https://kiln.test/font"],
     ["needless", "Fetch", "GET", "https://kiln.test/pot.png"],

@@ -1,8 +1,9 @@
 // Tells a page that shows only its first part, and loads the rest by a button, by scrolling or by itself.
 
-import type { Tag } from "../markup/tag.ts";
+import { nameSet, type Tag } from "../markup/tag.ts";
 import { LOADING_LINE } from "./main-part.ts";
 
+export const API_VIEWERS = nameSet("redoc rapi-doc elements-api");
 /** Characters. In a longer text, what still loads is as a rule a widget. */
 const MAX_INTRODUCTION = 3000;
 
@@ -19,8 +20,9 @@ export function awaitsPart(markdown: string): boolean {
   return markdown.length <= MAX_INTRODUCTION && markdown.split("\n\n").some(saysLoading);
 }
 
-/** Whether a script loads more once the element is scrolled into sight. */
-export function loadsOnScroll(tag: Tag): boolean {
+/** Whether a script loads more there: an API's description, or anything once the element is scrolled into sight. */
+export function loadsMore(tag: Tag): boolean {
+  if (API_VIEWERS.has(tag.name) || (tag.name === "div" && tag.attribute("id") === "swagger-ui")) return true;
   const trigger = tag.attribute("hx-trigger") ?? tag.attribute("data-hx-trigger");
   return (
     (trigger !== undefined && /revealed|intersect/.test(trigger)) || tag.attribute("data-infinite-scroll") !== undefined

@@ -16,8 +16,6 @@ const STATUS = "(?:(?:http )?(?:error|fehler|erreur) )?404(?: error)?";
 const SAYS_NOT_FOUND = new RegExp(
   `^(?:(?:oops|whoops|sorry) )?(?:${STATUS}|(?:(?:${STATUS}|error) )?(?:${PHRASES})(?: ${STATUS})?)$`,
 );
-/** React Router's own screen has the status under a heading. */
-const ROUTER_ERROR = /^Unexpected Application Error!\n([^\n]*).*/s;
 const NAMED_NOT_FOUND = /(?<![\da-z])404(?![\da-z])|not[-_]?found/i;
 /** Characters. A longer page may be about the error, and not be one. */
 const LONGEST_ERROR_PAGE = 1500;
@@ -48,6 +46,6 @@ export function notFoundNotice(
   // A bar stands in no article's name, but a long page may have a number or a topic before it.
   const beforeBar = /^(.*?) \| /.exec(documentTitle ?? "")?.[1] ?? "";
   const ownName = !isLong || /\bpage\b/i.test(beforeBar) ? beforeBar : undefined;
-  const words = onlyWords?.replace(ROUTER_ERROR, "$1").replaceAll("\n", " ").trim();
+  const words = onlyWords?.replaceAll("\n", " ").trim();
   return [heading, documentTitle, ...beforeDash, ownName, words].find(saysOnlyThat);
 }

@@ -89,7 +89,7 @@ export interface PageSignals {
   needsScripts: boolean;
   /** It has scripts and only a few words, which may be all that it has to say. */
   mayNeedScripts?: boolean;
-  /** It loads more by scrolling or a button. Known only where its text is read. */
+  /** It loads more by scrolling, by a button or by itself. Known only where its text is read. */
   hasMore?: boolean;
   /** Its text was found in the data that it carries for its scripts. Known only where its text is read. */
   hasEmbeddedText?: boolean;

@@ -20,6 +20,8 @@ export const MAX_PLEA_LENGTH = 400;
 const HEADING = /^h[1-6]$/;
 const ASIDE_IN_HEADING =
   /(?:^|\s)(?:headerlink|hash-link|sr-only|visually-?hidden|material-(?:icons|symbols)\S*)(?:\s|$)/;
+/** React Router's own screen has the error under a heading, and then advice for developers. */
+const ROUTER_ERROR = /^Unexpected Application Error!\n(.*)/;
 /** Far more than a page that stands in for another has. */
 const MAX_EVIDENCE_TAGS = 200;
 
@@ -167,6 +169,7 @@ export class VisibleText {
     // On a long page, a main part that is quite empty is not where the text belongs.
     if (!this.#mayBeStandIn)
       return main.length > 0 ? { needsScripts: isUnfinished, mayNeedScripts } : { needsScripts: false };
+    const routerError = ROUTER_ERROR.exec(main.opening)?.[1];
     const evidence: Evidence = {
       url,
       captions: [this.documentTitle, this.firstHeading ?? ""],
@@ -182,7 +185,7 @@ export class VisibleText {
         (this.#hasScripts && isStorybookFrame(evidence)) ||
         (!main.looksWhole && isShell(evidence, this.#hasScripts)),
       mayNeedScripts,
-      onlyWords: main.hasFewWords ? decodeText(main.opening) : undefined,
+      onlyWords: main.hasFewWords && !routerError ? decodeText(main.opening) : routerError,
       blocker: blockerOf(evidence),
       outageNotice: outageNoticeOf(evidence),
     };

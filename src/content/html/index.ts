@@ -65,7 +65,7 @@ export function readHtml(html: string, source: PageSource, encoding?: string): F
   const facts = page.reader.facts();
   const { title, documentTitle = "" } = facts.signals;
   if (wants.metadata) facts.metadata = readMetadata(page, facts.signals);
-  if (page.hasScrollTrigger || hasLoadMoreButton(page.body)) facts.signals.hasMore = true;
+  if (page.hasLoadingPart || hasLoadMoreButton(page.body)) facts.signals.hasMore = true;
   tidy(page.body);
   const paragraphs = wants.outsideProse ? new Paragraphs(page.body) : undefined;
   let { region, leftOut } = isWhole ? { region: page.body, leftOut: 0 } : mainContent(page, documentTitle);

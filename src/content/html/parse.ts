@@ -1,4 +1,4 @@
-import { loadsOnScroll } from "../facts/more.ts";
+import { loadsMore } from "../facts/more.ts";
 import { FactsReader } from "../facts/reader.ts";
 import type { Wants } from "../facts/types.ts";
 import type { Element } from "../markup/element.ts";
@@ -17,20 +17,20 @@ export interface ParsedPage {
   declarations: Tag[];
   blockCount: number;
   isFlattened: boolean;
-  hasScrollTrigger: boolean;
+  hasLoadingPart: boolean;
 }
 
 /** One pass over the source gives both its facts and its tree. */
 export function parsePage(html: string, url: string, wants: Wants, encoding?: string, syntax?: Syntax): ParsedPage {
   const [reader, builder] = [new FactsReader(html, url, wants, encoding), new TreeBuilder(html)];
   const declarations: Tag[] = [];
-  let hasScrollTrigger = false;
+  let hasLoadingPart = false;
   tokenize(
     html,
     {
       open(tag): void {
         if (wants.metadata && (tag.name === "meta" || tag.name === "script")) declarations.push(tag);
-        hasScrollTrigger ||= loadsOnScroll(tag);
+        hasLoadingPart ||= loadsMore(tag);
         reader.open(tag);
         builder.open(tag);
       },
@@ -47,5 +47,5 @@ export function parsePage(html: string, url: string, wants: Wants, encoding?: st
     syntax,
   );
   const { data, state, blockCount, isFlattened } = builder;
-  return { body: builder.finish(), reader, data, state, declarations, blockCount, isFlattened, hasScrollTrigger };
+  return { body: builder.finish(), reader, data, state, declarations, blockCount, isFlattened, hasLoadingPart };
 }

@@ -3,6 +3,7 @@
 import { decoderFor } from "../../base/bytes/decode.ts";
 import type { HtmlBody } from "../facts/index.ts";
 import { scanFacts } from "../facts/index.ts";
+import { API_VIEWERS } from "../facts/more.ts";
 import { Addresses } from "../markup/addresses.ts";
 import { tokenize } from "../markup/tokenizer.ts";
 
@@ -56,7 +57,7 @@ export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerP
   tokenize(html, {
     open(tag) {
       if (tag.name === "base") baseHref ??= tag.attribute("href");
-      else if (tag.name === "redoc" || tag.name === "rapi-doc" || tag.name === "elements-api")
+      else if (API_VIEWERS.has(tag.name))
         element ??= { url: tag.attribute("spec-url") ?? tag.attribute("apidescriptionurl") };
       else if (tag.name !== "script") return;
       else if (tag.attribute("id") === "api-reference")

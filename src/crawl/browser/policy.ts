@@ -9,6 +9,7 @@ const NEEDED_TYPES = new Set(["Document", "Script", "Stylesheet", "XHR", "Fetch"
 const NEEDLESS_FILE = /\.(?:a?png|jpe?g|gif|webp|avif|ico|bmp|woff2?|[to]tf|eot|mp[34]|m4[avs]|webm|og[gva]|wav|mov)$/i;
 const TELEMETRY = /\/_?(?:cdn-cgi|analytics|telemetry|beacon|collect|track(?:ing)?|insights|vitals|rum)(?:[/.]|$)/i;
 const METHOD_OVERRIDE = /^x-(?:http-)?method(?:-override)?$/i;
+const MUTATION = /^\s*mutation\b[\w\s]*[({]/;
 /** https://spec.graphql.org/October2021/#sec-Language.Source-Text */
 const GRAPHQL_TOKEN = /"""(?:\\"""|.)*?"""|"(?:\\.|[^"\\\n\r])*"|#[^\n\r]*|\w+|[^\s,]/gs;
 
@@ -61,6 +62,7 @@ export function refusalOf({ request, resourceType }: PausedRequest, page: URL): 
   if (
     isAction(url.href) ||
     url.searchParams.has("_method") ||
+    MUTATION.test(url.searchParams.get("query") ?? "") ||
     [...headers.keys()].some((name) => METHOD_OVERRIDE.test(name))
   )
     return "Such a request may change something on the site, and is never sent.";

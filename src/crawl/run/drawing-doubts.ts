@@ -23,6 +23,6 @@ export class DrawingDoubts {
     if (count === 0) return this.#named;
     const pages = count === 1 ? `${first} has` : `${count} pages, such as ${first}, have`;
     const remedy = `With ${setting("render", "always")}, a browser loads it for up to ${MAX_LOADING_ROUNDS} rounds.`;
-    return [...this.#named, `${pages} more to load, by scrolling or a button, than was read. ${remedy}`];
+    return [...this.#named, `${pages} more to load, by scripts, scrolling or a button, than was read. ${remedy}`];
   }
 }

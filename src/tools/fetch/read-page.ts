@@ -21,7 +21,7 @@ import { stemOf, withoutFragment } from "../../urls/names.ts";
 const BYTES_PER_PLACE = 200;
 const MORE = {
   afterRounds: `The page has more to load than the browser got, in at most ${MAX_LOADING_ROUNDS} rounds of scrolling and "load more".`,
-  withoutBrowser: `The page has more to load, by scrolling or a button. That takes a browser, with ${setting("render", "always")}.`,
+  withoutBrowser: `The page has more to load, by scripts, scrolling or a button. That takes a browser, with ${setting("render", "always")}.`,
 };
 
 export interface PageServices extends BrowserServices {
