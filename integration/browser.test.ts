@@ -82,6 +82,21 @@ test("fetch also gets parts that are drawn in view, behind a lone Show more, or 
   }
 });
 
+test("a page of few words waits for a late script that has drawn nothing yet", async () => {
+  using place = openPlace();
+  // A worker stands in for the work that a page cannot be asked about, such as receiving and compiling a large script.
+  const worker = 'new Worker(URL.createObjectURL(new Blob(["setTimeout(postMessage, 700, 0)"])))';
+  using site = await serveSite({
+    "/": shell('draw("Toolbar"); onload = () => import("/late.js")'),
+    "/late.js": {
+      headers: { "content-type": "text/javascript" },
+      body: `${worker}.onmessage = () => draw("The text itself.")`,
+      after: () => Bun.sleep(2500),
+    },
+  });
+  expect((await place.scout(["fetch", site.origin])).stdout).toContain("The text itself.");
+});
+
 test("a router's redirect is followed, and an app's own error screens are no pages", async () => {
   using place = openPlace();
   const paths = ["/old", "/gone", "/broken", "/socket"];

@@ -17,6 +17,8 @@ const BUSY_LOOK_MS = 1000;
 const PATIENCE_MS = 4000;
 /** A page with a long text waits only for timers that fire this soon after. */
 const TIMER_MS = 1000;
+/** A page looks idle while a script is handed over and compiled. One of few words gives it this long to draw. */
+const SCRIPT_MS = 2000;
 /** A page with text that has not come to rest this long after its last script came has a ticker or a long poll. */
 const RESTLESS_MS = 10_000;
 
@@ -44,7 +46,8 @@ async function lookAt(tab: Tab): Promise<Look> {
 /** Waits until no request is open, the page's scripts rest and its text is still. */
 export async function settle({ tab, relay, signal, isUnfilled, heedsSpinners, onLook }: Watch): Promise<Look> {
   const began = performance.now();
-  let [earlier, lookedAt, slowAt] = [undefined as Look | undefined, began, began];
+  let earlier: Look | undefined;
+  let [lookedAt, changedAt, slowAt] = [began, began, began];
   for (let pauseMs = BUSY_PAUSE_MS; ; ) {
     await sleep(pauseMs, signal);
     const [now, wasBusy, activeAt] = [performance.now(), relay.isBusy, Math.max(relay.activeAt, began)];
@@ -55,15 +58,22 @@ export async function settle({ tab, relay, signal, isUnfilled, heedsSpinners, on
     const isResting = !wasBusy && !(await tab.holds(isWorking(timerMs)));
     const look = await lookAt(tab);
     onLook?.(look);
-    const quietMs = wasBusy || relay.isBusy || relay.activeAt > activeAt ? 0 : now - activeAt;
-    const isStill = isResting && quietMs > 0 && activeAt <= lookedAt && look.text.digest === earlier?.text.digest;
+    const { digest, hasSpinner, main } = look.text;
+    const hasChanged = digest !== earlier?.text.digest;
+    if (hasChanged) changedAt = now;
     // A page that is slow to answer is still running its scripts, however long ago they came.
     if (performance.now() - now > BUSY_LOOK_MS) slowAt = performance.now();
+
+    const quietMs = wasBusy || relay.isBusy || relay.activeAt > activeAt ? 0 : now - activeAt;
+    const isStill = isResting && quietMs > 0 && activeAt <= lookedAt && !hasChanged;
+    const awaitsScript = main.hasFewWords && changedAt < relay.loadingAt && now < relay.loadingAt + SCRIPT_MS;
     const isRestless = now - Math.max(relay.loadingAt, slowAt) >= RESTLESS_MS;
-    if (isUnfilled(look)) {
-      if (isResting && quietMs >= PATIENCE_MS) return look;
-    } else if (isRestless && (quietMs >= PATIENCE_MS || !look.text.main.hasFewWords)) return look;
-    else if (quietMs >= PATIENCE_MS ? isResting : isStill && !(heedsSpinners && look.text.hasSpinner)) return look;
+    const hasWaitedEnough = quietMs >= PATIENCE_MS;
+    if (hasWaitedEnough && isResting) return look;
+    if (!isUnfilled(look)) {
+      if (isRestless && (hasWaitedEnough || !main.hasFewWords)) return look;
+      if (isStill && !awaitsScript && !(heedsSpinners && hasSpinner)) return look;
+    }
     [earlier, lookedAt, pauseMs] = [look, performance.now(), STILL_MS];
   }
 }
