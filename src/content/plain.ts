@@ -13,6 +13,8 @@ function fillsCell(content: string, { from, to }: ContentLink): boolean {
 
 function cutsFor(content: string, link: ContentLink): Cut[] {
   const { from, to, start, isImage } = link;
+  // It has lost its address already, and what is left is its label.
+  if (start === to) return [];
   if (/^<a\s/i.test(content.slice(from, from + 3))) {
     return [
       [from, content.indexOf(">", link.end) + 1],

@@ -59,6 +59,10 @@ describe("a page that shows an API's description", () => {
       "Redoc's build",
       `<p>${"Drawn text. ".repeat(400)}</p>${script(`const __redoc_state = {"spec":{"data":${SPEC}}}; Redoc.hydrate(__redoc_state)`)}`,
     ],
+    [
+      "Redoc and a block of JSON",
+      `<script type="application/json">{"theme":1}</script><script type="application/json" id="spec">${SPEC}</script>${script('Redoc.init(JSON.parse(document.getElementById("spec").innerHTML))')}`,
+    ],
     ["RapiDoc", '<rapi-doc spec-url="spec"></rapi-doc>'],
     ["Scalar", '<script id="api-reference" data-url="spec"></script>'],
     ["Scalar's configuration", `<script id="api-reference" data-configuration='{"spec":{"url":"spec"}}'></script>`],

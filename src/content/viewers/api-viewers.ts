@@ -58,8 +58,12 @@ export function sourceIn(settings: unknown, query = new URLSearchParams()): ApiS
   );
 }
 
-export function sourceOfElement({ element }: ViewerPage): ApiSource | undefined {
-  return sourceIn(element) ?? sourceIn(jsonIn(element?.configuration));
+export function sourceOfMarkup({ element, jsonBlocks }: ViewerPage): ApiSource | undefined {
+  return (
+    sourceIn(element) ??
+    sourceIn(jsonIn(element?.configuration)) ??
+    jsonBlocks.flatMap((block) => objectsIn([jsonIn(block)]).map(inlineIn)).find(Boolean)
+  );
 }
 
 export function sourceOfCode(code: string, url: string): ApiSource | undefined {

@@ -37,6 +37,8 @@ export interface ViewerPage {
   base: string;
   /** Its inline scripts, as one. */
   code: string;
+  /** Its blocks of JSON, one of which may be the description. */
+  jsonBlocks: string[];
   /** The scripts of its own site that may hold the viewer's configuration, likeliest first. */
   scripts: string[];
   /** What the viewer's element says, under the names that a script would use. */
@@ -51,7 +53,9 @@ export function mayBeViewer(bytes: Uint8Array, contentType: string | null): bool
 
 export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerPage | undefined {
   const html = decoderFor(bytes, contentType, "html").decode(bytes);
-  const [inline, sources]: string[][] = [[], []];
+  const inline: string[] = [];
+  const sources: string[] = [];
+  const jsonBlocks: string[] = [];
   let element: ViewerPage["element"];
   let baseHref: string | undefined;
   tokenize(html, {
@@ -67,6 +71,7 @@ export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerP
           content: tag.rawText,
         };
       else if (tag.attribute("src")) sources.push(tag.attribute("src") as string);
+      else if (tag.attribute("type") === "application/json") jsonBlocks.push(tag.rawText ?? "");
       else inline.push(tag.rawText ?? "");
     },
     text() {},
@@ -85,5 +90,5 @@ export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerP
   const own = all.filter((source) => source.startsWith(`${new URL(url).origin}/`) && !LIBRARY.test(source));
   const rank = (source: string): number => (/init|config/i.test(source) ? 0 : 1);
   const scripts = own.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_OWN_SCRIPTS);
-  return { viewer: isDocsify ? "docsify" : "api", base: addresses.base, code, scripts, element };
+  return { viewer: isDocsify ? "docsify" : "api", base: addresses.base, code, jsonBlocks, scripts, element };
 }

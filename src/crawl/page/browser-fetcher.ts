@@ -62,7 +62,7 @@ export interface BrowserOptions extends FetcherOptions {
 }
 
 function turnedOff(): ScoutError {
-  const message = `It needs a browser, and rendering is turned off. To run its JavaScript, use ${setting("render", "auto")}.`;
+  const message = `It needs a browser, and rendering is turned off. The operator can let its JavaScript run with ${setting("render", "auto")}.`;
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "no_browser", is_off: true });
 }
 

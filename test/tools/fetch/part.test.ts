@@ -29,6 +29,13 @@ async function open(routes: Record<string, Route> = { "/m": MANUAL }) {
   };
 }
 
+test.each(["/m", "/m#c3"])("a query on %s gives the same with plain, and keeps the labels of links", async (path) => {
+  using web = await open();
+  const { content } = await web.read(path, { query: "shelf c3", plain: true });
+  expect(content).toContain("Shelf c3 is in the log.");
+  expect(content).toBe((await web.read(path, { query: "shelf c3" })).content);
+});
+
 test("a fragment gives its section with what is under it, or its definition, from one download", async () => {
   using web = await open();
   const section = await web.read("/m#c3", { plain: true });

@@ -4,7 +4,7 @@ import { ScoutError } from "../../../base/errors.ts";
 import { shortened } from "../../../base/urls.ts";
 import { classify } from "../../../content/media-type.ts";
 import type { ApiSource } from "../../../content/viewers/api-viewers.ts";
-import { CHOICE, sourceIn, sourceOfCode, sourceOfElement } from "../../../content/viewers/api-viewers.ts";
+import { CHOICE, sourceIn, sourceOfCode, sourceOfMarkup } from "../../../content/viewers/api-viewers.ts";
 import { jsonIn, objectsIn } from "../../../content/viewers/script.ts";
 import type { ViewerPage } from "../../../content/viewers/viewer-page.ts";
 import type { Shown } from "../fetcher.ts";
@@ -14,7 +14,7 @@ import { textOf } from "./files.ts";
 const MAX_NAMED = 10;
 
 async function sourceOf(shell: ViewerPage, url: string, files: ViewedFiles): Promise<ApiSource | undefined> {
-  let source = sourceOfElement(shell) ?? sourceOfCode(shell.code, url);
+  let source = sourceOfMarkup(shell) ?? sourceOfCode(shell.code, url);
   for (const script of shell.scripts)
     source ??= sourceOfCode(`${shell.code};\n${(await files.textIfAny(script)) ?? ""}`, url);
   if (!source || !("configUrl" in source)) return source;
