@@ -4,7 +4,7 @@ import { collectIfGrown } from "./memory.ts";
 import { type Wording, worded } from "./message.ts";
 import { abortable } from "./waiting.ts";
 
-/** Work on the main thread gives way this often, so that other calls are answered meanwhile. */
+/** Work on the main thread yields this often, so that other calls are answered meanwhile. */
 const TIME_SLICE_MS = 3;
 
 export interface Progress {
@@ -22,13 +22,13 @@ export interface CallOptions {
   /** How the caller's frontend names options, settings and tools. */
   wording?: Wording;
   onProgress?: (progress: Progress) => void;
-  /** Told of each warning as it arises, however many there are. */
+  /** Called for every warning, even past the number that an answer shows. */
   onWarning?: (warning: string) => void;
-  /** Told of each sitemap file that failed or was cut short, ahead of any entries that it gave. */
+  /** Called for each sitemap file that failed or was truncated, before any of that file's entries. */
   onMissing?: (file: { url: string; error: ScoutError }) => void;
 }
 
-/** Whether a call ran out of time. It can be kept without keeping the call. */
+/** Whether a call ran out of time. It is a separate object so that the cache can hold it without retaining the call. */
 export interface Deadline {
   hasPassed: boolean;
 }
@@ -37,7 +37,7 @@ export interface Deadline {
 export class Call {
   readonly startedAt = Date.now();
   readonly deadline: Deadline = { hasPassed: false };
-  /** With their parts still marked, so that one call can pass them on to another. */
+  /** These keep their marked parts (see message.ts), so that one call can pass them on to another. */
   readonly warnings = new Set<string>();
   /** The pages of the answer that were read in a browser. */
   readonly rendered = new Set<string>();
@@ -47,12 +47,12 @@ export class Call {
   freshUntil = Number.POSITIVE_INFINITY;
   /** About how many bytes the names of missing files add to the answer. */
   missingBytes = 0;
-  /** Whether something is missing from the answer, whatever its tool has counted. */
+  /** Whether something is missing from the answer, even if the tool's own counts show no gap. */
   isIncomplete = false;
   readonly #progress: Progress = { sitemapsRead: 0, sitemapsPending: 0, urls: 0, pagesRead: 0, pagesPending: 0 };
   readonly #options: CallOptions;
   readonly #cancellation = new AbortController();
-  readonly #patience = new AbortController();
+  readonly #waiting = new AbortController();
   readonly #timer: Timer | undefined;
   readonly #cancel = (): void => this.cancel();
   #isSilent = false;
@@ -69,10 +69,12 @@ export class Call {
 
   #passDeadline(deadlineMs: number): void {
     this.deadline.hasPassed = true;
-    this.#patience.abort(late(deadlineMs));
+    this.#waiting.abort(deadlineError(deadlineMs));
   }
 
-  /** For downloads. It does not fire at the deadline: they go on into the cache, so that calling again gains. */
+  /**
+   * The signal for downloads. It does not fire at the deadline, so that they finish into the cache for the next call.
+   */
   get signal(): AbortSignal {
     return this.#cancellation.signal;
   }
@@ -100,17 +102,17 @@ export class Call {
 
   /** Waits for work, but throws at the deadline or on cancellation. */
   wait<T>(work: Promise<T>): Promise<T> {
-    return abortable(work, this.#patience.signal);
+    return abortable(work, this.#waiting.signal);
   }
 
-  /** To be awaited between batches of work. Throws as `wait` does. */
+  /** Await this between batches of work, to let other calls run. It throws at the deadline or on cancellation. */
   async giveWay(): Promise<void> {
     if (performance.now() > this.#sliceEnd) {
       collectIfGrown();
       await new Promise(setImmediate);
       this.#sliceEnd = performance.now() + TIME_SLICE_MS;
     }
-    this.#patience.signal.throwIfAborted();
+    this.#waiting.signal.throwIfAborted();
   }
 
   warn(warning: string): void {
@@ -141,7 +143,7 @@ export class Call {
     this.#options.onMissing?.({ url, error });
   }
 
-  /** For work that repeats what earlier calls did, and have told of. */
+  /** Suppresses warnings and missing files while `work` repeats what earlier calls have already reported. */
   async withoutNotices<T>(work: () => Promise<T>): Promise<T> {
     this.#isSilent = true;
     return work().finally(() => {
@@ -159,6 +161,7 @@ export class Call {
     this.report({ pagesRead: this.#progress.pagesRead + 1, pagesPending });
   }
 
+  /** Records when data in the answer was last confirmed with its site, and until when it is fresh. */
   used(confirmedAt: number, freshUntil = Number.POSITIVE_INFINITY): void {
     this.freshUntil = Math.min(this.freshUntil, freshUntil);
     this.retrievedAt = Math.min(this.retrievedAt, confirmedAt);
@@ -167,10 +170,10 @@ export class Call {
   cancel(): void {
     const reason = new ScoutError("TIMEOUT", "The call was cancelled.", { reason: "cancelled" });
     this.#cancellation.abort(reason);
-    this.#patience.abort(reason);
+    this.#waiting.abort(reason);
   }
 
-  /** The answer has been given. Downloads that were started ahead may finish. */
+  /** Call this once the answer has been given. Read-ahead downloads are left to finish. */
   end(): void {
     collectIfGrown();
     clearTimeout(this.#timer);
@@ -178,7 +181,7 @@ export class Call {
   }
 }
 
-function late(deadlineMs: number): ScoutError {
+function deadlineError(deadlineMs: number): ScoutError {
   const message = `Nothing had arrived by the deadline of ${deadlineMs} ms. The download goes on: call again with the same arguments.`;
   return new ScoutError("TIMEOUT", message, { reason: "deadline" });
 }

@@ -88,7 +88,9 @@ export class ScoutError extends Error {
     this.details = details;
   }
 
-  /** The message with its parts marked, to build a warning or another error from. `message` is safe to use as data. */
+  /**
+   * The message with its parts still marked. Build a warning or another error from this, and show `message` as data.
+   */
   get marked(): string {
     return this.#marked;
   }

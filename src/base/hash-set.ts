@@ -1,18 +1,18 @@
 const FIRST_SLOTS = 256;
-/** Below this, spare slots cost less than moving the members at each doubling. */
+/** Below this size the table grows eightfold, because spare slots cost less than frequent rehashing. */
 const FAST_GROWTH_SLOTS = 1 << 19;
 const PAGE_BITS = 16;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 
 /**
- * A set of 64-bit hashes, given as two halves, in 14 to 20 bytes each once it is large. Members are numbered in the order added, and
- * the newest can be taken back, which is what makes a cursor repeatable.
+ * A set of 64-bit hashes, each given as two halves. A large set takes 14 to 20 bytes a member. Members are numbered in
+ * the order added, and the newest can be removed again, so that a cursor can be used twice.
  */
 export class HashSet {
   /** The members in order, in pages, so that growing never copies them all. */
   readonly #pages: Int32Array[] = [new Int32Array(FIRST_SLOTS)];
   /**
-   * Open addressing. A slot is 0, or holds a member's number plus one. The bits that the number does not need repeat
+   * An open-addressing table. A slot is 0, or holds a member's number plus one in its low bits. Its high bits repeat
    * those of the hash, so that a probe seldom has to look the member up.
    */
   #slots = new Int32Array(FIRST_SLOTS);
@@ -55,7 +55,7 @@ export class HashSet {
     return (this.#slots[this.#slotOf(low, high)] & (this.#slots.length - 1)) - 1;
   }
 
-  /** Whether the hash was new. */
+  /** Returns whether the hash was new. */
   add(low: number, high: number): boolean {
     const slot = this.#slotOf(low, high);
     if (this.#slots[slot] !== 0) return false;
@@ -69,8 +69,8 @@ export class HashSet {
   }
 
   /**
-   * Readies the set for these hashes. Their slots are fetched into the processor's cache side by side, where adding
-   * would wait for each in turn. Gives how many of the slots are taken.
+   * Loads the slots of these hashes into the processor's cache in parallel, where `add` would wait for each in turn. It
+   * returns how many are taken, so that the reads are not optimised away.
    */
   prepareFor(hashes: Int32Array): number {
     const slots = this.#slots;
@@ -121,7 +121,7 @@ export function hashOf(text: string): [low: number, high: number] {
   return [HALVES.getUint32(4), HALVES.getUint32(0)];
 }
 
-/** A hash short enough for a cursor. Never 0, which stands for nothing. */
+/** A hash short enough for a cursor. It is never 0, which cursors use for "none". */
 export function shortHash(text: string): number {
   return Bun.hash.xxHash32(text) >>> 4 || 1;
 }

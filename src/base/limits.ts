@@ -4,7 +4,7 @@ export const MIB = 1024 * 1024;
 
 /** Sizes are counted after decompression. */
 export const MAX_SITEMAP_BYTES = 256 * MIB;
-/** More than real URLs can make within that size. Each entry costs time and memory, however short it is. */
+/** Real URLs cannot reach this count within the size limit. It guards against a flood of tiny entries. */
 export const MAX_SITEMAP_ENTRIES = 8_000_000;
 export const MAX_PAGE_BYTES = 20 * MIB;
 export const MAX_PDF_BYTES = 50 * MIB;
@@ -23,7 +23,7 @@ export const PATIENCE_MS = 10 * 60_000;
 /** Timers cannot wait longer. */
 export const MAX_MILLISECONDS = 2 ** 31 - 1;
 
-/** One page adds no more new addresses than this to a crawl or an audit that already knows `roomForManyLinks`. */
+/** Once a crawl or an audit knows `roomForManyLinks` addresses, one page may add only this many new ones. */
 export const USUAL_NEW_LINKS = 2000;
 
 export function roomForManyLinks(maxPages: number): number {

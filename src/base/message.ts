@@ -1,6 +1,6 @@
-// The parts of a warning or an error that each frontend words in its own way. A message stays a string, with its parts
-// marked, so that it can be joined with others, sent from a worker and stored as JSON. It is worded as it leaves a
-// call. The store holds such warnings, so a kind of part must keep its name.
+// Marks the parts of a warning or an error that each frontend words in its own way. A message stays a string, so that
+// it can be joined with others, sent from a worker and stored as JSON. The marks are replaced as it leaves a call. The
+// store holds marked warnings, so do not rename a kind of part.
 
 /** The flags of the settings that messages name. */
 export type Setting =
@@ -28,7 +28,7 @@ export interface Wording {
   shrinkOverride(): string;
 }
 
-/** The words of a server with all its tools, which also serve wherever a message becomes data. */
+/** The wording of an MCP server with all its tools. It is also used wherever a message becomes data. */
 export const PLAIN_WORDING: Wording = {
   option: (path) => path,
   optionOn: (path) => `${path}: true`,
@@ -69,7 +69,7 @@ export function setting(flag: Setting, value?: string): string {
   return part("setting", flag, value);
 }
 
-/** Use it inside `advice`. */
+/** A tool's name. Use it inside `advice`, since a server may not offer the tool. */
 export function tool(name: string): string {
   return part("tool", name);
 }

@@ -1,4 +1,4 @@
-/** Parts with threads, made for their first user and closed after their last. */
+/** Counts the users of parts that own threads. A part is created for its first user and closed after its last. */
 export class Shared<Part extends { close(): void }> {
   readonly #held = new Map<string, { part: Part; users: number }>();
 

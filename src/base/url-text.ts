@@ -1,6 +1,6 @@
 import querystring from "node:querystring";
 
-/** Text as a person reads it. A malformed escape spoils only itself. */
+/** Decodes percent escapes. A malformed escape does not stop the others from being decoded. */
 export function decoded(text: string): string {
   return text.includes("%") ? querystring.unescape(text).normalize() : text;
 }

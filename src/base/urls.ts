@@ -1,6 +1,6 @@
 // Small facts about URLs that several folders need.
 
-/** Works on any text, since it also guards messages about what is no valid URL. */
+/** Accepts any text, because it also cleans invalid URLs for error messages. */
 export function withoutCredentials(url: string): string {
   return url.replace(/^((?:[a-z][a-z\d+.-]*:)?\/\/)[^/?#\\]*@/i, "$1");
 }
@@ -29,18 +29,22 @@ export function originOf(url: string): string {
   return url.slice(0, pathStartOf(url));
 }
 
-/** What an origin shares with its twins: the same host with or without `www`, over http or https. */
+/**
+ * The host without `www`. An origin shares this with its twins: the same host with or without `www`, over http or
+ * https.
+ */
 export function siteOf(origin: string): string {
   return origin.replace(/^https?:\/\/(?:www\.)?/, "");
 }
 
-/** Moves the addresses of one site, with either scheme and with or without www, to another. */
+/** Returns a function that moves URLs from the site of `from`, on any of its twins, to the origin of `to`. */
 export function moving(from: string, to: string): (url: string) => string {
-  const [site, origin] = [siteOf(originOf(from)), originOf(to)];
+  const site = siteOf(originOf(from));
+  const origin = originOf(to);
   return (url) => (siteOf(originOf(url)) === site ? origin + url.slice(originOf(url).length) : url);
 }
 
-/** A URL cut to a length that a message can bear. */
+/** Truncates a URL for use in a message. */
 export function shortened(url: string, length = 200): string {
   return url.length > length ? `${url.slice(0, length).toWellFormed()}…` : url;
 }

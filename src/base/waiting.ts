@@ -1,4 +1,4 @@
-/** Stops waiting for a promise once the signal fires. The work behind the promise is not touched. */
+/** Stops waiting for a promise once the signal fires. The work behind the promise goes on. */
 export function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);

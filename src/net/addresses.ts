@@ -1,4 +1,4 @@
-// Which IP addresses are public. No I/O.
+// Classifies IP addresses and parses hosts. Nothing here does I/O.
 import ipaddr from "ipaddr.js";
 
 const BENCHMARKING = ipaddr.IPv4.parseCIDR("198.18.0.0/15");
@@ -14,7 +14,10 @@ export function isName(hostname: string): boolean {
   return !ipaddr.isValid(withoutBrackets(hostname));
 }
 
-/** `isResolved`: the address is a name's. Some VPNs answer every name from 198.18.0.0/15, so that range then passes. */
+/**
+ * `isResolved` means that the address came from DNS. Some VPNs resolve every name into 198.18.0.0/15, so that range
+ * then passes.
+ */
 export function isPublicAddress(text: string, isResolved: boolean): boolean {
   if (!ipaddr.isValid(text)) return false;
   const address = ipaddr.process(text);
@@ -34,13 +37,14 @@ export function isLoopbackHost(hostname: string): boolean {
 export function isInBlock(hostname: string, block: string): boolean {
   const host = withoutBrackets(hostname);
   if (!ipaddr.isValid(host) || !ipaddr.isValidCIDR(block)) return false;
-  const [address, range] = [ipaddr.parse(host), ipaddr.parseCIDR(block)];
+  const address = ipaddr.parse(host);
+  const range = ipaddr.parseCIDR(block);
   return address.kind() === range[0].kind() && address.match(range);
 }
 
 export interface HostAndPort {
   hostname: string;
-  /** Absent where any port will do. */
+  /** Absent if any port matches. */
   port?: string;
 }
 
@@ -53,6 +57,10 @@ export function parseHostAndPort(text: string): HostAndPort | undefined {
   const authority = ipaddr.IPv6.isValid(text) ? `[${text}]` : text;
   const hostname = /[/?#@*\s]/.test(authority) ? undefined : URL.parse(`http://${authority}`)?.hostname;
   return hostname ? { hostname, port: /:0*(\d+)$/.exec(authority)?.[1] } : undefined;
+}
+
+export function isAtHost(url: URL, { hostname, port }: HostAndPort): boolean {
+  return hostname === url.hostname && (port === undefined || port === portOf(url));
 }
 
 export function portOf(url: URL): string {

@@ -1,15 +1,15 @@
 /** How many holders may pass a full budget, so that one large job does not hold up all others. */
 const MAX_EXEMPT = 2;
-/** A process that uses more of a core than this is probably at work on what it holds, and is given longer. */
+/** A process that uses more than this share of a core is probably not stalled, so it is given longer. */
 const BUSY_SHARE = 0.1;
-const PATIENCE_WHEN_BUSY = 10;
+const STALL_FACTOR_WHEN_BUSY = 10;
 
 function processorMs(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 }
 
-/** Whose bytes they are: a call, or one of its pages. */
+/** The owner of a lease: a call, or one of its pages. */
 export interface Holder {
   readonly startedAt: number;
 }
@@ -24,13 +24,13 @@ export interface Lease extends Disposable {
 
 interface BudgetOptions {
   /**
-   * The exempt may themselves depend on a waiter, which has their host's permit or is reading their file. So when
-   * nothing has moved for this long, one more holder is exempted.
+   * An exempt holder may depend on a waiter, which has its host's permit or is reading its file. To break that
+   * deadlock, one more holder is exempted when no lease has changed for this long.
    */
   stallMs?: number;
-  /** While this holds, the holders are known to be getting on, though nothing moves. */
+  /** While this returns true, the holders are making progress even though no lease changes. */
   isAtWork?(): boolean;
-  /** With none, nobody may ask for more than the whole budget, or ask while holding some of it. */
+  /** If this is 0, no holder may ask for more than the whole budget, or ask again while it holds a lease. */
   maxExempt?: number;
 }
 
@@ -41,20 +41,20 @@ interface Waiter {
 }
 
 /**
- * Bounds the bytes that work holds, by making it wait for room. When there is none, the oldest holders are exempt until
- * they hold nothing. So they finish and make room, and a lone one never waits.
+ * Limits memory by making work wait for room. When the budget is full, the oldest holders are exempt from it until they
+ * have released everything. So they finish and make room, and a lone holder never waits.
  */
 export class ByteBudget {
   readonly #maxBytes: number;
   readonly #options: BudgetOptions;
-  /** The oldest holder's first. */
+  /** Sorted with the oldest holder first. */
   readonly #waiters: Waiter[] = [];
   readonly #leaseCounts = new Map<Holder, number>();
   readonly #exempt = new Set<Holder>();
   readonly #gauges = new Set<() => number>();
   #leasedBytes = 0;
   #stallTimer: Timer | undefined;
-  #movedAt = 0;
+  #changedAt = 0;
 
   constructor(maxBytes: number, options: BudgetOptions = {}) {
     this.#maxBytes = maxBytes;
@@ -84,22 +84,22 @@ export class ByteBudget {
     return promise.finally(() => signal?.removeEventListener("abort", leave));
   }
 
-  /** Room for what can be done without, if it is free now and nobody waits for it. */
+  /** Takes room for optional work, but only if it is free now and nobody is waiting. */
   takeSpare(bytes: number, holder: Holder): Lease | undefined {
     return this.#waiters.length === 0 && this.#fits(bytes) ? this.hold(bytes, holder) : undefined;
   }
 
-  /** Counts what is in memory already. */
+  /** Counts bytes that are already in memory, without waiting. */
   hold(initialBytes: number, holder: Holder): Lease {
     let held: number | undefined = initialBytes;
     this.#leasedBytes += held;
-    this.#movedAt = performance.now();
+    this.#changedAt = performance.now();
     this.#leaseCounts.set(holder, (this.#leaseCounts.get(holder) ?? 0) + 1);
     const resize = (bytes: number): void => {
       if (held === undefined) return;
       this.#leasedBytes += bytes - held;
       held = bytes;
-      this.#movedAt = performance.now();
+      this.#changedAt = performance.now();
       this.#admitWaiters();
     };
     const release = (): void => {
@@ -110,7 +110,7 @@ export class ByteBudget {
     return { resize, release, [Symbol.dispose]: release };
   }
 
-  /** Counts something that grows by itself, while `work` runs. */
+  /** Counts the bytes that `gauge` reports against the budget while `work` runs. */
   async counting<T>(gauge: () => number, work: () => Promise<T>): Promise<T> {
     this.#gauges.add(gauge);
     try {
@@ -163,9 +163,9 @@ export class ByteBudget {
     const usedBefore = processorMs();
     return setTimeout(() => {
       this.#stallTimer = undefined;
-      if (this.#options.isAtWork?.()) this.#movedAt = performance.now();
+      if (this.#options.isAtWork?.()) this.#changedAt = performance.now();
       const isBusy = processorMs() - usedBefore > BUSY_SHARE * stallMs;
-      if (performance.now() - this.#movedAt >= stallMs * (isBusy ? PATIENCE_WHEN_BUSY : 1)) this.#exemptOldest();
+      if (performance.now() - this.#changedAt >= stallMs * (isBusy ? STALL_FACTOR_WHEN_BUSY : 1)) this.#exemptOldest();
       this.#admitWaiters();
     }, stallMs);
   }

@@ -15,13 +15,13 @@ export type { SiteResponse };
 
 const RETRIES = 2;
 const FIRST_BACKOFF_MS = 250;
-/** For a 429 that names no time. */
+/** The pause after a 429 without Retry-After. */
 const FIRST_PAUSE_MS = 1000;
 
 export interface ClientOptions {
   userAgent: string;
   concurrency: number;
-  /** A wait that would end later than this after the first try is not begun: the request fails as rate-limited. */
+  /** A request fails as rate-limited at once if its wait would end more than this long after its first attempt. */
   maxWaitMs: number;
   onWait?: (host: string, waitMs: number) => void;
 }
@@ -37,45 +37,45 @@ export interface RequestOptions extends Partial<Room> {
   delayMs?: number;
   /** Shortens the client's own `maxWaitMs`. Infinity marks work that has no deadline. */
   maxWaitMs?: number;
-  /** Whether `read` is to get a failure with this status too. */
+  /** Whether a failure with this status is passed to `read` instead of being thrown. */
   readsFailure?(status: number): boolean;
 }
 
 type Read<T> = (response: SiteResponse) => Promise<T>;
 
-/** Makes one hop of a request: when the scheduler lets it, and again after a passing failure. */
+/** Sends one request when the scheduler allows it, and retries after a transient failure. It follows no redirects. */
 export class HttpClient {
   readonly #scheduler: Scheduler;
   readonly #dialer: Dialer;
   readonly #options: ClientOptions;
-  readonly #usualHeaders: Record<string, string>;
+  readonly #defaultHeaders: Record<string, string>;
 
   constructor(dialer: Dialer, scheduler: Scheduler, options: ClientOptions) {
     this.#dialer = dialer;
     this.#scheduler = scheduler;
     this.#options = options;
     // Some sites refuse a client that names no language. Any will do, so that a site answers in its own.
-    this.#usualHeaders = { "user-agent": options.userAgent, "accept-encoding": "gzip", "accept-language": "*" };
+    this.#defaultHeaders = { "user-agent": options.userAgent, "accept-encoding": "gzip", "accept-language": "*" };
   }
 
-  /** `read` runs while the connection is held, and runs again if the body breaks off under it. */
+  /** `read` runs while the connection is open. If the body is cut off, the request is retried and `read` runs again. */
   async get<T>(address: string, options: RequestOptions, read: Read<T>): Promise<T> {
     const url = new URL(address);
     const { concurrency, maxWaitMs, onWait } = this.#options;
     const { signal, delayMs } = options;
-    const isPatient = Boolean(delayMs) && options.maxWaitMs === Infinity;
-    const waitUntil = Date.now() + (isPatient ? PATIENCE_MS : Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs));
-    const terms = { signal, concurrency, delayMs, waitUntil, isPatient, onWait };
+    const isBackground = Boolean(delayMs) && options.maxWaitMs === Infinity;
+    const waitUntil = Date.now() + (isBackground ? PATIENCE_MS : Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs));
+    const queueOptions = { signal, concurrency, delayMs, waitUntil, isBackground, onWait };
     for (let attempt = 0; ; attempt++) {
       const host = this.#scheduler.host(url.host);
       try {
-        return await host.send(terms, () => this.#try(url, host, options, attempt, read));
+        return await host.send(queueOptions, () => this.#attempt(url, host, options, attempt, read));
       } catch (error) {
         if (attempt === RETRIES || !isWorthRetrying(error)) throw error;
         const askedMs = (error.details.retry_after ?? 0) * 1000;
         if (askedMs > Math.max(waitUntil - Date.now(), 0)) throw rateLimited(url.host, askedMs, error.details.status);
         if (askedMs > 0) onWait?.(url.host, askedMs);
-        // After a 429 the whole host is paused, and that is the wait.
+        // A 429 pauses the whole host, so the next attempt already waits in the host's queue.
         const backoffMs = FIRST_BACKOFF_MS * 2 ** attempt * (0.75 + Math.random() / 2);
         if (error.code !== "RATE_LIMITED") await sleep(Math.max(askedMs, backoffMs), signal);
       }
@@ -92,15 +92,15 @@ export class HttpClient {
     return this.#dialer.isPrivate(new URL(address), signal);
   }
 
-  /** Holds back the next requests to a URL's host for as long as it asked, and announces that. */
+  /** Pauses all requests to a URL's host, and reports the wait. */
   pause(address: string, waitMs: number): void {
     const { host } = new URL(address);
     this.#options.onWait?.(host, waitMs);
     this.#scheduler.host(host).pause(waitMs);
   }
 
-  async #try<T>(url: URL, host: Host, options: RequestOptions, attempt: number, read: Read<T>): Promise<T> {
-    const sent = { ...this.#usualHeaders, ...options.headers };
+  async #attempt<T>(url: URL, host: Host, options: RequestOptions, attempt: number, read: Read<T>): Promise<T> {
+    const sent = { ...this.#defaultHeaders, ...options.headers };
     const answer = await this.#dialer.request(url, { headers: sent, body: options.body }, options.signal);
     try {
       const { status, headers, isUnframed } = answer;
@@ -145,6 +145,6 @@ export class HttpClient {
 function isWorthRetrying(error: unknown): error is ScoutError {
   if (!(error instanceof ScoutError)) return false;
   const { reason, status } = error.details;
-  // A worker that dies takes other files with it. Only the file that killed it will fail again.
+  // A worker that dies fails all the files that it was reading. Only the one that killed it will fail again.
   return isBrokenOff(error) || reason === "worker_died" || (isPassingStatus(status) && reason !== "blocked");
 }

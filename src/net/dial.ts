@@ -3,14 +3,16 @@ import { LRUCache } from "lru-cache";
 import { ScoutError } from "../base/errors.ts";
 import { abortable } from "../base/waiting.ts";
 import { isName, isPublicAddress } from "./addresses.ts";
-import type { Outgoing, WireResponse } from "./exchange.ts";
-import { type Route, WireRequest } from "./exchange.ts";
+import { type Outgoing, type Route, WireRequest, type WireResponse } from "./exchange.ts";
 import { codeOf, connectionFailure, proxyFailure, slowLookup } from "./failures.ts";
 import type { AddressGuard } from "./guard.ts";
 import type { Proxies } from "./proxies.ts";
 
-/** Doubled for each further address, so that a site that is merely slow gets few extra requests. */
-const FIRST_PATIENCE_MS = 500;
+/**
+ * How long to wait before also trying the next address. It doubles each time, so that a slow site gets few extra
+ * requests.
+ */
+const FIRST_FALLBACK_MS = 500;
 
 interface Attempt {
   /** Rejects with a `ScoutError`. */
@@ -47,7 +49,7 @@ function firstAnswer(
     clearTimeout(timer);
     const address = untried.shift();
     if (address === undefined) return;
-    timer = setTimeout(beginNext, FIRST_PATIENCE_MS * 2 ** running.size);
+    timer = setTimeout(beginNext, FIRST_FALLBACK_MS * 2 ** running.size);
     const current = attempt(address);
     running.add(current);
     current.answer.then(
@@ -73,7 +75,7 @@ function firstAnswer(
 const PROXY_REFUSAL = "refused the credentials, or wants some (HTTP 407)";
 const LOOKUP_LIFETIME_MS = 30_000;
 const MAX_DESTINATIONS = 1000;
-/** It is set explicitly, since NODE_TLS_REJECT_UNAUTHORIZED would otherwise decide. */
+/** Set explicitly, so that NODE_TLS_REJECT_UNAUTHORIZED cannot turn verification off. */
 const VERIFIED = { rejectUnauthorized: true };
 
 /** What is known of an origin, so that its next request needs no look-up. */
@@ -82,7 +84,7 @@ interface Destination {
   expiresAt: number;
   route: Route;
   /** The address that answered last. */
-  proven?: string;
+  lastWorking?: string;
 }
 
 export class Dialer {
@@ -105,24 +107,25 @@ export class Dialer {
   /** Throws if the guard would refuse a request, without making one. */
   checkAddress(url: URL, signal: AbortSignal): Promise<void> {
     const isDirect = this.#proxies.routesFor(url).length === 0;
-    return this.#inTime(isDirect ? this.#guard.check(url) : this.#guard.checkForProxy(url), url, signal);
+    return this.#withLookupTimeout(isDirect ? this.#guard.check(url) : this.#guard.checkForProxy(url), url, signal);
   }
 
-  /** By the addresses that were dialled, where those are known, so that DNS cannot change its answer meanwhile. */
+  /** Judges the addresses that were dialled, if any, so that a changed DNS answer cannot affect the result. */
   async isPrivate(url: URL, signal: AbortSignal): Promise<boolean> {
     const dialled = this.#destinations.get(url.origin)?.addresses;
-    const addresses = dialled ?? (await this.#inTime(this.#guard.addressesOf(url), url, signal).catch(() => []));
+    const addresses =
+      dialled ?? (await this.#withLookupTimeout(this.#guard.addressesOf(url), url, signal).catch(() => []));
     return addresses.length > 0 && !addresses.some((address) => isPublicAddress(address, isName(url.hostname)));
   }
 
-  #inTime<T>(lookup: Promise<T>, url: URL, signal: AbortSignal): Promise<T> {
+  #withLookupTimeout<T>(lookup: Promise<T>, url: URL, signal: AbortSignal): Promise<T> {
     const late = Promise.withResolvers<never>();
     const timer = setTimeout(() => late.reject(slowLookup(url, this.#timeoutMs)), this.#timeoutMs);
     return abortable(Promise.race([lookup, late.promise]), signal).finally(() => clearTimeout(timer));
   }
 
   async #lookUp(url: URL, signal: AbortSignal, earlier: Destination | undefined): Promise<Destination> {
-    const addresses = await this.#inTime(this.#guard.addressesOf(url), url, signal);
+    const addresses = await this.#withLookupTimeout(this.#guard.addressesOf(url), url, signal);
     const tls = isName(url.hostname) ? { ...VERIFIED, serverName: url.hostname.replace(/\.$/, "") } : VERIFIED;
     const destination: Destination = {
       addresses,
@@ -132,7 +135,7 @@ export class Dialer {
         tls: url.protocol === "https:" ? tls : undefined,
         watchesSocket: earlier?.route.watchesSocket,
       },
-      proven: addresses.find((address) => address === earlier?.proven),
+      lastWorking: addresses.find((address) => address === earlier?.lastWorking),
     };
     this.#destinations.set(url.origin, destination);
     return destination;
@@ -141,44 +144,44 @@ export class Dialer {
   async #direct(url: URL, outgoing: Outgoing, signal: AbortSignal): Promise<WireResponse> {
     const known = this.#destinations.get(url.origin);
     const destination = known && known.expiresAt > Date.now() ? known : await this.#lookUp(url, signal, known);
-    const named = { ...outgoing, headers: { ...outgoing.headers, host: url.host } };
-    const answer = await this.#reach(destination, url, named, signal);
+    const withHost = { ...outgoing, headers: { ...outgoing.headers, host: url.host } };
+    const answer = await this.#reach(destination, url, withHost, signal);
     if (!answer.isUnframed) return answer;
-    // From now on this server's bodies are read so that a cut shows. That costs one more request at most.
+    // Switch this origin to the client that detects a truncated body. That costs withAddress most one more request.
     destination.route.watchesSocket = true;
     if (answer.status >= 300) return answer;
     answer.close();
-    return this.#reach(destination, url, named, signal);
+    return this.#reach(destination, url, withHost, signal);
   }
 
   async #reach(destination: Destination, url: URL, outgoing: Outgoing, signal: AbortSignal): Promise<WireResponse> {
-    const { addresses, proven, route } = destination;
+    const { addresses, lastWorking, route } = destination;
     const attempt = (address: string): Attempt => {
       const exchange = new WireRequest(url, this.#timeoutMs, signal);
-      const answer = exchange.send(at(address, url), outgoing, route).catch((error: unknown) => {
+      const answer = exchange.send(withAddress(address, url), outgoing, route).catch((error: unknown) => {
         throw connectionFailure(error, url);
       });
       return { answer, close: exchange.close };
     };
     try {
-      // An address that has answered is given its full time: a slow page must not be asked for twice.
-      if (proven) return await attempt(proven).answer;
+      // An address that has answered before gets the full time-out, so that a slow page is not requested twice.
+      if (lastWorking) return await attempt(lastWorking).answer;
     } catch (error) {
       if (!isUnreachable(error as ScoutError)) throw error;
-      destination.proven = undefined;
+      destination.lastWorking = undefined;
       destination.expiresAt = 0;
       if (addresses.length === 1) throw error;
     }
     const { address, answer } = await firstAnswer(
-      addresses.filter((other) => other !== proven),
+      addresses.filter((other) => other !== lastWorking),
       attempt,
     );
-    destination.proven = address;
+    destination.lastWorking = address;
     return answer;
   }
 
   async #proxied(url: URL, outgoing: Outgoing, signal: AbortSignal, proxies: URL[]): Promise<WireResponse> {
-    await this.#inTime(this.#guard.checkForProxy(url), url, signal);
+    await this.#withLookupTimeout(this.#guard.checkForProxy(url), url, signal);
     let failure: ScoutError | undefined;
     for (const proxy of proxies) {
       try {
@@ -192,14 +195,14 @@ export class Dialer {
         failure = failureThrough(proxy, error, url);
         if (failure.details.reason === "tls") throw failure;
       }
-      this.#proxies.rest(proxy);
+      this.#proxies.markFailed(proxy);
     }
     throw failure;
   }
 }
 
 /** The URL with an IP address for its host. */
-function at(address: string, { protocol, port, href, origin }: URL): string {
+function withAddress(address: string, { protocol, port, href, origin }: URL): string {
   const host = address.includes(":") ? `[${address}]` : address;
   return `${protocol}//${host}${port && `:${port}`}${href.slice(origin.length)}`;
 }
@@ -221,6 +224,6 @@ function failureThrough(proxy: URL, error: unknown, url: URL): ScoutError {
   }
   if (reason === "connection" || reason === "connection_refused")
     return proxyFailure(proxy, `could not be reached (${code})`);
-  // Silence or a reset may be the proxy's doing as well as the site's.
+  // A time-out or a reset may come from either the proxy or the site, so the message names both.
   return new ScoutError(failure.code, `Through the proxy ${proxy.host}: ${failure.marked}`, failure.details);
 }

@@ -3,14 +3,16 @@
 import type { Chunks } from "../base/bytes/chunks.ts";
 import { MAX_MILLISECONDS } from "../base/limits.ts";
 import { collectIfGrown } from "../base/memory.ts";
-import { connectionFailure, silence, trickle } from "./failures.ts";
+import { connectionFailure, noAnswer, slowDownload } from "./failures.ts";
 import type { SocketResponse } from "./socket-fetch.ts";
 
-/** A whole download may keep us waiting for this many time-outs. */
-const WHOLE_DOWNLOAD = 10;
+/** A whole download may wait for the site for this many times the time-out. */
+const TIMEOUTS_PER_DOWNLOAD = 10;
 
 export interface Route extends Pick<BunFetchRequestInit, "proxy" | "tls"> {
-  /** The slower client, which notices a reset where a body has no length. It knows no proxies. */
+  /**
+   * Use the slower client in socket-fetch.ts, which detects a reset in a body without a length. It cannot use a proxy.
+   */
   watchesSocket?: boolean;
 }
 
@@ -25,9 +27,9 @@ export interface WireResponse {
   headers: Headers;
   /** As sent: not decompressed. */
   body: Chunks;
-  /** Only the connection's end marks the body's end, and a reset would pass for that. */
+  /** The body ends when the connection closes, so a reset would look like its end. */
   isUnframed: boolean;
-  /** In place of `body`, and far cheaper: all of it, if it has come already. For small bodies only. */
+  /** The whole body, if it has already arrived. This is far cheaper than reading `body`, but only for small bodies. */
   arrivedBody(): Uint8Array | undefined;
   /** Drops whatever of the body is unread. */
   close(): void;
@@ -38,7 +40,7 @@ function lacksLength({ status, headers }: SocketResponse): boolean {
   return !/chunked/i.test(headers.get("transfer-encoding") ?? "");
 }
 
-/** Its clocks run only while we wait for the site, not while a slow reader or a full budget keeps us. */
+/** The time-outs count only waiting for the site, and not waiting for a slow reader or for memory. */
 export class WireRequest {
   readonly #url: URL;
   readonly #timeoutMs: number;
@@ -80,10 +82,8 @@ export class WireRequest {
         decompress: false,
         timeout: false,
       } as const;
-      const response = await (watchesSocket ? (await import("./socket-fetch.ts")).socketFetch : fetch)(
-        address,
-        options,
-      );
+      const send = watchesSocket ? (await import("./socket-fetch.ts")).socketFetch : fetch;
+      const response = await send(address, options);
       this.#endWait();
       const isUnframed = !watchesSocket && lacksLength(response);
       return {
@@ -107,7 +107,7 @@ export class WireRequest {
     if (!this.#isRead) this.#request.abort();
   };
 
-  /** A clone is asked, so that a body that is still on its way can be read piece by piece, under the time-out. */
+  /** Reads a clone, so that a body that is still arriving can be streamed from the original, under the time-out. */
   #arrivedBody(response: SocketResponse): Uint8Array | undefined {
     if (!(response instanceof Response)) return undefined;
     const bytes = response.clone().bytes();
@@ -137,8 +137,8 @@ export class WireRequest {
 
   /** One timer serves many waits, since most end at once. */
   #beginWait(): void {
-    const wholeMs = Math.min(WHOLE_DOWNLOAD * this.#timeoutMs, MAX_MILLISECONDS);
-    if (this.#waitedMs > wholeMs) throw trickle(this.#url, wholeMs);
+    const wholeMs = Math.min(TIMEOUTS_PER_DOWNLOAD * this.#timeoutMs, MAX_MILLISECONDS);
+    if (this.#waitedMs > wholeMs) throw slowDownload(this.#url, wholeMs);
     this.#waitingSince = performance.now();
     this.#timer ??= setTimeout(() => this.#checkSilence(), this.#timeoutMs);
   }
@@ -153,6 +153,6 @@ export class WireRequest {
     if (this.#waitingSince === undefined) return;
     const leftMs = this.#waitingSince + this.#timeoutMs - performance.now();
     if (leftMs > 0) this.#timer = setTimeout(() => this.#checkSilence(), leftMs);
-    else this.#request.abort(silence(this.#url, this.#timeoutMs));
+    else this.#request.abort(noAnswer(this.#url, this.#timeoutMs));
   }
 }

@@ -4,7 +4,7 @@ import { type Reason, ScoutError } from "../base/errors.ts";
 import { setting } from "../base/message.ts";
 
 const PROXY_HINT = `If this network needs a proxy, start with ${setting("proxy-url")}.`;
-const PASSING_STATUSES = new Set([408, 429, 502, 503, 504]);
+const TRANSIENT_STATUSES = new Set([408, 429, 502, 503, 504]);
 
 function upstream(reason: Reason, message: string): ScoutError {
   return new ScoutError("UPSTREAM_ERROR", message, { reason });
@@ -39,7 +39,7 @@ export function proxyFailure(proxy: URL, cause: string): ScoutError {
   return upstream("proxy", `The proxy ${proxy.host} ${cause}. Check ${setting("proxy-url")} or the proxy variables.`);
 }
 
-export function silence({ host }: URL, ms: number): ScoutError {
+export function noAnswer({ host }: URL, ms: number): ScoutError {
   const message = `${host} sent nothing for ${ms} ms and timed out. Try again later, or raise ${setting("timeout")}. ${PROXY_HINT}`;
   return new ScoutError("TIMEOUT", message, { reason: "no_answer" });
 }
@@ -49,7 +49,7 @@ export function slowLookup({ hostname }: URL, ms: number): ScoutError {
   return new ScoutError("TIMEOUT", message, { reason: "dns" });
 }
 
-export function trickle({ host }: URL, ms: number): ScoutError {
+export function slowDownload({ host }: URL, ms: number): ScoutError {
   const message = `${host} sends so slowly that the download timed out after ${ms} ms. Try again later, or raise ${setting("timeout")}.`;
   return new ScoutError("TIMEOUT", message, { reason: "too_slow" });
 }
@@ -97,10 +97,10 @@ export function badRedirect(problem: string): ScoutError {
 }
 
 export function isPassingStatus(status: number | undefined): boolean {
-  return status !== undefined && PASSING_STATUSES.has(status);
+  return status !== undefined && TRANSIENT_STATUSES.has(status);
 }
 
-/** The body ended early, but what came of it is sound. */
+/** Whether the body ended early. The part that arrived is valid. */
 export function isBrokenOff(error: unknown): boolean {
   return error instanceof ScoutError && ["connection_reset", "cut_short"].includes(error.details.reason ?? "");
 }

@@ -1,7 +1,7 @@
 import { lookup } from "node:dns/promises";
 import { ScoutError } from "../base/errors.ts";
 import { setting } from "../base/message.ts";
-import { type HostAndPort, isLoopbackHost, isName, isPublicAddress, portOf, withoutBrackets } from "./addresses.ts";
+import { type HostAndPort, isAtHost, isLoopbackHost, isName, isPublicAddress, withoutBrackets } from "./addresses.ts";
 
 export interface GuardOptions {
   allowPrivate: boolean;
@@ -38,9 +38,7 @@ export class AddressGuard {
 
   #trusts(url: URL): boolean {
     const { allowPrivate, allowedHosts } = this.#options;
-    const matches = ({ hostname, port }: HostAndPort): boolean =>
-      hostname === url.hostname && (port ?? portOf(url)) === portOf(url);
-    return allowPrivate || allowedHosts.some(matches);
+    return allowPrivate || allowedHosts.some((host) => isAtHost(url, host));
   }
 
   async #lookUp(url: URL): Promise<{ all: string[]; permitted: string[] }> {
@@ -58,14 +56,17 @@ export class AddressGuard {
     return permitted;
   }
 
-  /** Throws if a request would be refused as private. A name that does not resolve now is no reason to. */
+  /** Throws if a request would be refused as private. A name that does not resolve passes. */
   async check(url: URL): Promise<void> {
     if (this.#trusts(url)) return;
     const { all, permitted } = await this.#lookUp(url);
     if (all.length > 0 && permitted.length === 0) throw privateAddress(url);
   }
 
-  /** A proxy picks the address itself, so none may be private. A name that does not resolve here is left to it. */
+  /**
+   * A proxy picks the address itself, so all of a name's addresses must be public. A name that does not resolve here
+   * passes.
+   */
   async checkForProxy(url: URL): Promise<void> {
     if (this.#trusts(url)) return;
     if (isLoopbackHost(url.hostname.replace(/\.$/, ""))) throw privateAddress(url);

@@ -1,20 +1,20 @@
-// The times that a response's headers tell.
+// Parses the dates and delays in a response's headers.
 
 /** asctime names no zone, but is in GMT like the other forms. https://www.rfc-editor.org/rfc/rfc9110#section-5.6.7 */
-function momentOf(header: string | null): number | undefined {
+function parseHttpDate(header: string | null): number | undefined {
   if (!header || !/\d:\d\d/.test(header)) return undefined;
   const moment = Date.parse(/:\d\d \d{4}$/.test(header) ? `${header} GMT` : header);
   return Number.isNaN(moment) ? undefined : moment;
 }
 
-/** From the response until a date in it, by the site's own clock, which may differ from ours. */
+/** The time from the response until the date in a header. It uses the site's clock, which may differ from ours. */
 export function msUntil(name: string, headers: Headers): number | undefined {
-  const moment = momentOf(headers.get(name));
-  return moment === undefined ? undefined : moment - (momentOf(headers.get("date")) ?? Date.now());
+  const moment = parseHttpDate(headers.get(name));
+  return moment === undefined ? undefined : moment - (parseHttpDate(headers.get("date")) ?? Date.now());
 }
 
 export function lastModifiedOf(headers: Headers): number | undefined {
-  return (msUntil("last-modified", headers) ?? 1) <= 0 ? momentOf(headers.get("last-modified")) : undefined;
+  return (msUntil("last-modified", headers) ?? 1) <= 0 ? parseHttpDate(headers.get("last-modified")) : undefined;
 }
 
 /** The wait that `Retry-After` asks for, in seconds or as a date. */

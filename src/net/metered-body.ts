@@ -6,7 +6,7 @@ import type { ByteBudget, Holder, Lease } from "./budget.ts";
 
 /** Smaller bodies never wait: the limit on calls bounds them. */
 export const SMALL_BYTES = 64 * 1024;
-/** About a full sitemap. */
+/** The assumed size of a body without a known length: about that of a full sitemap. */
 const UNKNOWN_BYTES = 12 * MIB;
 const USUAL_COMPRESSION = 10;
 const GZIP_START = 0x1f;
@@ -21,13 +21,13 @@ export function mayBeLarge(headers: Headers): boolean {
   return Number(headers.get("content-length") ?? SMALL_BYTES) >= SMALL_BYTES;
 }
 
-/** What a body will take once it is unpacked, as far as that can be told. */
+/** Estimates a body's size after decompression. */
 function expectedBytes(arrived: number, declared: number, isPacked: boolean): number {
   const known = Math.max(arrived, declared) * (isPacked ? USUAL_COMPRESSION : 1);
   return isPacked || !declared ? Math.max(known, UNKNOWN_BYTES) : known;
 }
 
-/** The room is held until `read` has made its result. */
+/** Holds the memory until `read` has finished. */
 export async function readMetered<T>(
   { body, headers }: { body: Chunks; headers: Headers },
   { budget, holder, reservedBytes = 0, signal }: Room & { budget: ByteBudget; signal: AbortSignal },
@@ -37,7 +37,8 @@ export async function readMetered<T>(
   let lease: Promise<Lease> | undefined;
   let isOver = false;
   async function* chunks(): Chunks {
-    let [arrived, isPacked] = [0, headers.has("content-encoding")];
+    let arrived = 0;
+    let isPacked = headers.has("content-encoding");
     for await (const chunk of body) {
       isPacked ||= arrived === 0 && chunk[0] === GZIP_START;
       arrived += chunk.length;

@@ -3,7 +3,7 @@ import { ScoutError } from "../base/errors.ts";
 import { setting } from "../base/message.ts";
 import { isInBlock, parseHostAndPort, portOf } from "./addresses.ts";
 
-const REST_MS = 30_000;
+const COOLDOWN_MS = 30_000;
 const MAX_DIRECT_ORIGINS = 1000;
 
 export type Environment = Record<string, string | undefined>;
@@ -30,8 +30,8 @@ function isExempt(url: URL, noProxy: string): boolean {
 export class Proxies {
   readonly #pool: readonly URL[];
   readonly #environment: Environment;
-  readonly #restingUntil = new Map<string, number>();
-  /** Reading the variables anew for each page would slow a crawl. */
+  readonly #cooldownUntil = new Map<string, number>();
+  /** Cached, because reading the environment for each page would slow a crawl. */
   readonly #directOrigins = new LRUCache<string, true>({ max: MAX_DIRECT_ORIGINS });
   #turn = 0;
 
@@ -44,7 +44,7 @@ export class Proxies {
     return this.#environment[name.toLowerCase()]?.trim() || this.#environment[name]?.trim() || undefined;
   }
 
-  /** The proxies to try in turn, resting ones last. None means a direct connection. */
+  /** The proxies to try in order, with those that failed recently last. An empty list means a direct connection. */
   routesFor(url: URL): URL[] {
     if (this.#directOrigins.has(url.origin)) return [];
     const routes = this.#choose(url);
@@ -55,14 +55,15 @@ export class Proxies {
   #choose(url: URL): URL[] {
     if (isExempt(url, this.#variable("NO_PROXY") ?? "")) return [];
     if (this.#pool.length === 0) return this.#fromEnvironment(url);
-    const isResting = (proxy: URL): boolean => (this.#restingUntil.get(proxy.href) ?? 0) > Date.now();
-    const awake = this.#pool.filter((proxy) => !isResting(proxy));
-    const first = this.#turn++ % (awake.length || 1);
-    return [...awake.slice(first), ...awake.slice(0, first), ...this.#pool.filter(isResting)];
+    const isCoolingDown = (proxy: URL): boolean => (this.#cooldownUntil.get(proxy.href) ?? 0) > Date.now();
+    const healthy = this.#pool.filter((proxy) => !isCoolingDown(proxy));
+    const first = this.#turn++ % (healthy.length || 1);
+    return [...healthy.slice(first), ...healthy.slice(0, first), ...this.#pool.filter(isCoolingDown)];
   }
 
-  rest(proxy: URL): void {
-    this.#restingUntil.set(proxy.href, Date.now() + REST_MS);
+  /** Moves a proxy that has failed to the back of the rotation for a while. */
+  markFailed(proxy: URL): void {
+    this.#cooldownUntil.set(proxy.href, Date.now() + COOLDOWN_MS);
   }
 
   #fromEnvironment(url: URL): URL[] {

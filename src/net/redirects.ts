@@ -53,7 +53,9 @@ class CookieJar {
   }
 }
 
-/** Bun refuses some names and rewrites some values that browsers take as they are, so it gets neither to parse. */
+/**
+ * Bun rejects some names and rewrites some values that browsers accept, so it parses the attributes with a dummy pair.
+ */
 function attributesOf(line: string): Bun.Cookie | undefined {
   try {
     return Bun.Cookie.parse(line.replace(/^[^;]*/, "name=value"));
@@ -92,21 +94,21 @@ export function redirectOf(status: number, headers: Headers, from: URL): string 
 
 export type Hop<T> = { redirect: string; status?: number } | { arrived: T };
 
-/** One run of redirects: where it has been, and the cookies that were set on the way. */
+/** One chain of redirects: the requests made so far, and the cookies that were set on the way. */
 export class Chain {
   readonly start: string;
-  #passed: string[];
+  #requests: string[];
   #jar: CookieJar | undefined;
 
   constructor(start: string) {
     this.start = start;
-    this.#passed = [`${start} `];
+    this.#requests = [`${start} `];
   }
 
   /** A copy that can follow further redirects without changing this one. */
   copy(): Chain {
     const chain = new Chain(this.start);
-    chain.#passed = [...this.#passed];
+    chain.#requests = [...this.#requests];
     chain.#jar = this.#jar;
     return chain;
   }
@@ -121,7 +123,7 @@ export class Chain {
    * itself is no part of the key, since it is often new each time.
    */
   keyOf(url: string): string {
-    return this.cookieFor(url) ? `${url} hop ${this.#passed.length} from ${this.start}` : url;
+    return this.cookieFor(url) ? `${url} hop ${this.#requests.length} from ${this.start}` : url;
   }
 
   takeCookies(url: string, headers: Headers): void {
@@ -134,8 +136,8 @@ export class Chain {
   /** Throws at a loop, or past the limit. Returning to a URL with a new cookie is not a loop. */
   moveTo(url: string): void {
     const request = `${url} ${this.cookieFor(url)}`;
-    if (this.#passed.includes(request)) throw badRedirect("redirects in a loop");
-    if (this.#passed.push(request) > MAX_REDIRECTS + 1) {
+    if (this.#requests.includes(request)) throw badRedirect("redirects in a loop");
+    if (this.#requests.push(request) > MAX_REDIRECTS + 1) {
       throw badRedirect(`passes the limit of ${MAX_REDIRECTS} redirects`);
     }
   }

@@ -18,28 +18,28 @@ export interface SiteResponse {
   redirect?: string;
   /** What the status means, if it is a failure. */
   failure?: ScoutError;
-  /** The body has no length and came through a proxy, so only its content can show whether it was cut. */
+  /** The body has no length and came through a proxy, so only its content can show whether it is truncated. */
   isUnframed: boolean;
-  /** A body that breaks off will not be asked for again. */
+  /** If the body is cut off, the request will not be retried. */
   isLastTry: boolean;
 }
 
-/** For an answer that is no redirect, and no 304 that was asked for. */
+/** The error that a response means, if any. Do not call this for a redirect or an expected 304. */
 export function failureOf({ status, headers }: WireResponse, url: URL): ScoutError | undefined {
   if (CHALLENGE_HEADERS.some((name) => headers.has(name))) return botCheck(url.host, status);
   return status < 300 ? undefined : httpFailure(status, headers, url);
 }
 
-/** We ask for no ranges. One that comes all the same breaks off like a reset, unless it spans the whole. */
+/** We never request a range. If a server sends a partial one anyway, it fails like a body that was cut off. */
 export function bodyOf({ status, headers, body }: WireResponse, url: URL): Chunks {
   if (status !== 206) return body;
   const [, first, last, length] = /^bytes (\d+)-(\d+)\/(\d+|\*)$/i.exec(headers.get("content-range") ?? "") ?? [];
-  // Without its start, not even the first line can be trusted.
+  // If the start is missing, even the first line may be incomplete.
   if (Number(first) !== 0) throw partialContent(url);
-  return Number(last) + 1 === Number(length) ? body : brokenOff(body, url);
+  return Number(last) + 1 === Number(length) ? body : failingAtEnd(body, url);
 }
 
-async function* brokenOff(body: Chunks, url: URL): Chunks {
+async function* failingAtEnd(body: Chunks, url: URL): Chunks {
   yield* body;
   throw partialContent(url);
 }

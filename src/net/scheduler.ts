@@ -4,31 +4,32 @@ import { ByteBudget, type Lease } from "./budget.ts";
 import { rateLimited } from "./failures.ts";
 import { Host } from "./host.ts";
 
-const FORGET_FROM = 1000;
+/** Idle hosts are forgotten once this many are known. */
+const MAX_IDLE_HOSTS = 1000;
 /**
- * Calls wait for their files, and pages for the work on them, so each has a share of the budget that the others cannot
- * fill. Large pages stay long, and would keep ordinary ones waiting if they had the same share.
+ * Calls wait for files, and pages wait for conversion, so each kind has its own budget and cannot starve another. Large
+ * pages are held for long, and would block ordinary ones in a shared budget.
  */
-const SHARES = { calls: 64 * MIB, files: 128 * MIB, largePages: 48 * MIB, work: 320 * MIB };
+const BUDGETS = { calls: 64 * MIB, files: 128 * MIB, largePages: 48 * MIB, work: 320 * MIB };
 /** Work that takes less never waits: the limits on threads and calls bound it. */
 const LIGHT_WORK_BYTES = 16 * MIB;
-/** The least that a call counts for until its reply is known. */
+/** The least memory that a call is charged until the size of its reply is known. */
 const CALL_BYTES = MIB;
 const STALL_MS = 500;
 
-/** All the waiting of a process: for each host's politeness, and for room in memory. */
+/** Owns all waiting in a process: for each host's turn, and for room in memory. */
 export class Scheduler {
-  readonly #patience = { stallMs: STALL_MS, isAtWork: (): boolean => this.workBytes > 0 };
-  /** For large downloads, files that were read ahead, and what running calls have made of them. */
-  readonly files = new ByteBudget(SHARES.files, this.#patience);
-  readonly largePages = new ByteBudget(SHARES.largePages, this.#patience);
-  readonly #work = new ByteBudget(SHARES.work, { maxExempt: 0 });
+  readonly #stallOptions = { stallMs: STALL_MS, isAtWork: (): boolean => this.workBytes > 0 };
+  /** For large downloads, files that were read ahead, and what running calls have built from them. */
+  readonly files = new ByteBudget(BUDGETS.files, this.#stallOptions);
+  readonly largePages = new ByteBudget(BUDGETS.largePages, this.#stallOptions);
+  readonly #work = new ByteBudget(BUDGETS.work, { maxExempt: 0 });
   readonly #onWork: (() => void) | undefined;
-  readonly #calls = new ByteBudget(SHARES.calls);
+  readonly #calls = new ByteBudget(BUDGETS.calls);
   readonly #hosts = new Map<string, Host>();
-  #forgetAt = FORGET_FROM;
+  #forgetAt = MAX_IDLE_HOSTS;
 
-  /** `onWork` is told when `workBytes` has grown, so that what is only kept can give way. */
+  /** `onWork` is called when `workBytes` has grown, so that the cache can shrink. */
   constructor(onWork?: () => void) {
     this.#onWork = onWork;
   }
@@ -37,10 +38,12 @@ export class Scheduler {
     return this.#work.leasedBytes;
   }
 
-  /** Does work on a page, such as converting or indexing it, once there is room. The heaviest goes alone. */
+  /**
+   * Runs work on a page, such as converting or indexing it, once there is room. Work that fills the budget runs alone.
+   */
   async withRoomFor<T>(bytes: number, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     if (bytes < LIGHT_WORK_BYTES) return work();
-    using _ = await this.#work.take(Math.min(bytes, SHARES.work), { startedAt: Date.now() }, signal);
+    using _ = await this.#work.take(Math.min(bytes, BUDGETS.work), { startedAt: Date.now() }, signal);
     this.#onWork?.();
     return await work();
   }
@@ -69,6 +72,6 @@ export class Scheduler {
 
   #forgetIdleHosts(): void {
     for (const [name, host] of this.#hosts) if (host.isForgettable) this.#hosts.delete(name);
-    this.#forgetAt = Math.max(FORGET_FROM, 2 * this.#hosts.size);
+    this.#forgetAt = Math.max(MAX_IDLE_HOSTS, 2 * this.#hosts.size);
   }
 }

@@ -2,7 +2,7 @@
 
 import { ScoutError } from "../base/errors.ts";
 import { originOf, siteOf } from "../base/urls.ts";
-import { type HostAndPort, parseHostAndPort, portOf } from "./addresses.ts";
+import { type HostAndPort, isAtHost, parseHostAndPort } from "./addresses.ts";
 import { parseTarget, type Target } from "./target.ts";
 
 const LINE = /^(?:((?:https?:\/\/)?(?:\[[^\]]*\]|[^\s:=]+)(?::\d+)?\/?)=)?([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)$/s;
@@ -17,22 +17,23 @@ interface SiteHeader {
   value: string;
 }
 
-function refusal(message: string): ScoutError {
+function usageError(message: string): ScoutError {
   return new ScoutError("INVALID_INPUT", message, { reason: "usage" });
 }
 
 function parseLine(option: string, line: string): SiteHeader {
   const [, where, written, rest] = LINE.exec(line.trim()) ?? [];
   const host = where === undefined ? undefined : parseHostAndPort(where);
-  if (!written || (where && !host)) throw refusal(`${option} takes 'Name: value', or 'HOST[:PORT]=Name: value'.`);
-  const [name, value] = [written.toLowerCase(), rest.trim()];
-  if (RESERVED.test(name)) throw refusal(`${option} cannot set ${name}, which each request sets for itself.`);
-  if (value === "") throw refusal(`${option} was given no value for ${name}. If a variable holds it, is that set?`);
-  if (/[^\t -~]/.test(value)) throw refusal(`${option} takes one line of printable ASCII as the value of ${name}.`);
+  if (!written || (where && !host)) throw usageError(`${option} takes 'Name: value', or 'HOST[:PORT]=Name: value'.`);
+  const name = written.toLowerCase();
+  const value = rest.trim();
+  if (RESERVED.test(name)) throw usageError(`${option} cannot set ${name}, which each request sets for itself.`);
+  if (value === "") throw usageError(`${option} was given no value for ${name}. If a variable holds it, is that set?`);
+  if (/[^\t -~]/.test(value)) throw usageError(`${option} takes one line of printable ASCII as the value of ${name}.`);
   return { host, name, value };
 }
 
-/** The origin of a target. One that is no URL has none, and is refused where it is read. */
+/** A target's origin. An invalid target has none; it is reported later, when it is read. */
 function originsOf(target: string): string[] {
   try {
     return [new URL(parseTarget(target).url).origin];
@@ -51,12 +52,14 @@ export class SiteHeaders {
     this.#origins = new Set(origins);
   }
 
-  /** A line that names no host goes to the origins of `targets`. A server has none, so there each must name its host. */
+  /**
+   * A header without a host goes to the origins of `targets`. A server has no targets, so its headers must name a host.
+   */
   static parse(option: string, lines: readonly string[], targets?: readonly string[]): SiteHeaders {
     if (lines.length === 0) return SiteHeaders.NONE;
     const headers = lines.map((line) => parseLine(option, line));
     if (!targets && headers.some(({ host }) => !host)) {
-      throw refusal(`A server reads any site, so ${option} must name the host: 'HOST[:PORT]=Name: value'.`);
+      throw usageError(`A server reads any site, so ${option} must name the host: 'HOST[:PORT]=Name: value'.`);
     }
     return new SiteHeaders(headers, targets?.flatMap(originsOf) ?? []);
   }
@@ -67,21 +70,21 @@ export class SiteHeaders {
     if (this.#headers.length === 0) return sent;
     const url = new URL(address);
     for (const { host, name, value } of this.#headers) {
-      const isMeant = host
-        ? host.hostname === url.hostname && (host.port ?? portOf(url)) === portOf(url)
-        : this.#origins.has(url.origin);
-      if (isMeant) addHeader(sent, name, value);
+      if (host ? isAtHost(url, host) : this.#origins.has(url.origin)) addHeader(sent, name, value);
     }
     return sent;
   }
 }
 
-/** A second value joins the first, as HTTP has it. */
+/** Joins a repeated header's values, as HTTP specifies. */
 export function addHeader(headers: Record<string, string>, name: string, value: string): void {
   headers[name] = Object.hasOwn(headers, name) ? `${headers[name]}${name === "cookie" ? ";" : ","} ${value}` : value;
 }
 
-/** All that a caller shows to a target's site, in a fixed form, or "" if nothing. It must not be shown or stored. */
+/**
+ * All the headers and credentials that a caller sends to a site, in a fixed order, or "". Never show or store the
+ * result.
+ */
 export function callerSecret({ url, credentials }: Target, headers: SiteHeaders): string {
   // A site may redirect to its twin (www or https), so the headers for the twin count too.
   const sent = TWINS.map((prefix) => `${prefix}${siteOf(originOf(url))}/`)

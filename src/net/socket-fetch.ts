@@ -1,4 +1,4 @@
-// For servers that end a body by closing the connection. `fetch` takes a reset for such an end; Node's client tells them apart.
+// A client for servers that end a body by closing the connection. Unlike `fetch`, it tells a reset from a normal close.
 
 import { type IncomingMessage, request as requestPlain } from "node:http";
 import { request as requestSecure } from "node:https";

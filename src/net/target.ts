@@ -14,9 +14,9 @@ export interface Target {
   credentials?: Credentials;
 }
 
-/** `host:8080` and `user:password@host` begin like a scheme, but are none. */
+/** `host:8080` and `user:password@host` look as if they began with a scheme, and must not match. */
 const SCHEME = /^([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$)|[^/]*@)/i;
-/** The URL parser takes these for hosts, but no resolver need be asked. */
+/** The URL parser accepts these as hosts, but they can never resolve. */
 const NO_HOST = /^[_.-]+$|[^\w.:[\]-]/;
 
 function percentDecoded(text: string): Buffer {
@@ -30,14 +30,19 @@ function invalid(problem: string): ScoutError {
   });
 }
 
-/** A bare domain means https, and a bare loopback host http. */
+/** A bare domain means https, and a bare loopback host means http. */
+function withAssumedScheme(text: string): URL | null {
+  const bare = text.replace(/^\/\//, "");
+  if (/^[/.\\]/.test(bare)) return null;
+  const scheme = isLoopbackHost(URL.parse(`http://${bare}`)?.hostname ?? "") ? "http" : "https";
+  return URL.parse(`${scheme}://${bare}`);
+}
+
 export function parseTarget(typed: string): Target {
   const text = typed.trim();
   const scheme = (/^(mailto):/i.exec(text) ?? SCHEME.exec(text))?.[1].toLowerCase();
   if (scheme && scheme !== "http" && scheme !== "https") throw invalid(`Only http and https are read, not ${scheme}:`);
-  const bare = text.replace(/^\/\//, "");
-  const assumed = isLoopbackHost(URL.parse(`http://${bare}`)?.hostname ?? "") ? "http" : "https";
-  const url = scheme ? URL.parse(text) : /^[/.\\]/.test(bare) ? null : URL.parse(`${assumed}://${bare}`);
+  const url = scheme ? URL.parse(text) : withAssumedScheme(text);
   if (!url || NO_HOST.test(url.hostname)) throw invalid(`"${shortened(text.replace(/^.*@/s, ""), 80)}" is not a URL`);
   if (!url.username && !url.password) return { url: addressOf(url) };
   const authorization = `Basic ${percentDecoded(`${url.username}:${url.password}`).toString("base64")}`;

@@ -3,7 +3,7 @@ import * as z from "zod";
 export const OUTCOMES = ["ok", "missing", "blocked", "forbidden", "failed"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-/** Only a command gives it, so it is not among the library's types. */
+/** Only the command returns this, so it is not among the library's types. */
 export const checkAnswer = z.lazy(() =>
   z.object({
     summary: z.object({ urls: z.int(), redirected: z.int(), failed: z.int(), unchecked: z.int(), noindex: z.int() }),

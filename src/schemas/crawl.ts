@@ -30,7 +30,7 @@ export const crawlArguments = {
   max_pages: maxPages,
 };
 
-/** With their defaults, so that to name a default asks the same question as to leave it out. */
+/** Fills in the defaults, so that passing a default gives the same cursor and cache key as leaving it out. */
 export function crawlingOf(args: { crawl?: CrawlMode; max_pages?: number }): { crawl: CrawlMode; maxPages: number } {
   return { crawl: args.crawl ?? "auto", maxPages: args.max_pages ?? DEFAULT_MAX_PAGES };
 }

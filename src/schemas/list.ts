@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-/** Written out, since a type cannot be inferred from a schema that holds itself. */
+/** Written by hand, because a type cannot be inferred from a recursive schema. */
 export type ExtensionFields = { [name: string]: string | string[] | ExtensionFields };
 export const ExtensionFields: z.ZodType<ExtensionFields> = z.lazy(() =>
   z.record(z.string(), z.union([z.string(), z.array(z.string()), ExtensionFields])),

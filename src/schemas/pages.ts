@@ -48,5 +48,5 @@ export const Chunk = z.lazy(() =>
 );
 export type Chunk = z.infer<typeof Chunk>;
 
-/** Only the command gives it whole, so it is not among the library's types. */
+/** Only the command returns all records at once, so this is not among the library's types. */
 export const pagesAnswer = z.lazy(() => z.object({ records: z.array(z.union([PageEntry, Chunk])) }));

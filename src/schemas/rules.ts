@@ -3,7 +3,7 @@ import * as z from "zod";
 import { momentOf } from "../base/dates/moments.ts";
 import { MAX_PATTERN_LENGTH, MAX_PATTERNS } from "../base/limits.ts";
 
-/** `user:password@` where a pattern is written as a URL. No listed URL has any, and answers repeat the rules. */
+/** Matches `user:password@` in a pattern written as a URL. It is removed, because answers repeat the rules. */
 const CREDENTIALS = /(?<=\/\/)(?:[^/*:@]*:[^/]*|[^/*:@]+)@|^[^/*:@]+:[^/]*@/g;
 
 export function momentArgument(description: string): z.ZodOptional<z.ZodString> {
@@ -57,12 +57,12 @@ export const frontierRules = z.strictObject({
     .meta({ description: "newest and priority read the whole site, and give its best max_urls.", default: "sitemap" }),
 });
 
-const FILLED_IN = { trust_index_dates: true, same_site: true, respect_robots: true, robots_agent: true } as const;
+const WITH_DEFAULTS = { trust_index_dates: true, same_site: true, respect_robots: true, robots_agent: true } as const;
 
 export const FilterRules = z.lazy(() =>
-  z.object(filterRules).required(FILLED_IN).describe("The rules that choose URLs, with their defaults filled in."),
+  z.object(filterRules).required(WITH_DEFAULTS).describe("The rules that choose URLs, with their defaults filled in."),
 );
 export type FilterRules = z.infer<typeof FilterRules>;
 
-export const FrontierRules = z.lazy(() => frontierRules.required({ ...FILLED_IN, order: true }));
+export const FrontierRules = z.lazy(() => frontierRules.required({ ...WITH_DEFAULTS, order: true }));
 export type FrontierRules = z.infer<typeof FrontierRules>;

@@ -1,4 +1,4 @@
-// Takes a source's batches for as long as one call can.
+// Reads a source's batches until the source ends, the consumer stops, or the call is interrupted.
 
 import { isDeadline } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
@@ -7,22 +7,22 @@ import type { Coverage } from "../schemas/meta.ts";
 import type { Batch, Position } from "./source.ts";
 
 export interface Stop {
-  /** Where the next call goes on. Absent if nothing has been taken yet. */
+  /** Where the next call resumes. Absent if nothing has been taken yet. */
   position: Position | undefined;
   isDone: boolean;
   /** Whether calling again would start further on. */
   hasAdvanced: boolean;
-  /** The deadline or the throttling that came first. */
+  /** The deadline or rate limit that stopped the reading. */
   interruption?: ScoutError;
 }
 
-/** Gives the error if calling again can get past it, and throws any other. */
+/** Returns the error if it is a deadline or a rate limit, which a later call can get past. Throws any other. */
 export function asInterruption(error: unknown): ScoutError {
   if (isDeadline(error) || ScoutError.from(error).code === "RATE_LIMITED") return error as ScoutError;
   throw error;
 }
 
-/** `take` gives the row to stop at, or nothing to go on. If it throws, it must have kept nothing of the batch. */
+/** `take` returns the row to stop at, or `undefined` to go on. If it throws, it must have kept nothing of the batch. */
 export async function consume<Rows extends Batch>(
   batches: AsyncIterable<Rows>,
   from: Position | undefined,

@@ -1,4 +1,4 @@
-// One client's way through the pages of a listing, and its form as a cursor.
+// Encodes and decodes cursors. A "run" here is one client's progress through all the pages of a listing.
 import { ScoutError } from "../base/errors.ts";
 import { shortHash } from "../base/hash-set.ts";
 import type { Position } from "./source.ts";
@@ -11,7 +11,7 @@ export interface Run {
   startedAt: number;
   /** Entries returned so far. */
   returned: number;
-  /** The size and digest of the set of URLs that must not come again. A process checks its own set against them. */
+  /** The size and digest of the set of URLs returned so far. A process checks its own set against them. */
   seen: { size: number; digest: number };
   /** Entries have been passed over because the site changed. */
   hasSkipped: boolean;
@@ -35,18 +35,20 @@ function toBytes(numbers: number[]): Buffer {
 
 function toNumbers(bytes: Buffer): number[] {
   const numbers: number[] = [];
-  let [number, scale] = [0, 1];
+  let number = 0;
+  let scale = 1;
   for (const byte of bytes) {
     number += (byte % 128) * scale;
     scale *= 128;
     if (byte >= 128) continue;
     numbers.push(number);
-    [number, scale] = [0, 1];
+    number = 0;
+    scale = 1;
   }
   return numbers;
 }
 
-/** The run's numbers as variable-length bytes, sealed with a checksum that includes the question. */
+/** Encodes a run as varints with a checksum. `question` identifies the arguments, so that the cursor fits no others. */
 export function cursorOf({ id, startedAt, returned, seen, hasSkipped, position = [] }: Run, question: string): string {
   const counts = [returned, seen.size, seen.digest, Number(hasSkipped)];
   const numbers = [FORMAT, shortHash(question), id, startedAt, ...counts, ...position];

@@ -73,7 +73,7 @@ export class UrlFilter {
     return robots?.file.forAgent(this.#rules.robots_agent ?? "*");
   }
 
-  /** Meets a failing robots.txt before anything else is read. */
+  /** Checks robots.txt first, so that a call fails before it has read any sitemap. */
   async checkRobots(call: Call): Promise<void> {
     const { robots } = await this.#source.site(call);
     if (this.#rules.respect_robots && robots?.isUnavailable) this.#onUnavailable(robots, call);
@@ -89,8 +89,8 @@ export class UrlFilter {
       if (this.#rules.same_site && !isOnSite(run.origin, site)) verdicts.fill(OFF_SITE, run.from, run.to);
       else this.#judgeRun(batch, dates, verdicts, run, await this.#robotsOf(run.origin, site, call));
     }
-    const ruled = verdicts.slice();
-    return { batch, verdicts, ruled, kept: this.#keepUnseen(batch, verdicts) };
+    const ruleVerdicts = verdicts.slice();
+    return { batch, verdicts, ruleVerdicts, kept: this.#keepUnseen(batch, verdicts) };
   }
 
   #judgeRun(
@@ -100,9 +100,10 @@ export class UrlFilter {
     { origin, from, to }: OriginRun,
     robots: AgentRules | undefined,
   ): void {
-    const [include, exclude] = [this.#include, this.#exclude];
+    const include = this.#include;
+    const exclude = this.#exclude;
     const passed = robots || !this.#rules.respect_robots ? ALLOWED : UNCHECKED;
-    // Punycode is an escape too.
+    // A Punycode host needs decoding too, so its URLs cannot take the fast path.
     const escapes = origin.includes("xn--") ? undefined : asciiEscapes;
     for (let i = from; i < to; i++) {
       const url = urls[i];
@@ -117,10 +118,11 @@ export class UrlFilter {
   #judgeDate(date: string): number {
     const modified = endOf(date);
     this.#dates.add(modified);
-    return Number.isNaN(modified) ? UNDATED : modified < (this.#since ?? 0) ? DATE : ALLOWED;
+    if (Number.isNaN(modified)) return UNDATED;
+    return modified < (this.#since ?? 0) ? DATE : ALLOWED;
   }
 
-  /** Of the rows that passed the rules, gives the new ones, and marks the others as duplicates. */
+  /** Returns the new rows among those that passed the rules, and marks the others as duplicates. */
   #keepUnseen({ hashes }: UrlBatch, verdicts: Uint8Array): number[] {
     const kept: number[] = [];
     this.seen.prepareFor(hashes);
@@ -132,9 +134,9 @@ export class UrlFilter {
     return kept;
   }
 
-  /** Warns of rules that cannot have done what was meant. `hasSeenAll`: the source has been read to its end. */
+  /** Warns about rules that were probably mistaken. `hasSeenAll` means that the source has been read to its end. */
   advise(counts: VerdictCounts, hasSeenAll: boolean, call: Call): void {
-    // A crawl never hands out what it is told to exclude.
+    // A crawl applies `exclude` itself, so here its patterns would wrongly seem to match nothing.
     for (const rule of [this.#include, this.#hasMetLinks ? undefined : this.#exclude])
       for (const hint of rule?.hints(hasSeenAll) ?? []) call.warn(hint);
     const undated = counts.of("undated");

@@ -1,4 +1,4 @@
-// Tells a login that stands in place of a page from one that was asked for.
+// Detects a login page that was served instead of the requested page.
 
 import { ScoutError } from "../base/errors.ts";
 import { setting } from "../base/message.ts";
@@ -15,18 +15,18 @@ function pathOf(url: string): string {
   return url.slice(pathStartOf(url), pathEndOf(url));
 }
 
-/** A manual's page about logins may have such an address too. */
+/** This is not proof, since a manual's page about logins may have such an address too. */
 function mayBeLogin(url: string): boolean {
   return HAS_LOGIN_WORD.test(pathOf(url));
 }
 
-/** Whether a redirect leads to a login, for where only the addresses can tell, as its target is not requested. */
+/** Guesses from the addresses alone whether a redirect leads to a login, for a target that is not requested. */
 export function leadsToLogin(from: string, to: string): boolean {
   const isLogin = ENDS_IN_LOGIN.test(pathOf(to)) || (mayBeLogin(to) && to.includes("?"));
   return isLogin && stemOf(from) !== stemOf(to);
 }
 
-/** The error that a login at `reached` amounts to. There is none if it was asked for by a login's address. */
+/** The error for a login page at `reached`, or `undefined` if the caller asked for the login page itself. */
 export function loginError(asked: string, reached: string): ScoutError | undefined {
   const isInPlace = stemOf(asked) === stemOf(reached);
   if (isInPlace && mayBeLogin(asked)) return undefined;
@@ -36,7 +36,7 @@ export function loginError(asked: string, reached: string): ScoutError | undefin
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "blocked", blocked_by: "login" });
 }
 
-/** The error that a bot check or a login at the end of a chain of redirects amounts to. */
+/** The error for a bot check or a login page at the end of a chain of redirects. */
 export function blockedError(
   blocker: Blocker | undefined,
   asked: string,

@@ -1,11 +1,11 @@
-// A page's one name, whichever way an address spells it.
+// Reduces the different spellings of a page's address to one key.
 import { pathEndOf, siteOf } from "../base/urls.ts";
 
 export const INDEX_FILE = /\/(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp|cfm)$/i;
 const TRACKING =
   /^(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|[gdy]clid|[gw]braid|gad_\w+|(?:fb|msc?|tw|tt)cl(?:k?id)|msclkid|srsltid|igshid|mc_[ce]id|_ga|_gl|_hs(?:enc|mi)|__hs(?:tc|sc|fp)|mkt_tok)(?:=|$)/i;
 const SESSION = /^(?:phpsessid|jsessionid|aspsessionid\w*|asp\.net_sessionid|cfid|cftoken|oscsid|zenid)(?:=|$)/i;
-/** These names also number stories and conference sessions, so the value must look random. */
+/** These names are also used for story ids and conference sessions, so the value must look random too. */
 const LIKELY_SESSION = /^(?:_?sid|_?sess(?:ion)?[_-]?(?:id|key|token)?|s(?==[\da-f]{32}$))=(.{10,})$/i;
 const LONG_ID = /^(?:(?=.*\d)[a-z\d]{16,}|[a-z]{26,})$/i;
 const RANDOM = /^(?:[\da-f-]{36}|(?=.*[a-f])[\da-f]{8,}|(?:[a-z]*\d+(?=[a-z])){2}[a-z\d]*|[a-z\d]{20,})$/i;
@@ -41,27 +41,30 @@ export function routeOf(url: string): string {
   return hash < 0 ? "" : (ROUTE.exec(url.slice(hash))?.[0] ?? "");
 }
 
-/** The address of the page itself: a route stays, and a place within the page goes. */
+/** Removes an anchor, but keeps a fragment that is a route. */
 export function withoutAnchor(url: string): string {
   return withoutFragment(url) + routeOf(url);
 }
 
-/** Docsify finds a heading by a query in the route, as in `#/guide?id=start`. Its anchors keep that beginning. */
+/**
+ * Docsify finds a heading by a query in the route, as in `#/guide?id=start`. Its anchors are stored with the `?id=`.
+ */
 export function isRouteQuery(anchor: string): boolean {
   return anchor.startsWith("?id=");
 }
 
 export function withAnchor(url: string, anchor: string): string {
-  const joint = isRouteQuery(anchor) ? (routeOf(url) ? "" : "#/") : "#";
-  return url + joint + encodeURI(anchor.toWellFormed());
+  const escaped = encodeURI(anchor.toWellFormed());
+  if (!isRouteQuery(anchor)) return `${url}#${escaped}`;
+  return routeOf(url) ? url + escaped : `${url}#/${escaped}`;
 }
 
 /** A URL in normal form without its anchor, session ids and tracking parameters. The rest stays as written. */
 export function tidied(url: string): string {
-  return withoutVisitorMarks(withoutFragment(url)) + routeOf(url);
+  return withoutSessionAndTracking(withoutFragment(url)) + routeOf(url);
 }
 
-function withoutVisitorMarks(address: string): string {
+function withoutSessionAndTracking(address: string): string {
   const mark = address.indexOf("?");
   const path = (mark < 0 ? address : address.slice(0, mark)).replace(SESSION_IN_PATH, "");
   if (mark < 0) return path;
@@ -73,7 +76,10 @@ function withoutVisitorMarks(address: string): string {
   return query ? `${path}?${query}` : path;
 }
 
-/** Two generators seldom escape alike. An escaped delimiter is not the delimiter, so it stays escaped. */
+/**
+ * Normalises escapes, which generators write differently. An escaped delimiter has its own meaning, so it stays
+ * escaped.
+ */
 export function withPlainEscapes(url: string): string {
   if (!url.includes("%")) return url;
   return url.replace(/%[\da-f]{2}/gi, (escaped) => {
@@ -82,12 +88,14 @@ export function withPlainEscapes(url: string): string {
   });
 }
 
-/** What the spellings of one path share: no scheme, `www`, query, index file's name or final slash. */
+/** The host and path, without the scheme, `www`, query, index file name or final slash. */
 export function stemOf(url: string): string {
   return withPlainEscapes(siteOf(url.slice(0, pathEndOf(url)).replace(INDEX_FILE, "/")).replace(/\/$/, ""));
 }
 
-/** Equal for the addresses that spell one page: its stem, the part of its query that tells pages apart, and its route. */
+/**
+ * A key that is equal for all spellings of one page: its host and path, its meaningful query parameters, and its route.
+ */
 export function pageKeyOf(address: string): string {
   const url = tidied(address);
   return stemOf(url) + withPlainEscapes(url.slice(pathEndOf(url)));

@@ -1,11 +1,11 @@
-// What one unusual `loc` stands for.
+// Repairs the URLs that sitemaps list, and brings them into normal form.
 import { originOf, withoutCredentials } from "../base/urls.ts";
 
 const ABSOLUTE = /^https?:\/\/[^/]/i;
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:/i;
 const INVISIBLE_ENDS = /^[\s\u200b-\u200f]+|(?<![\s\u200b-\u200f])[\s\u200b-\u200f]+$/g;
 const BREAK_BEFORE_URL = /(?<!\s)\s+(?=https?:\/\/)/i;
-/** Undecodable bytes, a tag that lost a bracket, or a line break with indentation, which may hide anything. */
+/** Signs that a location is damaged: undecodable bytes, a tag that lost a bracket, or a line break with indentation. */
 const UNCERTAIN = /\ufffd|(?:loc|url|sitemap|link)>|[\r\n][ \t]| [\r\n]/i;
 /** What templates print for a missing value, and what is left of their syntax. */
 const PLACEHOLDER = /^(?:undefined|null|none|nil|nan|false|n\/a|-)(?:\/|$)|^[#"']|[{}<>]/i;
@@ -50,6 +50,7 @@ export function isNamedLikeSitemap(url: string): boolean {
   return path.endsWith(".xml.gz") || (/site[-_]?map/.test(path) && /\.(?:xml|txt)(?:\.gz)?$/.test(path));
 }
 
+/** Consecutive URLs of a batch that share an origin. */
 export interface OriginRun {
   origin: string;
   from: number;

@@ -1,4 +1,4 @@
-// Pours a source into a sink, one page of results at a time.
+// Copies a source's entries into a sink, one page of results at a time.
 
 import type { Call } from "../base/call.ts";
 import type { Coverage } from "../schemas/meta.ts";
@@ -9,7 +9,7 @@ import type { Sessions } from "./sessions.ts";
 import type { Entries, Sink } from "./sink.ts";
 import type { Batch, Source } from "./source.ts";
 
-/** A page of limited size ends after this many failures, or bytes about them, so that every one of them is named. */
+/** A page of limited size ends after this many failed files, or bytes of notices, so that it can name each failure. */
 export const MAX_MISSING_PER_PAGE = 50;
 const MAX_NOTICE_BYTES = 16_000;
 
@@ -17,25 +17,25 @@ const START_AGAIN = "Start again without the cursor for an exact list.";
 
 /** The entries that a batch gives. */
 export interface Selection<Entry> extends Entries<Entry> {
-  /** The batch's row for each entry. Absent if every row is one. */
+  /** The batch's row for each entry. Absent if every row is an entry. */
   rows?: readonly number[];
-  /** Told up to which row the batch has been dealt with. */
+  /** Called with the row up to which the batch has been consumed. */
   onTaken?(end: number): void;
 }
 
 /** What a run keeps from page to page, in the process that serves it. */
 export interface Listing<Rows extends Batch> {
   source: Source<Rows>;
-  /** If each URL is to come once. `select` adds those that it selects. */
+  /** Present if duplicates are to be dropped. `select` adds the URLs that it selects. */
   seen?: SeenUrls;
 }
 
 export interface PageToFill<Entry> {
-  /** Names the question. With the run, it names the listing that later pages use. */
+  /** Identifies the arguments. Together with the run's id, it is the key of the session that later pages use. */
   key: string;
   run: Run;
   sink: Sink<Entry>;
-  /** Its size in bytes is limited, and warnings count towards that. */
+  /** Whether the page's size in bytes is limited. Warnings count towards the limit. */
   hasSizeLimit: boolean;
 }
 
@@ -66,7 +66,7 @@ function fill<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
     hasSizeLimit &&
     (call.noticeBytes > MAX_NOTICE_BYTES || (source.coverage().missing?.length ?? 0) >= MAX_MISSING_PER_PAGE);
   return consume(source.batches(call, run.position, room), run.position, async (batch) => {
-    // Only a listing that knows what it has given can use rows that come again.
+    // Rows that come again can be used only by a listing that can drop duplicates.
     const selection = batch.isRecheck && !seen ? undefined : await select(batch, listing);
     if (selection) {
       const count = Math.min(selection.length, room());
@@ -77,13 +77,13 @@ function fill<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
       selection.onTaken?.(end);
       if (taken < selection.length) return end;
     }
-    // A full page goes on through the rows and guesses at hand, so that its cursor seldom leads to an empty one.
+    // A full page keeps reading until more rows are known to follow, so that its cursor seldom leads to an empty page.
     const isFull = run.returned >= cap || (room() === 0 && batch.promisesMore);
     return isFull || hasTooManyNotices() ? batch.length : undefined;
   });
 }
 
-/** Fills the page, once the URLs that this process knows to have been given are those of the run. */
+/** Makes this process's set of returned URLs match the cursor, and then fills the page. */
 async function catchUpAndFill<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
   listing: Kept,
   pager: Pager<Rows, Entry, Kept>,
@@ -123,7 +123,7 @@ function endOfPage(stop: Stop | "lost", run: Run, read: Coverage, call: Call): O
   return { coverage: { ...read, complete }, hasMore: !isDone, isDone };
 }
 
-/** Fills the page, and moves its run on. */
+/** Fills the page, and advances its run. */
 export async function pageThrough<Rows extends Batch, Entry, Kept extends Listing<Rows>>(
   sessions: Sessions,
   call: Call,

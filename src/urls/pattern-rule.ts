@@ -10,7 +10,7 @@ function quoted(pattern: string): string {
   return JSON.stringify(shortened(withoutCredentials(pattern), 100));
 }
 
-/** A regular expression, or a URL without its scheme, in our syntax. */
+/** Translates a regular expression, or a URL without its scheme, into our pattern syntax. */
 function suggestionFor(pattern: string): string | undefined {
   if (!LIKE_REGEX.test(pattern))
     return /^(?:\.\/|[^/*:]+\/[^*]*\*)/.test(pattern) ? `*${pattern.replace(/^\./, "")}` : undefined;
@@ -29,7 +29,7 @@ export class PatternRule {
   readonly #matchesQuickly: UrlMatcher;
   #unmatched: readonly string[];
   #matchesUnmatched: UrlMatcher;
-  /** Patterns that name one URL, as the start of the URLs that would lie under it. */
+  /** For each pattern that names one URL, that URL as a directory. URLs below it suggest that a `*` was forgotten. */
   #directories: string[];
   readonly #mistakenDirectories: string[] = [];
   #hasRun = false;
@@ -63,7 +63,7 @@ export class PatternRule {
     this.#directories = this.#directories.filter((other) => other !== directory);
   }
 
-  /** Before the end, a pattern may yet match, so only one that looks mistaken is named. */
+  /** Until all URLs have been seen, any pattern may still match, so only those that look mistaken are reported. */
   hints(hasSeenAll: boolean): string[] {
     const narrow = this.#mistakenDirectories.map(
       (url) =>

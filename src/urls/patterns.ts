@@ -1,10 +1,13 @@
+// Compiles the patterns of `include` and `exclude` into a test for URLs.
+
 import { ScoutError } from "../base/errors.ts";
 import { MAX_PATTERN_LENGTH } from "../base/limits.ts";
 import { pathStartOf, withoutCredentials } from "../base/urls.ts";
+import { withoutFragment } from "./names.ts";
 import { normalForm } from "./normal-form.ts";
 import { type GlobMatcher, type MatchEnding, matchByPieces, matchByPositions } from "./patterns/pieces.ts";
-import { decoded, decodeWords, decodingTest, foldCase, identity } from "./patterns/spelling.ts";
-import { type Glob, hasStar, openGroups, parseGlob, STAR } from "./patterns/syntax.ts";
+import { comparisonKey, decodeAndFold, decodeWords, decodingTest, foldCase } from "./patterns/spelling.ts";
+import { expandGroups, type Glob, hasStar, parseGlob, STAR } from "./patterns/syntax.ts";
 
 /** `url` is an absolute URL in WHATWG normal form. */
 export type UrlMatcher = (url: string) => boolean;
@@ -22,13 +25,13 @@ const FULL_URL = /^https?:\/\//i;
 const LITERAL_ORIGIN = /^https?:\/\/[^/?#*{}]+(?=\/)/i;
 const AT_END: MatchEnding = "$";
 const AT_SEGMENT_END: MatchEnding = "(?:$|(?=[/?#])|(?<=/))";
-const MOST_FULL_URLS = 512;
-/** Each is tried in turn. */
-const MOST_ALTERNATIVES = 64;
+const MAX_FULL_URLS = 512;
+/** Alternatives are tried one after another, so their number is limited. */
+const MAX_ALTERNATIVES = 64;
 
 /**
- * True for a URL that any of the patterns matches, in time linear in its length. Without `mayEscapeAscii` it is quicker,
- * and only for URLs in which no escape stands for ASCII, and whose host is not in Punycode.
+ * Returns a test for whether any pattern matches a URL, in time linear in the URL's length. If `mayEscapeAscii` is
+ * false the test is faster, but valid only for URLs with no escaped ASCII character and no Punycode host.
  */
 export function compilePatterns(patterns: readonly string[], mayEscapeAscii = true): UrlMatcher {
   const compiled: Compiled = { fullUrls: new Set(), onUrl: [], onPath: [], onRoute: [] };
@@ -37,11 +40,11 @@ export function compilePatterns(patterns: readonly string[], mayEscapeAscii = tr
   const needsDecoding = decodingTest(patterns, mayEscapeAscii);
   const matchesPath = (matchers: GlobMatcher[], url: string, isDecoded: boolean): boolean =>
     isDecoded
-      ? anyMatches(matchers, decoded(url.slice(pathStartOf(url))), 0)
+      ? anyMatches(matchers, decodeAndFold(url.slice(pathStartOf(url))), 0)
       : anyMatches(matchers, url, pathStartOf(url));
   const matchesAs = (url: string, isDecoded: boolean): boolean =>
-    (fullUrls.size > 0 && fullUrls.has(isDecoded ? decoded(url) : identity(url))) ||
-    (onUrl.length > 0 && anyMatches(onUrl, isDecoded ? decoded(url) : url, 0)) ||
+    (fullUrls.size > 0 && fullUrls.has(isDecoded ? decodeAndFold(url) : comparisonKey(url))) ||
+    (onUrl.length > 0 && anyMatches(onUrl, isDecoded ? decodeAndFold(url) : url, 0)) ||
     (onPath.length > 0 && matchesPath(onPath, withoutFragment(url), isDecoded)) ||
     (onRoute.length > 0 && matchesPath(onRoute, url, isDecoded));
   return (url) => matchesAs(url, false) || (needsDecoding(url) && matchesAs(url, true));
@@ -53,9 +56,9 @@ function addPattern(compiled: Compiled, pattern: string): void {
   }
   const isStarless = !pattern.includes("*");
   if (isStarless && /^[h{]/i.test(pattern)) {
-    const texts = openGroups(parseGlob(pattern), MOST_FULL_URLS, () => true)?.map((parts) => parts.join(""));
+    const texts = expandGroups(parseGlob(pattern), MAX_FULL_URLS, () => true)?.map((parts) => parts.join(""));
     for (const url of [pattern, ...(texts ?? [])].filter(isFullUrl)) {
-      compiled.fullUrls.add(identity(withoutCredentials(normalForm(url))));
+      compiled.fullUrls.add(comparisonKey(withoutCredentials(normalForm(url))));
     }
     if (isFullUrl(pattern) && !pattern.includes("{")) return;
   }
@@ -78,17 +81,20 @@ function isFullUrl(text: string): boolean {
 }
 
 function namesFullUrls(glob: Glob): boolean {
-  const starts = openGroups(glob.slice(0, 3), MOST_FULL_URLS, () => true) ?? [glob.slice(0, 1)];
+  const starts = expandGroups(glob.slice(0, 3), MAX_FULL_URLS, () => true) ?? [glob.slice(0, 1)];
   return starts.every(
     ([text]) => typeof text === "string" && (glob.length > 1 ? FULL_URL.test(text) : isFullUrl(text)),
   );
 }
 
-/** Opens a leading group, as each of its choices may be a path or not, and those with a star if they are few. */
+/**
+ * Expands a leading group, since only some of its choices may be paths. Also expands groups with a star, if they are
+ * few.
+ */
 function alternatives(glob: Glob): Glob[] {
   return (
-    openGroups(glob, MOST_ALTERNATIVES, (group, index) => index === 0 || hasStar(group)) ??
-    openGroups(glob, MAX_PATTERN_LENGTH, (_, index) => index === 0) ?? [glob]
+    expandGroups(glob, MAX_ALTERNATIVES, (group, index) => index === 0 || hasStar(group)) ??
+    expandGroups(glob, MAX_PATTERN_LENGTH, (_, index) => index === 0) ?? [glob]
   );
 }
 
@@ -99,9 +105,4 @@ function compileGlob(glob: Glob, ending: MatchEnding): GlobMatcher {
 function anyMatches(matchers: GlobMatcher[], text: string, start: number): boolean {
   for (const matcher of matchers) if (matcher(text, start)) return true;
   return false;
-}
-
-function withoutFragment(url: string): string {
-  const hash = url.indexOf("#");
-  return hash < 0 ? url : url.slice(0, hash);
 }

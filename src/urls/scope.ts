@@ -2,50 +2,49 @@
 
 import { originOf, pathEndOf, pathStartOf, siteOf } from "../base/urls.ts";
 import { INDEX_FILE, routeOf } from "./names.ts";
-import type { UrlMatcher } from "./patterns.ts";
-import { compilePatterns } from "./patterns.ts";
+import { compilePatterns, type UrlMatcher } from "./patterns.ts";
 
 /** A directory on an origin and on its `www` and https twins. */
 export class Scope {
   /** With a final slash. */
   readonly directory: string;
   readonly origin: string;
-  readonly #onAnyTwin: string;
-  readonly #bare: string;
+  readonly #hostAndPath: string;
+  readonly #withoutFinalSlash: string;
 
   constructor(directory: string) {
     this.directory = directory;
     this.origin = originOf(directory);
-    this.#onAnyTwin = siteOf(directory);
-    this.#bare = this.#onAnyTwin.slice(0, -1);
+    this.#hostAndPath = siteOf(directory);
+    this.#withoutFinalSlash = this.#hostAndPath.slice(0, -1);
   }
 
-  /** `/docs` is in `/docs/`, being its own page. */
+  /** `/docs` counts as inside `/docs/`, since it is the directory's own page. */
   has(url: string): boolean {
     if (url.startsWith(this.directory)) return true;
-    return this.#mayHave(url) && `${siteOf(url.slice(0, pathEndOf(url)))}/`.startsWith(this.#onAnyTwin);
+    return this.#mayHave(url) && `${siteOf(url.slice(0, pathEndOf(url)))}/`.startsWith(this.#hostAndPath);
   }
 
   /** A quick test, since a million listed URLs may be asked about. */
   #mayHave(url: string): boolean {
-    return url.includes(this.#bare);
+    return url.includes(this.#withoutFinalSlash);
   }
 
   /** Whether a URL is in the directory, and is not the directory's own page. */
   hasBelow(url: string): boolean {
     if (!this.#mayHave(url)) return false;
     const path = siteOf(url.slice(0, pathEndOf(url)));
-    if (!path.startsWith(this.#onAnyTwin)) return false;
-    const isOwnPage = path.replace(INDEX_FILE, "/") === this.#onAnyTwin && !routeOf(url);
+    if (!path.startsWith(this.#hostAndPath)) return false;
+    const isOwnPage = path.replace(INDEX_FILE, "/") === this.#hostAndPath && !routeOf(url);
     // Some sites keep all their pages at `/?p=1` and the like.
     return !isOwnPage || (url.includes("?") && this.directory === `${this.origin}/`);
   }
 
   isSameAs(other: Scope): boolean {
-    return this.#onAnyTwin === other.#onAnyTwin;
+    return this.#hostAndPath === other.#hostAndPath;
   }
 
-  /** A twin's URL on our origin. */
+  /** Moves a URL from a twin origin to the scope's own. */
   respelled(url: string): string {
     return url.startsWith(this.directory) ? url : this.origin + url.slice(pathStartOf(url));
   }
@@ -82,7 +81,7 @@ export function compileRules({ include, exclude }: PageRules = {}): { include?: 
   };
 }
 
-/** For the pages under a directory that pass the rules. */
+/** Matches the pages under a directory that pass the rules. */
 export function matcherOf({ directory, rules }: { directory: string; rules: PageRules }): UrlMatcher {
   const scope = new Scope(directory);
   const { include, exclude } = compileRules(rules);

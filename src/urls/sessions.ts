@@ -3,7 +3,7 @@ import type { Call } from "../base/call.ts";
 import type { ByteBudget } from "../net/budget.ts";
 
 const IDLE_MS = 30 * 60_000;
-/** Most are runs that were given up or that ended on another replica, so they must not fill the whole budget. */
+/** Most sessions were abandoned or finished on another replica, so their number is limited as well as their size. */
 const MAX_SESSIONS = 128;
 
 export interface Session {
@@ -11,8 +11,8 @@ export interface Session {
 }
 
 /**
- * What calls keep for the calls that carry on from them, bounded in bytes. Losing a session costs time, never
- * correctness. The newest is kept whatever its size, or a very large site could never be finished.
+ * The state that one call keeps for the next, bounded in bytes. Losing a session costs time, never correctness. The
+ * newest is kept whatever its size; otherwise a very large site could never be finished.
  */
 export class Sessions {
   readonly #kept: LRUCache<string, Session>;
@@ -36,7 +36,7 @@ export class Sessions {
     return this.#kept.calculatedSize;
   }
 
-  /** Lends a session to one call at a time. `open` gets the kept one, if any, and gives the one to use and keep. */
+  /** Lends a session to one call at a time. `open` receives the kept session, if any, and returns the one to use. */
   async use<S extends Session, T>(
     key: string,
     call: Call,

@@ -1,4 +1,4 @@
-/** Entries that are made only when asked for. */
+/** Entries that are created only on demand. */
 export interface Entries<Entry> {
   readonly length: number;
   entries(from: number, to: number): Entry[];
@@ -10,7 +10,7 @@ export interface Entries<Entry> {
 export interface Sink<Entry> {
   /** How many more entries it can take at most. */
   readonly room: number;
-  /** Takes up to `count` entries from the start, and tells how many. */
+  /** Takes up to `count` entries from the start, and returns how many it took. */
   take(entries: Entries<Entry>, count: number): Promise<number>;
 }
 

@@ -1,20 +1,22 @@
-// The one way in. Sitemaps, links and rankings all hand out their URLs in this form.
+// The interface through which sitemaps, crawls and rankings all supply their URLs.
 
 import type { Call } from "../base/call.ts";
 import type { RobotsTxt } from "../net/robots/robots-txt.ts";
 import type { Coverage } from "../schemas/meta.ts";
 
-/** A place in a source that any process can go on from. Whole numbers only, so that it fits in a cursor. */
+/** A place in a source from which any process can resume. It has whole numbers only, so that it fits in a cursor. */
 export type Position = readonly number[];
 
-/** Some rows of a source. A batch may have none, and then only tells that the source has moved on. */
+/** Some rows of a source. An empty batch only reports that the position has advanced. */
 export interface Batch {
   readonly length: number;
-  /** Where to go on so that this row comes next, or with `length` whatever follows. Valid until the next batch. */
+  /**
+   * The position at which this row comes next. `length` gives the position after the batch. Valid until the next batch.
+   */
   positionAt(row: number): Position;
   /** More is known to follow, and reaching it costs a request. A full page of results then ends here. */
   readonly promisesMore?: boolean;
-  /** It brings an answer no further, as when an index has only been opened. */
+  /** The batch does not count as progress, as when an index has only been opened. */
   readonly isPreliminary?: boolean;
   /** The source is going over its rows again, in case the site has changed. */
   readonly isRecheck?: boolean;
@@ -31,30 +33,32 @@ export interface UrlBatch extends Batch {
   readonly foundBy: "sitemap" | "feed" | "link";
   /** As written, with "" where a row has none. `source` is the sitemap that lists a URL, or the page that links to it. */
   column(name: "source" | "date" | "priority" | "title" | "mediaTitle"): readonly string[];
-  /** All the URLs, one a line, where the source holds them so. */
+  /** All the URLs, one a line, if the source already has them in that form. */
   readonly lines?: Uint8Array;
 }
 
 /** What filters need to know of the site that a source reads. */
 export interface Site {
-  /** The origin of the URL given, and that which it redirects to. */
+  /** The origin of the URL given, and the origin that it redirects to. */
   origins: string[];
   /** The part of the site that the URL given stands for. */
   path: string;
-  /** That of the URL given. */
+  /** The robots.txt of the URL given. */
   robots?: RobotsTxt;
   /** The robots.txt that judges an origin's URLs, if it is known. No host is contacted merely because a URL names it. */
   robotsOf(origin: string): Promise<RobotsTxt | undefined>;
 }
 
-/** It may be kept from one call to the next, but serves one at a time. */
+/** A source may be kept between calls, but only one call may use it at a time. */
 export interface Source<Rows extends Batch> {
   /**
-   * In a fixed order, duplicates included. Throws at the call's deadline, or if the site will not serve in time.
-   * `room` tells how many more rows are wanted at most, which bounds reading ahead.
+   * Yields the rows in a fixed order, duplicates included. Throws at the call's deadline, or at a rate limit that lasts
+   * too long. `room` returns how many more rows are wanted at most, which limits reading ahead.
    */
   batches(call: Call, from?: Position, room?: () => number): AsyncIterable<Rows>;
-  /** The batches as they came on the way to `upTo`, without what failed then. Unless given, `batches` serves. */
+  /**
+   * Yields the batches up to `upTo` as they first came, skipping the files that failed then. The default is `batches`.
+   */
   replay?(call: Call, from: Position | undefined, upTo: Position): AsyncIterable<Rows>;
   /** What was read and what is missing, from the start up to where the last call stopped. */
   coverage(): Coverage;

@@ -1,4 +1,4 @@
-// Answers about a whole site. One that meets the deadline is kept, and the next call carries it on.
+// A survey reads all of a source for one answer. If the deadline interrupts it, the next call resumes it.
 
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
@@ -9,7 +9,7 @@ import { MAX_MISSING_PER_PAGE } from "./paging.ts";
 import type { Sessions } from "./sessions.ts";
 import type { Batch, Position, Source } from "./source.ts";
 
-/** For the names of missing files in a server's answer, which has no next page on which to name more. */
+/** The limit on the names of missing files in a server's answer, which has no next page to hold more. */
 const MAX_MISSING_BYTES = 8000;
 
 /** Gathers something from all of a source. */
@@ -19,19 +19,19 @@ export interface Surveyor<Rows extends Batch> {
   readonly bytes: number;
   /** Work before the first batch. */
   begin?(call: Call): Promise<void>;
-  /** If it waits for anything, it does so before it changes its state: at the deadline the batch comes again. */
+  /** Do any waiting before changing state, because a batch that is interrupted by the deadline comes again. */
   take(batch: Rows, call: Call): Promise<void> | void;
-  /** Work after the last batch. If it meets the deadline, it is called again by the next call. */
+  /** Work after the last batch. If the deadline interrupts it, the next call runs it again. */
   finish?(call: Call): Promise<void> | void;
 }
 
 export interface SurveyRequest<S> {
-  /** Names the question. Calls with one key share one survey. */
+  /** Identifies the arguments. Calls with the same key share one survey. */
   key: string;
-  /** The caller wants copies revalidated, so a survey that did not do that will not serve. */
+  /** The caller wants cached copies revalidated, so a survey that did not do so cannot be reused. */
   refresh?: boolean;
   create(): S;
-  /** A finished survey that began at this time or later serves at any age. */
+  /** A finished survey that began at this time or later is reused at any age. */
   pinnedSince?: number;
 }
 
@@ -69,16 +69,16 @@ class Survey<S extends Surveyor<Batch>> {
     return this.#surveyor.bytes + (this.#surveyor.source.bytes ?? 0);
   }
 
-  serves({ refresh, pinnedSince = Infinity }: SurveyRequest<S>, now: number): boolean {
+  isReusable({ refresh, pinnedSince = Infinity }: SurveyRequest<S>, now: number): boolean {
     if (!this.result?.isFinished) return this.#isRevalidated || !refresh;
     if (this.#startedAt >= pinnedSince) return true;
     const { complete, missing, sitemaps_failed, pages_failed = 0, pages_left = 0 } = this.result.coverage;
-    // What failed is worth another try, while a cap or a trap would only be met again.
+    // A failure is worth retrying, but a new survey would only meet the same cap or trap.
     const isOnlyCapped = pages_left > 0 && !missing && sitemaps_failed + pages_failed === 0;
     return !refresh && (complete || isOnlyCapped) && now < this.freshUntil;
   }
 
-  /** Gives what interrupted it, if anything did. */
+  /** Returns the error that interrupted the reading, if any. */
   async #read(call: Call): Promise<ScoutError | undefined> {
     const surveyor = this.#surveyor;
     if (!this.#hasReadAll) {
@@ -97,7 +97,7 @@ class Survey<S extends Surveyor<Batch>> {
     return undefined;
   }
 
-  async carryOn(call: Call): Promise<Surveyed<S>> {
+  async resume(call: Call): Promise<Surveyed<S>> {
     const interruption = await this.#read(call).catch(asInterruption);
     for (const warning of call.warnings) this.warnings.add(warning);
     this.retrievedAt = Math.min(this.retrievedAt, call.retrievedAt);
@@ -125,11 +125,11 @@ export async function survey<S extends Surveyor<Batch>>(
       request.key,
       call,
       (kept) =>
-        kept?.serves(request, call.startedAt) ? kept : new Survey<S>(request, call.startedAt, sessions.isServer),
+        kept?.isReusable(request, call.startedAt) ? kept : new Survey<S>(request, call.startedAt, sessions.isServer),
       async (current) => {
         for (const warning of current.warnings) call.warn(warning);
         call.used(current.retrievedAt, current.freshUntil);
-        if (!current.result?.isFinished) current.result = await current.carryOn(call);
+        if (!current.result?.isFinished) current.result = await current.resume(call);
         call.missingBytes = sizeAsJson(current.result.coverage.missing ?? []);
         return current.result;
       },

@@ -1,4 +1,4 @@
-// Links that a crawl never requests, told by their address alone.
+// Recognises, by its address alone, a link that a crawl must not request.
 
 import { pathEndOf, pathStartOf } from "../base/urls.ts";
 
@@ -23,30 +23,30 @@ const CHANGE = anyOf(
   "delete remove destroy (?:up|down|un)?vote (?:un)?like (?:un)?follow (?:un)?subscribe flag cancel",
 );
 const CART = anyOf("cart basket bag wish[-_]?list compare");
-const FILL = anyOf("add remove delete update change clear empty");
+const CART_ACTION = anyOf("add remove delete update change clear empty");
 const PATH_END = "(?:\\.(?:php|aspx?|jsp|do|action|cgi))?/?";
 
-const ACTING_PATH = new RegExp(
+const ACTION_PATH = new RegExp(
   [
     `/(?:${SIGN_OUT}|unsubscribe|sessions?/destroy)(?:/(?:confirm|all|[^/?]*\\d[^/?.]*))?${PATH_END}(?:\\?|$)`,
     `/${ADD_TO}(?:${PATH_END}$|/|(?:\\.\\w+)?\\?)`,
-    `/${CART}/${FILL}(?:[-_]?(?:item|product))?(?:[/?.]|$)`,
-    `/${CART}${PATH_END}\\?(?:.*&)?(?:${FILL}=|\\w+=${FILL}(?:&|$))`,
-    // A bare verb names a manual's page as often, so it must have something to act on.
+    `/${CART}/${CART_ACTION}(?:[-_]?(?:item|product))?(?:[/?.]|$)`,
+    `/${CART}${PATH_END}\\?(?:.*&)?(?:${CART_ACTION}=|\\w+=${CART_ACTION}(?:&|$))`,
+    // A bare verb is often the name of a manual's page, so the path must also have an id or a query.
     `/\\d+/${CHANGE}${PATH_END}(?:\\?|$)`,
     `/${CHANGE}(?:/\\d+/?(?:\\?|$)|${PATH_END}\\?)`,
     "[/=]special(?::|%3a)userlogout",
   ].join("|"),
   "i",
 );
-const ACTING_QUERY = new RegExp(
+const ACTION_QUERY = new RegExp(
   [
     `[?&](?:${SIGN_OUT}|${ADD_TO}|remove[-_]item|delete|unsubscribe|_wpnonce)(?:[=&]|$)`,
     `[?&](?:action|act|do|op|cmd|mode|task|route)=(?:[\\w/.]*[/.])?(?:${SIGN_OUT}|${ADD_TO}|${CHANGE}|add|buy_now|(?:un)?watch|purge|rollback)(?:&|$)`,
   ].join("|"),
   "i",
 );
-/** Under these, `logout` is what a page is about. */
+/** In these directories, a path such as `logout` is the topic of a page and not an action. */
 const MANUAL =
   /^[^?]*\/(?:docs?|documentation|reference|guides?|manual|tutorials?|learn|help|blog|wiki|commands)\/[^?:]*(?:\?|$)/i;
 
@@ -59,5 +59,5 @@ export function isAsset(url: string): boolean {
 /** Requesting it may change something: log out, fill a cart, delete or vote. */
 export function isAction(url: string): boolean {
   const path = url.slice(pathStartOf(url));
-  return (ACTING_PATH.test(path) && !MANUAL.test(path)) || (path.includes("?") && ACTING_QUERY.test(path));
+  return (ACTION_PATH.test(path) && !MANUAL.test(path)) || (path.includes("?") && ACTION_QUERY.test(path));
 }

@@ -1,6 +1,6 @@
 import type { UrlBatch } from "./source.ts";
 
-/** A row's fate. The first two are kept; the rest are the reasons for skipping. */
+/** What the filter decided about a row. The first two are kept, and the rest are reasons for skipping. */
 const VERDICTS = ["allowed", "unchecked", "pattern", "robots", "duplicate", "date", "undated", "off_site"] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
@@ -11,15 +11,15 @@ export interface JudgedBatch {
   batch: UrlBatch;
   /** For each row. */
   verdicts: Uint8Array;
-  /** The verdicts before duplicates were looked for. */
-  ruled: Uint8Array;
+  /** The verdicts before duplicates were marked. */
+  ruleVerdicts: Uint8Array;
   /** The rows that passed the rules and are new. */
   kept: number[];
 }
 
-/** Whether the rules let a row through, be it a duplicate or not. */
-export function passesRules({ ruled }: JudgedBatch, row: number): boolean {
-  return ruled[row] <= UNCHECKED;
+/** Whether a row passed the rules, even if it is a duplicate. */
+export function passesRules({ ruleVerdicts }: JudgedBatch, row: number): boolean {
+  return ruleVerdicts[row] <= UNCHECKED;
 }
 
 /** The values of the rows that are kept. */
@@ -30,7 +30,7 @@ export function keptOf({ kept }: JudgedBatch, values: readonly string[]): readon
 export class VerdictCounts {
   readonly #counts = new Array<number>(VERDICTS.length).fill(0);
 
-  /** Counts the batch's rows before `end`. Rows that are only checked again have been counted. */
+  /** Counts the batch's rows before `end`. A batch that is being rechecked has been counted already. */
   add({ batch, verdicts }: JudgedBatch, end = verdicts.length): void {
     if (batch.isRecheck) return;
     for (let i = 0; i < end; i++) this.#counts[verdicts[i]]++;
@@ -40,7 +40,7 @@ export class VerdictCounts {
     return this.#counts[VERDICTS.indexOf(verdict)];
   }
 
-  /** Rows that were no duplicates. */
+  /** The number of rows that were not duplicates. */
   get distinct(): number {
     return this.#counts.reduce((sum, count) => sum + count) - this.of("duplicate");
   }

@@ -74,7 +74,7 @@ test("a page with a deadline goes ahead of a crawl, whose long queue is not refu
   const [host, order] = [new Host("a"), [] as string[]];
   const page = (name: string, more: object) =>
     host.send(ticket({ delayMs: 50, ...more }), async () => order.push(name));
-  const crawl = series("crawl", 5).map((name) => page(name, { isPatient: true, waitUntil: Date.now() + 120 }));
+  const crawl = series("crawl", 5).map((name) => page(name, { isBackground: true, waitUntil: Date.now() + 120 }));
   await Promise.all([page("fetch", { waitUntil: Date.now() + 120 }), ...crawl]);
   expect(order).toEqual(["crawl0", "fetch", ...series("crawl", 4, 1)]);
 });

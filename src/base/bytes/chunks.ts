@@ -1,15 +1,14 @@
 export type Chunks = AsyncIterable<Uint8Array>;
 
 /**
- * A stream of bytes that can be looked into, and have bytes put back, before it is read on. The source may overwrite
- * a chunk when it is asked for the next.
+ * A stream of bytes with lookahead and pushback. The source may overwrite a chunk when it is asked for the next one.
  */
 export class ChunkReader implements Chunks {
   readonly #source: AsyncIterator<Uint8Array>;
-  readonly #held: Uint8Array[] = [];
+  readonly #buffered: Uint8Array[] = [];
   /** A read that `peek` stopped waiting for. */
   #pending: Promise<IteratorResult<Uint8Array>> | undefined;
-  /** Whether all that is left is held here. */
+  /** Whether the source has ended. Some of its chunks may still be buffered here. */
   isDrained = false;
 
   constructor(source: Chunks) {
@@ -25,39 +24,39 @@ export class ChunkReader implements Chunks {
     return done ? undefined : value;
   }
 
-  async #arrivesWithin(patienceMs: number): Promise<boolean> {
+  async #arrivesWithin(maxWaitMs: number): Promise<boolean> {
     this.#pending ??= this.#source.next();
     const arrival = this.#pending.then(() => true);
-    return Promise.race([arrival, Bun.sleep(patienceMs).then(() => false)]);
+    return Promise.race([arrival, Bun.sleep(maxWaitMs).then(() => false)]);
   }
 
   async read(): Promise<Uint8Array | undefined> {
-    return this.#held.shift() ?? this.#pull();
+    return this.#buffered.shift() ?? this.#pull();
   }
 
   /**
-   * The next `size` bytes, which stay unread. Fewer at the end of the stream or, given `patienceMs`, once some have
-   * come and the rest take longer than that.
+   * Returns the next `size` bytes without consuming them. It returns fewer at the end of the stream, or if some have
+   * arrived and the rest take longer than `maxWaitMs`.
    */
-  async peek(size: number, patienceMs?: number): Promise<Buffer> {
-    let length = this.#held.reduce((sum, chunk) => sum + chunk.length, 0);
-    let patientUntil: number | undefined;
+  async peek(size: number, maxWaitMs?: number): Promise<Buffer> {
+    let length = this.#buffered.reduce((sum, chunk) => sum + chunk.length, 0);
+    let waitUntil: number | undefined;
     while (length < size && !this.isDrained) {
-      const last = this.#held.pop();
-      if (last) this.#held.push(new Uint8Array(last));
-      if (patienceMs !== undefined && length > 0) {
-        patientUntil ??= performance.now() + patienceMs;
-        if (!(await this.#arrivesWithin(Math.max(patientUntil - performance.now(), 0)))) break;
+      const last = this.#buffered.pop();
+      if (last) this.#buffered.push(new Uint8Array(last));
+      if (maxWaitMs !== undefined && length > 0) {
+        waitUntil ??= performance.now() + maxWaitMs;
+        if (!(await this.#arrivesWithin(Math.max(waitUntil - performance.now(), 0)))) break;
       }
       const chunk = await this.#pull();
-      if (chunk) this.#held.push(chunk);
+      if (chunk) this.#buffered.push(chunk);
       length += chunk?.length ?? 0;
     }
-    return Buffer.concat(this.#held, Math.min(length, size));
+    return Buffer.concat(this.#buffered, Math.min(length, size));
   }
 
   putBack(chunk: Uint8Array): void {
-    if (chunk.length > 0) this.#held.unshift(chunk);
+    if (chunk.length > 0) this.#buffered.unshift(chunk);
   }
 
   async skip(size: number): Promise<void> {
@@ -89,11 +88,11 @@ export async function* chunksOf(...chunks: Uint8Array[]): AsyncGenerator<Uint8Ar
 }
 
 /** Throws as soon as more than `limit` bytes have passed. */
-export async function* capped(source: Chunks, limit: number, refusal: () => Error): AsyncGenerator<Uint8Array> {
+export async function* capped(source: Chunks, limit: number, limitError: () => Error): AsyncGenerator<Uint8Array> {
   let total = 0;
   for await (const chunk of source) {
     total += chunk.length;
-    if (total > limit) throw refusal();
+    if (total > limit) throw limitError();
     yield chunk;
   }
 }

@@ -2,7 +2,7 @@ import { isAscii } from "node:buffer";
 import sniffEncoding from "html-encoding-sniffer";
 import { ScoutError } from "../errors.ts";
 
-/** Scripts and styles can push a page's declaration far down. Searching that far would be wasted on ASCII. */
+/** Scripts and styles can push a page's charset declaration far down. An ASCII page is not searched this far. */
 const MAX_PRESCAN_BYTES = 1024 * 1024;
 
 /** The decoder for a body, from its byte order mark, its Content-Type or its own declaration; else UTF-8. */

@@ -1,5 +1,5 @@
-// Bun's native zlib, stepped by hand. Its streams allocate every chunk, take a thread hop for each, and lose their
-// last output on an error; the handle under them, which Node has too, does none of this.
+// Calls Bun's native zlib handle directly. zlib's streams allocate each chunk, switch threads for each, and lose their
+// last output on an error. The handle beneath them, which Node has too, does none of this.
 
 import { ScoutError } from "../errors.ts";
 
@@ -37,7 +37,7 @@ export type Compression = keyof typeof ENGINES;
 const PROBE = Uint8Array.of(0x4b, 0x04, 0x00, 0xff);
 let isChecked = false;
 
-/** The handle is private to the runtime, so it is tried on known data before any of a site's. */
+/** The handle is a private API, so it is tested on known data before it is given a site's data. */
 export function checkHandle(probe: Pick<Decompressor, "step">): void {
   const output = new Uint8Array(2);
   let works = false;
@@ -86,7 +86,7 @@ export class Decompressor {
     return { written: output.length - _writeState[0], rest: input.subarray(input.length - _writeState[1]) };
   }
 
-  /** After the last input: whether the compressed stream had come to its end. */
+  /** Whether the compressed stream was complete. Call this after the last input. */
   hasEnded(): boolean {
     this.step(new Uint8Array(0), new Uint8Array(1), this.#engine._finishFlushFlag);
     return this.fault === undefined;

@@ -1,10 +1,15 @@
+// Decompresses a response body, whatever its headers claim.
+
 import { ScoutError } from "../errors.ts";
 import { collectIfGrown } from "../memory.ts";
 import { ChunkReader, type Chunks, capped } from "./chunks.ts";
 import { type Compression, Decompressor } from "./decompressor.ts";
 
 const CHUNK_SIZE = 256 * 1024;
-/** After this many chunks, other work gets a turn. A worker had better finish one file than hold several half read. */
+/**
+ * Unpacking yields to other work after this many chunks. A worker yields less often, so that it holds few half-read
+ * files.
+ */
 const CHUNKS_PER_TURN = Bun.isMainThread ? 8 : 64;
 const MAX_GZIP_LAYERS = 4;
 const MAX_ENCODINGS = 4;
@@ -26,7 +31,7 @@ function isGzip(head: Uint8Array): boolean {
   return head[0] === 0x1f && head[1] === 0x8b;
 }
 
-/** Whether gzip comes next. Padding before it, or the blank line or byte order mark of a script, is skipped. */
+/** Whether gzip comes next. Skips any padding, blank line or byte order mark that a server script put before it. */
 async function reachesGzip(source: ChunkReader): Promise<boolean> {
   const head = await source.peek(2);
   if (isGzip(head) || !(head[0] <= 0x20 || head[0] === 0xef)) return isGzip(head);
@@ -35,7 +40,7 @@ async function reachesGzip(source: ChunkReader): Promise<boolean> {
   return padding !== null;
 }
 
-/** Whether another member follows. Whatever stands before it is skipped. */
+/** Skips to the next gzip member, and returns whether there is one. */
 async function skipToGzip(source: ChunkReader): Promise<boolean> {
   while (true) {
     const ahead = await source.peek(MAX_GZIP_HEADER);
@@ -70,28 +75,28 @@ function gzipHeaderLength(head: Buffer): number {
   return flags & GZIP_FLAGS.headerCrc ? length + 2 : length;
 }
 
-/** A body with its compression undone. Gzip is known by its content, in any number of members and several layers. */
+/** A decompressed body. Gzip is detected from the content, and may have many members and several layers. */
 export class Unpacked implements Chunks {
   /** Whether the compressed data ended too early. Known once the body has been read. */
   isCut = false;
   readonly #body: Chunks;
-  /** The outermost first. Gzip needs no naming. */
+  /** The encodings other than gzip, outermost first. */
   readonly #encodings: Compression[];
   readonly #cap: (layer: Chunks) => Chunks;
   #steps = 0;
 
-  constructor(body: Chunks, contentEncoding: string | undefined, limit: number, refusal: () => Error) {
+  constructor(body: Chunks, contentEncoding: string | undefined, limit: number, limitError: () => Error) {
     this.#body = body;
     const named = contentEncoding?.toLowerCase().split(",").slice(-MAX_ENCODINGS).reverse() ?? [];
     this.#encodings = named.flatMap((name) => OTHER_ENCODINGS.filter((known) => known === name.trim()));
-    this.#cap = (layer) => capped(layer, limit, refusal);
+    this.#cap = (layer) => capped(layer, limit, limitError);
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Uint8Array> {
     for await (const chunk of this.borrowed()) yield new Uint8Array(chunk);
   }
 
-  /** The same without copies: each chunk is overwritten when the next is asked for. */
+  /** Iterates without copying: each chunk is overwritten when the next one is requested. */
   async *borrowed(): AsyncGenerator<Uint8Array> {
     const body = new ChunkReader(this.#cap(this.#body));
     try {
@@ -118,7 +123,7 @@ export class Unpacked implements Chunks {
     return layer;
   }
 
-  /** Raw inflate, since zlib's own gzip reader fails on text after the trailer. */
+  /** Uses raw inflate, because zlib's own gzip reader fails on text after the trailer. */
   async *#gunzip(source: ChunkReader): AsyncGenerator<Uint8Array> {
     const output = new Uint8Array(CHUNK_SIZE);
     while (await skipToGzip(source)) {

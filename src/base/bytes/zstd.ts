@@ -19,8 +19,11 @@ export function unpacked<Value>(blob: Uint8Array): Value {
   return JSON.parse(decompressed(blob));
 }
 
-/** What a frame says that it unpacks to, or 0 if that is little or not said. https://www.rfc-editor.org/rfc/rfc8878#section-3.1.1.1 */
+/**
+ * The size in a frame's header, or 0 if that is small or absent. https://www.rfc-editor.org/rfc/rfc8878#section-3.1.1.1
+ */
 export function unpackedSize(blob: Uint8Array): number {
-  const [hasFourByteSize, isOneSegment] = [blob[4] >> 6 === 2, (blob[4] & 0x20) !== 0];
+  const hasFourByteSize = blob[4] >> 6 === 2;
+  const isOneSegment = (blob[4] & 0x20) !== 0;
   return hasFourByteSize ? new DataView(blob.buffer, blob.byteOffset).getUint32(isOneSegment ? 5 : 6, true) : 0;
 }

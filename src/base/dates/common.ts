@@ -8,7 +8,8 @@ const [ZERO, DASH, PLUS, COLON, DOT, SPACE, T, Z] = Array.from("0-+:. TZ", (char
  */
 export function readCommonForm(text: string): number {
   if (text.length < 10 || text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH) return Number.NaN;
-  const [century, year] = [twoDigits(text, 0), twoDigits(text, 2)];
+  const century = twoDigits(text, 0);
+  const year = twoDigits(text, 2);
   if (year < 0) return Number.NaN;
   const day = utcDay(century * 100 + year, twoDigits(text, 5), twoDigits(text, 8));
   if (text.length === 10) return day;

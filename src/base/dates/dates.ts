@@ -1,3 +1,5 @@
+// Parses the dates in sitemaps and pages, by a fast path first and then in any written form.
+
 import { DAY } from "./calendar.ts";
 import { readCommonForm } from "./common.ts";
 import { readWritten } from "./written.ts";
@@ -11,14 +13,14 @@ export function startOf(text: string): number {
   return Number.isNaN(moment) ? (readWritten(text)?.start ?? Number.NaN) : moment;
 }
 
-/** Last moment covered: a day alone covers that whole day, likewise a month or a year; else the same as startOf. */
+/** Epoch ms of the last moment that the text covers. A day, a month or a year without a time covers all of itself. */
 export function endOf(text: string): number {
   const moment = readCommonForm(text);
   if (Number.isNaN(moment)) return readWritten(text)?.end ?? Number.NaN;
   return text.length === DAY_FORM_LENGTH ? moment + DAY - 1 : moment;
 }
 
-/** Whether so many of a site's dates share one minute that they tell when the sitemap was made, not the pages. */
+/** Whether so many of a site's dates share one minute that they must be the sitemap's build time. */
 export function areUniform(inCommonestMinute: number, dates: number): boolean {
   return dates >= UNIFORM.leastDates && isNearlyAll(inCommonestMinute, dates);
 }

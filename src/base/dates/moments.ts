@@ -1,4 +1,4 @@
-// A moment as a caller gives it: a date, a day's name or an age.
+// Parses a moment that a caller gives: a date, "today", "yesterday", or an age such as "7d".
 import { DAY, HOUR } from "./calendar.ts";
 import { startOf } from "./dates.ts";
 
@@ -19,8 +19,8 @@ export function momentOf(text: string, now: number): number {
 }
 
 /**
- * The rules with a date in place of an age or a day's name. `startedAt` is the start of the whole run, which its
- * cursors carry, so that the cut-off stands still from page to page.
+ * Turns a relative `modified_since` into a date. `startedAt` is when the first page of results was requested, so that
+ * every page has the same cut-off.
  */
 export function withCutOff<Rules extends { modified_since?: string }>(rules: Rules, startedAt: number): Rules {
   const moment = relativeMoment(rules.modified_since ?? "", startedAt);

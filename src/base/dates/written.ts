@@ -1,3 +1,5 @@
+// The slow path for dates: every form that people and generators write.
+
 import { DAY, MINUTE, offsetSize, timeOfDay, utcDay } from "./calendar.ts";
 
 /** Hours east of UTC. CST is North America's, as in RFC 822; other names with several meanings (IST) are left out. */
@@ -82,7 +84,7 @@ const DAY_FORMS = [
   /^(?<first>\d\d?)[-/.](?<second>\d\d?)[-/.](?<year>\d{4})(?!\d)/,
 ];
 
-/** Reads any form that people and generators write. Date.parse would guess, and in the machine's own zone. */
+/** Date.parse is not used, because it guesses at ambiguous dates and reads them in the machine's own time zone. */
 export function readWritten(written: string): Span | undefined {
   const trimmed = written.trim();
   if (trimmed === "" || trimmed.length > LONGEST_DATE) return undefined;
@@ -110,7 +112,8 @@ function readDay(text: string): Span | undefined {
 
 function midnightOf({ year, month, day, first, second }: Record<string, string>): number {
   if (first === undefined) return utcDay(fullYear(year), monthNumber(month), Number(day));
-  const [smaller, larger] = [Math.min(Number(first), Number(second)), Math.max(Number(first), Number(second))];
+  const smaller = Math.min(Number(first), Number(second));
+  const larger = Math.max(Number(first), Number(second));
   const isCertain = larger > 12 || smaller === larger;
   return isCertain ? utcDay(Number(year), smaller, larger) : Number.NaN;
 }
@@ -136,7 +139,7 @@ function fullYear(digits: string): number {
   return year + (year < 50 ? 2000 : 1900);
 }
 
-/** From 1; 0 if it names no month. */
+/** The month's number from 1, or 0 if the text names no month. */
 function monthNumber(text: string): number {
   return text.length < 3 ? Number(text) : MONTHS.findIndex((name) => name.startsWith(text)) + 1;
 }

@@ -5,7 +5,7 @@ import { MAX_PAGE_BYTES, tooLarge } from "../../base/limits.ts";
 import type { SiteResponse } from "../client.ts";
 import { botCheck } from "../failures.ts";
 
-/** A bot check shows itself well within this. */
+/** A bot check is recognisable within this many bytes. */
 const CHECKED_BYTES = 256 * 1024;
 
 export function mayHideBotCheck(status: number): boolean {
@@ -19,9 +19,9 @@ export async function botCheckIn(
 ): Promise<ScoutError | undefined> {
   const contentType = headers.get("content-type") ?? undefined;
   if (contentType && !/html/i.test(contentType)) return undefined;
-  const refusal = (): Error => tooLarge("page", MAX_PAGE_BYTES, "");
-  const content = new Unpacked(body, headers.get("content-encoding") ?? undefined, MAX_PAGE_BYTES, refusal);
-  // The status stands, whatever becomes of the body.
+  const limitError = (): Error => tooLarge("page", MAX_PAGE_BYTES, "");
+  const content = new Unpacked(body, headers.get("content-encoding") ?? undefined, MAX_PAGE_BYTES, limitError);
+  // If the body cannot be read, the caller reports the status as it is.
   const bytes = await firstBytes(content, CHECKED_BYTES).catch(() => undefined);
   if (!bytes?.length) return undefined;
   const { readFacts } = await import("../../content/facts/index.ts");

@@ -11,8 +11,8 @@ import {
   confirmed,
   copyOf,
   type FreshnessPolicy,
+  isAwaitedByRetry,
   isFreshEnough,
-  isOwed,
   validatorsOf,
 } from "./cached-response.ts";
 import { CompressedCache } from "./compressed-cache.ts";
@@ -23,29 +23,31 @@ export type { Cacheable, CachedResponse, FreshnessPolicy };
 const OVERHEAD_BYTES = 2048;
 /** The most of the cache's room that compressed copies may take. */
 const COMPRESSED_SHARE = 0.4;
-/** An evicted copy is compressed and kept from this size on, which is lower if a client is paging through it. */
+/** An evicted copy of at least this size is compressed and kept. The size is lower if a client is paging through it. */
 const COMPRESSED_FROM = { paged: MIB, any: 24 * MIB };
 
 export interface Download<T> extends Omit<RequestOptions, "signal" | "headers" | "holder"> {
-  /** Keeps apart different readings of one URL. */
+  /** Separates the cache entries of one URL that is parsed in different ways. */
   kind: string;
-  /** Downloads of one kind are shared only within a variant. Any variant's copy may serve, if `suffices` agrees. */
+  /**
+   * Running downloads are shared only within a variant. A cached copy of any variant is used if `suffices` accepts it.
+   */
   variant?: string;
   url: string;
   suffices?(value: T): boolean;
-  /** Whether this is the very copy that earlier pages came from, which then serves at any age. */
+  /** Whether earlier pages of results came from this copy. If so, it is used at any age. */
   isPinned?(value: T): boolean;
   read(response: SiteResponse, signal: AbortSignal): Promise<Cacheable<T>>;
-  /** A failure that is worth remembering, as a value. */
+  /** Turns a failure into a value, if the failure should be cached. */
   recover?(error: unknown): T | undefined;
 }
 
 /** The call that asks for a download, and what it will accept. */
-export interface Asker {
+export interface Requester {
   call: Call;
   freshness: FreshnessPolicy;
   headers: Record<string, string>;
-  /** The URL, and all that may make the site answer this caller differently from others. */
+  /** The URL, with everything that may make the site answer this caller differently from others. */
   key: string;
 }
 
@@ -55,7 +57,9 @@ interface SharedDownload {
   controller: AbortController;
 }
 
-/** The one cache: bounded in bytes, with shared downloads and revalidation. With no room, it only shares. */
+/**
+ * The HTTP cache. It is bounded in bytes, revalidates, and shares running downloads. With a size of 0 it only shares.
+ */
 export class Cache {
   readonly hasRoom: boolean;
   readonly #client: HttpClient;
@@ -64,11 +68,12 @@ export class Cache {
   readonly #budget: ByteBudget;
   readonly #room: () => number;
   readonly #compressed: CompressedCache;
-  readonly #unkept: WeakRef<ArrayBuffer>[] = [];
-  /** Downloads only: what was derived from one can be worked out again. */
+  /** The large buffers that were read while the cache has no room, for `close` to free. */
+  readonly #uncachedBuffers: WeakRef<ArrayBuffer>[] = [];
+  /** Only downloads are compressed, since a derived value can be computed again. */
   readonly #compressible = new WeakMap<CachedResponse<unknown>, keyof typeof COMPRESSED_FROM>();
 
-  /** `room` is how much of `maxBytes` may be used just now. */
+  /** `room` returns how much of `maxBytes` may be used at the moment. */
   constructor(client: HttpClient, budget: ByteBudget, maxBytes: number, room: () => number) {
     this.#room = room;
     this.hasRoom = maxBytes > 0;
@@ -98,7 +103,7 @@ export class Cache {
     this.trim();
   }
 
-  /** Drops what its room no longer holds. */
+  /** Evicts copies until the cache fits the room that it has now. */
   trim(): void {
     const room = this.#room() - this.#compressed.bytes;
     while (this.#copies.size > 1 && this.#copies.calculatedSize > room) this.#copies.pop();
@@ -118,34 +123,36 @@ export class Cache {
   }
 
   /** Gives one response, without following a redirect. The download stops once every caller has cancelled. */
-  async get<T>(download: Download<T>, asker: Asker): Promise<CachedResponse<T>> {
+  async get<T>(download: Download<T>, requester: Requester): Promise<CachedResponse<T>> {
     const { isPinned } = download;
-    const { signal, deadline } = asker.call;
-    const key = `${download.kind} ${asker.key}`;
-    const held = await this.#held(key, download, asker.call);
+    const { signal, deadline } = requester.call;
+    const key = `${download.kind} ${requester.key}`;
+    const held = await this.#held(key, download, requester.call);
     if (isPinned) {
-      const pinned = held && isPinned(held.value) ? held : await this.#held(`previous ${key}`, download, asker.call);
+      const pinned =
+        held && isPinned(held.value) ? held : await this.#held(`previous ${key}`, download, requester.call);
       if (pinned && isPinned(pinned.value)) {
         this.#compressible.set(pinned, "paged");
         return pinned;
       }
     }
     signal.throwIfAborted();
-    const owed = held && isOwed(held) && !asker.freshness.isStrict ? held : undefined;
-    if (held && !owed && isFreshEnough(held, asker.freshness)) return held;
-    const load = (shared: AbortSignal): Promise<CachedResponse<T>> => this.#load(key, download, asker, held, shared);
-    const copy = owed ?? (await this.#join(`${download.variant} ${key}`, signal, load));
+    const awaited = held && isAwaitedByRetry(held) && !requester.freshness.isStrict ? held : undefined;
+    if (held && !awaited && isFreshEnough(held, requester.freshness)) return held;
+    const load = (shared: AbortSignal): Promise<CachedResponse<T>> =>
+      this.#load(key, download, requester, held, shared);
+    const copy = awaited ?? (await this.#join(`${download.variant} ${key}`, signal, load));
     copy.deadline = deadline;
     return copy;
   }
 
-  /** Frees what was read at once. A library call may force no collection, and its files would pile up until the next. */
+  /** Frees the large buffers now. The library may not force a garbage collection, so they would otherwise pile up. */
   close(): void {
-    for (const buffer of this.#unkept.splice(0).map((ref) => ref.deref()))
+    for (const buffer of this.#uncachedBuffers.splice(0).map((ref) => ref.deref()))
       if (buffer && !buffer.detached) buffer.transfer(0);
   }
 
-  /** Something worked out from a copy, kept and shared like one. The key must tell the copy's content. */
+  /** Caches and shares a value that is computed from a copy. The key must identify the copy's content. */
   async derive<T>(key: string, signal: AbortSignal, work: (signal: AbortSignal) => Promise<Cacheable<T>>): Promise<T> {
     const load = async (shared: AbortSignal): Promise<CachedResponse<T>> => {
       const copy = copyOf(await work(shared), new Headers());
@@ -180,21 +187,21 @@ export class Cache {
   async #load<T>(
     key: string,
     download: Download<T>,
-    asker: Asker,
+    requester: Requester,
     held: CachedResponse<T> | undefined,
     signal: AbortSignal,
   ): Promise<CachedResponse<T>> {
     const { url, delayMs, maxWaitMs, readsFailure, reservedBytes } = download;
     const isConfirmable = held && !held.isFlawed && !held.headers.has("location");
-    const headers = { ...asker.headers, ...(isConfirmable && conditionalHeaders(validatorsOf(held.headers))) };
+    const headers = { ...requester.headers, ...(isConfirmable && conditionalHeaders(validatorsOf(held.headers))) };
     const read = async (response: SiteResponse): Promise<CachedResponse<T>> => {
       if (held && response.status === 304) return confirmed(held, response.headers);
       const reading = await download.read(response, signal);
       if (!this.hasRoom && reading.bytes >= MIB)
-        this.#unkept.push(...(reading.buffers ?? []).map((buffer) => new WeakRef(buffer)));
+        this.#uncachedBuffers.push(...(reading.buffers ?? []).map((buffer) => new WeakRef(buffer)));
       return copyOf(reading, response.headers, response.redirect !== undefined);
     };
-    const options = { signal, headers, delayMs, maxWaitMs, readsFailure, reservedBytes, holder: asker.call };
+    const options = { signal, headers, delayMs, maxWaitMs, readsFailure, reservedBytes, holder: requester.call };
     const copy = await this.#client.get(url, options, read).catch((error: unknown) => {
       const value = download.recover?.(error);
       if (value === undefined) throw error;

@@ -1,20 +1,20 @@
-// What the cache holds of one answer, and for how long it serves. https://www.rfc-editor.org/rfc/rfc9111#section-4
+// A cached response, and the rules for its freshness. https://www.rfc-editor.org/rfc/rfc9111#section-4
 
 import type { Deadline } from "../../base/call.ts";
 import { msUntil } from "../http-time.ts";
 
 const MAX_FRESH_MS = 60_000;
-/** A 304 has no body, so what it says of one is not about ours. */
-const OF_THE_BODY = /^content-(?:length|encoding|range|type)$|^transfer-encoding$/;
-/** These describe one answer, and do not outlast the next. */
-const OF_THE_MOMENT = ["age", "date", "set-cookie"];
+/** A 304 has no body, so these headers in it do not describe the cached body. */
+const BODY_HEADERS = /^content-(?:length|encoding|range|type)$|^transfer-encoding$/;
+/** These headers describe one response, and are dropped on revalidation. */
+const PER_RESPONSE_HEADERS = ["age", "date", "set-cookie"];
 
 export interface Cacheable<T> {
   value: T;
   bytes: number;
-  /** The large parts of `value`, if no answer will refer to them. */
+  /** The large buffers in `value`, if they can be freed once the call has ended. */
   buffers?: ArrayBuffer[];
-  /** A flawed copy serves only those who are paging through it. */
+  /** A flawed copy is reused only for a client that is paging through it. */
   isFlawed?: boolean;
 }
 
@@ -25,19 +25,21 @@ export interface CachedResponse<T> extends Omit<Cacheable<T>, "buffers"> {
   freshUntil: number;
   /** When the site says that it last changed, on our clock. */
   modifiedAt?: number;
-  /** Of the last call that waited for it. */
+  /** The deadline of the last call that waited for this copy. */
   deadline?: Deadline;
 }
 
-/** A copy will do if it was fresh at `since`, or came later. With `revalidate`, only if it came later. */
+/**
+ * A copy is accepted if it was still fresh at `since`, or was confirmed later. `revalidate` accepts only the latter.
+ */
 export interface FreshnessPolicy {
   since: number;
   revalidate: boolean;
-  /** Not even a copy that is owed to an earlier call will do otherwise. */
+  /** Makes no exception for a copy that an earlier call timed out on (see `isAwaitedByRetry`). */
   isStrict?: boolean;
 }
 
-/** What lets a site answer that nothing has changed. */
+/** The values that a conditional request sends. */
 export interface Validators {
   etag?: string;
   lastModified?: string;
@@ -57,7 +59,7 @@ function lifetimeMs(headers: Headers): number {
   return Math.min(Math.max(grantedMs - ageMs(headers), 0), MAX_FRESH_MS);
 }
 
-/** `isRedirect`: the cookies that a redirect sets are for one chain, so the next must get its own. */
+/** A redirect that sets cookies is never fresh, because each chain of redirects must get its own cookies. */
 export function copyOf<T>(
   { value, bytes, isFlawed }: Cacheable<T>,
   headers: Headers,
@@ -72,10 +74,10 @@ export function copyOf<T>(
 }
 
 /** The same content, with the headers of a 304 laid over its own. */
-export function confirmed<T>(held: CachedResponse<T>, news: Headers): CachedResponse<T> {
+export function confirmed<T>(held: CachedResponse<T>, updates: Headers): CachedResponse<T> {
   const headers = new Headers(held.headers);
-  for (const name of OF_THE_MOMENT) headers.delete(name);
-  for (const [name, value] of news) if (!OF_THE_BODY.test(name)) headers.set(name, value);
+  for (const name of PER_RESPONSE_HEADERS) headers.delete(name);
+  for (const [name, value] of updates) if (!BODY_HEADERS.test(name)) headers.set(name, value);
   return copyOf(held, headers);
 }
 
@@ -83,18 +85,24 @@ export function isFreshEnough(copy: CachedResponse<unknown>, { since, revalidate
   return !copy.isFlawed && (copy.confirmedAt > since || (!revalidate && copy.freshUntil > since));
 }
 
-/** A call that ran out of time was told to call again. That gains nothing unless what it waited for then serves. */
-export function isOwed({ deadline, confirmedAt, isFlawed }: CachedResponse<unknown>): boolean {
+/**
+ * A call that timed out on this download was told to call again. The next call accepts the cached copy; otherwise a
+ * slow site would always time out.
+ */
+export function isAwaitedByRetry({ deadline, confirmedAt, isFlawed }: CachedResponse<unknown>): boolean {
   return deadline?.hasPassed === true && !isFlawed && Date.now() < confirmedAt + MAX_FRESH_MS;
 }
 
-/** The site tells neither how long a copy stays true nor when it changed, but would confirm it. */
+/** Whether the site gives an ETag, but neither a lifetime nor a modification date. */
 export function hasOnlyEtag({ headers }: CachedResponse<unknown>): boolean {
   const hasLifetime = headers.has("expires") || /max-age|no-cache|no-store/i.test(headers.get("cache-control") ?? "");
   return headers.has("etag") && !hasLifetime && !headers.has("last-modified");
 }
 
-/** A `Last-Modified` of the answer's own second would hide an edit later in that second (RFC 9110, 8.8.2.2). */
+/**
+ * A `Last-Modified` in the same second as the response is not used: it would hide a later edit in that second (RFC
+ * 9110, 8.8.2.2).
+ */
 export function validatorsOf(headers: Headers): Validators | undefined {
   const etag = headers.get("etag") ?? undefined;
   const isStrong = (msUntil("last-modified", headers) ?? 0) <= -1000;

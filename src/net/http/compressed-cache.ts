@@ -1,5 +1,5 @@
-// Large files that clients are still paging through, compressed. Without it, more of them than the cache holds would
-// push each other out, and every page would download its file again.
+// Holds large evicted files compressed. Without it, clients that page through more files than the cache holds would
+// evict each other's, and every page of results would download its file again.
 
 import { LRUCache } from "lru-cache";
 import type { CachedResponse } from "./cached-response.ts";

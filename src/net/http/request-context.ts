@@ -6,11 +6,11 @@ import { addHeader, type SiteHeaders } from "../site-headers.ts";
 import { authorizationFor, type Credentials } from "../target.ts";
 import type { Cache, CachedResponse, Download, FreshnessPolicy } from "./cache.ts";
 
-/** The long-lived parts that asking a site needs. */
+/** The long-lived services that a request needs. */
 export interface HttpServices {
   client: HttpClient;
   cache: Cache;
-  /** Commands and library calls keep no other download, but share each robots.txt while it is fresh. */
+  /** A separate cache, because commands and library calls cache robots.txt and nothing else. */
   robotsCache: Cache;
   scheduler: Scheduler;
   headers: SiteHeaders;
@@ -26,7 +26,7 @@ export interface ContextOptions {
   reroute?: (url: string) => string;
 }
 
-/** One call's dealings with a site: its credentials, and how fresh its copies must be. */
+/** What all of one call's requests to a site share: credentials, and how fresh a cached copy must be. */
 export class RequestContext<Services extends HttpServices = HttpServices> {
   readonly services: Services;
   readonly call: Call;
@@ -42,27 +42,23 @@ export class RequestContext<Services extends HttpServices = HttpServices> {
     this.#options = options;
   }
 
-  /** One hop, through the cache. Given its `chain`, the hop sends and takes cookies. */
+  /** Downloads one URL through the cache, without following a redirect. With a `chain`, it sends and stores cookies. */
   async download<T>(download: Download<T> & { accept: string; chain?: Chain }): Promise<CachedResponse<T>> {
     const { url, accept, chain } = download;
     const hasCookie = chain !== undefined && chain.cookieFor(url) !== "";
-    // A cookie may stand for what was shown at the start of its chain, on another origin.
-    const shown = (hasCookie ? [url, chain.start] : [url]).map((address) => this.headersFor(address));
-    const key = `${chain?.keyOf(url) ?? url} ${JSON.stringify(shown)}`;
+    // A cookie may have been granted for the headers sent at the start of its chain, so those are part of the key too.
+    const ownHeaders = (hasCookie ? [url, chain.start] : [url]).map((address) => this.headersFor(address));
+    const key = `${chain?.keyOf(url) ?? url} ${JSON.stringify(ownHeaders)}`;
     const headers = { accept, ...this.headersFor(url, chain) };
-    // The cookie may be another than that which a copy was the answer to.
+    // The cached copy may have been the response to a different cookie.
     const freshness = hasCookie ? { ...this.#options.freshness, revalidate: true } : this.#options.freshness;
-    const copy = await this.services[download.kind === "robots" ? "robotsCache" : "cache"].get(download, {
-      call: this.call,
-      freshness,
-      headers,
-      key,
-    });
+    const cache = download.kind === "robots" ? this.services.robotsCache : this.services.cache;
+    const copy = await cache.get(download, { call: this.call, freshness, headers, key });
     chain?.takeCookies(url, copy.headers);
     return copy;
   }
 
-  /** What this caller shows to this URL's site alone. */
+  /** The caller's own headers, credentials and cookies for this URL. */
   headersFor(url: string, chain?: Chain): Record<string, string> {
     const headers = this.services.headers.for(url);
     const authorization = authorizationFor(url, this.#options.credentials);
@@ -72,7 +68,7 @@ export class RequestContext<Services extends HttpServices = HttpServices> {
     return headers;
   }
 
-  /** Notes that the answer rests on this copy. */
+  /** Records that the answer depends on this copy. */
   use({ confirmedAt, freshUntil }: Pick<CachedResponse<unknown>, "confirmedAt" | "freshUntil">): void {
     this.call.used(confirmedAt, freshUntil);
     this.freshUntil = Math.min(this.freshUntil, freshUntil);

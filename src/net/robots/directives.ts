@@ -1,3 +1,5 @@
+// Splits robots.txt into its directives.
+
 export type DirectiveField = "user-agent" | "allow" | "disallow" | "crawl-delay" | "sitemap";
 
 export interface Directive {
@@ -24,7 +26,7 @@ const TAG = /<[^<>]*>/;
 /** Where Googlebot cuts a line, far beyond the length of any working URL. */
 const LONGEST_LINE = 16_663;
 
-/** The lines that mean something (RFC 9309, 2.2), with common slips forgiven. */
+/** Yields the directives (RFC 9309, 2.2), and tolerates common misspellings. */
 export function* readDirectives(file: string): Generator<Directive> {
   const text = file.replace(BYTE_ORDER_MARK, "");
   const isHtml = /^\s*</.test(text);
@@ -32,7 +34,8 @@ export function* readDirectives(file: string): Generator<Directive> {
   for (const written of text.split(/\r\n?|\n/)) {
     line++;
     if (written === "") continue;
-    // Some sites wrap their rules in a page; most pages served as robots.txt hold none, and their prose must not count.
+    // Some sites wrap their rules in HTML. But most HTML served as robots.txt has no rules, and its prose must not
+    // count.
     for (const part of isHtml ? written.split(TAG) : [written]) {
       const directive = readLine(part.split("#", 1)[0].trim(), line, isHtml);
       if (directive) yield directive;
@@ -43,7 +46,7 @@ export function* readDirectives(file: string): Generator<Directive> {
 function readLine(written: string, line: number, isHtml: boolean): Directive | undefined {
   const field = written === "" ? undefined : FIELDS.find((name) => SPELLINGS[name].test(written));
   if (!field) return undefined;
-  // A sitemap's address is of no use in half.
+  // A truncated sitemap URL would be useless.
   const text = field === "sitemap" ? written : written.slice(0, LONGEST_LINE);
   const rest = text.replace(SPELLINGS[field], "");
   const trimmed = rest.trimStart();

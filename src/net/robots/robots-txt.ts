@@ -1,4 +1,4 @@
-// Downloads robots.txt, and holds the one policy on what each outcome means.
+// Downloads robots.txt, and decides what each kind of failure means.
 
 import { firstBytes } from "../../base/bytes/chunks.ts";
 import { decoderFor } from "../../base/bytes/decode.ts";
@@ -19,10 +19,10 @@ import { parseRobots, type RobotsFile } from "./rules.ts";
 const BYTES_PER_CHARACTER = 12;
 
 interface Found {
-  /** Empty where the site has none, or where it could not be had. */
+  /** Empty if the site has no robots.txt, or if the download failed. */
   file: RobotsFile;
   isFound: boolean;
-  /** It is longer than the limit, so its last rules and sitemaps are unknown. */
+  /** The file is longer than the limit, so its last rules and sitemaps are unknown. */
   isCut?: boolean;
   /** Why there is no file. */
   failure?: ScoutError;
@@ -47,11 +47,11 @@ async function read(response: SiteResponse, url: string): Promise<Cacheable<Hop<
   const { headers, body, redirect, failure } = response;
   if (failure) throw (await botCheckIn(response, url)) ?? failure;
   if (redirect) return { value: { redirect }, bytes: 0 };
-  const refusal = (): Error => tooLarge("robots.txt", MAX_SITEMAP_BYTES, "The site must shorten it.");
-  const content = new Unpacked(body, headers.get("content-encoding") ?? undefined, MAX_SITEMAP_BYTES, refusal);
+  const limitError = (): Error => tooLarge("robots.txt", MAX_SITEMAP_BYTES, "The site must shorten it.");
+  const content = new Unpacked(body, headers.get("content-encoding") ?? undefined, MAX_SITEMAP_BYTES, limitError);
   const bytes = await firstBytes(content, MAX_ROBOTS_BYTES + 1);
   if (content.isCut) throw new ScoutError("UPSTREAM_ERROR", "The file arrived cut short. Try again later.");
-  // Half a rule at the limit would say something else than the whole one.
+  // Drop a line that the limit cuts, since half a rule would match other URLs than the whole one.
   const lastLineEnd = Math.max(bytes.lastIndexOf("\n"), bytes.lastIndexOf("\r"));
   const isCut = bytes.length > MAX_ROBOTS_BYTES;
   const whole = isCut ? bytes.subarray(0, lastLineEnd + 1) : bytes;
@@ -89,12 +89,12 @@ async function download(origin: string, context: RequestContext, maxWaitMs?: num
   return { ...found, url, isUnavailable: found.failure !== undefined && !meansNoRules(found.failure) };
 }
 
-/** A command has no cache, and both its discovery and its crawl need the file. */
-const KNOWN = new WeakMap<RequestContext, Map<string, Promise<RobotsTxt>>>();
+/** Remembers each origin's file for one call, so that discovery and the crawl share one result. */
+const BY_CONTEXT = new WeakMap<RequestContext, Map<string, Promise<RobotsTxt>>>();
 
-/** Asks once for each context. Rejects only if the call is cancelled or the origin may not be contacted. */
+/** Downloads once for each context. It rejects only if the call is cancelled or the origin may not be contacted. */
 export function robotsTxtOf(origin: string, context: RequestContext, maxWaitMs?: number): Promise<RobotsTxt> {
-  const ofContext = KNOWN.getOrInsertComputed(context, () => new Map());
+  const ofContext = BY_CONTEXT.getOrInsertComputed(context, () => new Map());
   return ofContext.getOrInsertComputed(origin, () => download(origin, context, maxWaitMs));
 }
 

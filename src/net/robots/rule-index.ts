@@ -6,7 +6,7 @@ interface FiledRule {
   rule: PathRule;
 }
 
-/** It is sorted into children on its first visit, so a huge file costs only what URLs reach. */
+/** A node builds its children on its first visit, so a huge file costs only for the parts that URLs reach. */
 interface TrieNode {
   unsorted: FiledRule[] | undefined;
   /** The rules to try for a URL that gets here. */
@@ -20,7 +20,7 @@ interface TrieNode {
 const LONE_RULE_DEPTH = 4;
 /** Bounds the walk from each position of a URL. */
 const LONGEST_INNER_KEY = 32;
-/** Up to this many native searches beat one pass over the URL in script. */
+/** With up to this many initials, native `indexOf` searches are faster than one loop over the URL. */
 const FEW_INITIALS = 3;
 const ASCII = 128;
 
@@ -30,34 +30,36 @@ export class RuleIndex {
   readonly #byFragment: TrieNode;
   /** The first characters of the inner keys. */
   readonly #initials: string[];
-  /** For each pair of ASCII characters, whether an inner key starts so. Only filled when the initials are many. */
-  readonly #openings: Uint8Array | undefined;
+  /**
+   * For each pair of ASCII characters, whether an inner key starts with it. Only built when there are many initials.
+   */
+  readonly #firstPairs: Uint8Array | undefined;
   #search = 0;
   #found: PathRule[] = [];
 
   constructor(rules: readonly PathRule[]) {
-    const sharers = new Map<string, number>();
-    for (const text of rules.flatMap(textsOf)) sharers.set(text, (sharers.get(text) ?? 0) + 1);
-    const filed = rules.map((rule) => ({ key: rarestText(rule, sharers), rule }));
+    const ruleCounts = new Map<string, number>();
+    for (const text of rules.flatMap(textsOf)) ruleCounts.set(text, (ruleCounts.get(text) ?? 0) + 1);
+    const filed = rules.map((rule) => ({ key: rarestText(rule, ruleCounts), rule }));
     const { heads = [], inner = [] } = Object.groupBy(filed, ({ key, rule }) =>
       key === rule.head ? "heads" : "inner",
     );
     this.#byHead = nodeOf(heads);
     this.#byFragment = nodeOf(inner.map(({ key, rule }) => ({ key: key.slice(0, LONGEST_INNER_KEY), rule })));
     this.#initials = [...new Set(inner.map(({ key }) => key[0]))];
-    this.#openings = this.#initials.length > FEW_INITIALS ? openingsOf(inner) : undefined;
+    this.#firstPairs = this.#initials.length > FEW_INITIALS ? firstPairsOf(inner) : undefined;
   }
 
-  /** The rules for the path and query that begin at `start`. The list serves until the next call. */
+  /** The rules that may match the path and query, which begin at `start`. The list is valid until the next call. */
   shortlist(text: string, start: number): readonly PathRule[] {
     this.#search++;
     if (this.#found.length > 0) this.#found = [];
     this.#walk(this.#byHead, text, start, start);
-    const openings = this.#openings;
-    if (openings) {
+    const firstPairs = this.#firstPairs;
+    if (firstPairs) {
       for (let at = text.length - 1, following = 0; at >= start; at--) {
         const code = text.charCodeAt(at);
-        if (openings[code * ASCII + following]) this.#walk(this.#byFragment, text, start, at);
+        if (firstPairs[code * ASCII + following]) this.#walk(this.#byFragment, text, start, at);
         following = code;
       }
       return this.#found;
@@ -84,10 +86,10 @@ export class RuleIndex {
 }
 
 function occursIn(text: string, start: number, { head, fragments, tail }: PathRule): boolean {
-  // A URL as it stands may go on with a route after its query.
-  const mayEndSo = text.endsWith(tail) || text.includes("#");
+  // A raw URL may have a `#` route after its query, so its end is not the query's end.
+  const mayMatchTail = text.endsWith(tail) || text.includes("#");
   return (
-    mayEndSo &&
+    mayMatchTail &&
     text.startsWith(head, start) &&
     fragments.every((fragment) => text.includes(fragment, start + head.length))
   );
@@ -98,22 +100,22 @@ function textsOf({ head, fragments }: PathRule): string[] {
 }
 
 /** The text that the fewest other rules share, and of those the longest. */
-function rarestText(rule: PathRule, sharers: ReadonlyMap<string, number>): string {
-  const count = (text: string): number => (text === "" || text === "/" ? Infinity : (sharers.get(text) ?? 0));
+function rarestText(rule: PathRule, ruleCounts: ReadonlyMap<string, number>): string {
+  const count = (text: string): number => (text === "" || text === "/" ? Infinity : (ruleCounts.get(text) ?? 0));
   return textsOf(rule).reduce((best, text) => {
     const isBetter = count(text) === count(best) ? text.length > best.length : count(text) < count(best);
     return isBetter ? text : best;
   });
 }
 
-function openingsOf(filed: readonly FiledRule[]): Uint8Array {
-  const openings = new Uint8Array(ASCII * ASCII);
+function firstPairsOf(filed: readonly FiledRule[]): Uint8Array {
+  const firstPairs = new Uint8Array(ASCII * ASCII);
   for (const { key } of filed) {
     const row = key.charCodeAt(0) * ASCII;
-    if (key.length > 1) openings[row + key.charCodeAt(1)] = 1;
-    else openings.fill(1, row, row + ASCII);
+    if (key.length > 1) firstPairs[row + key.charCodeAt(1)] = 1;
+    else firstPairs.fill(1, row, row + ASCII);
   }
-  return openings;
+  return firstPairs;
 }
 
 function nodeOf(filed: FiledRule[]): TrieNode {

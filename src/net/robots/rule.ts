@@ -1,7 +1,11 @@
+// Turns Allow and Disallow lines into patterns, with one spelling for patterns and URLs.
+
 import { pathStartOf } from "../../base/urls.ts";
 import type { Directive } from "./directives.ts";
 
-/** Plain are unreserved characters, delimiters whose escapes mean something else, and upper-case escapes beyond ASCII. */
+/**
+ * Finds what may need respelling: anything but unreserved characters, delimiters, and upper-case escapes beyond ASCII.
+ */
 const NOT_PLAIN = /[^%\w.~/?:@&=+,;!()-]|%(?![89A-F][\dA-F]|20)/g;
 const TO_RESPELL = /%[0-7][\da-fA-F]|[^%\w.~/?:@&=+,;!()-]+/g;
 const UNRESERVED = /[\w.~-]/;
@@ -33,7 +37,7 @@ export function targetOf(url: string): string {
 }
 
 export interface PathRule {
-  /** Its place among the agent's rules. */
+  /** The rule's index among the agent's rules. */
   id: number;
   directive: Directive;
   /** Canonically spelled, with its stars and final `$`. */
@@ -56,11 +60,11 @@ export function rulesOf(directives: readonly Directive[]): PathRule[] {
   });
 }
 
-/** None if the line could match no path. */
+/** Empty if the line could match no path. */
 function patternsOf({ field, value }: Directive): string[] {
   if (!value.startsWith("/") && !value.startsWith("*")) return [];
   const anchor = value.endsWith("$") ? "$" : "";
-  // robots-parser walks the whole URL for each star, so a flood of them is cut short.
+  // robots-parser walks the whole URL for each star, so a long run of stars is shortened.
   const written = value.slice(0, value.length - anchor.length).replace(/(\*{16})\*+/g, "$1");
   const body = written.split("*").map(canonical).join("*");
   const patterns = querySpellings(body).map((spelling) => spelling + anchor);
@@ -73,7 +77,8 @@ function patternsOf({ field, value }: Directive): string[] {
 function querySpellings(body: string): string[] {
   const at = body.indexOf("?");
   if (at < 0) return [body];
-  const [path, query] = [body.slice(0, at), body.slice(at)];
+  const path = body.slice(0, at);
+  const query = body.slice(at);
   const bare = query.replace(/%3A|%2F/g, decodeURIComponent);
   return [...new Set([body, path + bare, path + query.replace(/[:/]/g, encodeURIComponent)])];
 }

@@ -1,23 +1,26 @@
+// Parses robots.txt into each agent's rules, and judges URLs by them.
+
 import { LRUCache } from "lru-cache";
 import robotsParser from "robots-parser";
 import { pathStartOf, shortened, withoutCredentials } from "../../base/urls.ts";
-import type { Directive } from "./directives.ts";
-import { readDirectives } from "./directives.ts";
+import { type Directive, readDirectives } from "./directives.ts";
 import { type PathRule, rulesOf, targetOf } from "./rule.ts";
 import { RuleIndex } from "./rule-index.ts";
 
 /** Any origin will do, as only paths are compared; it is never contacted. */
 const ORIGIN = "http://robots.invalid";
-/** Put before rules and paths alike, so that URL parsing leaves a path as it is: it would drop a final `?`. */
+/**
+ * Prefixed to both rules and paths, so that URL parsing leaves a path unchanged. It would otherwise drop a final `?`.
+ */
 const VERBATIM = "/?";
 const FIRST_RULE_LINE = 2;
-const MOST_RULES_KEPT = 50_000;
+const MAX_RULES_KEPT = 50_000;
 
 /** The Disallow line that wins for a canonical path and query, if any does. */
 type Decider = (target: string) => Directive | undefined;
 
 /** Whether a rule's match can depend on where its texts stand in a URL, and not only on their being there. */
-function dependsOnPlaces({ pattern, fragments }: PathRule): boolean {
+function dependsOnPosition({ pattern, fragments }: PathRule): boolean {
   return pattern.endsWith("$") || fragments.length > 1;
 }
 
@@ -28,7 +31,7 @@ function deciderFor(shortlist: readonly PathRule[], firstTarget: string): Decide
     const winner = shortlist[parser.getMatchingLineNumber(ORIGIN + VERBATIM + target) - FIRST_RULE_LINE];
     return winner?.directive.field === "disallow" ? winner.directive : undefined;
   };
-  if (shortlist.some(dependsOnPlaces)) return decide;
+  if (shortlist.some(dependsOnPosition)) return decide;
   const verdict = decide(firstTarget);
   return () => verdict;
 }
@@ -50,7 +53,7 @@ class RuleMatcher {
 
   /** The line that forbids a URL, if any does. */
   forbiddingLine(url: string, mayEscapeAscii = true): Directive | undefined {
-    // Without escapes on either side, a URL as it stands shows that no rule fits, which is so for most.
+    // Fast path: if neither the rules nor the URL have escapes, the raw URL is enough to show that no rule matches.
     const isPlain = this.#hasNoEscapes && !(mayEscapeAscii && url.includes("%"));
     if (isPlain && this.#disallows.shortlist(url, pathStartOf(url)).length === 0) return undefined;
     const target = targetOf(url);
@@ -63,7 +66,7 @@ class RuleMatcher {
 
   #keep(key: number | string, shortlist: PathRule[], target: string): Decider {
     this.#rulesKept += shortlist.length;
-    if (this.#rulesKept > MOST_RULES_KEPT) {
+    if (this.#rulesKept > MAX_RULES_KEPT) {
       this.#deciders.clear();
       this.#rulesKept = shortlist.length;
     }
@@ -88,12 +91,15 @@ function agentName(userAgent: string): string {
 function groupByAgent(directives: readonly Directive[]): Map<string, AgentGroups> {
   const byAgent = new Map<string, AgentGroups>();
   let group: Directive[] = [];
-  // A delay is meant for the agents above it, even where the group goes on to name more.
+  // A Crawl-delay applies to the agents named above it, even if the group goes on to name more.
   let awaitingDelay: AgentGroups[] = [];
   for (const directive of directives) {
     if (directive.field === "allow" || directive.field === "disallow") group.push(directive);
     else if (directive.field === "user-agent") {
-      if (group.length) [group, awaitingDelay] = [[], []];
+      if (group.length > 0) {
+        group = [];
+        awaitingDelay = [];
+      }
       const name = agentName(directive.value);
       if (name === "") continue;
       const own = byAgent.get(name) ?? { groups: new Set() };
@@ -118,7 +124,7 @@ export interface Refusal {
 
 /** URLs are absolute and in WHATWG normal form. Only their path and query count. */
 export interface AgentRules {
-  /** It is quicker if told that no escape in the URL stands for ASCII. */
+  /** Faster if `mayEscapeAscii` is false, which promises that no escape in the URL stands for an ASCII character. */
   allows(url: string, mayEscapeAscii?: boolean): boolean;
   refusal(url: string): Refusal | undefined;
   /** Seconds. */
@@ -128,7 +134,7 @@ export interface AgentRules {
 export interface RobotsFile {
   /** Absolute http(s) addresses, in order and unique. */
   readonly sitemaps: readonly string[];
-  /** What `Sitemap:` lines name that is no http(s) address. */
+  /** The values of `Sitemap:` lines that are not http(s) addresses. */
   readonly unusableSitemaps: readonly { written: string; line: number }[];
   /** Takes a name or a whole User-Agent string, whose first word is the name. */
   forAgent(userAgent: string): AgentRules;
@@ -136,7 +142,7 @@ export interface RobotsFile {
 
 const AGENTS_KEPT = 8;
 
-/** Reads a robots.txt by RFC 9309, forgiving common slips. Any text is a valid file. */
+/** Parses a robots.txt by RFC 9309, and tolerates common mistakes. Any text is a valid file. */
 export function parseRobots(text: string, robotsUrl: string): RobotsFile {
   const directives = [...readDirectives(text)];
   const byAgent = groupByAgent(directives);

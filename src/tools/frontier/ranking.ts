@@ -100,7 +100,7 @@ export class Ranking implements Surveyor<UrlBatch> {
         priority: priorities[row],
         title: titles[row],
         isLinked: batch.foundBy === "link",
-        isUnchecked: judged.ruled[row] === UNCHECKED,
+        isUnchecked: judged.ruleVerdicts[row] === UNCHECKED,
         score,
         low: hashes[2 * row],
         high: hashes[2 * row + 1],

@@ -25,7 +25,7 @@ export function entryOf({ url, source, date, priority, title, isLinked, isUnchec
 }
 
 /** Gives the entry in any row of the batch. */
-function entryMaker({ batch, ruled }: JudgedBatch): (row: number) => FrontierEntry {
+function entryMaker({ batch, ruleVerdicts }: JudgedBatch): (row: number) => FrontierEntry {
   const [sources, dates, priorities, titles] = (["source", "date", "priority", "title"] as const).map((name) =>
     batch.column(name),
   );
@@ -37,7 +37,7 @@ function entryMaker({ batch, ruled }: JudgedBatch): (row: number) => FrontierEnt
       priority: priorities[row],
       title: titles[row],
       isLinked: batch.foundBy === "link",
-      isUnchecked: ruled[row] === UNCHECKED,
+      isUnchecked: ruleVerdicts[row] === UNCHECKED,
     });
 }
 

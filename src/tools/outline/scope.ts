@@ -1,5 +1,5 @@
 import { MAX_PATTERN_LENGTH } from "../../base/limits.ts";
-import { decoded } from "../../urls/patterns/spelling.ts";
+import { decodeAndFold } from "../../urls/patterns/spelling.ts";
 
 /** What a pattern cannot say literally: a star, a group of choices, an escape, a space at its end. */
 const NOT_LITERAL = /\*|\{.*,.*\}|%[\da-f]{2}|\s$/s;
@@ -10,13 +10,13 @@ const NOT_LITERAL = /\*|\{.*,.*\}|%[\da-f]{2}|\s$/s;
  */
 export function comparable(url: string, pathStart: number): string {
   const text = url.slice(pathStart);
-  return text.includes("%") ? decoded(text) : text.toLowerCase();
+  return text.includes("%") ? decodeAndFold(text) : text.toLowerCase();
 }
 
 /** A path as a person types it, or as a whole URL or `/docs/*`, in that spelling and without a final slash. */
 export function scopeOf(path: string): string {
   const bare = path.trim().replace(/^https?:\/\/[^/?#]*|[?#].*|\/\*\*?$/gis, "");
-  const segments = decoded(bare).replace(/^\/|\/+$/g, "");
+  const segments = decodeAndFold(bare).replace(/^\/|\/+$/g, "");
   return segments === "" ? "" : `/${segments}`;
 }
 

@@ -1,9 +1,11 @@
+// Two ways to match a glob without backtracking over its stars.
+
 import picomatch from "picomatch";
 import { countChoices, type Glob, hasStar, STAR } from "./syntax.ts";
 
 /**
- * Matches the rare glob whose groups multiply beyond what an expression can try. It carries every position that the
- * glob so far can reach, one bit each, so each part is visited once, however many ways lead to it.
+ * Matches the rare glob with too many combinations of choices for a regular expression. It tracks every position that
+ * the glob so far can reach, one bit each, so each part is visited only once.
  */
 export function matchByPositions(glob: Glob, ending: MatchEnding): GlobMatcher {
   const endings = new RegExp(ending, "g");
@@ -35,7 +37,7 @@ export type GlobMatcher = (text: string, start: number) => boolean;
 export type MatchEnding = string;
 
 /** An expression may try every way through its groups at each place in a URL. */
-const MOST_CHOICES = 512;
+const MAX_CHOICES = 512;
 
 /**
  * picomatch's expressions backtrack over stars, so it compiles only the pieces between them. They are matched from left
@@ -43,11 +45,11 @@ const MOST_CHOICES = 512;
  */
 export function matchByPieces(glob: Glob, ending: MatchEnding): GlobMatcher | undefined {
   const pieces = splitAtStars(glob);
-  if (pieces.some((piece) => piece.some(hasStar) || countChoices(piece) > MOST_CHOICES)) return undefined;
+  if (pieces.some((piece) => piece.some(hasStar) || countChoices(piece) > MAX_CHOICES)) return undefined;
   const last = pieces.findLastIndex((piece) => piece.length > 0);
   const steps = pieces.flatMap((piece, place) => {
     if (piece.length === 0) return [];
-    const source = picomatch.parse(written(piece)).output + (place === pieces.length - 1 ? ending : "");
+    const source = picomatch.parse(inPicomatchSyntax(piece)).output + (place === pieces.length - 1 ? ending : "");
     const mayEndEarlier = place < last && countChoices(piece) > 1;
     return { expression: new RegExp(source, place === 0 ? "iy" : "gi"), mayEndEarlier };
   });
@@ -72,10 +74,12 @@ function splitAtStars(glob: Glob): Glob[] {
 }
 
 /** In picomatch's syntax. It drops or merges some backslash escapes, but hands `\uXXXX` on as it is. */
-function written(piece: Glob): string {
+function inPicomatchSyntax(piece: Glob): string {
   const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return piece
-    .map((part) => (Array.isArray(part) ? `{${part.map(written).join()}}` : String(part).replace(/[^a-z\d]/g, escaped)))
+    .map((part) =>
+      Array.isArray(part) ? `{${part.map(inPicomatchSyntax).join()}}` : String(part).replace(/[^a-z\d]/g, escaped),
+    )
     .join("");
 }
 

@@ -1,3 +1,5 @@
+// Decodes and case-folds URLs and patterns, so that they compare equal however they are escaped.
+
 import { domainToUnicode } from "node:url";
 
 /** One escaped character of UTF-8. Taking them singly lets the rest of a URL be read around a malformed escape. */
@@ -20,14 +22,14 @@ export function decodingTest(patterns: readonly string[], mayEscapeAscii: boolea
   return (url) => mayEscapeAscii && ((url.includes("%") && ESCAPED_AS_ASCII.test(url)) || url.includes("xn--"));
 }
 
-/** A URL, or its path, as a person reads it. */
-export function decoded(url: string): string {
+/** A URL or a path with its escapes and Punycode decodeAndFold, and its case folded. */
+export function decodeAndFold(url: string): string {
   const readable = url.includes("xn--") ? url.replace(PUNYCODE_HOST, (host) => domainToUnicode(host) || host) : url;
   return foldCase(decodeEach(readable, decodeURIComponent));
 }
 
-/** The same for every spelling of one URL. An escaped delimiter is not the delimiter, so it stays escaped. */
-export function identity(url: string): string {
+/** A key that is equal for every spelling of one URL. An escaped delimiter has its own meaning, so it stays escaped. */
+export function comparisonKey(url: string): string {
   return url.includes("%") ? foldCase(decodeEach(url, decodeURI)) : url.toLowerCase();
 }
 

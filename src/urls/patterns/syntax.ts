@@ -1,3 +1,5 @@
+// Parses a pattern into text, stars and `{a,b}` groups.
+
 export const STAR = Symbol("*");
 
 /** Literal text, a star, or the choices of a `{a,b}` group. */
@@ -44,23 +46,25 @@ export function hasStar(part: GlobPart): boolean {
   return part === STAR || (Array.isArray(part) && part.some((choice) => choice.some(hasStar)));
 }
 
-/** The ways through a glob's groups. They multiply, so a short pattern can have more than could ever be tried. */
+/** The number of combinations of choices. Groups multiply, so even a short pattern can have too many to try. */
 export function countChoices(glob: Glob): number {
   const groups = glob.filter((part) => Array.isArray(part));
   return groups.reduce((count, group) => count * group.reduce((sum, choice) => sum + countChoices(choice), 0), 1);
 }
 
-/** Globs that together mean the same, with the groups that `opens` picks opened. Undefined if they are over `most`. */
-export function openGroups(
+/** Expands the groups that `expands` picks into separate globs. Returns `undefined` if that makes more than `most`. */
+export function expandGroups(
   glob: Glob,
   most: number,
-  opens: (group: GlobPart, index: number) => boolean,
+  expands: (group: GlobPart, index: number) => boolean,
 ): Glob[] | undefined {
   const done: Glob[] = [];
   const waiting = [glob];
   for (let next = waiting.pop(); next; next = waiting.pop()) {
-    const at = next.findIndex((part, index) => Array.isArray(part) && opens(part, index));
-    const [before, group, after] = [next.slice(0, at), next[at], next.slice(at + 1)];
+    const at = next.findIndex((part, index) => Array.isArray(part) && expands(part, index));
+    const before = next.slice(0, at);
+    const group = next[at];
+    const after = next.slice(at + 1);
     if (Array.isArray(group)) waiting.push(...group.map((choice) => joinText([...before, ...choice, ...after])));
     else done.push(next);
     if (done.length + waiting.length > most) return undefined;
