@@ -10,13 +10,20 @@ import type { SiteScan } from "./site-scan.ts";
 
 type Counting = (table: SnapshotTable, id: number) => boolean;
 
-/** Pages with the same likeness count once, and any without text counts by itself. */
-async function countOf(table: SnapshotTable, counts: Counting, store: Store | undefined, call: Call): Promise<number> {
+/** Pages with the same likeness count once. One without text counts by itself, and so does one that had none in `old`. */
+async function countOf(
+  [table, old]: [SnapshotTable, SnapshotTable],
+  counts: Counting,
+  store: Store | undefined,
+  call: Call,
+): Promise<number> {
   const withText: { url: string; digest: number }[] = [];
   let others = 0;
   await eachId(table, call, (id) => {
     if (!counts(table, id)) return;
-    if (store && table.texts[id]) withText.push({ url: table.numbers.urlOf(id), digest: table.texts[id] });
+    const hadNoText = old.found[id] && !old.texts[id];
+    if (store && table.texts[id] && !hadNoText)
+      withText.push({ url: table.numbers.urlOf(id), digest: table.texts[id] });
     else others++;
   });
   const likenesses = store && withText.length > 0 ? await store.read("likenessesOf", withText, call.signal) : [];
@@ -56,8 +63,8 @@ export async function findingsOf(
   // The pages past the cap are as they were, and would hide what has become of the others.
   for (const counts of scan.coverage().pages_left ? [isWanted, wasAsked] : [isWanted])
     findings.sizes.unshift({
-      before: await countOf(old, counts, store, call),
-      after: await countOf(now, (table, id) => counts(table, id) && !isGone(table, id), store, call),
+      before: await countOf([old, old], counts, store, call),
+      after: await countOf([now, old], (table, id) => counts(table, id) && !isGone(table, id), store, call),
     });
   now.fit();
   findings.lacksListed = old.found.some((way, id) => way === FOUND.sitemap && !now.found[id]);

@@ -88,6 +88,15 @@ describe("pages", () => {
     expect((await run("--name", "other")).records).toHaveLength(12);
   });
 
+  test("pages that differ only in numbers are no outage after a snapshot without text", async () => {
+    using job = await followed({
+      ...Object.fromEntries(PATHS.map((path, lot) => [path, page(`Lot ${lot}`)])),
+      "/sitemap.xml": urlset(PATHS),
+    });
+    await job.other("changes");
+    expect(await job.run()).toMatchObject({ status: 0, records: { length: 12 } });
+  });
+
   test("what the rules left out comes when they let it", async () => {
     using job = await followed();
     expect((await job.run("--include", "/green")).changes).toEqual(["added /green"]);
