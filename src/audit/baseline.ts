@@ -120,8 +120,8 @@ export class Baseline {
     const mended = isComplete ? gone.filter(({ code }) => codes.includes(code)).length : undefined;
     const counts = { file: this.#file, mended, wasWritten: this.#isUpdated };
     if (!this.#isUpdated) return { ...counts, known: earlier.length - gone.length };
-    // What an incomplete audit did not see may well be there still.
-    if (!isComplete) for (const finding of gone) this.#found.add(finding);
+    // What an audit did not get to, or did not look for, may well be there still.
+    for (const finding of gone) if (!isComplete || !codes.includes(finding.code)) this.#found.add(finding);
     const findings = this.#found.sorted();
     this.#write(findings);
     return { ...counts, known: findings.length };

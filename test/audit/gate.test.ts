@@ -59,6 +59,13 @@ describe("a baseline", () => {
     expect((await site.audit(...USE, "--fail-on", "uniform_lastmod")).status).toBe(0);
   });
 
+  test("keeps the findings that an update did not look for", async () => {
+    using site = project({ "dist/a.html": linksTo(["/dead"]) });
+    await site.audit(...UPDATE);
+    await site.audit(...UPDATE, "--ignore", "link_broken");
+    expect((await site.audit(...USE)).status).toBe(0);
+  });
+
   test("that is missing or damaged is named, and one that Windows saved is read", async () => {
     using site = project({ "dist/a.html": linksTo(["/dead"]) });
     const refusal = { status: 2, stderr: expect.stringContaining("known.json") };
