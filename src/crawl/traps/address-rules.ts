@@ -3,10 +3,10 @@ import { pathEndOf } from "../../base/urls.ts";
 import type { QueuedLink } from "./queued-link.ts";
 import { areaOf, hasToken, segmentsOf, withoutTokens } from "./shapes.ts";
 
-/** A page with more links of one kind is a list of things that have random ids. */
+/** A page with more links of one form is a real list of things that have random ids. */
 const MAX_TOKEN_LINKS = 4;
 
-/** Finds links that may be known ones under a new random token. */
+/** Finds links that may be known pages under a new random token, such as a session id. */
 export class RandomTokens {
   readonly #known = new Set<string>();
 
@@ -14,7 +14,10 @@ export class RandomTokens {
     return 100 * this.#known.size;
   }
 
-  /** `found` are the new links of one page. */
+  /**
+   * Returns the links whose form, apart from tokens, has been seen on an earlier page. `found` are one page's new
+   * links.
+   */
   repeatedAmong(found: QueuedLink[]): Set<QueuedLink> {
     const kinds = Map.groupBy(
       found.filter(({ url }) => hasToken(url)),
@@ -30,18 +33,18 @@ export class RandomTokens {
 
 const MAX_SEGMENTS = 20;
 const MAX_REPEATS = 2;
-/** Real pages at one path are asked for in only a few ways. */
+/** A real path is linked with only a few different combinations of parameters. */
 const MAX_PARAMETER_LISTS = 40;
 const REVISION = /(?<=[?&])(?:oldid=|(?:action|do)=(?:history|revisions|diff|edit)(?=&|$))/i;
 
 interface Violation {
   /** What kind of trap it is, in words. */
   kind: string;
-  /** Violations of one place share a budget. */
+  /** Violations with the same place share a budget. */
   place: string;
 }
 
-/** How many segments have come before in the path. A few numbers repeat by chance, as in a date. */
+/** How many of a path's segments repeat an earlier one. A few repeated numbers, as in a date, are not counted. */
 function repeatsIn(url: string): number {
   const { names = [], numbers = [] } = Object.groupBy(segmentsOf(url), (name) =>
     /\D/.test(name) ? "names" : "numbers",
@@ -49,7 +52,7 @@ function repeatsIn(url: string): number {
   return names.length - new Set(names).size + Math.max(numbers.length - new Set(numbers).size - MAX_REPEATS, 0);
 }
 
-/** A relative link that every page under it repeats, or an address that holds the one before it. */
+/** Detects a relative link that every page below it repeats, or an address that embeds the previous address. */
 function growingPath(url: string, from: string): Violation | undefined {
   if (url.length <= from.length) return undefined;
   const depth = segmentsOf(url).length;
@@ -68,7 +71,9 @@ export class AddressRules {
   readonly #parameterLists = new Map<string, Set<string>>();
 
   violationOf(url: string, from: string): Violation | undefined {
-    return growingPath(url, from) ?? (url.includes("?") ? (revision(url) ?? this.#facets(url)) : undefined);
+    const growing = growingPath(url, from);
+    if (growing || !url.includes("?")) return growing;
+    return revision(url) ?? this.#facets(url);
   }
 
   #facets(url: string): Violation | undefined {

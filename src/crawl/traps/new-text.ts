@@ -1,4 +1,4 @@
-// Whether a page says anything that the crawl has not read before.
+// Measures how much of a page's text the crawl has not seen before.
 
 import { HashSet } from "../../base/hash-set.ts";
 import { decoded } from "../../base/url-text.ts";
@@ -15,16 +15,19 @@ const DATE_WORDS = `january february march april may june july august september 
 /** A line of text, as the sum of its words' hashes, so that their order does not count. */
 interface Block {
   hash: number;
-  /** The same without the words that only echo the page's address. */
+  /** The hash without the words that only echo the page's address. */
   hashWithoutEcho: number;
-  /** Letters, without those words. */
+  /** The number of letters, without those echoed words. */
   length: number;
 }
 
-const [OTHER, LETTER, DIGIT] = [0, 1, 2];
+const OTHER = 0;
+const LETTER = 1;
+const DIGIT = 2;
 const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
-  return /[a-z]/i.test(character) ? LETTER : /\d/.test(character) ? DIGIT : OTHER;
+  if (/[a-z]/i.test(character)) return LETTER;
+  return /\d/.test(character) ? DIGIT : OTHER;
 });
 /** From here on, scripts use no spaces, so each character is a word. */
 const FIRST_IDEOGRAPH = 0x2e80;
@@ -87,7 +90,7 @@ export class TextMemory {
     return this.#blocks.bytes;
   }
 
-  /** Also remembers the text. `echoes` are words that make no block new. */
+  /** Measures a text against earlier ones, and remembers it. Words in `echoes` never make a line new. */
   noveltyOf(text: string, echoes: ReadonlySet<number> = new Set()): Novelty {
     if (this.#blocks.size > MAX_BLOCKS) this.#blocks = new HashSet();
     const novelty = { letters: 0, fingerprint: 0 };
@@ -103,11 +106,11 @@ export class TextMemory {
   }
 }
 
-/** A manual may be there once for each version or language. */
+/** A manual may repeat a page once for each version or language, up to this many times. */
 const MAX_COPIES = 40;
 const EDITION = /\?(?:hl|lang|language|locale|version)=[^&]*$/i;
 
-/** Whether a relative link has made the address longer than that of the page which holds it. */
+/** Whether a relative link has made the address deeper than that of the page that holds it. */
 function isDeeper(url: string, from: string): boolean {
   const directory = from.slice(0, from.lastIndexOf("/") + 1);
   const isBelow = directory.length > pathStartOf(from) + 1 && url.startsWith(directory);
@@ -115,11 +118,14 @@ function isDeeper(url: string, from: string): boolean {
 }
 
 /** What is new about a page. */
-export interface News {
-  /** Endless for what is real whatever it says: a document that is not read, or a manual's copy. */
+export interface PageNovelty {
+  /**
+   * The number of new letters. It is Infinity for a page that is real in any case: an unread document, or a manual's
+   * copy.
+   */
   letters: number;
   hasNewTitle: boolean;
-  /** No page had just these lines, though each of them may be known. */
+  /** No earlier page had exactly these lines, though each line may have been seen. */
   isNewSelection: boolean;
 }
 
@@ -127,19 +133,20 @@ export class NewTextJudge {
   readonly #text = new TextMemory();
   readonly #fingerprints = new HashSet();
   readonly #addressWords = new Set<number>();
-  /** How often a page with new text was met again, at the same depth and under the same name. */
+  /** How often a page's text has been seen at the same depth and under the same file name. */
   readonly #copies = new Map<string, number>();
 
   get bytes(): number {
     return this.#text.bytes + this.#fingerprints.bytes + 100 * this.#copies.size + 20 * this.#addressWords.size;
   }
 
-  newsOf(page: PageRecord, url: string, from: string): News {
+  noveltyOf(page: PageRecord, url: string, from: string): PageNovelty {
     const echoes = this.#echoesIn(url, from);
     const [title, text] = [page.facts.signals.title ?? "", page.text()].map((part) =>
       this.#text.noveltyOf(part, echoes),
     );
-    const [letters, fingerprint] = [title.letters + text.letters, (title.fingerprint + text.fingerprint) | 0];
+    const letters = title.letters + text.letters;
+    const fingerprint = (title.fingerprint + text.fingerprint) | 0;
     const isReal = (fingerprint === 0 && page.facts.links.length === 0) || this.#isCopy(url, fingerprint, letters > 0);
     return {
       letters: isReal ? Infinity : letters,
@@ -160,7 +167,10 @@ export class NewTextJudge {
     return isCopy;
   }
 
-  /** A generated page often repeats its address. Filters come round again, while a real page's name is new. */
+  /**
+   * The words of the address that must not count as new text, since a generated page often prints its address. In a
+   * query, only words seen before count: filter values recur, while a real page's name is new.
+   */
   #echoesIn(url: string, from: string): Set<number> {
     if (!url.includes("?") && !isDeeper(url, from)) return new Set();
     const words = wordsOf(decoded(pathAndQueryOf(url)));

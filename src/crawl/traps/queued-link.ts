@@ -2,21 +2,24 @@ import type { RequestBudget } from "./request-budget.ts";
 import type { UrlPattern } from "./url-pattern.ts";
 
 export interface Suspicion {
-  /** For a link from a stale page: the budgets that it draws on, and the pattern of that page. */
+  /**
+   * Set for a link from a page with no new text: the pattern and branch whose budgets it spends, and that page's
+   * pattern.
+   */
   stale?: { pattern: UrlPattern; branch: RequestBudget; source: UrlPattern };
-  /** For an address that breaks a rule. Nothing renews it. */
+  /** The budget of an address that breaks a rule. It is never reset. */
   violation?: RequestBudget;
   heldBy?: RequestBudget;
 }
 
-/** The page that gave a link, and its new letters. */
+/** The page that held a link, and how many new letters it had. */
 export interface Referrer {
   link: QueuedLink;
   pattern: UrlPattern;
   letters: number;
 }
 
-/** An address that a crawl has learnt of, and may request. */
+/** An address that a crawl has found, and may request. */
 export interface QueuedLink {
   readonly url: string;
   /** The page that linked to it; empty for the start and for a listed page. */
@@ -24,14 +27,14 @@ export interface QueuedLink {
   readonly label: string;
   /** A sitemap lists it. */
   isListed: boolean;
-  /** Its turn has come, or a redirect has led to it. */
+  /** The link has left the queue, or a redirect has led to it. */
   isTaken: boolean;
-  /** The lower, the sooner it is taken. */
+  /** Links with a lower round are requested first. */
   round: number;
   referrer?: Referrer;
-  /** What the trap rules hold against it. */
+  /** Why the trap rules suspect the link, if they do. */
   suspicion?: Suspicion;
-  /** How many pages of its own shape led up to it, one linking to the next. */
+  /** How many pages of the same shape led to this link, each linking to the next. */
   chainLength: number;
 }
 

@@ -16,7 +16,7 @@ const SAMPLE = 300;
 /** What a pattern should not match. */
 interface Spared {
   real: string[];
-  /** Pages that lead into the trap, or look like its own. They are spared where that costs nothing. */
+  /** Pages that lead into the trap, or look like its pages. They are spared only if that costs nothing. */
   doubtful: string[];
 }
 
@@ -32,9 +32,11 @@ function sampleOf(urls: string[]): string[] {
   return urls.filter((_, index) => index % step === 0);
 }
 
-/** The address's beginnings from the shortest on, and then its parameters and directories wherever they stand. */
+/**
+ * Candidate patterns: the address's prefixes, shortest first, and then its parameters and directories at any position.
+ */
 function patternsFor(url: string): string[] {
-  // These have a meaning in a pattern.
+  // Stop at the first character that has a meaning in a pattern.
   const address = pathAndQueryOf(url)
     .replace(/[{},*].*/, "")
     .slice(0, MAX_PART_LENGTH);
@@ -50,7 +52,7 @@ function patternsFor(url: string): string[] {
   return [...new Set([...beginnings, ...parameters, ...directories, "/*"])];
 }
 
-/** Those that match the first address, the most useful first. */
+/** The patterns that match the first address, best first. */
 function candidatesFor(trapped: string[], { doubtful }: Spared): Candidate[] {
   const samples = { trapped: sampleOf(trapped), doubtful: sampleOf(doubtful) };
   return patternsFor(trapped[0])
@@ -65,7 +67,10 @@ function candidatesFor(trapped: string[], { doubtful }: Spared): Candidate[] {
     .sort((a, b) => b.covered - a.covered || a.doubtful - b.doubtful);
 }
 
-/** Where no few patterns spare every real page: the one that takes in the whole trap and the fewest of them. */
+/**
+ * The fallback if no few patterns spare every real page: the one that covers the trap and matches the fewest real
+ * pages.
+ */
 function leastHarmful(trapped: string[], spared: Spared): string {
   const whole = candidatesFor(trapped, spared).filter(({ matches }) => trapped.every(matches));
   const harms = whole.map(({ matches }) => spared.real.filter(matches).length);
@@ -82,7 +87,7 @@ function patternFor(trapped: string[], spared: Spared): string {
   return parts.length === 1 ? parts[0] : `{${parts.join(",")}}`;
 }
 
-/** Past this many, traps are no longer told apart by where they are. */
+/** After this many warnings, traps of one kind are reported together, wherever they are. */
 const MAX_PLACES = 5;
 
 /** The budget that holds back the link, or others like it. */
@@ -95,7 +100,7 @@ function isHeld(link: QueuedLink): boolean {
   return link.suspicion?.heldBy?.held.has(link.url) ?? false;
 }
 
-/** A trap's first pages pass for real ones, so those that lead into it or have its shape are only doubtful. */
+/** A trap's first pages look real, so pages that lead into it or share its shape count only as doubtful. */
 function sparedAmong(links: QueuedLink[], trapped: QueuedLink[], stale: Set<QueuedLink>): Spared {
   const sources = new Map(links.map(({ url, from }) => [url, from]));
   const waysIn = new Set([...trapped, ...stale].map(({ from }) => from));
@@ -114,7 +119,8 @@ export function trapWarnings(links: QueuedLink[], stale: Set<QueuedLink>): strin
   const spared = sparedAmong(links, rest, stale);
   const warnings: string[] = [];
   for (let first = rest.find(isHeld); first; first = rest.find(isHeld)) {
-    const [kind, area] = [trapOf(first)?.kind, areaOf(first.url)];
+    const kind = trapOf(first)?.kind;
+    const area = areaOf(first.url);
     const isAlike = (link: QueuedLink): boolean =>
       trapOf(link)?.kind === kind && (warnings.length >= MAX_PLACES || areaOf(link.url) === area);
     const pattern = patternFor(

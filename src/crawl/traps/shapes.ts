@@ -1,9 +1,9 @@
-// What the addresses that one program makes have in common.
+// Reduces addresses to templates and shapes, so that those which one program generates can be grouped.
 
 import { pathEndOf, pathStartOf } from "../../base/urls.ts";
 import { isToken } from "../../urls/names.ts";
 
-/** A run of letters and digits. Percent escapes are matched apart, since their digits are no number. */
+/** A run of letters and digits. Percent escapes are matched separately, since their digits are not a number. */
 const WORD = /%[\da-f]{2}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z\d]+/gi;
 
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?";
@@ -55,9 +55,10 @@ export function shapeOf(template: string): string {
   return mark < 0 ? template : template.slice(0, mark + 1);
 }
 
-/** The top directory, with its queries apart. */
+/** The top directory, with a `?` added if the address has a query. */
 export function areaOf(url: string): string {
-  const [start, end] = [pathStartOf(url), pathEndOf(url)];
+  const start = pathStartOf(url);
+  const end = pathEndOf(url);
   const slash = url.indexOf("/", start + 1);
   const top = slash < 0 || slash > end ? "/" : url.slice(start, slash).replace(/\d+/g, "#");
   return end < url.length ? `${top}?` : top;
@@ -68,7 +69,7 @@ export function isDated(url: string): boolean {
   return YEAR.test(address) || (CALENDAR_WORD.test(address) && /\d/.test(address));
 }
 
-/** A diary or an archive is dated too, but lies in the past. */
+/** Whether the date is recent or in the future. A blog's archive is dated too, but lies in the past. */
 export function mayBeCalendar(url: string): boolean {
   const address = pathAndQueryOf(url);
   const year = YEAR.exec(address)?.[0];
@@ -82,8 +83,8 @@ export function isPageOfList(url: string, from: string): boolean {
   return PAGE_NUMBER.test(url) && listOf(url) === listOf(from);
 }
 
-/** The words of a shape, which a month and its days have in common. */
-export function namesIn(shape: string): string {
+/** The letters of a shape. A calendar's month pages and day pages have the same ones. */
+export function lettersOf(shape: string): string {
   return shape.replace(/[^a-z]/gi, "");
 }
 

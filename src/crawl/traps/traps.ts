@@ -14,16 +14,16 @@ import { RequestBudget } from "./request-budget.ts";
 import { areaOf, hasToken, isPageOfList, shapeOf, templateOf } from "./shapes.ts";
 import { UrlPattern } from "./url-pattern.ts";
 
-/** For all that one stale page leads to, whatever the shapes of the addresses. */
+/** The budget for everything that one stale page leads to, whatever the shapes of the addresses. */
 const BRANCH_REQUESTS = 150;
 const VIOLATION_REQUESTS = 30;
 const MIN_FEEDERS = 3;
-/** So far a list is paged through on trust, while each page shows another selection of known text. */
+/** A list is followed for this many pages without suspicion, as long as each shows a new selection of known text. */
 const MAX_TRUSTED_PAGES = 150;
 
 interface TrapsOptions {
   isExempt: UrlMatcher | undefined;
-  /** Puts a link that was held back into the queue again. */
+  /** Puts a link that was held back into the queue withCacheBuster. */
   release(link: QueuedLink): void;
 }
 
@@ -31,7 +31,7 @@ export class Traps {
   /** By address. */
   readonly #held = new Map<string, QueuedLink>();
   readonly #options: TrapsOptions;
-  readonly #freshness = new NewTextJudge();
+  readonly #judge = new NewTextJudge();
   readonly #rules = new AddressRules();
   readonly #tokens = new RandomTokens();
   readonly #patterns = new Map<string, UrlPattern>();
@@ -43,24 +43,24 @@ export class Traps {
     this.#options = options;
   }
 
-  /** Links that are left, as things stand. */
+  /** How many links are held back at present. */
   get heldBack(): number {
     return this.#held.size;
   }
 
   get bytes(): number {
-    return this.#freshness.bytes + this.#tokens.bytes + 400 * this.#patterns.size;
+    return this.#judge.bytes + this.#tokens.bytes + 400 * this.#patterns.size;
   }
 
-  /** Judges the page at `url` that `lead` led to, and marks the new links `found` on it. */
+  /** Judges the page at `url` that `link` led to, and marks the suspect ones among the new links `found` on it. */
   examine(link: QueuedLink, url: string, page: PageRecord, found: QueuedLink[]): void {
     const suspected = link.suspicion?.stale;
     if (found.length === 0 && !suspected) return;
     const pattern = this.#patternOf(url);
     if (suspected && !url.startsWith(link.url)) suspected.pattern.noteRedirect();
-    const news = this.#freshness.newsOf(page, url, link.from);
-    // What changes on every request there will do so on the pages that it links to.
-    const isFresh = news.letters > Math.max(pattern.noise, suspected?.source.measuredNoise ?? 0);
+    const novelty = this.#judge.noveltyOf(page, url, link.from);
+    // Text that changes on every request on the linking page probably does so on this page too.
+    const isFresh = novelty.letters > Math.max(pattern.noise, suspected?.source.measuredNoise ?? 0);
     if (!isFresh) this.#stale.add(link);
     if (suspected && isFresh)
       for (const each of [suspected.pattern.budget, suspected.source.budget, suspected.branch]) this.#renew(each);
@@ -69,22 +69,22 @@ export class Traps {
     const shapes = found.map((next) => shapeOf(templateOf(next.url)));
     for (const [at, next] of found.entries()) if (shapes[at] === pattern.shape) next.chainLength = link.chainLength + 1;
     if (isFresh || shapes.includes(pattern.shape)) pattern.noteFeeder(isFresh);
-    if (isFresh && link.chainLength > 0) pattern.noteFreshFeeder(url, news, shapes);
+    if (isFresh && link.chainLength > 0) pattern.noteFreshFeeder(url, novelty, shapes);
     if (pattern.needsProbe) this.#toProbe.add(pattern);
 
     // A tag's or a month's pages only quote articles that were read before.
-    const isQuoting = !isFresh && news.isNewSelection && !link.suspicion && link.chainLength < MAX_TRUSTED_PAGES;
+    const isQuoting = !isFresh && novelty.isNewSelection && !link.suspicion && link.chainLength < MAX_TRUSTED_PAGES;
     const isExempt = (next: QueuedLink): boolean =>
       (isQuoting && isPageOfList(next.url, url)) || (this.#options.isExempt?.(next.url) ?? false);
     const branch = isFresh ? undefined : (suspected?.branch ?? this.#branchAt(url));
     this.#mark(
       found.filter((next) => !isExempt(next)),
-      { pattern, letters: news.letters, link },
+      { pattern, letters: novelty.letters, link },
       branch,
     );
   }
 
-  /** With a `branch`, the page that gave the links was stale. */
+  /** `branch` is given if the page that held the links was stale. */
   #mark(found: QueuedLink[], referrer: Referrer, branch: RequestBudget | undefined): void {
     const repeated = this.#tokens.repeatedAmong(found);
     for (const next of found) {
@@ -118,7 +118,7 @@ export class Traps {
     return pattern;
   }
 
-  /** The page that gave the link passed for fresh, but may since have proved to be noise, or a trap's beginning. */
+  /** The linking page looked fresh at the time, but may since have turned out to be noise or the start of a trap. */
   #suspectInHindsight(link: QueuedLink): void {
     const { referrer, chainLength, from } = link;
     if (!referrer) return;
@@ -137,7 +137,7 @@ export class Traps {
     const { violation, stale } = suspicion;
     const renewable = stale && !stale.pattern.isBoundedList ? [stale.pattern.budget, stale.branch] : [];
     const budgets = violation ? [violation, ...renewable] : renewable;
-    // Stale pages that lead no further are only copies, and come to an end by themselves.
+    // Stale pages that lead nowhere are only copies and end by themselves, so they are not held back.
     const feedsItself = (stale?.branch.feeders ?? 0) >= MIN_FEEDERS;
     suspicion.heldBy = budgets.find((budget) => budget.isSpent && (feedsItself || budget === violation));
     if (!suspicion.heldBy) {
@@ -150,7 +150,7 @@ export class Traps {
     return false;
   }
 
-  /** The link is no longer held back. False if it was not. */
+  /** Stops holding a link back, and returns whether it was held. */
   forget(link: QueuedLink): boolean {
     link.suspicion?.heldBy?.held.delete(link.url);
     return this.#held.delete(link.url);
@@ -178,7 +178,7 @@ export class Traps {
     return undefined;
   }
 
-  /** Takes in what a probe has found. */
+  /** Applies a probe's result. */
   conclude(probe: Probe): void {
     const pattern = this.#patterns.get(probe.shape) as UrlPattern;
     pattern.learn(probe);

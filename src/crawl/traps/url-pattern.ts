@@ -1,14 +1,14 @@
-import type { News } from "./new-text.ts";
+import type { PageNovelty } from "./new-text.ts";
 import { Probe } from "./probe.ts";
 import { RequestBudget } from "./request-budget.ts";
-import { isDated, mayBeCalendar, namesIn } from "./shapes.ts";
+import { isDated, lettersOf, mayBeCalendar } from "./shapes.ts";
 
 const PATTERN_REQUESTS = 60;
 /** New text of fewer letters may be no more than a quote of the day. */
 const LITTLE_TEXT = 300;
 /** On a dated page, this many new letters may be only the name of a month or a day. */
 const DATE_TEXT = 30;
-/** After so many links from pages whose new text may be noise, a probe checks whether it is. */
+/** After this many links from pages whose new text may be noise, a probe checks whether it is. */
 const MAX_THIN_LINKS = 100;
 const MAX_CALENDAR_LINKS = 40;
 const MIN_LIST = 10;
@@ -19,12 +19,12 @@ export class UrlPattern {
   readonly shape: string;
   readonly budget: RequestBudget;
   readonly isDated: boolean;
-  /** What a probe has shown to change from one request to the next, in letters and with a margin. */
+  /** How many letters change from one request to the next, as measured by a probe, with a margin. */
   measuredNoise = 0;
   readonly #template: string;
   #sample: string;
   #size = 0;
-  /** Its addresses differ only in their numbers. */
+  /** Whether the pattern's addresses differ only in their numbers. */
   #isNumbered: boolean;
   #thinLinks = 0;
   #calendarLinks = 0;
@@ -47,16 +47,17 @@ export class UrlPattern {
     this.#isNumbered &&= template === this.#template;
   }
 
+  /** Records a page of this pattern that linked to more pages. */
   noteFeeder(isFresh: boolean): void {
     this.#staleFeeders = isFresh ? 0 : this.#staleFeeders + 1;
   }
 
-  /** Its pages keep linking to more of their kind, but many in a row have had no new text. */
+  /** Whether many pages in a row have linked to more of this pattern without having new text. */
   get hasGoneStale(): boolean {
     return this.#staleFeeders >= MAX_STALE_RUN;
   }
 
-  /** Behind a redirect, an absent number cannot be told from a page. */
+  /** If the pattern's addresses redirect, a probe cannot tell a missing number from a real page. */
   noteRedirect(): void {
     this.#isNumbered = false;
   }
@@ -66,7 +67,7 @@ export class UrlPattern {
     return Math.max(this.measuredNoise, this.isDated ? DATE_TEXT : 0);
   }
 
-  /** It is a numbered list that is known to end, so its pages are read however alike they are. */
+  /** Whether this is a numbered list that is known to end. Its pages are then read however alike they are. */
   get isBoundedList(): boolean {
     return this.#hasEnd && this.#isNumbered;
   }
@@ -75,12 +76,12 @@ export class UrlPattern {
     return this.#isNumbered && !this.isDated && this.#size >= MIN_LIST;
   }
 
-  /** Notes a page that another of the pattern led to, and that passed for fresh. `shapes` are those of its new links. */
-  noteFreshFeeder(url: string, { letters, hasNewTitle }: News, shapes: string[]): void {
-    const names = namesIn(this.shape);
-    const related = shapes.filter((shape) => namesIn(shape) === names).length;
+  /** Records a fresh page that another page of this pattern led to. `shapes` are those of its new links. */
+  noteFreshFeeder(url: string, { letters, hasNewTitle }: PageNovelty, shapes: string[]): void {
+    const ownLetters = lettersOf(this.shape);
+    const related = shapes.filter((shape) => lettersOf(shape) === ownLetters).length;
     const isThin = letters < LITTLE_TEXT && !hasNewTitle && related === shapes.length;
-    // Each month of a calendar brings all its days.
+    // Each month of a calendar links to all its days, so they all count.
     this.#thinLinks = isThin ? this.#thinLinks + (this.isDated ? related : 1) : 0;
     if (this.isDated && mayBeCalendar(url)) this.#calendarLinks += related;
   }

@@ -1,6 +1,6 @@
 /**
- * One field of all a file's rows: UTF-8 values, each ended by a line feed, and where each ends. Plain data, so that a
- * worker can hand it over. A field that no row has is `undefined`.
+ * One field of all a file's rows: UTF-8 values, each ended by a line feed, and the offset where each ends. It is plain
+ * data, so that a worker can transfer it. A field that no row has is `undefined`.
  */
 export interface Column {
   bytes: Uint8Array;
@@ -33,7 +33,7 @@ function isUniform(column: Column, from: number, to: number): boolean {
   return lines.length === width * (to - from) && Buffer.compare(lines.subarray(width), lines.subarray(0, -width)) === 0;
 }
 
-/** The values of rows `from` up to `to`. They are decoded at once, and so are slices of one string. */
+/** The values of rows `from` up to `to`. They are decoded together, so they are slices of one string. */
 export function valuesOf(column: Column | undefined, from: number, to: number): string[] {
   const values = new Array<string>(to - from);
   if (!column) return values.fill("");
@@ -41,7 +41,8 @@ export function valuesOf(column: Column | undefined, from: number, to: number): 
   const size = startOfRow(column, to) - base;
   if (to > from && isUniform(column, from, to)) return values.fill(valueAt(column, from));
   const text = textBetween(column, base, base + size);
-  // Beyond ASCII, byte offsets are not string offsets. The line feeds serve instead, unless a value has its own.
+  // In non-ASCII text, byte offsets are not string offsets, so split at line feeds. If a value contains one, the last
+  // line falls back to decoding row by row.
   const isAscii = text.length === size;
   let start = 0;
   for (let row = from; row < to; row++) {
@@ -52,17 +53,6 @@ export function valuesOf(column: Column | undefined, from: number, to: number): 
   return start === text.length ? values : values.map((_, i) => valueAt(column, from + i));
 }
 
-/** The row in which a byte of the column lies. */
-export function rowOfByte(column: Column, offset: number): number {
-  let [low, high] = [0, column.ends.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (column.ends[middle] <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 const FIRST_CAPACITY = 4096;
 const MAX_FIRST_CAPACITY = 8 * 1024 * 1024;
 
@@ -71,7 +61,7 @@ function resized(array: Uint8Array | Uint32Array, bytes: number): ArrayBuffer {
   return (array.buffer as ArrayBuffer).transfer(bytes);
 }
 
-/** A little spare room costs less than a copy. */
+/** Shrinks an array only if much of it is unused, since a little spare room costs less than a copy. */
 function fitted(array: Uint8Array | Uint32Array, bytes: number): ArrayBuffer {
   return array.byteLength > 1.125 * bytes ? resized(array, bytes) : (array.buffer as ArrayBuffer);
 }
@@ -81,7 +71,7 @@ export class ColumnBuilder {
   #ends = new Uint32Array(0);
   #size = 0;
   #rows = 0;
-  /** The size of the column before. A site's files are much alike, so the next starts with that room. */
+  /** The size of the previous column. A site's files are much alike, so the next column starts with that capacity. */
   #last = { size: FIRST_CAPACITY, rows: FIRST_CAPACITY };
 
   #reserve(bytes: number, rows: number): void {
@@ -112,7 +102,7 @@ export class ColumnBuilder {
     this.padTo(this.#rows + 1);
   }
 
-  /** Adds finished rows. Their `ends` are off by `shift` from their places in this column. */
+  /** Adds finished rows. `shift` is added to their `ends`, to make those count from this column's start. */
   #addRows(bytes: Uint8Array, ends: Uint32Array, shift: number): void {
     this.#reserve(bytes.length, ends.length);
     this.#bytes.set(bytes, this.#size);
@@ -131,9 +121,10 @@ export class ColumnBuilder {
     this.#addRows(linesOf(source, from, to), source.ends.subarray(from, to), this.#size - startOfRow(source, from));
   }
 
-  /** The column, or `undefined` if every value is empty. The builder is then empty again. */
+  /** Returns the column, or `undefined` if every value is empty, and resets the builder. */
   finish(): Column | undefined {
-    const [size, rows] = [this.#size, this.#rows];
+    const size = this.#size;
+    const rows = this.#rows;
     if (rows === 0) return undefined;
     const bytes = new Uint8Array(fitted(this.#bytes, size), 0, size);
     const ends = new Uint32Array(fitted(this.#ends, 4 * rows), 0, rows);

@@ -39,7 +39,7 @@ export function parseDetails(details: string): DetailElement | undefined {
   return open[0];
 }
 
-/** The line of an entry's child of this name, or else of the entry. Needs the `details` level. */
+/** The line of an entry's child with this name, or else the entry's own line. Needs the `details` level. */
 export function lineOf(details: Column | undefined, row: number, childName?: string): number | undefined {
   const entry = parseDetails(valueAt(details, row));
   return (entry?.children.find(({ name }) => name === childName) ?? entry)?.line;

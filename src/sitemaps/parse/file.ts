@@ -1,3 +1,5 @@
+// The types of a parsed sitemap, and the levels of detail at which it can be read.
+
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_SITEMAP_BYTES, MAX_SITEMAP_ENTRIES, MIB } from "../../base/limits.ts";
 import { shortened, withoutCredentials } from "../../base/urls.ts";
@@ -15,7 +17,7 @@ const LEVELS = [
   "normalized",
   /** Also every element of every entry, with its line. */
   "details",
-  /** Also a strict parser's verdict. */
+  /** Also whether the XML is well-formed. */
   "strict",
 ] as const;
 
@@ -40,7 +42,7 @@ export const SCANNED_FIELDS = [
   "child",
   /** An Atom entry's `xml:base`. */
   "base",
-  /** Not empty where the entry lost a value or details that were over a limit. */
+  /** Not empty where a value or the details were dropped for exceeding a limit. */
   "oversized",
   "details",
 ] as const;
@@ -58,7 +60,9 @@ export interface RawFile {
   root?: { tag: string; line: number };
   /** The lines of a text list that are no location, comment or blank. */
   strayLines?: LocFault;
-  /** The titles, headings and totals around a list. Nothing is lost with them, but a sitemap must not have them. */
+  /**
+   * The titles, headings and totals around a list. Dropping them loses nothing, but the protocol does not allow them.
+   */
   captions?: LocFault;
 }
 
@@ -71,7 +75,7 @@ export function checkEntryCount(rows: number): void {
 
 export interface LocFault {
   count: number;
-  /** The first few. Where details were read there are many more, and they have their lines. */
+  /** The first few. At the `details` level there are many more, with their line numbers. */
   examples: { written: string; line?: number }[];
 }
 
@@ -101,7 +105,7 @@ export interface XmlFault {
 export interface SitemapFile extends Omit<RawFile, "isClosed" | "captions"> {
   level: Level;
   isIndex: boolean;
-  /** Rows of a file of pages that name other sitemaps, or are named like one. Ascending. */
+  /** In a file of pages, the rows that are `sitemap` elements or are named like a sitemap, in ascending order. */
   nestedRows: number[];
   /** From the `normalized` level on. `urls` is absent where it would equal `loc`. */
   urls?: Column;
@@ -115,9 +119,9 @@ export interface SitemapFile extends Omit<RawFile, "isClosed" | "captions"> {
   size: number;
   isCut: boolean;
   locFaults: LocFaults;
-  /** Entries that lack a value or details that were over a limit. If that was the location, they are left out. */
+  /** Entries that lost a value or their details to a limit. An entry that lost its location is left out. */
   oversized: LocFault;
-  /** At the `strict` level: the first breach of well-formedness. */
+  /** The first well-formedness error. Only set at the `strict` level. */
   xmlFault?: XmlFault;
 }
 

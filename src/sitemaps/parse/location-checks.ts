@@ -1,4 +1,4 @@
-// Checks a file's locations. The scanner vouches for nearly all; only the rest meet a URL parser.
+// Checks a file's locations. The scanner clears nearly all of them, so only the rest go through a URL parser.
 import { isAscii, isUtf8 } from "node:buffer";
 import { isNamedLikeSitemap, urlsInLocation } from "../../urls/normal-form.ts";
 import { type Scanner, UrlFlag, type UrlInspection } from "../scanner/scanner.ts";
@@ -20,10 +20,12 @@ function flagsOfOrigin(text: string): number {
   return text.startsWith(`${url.origin}/`) ? 0 : UrlFlag.abnormal;
 }
 
-/** The scanner's flags, with its verdict on each origin carried to all the rows that share it. */
+/**
+ * The scanner's flags for each row. Each origin is parsed once, and its flags are added to all the rows that share it.
+ */
 export function inspect(loc: Column, scanner: Scanner, withHashes: boolean): UrlInspection {
   const isPlain = isAscii(loc.bytes);
-  // Any other URLs are hashed once they are percent-encoded.
+  // URLs that are not ASCII are hashed later, after percent-encoding.
   const { flags, hashes } = scanner.inspectUrls(loc, withHashes && isPlain);
   const fileFlags = isPlain || isUtf8(loc.bytes) ? 0 : UrlFlag.doubtful;
   let originFlags = 0;
@@ -34,7 +36,7 @@ export function inspect(loc: Column, scanner: Scanner, withHashes: boolean): Url
   return { flags, hashes };
 }
 
-function underBase(outer: string | undefined, base: string | undefined): string | undefined {
+function resolveBase(outer: string | undefined, base: string | undefined): string | undefined {
   return base ? URL.parse(base, outer)?.href : outer;
 }
 
@@ -78,17 +80,17 @@ export interface Mended {
 /** Resolves, cleans, splits or drops the doubtful rows. Without `flags`, no row has a location at all. */
 export function mendLocations(raw: RawFile, flags: Uint8Array | undefined, address: string | undefined): Mended {
   const faults: LocFaults = { missing: noFault(), unusable: noFault(), mended: raw.captions ?? noFault() };
-  const rootBase = underBase(address, raw.root?.tag.match(/\sxml:base\s*=\s*["']([^"']*)/)?.[1]);
+  const rootBase = resolveBase(address, raw.root?.tag.match(/\sxml:base\s*=\s*["']([^"']*)/)?.[1]);
   let editor: RowEditor | undefined;
   for (let row = 0; row < raw.rows; row++) {
     if (flags && !(flags[row] & UrlFlag.doubtful)) continue;
     const written = valueAt(raw.columns.loc, row);
-    const urls = written ? urlsInLocation(written, underBase(rootBase, valueAt(raw.columns.base, row))) : [];
+    const urls = written ? urlsInLocation(written, resolveBase(rootBase, valueAt(raw.columns.base, row))) : [];
     if (urls.length === 1 && urls[0] === written) continue;
     editor ??= new RowEditor(raw);
     if (flags) editor.replace(row, urls);
-    const fault = faults[urls.length > 0 ? "mended" : written ? "unusable" : "missing"];
-    noteFault(fault, written, lineOf(raw.columns.details, row, "loc"));
+    const unusable = written ? faults.unusable : faults.missing;
+    noteFault(urls.length > 0 ? faults.mended : unusable, written, lineOf(raw.columns.details, row, "loc"));
   }
   if (!flags) return { columns: {}, faults };
   return { columns: editor?.finish() ?? raw.columns, faults };

@@ -1,7 +1,7 @@
 // The links of an llms.txt, line by line. https://llmstxt.org/#format
 import { noFault, noteFault } from "./file.ts";
 
-/** Code and comments are matched too, so that what looks like a link inside them is passed over. */
+/** Code and comments are matched too, so that what looks like a link inside them is skipped. */
 const LINK = /`[^`]*`|<!--.*?(?:-->|$)|(!?)\[((?:\\.|[^[\]\\]|\[[^[\]]*\]){0,500})\]\(((?:[^()]|\([^()]*\))*)(\))?/g;
 const LIST_MARKER = /^(?:[-*+•]|\d+[.)])\s+/;
 /** Brackets belong to a URL in pairs, and the punctuation after it belongs to the sentence. */
@@ -15,7 +15,7 @@ const FENCE = /^(?:```+(?=[^`]*$)|~~~+)/;
 const NO_PAGE = /^(?:#|mailto:|tel:)/i;
 const MAX_LABEL = 200;
 
-/** `loc` is empty for a link that does not end, since it may be half a URL. */
+/** `loc` is empty for a link without its closing bracket, since the URL may be incomplete. */
 export interface MarkdownLink {
   loc: string;
   title: string;
@@ -67,13 +67,13 @@ function linksOfLine(line: string): MarkdownLink[] {
 }
 
 export class MarkdownLinks {
-  /** The links in the code block or comment that is open. If it never ends, they may have been meant as links. */
+  /** The links in the open code block or comment. If that is never closed, they may have been meant as real links. */
   unclosed = noFault();
   /** The fence that opened the code block we are in. */
   #fence: string | undefined;
   #isInComment = false;
 
-  /** The links on the next line, which is trimmed. */
+  /** Returns the links on the next line, which must be trimmed. */
   of(line: string): MarkdownLink[] {
     const fence = this.#isInComment ? undefined : FENCE.exec(line)?.[0];
     if (!this.#fence) this.#fence = fence;

@@ -1,4 +1,4 @@
-// Bytes to a parsed file: unpack, decode, scan, check the locations. The same code runs inline and in a worker.
+// Turns bytes into a parsed sitemap: unpack, decode, scan, then check the locations. It runs inline or in a worker.
 import { ChunkReader, type Chunks } from "../../base/bytes/chunks.ts";
 import { decoderFor } from "../../base/bytes/decode.ts";
 import { Unpacked } from "../../base/bytes/unpack.ts";
@@ -6,8 +6,7 @@ import { MAX_SITEMAP_BYTES, MIB, tooLarge } from "../../base/limits.ts";
 import { normalForm } from "../../urls/normal-form.ts";
 import { type Scanner, UrlFlag, type UrlInspection, withScanner } from "../scanner/scanner.ts";
 import { type Column, ColumnBuilder, valuesOf } from "./column.ts";
-import type { SitemapFile } from "./file.ts";
-import { checkEntryCount, type Level, type RawFile, reaches } from "./file.ts";
+import { checkEntryCount, type Level, type RawFile, reaches, type SitemapFile } from "./file.ts";
 import { inspect, mendLocations, nestedRowsOf, oversizedIn } from "./location-checks.ts";
 import { isWebPage, type OtherContent, otherContent, syntaxOf } from "./sniff.ts";
 import { readLlms, readTextList } from "./text-list.ts";
@@ -15,8 +14,8 @@ import { StrictXmlCheck } from "./well-formed.ts";
 
 const DECODE_BATCH = 4096;
 
-/** The column in normal form, or `undefined` if it already is. */
-function parsedWhereFlagged(loc: Column, flags: Uint8Array): Column | undefined {
+/** Normalises the flagged rows. Returns `undefined` if no row changes. */
+function normalizedWhereFlagged(loc: Column, flags: Uint8Array): Column | undefined {
   const unusual = UrlFlag.abnormal | UrlFlag.doubtful;
   const builder = new ColumnBuilder();
   let copied = 0;
@@ -38,24 +37,24 @@ function parsedWhereFlagged(loc: Column, flags: Uint8Array): Column | undefined 
   return builder.finish();
 }
 
-/** `urls` is absent where it would equal `loc`. Its inspection has hashes only if it is all ASCII. */
+/** `urls` is absent if it would equal `loc`. `inspected` has hashes only if the column is all ASCII. */
 function normalize(
   loc: Column,
-  seen: UrlInspection,
+  inspected: UrlInspection,
   scanner: Scanner,
 ): Pick<SitemapFile, "urls" | "hashes" | "asciiEscapes"> {
-  const encoded = seen.hashes ? undefined : scanner.percentEncoded(loc);
-  const inspection = encoded ? inspect(encoded, scanner, true) : seen;
-  const parsed = parsedWhereFlagged(encoded ?? loc, inspection.flags);
+  const encoded = inspected.hashes ? undefined : scanner.percentEncoded(loc);
+  const inspection = encoded ? inspect(encoded, scanner, true) : inspected;
+  const parsed = normalizedWhereFlagged(encoded ?? loc, inspection.flags);
   const { flags, hashes } = parsed ? scanner.inspectUrls(parsed, true) : inspection;
   return { urls: parsed ?? encoded, hashes, asciiEscapes: flags.map((flag) => flag & UrlFlag.asciiEscape) };
 }
 
 const SPACE = 0x20;
 const HEAD_BYTES = 128 * 1024;
-/** A page's links to its sitemaps may stand behind long inline styles and scripts. */
+/** A page's links to its sitemaps may come after long inline styles and scripts. */
 const PAGE_HEAD_BYTES = 2 * MIB;
-/** Room for a server's error messages before the root, while a video given by mistake is soon dropped. */
+/** How far to look for the root: past a server's error messages, but not through a video that was given by mistake. */
 const MAX_PREAMBLE = 16 * MIB;
 
 export interface ReadRequest {
@@ -70,7 +69,7 @@ export interface ReadRequest {
 
 export type Content = SitemapFile | OtherContent;
 
-/** An empty chunk tells the reader that the input broke off here. */
+/** An empty chunk tells the reader that the download was cut off here. */
 export const BROKEN_OFF = new Uint8Array(0);
 
 export function sitemapTooLarge(): Error {
@@ -82,7 +81,7 @@ async function* asUtf8(chunks: Chunks, decoder: TextDecoder): AsyncGenerator<Uin
   yield Buffer.from(decoder.decode());
 }
 
-/** The document itself, where a server's stray output stands before it. */
+/** Skips any stray server output before the XML declaration. */
 function fromDeclaration(head: Buffer): Buffer {
   const start = head.indexOf("<?xml");
   return start > 0 && head[0] < 0x80 ? head.subarray(start) : head;
@@ -104,12 +103,12 @@ type Checked = Omit<SitemapFile, "size" | "isCut">;
 
 function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: ReadRequest): Checked {
   const withHashes = reaches(level, "normalized");
-  let seen = raw.columns.loc && inspect(raw.columns.loc, scanner, withHashes);
-  const { columns, faults } = mendLocations(raw, seen?.flags, address);
+  let inspected = raw.columns.loc && inspect(raw.columns.loc, scanner, withHashes);
+  const { columns, faults } = mendLocations(raw, inspected?.flags, address);
   const { loc, child } = columns;
-  if (columns !== raw.columns) seen = loc && inspect(loc, scanner, withHashes);
+  if (columns !== raw.columns) inspected = loc && inspect(loc, scanner, withHashes);
   const rows = loc?.ends.length ?? 0;
-  // The entries decide, since roots get mixed up. A `sitemap` entry's value in `child` takes two bytes.
+  // Sites mix up the root elements, so the entries decide. A `sitemap` entry takes two bytes in the `child` column.
   const isIndex = rows > 0 ? child?.bytes.length === 2 * rows : raw.format === "sitemapindex";
   const listsPages = !isIndex && (raw.format === "urlset" || raw.format === "sitemapindex" || raw.format === "text");
   return {
@@ -120,8 +119,8 @@ function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: Read
     rows,
     columns,
     isIndex,
-    nestedRows: listsPages && seen ? nestedRowsOf(columns, seen.flags, address) : [],
-    ...(withHashes && loc && seen && normalize(loc, seen, scanner)),
+    nestedRows: listsPages && inspected ? nestedRowsOf(columns, inspected.flags, address) : [],
+    ...(withHashes && loc && inspected && normalize(loc, inspected, scanner)),
     version: loc ? Bun.hash.crc32(loc.bytes) : 0,
     locFaults: faults,
     oversized: oversizedIn(raw.columns),
@@ -130,7 +129,10 @@ function checkLocations(raw: RawFile, scanner: Scanner, { level, address }: Read
 
 export async function readSitemap(input: Chunks, request: ReadRequest): Promise<Content> {
   const { level, contentType, contentEncoding } = request;
-  let [inputSize, size, isBrokenOff, endsLine] = [0, 0, false, false];
+  let inputSize = 0;
+  let size = 0;
+  let isBrokenOff = false;
+  let endsLine = false;
 
   async function* watchInput(): AsyncGenerator<Uint8Array> {
     for await (const chunk of input) {
@@ -154,9 +156,9 @@ export async function readSitemap(input: Chunks, request: ReadRequest): Promise<
   const head = decoder.decode(headBytes);
   const syntax = syntaxOf(head);
   const start = isWebPage(head) ? decoder.decode(await content.peek(PAGE_HEAD_BYTES)) : head;
-  // Compressed data shows its own end.
-  const mayEndInHalf = (): boolean => request.isUnframed === true && size === inputSize && !endsLine;
-  const isCut = (): boolean => isBrokenOff || unpacked.isCut || mayEndInHalf();
+  // Compressed data has its own end marker, so only an uncompressed body without a length can be cut unnoticed.
+  const mayEndMidLine = (): boolean => request.isUnframed === true && size === inputSize && !endsLine;
+  const isCut = (): boolean => isBrokenOff || unpacked.isCut || mayEndMidLine();
 
   async function parse(scanner: Scanner, check?: StrictXmlCheck): Promise<SitemapFile | undefined> {
     const watched = check?.watch(content) ?? content;
@@ -168,7 +170,7 @@ export async function readSitemap(input: Chunks, request: ReadRequest): Promise<
       ? scan(utf8, scanner, level, isBlank)
       : readText(utf8, { head, isCsv, withDetails: reaches(level, "details"), isCut }));
     if (!raw) return undefined;
-    // An XML file that reached its closing tag is whole, whatever became of the bytes behind it.
+    // An XML file that reached its closing tag is complete, even if the download failed after that.
     const isShort = syntax === "xml" ? !raw.isClosed : isCut();
     return { ...checkLocations(raw, scanner, request), size, isCut: isShort, xmlFault: check?.fault };
   }

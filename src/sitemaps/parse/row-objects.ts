@@ -1,11 +1,10 @@
-// Rows as objects. They exist only for the rows that somebody asks for.
+// Builds objects from columns, only for the rows that a caller asks for.
 import type { ExtensionFields, Extensions, SitemapEntry } from "../../schemas/list.ts";
 import { valuesOf } from "./column.ts";
-import type { DetailElement } from "./details.ts";
-import { parseDetails } from "./details.ts";
+import { type DetailElement, parseDetails } from "./details.ts";
 import type { Columns } from "./file.ts";
 
-/** Elements that may stand several times in a video, and the lists that they make. */
+/** Elements that may be repeated in a video, and the names of the arrays that they become. */
 const LISTS = new Map([
   ["tag", "tags"],
   ["price", "prices"],
@@ -32,7 +31,8 @@ function fieldsOf(element: DetailElement): ExtensionFields {
 function extensionsOf(entry: DetailElement | undefined): Extensions {
   const found: Extensions = {};
   for (const element of entry?.children ?? []) {
-    const [hreflang, href] = [element.attributes.get("hreflang"), element.attributes.get("href")];
+    const hreflang = element.attributes.get("hreflang");
+    const href = element.attributes.get("href");
     if (element.name === "news") {
       found.news ??= fieldsOf(element);
     } else if (element.name === "image" || element.name === "video") {
@@ -57,7 +57,9 @@ export function entriesOf(columns: Columns, from: number, to: number, withExtens
   ].map((column) => column && valuesOf(column, from, to));
   const details = withExtensions ? valuesOf(columns.details, from, to) : undefined;
   const entries = (locs ?? []).map((loc, i): SitemapEntry => {
-    const [lastmod, changefreq, priority] = [lastmods?.[i], changefreqs?.[i], priorities?.[i]];
+    const lastmod = lastmods?.[i];
+    const changefreq = changefreqs?.[i];
+    const priority = priorities?.[i];
     // An object made in one go is much cheaper than one that grows field by field.
     if (lastmod && changefreq && priority) return { loc, lastmod, changefreq, priority };
     const entry: SitemapEntry = lastmod ? { loc, lastmod } : { loc };

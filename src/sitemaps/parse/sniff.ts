@@ -1,4 +1,4 @@
-// What a file is, judged by its first bytes and never by its name or Content-Type.
+// Detects a file's format from its first bytes, never from its name or Content-Type.
 
 import { ScoutError } from "../../base/errors.ts";
 import { advice, tool } from "../../base/message.ts";
@@ -8,6 +8,7 @@ import { LINE_BREAK, mayBeTable, urlOfLine } from "./text-list.ts";
 const XML_START = /<\?xml\s|<(?:[\w.-]{1,40}:)?(?:urlset|sitemapindex|rss|feed|rdf|url|sitemap)[\s>/]/i;
 const HTML_START = /<!doctype\s+html|<(?:html|head|body)[\s>]/i;
 const PAGE_START = /^\s*<(?:!doctype\s+html|html[\s>])/i;
+const HTML_ELEMENT = /^(?:div|p|h1|br|script|meta|title|link)$/i;
 
 const SIGNATURES: [RegExp, string][] = [
   [/^\s*$/, "empty"],
@@ -20,11 +21,11 @@ const SIGNATURES: [RegExp, string][] = [
   [/^[ \t]*(?:user-agent|disallow)\s*:/im, "a robots.txt file"],
 ];
 
-/** Anything that is not plainly a list goes to the XML scanner, which looks past whatever precedes the root. */
+/** Anything that is not clearly a list goes to the XML scanner, which skips whatever precedes the root. */
 export function syntaxOf(head: string): "xml" | "text" | "llms" {
   const markup = Math.min(...[XML_START, HTML_START].map((start) => head.search(start) >>> 0));
   if (markup === 0) return "xml";
-  // Markdown may well mention a tag.
+  // Markdown may mention a tag, so a file that starts with a heading is searched past any markup.
   const lines = (/^\s*# /.test(head) ? head : head.slice(0, markup)).split(LINE_BREAK);
   const hasHeading = lines.some((line) => line.startsWith("# "));
   if (lines.some(isLinkItem) || (hasHeading && lines.some((line) => /\]\(\S/.test(line)))) return "llms";
@@ -41,12 +42,13 @@ export function isWebPage(head: string): boolean {
 function describe(head: string): string {
   const signed = SIGNATURES.find(([signature]) => signature.test(head.slice(0, 1024)));
   if (signed) return signed[1];
+  if (HTML_START.test(head)) return "an HTML page";
   const element = /^\s*</.test(head) ? /<([a-z][\w:.-]{0,40})/i.exec(head)?.[1] : undefined;
-  const isHtml = HTML_START.test(head) || /^(?:div|p|h1|br|script|meta|title|link)$/i.test(element ?? "");
-  return isHtml ? "an HTML page" : element ? `XML with the root <${element}>` : "text without URLs";
+  if (!element) return "text without URLs";
+  return HTML_ELEMENT.test(element) ? "an HTML page" : `XML with the root <${element}>`;
 }
 
-/** What stood where a sitemap was expected. */
+/** What was found where a sitemap was expected. */
 export interface OtherContent {
   /** In words, like "a PDF". */
   found: string;

@@ -1,23 +1,23 @@
-// A table with a column of URLs, as spreadsheets and other tools save it. Loaded only for a file that may be one.
+// Reads a CSV-like table with a column of URLs. This module is loaded only for a file that may be one.
 import { type ParseResult, Parser } from "papaparse";
 import type { Chunks } from "../../base/bytes/chunks.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MIB } from "../../base/limits.ts";
 
-/** Where two fit equally, the one that is rarer in URLs and prose wins. */
+/** If two delimiters fit equally well, the one that is rarer in URLs and prose wins. */
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_ROWS = 200;
 const MAX_ROW_LENGTH = MIB;
 
 const URL_HEADING = /^(?:(?:full|page|top)[ _-]?)?(?:urls?|loc|location|address|links?|permalink|pages?)$/i;
-/** What stands beside a URL and is hardly ever the end of one: nothing, words, a date, a priority, a status. */
+/** Text that is more likely a cell of its own than the end of a URL: nothing, words, a date, a priority or a status. */
 const OWN_CELL =
   /^$|\s|^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:T\S+)?|0\.\d+|1\.0|200|30[1278]|40[134]|(?:dai|week|month|year)ly)$/;
 const ROW_INSIDE_CELL = /\n(?:https?:\/\/\S+[\t;,|]|.*[\t;,|]https?:\/\/)/i;
 
 export interface TableLayout {
   delimiter: string;
-  /** The place of the URLs in a row. */
+  /** The index of the cell that holds the URL. */
   column: number;
   width: number;
   hasHeading: boolean;
@@ -27,7 +27,7 @@ function isUrl(cell = ""): boolean {
   return /^https?:\/\//i.test(cell);
 }
 
-/** The column that its heading calls the URL, else the first that is mostly URLs. */
+/** The column with a heading such as "URL", or else the first column that is mostly URLs. */
 function urlColumnOf(heading: string[], rows: string[][]): number | undefined {
   const columns = [...new Set(rows.flatMap((row) => row.flatMap((cell, column) => (isUrl(cell) ? column : []))))];
   const isFilled = (column: number): boolean => 2 * rows.filter((row) => isUrl(row[column])).length >= rows.length;
@@ -35,7 +35,7 @@ function urlColumnOf(heading: string[], rows: string[][]): number | undefined {
   return columns.find((column) => URL_HEADING.test(heading[column] ?? "")) ?? columns.find(isFilled);
 }
 
-/** Unless `isLast`, a row without its line break is left as the `rest`. */
+/** Unless `isLast`, a final row without its line break is returned unparsed as `rest`. */
 function parseRows(
   text: string,
   delimiter: string,
@@ -70,14 +70,16 @@ function layoutWith(delimiter: string, head: string, isDeclared: boolean): Table
   const column = urlColumnOf(heading, rows);
   if (column === undefined) return undefined;
   const hasHeading = heading.length > 1 && (heading.length === width || URL_HEADING.test(heading[column] ?? ""));
-  // Commas and semicolons are valid in a URL, so it takes more than their presence to show a table.
+  // Commas and semicolons are valid in a URL, so their presence alone does not prove a table.
   const hasOwnCells = 2 * rows.filter((row) => row.slice(1).some((cell) => OWN_CELL.test(cell))).length > rows.length;
   const isProse = rows.some((row) => /\s\w/.test(row[column] ?? "")) && 2 * rows.length <= sample.length;
   const isTable = hasHeading || (width > 1 && !isProse && (isDeclared || column > 0 || hasOwnCells));
   return isTable ? { delimiter, column, width: Math.max(width, heading.length), hasHeading } : undefined;
 }
 
-/** How a text that begins like this is laid out, or `undefined` if it is no table. `isDeclared`: it calls itself CSV. */
+/**
+ * Detects a table's layout from its start, or returns `undefined`. `isDeclared` means that its name or type says CSV.
+ */
 export function tableLayoutOf(head: string, isDeclared: boolean): TableLayout | undefined {
   const layouts = DELIMITERS.flatMap(
     (delimiter) => (head.includes(delimiter) && layoutWith(delimiter, head, isDeclared)) || [],
@@ -85,12 +87,12 @@ export function tableLayoutOf(head: string, isDeclared: boolean): TableLayout | 
   return layouts.find(({ hasHeading }) => hasHeading) ?? layouts[0];
 }
 
-function endlessRow(line: number): ScoutError {
+function unclosedRow(line: number): ScoutError {
   const message = `A quote on line ${line} of the table is never closed, or that row is longer than ${MAX_ROW_LENGTH / MIB} MiB. Close the quote, or remove the row.`;
   return new ScoutError("PARSE_ERROR", message, { line });
 }
 
-/** A row with too many cells has a delimiter that lacks its quotes, and that may have cut the URL in two. */
+/** A row with too many cells has an unquoted delimiter, which may have split the URL. */
 function urlCellOf(row: string[], { delimiter, column, width }: TableLayout): string | undefined {
   const last = row.findLastIndex(Boolean);
   if (last < width || delimiter === "\t") return row[column];
@@ -100,14 +102,15 @@ function urlCellOf(row: string[], { delimiter, column, width }: TableLayout): st
 export interface TableRow {
   line: number;
   cells: string[];
-  /** What stands in the column of URLs, if that is certain. */
+  /** The cell in the URL column, unless the row is ambiguous. */
   urlCell: string | undefined;
 }
 
 /** Batches of the rows that are not empty. A last row that was cut short is left out, since it may hold half a URL. */
 export async function* rowsIn(chunks: Chunks, layout: TableLayout, isCut: () => boolean): AsyncGenerator<TableRow[]> {
   const decoder = new TextDecoder();
-  let [rest, line] = ["", 1];
+  let rest = "";
+  let line = 1;
 
   function take(text: string, isLast: boolean): TableRow[] {
     // A final carriage return may be half of a line break.
@@ -116,12 +119,12 @@ export async function* rowsIn(chunks: Chunks, layout: TableLayout, isCut: () => 
     const rows: TableRow[] = [];
     for (const cells of parsed.rows) {
       const folded = cells.filter((cell) => cell.includes("\n"));
-      if ((parsed.isInQuotes && isLast) || folded.some((cell) => ROW_INSIDE_CELL.test(cell))) throw endlessRow(line);
+      if ((parsed.isInQuotes && isLast) || folded.some((cell) => ROW_INSIDE_CELL.test(cell))) throw unclosedRow(line);
       if (cells.some(Boolean)) rows.push({ line, cells, urlCell: urlCellOf(cells, layout) });
       line += folded.length === 0 ? 1 : folded.join().split("\n").length;
     }
     rest = parsed.rest + heldBreak;
-    if (rest.length > MAX_ROW_LENGTH) throw endlessRow(line);
+    if (rest.length > MAX_ROW_LENGTH) throw unclosedRow(line);
     return rows;
   }
 

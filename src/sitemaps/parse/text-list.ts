@@ -8,13 +8,13 @@ import { type MarkdownLink, MarkdownLinks } from "./markdown-links.ts";
 
 const MAX_LINE = 16 * 1024;
 export const LINE_BREAK = /\r\n|\r|\n/;
-/** Where lines need no numbers, empty ones cost nothing. */
+/** Where line numbers are not needed, a run of empty lines is skipped at once. */
 const LINE_BREAKS = /[\r\n]+/;
 
 /** A URL in quotes or before a tab is whole, whatever follows it. */
 const URL_LINE = /^(?:"(https?:\/\/[^"]+)"(?:[,;\t].*)?|(https?:\/\/[^\t]+)(?:\t.*)?)$/i;
 const MAY_BE_TABLE = /[,;|\t] *"?https?:\/\/|^ *"?https?:\/\/.*[,;|\t]/im;
-/** A page's line break, or a comma or semicolon before the next URL, unless that is a value in a query. */
+/** Separates URLs on one line: a `<br>`, or a comma or semicolon before a URL that is not a value in a query. */
 const BETWEEN_URLS = /<br ?\/?>|[,;](?:\s+(?=https?:\/\/)|(?=https?:\/\/)(?<!=https?:\/\/\S{0,500}))/i;
 const MAY_BE_LOCATION = /\/|\.[a-z]/i;
 const FOOT_OF_LIST = /^\W*(?:grand )?totals?\b|^```/i;
@@ -36,7 +36,7 @@ function locationsOfLine(line: string): string[] {
   return /[<,;]/.test(listed) ? listed.split(BETWEEN_URLS).filter(Boolean) : [listed];
 }
 
-/** Batches of lines. A line too long to be a URL is cut to a length that shows it, so none is held whole. */
+/** Yields batches of lines. A line that is too long for a URL is cut just past the limit, to bound memory. */
 async function* linesIn(chunks: Chunks, separator: RegExp, isCut: () => boolean): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let rest = "";
@@ -52,7 +52,7 @@ async function* linesIn(chunks: Chunks, separator: RegExp, isCut: () => boolean)
   if (!isCut() || rest.endsWith("\r")) yield [rest + decoder.decode()];
 }
 
-/** Collects a text's entries, and the lines that are none. */
+/** Collects a text's entries, and the lines that are not entries. */
 class ListBuilder {
   readonly #withDetails: boolean;
   readonly #columns = {
@@ -86,7 +86,7 @@ class ListBuilder {
     }
   }
 
-  /** `text` should be a location: it is the line as `written`, or one cell of it. */
+  /** `text` is the part that should be a location: the whole line as `written`, or one cell of it. */
   addListed(text: string, written: string, line: number, isWhole: boolean): void {
     const locations = locationsOfLine(text);
     for (const loc of locations) this.#add(loc, line, isWhole);
@@ -114,7 +114,7 @@ class ListBuilder {
 export interface TextOptions {
   /** The start of the text. */
   head: string;
-  /** Whether its type or name says so. This decides only where the content leaves it open. */
+  /** Whether the file's type or name says CSV. This matters only if the content is ambiguous. */
   isCsv: boolean;
   withDetails: boolean;
   isCut: () => boolean;
@@ -136,7 +136,8 @@ async function eachLine(
 }
 
 export async function readLlms(chunks: Chunks, options: TextOptions): Promise<RawFile> {
-  const [list, markdown] = [new ListBuilder(options.withDetails), new MarkdownLinks()];
+  const list = new ListBuilder(options.withDetails);
+  const markdown = new MarkdownLinks();
   await eachLine(chunks, options, (text, line, isWhole) => list.addLinks(markdown.of(text), line, isWhole));
   const { unclosed } = markdown;
   return { ...list.finish("llms"), ...(unclosed.count > 0 && { strayLines: unclosed }) };

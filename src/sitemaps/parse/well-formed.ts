@@ -1,6 +1,6 @@
-// The strict verdict on a file's XML, which only the audit asks for. The parser builds a tree and is slow to describe
-// a fault on a long line, so it is shown the file in small pieces while that streams by, without the runs of entries
-// that the scanner vouches for.
+// Checks that a file is well-formed XML, for the audit. The strict parser builds a tree and is slow to report an error
+// on a long line. So it gets the streaming file in small pieces, without the runs of entries that the scanner has
+// cleared.
 import { isAscii } from "node:buffer";
 import { parseXml, XmlError } from "@rgrove/parse-xml";
 import type { Chunks } from "../../base/bytes/chunks.ts";
@@ -18,15 +18,15 @@ const EXCERPT_REACH = 40;
 const FORBIDDEN_CHARACTER = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
 const FORBIDDEN_OR_UNDECODED = new RegExp(`${FORBIDDEN_CHARACTER.source}|\ufffd`);
 
-/** Skipping a run costs the parser one more call. */
-const LEAST_PLAIN_RUN = 256;
+/** Skipping a run costs one more call of the parser, so shorter runs are not worth it. */
+const MIN_PLAIN_RUN = 256;
 
 const LONG_PIECE = MIB;
 const LONG_RUN = 4096;
 
 /**
- * A text of the same length and syntax that costs the parser less. Without surrogates it needs no table of offsets,
- * and its positions are indexes. A huge comment or value is broken into lines, as an error costs 35 bytes a column.
+ * Rewrites XML so that it parses faster, with the same length and syntax. Without surrogates, the parser's positions
+ * are string indexes. A huge comment or value is broken into lines, because reporting an error costs 35 bytes a column.
  */
 function cheaperToParse(xml: string): string {
   const plain = xml.replace(/[\ud800-\udfff]/g, "\ufffd");
@@ -36,19 +36,19 @@ function cheaperToParse(xml: string): string {
   );
 }
 
-/** UTF-8 with U+FFFC for each U+FFFD, so that one in the decoded text marks bytes that are at fault. */
+/** Replaces each literal U+FFFD in UTF-8 with U+FFFC, so that a U+FFFD after decoding always marks invalid bytes. */
 function withoutWrittenReplacements(bytes: Uint8Array): Uint8Array {
   const units = Buffer.from(bytes).toString("latin1");
   return Buffer.from(units.replace(/(?<=^|^\xbf|\xef\xbf)\xbd/g, "\xbc"), "latin1");
 }
 
-type PlainRuns = (chunk: Uint8Array, leastLength: number) => Iterable<PlainRun>;
+type PlainRuns = (chunk: Uint8Array, minLength: number) => Iterable<PlainRun>;
 
 export class StrictXmlCheck {
-  /** The first breach of well-formedness within the protocol's size limit. */
+  /** The first well-formedness error within the protocol's size limit. */
   fault: XmlFault | undefined;
   readonly #decoder: TextDecoder;
-  /** Tells that bytes are undecodable, while the other decoder shows where. */
+  /** This decoder detects invalid bytes, and the lenient one shows where they are. */
   readonly #strictDecoder: TextDecoder;
   readonly #plainRuns: PlainRuns;
   readonly #pieces = new XmlPieces();
@@ -63,7 +63,7 @@ export class StrictXmlCheck {
     this.#strictDecoder = new TextDecoder(encoding, { fatal: true });
   }
 
-  /** Passes the chunks on. The verdict stands when they have all been taken. */
+  /** Passes the chunks through. `fault` is final once they have all been consumed. */
   async *watch(chunks: Chunks): AsyncGenerator<Uint8Array> {
     let size = 0;
     for await (const chunk of chunks) {
@@ -77,9 +77,8 @@ export class StrictXmlCheck {
 
   #takeChunk(chunk: Uint8Array): XmlFault | undefined {
     let taken = 0;
-    for (const { start, end, lineBreaks } of this.#pieces.isInLongToken
-      ? []
-      : this.#plainRuns(chunk, LEAST_PLAIN_RUN)) {
+    const runs = this.#pieces.isInLongToken ? [] : this.#plainRuns(chunk, MIN_PLAIN_RUN);
+    for (const { start, end, lineBreaks } of runs) {
       const faultBefore = this.#take(chunk.subarray(taken, start), true);
       taken = start;
       if (faultBefore) return faultBefore;
@@ -98,7 +97,7 @@ export class StrictXmlCheck {
     this.#start = { line: this.#start.line + lineBreaks, column: (lineBreaks > 0 ? 1 : this.#start.column) + width };
   }
 
-  /** With `isFlushed`, the bytes end where a character must. */
+  /** `isFlushed` means that the bytes must end on a character boundary. */
   #take(bytes: Uint8Array, isFlushed: boolean): XmlFault | undefined {
     const isDecodable = this.#decodes(bytes, isFlushed);
     const shown = isDecodable || this.#decoder.encoding !== "utf-8" ? bytes : withoutWrittenReplacements(bytes);
@@ -169,7 +168,10 @@ export class StrictXmlCheck {
 
   #positionAfter(text: string): { line: number; column: number } {
     let { line, column } = this.#start;
-    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) [line, column] = [line + 1, -at];
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) {
+      line++;
+      column = -at;
+    }
     return { line, column: column + text.length };
   }
 

@@ -2,7 +2,7 @@ import { serveJobs } from "../../base/workers/jobs.ts";
 import { buffersOf } from "./file.ts";
 import { type Content, type ReadRequest, readSitemap } from "./read.ts";
 
-// Most of this thread's script only passes chunks on. Compiling that early costs more than it saves.
+// Most of this thread's JavaScript only passes chunks on, so compiling it early costs more than it saves.
 Bun.unsafe.setJITPolicy(8);
 
 serveJobs<ReadRequest, Content>({

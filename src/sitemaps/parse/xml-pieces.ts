@@ -1,8 +1,8 @@
-// Cuts XML into small documents that are all well-formed exactly if the whole is. It need only be right about sound
-// XML: the first fault lies in some piece, and the strict parser finds it there.
+// Splits XML into small documents that are all well-formed exactly if the whole is. The split only has to be right for
+// valid XML: the first error lies in some piece, and the strict parser finds it there.
 
 const PIECE_LENGTH = 32 * 1024;
-/** The strict parser recurses, and no sitemap comes near this. */
+/** The strict parser recurses, so depth is limited. No real sitemap comes near this. */
 export const MAX_DEPTH = 1000;
 
 const QUOTED = `(?:"[^"<]*"|'[^'<]*')`;
@@ -34,7 +34,7 @@ export class XmlPieces {
   /** What no piece has covered yet. */
   rest = "";
   #scanned = 0;
-  /** Text that could not be cut is looked at again only when it has doubled, which keeps the time linear. */
+  /** Text that could not be split is scanned again only when it has doubled, which keeps the time linear. */
   #retryAt = 0;
   #opening = "";
   #hasRoot = false;
@@ -49,7 +49,7 @@ export class XmlPieces {
     return this.#scanned === this.rest.length && this.#open.length > 0 && this.#open.length < MAX_DEPTH / 2;
   }
 
-  /** Whether a long token is under way, such as a comment. It would be dear to look at it again and again. */
+  /** Whether a long token, such as a comment, is unfinished. Scanning it repeatedly would be slow. */
   get isInLongToken(): boolean {
     return this.rest.length > 2 * PIECE_LENGTH;
   }
@@ -69,7 +69,7 @@ export class XmlPieces {
     return { opening: this.#opening, text: this.rest, closing: "" };
   }
 
-  /** What is left where reading stops or skips ahead, as far as it is made of whole tokens and has reached the root. */
+  /** The remaining whole tokens, for when reading stops or skips ahead. There is no piece before the root. */
   interrupted(): XmlPiece | undefined {
     return this.#hasRoot ? this.#cut() : undefined;
   }

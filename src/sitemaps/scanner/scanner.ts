@@ -1,7 +1,8 @@
 // The thin wrapper around the WebAssembly scanner in `assembly/`.
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
-import { type Column, ColumnBuilder, linesOf, rowOfByte, startOfRow } from "../parse/column.ts";
+import { countUpTo } from "../../base/sorted.ts";
+import { type Column, ColumnBuilder, linesOf, startOfRow } from "../parse/column.ts";
 import { type Columns, type Level, type RawFile, reaches, SCANNED_FIELDS } from "../parse/file.ts";
 import wasmPath from "./scanner.wasm" with { type: "file" };
 
@@ -31,11 +32,11 @@ interface Exports extends Record<Constant | Variable, WebAssembly.Global<"i32">>
   inspectUrls(count: number, base: number, withHashes: boolean): void;
   percentEncodeUrls(count: number, base: number, encodedBase: number): number;
   beginPlainRuns(length: number): void;
-  findPlainRun(leastLength: number): number;
+  findPlainRun(minLength: number): number;
   lineBreaksInRun(): number;
 }
 
-/** Whole elements, with the text after each, that are well-formed wherever elements may stand. A `<` follows it. */
+/** A run of whole elements, each with its trailing text, that is certainly well-formed. A `<` follows it. */
 export interface PlainRun {
   start: number;
   end: number;
@@ -86,7 +87,7 @@ export class Scanner {
     }
   }
 
-  /** What was read, or `undefined` if it had no root that we know. */
+  /** Returns what was read, or `undefined` if no known root element was found. */
   end(): RawFile | undefined {
     this.#scanWindow(true);
     const columns: Columns = {};
@@ -115,14 +116,15 @@ export class Scanner {
   }
 
   /** The runs of this length or more in a chunk of UTF-8. Not to be called between `begin` and `end`. */
-  *plainRuns(chunk: Uint8Array, leastLength: number): Generator<PlainRun> {
+  *plainRuns(chunk: Uint8Array, minLength: number): Generator<PlainRun> {
     const wasm = this.#wasm;
     for (let offset = 0; offset < chunk.length; offset += this.#window.length) {
       const part = chunk.subarray(offset, offset + this.#window.length);
       this.#window.set(part);
       wasm.beginPlainRuns(part.length);
-      while (wasm.findPlainRun(leastLength)) {
-        const [start, end] = [offset + wasm.runStart.value, offset + wasm.runEnd.value];
+      while (wasm.findPlainRun(minLength)) {
+        const start = offset + wasm.runStart.value;
+        const end = offset + wasm.runEnd.value;
         if (isUtf8(chunk.subarray(start, end))) yield { start, end, lineBreaks: wasm.lineBreaksInRun() };
       }
     }
@@ -154,12 +156,12 @@ export class Scanner {
     return this.#encoded.finish() ?? column;
   }
 
-  /** Fills the window with one stretch of the URLs after another. `base` is where a stretch begins in the column. */
+  /** Copies the URLs into the window, one batch at a time. `base` is the batch's byte offset in the column. */
   *#windowsOf(column: Column): Generator<{ from: number; count: number; base: number }> {
     const { MAX_URLS, URL_ENDS } = this.#wasm;
     for (let from = 0; from < column.ends.length; ) {
       const base = startOfRow(column, from);
-      const to = Math.min(rowOfByte(column, base + this.#window.length), from + MAX_URLS.value);
+      const to = Math.min(countUpTo(column.ends, base + this.#window.length), from + MAX_URLS.value);
       if (to === from) throw new RangeError("a URL is longer than the scanner's window");
       this.#window.set(linesOf(column, from, to));
       new Uint32Array(this.#memory, URL_ENDS.value, to - from).set(column.ends.subarray(from, to));
@@ -175,7 +177,7 @@ const MAX_IDLE_SCANNERS = 4;
 const idle: Scanner[] = [];
 let compiled: WebAssembly.Module | undefined;
 
-/** A scanner whose work failed is not kept, so none is ever left in the middle of a file. */
+/** A scanner whose work failed is discarded, since it may be in the middle of a file. */
 export async function withScanner<T>(work: (scanner: Scanner) => T | Promise<T>): Promise<T> {
   compiled ??= new WebAssembly.Module(readFileSync(wasmPath));
   const scanner = idle.pop() ?? new Scanner(compiled);

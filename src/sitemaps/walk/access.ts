@@ -4,7 +4,7 @@ import type { FileSource } from "./files.ts";
 import type { SitemapServices, WalkPlan } from "./plan.ts";
 import { SiteFiles } from "./site-files.ts";
 
-/** One call's way to a site's files. */
+/** What one call needs to open a site's files. */
 export interface Access {
   context: RequestContext<SitemapServices>;
   files: FileSource;

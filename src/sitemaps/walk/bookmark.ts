@@ -1,25 +1,25 @@
-// All that another process needs to carry on a walk, and its form as a position.
+// A bookmark is all that another process needs to resume a walk. It is encoded as a position, for a cursor.
 import { shortHash } from "../../base/hash-set.ts";
 import { MAX_INDEX_DEPTH } from "../../base/limits.ts";
 import type { Position } from "../../urls/source.ts";
 import type { RowMark } from "./stack.ts";
 
-/** Beyond this many, files are no longer remembered one by one, so that a cursor stays short. */
+/** At most this many files are remembered individually, so that a cursor stays short. */
 const MAX_REMEMBERED = 12;
 
 const NUMBERS = [
-  /** When this pass over the site began. Copies that were fresh then serve all of it. */
+  /** When this pass over the site began. A copy that was fresh then is accepted for the whole pass. */
   "startedAt",
-  /** For how long from then the copies that it has used all stay fresh. */
+  /** For how long after that all the copies used so far stay fresh. */
   "freshMs",
-  /** When the oldest of them was confirmed, and the latest time at which the site says that one changed. */
+  /** When the oldest copy was confirmed, and the latest modification time that the site gave for any of them. */
   "oldestCopyAt",
   "latestChangeAt",
-  /** Files: read in this pass; failed in any pass; and read only in part, in any pass. */
+  /** Counts of files: read in this pass, failed in any pass, and truncated in any pass. */
   "read",
   "failed",
   "cut",
-  /** The size and digest of the set of visited files, by which a process knows whether its own set is the right one. */
+  /** The size and digest of the set of visited files. A process checks its own set against them. */
   "visited",
   "visitedDigest",
   /** The sum of the versions of the files used. Two passes with equal sums saw the same site. */
@@ -31,21 +31,21 @@ const NUMBERS = [
 ] as const;
 
 const FLAGS = [
-  /** A root has been read, so the later stages of the search are left out. */
+  /** A sitemap has been found, so the later stages of the search are skipped. */
   "hasFound",
-  /** A file that is no feed or llms.txt was read. */
+  /** A file other than a feed or an llms.txt was read. */
   "hasSitemap",
-  /** This pass's copies may stem from different states of the site. */
+  /** The site may have changed between the copies that this pass used. */
   "mayBeMixed",
   /** The next pass must revalidate copies, however fresh they seem. */
   "distrustsCache",
   /** The site changed, and no further pass will make up for what was lost or repeated. */
   "isInexact",
-  /** The walk began without robots.txt, and has said so. */
+  /** The walk began without robots.txt, and has warned about it. */
   "lacksRobots",
 ] as const;
 
-/** A file that failed or was cut short, with how many of its rows were given out. */
+/** A file that failed or was truncated, with how many of its rows were returned. */
 interface FlawedFile {
   hash: number;
   rows: number;
@@ -53,9 +53,9 @@ interface FlawedFile {
 
 export type Bookmark = Record<(typeof NUMBERS)[number], number> &
   Record<(typeof FLAGS)[number], boolean> & {
-    /** From the roots through the indexes into a file. */
+    /** The current row in each open list, from the roots through the indexes into a file. */
     marks: RowMark[];
-    /** Short hashes of the files passed that named other files or redirected. */
+    /** Short hashes of the visited files that named other files or redirected. Only these need reopening to resume. */
     forks: number[];
     flawed: FlawedFile[];
   };
@@ -97,7 +97,7 @@ export function mayBeFork({ forks }: Bookmark, url: string): boolean {
   return forks.length > MAX_REMEMBERED || forks.includes(shortHash(url));
 }
 
-/** Without `rows`, the file has been read whole after all. */
+/** Without `rows`, removes the file from the list, because it has been read whole after all. */
 export function noteFlawed(bookmark: Bookmark, url: string, rows?: number): void {
   if (!knowsAllFlawed(bookmark)) return;
   const hash = shortHash(url);
@@ -105,7 +105,7 @@ export function noteFlawed(bookmark: Bookmark, url: string, rows?: number): void
   if (rows !== undefined) bookmark.flawed.push({ hash, rows });
 }
 
-/** How many rows were given out, if this file failed or was cut short. */
+/** How many rows were returned, if this file failed or was truncated. */
 export function rowsOfFlawed({ flawed }: Bookmark, url: string): number | undefined {
   return flawed.length > 0 ? flawed.find(({ hash }) => hash === shortHash(url))?.rows : undefined;
 }

@@ -1,5 +1,5 @@
-// Watches for signs that the files of one pass stem from different states of the site, and flags them in the bookmark.
-// A walk that may have seen two states goes over the site again, until two passes agree.
+// Looks for signs that the site changed during a pass, and flags them in the bookmark. If it may have, the walk goes
+// over the site again until two passes agree.
 import type { Call } from "../../base/call.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import { originOf } from "../../base/urls.ts";
@@ -24,20 +24,20 @@ interface WatchParts extends Access {
   roots: Roots;
 }
 
-/** Whether the index or the robots.txt that declared a file is no longer as it was read. */
-async function hasDeclarerChanged({ parent }: Child, { robots }: Roots, anew: Access): Promise<boolean> {
+/** Whether the index or robots.txt that declared a file has changed since it was read. */
+async function hasDeclarerChanged({ parent }: Child, { robots }: Roots, revalidating: Access): Promise<boolean> {
   if (parent) {
-    const index = await anew.files.open(parent.url, { typeOnly: false, isGuess: false });
-    anew.files.release(index.url);
+    const index = await revalidating.files.open(parent.url, { typeOnly: false, isGuess: false });
+    revalidating.files.release(index.url);
     if (index.kind === "failed") return isMiss(index.error);
     return index.kind === "file" && !index.file.isCut && index.file.version !== parent.file.version;
   }
   if (!robots) return false;
-  const { file, isUnavailable } = await robotsTxtOf(originOf(robots.url), anew.context);
+  const { file, isUnavailable } = await robotsTxtOf(originOf(robots.url), revalidating.context);
   return !isUnavailable && !Bun.deepEquals(file.sitemaps, robots.file.sitemaps);
 }
 
-/** Lasts for one call's part of a pass. */
+/** One of these watches one call's part of a pass. */
 export class ChangeWatch {
   readonly #parts: WatchParts;
   readonly #bookmark: Bookmark;
@@ -45,8 +45,8 @@ export class ChangeWatch {
   readonly #isResumed: boolean;
   /** Until when the copies that those calls used all stay fresh. */
   readonly #earlierFreshUntil: number;
-  /** The indexes that this call has asked for again. `undefined` stands for robots.txt. */
-  readonly #askedAgain = new Set<string | undefined>();
+  /** The indexes that this call has revalidated. `undefined` stands for robots.txt. */
+  readonly #revalidated = new Set<string | undefined>();
 
   constructor(parts: WatchParts, bookmark: Bookmark) {
     const { marks, pass, startedAt, freshMs } = bookmark;
@@ -56,7 +56,7 @@ export class ChangeWatch {
     this.#earlierFreshUntil = this.#isResumed ? startedAt + freshMs : Infinity;
   }
 
-  /** The bookmark's `freshMs`, with this call's copies. Files on disk are never fresh. */
+  /** The bookmark's `freshMs`, updated with this call's copies. Files on disk are never fresh. */
   get freshMs(): number {
     const freshUntil = Math.min(this.#earlierFreshUntil, this.#parts.context.freshUntil);
     return Number.isFinite(freshUntil) ? Math.max(Math.floor(freshUntil - this.#bookmark.startedAt), 0) : 0;
@@ -65,37 +65,41 @@ export class ChangeWatch {
   noteChangedLists(changed: Resumed["changed"], stack: ListStack): void {
     if (changed.length === 0) return;
     const { listedAs, list } = stack.innermost;
-    // A file that came cut short is whole now, and the walk goes on into its rest.
+    // A file that was truncated before is now complete, and the walk continues into the rest of it.
     if (listedAs && changed.includes(list.sitemap)) noteFlawed(this.#bookmark, listedAs.url);
     this.#noteCertainChange();
   }
 
-  /** A file that is gone may have been renamed since it was declared. If so, the rest of this pass is of no use. */
-  async findsRenaming(child: Child, error: ScoutError): Promise<boolean> {
+  /** Whether a missing file was renamed after it was declared. If so, the rest of this pass is useless. */
+  async wasRenamed(child: Child, error: ScoutError): Promise<boolean> {
     const { plan, call, context, roots } = this.#parts;
     if (!this.#isResumed || !plan.onChange || child.certainty !== "declared" || !isMiss(error)) return false;
-    if (this.#askedAgain.has(child.parent?.url)) return false;
-    this.#askedAgain.add(child.parent?.url);
-    const anew = accessTo(context.services, plan, call, { since: call.startedAt - 1, revalidate: true });
-    const hasChanged = await call.wait(hasDeclarerChanged(child, roots, anew));
+    if (this.#revalidated.has(child.parent?.url)) return false;
+    this.#revalidated.add(child.parent?.url);
+    const revalidating = accessTo(context.services, plan, call, { since: call.startedAt - 1, revalidate: true });
+    const hasChanged = await call.wait(hasDeclarerChanged(child, roots, revalidating));
     if (hasChanged) this.#noteCertainChange();
     return hasChanged;
   }
 
-  /** Copies fit together while the older ones are fresh, unless the site says that it has changed since they came. */
+  /**
+   * Copies are taken to be consistent while the older ones are fresh, unless the site reports a change since they
+   * arrived.
+   */
   noteFile({ modifiedAt = 0, presumedFreshFrom = 0 }: OpenedFile): void {
-    const [bookmark, { call }] = [this.#bookmark, this.#parts];
+    const bookmark = this.#bookmark;
+    const { call } = this.#parts;
     bookmark.oldestCopyAt = Math.min(bookmark.oldestCopyAt || call.startedAt, call.retrievedAt);
     bookmark.latestChangeAt = Math.max(bookmark.latestChangeAt, Math.ceil(modifiedAt));
     const { oldestCopyAt, latestChangeAt } = bookmark;
     const saysItChanged = oldestCopyAt < call.startedAt && latestChangeAt + HTTP_DATE_STEP_MS > oldestCopyAt;
-    // A site that has only ETags shows a change only when it is asked, which costs no download.
-    const tellsOnlyIfAsked = this.#isResumed && presumedFreshFrom >= bookmark.startedAt;
-    if (saysItChanged || tellsOnlyIfAsked) bookmark.mayBeMixed = bookmark.distrustsCache = true;
+    // A site that has only ETags reveals a change only on revalidation, which costs no download.
+    const needsRevalidation = this.#isResumed && presumedFreshFrom >= bookmark.startedAt;
+    if (saysItChanged || needsRevalidation) bookmark.mayBeMixed = bookmark.distrustsCache = true;
     if (call.startedAt >= this.#earlierFreshUntil) bookmark.mayBeMixed = true;
   }
 
-  /** Only another pass can make up for a change, and it needs the full list of failed files to leave them out. */
+  /** Only another pass can make up for a change, and that needs the full list of failed files in order to skip them. */
   #noteCertainChange(): void {
     const bookmark = this.#bookmark;
     bookmark.mayBeMixed = bookmark.distrustsCache = true;
@@ -103,7 +107,10 @@ export class ChangeWatch {
   }
 }
 
-/** At the end of a pass: starts the next if one is needed, or else marks the walk as inexact if it may have lost entries. */
+/**
+ * Call this at the end of a pass. It starts another if needed, or marks the walk as inexact if entries may have been
+ * lost.
+ */
 export function startNextPass(bookmark: Bookmark, { onChange }: WalkPlan): boolean {
   const { pass, versionSum, mayBeMixed, isInexact, read, failed, cut, flawed, distrustsCache, lacksRobots } = bookmark;
   if (!onChange || isInexact || (pass > 0 && versionSum === bookmark.earlierVersionSum)) return false;

@@ -1,4 +1,4 @@
-// What the walk asks of whatever gives it files, and what can come of opening one.
+// The interface through which the walk opens files, and the possible outcomes.
 
 import { ScoutError } from "../../base/errors.ts";
 import type { CachedResponse } from "../../net/http/cached-response.ts";
@@ -10,7 +10,7 @@ export interface SentBody {
   isUnframed: boolean;
 }
 
-/** A redirect or a page that the URL given answered with. */
+/** A response to the seed URL: a redirect or a page. */
 export interface SeedAnswer extends Pick<CachedResponse<unknown>, "headers" | "confirmedAt" | "freshUntil"> {
   url: string;
   status: number;
@@ -19,17 +19,17 @@ export interface SeedAnswer extends Pick<CachedResponse<unknown>, "headers" | "c
 }
 
 export interface OpenOptions {
-  /** Knowing the type will do, unless it is an index. */
+  /** The file's type is enough, unless it is an index. */
   typeOnly: boolean;
-  /** The address is a guess, so a recent miss need not be asked again. */
+  /** The address is a guess, so a cached miss is accepted. */
   isGuess: boolean;
-  /** Told of each answer on the way that a crawl from this address would otherwise ask for again. */
+  /** Called with each response on the way, so that a crawl from this address need not request it again. */
   onAnswer?(answer: SeedAnswer): void;
-  /** The version that earlier pages came from. */
+  /** The version of the file that earlier pages of results came from. */
   version?: number;
-  /** The room in memory that has been set aside for it. */
+  /** The memory that has been reserved for the file. */
   reservedBytes?: number;
-  /** Addresses at which the download can stop, since the walk has been there. */
+  /** Whether the walk has already visited an address. A redirect to one ends the download. */
   isKnown?(url: string): boolean;
 }
 
@@ -42,19 +42,19 @@ export interface NamedFiles {
 export interface OpenedFile {
   file: SitemapFile;
   isStartOnly?: boolean;
-  /** Kept only of a text that may be the start page. */
+  /** Kept only for a text file, which may turn out to be a crawl's start page. */
   sent?: SentBody;
-  /** The site sent it with status 404. */
-  isCalledMissing?: boolean;
-  /** When the site says that it last changed. */
+  /** The site sent this file with status 404. */
+  hasStatus404?: boolean;
+  /** When the site says that the file last changed, on our clock. */
   modifiedAt?: number;
-  /** The same by the site's own clock, unless that is in its future. */
+  /** The same time on the site's own clock, unless it lies in the site's future. */
   lastModified?: number;
-  /** When it came, if its site says neither that nor how long it stays fresh, but can confirm it by its ETag. */
+  /** When the file arrived, if the site gives an ETag but neither a lifetime nor a modification date. */
   presumedFreshFrom?: number;
 }
 
-/** What opening an address can come to. `url` is where its redirects ended. */
+/** The result of opening an address. `url` is where its redirects ended. */
 export type FileOutcome =
   | ({ kind: "file"; url: string } & OpenedFile)
   | { kind: "known"; url: string }
@@ -63,7 +63,7 @@ export type FileOutcome =
 export interface FileSource {
   /** Never rejects. */
   open(url: string, options: OpenOptions): Promise<FileOutcome>;
-  /** Lets go of a file that has been dealt with. */
+  /** Releases a file that is no longer needed. */
   release(url: string): void;
 }
 
@@ -71,21 +71,21 @@ export function failed(url: string, error: unknown): FileOutcome & { kind: "fail
   return { kind: "failed", url, error: ScoutError.from(error) };
 }
 
-/** Nothing is there, or no sitemap. Any other failure leaves open what is there. */
+/** Whether there is certainly no sitemap at the address. After any other failure, there still may be one. */
 export function isMiss({ details: { status, reason } }: ScoutError): boolean {
   return status === 404 || status === 410 || reason === "not_a_sitemap";
 }
 
-/** These list a choice of a site's pages, where a sitemap means to list them all. */
+/** A feed lists only some of a site's pages, while a sitemap is meant to list them all. */
 export function isFeed({ format }: SitemapFile): boolean {
   return format === "rss" || format === "atom" || format === "llms";
 }
 
-const TRIES_FOR_A_KNOWN_FILE = 3;
+const KNOWN_FILE_ATTEMPTS = 3;
 
 /**
- * For files that earlier pages came from. They were there a moment ago, and without them entries would be repeated or
- * lost, so a stall or a truncation is worth more tries. A copy of the version that those pages saw always does.
+ * Retries a time-out or a truncation, for files that earlier pages of results came from. Without those files, entries
+ * would be repeated or lost. A truncated copy is accepted if it is the version that those pages used.
  */
 export function withRetries(files: FileSource): FileSource {
   const isFlawed = (outcome: FileOutcome, version?: number): boolean =>
@@ -97,7 +97,7 @@ export function withRetries(files: FileSource): FileSource {
     async open(url, options): Promise<FileOutcome> {
       for (let tries = 1; ; tries++) {
         const outcome = await files.open(url, options);
-        if (tries === TRIES_FOR_A_KNOWN_FILE || !isFlawed(outcome, options.version)) return outcome;
+        if (tries === KNOWN_FILE_ATTEMPTS || !isFlawed(outcome, options.version)) return outcome;
         files.release(outcome.url);
       }
     },

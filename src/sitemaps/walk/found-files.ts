@@ -1,4 +1,4 @@
-// A site's sitemaps as a source of the files themselves.
+// Lists a site's sitemap files, and not their URLs.
 
 import type { Call } from "../../base/call.ts";
 import type { Target } from "../../net/target.ts";
@@ -19,7 +19,7 @@ function describe({ url, file, child }: FileEvent): DiscoveredSitemap {
 }
 
 export class SitemapFiles implements Source<FoundFiles> {
-  /** For what the walk knows besides, such as its roots and failures. */
+  /** Exposed for the walk's roots and failures. */
   readonly walker: SitemapSource;
 
   constructor(services: SitemapServices, target: Target, refresh?: boolean) {

@@ -18,11 +18,14 @@ export interface Sitemap {
   file: SitemapFile;
 }
 
-/** A mention of a file that has yet to be opened. */
+/** A reference to a file that has not been opened yet. */
 export interface Child {
   url: string;
   from: DiscoveredFrom;
-  /** `declared` must be a sitemap. A `guess` may be nothing. A `suspect` is a page unless it proves a sitemap. */
+  /**
+   * A `declared` file must be a sitemap. A `guess` may not exist. A `suspect` is a page unless it turns out to be a
+   * sitemap.
+   */
   certainty: "declared" | "guess" | "suspect";
   /** The date that its index gives it. */
   lastmod?: string;
@@ -32,7 +35,7 @@ export interface Child {
 
 /** Which rows of a list are followed, and in what order. */
 export interface ListPlan extends Pick<RootSearch, "typesOnly"> {
-  /** Give an index's own rows, instead of following them. */
+  /** Return an index's own rows instead of following them. */
   staysInSeed?: boolean;
   /** Lower numbers are read first, within each list. */
   rank?(url: string, lastmod: string): number;
@@ -88,7 +91,7 @@ function childOfRow(sitemap: Sitemap, row: number): Child {
   };
 }
 
-/** An index that is too long to be read whole is not worth the pause that sorting it would cause. */
+/** An index that is too long to be read in full is not sorted, since sorting would pause the process. */
 async function rankedRows(file: SitemapFile, { rank }: ListPlan, call: Call): Promise<number[] | undefined> {
   if (!rank || file.rows > MAX_SITEMAP_FILES) return undefined;
   const ranks: number[] = [];

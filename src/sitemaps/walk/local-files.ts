@@ -31,7 +31,9 @@ export class LocalFiles implements FileSource {
   readonly #level: Level;
   readonly #site: FileSource | undefined;
 
-  /** An index's children come from the files beside it. Those that are not there come from `site`, if given. */
+  /**
+   * An index's children are read from the files beside it. Any that are not there come from `site`, if that is given.
+   */
   constructor(root: string, context: RequestContext<SitemapServices>, level: Level, site?: FileSource) {
     this.#root = root;
     this.#context = context;
@@ -69,13 +71,15 @@ export class LocalFiles implements FileSource {
     this.#site?.release(url);
   }
 
-  /** The folder is the site's root or one of its directories, so the longest tail of the URL's path that exists wins. */
+  /**
+   * The folder may be the site's root or any of its directories, so the longest existing tail of the URL's path wins.
+   */
   #pathOf(url: string): string | undefined {
     const folder = dirname(this.#root);
     const segments = decodedSegments(url).filter(Boolean);
     const candidates = segments.map((_, from) => join(folder, ...segments.slice(from)));
     const isRoot = (path: string): boolean => resolve(path) === resolve(this.#root);
-    // `/de/sitemap.xml` that is missing must not be taken for the index `sitemap.xml` itself.
+    // A missing `/de/sitemap.xml` must not be mistaken for the index `sitemap.xml` itself.
     const found = candidates.find(
       (path, from) => path !== STANDARD_INPUT && isLocalFile(path) && (from === 0 || !isRoot(path)),
     );

@@ -1,4 +1,4 @@
-// One call's account of what the walk read and what it lacks: counts in the bookmark, and warnings on the call.
+// Records what one call's walk read and what it missed, as counts in the bookmark and warnings on the call.
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
@@ -13,7 +13,7 @@ import type { Child } from "./lists.ts";
 import type { Roots } from "./roots.ts";
 import type { FileEvent } from "./walk.ts";
 
-/** Names in `coverage.missing` are cut at this length, so that they cannot swell a page. */
+/** Names in `coverage.missing` are cut at this length, so that they cannot fill a page of results. */
 const MAX_NAME_LENGTH = 2000;
 
 interface FailedFile {
@@ -22,7 +22,7 @@ interface FailedFile {
 }
 
 /** Whether a guessed address that failed in this way may still be a sitemap. */
-function leavesDoubt(error: ScoutError): boolean {
+function mayStillBeSitemap(error: ScoutError): boolean {
   const { status, reason } = error.details;
   if (reason === "blocked") return false;
   if (status !== undefined) return status >= 500 || status === 429;
@@ -71,9 +71,12 @@ export class WalkLog {
   }
 
   noteRoots({ robots, seedFailure }: Roots, seed: string, call: Call): void {
-    // A seed that is a sitemap is all that was asked for.
+    // If the seed is itself a sitemap, problems with robots.txt do not matter.
     if (robots && seedFailure) this.#noteRobots(robots, call);
-    if (seedFailure && (isNamedLikeSitemap(seed) || (leavesDoubt(seedFailure) && new URL(seed).pathname !== "/"))) {
+    if (
+      seedFailure &&
+      (isNamedLikeSitemap(seed) || (mayStillBeSitemap(seedFailure) && new URL(seed).pathname !== "/"))
+    ) {
       call.warn(`${shortened(seed)} was not read as a sitemap, so the whole site was searched. ${seedFailure.marked}`);
     }
   }
@@ -88,7 +91,7 @@ export class WalkLog {
       this.rootsRead.push(child.url);
     }
     bookmark.hasSitemap ||= !isFeed(file);
-    if (event.isCalledMissing)
+    if (event.hasStatus404)
       call.warn(`${shortened(url)} was read, but came with status 404, so search engines pass it over.`);
     // The flaws of a file whose content is not used do not matter.
     if (!wantsRows && !file.isIndex) return;
@@ -100,10 +103,10 @@ export class WalkLog {
     } else {
       bookmark.versionSum = (bookmark.versionSum + file.version) >>> 0;
     }
-    if (bookmark.pass === 0) this.#noteOddities(event, call);
+    if (bookmark.pass === 0) this.#noteDroppedEntries(event, call);
   }
 
-  #noteOddities({ url, file }: FileEvent, call: Call): void {
+  #noteDroppedEntries({ url, file }: FileEvent, call: Call): void {
     if (file.oversized.count > 0) {
       const which = `${counted(file.oversized.count, "entry")}, such as ${shortened(file.oversized.examples[0].written)}`;
       const message = `What passes the limits of 32 KiB a value and 4 MiB an entry is missing from ${which}. Read the file itself for the rest.`;
@@ -130,22 +133,22 @@ export class WalkLog {
     this.#noteMissing(written, new ScoutError("UPSTREAM_ERROR", message, { reason: "not_a_sitemap" }), call);
   }
 
-  /** Whether the failure counts: a guess that misses does not. `rows` of the file were given out before it failed. */
+  /** Returns whether the failure counts, which a missed guess does not. `rows` is how many were returned before it. */
   noteFailure(child: Child, error: ScoutError, roots: Roots, call: Call, rows = 0): boolean {
     const failure = { url: child.url, error };
     if (child.certainty === "guess") this.failedGuesses.push(failure);
     if (child.certainty === "declared") this.firstDeclaredFailure ??= failure;
-    else if (!leavesDoubt(error)) return false;
-    // While a site throttles, every further guess fails alike.
+    else if (!mayStillBeSitemap(error)) return false;
+    // While a site is throttling, every further guess fails in the same way, so only the first counts.
     else if (child.certainty === "guess" && isThrottled(failure) && this.missing.some(isThrottled)) return false;
-    // Where robots.txt names the sitemaps, they are the site's own account of what there is.
+    // If robots.txt names the sitemaps, its list is taken as complete, and a failed guess is only a warning.
     else if (child.certainty === "suspect" || child.isExtra || roots.list.some(({ from }) => from === "robots_txt")) {
       call.warn(`${shortened(child.url)} may be a sitemap, but could not be read. ${error.marked}`);
       return false;
     }
     this.bookmark.failed++;
     noteFlawed(this.bookmark, child.url, rows);
-    // The failure of the only file becomes the call's error, and needs no warning besides.
+    // If the only file fails, that becomes the call's error and needs no warning too.
     if (child.from !== "input" || rows > 0) this.#noteMissing(child.url, error, call);
     return true;
   }
@@ -182,14 +185,14 @@ export function refusalOf(
   return failures.every((failure) => failure && !isMiss(failure)) ? seedFailure : undefined;
 }
 
-/** What may have hidden a sitemap. */
+/** Sentences about what may have hidden a sitemap. */
 function obstaclesOf({ failedGuesses }: WalkLog, roots: Roots): string {
-  const walled = failedGuesses.filter(({ error }) => error.details.reason === "blocked");
+  const blocked = failedGuesses.filter(({ error }) => error.details.reason === "blocked");
   const refused = failedGuesses.filter(({ error }) => error.details.status === 401 || error.details.status === 403);
   const causes = [
     roots.forbidden > 0 ? ` robots.txt forbids looking in ${roots.forbidden} of the usual places.` : "",
     refused.length > 0 ? ` The site refused ${refused.length} of the requests.` : "",
-    walled.length > 0 ? ` It may be behind a wall: ${withAddress(walled[0]).marked}` : "",
+    blocked.length > 0 ? ` It may be behind a wall: ${withAddress(blocked[0]).marked}` : "",
   ];
   return causes.join("");
 }

@@ -14,7 +14,7 @@ export class FileSet extends HashSet {
   }
 }
 
-/** What a process keeps of a walk between calls. It saves time; the bookmark alone is enough to go on. */
+/** What a process keeps of a walk between calls. It only saves time: the bookmark alone is enough to resume. */
 export class WalkMemory {
   roots: Roots | undefined;
   /** Origins that have served the seed or a sitemap. */

@@ -6,15 +6,14 @@ import { MAX_INDEX_DEPTH, MIB, PATIENCE_MS } from "../../base/limits.ts";
 import type { Lease } from "../../net/budget.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
 import { type Level, reaches } from "../parse/file.ts";
-import type { FileOutcome } from "./files.ts";
-import { type FileSource, failed } from "./files.ts";
+import { type FileOutcome, type FileSource, failed } from "./files.ts";
 import type { Child, RowList } from "./lists.ts";
 import type { FileSet } from "./memory.ts";
 import type { Interest } from "./plan.ts";
 import { memoryOf } from "./response.ts";
 
 const LARGE_FILE = 2 * MIB;
-/** The size assumed until a first file has arrived. A file that is read with all its elements takes far more. */
+/** The size assumed until the first file has arrived. A file that is read with its details takes far more. */
 const PRESUMED_BYTES = { plain: 16 * MIB, detailed: 96 * MIB };
 /** Enough to keep the threads that parse them busy. */
 const LARGE_FILES_AT_ONCE = Math.min(availableParallelism(), 4) + 1;
@@ -23,12 +22,12 @@ function bytesOf(outcome: FileOutcome): number {
   return outcome.kind === "file" ? memoryOf(outcome.file) : 0;
 }
 
-/** The files that a walk has started before it needs them, within the room that the process can spare. */
+/** The downloads that a walk has started ahead of need, within the memory that the process can spare. */
 class ReadAhead {
   readonly #context: RequestContext;
   readonly #started = new Map<string, { outcome: Promise<FileOutcome>; lease: Lease }>();
   #fileBytes: number;
-  /** Whether the walk waits for the site, and not the other way round. Only then do more large files at once help. */
+  /** Whether the walk is waiting for the site. Only then does it help to download more large files at once. */
   isSiteSlow = false;
 
   constructor(context: RequestContext, level: Level) {
@@ -36,7 +35,7 @@ class ReadAhead {
     this.#fileBytes = reaches(level, "details") ? PRESUMED_BYTES.detailed : PRESUMED_BYTES.plain;
   }
 
-  /** How many files to have under way, with the one that is needed now. */
+  /** How many files to have in flight, including the one that is needed now. */
   get width(): number {
     const { concurrency } = this.#context.services;
     if (this.#fileBytes <= LARGE_FILE) return 2 * concurrency;
@@ -47,7 +46,9 @@ class ReadAhead {
     return this.#started.has(url);
   }
 
-  /** Whether there was room. `open` is told how much. A light file, such as a guess, waits for room only if it proves large. */
+  /**
+   * Returns whether there was memory to start. A light file, such as a guess, reserves none unless it turns out large.
+   */
   start(url: string, isLight: boolean, open: (reservedBytes: number) => Promise<FileOutcome>): boolean {
     const { call, services } = this.#context;
     const { files } = services.scheduler;
@@ -60,7 +61,7 @@ class ReadAhead {
     return true;
   }
 
-  /** Hands a file over. One that is still on its way keeps its room until it has come. */
+  /** Hands a file over. A file that is still downloading keeps its memory until it arrives. */
   take(url: string): Promise<FileOutcome> | undefined {
     const started = this.#started.get(url);
     this.#started.delete(url);
@@ -86,7 +87,7 @@ export class Opener {
   readonly #files: FileSource;
   readonly #visited: FileSet;
   readonly #ahead: ReadAhead;
-  /** For the file that the walk is in. */
+  /** The memory of the file that the walk is in. */
   readonly #lease: Lease;
   #startMore = (): void => {};
   #awaitedUrl: string | undefined;
@@ -109,7 +110,7 @@ export class Opener {
     });
   }
 
-  /** Starts the files from `row` on: no more than keep the host busy and, guesses aside, at most `wanted`. */
+  /** Starts the files from `row` on: only enough to keep the host busy, and at most `wanted` apart from guesses. */
   startAhead(list: RowList, row: number, wanted: number, interestIn: (child: Child) => Interest): void {
     this.#startMore = (): void => this.#startFrom(list, row, wanted, interestIn);
     this.#startMore();
@@ -117,7 +118,8 @@ export class Opener {
 
   #startFrom(list: RowList, row: number, wanted: number, interestIn: (child: Child) => Interest): void {
     const guesses = this.#context.services.concurrency;
-    let [taken, declared] = [0, wanted];
+    let taken = 0;
+    let declared = wanted;
     for (
       let next = row;
       next < list.length && list.stageAt(next) === list.stageAt(row);
@@ -147,8 +149,8 @@ export class Opener {
   }
 
   /**
-   * The file, or why it failed. Throws if the call must stop: at its deadline, or at a throttled file that `mustWait`
-   * for, and that the site will not serve in time.
+   * Returns the file, or why it failed. Throws if the call must stop: at its deadline, or if `mustWait` is set and the
+   * site's rate limit would outlast the deadline.
    */
   async open(child: Child, interest: Interest, depth: number, mustWait: boolean): Promise<FileOutcome> {
     const { call, services } = this.#context;
@@ -176,7 +178,7 @@ export class Opener {
     }
   }
 
-  /** Lets go of a file that was started ahead, and has been reached another way since. */
+  /** Drops a file that was started ahead, and has since been reached by another address. */
   forget(child: Child): void {
     this.#ahead.take(child.url);
   }

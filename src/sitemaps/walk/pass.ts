@@ -1,4 +1,4 @@
-// One call's part of a pass over a site: goes on from the bookmark, and enters each event in it.
+// One call's part of a pass over a site. It resumes from the bookmark, and records each event in it.
 
 import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
@@ -16,7 +16,7 @@ import type { Roots } from "./roots.ts";
 import type { ListStack } from "./stack.ts";
 import { Walk, type WalkEvent } from "./walk.ts";
 
-/** Small enough that a batch's strings die young and, in a server, that other calls are not kept waiting. */
+/** Small enough that a batch's strings are collected young, and that a server's other calls are not kept waiting. */
 const BATCH_ROWS = { server: 2048, alone: 8192 };
 
 /** An event of the walk, or the start of another pass, with the position after it. */
@@ -54,7 +54,7 @@ export class Pass {
     const plan = this.#planWithoutFlawedFiles();
     const { stack, changed, lostFile } = await resume({ plan, call, files, memory, bookmark }, roots);
     this.#changes.noteChangedLists(changed, stack);
-    if (lostFile && (await this.#changes.findsRenaming(lostFile.child, lostFile.error))) return;
+    if (lostFile && (await this.#changes.wasRenamed(lostFile.child, lostFile.error))) return;
     if (lostFile) log.noteFailure(lostFile.child, lostFile.error, roots, call, lostFile.rows);
     log.pending = stack.pending;
     log.startsInIndex = stack.sitemaps[0]?.file.isIndex ?? false;
@@ -63,7 +63,7 @@ export class Pass {
     const batchRows = context.services.isServer ? BATCH_ROWS.server : BATCH_ROWS.alone;
     let urls = 0;
     for await (const event of new Walk({ plan, call, stack, visited, opener, batchRows, room }).events()) {
-      if (event.kind === "failure" && (await this.#changes.findsRenaming(event.child, event.error))) return;
+      if (event.kind === "failure" && (await this.#changes.wasRenamed(event.child, event.error))) return;
       if (!this.#note(event, stack)) continue;
       const step = this.#stepOf(event, stack);
       yield step;
@@ -77,7 +77,7 @@ export class Pass {
     log.pending = 0;
   }
 
-  /** What failed in an earlier pass has been named, and stays missing. */
+  /** Files that failed in an earlier pass have been reported, and are not tried again. */
   #planWithoutFlawedFiles(): WalkPlan {
     const { plan } = this.#parts;
     if (this.#bookmark.pass === 0) return plan;
@@ -88,7 +88,7 @@ export class Pass {
     };
   }
 
-  /** Whether the event is worth telling. A guess that misses is not. */
+  /** Records an event, and returns whether to pass it on. A missed guess is not passed on. */
   #note(event: WalkEvent, stack: ListStack): boolean {
     const { call, memory, log, roots } = this.#parts;
     log.pending = stack.pending;

@@ -11,7 +11,7 @@ export interface SitemapServices extends HttpServices {
   isServer: boolean;
 }
 
-/** How much of a file is wanted. Its `type` shows in its first bytes; only an index is then read whole. */
+/** How much of a file is wanted. Its `type` shows in its first bytes, so for that only an index is read whole. */
 export type Interest = "rows" | "type" | "nothing";
 
 /** What a consumer wants of the walk. */
@@ -19,20 +19,20 @@ export interface WalkPlan extends RootSearch, ListPlan {
   level: Level;
   /** Revalidate every cached copy first. */
   refresh?: boolean;
-  /** Also those that an earlier call waited for when its deadline came. */
+  /** Also revalidate a copy that an earlier call timed out on. */
   isStrict?: boolean;
-  /** Pass over a guessed file that only repeats another root, as `sitemap.xml.gz` mostly does. */
+  /** Skip a guessed file that only repeats another root, as `sitemap.xml.gz` usually does. */
   skipsCopies?: boolean;
   /**
-   * If the site may have changed between the calls of one walk, it is walked again. `reread` gives all rows anew, for a
-   * consumer that removes duplicates. `report` makes the answer incomplete if anything differs.
+   * Walk the site again if it may have changed between calls. `reread` yields all rows again, for a consumer that
+   * removes duplicates. `report` marks the answer as incomplete if anything differs.
    */
   onChange?: "reread" | "report";
   /** Finding no sitemap is neither an error nor a warning, unless the consumer asks with `explainAbsence`. */
   allowsAbsence?: boolean;
   /** Where to request a URL, if not at its own address. */
   reroute?(url: string): string;
-  /** Another source of files than the site, which it may fall back on. */
+  /** Reads files from somewhere other than the site, which it gets as a fallback. */
   files?(context: RequestContext<SitemapServices>, site: FileSource): FileSource;
   interestIn?(child: Child): Interest;
 }
@@ -41,7 +41,7 @@ export function interestIn(plan: WalkPlan, child: Child): Interest {
   return plan.typesOnly ? "type" : (plan.interestIn?.(child) ?? "rows");
 }
 
-/** A file may be wanted under the address that it is listed by, or under the one that this redirects to. */
+/** A file may be wanted under its listed address, or under the address that it redirects to. */
 export function wantsRowsOf(plan: WalkPlan, child: Child, finalUrl: string): boolean {
   return interestIn(plan, child) === "rows" || interestIn(plan, { ...child, url: finalUrl }) === "rows";
 }

@@ -1,4 +1,4 @@
-// What one answer to a request for a sitemap amounts to.
+// Turns the response to a sitemap request into a file, a redirect or a miss.
 
 import { ChunkReader, type Chunks } from "../../base/bytes/chunks.ts";
 import { ScoutError } from "../../base/errors.ts";
@@ -15,7 +15,7 @@ import type { SitemapReader } from "../parse/reader.ts";
 import { notASitemap, type OtherContent } from "../parse/sniff.ts";
 import type { NamedFiles, OpenedFile, SentBody } from "./files.ts";
 
-/** Further feeds are those of tags or comments. Sitemaps are all taken. */
+/** Any further feeds are those of tags or comments. Sitemaps are not limited. */
 const MAX_NAMED_FEEDS = 10;
 const MAX_KEPT_BYTES = 2 * MIB;
 const EXAMPLE_BYTES = 200;
@@ -30,11 +30,11 @@ interface Miss {
 
 export type Arrival = OpenedFile | Miss;
 
-interface Asked {
+interface FileRequest {
   url: string;
   level: Level;
   typeOnly: boolean;
-  /** A small body that is no XML sitemap is kept, since it may be a crawl's start page. */
+  /** Keep a small body that is not an XML sitemap, since it may be a crawl's start page. */
   keepsPage: boolean;
   signal: AbortSignal;
 }
@@ -58,7 +58,7 @@ async function missOf(content: OtherContent, url: string, status: number): Promi
   return { miss, status, blocker, named };
 }
 
-async function readBody(response: SiteResponse, reader: SitemapReader, asked: Asked): Promise<Arrival> {
+async function readBody(response: SiteResponse, reader: SitemapReader, asked: FileRequest): Promise<Arrival> {
   const { headers, status } = response;
   if (Number(headers.get("content-length")) > MAX_SITEMAP_BYTES) throw sitemapTooLarge();
   const request: ReadRequest = {
@@ -70,7 +70,7 @@ async function readBody(response: SiteResponse, reader: SitemapReader, asked: As
   };
   let breakage: unknown;
   let sent: SentBody | undefined;
-  /** Once retries are spent, the start of a file is better than nothing. */
+  /** On the last attempt, a body that is cut off yields what did arrive. */
   async function* whatArrives(): Chunks {
     try {
       const chunks: Uint8Array[] = [];
@@ -102,14 +102,14 @@ async function readBody(response: SiteResponse, reader: SitemapReader, asked: As
   }
 }
 
-/** Some sites, WordPress without posts among them, send a sound sitemap with status 404. Anything else is the failure. */
-async function readFailure(response: SiteResponse, reader: SitemapReader, asked: Asked): Promise<Arrival> {
+/** Some sites, such as WordPress without posts, send a valid sitemap with status 404. Any other failure is thrown. */
+async function readFailure(response: SiteResponse, reader: SitemapReader, asked: FileRequest): Promise<Arrival> {
   if (response.status !== 404) throw (await botCheckIn(response, asked.url)) ?? response.failure;
   const arrival = await readBody(response, reader, asked).catch(() => undefined);
   const file = arrival && "file" in arrival ? arrival.file : undefined;
   if (!file?.rows || (file.format !== "urlset" && file.format !== "sitemapindex")) throw response.failure;
-  if (asked.level !== "strict") return { ...arrival, file, isCalledMissing: true };
-  // A search engine reads nothing that comes with a 404, so neither does the strictest reading.
+  if (asked.level !== "strict") return { ...arrival, file, hasStatus404: true };
+  // A search engine ignores a file that comes with a 404, so the audit's strict level does too.
   const { code, marked, details } = response.failure as ScoutError;
   throw new ScoutError(code, marked, { ...details, is_sitemap: true });
 }
@@ -117,7 +117,7 @@ async function readFailure(response: SiteResponse, reader: SitemapReader, asked:
 export async function readResponse(
   response: SiteResponse,
   reader: SitemapReader,
-  asked: Asked,
+  asked: FileRequest,
 ): Promise<Cacheable<Hop<Arrival>>> {
   const { redirect, failure } = response;
   if (redirect) return { value: { redirect, status: response.status }, bytes: 0 };

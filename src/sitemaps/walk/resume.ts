@@ -1,4 +1,4 @@
-// Brings a walk back to its bookmark, in a process that may have seen none of it, on a site that may have changed.
+// Restores a walk from its bookmark. The process may have seen none of it, and the site may have changed since.
 import type { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
 import { MAX_INDEX_DEPTH } from "../../base/limits.ts";
@@ -20,9 +20,9 @@ export interface ResumeParts {
 
 export interface Resumed {
   stack: ListStack;
-  /** The lists that are no longer what they were. The roots have no sitemap. */
+  /** The lists that have changed. `undefined` stands for the roots. */
   changed: (Sitemap | undefined)[];
-  /** The file that the bookmark was in, if its rest cannot be had, and how many of its rows were given out. */
+  /** The file that the bookmark was in, if the rest of it cannot be read, and how many of its rows were returned. */
   lostFile?: { child: Child; error: ScoutError; rows: number };
 }
 
@@ -32,16 +32,17 @@ async function reopen({ files, call }: ResumeParts, { url }: Child, version?: nu
   return outcome;
 }
 
-/** Opens the files that the bookmark leads through, in the versions that it was made in if they are still held. */
+/** Opens the files on the bookmark's path, in the same versions as before if the cache still has them. */
 async function restoreStack(parts: ResumeParts, roots: Roots): Promise<Resumed> {
   const { plan, call, bookmark } = parts;
   const stack = new ListStack(listOfRoots(roots.list, plan), bookmark.hasFound);
   const changed: Resumed["changed"] = [];
   for (const [depth, mark] of bookmark.marks.entries()) {
-    const [open, inner] = [stack.innermost, bookmark.marks[depth + 1]];
+    const open = stack.innermost;
+    const inner = bookmark.marks[depth + 1];
     const { list, listedAs } = open;
     const row = rowOf(mark, list, inner !== undefined);
-    // With the place lost, starting the list again may repeat entries, but cannot skip any.
+    // If the row cannot be found, restart the list. That may repeat entries, but cannot skip any.
     open.row = Math.max(row, 0);
     if (list.version !== mark.version && list.sitemap?.file.isCut && listedAs) {
       if (row < 0) open.row = list.length;
@@ -58,9 +59,10 @@ async function restoreStack(parts: ResumeParts, roots: Roots): Promise<Resumed> 
     const outcome = await reopen(parts, child, inner.version);
     if (outcome.kind === "failed") {
       const { error } = outcome;
-      // Passing over an index for a passing fault would lose all that is under it, while the cursor can be used again.
+      // Skipping an index after a transient failure would lose everything under it. Throwing lets the caller retry the
+      // cursor.
       const isWorthRetrying = !isMiss(error) && (depth + 2 < bookmark.marks.length || error.code === "RATE_LIMITED");
-      // robots.txt may name another file by now. Any other root has nothing that could take its place.
+      // robots.txt may name another file by now, but nothing can replace any other root.
       const isIrreplaceable = depth === 0 && !(child.from === "robots_txt" && isMiss(error));
       if (isWorthRetrying || isIrreplaceable) throw error;
       open.row++;
@@ -76,7 +78,7 @@ function isSameChild(list: RowList, row: number, hash: number): boolean {
   return list.nextChildRow(row) === row && markAt(list, row).at === hash;
 }
 
-/** Marks the files that a list names before row `end`, and all below them. Only those that lead on are opened. */
+/** Marks as visited the files that a list names before row `end`, and all below them. Only forks are opened. */
 async function revisit(parts: ResumeParts, list: RowList, end: number, depth: number): Promise<void> {
   const { plan, call, memory, bookmark } = parts;
   for (let row = list.nextChildRow(0); row < end; row = list.nextChildRow(row + 1)) {

@@ -5,7 +5,7 @@ import type { WalkMemory } from "./memory.ts";
 import type { Roots } from "./roots.ts";
 
 /**
- * Finds the robots.txt that judges a listed URL: that of an origin which served the seed or a sitemap, or of its
+ * Finds the robots.txt for a listed URL: that of an origin which served the seed or a sitemap, or of its `www` or https
  * twin. No host is contacted merely because a URL names it.
  */
 export class RobotsDirectory {

@@ -1,4 +1,4 @@
-// Where a site's sitemaps may be, in the order in which to look.
+// Finds the roots of a walk: the addresses where a site's sitemaps may be, in the order in which to try them.
 
 import type { Reason, ScoutError } from "../../base/errors.ts";
 import { addressOf, originOf, siteOf } from "../../base/urls.ts";
@@ -7,8 +7,7 @@ import { type RobotsTxt, robotsTxtOf } from "../../net/robots/robots-txt.ts";
 import type { Target } from "../../net/target.ts";
 import type { DiscoveredFrom } from "../../schemas/discover.ts";
 import { isNamedLikeSitemap } from "../../urls/normal-form.ts";
-import type { SeedAnswer } from "./files.ts";
-import { type FileOutcome, type FileSource, isMiss } from "./files.ts";
+import { type FileOutcome, type FileSource, isMiss, type SeedAnswer } from "./files.ts";
 import { probeSeed } from "./seed.ts";
 
 const STANDARD_PATHS = ["/sitemap.xml", "/sitemap_index.xml", "/sitemap.xml.gz", "/sitemaps/sitemap.xml"];
@@ -56,22 +55,22 @@ export interface Root {
   from: DiscoveredFrom;
   /** A later stage is tried only if the earlier ones found nothing. */
   stage: number;
-  /** Read besides the sitemaps, so finding it is no reason to stop looking for them. */
+  /** The file is read in addition to the sitemaps, so finding it does not end the search. */
   isExtra?: boolean;
-  /** A feed that a page names makes no claim to be a sitemap, so it may miss in silence like a guess. */
+  /** A feed that a page names does not claim to be a sitemap, so like a guess it may be missing without a warning. */
   isFeed?: boolean;
 }
 
 export interface Roots {
   list: Root[];
-  /** The origin of the URL given, and that which it redirects to. */
+  /** The origin of the URL given, and the origin that it redirects to. */
   origins: string[];
   robots?: RobotsTxt;
-  /** Why the URL given is no sitemap. */
+  /** Why the URL given is not a sitemap. */
   seedFailure?: ScoutError;
-  /** What it answered then, so that a crawl need not ask again. */
+  /** The responses to the URL given, so that a crawl need not request it again. */
   seedAnswers?: SeedAnswer[];
-  /** Guesses that robots.txt forbids. */
+  /** How many guesses robots.txt forbids. */
   forbidden: number;
 }
 
@@ -101,7 +100,8 @@ interface Home {
 }
 
 function usualRoots({ robots, urls }: Home, stage: number, withLlmsTxt: boolean): Root[] {
-  const [origin, directories] = [originOf(urls[0]), urls.flatMap(directoriesOf)];
+  const origin = originOf(urls[0]);
+  const directories = urls.flatMap(directoriesOf);
   const guesses = [...STANDARD_PATHS.map((path) => origin + path), ...directories.map((url) => `${url}sitemap.xml`)];
   const extras = withLlmsTxt ? [`${origin}/`, ...directories].map((url) => `${url}llms.txt`) : [];
   return [
@@ -112,7 +112,8 @@ function usualRoots({ robots, urls }: Home, stage: number, withLlmsTxt: boolean)
 }
 
 function rarerRoots({ urls }: Home, linked: Root[], stage: number): Root[] {
-  const [origin, directories] = [originOf(urls[0]), urls.flatMap(directoriesOf)];
+  const origin = originOf(urls[0]);
+  const directories = urls.flatMap(directoriesOf);
   const guess = (url: string): Root => ({ url, from: "standard_location", stage });
   return [
     ...RARER_PATHS.map((path) => guess(origin + path)),
@@ -141,21 +142,16 @@ export async function findRoots(plan: RootSearch, context: RequestContext, files
   const seedFailure = probe.kind === "failed" ? probe.error : undefined;
   const landing = seedFailure && !isMiss(seedFailure) ? seed : probe.url;
   const origins = [...new Set([origin, originOf(landing)])];
-  // A failure of what is plainly meant as a sitemap must not turn into an answer about the whole site.
+  // If a URL that is clearly meant as a sitemap fails, do not answer about the whole site instead.
   if (!seedFailure || (isNamedLikeSitemap(seed) && !isMiss(seedFailure))) return { ...soleRoot(seed), origins, robots };
   const roots: Roots = { list: [], origins, robots, seedFailure, seedAnswers, forbidden: 0 };
   if (isUnreachable(seedFailure) && isUnreachable(robots.failure)) return roots;
 
   const homes: Home[] = [{ robots, urls: origins.length === 1 ? [seed, landing] : [seed] }];
   if (origins.length > 1) homes.push({ robots: await robotsTxtOf(origins[1], context), urls: [landing] });
-  // Another origin may be the site's new home or only its login page, so it counts only where the first has nothing.
   const hasMovedAway = siteOf(origin) !== siteOf(originOf(landing));
-  const candidates = [
-    ...homes.flatMap((home, i) => usualRoots(home, hasMovedAway ? i : 0, plan.withLlmsTxt ?? false)),
-    ...homes.flatMap((home, i) => rarerRoots(home, i === homes.length - 1 ? rootsNamedIn(probe, 2) : [], 2)),
-  ];
   const listed = new Set<string>();
-  for (const root of candidates) {
+  for (const root of candidateRoots(homes, probe, hasMovedAway, plan.withLlmsTxt ?? false)) {
     if (listed.has(root.url)) continue;
     listed.add(root.url);
     const rules = homes[origins.indexOf(originOf(root.url))]?.robots.file.forAgent(context.services.userAgent);
@@ -164,6 +160,16 @@ export async function findRoots(plan: RootSearch, context: RequestContext, files
     else roots.forbidden++;
   }
   return roots;
+}
+
+/** If the seed has moved to another site, that may be only a login page. So it is searched after the seed's own. */
+function candidateRoots(homes: Home[], page: FileOutcome, hasMovedAway: boolean, withLlmsTxt: boolean): Root[] {
+  const lastStage = 2;
+  const linked = rootsNamedIn(page, lastStage);
+  return [
+    ...homes.flatMap((home, i) => usualRoots(home, hasMovedAway ? i : 0, withLlmsTxt)),
+    ...homes.flatMap((home, i) => rarerRoots(home, i === homes.length - 1 ? linked : [], lastStage)),
+  ];
 }
 
 function rootsNamedIn(page: FileOutcome, stage: number): Root[] {

@@ -6,13 +6,12 @@ import { sleep } from "../../base/waiting.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
 import type { RobotsTxt } from "../../net/robots/robots-txt.ts";
 import { isNamedLikeSitemap } from "../../urls/normal-form.ts";
-import type { SeedAnswer } from "./files.ts";
-import { type FileOutcome, type FileSource, failed } from "./files.ts";
+import { type FileOutcome, type FileSource, failed, type SeedAnswer } from "./files.ts";
 
-const HOME_PATIENCE_MS = 3000;
+const HOME_WAIT_MS = 3000;
 const TEXT_PAGE = /^\/$|\.(?:mdx?|markdown)$/i;
 
-/** By its content, any Markdown page with links could be an llms.txt. As a seed, it stands for its site. */
+/** Any Markdown page with links looks like an llms.txt. As a seed it is treated as a page, so its site is searched. */
 function unlessPage(opened: FileOutcome): FileOutcome {
   const isText = opened.kind === "file" && (opened.file.format === "llms" || opened.file.format === "text");
   if (!isText || !TEXT_PAGE.test(new URL(opened.url).pathname)) return opened;
@@ -31,7 +30,7 @@ async function hasEvidentSitemap(
   return (await files.open(usual, { typeOnly: true, isGuess: true })).kind === "file";
 }
 
-/** The seed as a sitemap, or why it is none. A slow home page is not waited for if the site shows a sitemap without it. */
+/** Opens the seed as a sitemap. It stops waiting for a slow home page if the site clearly has a sitemap elsewhere. */
 export async function probeSeed(
   seed: string,
   typeOnly: boolean,
@@ -46,7 +45,7 @@ export async function probeSeed(
   if (seed !== `${origin}/`) return probe;
   const answered = new AbortController();
   const giveUp = async (): Promise<FileOutcome> => {
-    await sleep(Math.min(HOME_PATIENCE_MS, Math.max(context.call.remainingMs, 0) / 2), answered.signal);
+    await sleep(Math.min(HOME_WAIT_MS, Math.max(context.call.remainingMs, 0) / 2), answered.signal);
     if (!(await hasEvidentSitemap(origin, await robots, context, files))) return probe;
     return failed(seed, new ScoutError("TIMEOUT", "The home page is slow to answer.", { reason: "slow" }));
   };

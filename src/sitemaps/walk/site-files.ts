@@ -9,8 +9,15 @@ import { lastModifiedOf } from "../../net/http-time.ts";
 import { type Chain, followRedirects, type Hop } from "../../net/redirects.ts";
 import { blockedError } from "../../urls/logins.ts";
 import { type Level, reaches } from "../parse/file.ts";
-import type { SeedAnswer } from "./files.ts";
-import { type FileOutcome, type FileSource, failed, isMiss, type OpenedFile, type OpenOptions } from "./files.ts";
+import {
+  type FileOutcome,
+  type FileSource,
+  failed,
+  isMiss,
+  type OpenedFile,
+  type OpenOptions,
+  type SeedAnswer,
+} from "./files.ts";
 import type { SitemapServices } from "./plan.ts";
 import { type Arrival, readResponse } from "./response.ts";
 
@@ -32,7 +39,10 @@ function seedAnswerOf(
 export class SiteFiles implements FileSource {
   readonly #context: RequestContext<SitemapServices>;
   readonly #level: Level;
-  /** Hops that are under way or not yet dealt with, so that two ways to one file download it once, cache or none. */
+  /**
+   * Downloads that are running or not yet released, so that two routes to one file download it once, even without a
+   * cache.
+   */
   readonly #open = new Map<string, { typeOnly: boolean; copy: Promise<CachedResponse<Hop<Arrival>>> }>();
 
   constructor(context: RequestContext<SitemapServices>, level: Level) {
@@ -70,7 +80,7 @@ export class SiteFiles implements FileSource {
   }
 
   async #hop(url: string, chain: Chain, options: OpenOptions): Promise<CachedResponse<Hop<Arrival>>> {
-    // The answer to a cookie is for its own chain alone.
+    // The response to a request with a cookie cannot be shared with another chain.
     if (chain.keyOf(url) !== url) return this.#download(url, chain, options);
     const open = this.#open.get(url);
     if (open && (options.typeOnly || !open.typeOnly)) {
@@ -95,11 +105,11 @@ export class SiteFiles implements FileSource {
       chain,
       accept: ACCEPT,
       reservedBytes,
-      // It may be a page, and then the next one keeps its Crawl-delay from it.
+      // The seed may be a page, so the next page's Crawl-delay must count from this request.
       delayMs: keepsPage && isGuess ? 0 : undefined,
       suffices: (hop) => {
         const held = fileIn(hop);
-        // An audit asks for its pages unconditionally.
+        // An audit must request its start page itself, so a cached miss is not enough for it.
         if (!held) return "redirect" in hop || (isGuess && !(keepsPage && level === "strict"));
         return (typeOnly && !held.file.isIndex) || (!held.isStartOnly && reaches(held.file.level, level));
       },

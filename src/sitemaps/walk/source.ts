@@ -1,4 +1,4 @@
-// A site's sitemaps as a source of steps: files, their rows, and failures. It lasts from call to call.
+// Presents the walk as a source of steps: files, their rows, and failures. It is kept between calls.
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { ScoutError } from "../../base/errors.ts";
@@ -12,14 +12,14 @@ import { startNextPass } from "./change-watch.ts";
 import { type FileOutcome, type FileSource, isMiss, withRetries } from "./files.ts";
 import { explainAbsence, refusalOf, WalkLog, withAddress } from "./log.ts";
 import { WalkMemory } from "./memory.ts";
-import type { WalkStep } from "./pass.ts";
-import { Pass } from "./pass.ts";
+import { Pass, type WalkStep } from "./pass.ts";
 import type { SitemapServices, WalkPlan } from "./plan.ts";
 import { RobotsDirectory } from "./robots-directory.ts";
 import { findRoots, pathOfSeed, type Roots } from "./roots.ts";
+import type { FailureEvent, FileEvent } from "./walk.ts";
 
-/** Of a file that failed or was cut short then, only as much as came then. */
-function asTheyCame(files: FileSource, goal: Bookmark): FileSource {
+/** Cuts each file that failed or was truncated before to the rows that were returned then. */
+function truncatedAsBefore(files: FileSource, goal: Bookmark): FileSource {
   const source = withRetries(files);
   return {
     release: source.release,
@@ -33,21 +33,26 @@ function asTheyCame(files: FileSource, goal: Bookmark): FileSource {
   };
 }
 
-/** Lets a process that missed a listing's earlier pages see the site as they saw it. */
+/** A plan that lets a process see the site as a listing's earlier pages saw it. */
 function replayPlan(plan: WalkPlan, goal: Bookmark): WalkPlan {
   return {
     ...plan,
     allowsAbsence: true,
     interestIn: (child) => (rowsOfFlawed(goal, child.url) === 0 ? "nothing" : (plan.interestIn?.(child) ?? "rows")),
-    files: (context, site) => asTheyCame(plan.files?.(context, site) ?? site, goal),
+    files: (context, site) => truncatedAsBefore(plan.files?.(context, site) ?? site, goal),
   };
 }
 
-/** Throws if a file that was whole then has a fault that may pass, since the cursor can be used again. */
+function errorIn(event: FileEvent | FailureEvent): ScoutError | undefined {
+  if (event.kind === "failure") return event.error;
+  if (!event.file.isCut) return undefined;
+  return new ScoutError("UPSTREAM_ERROR", "The file is now cut short.", { reason: "cut_short" });
+}
+
+/** Throws if a file that was complete before now has a transient failure, so that the caller can retry the cursor. */
 function checkReplayed(step: WalkStep, goal: Bookmark): void {
   if ((step.kind !== "file" && step.kind !== "failure") || step.child.certainty !== "declared") return;
-  const cut = new ScoutError("UPSTREAM_ERROR", "The file is now cut short.", { reason: "cut_short" });
-  const error = step.kind === "failure" ? step.error : step.file.isCut ? cut : undefined;
+  const error = errorIn(step);
   if (!error || isMiss(error) || !knowsAllFlawed(goal)) return;
   const { code, marked, details } = withAddress({ url: step.child.url, error });
   throw new ScoutError(
@@ -62,7 +67,7 @@ function inexactWarning({ onChange }: WalkPlan): string {
   return `The sitemaps changed between ${between}, so entries may be missing or repeated. ${remedy} for an exact answer.`;
 }
 
-/** To go on without the sitemaps that robots.txt declared before would lose them in silence. */
+/** Throws if robots.txt has become unavailable. Going on would silently lose the sitemaps that it declared before. */
 function checkRootsAreWhole({ robots, seedFailure }: Roots, { lacksRobots }: Bookmark): void {
   if (robots?.isUnavailable && seedFailure && !lacksRobots) throw robotsUnavailable(robots, "Repeat this call later.");
 }
@@ -77,7 +82,7 @@ export class SitemapSource implements Source<WalkStep> {
   readonly #services: SitemapServices;
   readonly #plan: WalkPlan;
   readonly #memory: WalkMemory;
-  /** Weak, so that a source that is kept does not keep the files that a call had open. */
+  /** Weak, so that a kept source does not retain the files that a finished call had open. */
   readonly #calls = new WeakMap<Call, CallState>();
   #log = new WalkLog(newBookmark(Date.now()));
 
@@ -96,7 +101,7 @@ export class SitemapSource implements Source<WalkStep> {
     return this.#log.startsInIndex;
   }
 
-  /** Of the last call. */
+  /** What the last call read and missed. */
   get outcomes(): Pick<WalkLog, "rootsRead" | "fileDates" | "missing" | "failedGuesses"> {
     return this.#log;
   }
@@ -150,7 +155,8 @@ export class SitemapSource implements Source<WalkStep> {
   }
 
   async *batches(call: Call, from?: Position, room = (): number => Infinity): AsyncGenerator<WalkStep> {
-    const [plan, memory] = [this.#plan, this.#memory];
+    const plan = this.#plan;
+    const memory = this.#memory;
     const bookmark = from ? bookmarkAt(from) : newBookmark(call.startedAt);
     const flawsBefore = bookmark.failed + bookmark.cut;
     const log = new WalkLog(bookmark);
@@ -163,7 +169,8 @@ export class SitemapSource implements Source<WalkStep> {
         yield* new Pass({ ...state, plan, call, memory, log, roots, room }).steps();
         if (!startNextPass(bookmark, plan)) break;
         memory.roots = undefined;
-        // The new pass's start goes into the cursor at once, so that what a slow site sends late counts for it.
+        // Put the new pass's start in the cursor at once, so that a download which outlasts this call still counts for
+        // it.
         yield { kind: "restart", length: 0, isRecheck: true, positionAt: () => positionOf(bookmark) };
       }
     } catch (error) {

@@ -30,7 +30,10 @@ function findNear(list: RowList, hash: number, origin: number): number {
   return -1;
 }
 
-/** The row to go on from, or -1 if both its neighbours are gone. `isInside`: the walk was in the row's own file. */
+/**
+ * The row to resume from, or -1 if it and the row before are both gone. `isInside` means the walk was in the row's
+ * file.
+ */
 export function rowOf(mark: RowMark, list: RowList, isInside: boolean): number {
   if (list.version === mark.version) return Math.min(mark.row, list.length);
   const own = findNear(list, mark.at, mark.row);
@@ -41,7 +44,7 @@ export function rowOf(mark: RowMark, list: RowList, isInside: boolean): number {
 
 export interface OpenList {
   list: RowList;
-  /** The next row to take or, in a list that has another below it, the row of that one's file. */
+  /** The next row to take. In an outer list, the row of the file that is open below it. */
   row: number;
   /** Absent for the roots. */
   listedAs?: Child;
@@ -71,7 +74,8 @@ export class ListStack {
   }
 
   enter(list: RowList, listedAs: Child, wantsRows: boolean): void {
-    // A file of which no page is wanted is left at once, so that no position lies in a file that was only begun.
+    // If no rows are wanted, skip to the first child, so that no position lies in a file that was only partly
+    // downloaded.
     this.#lists.push({ list, listedAs, wantsRows, row: wantsRows ? 0 : list.nextChildRow(0) });
     this.hasFound ||= !listedAs.isExtra;
   }
@@ -83,7 +87,7 @@ export class ListStack {
     return [...this.#lists.slice(0, depth), { ...this.#lists[depth], row }];
   }
 
-  /** Leaves the lists that are finished, and gives the one to go on in, if any. */
+  /** Closes the finished lists, and returns the one to continue in, if any. */
   advance(): OpenList | undefined {
     this.#lists = this.#unfinished(this.innermost.row);
     const { list, row } = this.innermost;
@@ -101,7 +105,7 @@ export class ListStack {
     return this.#lists.reduce((sum, open) => sum + open.list.declaredFrom(open.row + (open === inner ? 0 : 1)), 0);
   }
 
-  /** Whether going on means opening a file, with a declared one still to come. */
+  /** Whether the next step opens a file, and a declared file is still pending. */
   get isBeforeDeclaredFile(): boolean {
     const { list, row } = this.#unfinished(this.innermost.row).pop() as OpenList;
     return this.pending > 0 && list.nextChildRow(row) === row;

@@ -17,7 +17,7 @@ import { SitemapSource } from "./source.ts";
 
 export interface SitemapUrlOptions
   extends Pick<WalkPlan, "target" | "refresh" | "isStrict" | "withLlmsTxt" | "allowsAbsence" | "files" | "reroute"> {
-  /** The rules that choose among the files. Those that choose among URLs apply above the source. */
+  /** The rules that choose among files. Those that choose among URLs are applied later, by `UrlFilter`. */
   rules?: Partial<Pick<FilterRules, "sitemaps" | "modified_since" | "trust_index_dates">>;
   /** No URL may be lost because the site changes between calls, even if it must then be read again. */
   isExact?: boolean;
@@ -25,7 +25,7 @@ export interface SitemapUrlOptions
   newestFirst?: boolean;
 }
 
-/** A file that the rules do not choose may still be an index. */
+/** A file that the rules do not choose may still be an index, so its type is checked. */
 function interestUnder(
   choice: PatternRule | undefined,
   rules: SitemapUrlOptions["rules"] = {},
@@ -67,7 +67,7 @@ function batchOf(step: WalkStep): UrlBatch {
 }
 
 export class SitemapUrls implements UrlSource {
-  /** For what the walk knows besides, such as its roots and failures. */
+  /** Exposed for the walk's roots and failures. */
   readonly walker: SitemapSource;
   readonly #choice: PatternRule | undefined;
 

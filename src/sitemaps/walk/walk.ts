@@ -14,7 +14,7 @@ import type { ListStack, OpenList } from "./stack.ts";
 export type RowsEvent = Sitemap & { kind: "rows"; from: number; to: number };
 export type FileEvent = Sitemap & OpenedFile & { kind: "file"; child: Child; wantsRows: boolean };
 export type FailureEvent = { kind: "failure"; child: Child; error: ScoutError };
-/** `url` is where the mention led. */
+/** A file that has been visited already. `url` is where the reference led. */
 export type RepeatEvent = { kind: "repeat"; child: Child; url: string; isCycle: boolean };
 
 export type WalkEvent = RowsEvent | FileEvent | FailureEvent | RepeatEvent;
@@ -35,7 +35,7 @@ function contentKeyOf({ version, size }: SitemapFile): string {
   return `${version} ${size}`;
 }
 
-/** Goes on from where the stack stands, and moves it past each event before giving that event. */
+/** Continues from the stack's position, and advances the stack past each event before yielding it. */
 export class Walk {
   readonly #parts: WalkParts;
   #filesEntered = 0;
@@ -60,7 +60,7 @@ export class Walk {
     if (wantsRows && list.sitemap) yield { kind: "rows", ...list.sitemap, from, to: open.row };
   }
 
-  /** A page that may be filled by one file starts few, and more with each file that proves too small. */
+  /** One file may fill a page of results, so few are started at first, and more after each that was too small. */
   get #filesWorthStarting(): number {
     const room = this.#parts.room();
     return this.#parts.plan.typesOnly || room === Infinity ? room : 3 + 2 * this.#filesEntered;
@@ -79,7 +79,7 @@ export class Walk {
   async *#takeChild(open: OpenList): AsyncGenerator<WalkEvent> {
     const { plan, visited } = this.#parts;
     const child = open.list.childAt(open.row);
-    if (visited.hasFile(child.url)) return yield this.#passRepeat(open, child, child.url);
+    if (visited.hasFile(child.url)) return yield this.#skipRepeat(open, child, child.url);
     if (interestIn(plan, child) === "nothing") {
       visited.addFile(child.url);
       open.row++;
@@ -89,11 +89,12 @@ export class Walk {
     // A download that was started ahead may have followed a redirect to a file that has been visited since.
     if (outcome.kind === "known" || visited.hasFile(outcome.url) || this.#isCopy(child, outcome)) {
       visited.addFile(child.url);
-      yield this.#passRepeat(open, child, outcome.url);
+      yield this.#skipRepeat(open, child, outcome.url);
     } else if (outcome.kind === "file") {
       yield await this.#enter(child, outcome);
     } else {
-      // An index may yet declare what was guessed in vain, and then its failure counts.
+      // An index may later declare a guess that failed, and its failure then counts. So a guess is not marked as
+      // visited.
       if (child.certainty === "declared") visited.addFile(child.url);
       if (child.certainty !== "suspect") open.row++;
       yield { kind: "failure", child, error: outcome.error };
@@ -101,14 +102,16 @@ export class Walk {
     }
   }
 
-  /** A guess that only repeats another root, or a root that is the gzipped or plain twin of one. */
+  /**
+   * Whether a file has the same content as another root, and is either a guess or that root's gzipped or plain version.
+   */
   #isCopy({ url, certainty }: Child, outcome: FileOutcome): boolean {
     const { visited, plan } = this.#parts;
     if (!plan.skipsCopies || outcome.kind !== "file" || !visited.hasFile(contentKeyOf(outcome.file))) return false;
     return certainty === "guess" || visited.hasFile(url.endsWith(".gz") ? url.slice(0, -".gz".length) : `${url}.gz`);
   }
 
-  #passRepeat(open: OpenList, child: Child, url: string): RepeatEvent {
+  #skipRepeat(open: OpenList, child: Child, url: string): RepeatEvent {
     const { opener, stack } = this.#parts;
     opener.forget(child);
     open.row++;

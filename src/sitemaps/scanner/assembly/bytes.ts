@@ -37,7 +37,7 @@ export function byteAt(at: usize): u8 {
   return load<u8>(at);
 }
 
-/** Control characters count as space: around a value they are only ever debris. */
+/** Control characters count as space, since around a value they never mean anything. */
 export function isSpace(byte: u8): bool {
   return byte <= SPACE;
 }
@@ -60,8 +60,8 @@ export function skipSpace(from: usize, to: usize): usize {
   return at;
 }
 
-/** Whether the bytes at `at` spell `word`, which is given in lower case, in any case. */
-export function spells(at: usize, word: string): bool {
+/** Whether the bytes at `at` equal `word`, ignoring case. `word` must be in lower case. */
+export function matchesAt(at: usize, word: string): bool {
   for (let i = 0; i < word.length; i++) {
     const byte = byteAt(at + i);
     if (i32(isLetter(byte) ? byte | CASE_BIT : byte) !== word.charCodeAt(i)) return false;
@@ -69,13 +69,13 @@ export function spells(at: usize, word: string): bool {
   return true;
 }
 
-export function spellsExactly(at: usize, word: string): bool {
+export function matchesExactlyAt(at: usize, word: string): bool {
   for (let i = 0; i < word.length; i++) if (i32(byteAt(at + i)) !== word.charCodeAt(i)) return false;
   return true;
 }
 
 export function contains(from: usize, to: usize, word: string): bool {
-  for (let at = from; at + word.length <= to; at++) if (spells(at, word)) return true;
+  for (let at = from; at + word.length <= to; at++) if (matchesAt(at, word)) return true;
   return false;
 }
 

@@ -26,7 +26,7 @@ const MAX_DETAILS: usize = 4 * 1024 * 1024;
 /** An element's record in the details can be several times as long as its tag. */
 const DETAILS_GROWTH: usize = 8;
 
-/** A column is touched only by rows that have its field; it catches up on the rows between when next used. */
+/** Only rows that have the field touch its column. The rows in between are filled in when it is next used. */
 export class ColumnBuffer {
   readonly start: usize;
   /** Where each finished value ends, counted from the start of the file's column. */
@@ -34,7 +34,7 @@ export class ColumnBuffer {
   /** The current row's value lies between `valueStart` and `end`. */
   valueStart: usize;
   end: usize;
-  /** How good a source the current value came from; 0 while there is none. */
+  /** The `Rank` of the current value's source, or 0 if there is no value yet. */
   rank: i32 = 0;
   rows: i32 = 0;
   /** Rows and bytes that the wrapper has already taken. */
@@ -42,7 +42,10 @@ export class ColumnBuffer {
   takenBytes: usize = 0;
   isUsed: bool = false;
   isFull: bool = false;
-  /** How much of the current details is whole children of the entry. Details that overflow are cut back to it. */
+  /**
+   * The length of the current details up to the entry's last complete child. Details that overflow are cut back to
+   * this.
+   */
   wholeLength: usize = 0;
   private readonly maxValue: usize;
 
@@ -102,7 +105,7 @@ export class ColumnBuffer {
   dropFinished(row: i32): void {
     const finished = this.valueStart - this.start;
     memory.copy(this.start, this.valueStart, this.end - this.valueStart);
-    // An unused column has written nothing, but stands for one line feed a row.
+    // An unused column has written nothing, but counts as one line feed for each row.
     this.takenBytes += this.isUsed ? finished : usize(row - this.rows);
     this.valueStart -= finished;
     this.end -= finished;

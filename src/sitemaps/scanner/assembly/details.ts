@@ -28,7 +28,7 @@ export function lineAt(position: usize): u32 {
   return line;
 }
 
-/** Counts the lines of a window that is about to be replaced from `consumed` on. */
+/** Counts the lines up to `consumed`, before the window is refilled. */
 export function leaveWindow(consumed: usize): void {
   if (wantsDetails) lineAt(consumed);
   countedTo = WINDOW;

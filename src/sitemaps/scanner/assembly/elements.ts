@@ -1,4 +1,4 @@
-// Turns tags into rows, and decides what damage can be forgiven with certainty.
+// Turns tags into rows, and repairs damage where the meaning is certain.
 import { BANG, byteAt, isSpace, LESS_THAN, skipSpace } from "./bytes";
 import { finishRow, markAsOversized, ScannedField } from "./column";
 import { closeRecord, recordTag, wantsDetails } from "./details";
@@ -13,12 +13,12 @@ import {
   endValue,
   field,
   forgetLoc,
+  invalidateValue,
   isReading,
   lastByteOfValue,
   markAsChild,
   Rank,
   rankOfLoc,
-  spoilValue,
   valueDepth,
 } from "./value";
 import { LOOKAHEAD } from "./window";
@@ -33,7 +33,7 @@ export function resetElements(): void {
   popTo(0);
 }
 
-/** Whether the next tag stands directly in an open urlset, and only its entries' fields are wanted. */
+/** Whether the next tag is a direct child of an open urlset, and no details are wanted. The fast path needs both. */
 export function isBetweenUrls(): bool {
   return depth === 0 && root.format === RootFormat.Urlset && !root.isClosed && !wantsDetails;
 }
@@ -71,7 +71,7 @@ function openEntry(): void {
   beginEntry(tag.name === Name.Sitemap);
   if (tag.isSelfClosing) endEntry();
   else if (isFeed()) takeBase(Rank.Fallback);
-  else if (!opensWithTag()) beginValue(ScannedField.Loc, Rank.StandIn, depth);
+  else if (!opensWithTag()) beginValue(ScannedField.Loc, Rank.Guess, depth);
 }
 
 function opensWithTag(): bool {
@@ -79,7 +79,7 @@ function opensWithTag(): bool {
   return byteAt(next) === LESS_THAN && byteAt(next + 1) !== BANG;
 }
 
-/** An extension may have a `url` of its own; that one holds text, while an entry holds elements. */
+/** An extension may have its own `url` element. That holds text, while an entry holds elements. */
 function startsEntry(): bool {
   if (!isEntryName(tag.name)) return false;
   if (!isInEntry) return hasOwnPrefix() || (!isFeed() && depth === 0);
@@ -88,16 +88,16 @@ function startsEntry(): bool {
 }
 
 /**
- * A tag other than the value's own closing tag has come. Markup inside a title is passed over. A sitemap's own tag
- * shows that the closing tag was left out. Any other may have split the value, which is then not to be trusted.
+ * Handles a tag inside a value, other than the value's closing tag. Markup inside a title is skipped. A sitemap tag
+ * means that the closing tag was left out. Any other tag may have split the value, so the value is discarded.
  */
 function interruptValue(isOpening: bool): void {
   const isTitle = field === ScannedField.Title || field === ScannedField.MediaTitle;
   const isForeign = tag.name === Name.Unknown || tag.name >= Name.Page;
   if (isTitle && isForeign) return;
-  // Where a file was cut and spliced, the next entry or the end follows the half value without a break.
+  // In a file that was cut and spliced, the next entry or the root's end follows half a value with no space between.
   const mayBeSplice = (isOpening && isEntryName(tag.name)) || isRootName(tag.name);
-  if (isForeign || (mayBeSplice && !isSpace(lastByteOfValue()))) spoilValue();
+  if (isForeign || (mayBeSplice && !isSpace(lastByteOfValue()))) invalidateValue();
   const isEntryText = valueDepth === 1;
   if (!isForeign && !isEntryText) popTo(valueDepth - 1);
   endValue(!isFeed());
@@ -146,7 +146,7 @@ export function closeTag(): void {
     endEntry();
     root.isClosed = true;
   } else if (level > 0 || (level === 0 && !isInEntry)) {
-    // The element around a stray location was closed after all, so the location was that element's.
+    // The element around a stray location was closed after all, so the location belonged to it and not to the page.
     const wasContainer = isInEntry && level === 1 && (nameAt(1) === Name.Unknown || nameAt(1) === Name.News);
     if (wasContainer && !isFeed() && rankOfLoc() === Rank.Fallback) forgetLoc();
     popTo(level);
@@ -157,13 +157,13 @@ export function skipLongTag(): void {
   if (isInEntry) markAsOversized();
 }
 
-/** An XML declaration: whatever came before it was not part of the document. */
-export function declaration(): void {
+/** An XML onXmlDeclaration: whatever came before it was not part of the document. */
+export function onXmlDeclaration(): void {
   if (root.format === RootFormat.None) popTo(0);
 }
 
-/** An entry that the end of the file cuts short counts only if its location was whole. */
+/** An entry that is cut off by the end of the file counts only if its location was complete. */
 export function endOfFile(): void {
   abandonValue();
-  if (isInEntry && rankOfLoc() === Rank.Proper) endEntry();
+  if (isInEntry && rankOfLoc() === Rank.Primary) endEntry();
 }

@@ -4,7 +4,7 @@ import { leaveWindow, resetDetails } from "./details";
 import { endOfFile, resetElements } from "./elements";
 import { resetRoot, root } from "./root";
 import { resetTokenizer, tokenize } from "./tokenizer";
-import { resetUsual } from "./usual";
+import { resetFastPath } from "./usual";
 import { LOOKAHEAD, markWindow, WINDOW } from "./window";
 
 export { ENCODED, percentEncodeUrls } from "./percent";
@@ -13,7 +13,7 @@ export { inspectUrls, MAX_URLS, URL_ENDS, URL_FLAGS, URL_HASHES } from "./urls";
 export { WINDOW, WINDOW_SIZE } from "./window";
 
 export function begin(withDetails: bool, onlyLocations: bool): void {
-  resetUsual(onlyLocations);
+  resetFastPath(onlyLocations);
   resetElements();
   resetColumns();
   resetDetails(withDetails);
@@ -36,7 +36,7 @@ export function rowCount(): i32 {
   return row;
 }
 
-/** Finishes a column's rows and returns their length in bytes, which is 0 until the field has been met. */
+/** Finishes a column's rows and returns their length in bytes. That is 0 until the field has occurred. */
 export function finishColumn(field: ScannedField): usize {
   const column = columnOf(field);
   if (!column.isUsed) return 0;

@@ -1,4 +1,4 @@
-// Bytes beyond ASCII are all that most unusual URLs need mended, and encoding them is far cheaper than parsing.
+// Percent-encodes non-ASCII bytes. Most unusual URLs need nothing else, and this is far cheaper than parsing them.
 import { byteAt, PERCENT, SLACK } from "./bytes";
 import { URL_ENDS } from "./urls";
 import { WINDOW, WINDOW_SIZE } from "./window";

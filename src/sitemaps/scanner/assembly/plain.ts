@@ -1,5 +1,5 @@
-// Finds runs of elements that are plainly well-formed, which the strict parser need not see. It knows a small part of
-// XML, and says nothing of the rest. Each function returns where its part ends, or 0 if that is not plain.
+// Finds runs of elements that are certainly well-formed, so that the strict parser can skip them. It accepts only a
+// simple subset of XML, called "plain" here. Each function returns where its part ends, or 0 if the part is not plain.
 import {
   AMPERSAND,
   BANG,
@@ -21,11 +21,11 @@ import {
   LINE_FEED,
   lanesBefore,
   lanesOf,
+  matchesAt,
+  matchesExactlyAt,
   SLASH,
   SPACE,
   sameBytes,
-  spells,
-  spellsExactly,
   TAB,
   UNDERSCORE,
   UPPER_X,
@@ -65,7 +65,7 @@ function plainReferenceEnd(at: usize): usize {
   const semicolon = referenceEnd(at);
   const value: u32 = semicolon === 0 ? 0 : referenceValue(at, semicolon);
   if (value < SPACE || value === 0xfffe || value === 0xffff) return 0;
-  // The forgiving reader takes any letter case, and XML does not.
+  // Our lenient reader accepts references in any letter case, but XML does not.
   if (byteAt(at + 1) === HASH) return byteAt(at + 2) === UPPER_X ? 0 : semicolon + 1;
   for (let letter = at + 1; letter < semicolon; letter++) if (byteAt(letter) < UNDERSCORE) return 0;
   return semicolon + 1;
@@ -84,9 +84,9 @@ function textEnd(from: usize): usize {
 
 /** https://www.w3.org/TR/xml/#NT-CDSect */
 function cdataEnd(start: usize): usize {
-  if (!spellsExactly(start, "<![CDATA[")) return 0;
-  for (let at = nextMark(start + 1); at < end && !spells(at, "<!"); at = nextMark(at + 1)) {
-    if (spells(at - 2, "]]>")) return at + 1;
+  if (!matchesExactlyAt(start, "<![CDATA[")) return 0;
+  for (let at = nextMark(start + 1); at < end && !matchesAt(at, "<!"); at = nextMark(at + 1)) {
+    if (matchesAt(at - 2, "]]>")) return at + 1;
   }
   return 0;
 }
@@ -112,7 +112,7 @@ function attributesEnd(from: usize): usize {
     while (isSpace(byteAt(at))) at++;
     const equals = nameEnd(at);
     if (equals === 0) return at;
-    if (byteAt(equals) !== EQUALS || count === MAX_ATTRIBUTES || spells(at, "xml:space")) return 0;
+    if (byteAt(equals) !== EQUALS || count === MAX_ATTRIBUTES || matchesAt(at, "xml:space")) return 0;
     for (let earlier: usize = 0; earlier < count; earlier++) {
       if (sameBytes(load<usize>(ATTRIBUTES + (earlier << 2)), at, equals + 1 - at)) return 0;
     }
@@ -149,7 +149,7 @@ function mayHoldForbiddenCharacter(from: usize, to: usize): bool {
   return false;
 }
 
-/** The window's first `length` bytes are to be searched. */
+/** Starts a search of the window's first `length` bytes. */
 export function beginPlainRuns(length: usize): void {
   markWindow(length);
   end = WINDOW + length;
@@ -157,7 +157,7 @@ export function beginPlainRuns(length: usize): void {
 }
 
 /** Finds the next run of at least this many bytes, if there is one. */
-export function findPlainRun(leastLength: usize): bool {
+export function findPlainRun(minLength: usize): bool {
   for (let start = nextMark(WINDOW + runEnd); start < end; ) {
     let stop = start;
     while (byteAt(stop) === LESS_THAN) {
@@ -167,7 +167,7 @@ export function findPlainRun(leastLength: usize): bool {
     }
     runStart = start - WINDOW;
     runEnd = stop - WINDOW;
-    if (stop - start >= leastLength && !mayHoldForbiddenCharacter(start, stop)) return true;
+    if (stop - start >= minLength && !mayHoldForbiddenCharacter(start, stop)) return true;
     start = nextMark(stop + 1);
   }
   return false;

@@ -11,9 +11,9 @@ import {
   LESS_THAN,
   LOWER_A,
   LOWER_X,
+  matchesAt,
   SEMICOLON,
   SINGLE_QUOTE,
-  spells,
   ZERO,
 } from "./bytes";
 import { ColumnBuffer } from "./column";
@@ -44,12 +44,12 @@ function numericValue(from: usize, to: usize): u32 {
 
 /** The character that a reference stands for, or 0. Entities from a DTD are never expanded. */
 export function referenceValue(at: usize, end: usize): u32 {
-  if (spells(at, "&amp;")) return AMPERSAND;
+  if (matchesAt(at, "&amp;")) return AMPERSAND;
   if (byteAt(at + 1) === HASH) return numericValue(at + 2, end);
-  if (spells(at, "&lt;")) return LESS_THAN;
-  if (spells(at, "&gt;")) return GREATER_THAN;
-  if (spells(at, "&quot;")) return DOUBLE_QUOTE;
-  if (spells(at, "&apos;")) return SINGLE_QUOTE;
+  if (matchesAt(at, "&lt;")) return LESS_THAN;
+  if (matchesAt(at, "&gt;")) return GREATER_THAN;
+  if (matchesAt(at, "&quot;")) return DOUBLE_QUOTE;
+  if (matchesAt(at, "&apos;")) return SINGLE_QUOTE;
   return 0;
 }
 

@@ -1,5 +1,5 @@
 // Finds the root element, whatever a server printed before it.
-import { contains, spells } from "./bytes";
+import { contains, matchesAt } from "./bytes";
 import { lineAt, wantsDetails } from "./details";
 import { keyOf, Name } from "./names";
 import { depth, isInside, nameAt } from "./stack";
@@ -37,7 +37,7 @@ export function resetRoot(): void {
   root.prefix = root.declaredPrefix = 0;
 }
 
-/** The format that the current tag proves. A web page may wrap a sitemap, but its other tags prove nothing. */
+/** The format that the current tag shows. Inside a web page only `urlset` and `sitemapindex` count. */
 function formatOfTag(): RootFormat {
   if (isInside(Name.Quotation)) return RootFormat.None;
   if (tag.name === Name.Urlset) return RootFormat.Urlset;
@@ -61,7 +61,7 @@ export function tryAsRoot(): bool {
   root.tagLength = min(tag.attributesEnd - tag.nameStart, MAX_ROOT_TAG);
   memory.copy(root.tag, tag.nameStart, root.tagLength);
   for (let at = readAttribute(tag.nameEnd); at !== 0; at = readAttribute(at)) {
-    const isPrefix = spells(attribute.nameStart, "xmlns:");
+    const isPrefix = matchesAt(attribute.nameStart, "xmlns:");
     if (isPrefix && contains(attribute.valueStart, attribute.valueEnd, "sitemaps.org/schemas/sitemap/0.9")) {
       root.declaredPrefix = keyOf(attribute.nameStart + "xmlns:".length, attribute.nameEnd);
     }

@@ -1,8 +1,8 @@
 // Comments, CDATA, processing instructions and DTD declarations. Each can be longer than a window.
-import { byteAt, CLOSE_BRACKET, GREATER_THAN, isQuote, LESS_THAN, OPEN_BRACKET, SLASH, spells } from "./bytes";
+import { byteAt, CLOSE_BRACKET, GREATER_THAN, isQuote, LESS_THAN, matchesAt, OPEN_BRACKET, SLASH } from "./bytes";
 import { depth, levelOfTag } from "./stack";
 import { readName } from "./tag";
-import { addText, lastByteOfValue, spoilValue } from "./value";
+import { addText, invalidateValue, lastByteOfValue } from "./value";
 import { LOOKAHEAD, nextAngle } from "./window";
 
 export enum MarkupSection {
@@ -14,7 +14,7 @@ export enum MarkupSection {
 }
 
 export let section: MarkupSection = MarkupSection.None;
-/** The quote that is open inside a declaration, or 0. */
+/** The quote that is open inside a onXmlDeclaration, or 0. */
 let quote: u8 = 0;
 
 export function enterSection(entered: MarkupSection): void {
@@ -31,7 +31,7 @@ function leaveAt(position: usize): usize {
 function find(closer: string, from: usize, limit: usize, end: usize): usize {
   const lead = usize(closer.length - 1);
   for (let at = nextAngle(min(from + lead, end)); at < end && at - lead < limit; at = nextAngle(at + 1)) {
-    if (spells(at - lead, closer)) return at - lead;
+    if (matchesAt(at - lead, closer)) return at - lead;
   }
   return limit;
 }
@@ -45,8 +45,8 @@ function skipTo(closer: string, from: usize, limit: usize, end: usize): usize {
 function nearCdataEnd(from: usize, end: usize): usize {
   const limit = min(from + LOOKAHEAD - 16, end);
   for (let at = nextAngle(from + 1); at < limit; at = nextAngle(at + 1)) {
-    if (spells(at - 2, "]]>")) return at - 2;
-    if (spells(at, "<![cdata[")) return 0;
+    if (matchesAt(at - 2, "]]>")) return at - 2;
+    if (matchesAt(at, "<![cdata[")) return 0;
   }
   return 0;
 }
@@ -57,15 +57,15 @@ function closesCurrentElement(at: usize): bool {
   return depth > 0 && levelOfTag() === depth - 1;
 }
 
-/** A section that lacks its `]]>` ends with its element, or it would swallow the entries that follow. */
+/** A CDATA section without its `]]>` ends with its element; otherwise it would swallow the entries that follow. */
 function readCdata(from: usize, limit: usize, end: usize): usize {
   for (let at = nextAngle(from); at < min(limit + 2, end); at = nextAngle(at + 1)) {
-    let close: usize = at >= from + 2 && spells(at - 2, "]]>") ? at - 2 : 0;
+    let close: usize = at >= from + 2 && matchesAt(at - 2, "]]>") ? at - 2 : 0;
     if (at < limit && byteAt(at) === LESS_THAN && closesCurrentElement(at)) {
       close = nearCdataEnd(at, end);
       if (close === 0) {
         addText(from, at);
-        if (lastByteOfValue() === CLOSE_BRACKET || lastByteOfValue() === GREATER_THAN) spoilValue();
+        if (lastByteOfValue() === CLOSE_BRACKET || lastByteOfValue() === GREATER_THAN) invalidateValue();
         return leaveAt(at);
       }
     }
@@ -78,7 +78,7 @@ function readCdata(from: usize, limit: usize, end: usize): usize {
   return limit;
 }
 
-/** A DOCTYPE's internal subset is read as further declarations, so that markup in an entity's value stays inert. */
+/** A DOCTYPE's internal subset is read as further declarations, so that markup in an entity's value is ignored. */
 function skipDeclaration(from: usize, limit: usize): usize {
   for (let at = from; at < limit; at++) {
     const byte = byteAt(at);
@@ -90,7 +90,7 @@ function skipDeclaration(from: usize, limit: usize): usize {
   return limit;
 }
 
-/** Reads on in the current section, to its end or to `limit`. The input goes on to `end`. */
+/** Reads the current section to its end, or to `limit`. The input is readable up to `end`. */
 export function readSection(from: usize, limit: usize, end: usize): usize {
   if (section === MarkupSection.Comment) return skipTo("-->", from, limit, end);
   if (section === MarkupSection.Instruction) return skipTo("?>", from, limit, end);

@@ -8,10 +8,10 @@ import {
   isSpace,
   LESS_THAN,
   lanesOf,
+  matchesAt,
   SLASH,
   SPACE,
   skipSpace,
-  spells,
 } from "./bytes";
 import { keyOf, Name, nameOf } from "./names";
 import { nextAngle } from "./window";
@@ -111,7 +111,7 @@ export function readAttribute(from: usize): usize {
 /** Whether the tag has this attribute; if so, `attribute` describes it. */
 export function findAttribute(name: string): bool {
   for (let at = readAttribute(tag.nameEnd); at !== 0; at = readAttribute(at)) {
-    if (attribute.nameEnd - attribute.nameStart === usize(name.length) && spells(attribute.nameStart, name))
+    if (attribute.nameEnd - attribute.nameStart === usize(name.length) && matchesAt(attribute.nameStart, name))
       return true;
   }
   return false;

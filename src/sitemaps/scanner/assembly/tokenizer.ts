@@ -1,13 +1,13 @@
 // Splits a window into text, references, tags and sections.
-import { AMPERSAND, BANG, byteAt, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells, UNDERSCORE } from "./bytes";
+import { AMPERSAND, BANG, byteAt, isLetter, LESS_THAN, matchesAt, QUESTION_MARK, SLASH, UNDERSCORE } from "./bytes";
 import { ScannedField } from "./column";
-import { closeTag, declaration, isBetweenUrls, openTag, skipLongTag } from "./elements";
+import { closeTag, isBetweenUrls, onXmlDeclaration, openTag, skipLongTag } from "./elements";
 import { referenceEnd, referenceValue } from "./references";
 import { RootFormat, root } from "./root";
 import { enterSection, MarkupSection, readSection, section } from "./sections";
 import { readName, readRestOfTag, tag } from "./tag";
 import { readUsualEntries } from "./usual";
-import { addCharacter, addText, field, spoilValue, wantsText } from "./value";
+import { addCharacter, addText, field, invalidateValue, wantsText } from "./value";
 import { LOOKAHEAD, nextAngle, nextMark } from "./window";
 
 let declaresEntities: bool = false;
@@ -26,8 +26,8 @@ function readReference(at: usize): usize {
     addCharacter(codePoint);
     return end + 1;
   }
-  // The DTD would give this location another text, and we never expand it.
-  if (end !== 0 && declaresEntities && field === ScannedField.Loc) spoilValue();
+  // The DTD would change this location's text, and we never expand its entities.
+  if (end !== 0 && declaresEntities && field === ScannedField.Loc) invalidateValue();
   addText(at, at + 1);
   return at + 1;
 }
@@ -38,20 +38,20 @@ function startSection(kind: MarkupSection, contentStart: usize): usize {
 }
 
 function readBang(at: usize): usize {
-  if (spells(at, "<!--")) return startSection(MarkupSection.Comment, at + 4);
-  if (spells(at, "<![cdata[")) return startSection(MarkupSection.Cdata, at + 9);
-  if (spells(at, "<!entity")) declaresEntities = true;
+  if (matchesAt(at, "<!--")) return startSection(MarkupSection.Comment, at + 4);
+  if (matchesAt(at, "<![cdata[")) return startSection(MarkupSection.Cdata, at + 9);
+  if (matchesAt(at, "<!entity")) declaresEntities = true;
   // Inside the document this can only be a damaged comment or CDATA section.
-  spoilValue();
+  invalidateValue();
   return root.format === RootFormat.None ? startSection(MarkupSection.Declaration, at + 2) : at + 2;
 }
 
-/** The declaration often lacks its closing `?`, so what stands before the root ends at any `>`. */
+/** An XML onXmlDeclaration often lacks its closing `?`, so any `>` ends an instruction before the root. */
 function readInstruction(at: usize): usize {
-  const isDeclaration = spells(at, "<?xml");
+  const isDeclaration = matchesAt(at, "<?xml");
   if (isDeclaration) {
-    declaration();
-    spoilValue();
+    onXmlDeclaration();
+    invalidateValue();
   }
   const endsAtAnyClose = isDeclaration || root.format === RootFormat.None;
   return startSection(endsAtAnyClose ? MarkupSection.Declaration : MarkupSection.Instruction, at + 2);
@@ -63,7 +63,7 @@ function readMarkup(at: usize, end: usize): usize {
   if (!isClosing && !isLetter(next) && next !== UNDERSCORE && next < 0x80) {
     if (next === BANG) return readBang(at);
     if (next === QUESTION_MARK) return readInstruction(at);
-    if (field === ScannedField.Loc) spoilValue();
+    if (field === ScannedField.Loc) invalidateValue();
     addText(at, at + 1);
     return at + 1;
   }
@@ -71,7 +71,7 @@ function readMarkup(at: usize, end: usize): usize {
   const isWhole = angle < end && angle - at < LOOKAHEAD;
   if (!isWhole) {
     if (angle - at >= LOOKAHEAD) skipLongTag();
-    spoilValue();
+    invalidateValue();
     return at + 1;
   }
   readName(isClosing ? at + 2 : at + 1);

@@ -1,4 +1,4 @@
-// A quick look at each URL in the window, so that only the unusual ones need a URL parser. Also their hashes.
+// Flags the unusual URLs in the window, so that only those need a URL parser. It also hashes the URLs.
 import {
   byteAt,
   CASE_BIT,
@@ -7,11 +7,11 @@ import {
   LOWER_X,
   lanesBefore,
   lanesOf,
+  matchesAt,
   PERCENT,
   SLASH,
   SPACE,
   sameBytes,
-  spells,
 } from "./bytes";
 import { MIXER } from "./names";
 import { WINDOW } from "./window";
@@ -69,7 +69,7 @@ function fileNameLanes(at: usize): v128 {
   return v128.and(lanesOf(v128.load(at), DOT), v128.or(xml, txt));
 }
 
-/** Lanes that begin an escape below `%80`, or `%C4` or `%E2`: two of those letters are ASCII in lower case. */
+/** Lanes that begin an escape below `%80`, or `%C4` or `%E2`, which can begin a letter whose lower case is ASCII. */
 function asciiEscapeLanes(at: usize): v128 {
   const first = v128.or(v128.load(at, 1), i8x16.splat(CASE_BIT));
   const second = v128.load(at, 2);
@@ -88,7 +88,7 @@ function mayEndInvisibly(start: usize, end: usize): bool {
 }
 
 let base: usize = 0;
-/** The URL in which the block that was flagged last begins. It only moves forward. */
+/** The index of the URL in which the last flagged block begins. It only moves forward. */
 let flagged: usize = 0;
 
 /** Where a URL ends, which is where its line feed was. */
@@ -107,7 +107,7 @@ function flagLanes(lanes: v128, at: usize, end: usize, flag: UrlFlag): void {
 
 /** The length of `scheme://host/`, or 0 if the URL does not begin that way. */
 function originLength(start: usize, end: usize): usize {
-  if (!spells(start, "http://") && !spells(start, "https://")) return 0;
+  if (!matchesAt(start, "http://") && !matchesAt(start, "https://")) return 0;
   for (let at = start + "https://".length; at < end; at++) if (byteAt(at) === SLASH) return at + 1 - start;
   return 0;
 }

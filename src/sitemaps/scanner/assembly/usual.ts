@@ -1,5 +1,5 @@
-// A shortcut for entries as nearly every generator writes them. It takes a whole entry or nothing, and whatever is
-// at all unusual is left to the general code, so it only ever changes the speed.
+// A fast path for entries in the form that nearly every generator writes. It takes a whole entry or nothing, and leaves
+// anything unusual to the general code, so it changes only the speed.
 import { AMPERSAND, byteAt, GREATER_THAN, isSpace, SLASH } from "./bytes";
 import { cellOf, finishRow, ScannedField } from "./column";
 import { Rank } from "./value";
@@ -75,7 +75,7 @@ class Leaf {
       }
     }
     column.append(from, this.to);
-    column.rank = Rank.Proper;
+    column.rank = Rank.Primary;
   }
 }
 
@@ -115,7 +115,7 @@ function readChild(at: usize): usize {
 
 let fillsAllFields = true;
 
-export function resetUsual(onlyLocations: bool): void {
+export function resetFastPath(onlyLocations: bool): void {
   fillsAllFields = !onlyLocations;
 }
 

@@ -1,17 +1,17 @@
-// The value being read. It is written behind the row's present value, which it replaces only if it proves sound.
-import { byteAt, isSpace, skipSpace, spells } from "./bytes";
+// The value being read. It is written after the row's current value, and replaces that only if it turns out valid.
+import { byteAt, isSpace, matchesAt, skipSpace } from "./bytes";
 import { cellOf, columnOf, finishRow, markAsOversized, row, ScannedField } from "./column";
 import { isRecordOpen, recordCharacter, recordText } from "./details";
 import { appendDecoded, appendUtf8 } from "./references";
 import { attribute } from "./tag";
 
-/** Where a value comes from. A better source replaces a worse one; among equals the first stays. */
+/** How reliable a value's source is. A higher rank replaces a lower one, and among equals the first stays. */
 export enum Rank {
   None,
-  /** Something that stands in for a URL, and counts only if it is an absolute one. */
-  StandIn,
+  /** Text that may be a URL, such as a `guid`. It counts only if it is an absolute one. */
+  Guess,
   Fallback,
-  Proper,
+  Primary,
 }
 
 export let isReading: bool = false;
@@ -19,16 +19,16 @@ export let field: ScannedField = ScannedField.Loc;
 /** The depth of the element whose text this is. */
 export let valueDepth: i32 = 0;
 let rank: Rank = Rank.None;
-/** Counted from the row's present value, since that moves between windows. */
+/** Where the new value starts. It counts from the row's current value, which moves between windows. */
 let offset: usize = 0;
-let isSpoiled: bool = false;
+let isInvalid: bool = false;
 
 export function beginValue(target: ScannedField, source: Rank, depth: i32): void {
   const column = cellOf(target);
-  // A second proper location is read too: it may be the next entry's.
-  if (source <= column.rank && !(target === ScannedField.Loc && source === Rank.Proper)) return;
+  // A second `loc` is read too, since it may belong to the next entry.
+  if (source <= column.rank && !(target === ScannedField.Loc && source === Rank.Primary)) return;
   isReading = true;
-  isSpoiled = false;
+  isInvalid = false;
   column.isFull = false;
   field = target;
   rank = source;
@@ -63,13 +63,13 @@ export function lastByteOfValue(): u8 {
   return isValueEmpty() ? 0 : byteAt(columnOf(field).end - 1);
 }
 
-/** The value may be half of what was meant, so it will not be kept. */
-export function spoilValue(): void {
-  isSpoiled = true;
+/** Marks the value as possibly incomplete, so that it is discarded. */
+export function invalidateValue(): void {
+  isInvalid = true;
 }
 
 export function abandonValue(): void {
-  spoilValue();
+  invalidateValue();
   if (isReading) endValue(false);
 }
 
@@ -87,20 +87,20 @@ function splitRow(start: usize): void {
   finishRow();
   column.advanceTo(row);
   column.end += length;
-  column.rank = Rank.Proper;
+  column.rank = Rank.Primary;
   if (isChild) markAsChild();
 }
 
-/** With `maySplit`, a second location begins a new row; without, it is dropped. */
+/** If `maySplit`, a second location begins a new row. Otherwise it is dropped. */
 export function endValue(maySplit: bool): void {
   isReading = false;
   const column = columnOf(field);
   const start = column.valueStart + offset;
   column.trimEnd(start);
   const length = column.end - start;
-  if (column.isFull && rank !== Rank.StandIn) markAsOversized();
-  const isSound = length > 0 && !isSpoiled && !column.isFull;
-  if (!isSound || (rank === Rank.StandIn && !(length > 4 && spells(start, "http")))) {
+  if (column.isFull && rank !== Rank.Guess) markAsOversized();
+  const isSound = length > 0 && !isInvalid && !column.isFull;
+  if (!isSound || (rank === Rank.Guess && !(length > 4 && matchesAt(start, "http")))) {
     column.end = start;
   } else if (rank > column.rank) {
     if (offset > 0) memory.copy(column.valueStart, start, length);
@@ -135,5 +135,5 @@ export function forgetLoc(): void {
 export function markAsChild(): void {
   const column = cellOf(ScannedField.Child);
   column.appendByte(0x31);
-  column.rank = Rank.Proper;
+  column.rank = Rank.Primary;
 }

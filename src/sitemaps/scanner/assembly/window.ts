@@ -1,11 +1,11 @@
-// The stretch of input being scanned, with one bit a byte that marks each `<`, `>` and `&`.
+// The part of the input being scanned, with a bitmap that marks each `<`, `>` and `&`.
 import { AMPERSAND, GREATER_THAN, LESS_THAN, lanesOf, SLACK } from "./bytes";
 
 export const WINDOW_SIZE: usize = 256 * 1024;
 
 /**
- * A token is begun only with this much input ahead, or at the end of the file, so no tag is ever split between
- * windows. A tag that is longer still is taken as broken.
+ * A token is only started with this much input ahead, or at the end of the file, so no tag is split between windows. A
+ * longer tag is treated as broken.
  */
 export const LOOKAHEAD: usize = 16 * 1024;
 
@@ -35,7 +35,7 @@ function marksOf64(at: usize): v128 {
   return folded(folded(marksOf(at), marksOf(at + 16)), folded(marksOf(at + 32), marksOf(at + 48)));
 }
 
-/** Marks the first `length` bytes, and plants a `<` behind them that stops every search. */
+/** Marks the first `length` bytes, and writes a `<` after them as a sentinel that stops every search. */
 export function markWindow(length: usize): void {
   memory.fill(WINDOW + length, 0, SLACK);
   store<u8>(WINDOW + length, LESS_THAN);
