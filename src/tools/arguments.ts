@@ -7,15 +7,15 @@ import { shortened } from "../base/urls.ts";
 import type { FilterRules } from "../schemas/rules.ts";
 import type { Services } from "./services.ts";
 
-/** n8n adds its own fields to each call. */
-const CLIENTS_OWN = ["toolCallId", "sessionId", "action", "chatInput"];
+/** n8n adds these fields to each call, so they are ignored. */
+const CLIENT_FIELDS = ["toolCallId", "sessionId", "action", "chatInput"];
 const OTHER_NAMES_OF_URL = ["seed_url", "sitemap_url"];
 
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** What is not JSON stays text, for the schema to refuse. */
+/** Text that is not JSON is returned as it is, for the schema to reject. */
 function fromJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -28,38 +28,38 @@ function fromText(text: string, schema: z.core.$ZodType): unknown {
   if (schema instanceof z.ZodNumber) return /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;
   if (schema instanceof z.ZodBoolean) return /^(?:true|false)$/i.test(text) ? /^true$/i.test(text) : text;
   if (schema instanceof z.ZodObject) return fromJson(text);
-  // A pattern may begin with a bracket too. But a list that is broken must not pass for one pattern.
+  // A single pattern may begin with a bracket too, but a broken JSON list must not be taken for one pattern.
   if (schema instanceof z.ZodArray) return /^\[\s*["'\]]/.test(text) ? fromJson(text) : [text];
   return text;
 }
 
-function tidied(given: unknown, schema: z.core.$ZodType): unknown {
+function coerced(given: unknown, schema: z.core.$ZodType): unknown {
   if (schema instanceof z.ZodOptional) {
     const isBlank = typeof given === "string" && given.trim() === "";
-    return isBlank ? undefined : tidied(given, schema.unwrap());
+    return isBlank ? undefined : coerced(given, schema.unwrap());
   }
   const value = typeof given === "string" ? fromText(given.trim(), schema) : given;
   if (schema instanceof z.ZodString && typeof value === "number") return String(value);
-  if (schema instanceof z.ZodArray && Array.isArray(value)) return value.map((item) => tidied(item, schema.element));
+  if (schema instanceof z.ZodArray && Array.isArray(value)) return value.map((item) => coerced(item, schema.element));
   if (!(schema instanceof z.ZodObject && isRecord(value))) return value ?? undefined;
   const fields = Object.entries(value).map(([name, field]) => [
     name,
-    Object.hasOwn(schema.shape, name) ? tidied(field, schema.shape[name]) : (field ?? undefined),
+    Object.hasOwn(schema.shape, name) ? coerced(field, schema.shape[name]) : (field ?? undefined),
   ]);
   return Object.fromEntries(fields.filter(([, field]) => field !== undefined));
 }
 
-/** `null` and an empty option mean absent, text stands for any type, and `url` for the target's other names. */
-function tidyArguments(given: unknown, schema: z.ZodObject): unknown {
+/** Accepts what clients often send: `null` or "" for an absent option, text for any type, and `url` for the target. */
+function coerceArguments(given: unknown, schema: z.ZodObject): unknown {
   if (!isRecord(given)) return given ?? {};
   const args = { ...given };
-  for (const name of CLIENTS_OWN) if (!(name in schema.shape)) delete args[name];
+  for (const name of CLIENT_FIELDS) if (!(name in schema.shape)) delete args[name];
   const target = OTHER_NAMES_OF_URL.find((name) => name in schema.shape);
   if (target && (!args[target] || args[target] === args.url)) {
     args[target] = args.url ?? args[target];
     delete args.url;
   }
-  return tidied(args, schema);
+  return coerced(args, schema);
 }
 
 const MAX_URL_LENGTH = 16 * 1024;
@@ -84,7 +84,7 @@ function describeProblem(issue: z.core.$ZodIssue, schema: z.ZodObject): string {
 }
 
 export function parseArguments<Input extends z.ZodObject>(schema: Input, args: unknown): z.output<Input> {
-  const parsed = schema.safeParse(tidyArguments(args, schema), { reportInput: true });
+  const parsed = schema.safeParse(coerceArguments(args, schema), { reportInput: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.slice(0, MAX_PROBLEMS).map((issue) => describeProblem(issue, schema));
   throw new ScoutError("INVALID_INPUT", problems.join(" "), { reason: "bad_argument" });
@@ -129,15 +129,15 @@ export function withDefaults<Rules extends Partial<FilterRules>>(
   };
 }
 
-/** A command that stores nothing keeps nothing between runs, so `--refresh` is accepted but changes nothing. */
+/** A command that stores nothing has no cache to refresh, so `--refresh` is accepted but hidden. */
 const WITHOUT_CACHE = { refresh: { isHidden: true } };
 
-/** For a command that uses the crawl which `ask`, `save` or `changes --content` has stored. */
+/** Flag help for a command that reuses the crawl that `ask`, `save` or `changes --content` has stored. */
 export const WITH_STORE = {
   refresh: { description: "Follow links anew, though the store has a crawl from the last day." },
 };
 
-/** A command prints the whole answer, so what a tool says of pages does not hold for it. */
+/** Flag help for a command that prints the whole answer, so that the tool's words about paging do not apply. */
 export const WITHOUT_PAGES = {
   ...WITHOUT_CACHE,
   limit: { description: "Stop after this many entries." },

@@ -1,9 +1,11 @@
-// What clients are told of the table. It is plain data, which the build works out ahead: see scripts/build.ts.
+// The tools, prompts and instructions that MCP clients are shown. It is plain data, which scripts/build.ts precomputes.
 import { fetchForPerson } from "./fetch/tool.ts";
 import { inputSchemaOf, outputSchemaOf } from "./schemas.ts";
 import { TOOLS } from "./table.ts";
 
-/** `--tools` leaves out each sentence that names a tool not served, here and in descriptions. So each names only one. */
+/**
+ * `--tools` drops each sentence that names a tool not served, here and in descriptions. So name only one tool in each.
+ */
 const INSTRUCTIONS = `Answers questions from a web site, tells what it holds and what has changed, and reads its pages. A bare domain is enough: sitemaps and links are found for you. It does not search the web as a whole.
 For a question that a site's text should answer, begin with ask_site.
 For the address of a page that you can name, or on a very large site, use search_site.

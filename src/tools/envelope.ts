@@ -1,11 +1,10 @@
-// Runs a tool and wraps its outcome. The only place where envelopes are made.
+// Runs a tool, and wraps its result or error in the envelope that every frontend returns.
 
 import { type ErrorRecord, ScoutError } from "../base/errors.ts";
 import { MAX_WARNINGS, sizeAsJson } from "../base/limits.ts";
 import { type Wording, worded } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
-import type { Meta } from "../schemas/meta.ts";
-import { NO_SITEMAPS } from "../schemas/meta.ts";
+import { type Meta, NO_SITEMAPS } from "../schemas/meta.ts";
 import { parseArguments } from "./arguments.ts";
 import type { Command, Context } from "./tool.ts";
 
@@ -13,7 +12,7 @@ import type { Command, Context } from "./tool.ts";
 export type Envelope<Data = unknown> =
   { ok: true; meta: Meta; data: Data } | { ok: false; error: ErrorRecord; meta: { retrieved_at: string } };
 
-/** What a server's answer spends on naming the pages that were rendered. */
+/** The most bytes that a server's answer spends on naming the pages that were rendered. */
 const RENDERED_BYTES = 400;
 
 /** As many of the first texts as fit. */
@@ -26,7 +25,7 @@ function fitting(texts: string[], bytes: number): string[] {
   return end < 0 ? texts : texts.slice(0, end);
 }
 
-/** When some must go, the first and the last stay: they say what the answer is of, and how to go on. */
+/** If not all warnings fit, the first and the last are kept: they say what the answer covers, and how to continue. */
 function warningsOf(all: string[], bytes: number): string[] {
   if (all.length <= MAX_WARNINGS && fitting(all, bytes).length === all.length) return all;
   const last = shortened(all[all.length - 1], bytes / 3);

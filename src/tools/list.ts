@@ -36,7 +36,7 @@ function entriesOfRows(
 
 function levelFor(extensions: boolean, { services, format }: Context): Level {
   if (extensions) return "details";
-  // A server reads each file so that its one copy also serves a frontier.
+  // A server parses each file fully enough that its cached copy also serves a frontier.
   if (services.isServer) return "normalized";
   return format === "text" ? "locations" : "entries";
 }

@@ -12,7 +12,7 @@ const DEFAULT_LIMIT = 100;
 /** Both leave room for the rest of the envelope, within 40 KB and 8 MB. */
 const DEFAULT_BYTES = 34_000;
 const MAX_REPLY_BYTES = 7_700_000;
-const MEASURED_TOGETHER = 128;
+const ENTRIES_PER_MEASUREMENT = 128;
 
 /** A reply holds its entries twice: as JSON, and as that JSON quoted in the text block. */
 function sizeInReply(entries: unknown[]): number {
@@ -22,37 +22,37 @@ function sizeInReply(entries: unknown[]): number {
 
 class Collector<Entry> implements Sink<Entry> {
   readonly entries: Entry[] = [];
-  #places: number;
+  #remaining: number;
   #bytes = 0;
-  /** Shrinks as the call gathers warnings. */
+  /** The byte limit, which shrinks as the call gathers warnings. */
   readonly #budget: () => number;
   readonly #sizeOf: (entries: Entry[]) => number;
 
   constructor(limit: number, budget: () => number, sizeOf: (entries: Entry[]) => number) {
-    this.#places = limit;
+    this.#remaining = limit;
     this.#budget = budget;
     this.#sizeOf = sizeOf;
   }
 
   get room(): number {
-    return this.entries.length > 0 && this.#bytes > this.#budget() ? 0 : this.#places;
+    return this.entries.length > 0 && this.#bytes > this.#budget() ? 0 : this.#remaining;
   }
 
-  /** The first entry always fits, or paging could never pass it. */
+  /** The first entry is always accepted; otherwise paging could never get past a large one. */
   #add(entries: Entry[]): boolean {
     const size = this.#sizeOf(entries);
     if (this.#bytes + size > this.#budget() && this.entries.length + entries.length > 1) return false;
     this.entries.push(...entries);
     this.#bytes += size;
-    this.#places -= entries.length;
+    this.#remaining -= entries.length;
     return true;
   }
 
   async take(batch: Entries<Entry>, count: number): Promise<number> {
     const before = this.entries.length;
-    for (let from = 0; from < count && this.room > 0; from += MEASURED_TOGETHER) {
-      const entries = batch.entries(from, Math.min(from + MEASURED_TOGETHER, count));
-      if (!this.#add(entries) && !entries.every((entry) => this.#add([entry]))) this.#places = 0;
+    for (let from = 0; from < count && this.room > 0; from += ENTRIES_PER_MEASUREMENT) {
+      const entries = batch.entries(from, Math.min(from + ENTRIES_PER_MEASUREMENT, count));
+      if (!this.#add(entries) && !entries.every((entry) => this.#add([entry]))) this.#remaining = 0;
     }
     return this.entries.length - before;
   }
@@ -72,13 +72,13 @@ function collectorFor<Entry>(limit: number | undefined, context: Context): Colle
   return new Collector<Entry>(loweredLimit(limit, context), budget(MAX_REPLY_BYTES), sizeInReply);
 }
 
-/** What makes two calls the same question. Credentials are kept apart, since they must not reach a cursor. */
-export function questionOf(tool: string, target: Target, shaping: unknown): { question: string; key: string } {
+/** Identifies a request by its arguments. Only `key` has the credentials, since `question` goes into cursors. */
+export function questionOf(tool: string, target: Target, options: unknown): { question: string; key: string } {
   const sorted = (_: string, value: unknown): unknown =>
     value?.constructor === Object
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
-  const question = JSON.stringify([tool, target.url, shaping], sorted);
+  const question = JSON.stringify([tool, target.url, options], sorted);
   return { question, key: `${question} ${target.credentials?.authorization ?? ""}` };
 }
 

@@ -15,7 +15,7 @@ export interface JsonSchema {
   maximum?: number;
 }
 
-/** Without `$schema`, which some clients refuse, and without the limits that only a mistake would meet. */
+/** Drops `$schema`, which some clients refuse, and the length limits that no sensible call would reach. */
 function published(schema: z.ZodType): JsonSchema {
   const { $schema, ...rest } = z.toJSONSchema(schema, {
     io: "input",
@@ -32,13 +32,16 @@ export function inputSchemaOf(tool: Pick<Command, "input">): JsonSchema {
   return published(tool.input);
 }
 
-/** Only types and the fields that are always there, to a depth, since every client's model may be shown the result. */
-function sketched({ type, properties = {}, required = [], items }: JsonSchema, depth: number): JsonSchema {
-  if (items) return { type, items: sketched(items, depth) };
-  // A field that may be null has no one type, which some clients refuse.
+/**
+ * Keeps only types and required fields, down to `depth`, since a client may put the whole schema into its model's
+ * context.
+ */
+function simplified({ type, properties = {}, required = [], items }: JsonSchema, depth: number): JsonSchema {
+  if (items) return { type, items: simplified(items, depth) };
+  // A nullable field has no single type, which some clients refuse.
   const names = depth > 0 ? required.filter((name) => typeof properties[name].type === "string") : [];
   if (names.length === 0) return { type };
-  return { type, properties: Object.fromEntries(names.map((name) => [name, sketched(properties[name], depth - 1)])) };
+  return { type, properties: Object.fromEntries(names.map((name) => [name, simplified(properties[name], depth - 1)])) };
 }
 
 /** One flat object for success and failure alike, since clients check errors against it too. */
@@ -46,5 +49,5 @@ export function outputSchemaOf(tool: Tool): JsonSchema {
   const meta = Meta.unwrap().omit({ rendered: true }).required();
   const error = z.object({ code: ErrorCode, message: z.string() });
   const envelope = published(z.object({ ok: z.boolean(), meta, data: tool.output, error }));
-  return { ...sketched(envelope, 3), required: ["ok", "meta"] };
+  return { ...simplified(envelope, 3), required: ["ok", "meta"] };
 }

@@ -5,8 +5,7 @@ import { MIB, PATIENCE_MS } from "../base/limits.ts";
 import { Shared } from "../base/shared.ts";
 import { PageConverter } from "../content/converter.ts";
 import type { BrowserSettings } from "../crawl/browser/launch.ts";
-import type { ReadSiteServices } from "../crawl/indexing/read-site.ts";
-import { Indexings } from "../crawl/indexing/read-site.ts";
+import { Indexings, type ReadSiteServices } from "../crawl/indexing/read-site.ts";
 import { LazyRenderer } from "../crawl/page/browser-fetcher.ts";
 import { HttpClient } from "../net/client.ts";
 import { Dialer } from "../net/dial.ts";
@@ -22,19 +21,21 @@ import { Sessions } from "../urls/sessions.ts";
 
 const CACHE_BYTES = 256 * MIB;
 const SESSION_BYTES = 192 * MIB;
-/** For both together. The cache gives way, since a session is the costlier to lose. */
+/** The limit for the cache and sessions together. The cache shrinks first, since a session costs more to lose. */
 const KEPT_BYTES = 288 * MIB;
-/** Work on pages that takes more than this takes it from the cache. */
+/** Work on pages may use this much for free. Anything more is taken from the cache's room. */
 const SPARE_WORK_BYTES = 64 * MIB;
-/** A server is to stay under 900 MB, and a conversion takes a moment to stop. */
+/** A server must stay under 900 MB, and a conversion takes a moment to stop. */
 const CEILING_BYTES = 750 * MIB;
 
 /** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();
-const [READERS, CONVERTERS, STORES] = [new Shared<SitemapReader>(), new Shared<PageConverter>(), new Shared<Store>()];
+const READERS = new Shared<SitemapReader>();
+const CONVERTERS = new Shared<PageConverter>();
+const STORES = new Shared<Store>();
 const RENDERERS = new Shared<LazyRenderer>();
 
-/** By the settings that decide what a site answers, and whether it may be asked. */
+/** One for each combination of the settings that affect whether a site may be asked, and what it answers. */
 const ROBOTS_CACHES = new LRUCache<string, Cache>({ max: 8 });
 const ROBOTS_BYTES = 4 * MIB;
 
@@ -56,7 +57,7 @@ export interface Services extends ReadSiteServices {
   close(): void;
 }
 
-/** A server has a deadline and keeps what it reads. Anything else waits patiently and keeps nothing. */
+/** A server has a deadline and caches what it reads. A command or a library call has neither. */
 export type Role =
   { deadlineMs: number; earliestAnswerMs?: number } | { onWait?: (host: string, waitMs: number) => void };
 

@@ -6,6 +6,7 @@ import { type HostAndPort, parseHostAndPort } from "../net/addresses.ts";
 import { parseProxy } from "../net/proxies.ts";
 import type { RenderMode } from "../schemas/fetch.ts";
 
+/** Not imported from the schemas, because this file is loaded at start-up and they bring in zod. */
 const RENDER_MODES: RenderMode[] = ["auto", "always", "never"];
 
 export const DEFAULTS = {
@@ -54,7 +55,7 @@ export function checkedHost(name: string, given: string): HostAndPort {
   throw usageError(`${name} takes a host or host:port, not "${shortened(given.replace(/^.*@/s, ""), 80)}".`);
 }
 
-/** An empty name, as from a variable that is not set, must not stand for the current folder. */
+/** An empty name, as from an unset variable, must not mean the current folder. */
 export function checkedFolder(name: string, given: string | undefined): string | undefined {
   if (given === undefined || given.trim()) return given;
   throw usageError(`${name} is empty. Give a folder, or leave it out.`);

@@ -1,5 +1,5 @@
-// One record a tool. `tools/list`, validation, the commands, `--help`, the reference and the library's types all come
-// from these.
+// The record that defines a tool. `tools/list`, validation, the commands, `--help`, the reference and the library's
+// types are all generated from these records.
 import type * as z from "zod";
 import type { Call } from "../base/call.ts";
 import type { Coverage } from "../schemas/meta.ts";
@@ -10,7 +10,7 @@ import type { Services } from "./services.ts";
 export interface Flag {
   name: string;
   short?: string;
-  /** What its value is called. A flag without one is a switch. */
+  /** The name of its value in the help. A flag without one is a switch. */
   value?: string;
   isRepeatable?: boolean;
   /** Accepted, but left out of the help. */
@@ -41,7 +41,7 @@ export interface Result<Data> {
   source: string;
   coverage?: Coverage;
   nextCursor?: string;
-  /** What must happen only if the answer is delivered. A command runs it once all its output is written. */
+  /** An action to run only if the answer is delivered. A command runs it once all its output is written. */
   commit?(): unknown;
 }
 
@@ -58,7 +58,7 @@ interface EntryFormats<Args, Data> {
 
 type Draw<Args, Data> = (data: Data, view: { args: Args; columns: number }) => string | Promise<string>;
 
-/** How a record looks and ends in the shell. */
+/** How a tool is called, printed and turned into an exit status in the shell. */
 interface CommandLine<Args, Data, Flags> {
   /** One word or two. */
   name: string;
@@ -77,16 +77,16 @@ interface CommandLine<Args, Data, Flags> {
   aboutOneSite?: string[];
   /** Arguments that only the command has. */
   flags?: Flags;
-  /** Where an argument's flag differs from what its schema says. */
+  /** Overrides for the flags that are derived from the schema. */
   flagHelp?: Record<string, Partial<Flag>>;
-  /** The `text` format. Without it, that is the lines of what the tool gives to the sink. */
+  /** Prints the `text` format. Without it, that format prints the lines that the tool writes to the sink. */
   draw?(...given: Parameters<Draw<Args, Data>>): string | Promise<string>;
   entries?: EntryFormats<Args, Data>;
-  /** Formats of its own, printed as they are drawn. */
+  /** Extra formats of this command, by name. */
   formats?: Record<string, Draw<Args, Data>>;
   /** A last line for standard error. */
   closingLine?(data: Data, args: Args, format: string): string | undefined;
-  /** Whether the answer itself is bad news, for exit status 1. */
+  /** Whether the answer reports a failure, which gives exit status 1. */
   fails?(data: Data, args: Args): boolean;
 }
 
@@ -125,7 +125,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Data = unknown, F
 
 export const READS_THE_WEB = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: true };
 
-/** Checks a record against its own schemas, and gives it as the table holds it. */
+/** Type-checks a record against its own schemas, and widens it to the type that the table holds. */
 export function defineTool<Input extends z.ZodObject, Data, Flags extends z.ZodRawShape = NoFlags>(
   tool: Tool<Input, Data, Flags>,
 ): Tool {

@@ -1,4 +1,4 @@
-// What outline and search share.
+// The warning that `outline` and `search` give when a site's sitemaps list very few URLs.
 
 import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";

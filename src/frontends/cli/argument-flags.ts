@@ -1,4 +1,4 @@
-// A tool's arguments and rules as flags, from its schema.
+// Derives a command's flags from its tool's schema.
 
 import { PLAIN_WORDING, type Wording } from "../../base/message.ts";
 import { NAME } from "../../base/product.ts";
@@ -16,7 +16,7 @@ export interface ArgumentFlag extends Flag {
   choices?: string[];
 }
 
-/** A record as the shell runs it: with the arguments that only its command has. */
+/** Adds the arguments that only the command has to a tool's input schema. */
 export function withOwnFlags(record: Command): Command {
   const { flags } = record.command;
   return flags ? { ...record, input: record.input.extend(flags) } : record;
@@ -45,7 +45,7 @@ function flagOf(path: string[], schema: JsonSchema, { command }: Command): Argum
   };
 }
 
-/** A command has no pages to turn, and `--render` is a setting of all commands. */
+/** A command has no cursor, and `--render` is a global flag. */
 const NO_FLAGS = ["cursor", "render"];
 
 export function argumentFlagsOf(tool: Command): ArgumentFlag[] {
@@ -58,7 +58,7 @@ export function argumentFlagsOf(tool: Command): ArgumentFlag[] {
     );
 }
 
-/** A person at a shell knows arguments as flags, and tools as commands. */
+/** Words messages for the shell, where arguments are flags and tools are commands. */
 export function shellWording(command: Command): Wording {
   let flags: ArgumentFlag[] | undefined;
   // A rule may be named alone, as `include`, or down to an item of its list, as `rules.include.0`.

@@ -2,6 +2,7 @@
 
 import { Call, type Progress } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import type { ErrorRecord } from "../../base/errors.ts";
 import type { Wording } from "../../base/message.ts";
 import type { Environment } from "../../net/proxies.ts";
 import { SiteHeaders } from "../../net/site-headers.ts";
@@ -18,15 +19,15 @@ import { readSites } from "./sites-file.ts";
 import { Terminal } from "./terminal.ts";
 import { shownSite, typedTargets } from "./typed-target.ts";
 
-/** How many sites ask the scheduler for a turn at one time. It lets fewer run when memory is short. */
+/** How many sites wait for the scheduler at once. It lets fewer run when memory is short. */
 const SITES_AT_ONCE = 32;
-const NAMED_PAGES = 3;
+const MAX_NAMED_PAGES = 3;
 
 type Prepared = Pick<Context, "services" | "localFile" | "otherFiles">;
 
 class CommandRun {
   readonly #invocation: CommandInvocation;
-  /** Fires when the output takes no more. */
+  /** Fires when the output is closed or has failed. */
   readonly #stop = new AbortController();
   readonly #terminal = new Terminal(() => this.#stop.abort());
   readonly #output: CommandOutput;
@@ -38,7 +39,7 @@ class CommandRun {
     this.#output = new CommandOutput(invocation, this.#terminal);
   }
 
-  /** Only what was typed is trusted: the sites of a file are not. */
+  /** Only hosts that were typed may be private. The sites in a file are not trusted. */
   async #prepare(sites: string[] | undefined): Promise<Prepared> {
     const { tool, args, settings, headerLines } = this.#invocation;
     const { hosts, ...files } = typedTargets(tool, args);
@@ -59,28 +60,33 @@ class CommandRun {
     this.#terminal.tell([kind, site, text].filter(Boolean).join(": "));
   }
 
-  /** Prints an answer, and gives its exit status. */
+  /** Prints an answer, and returns its exit status. */
   async #finish(envelope: Envelope, site?: string, commit?: () => unknown): Promise<number> {
     const { tool, args } = this.#invocation;
     await this.#output.print(envelope, site);
     const fails = envelope.ok && tool.command.fails?.(envelope.data, args);
     if (this.#stop.signal.aborted) return fails ? EXIT.failed : EXIT.complete;
-    if (!envelope.ok) {
-      const [status, message] = [exitStatusOf(envelope.error), envelope.error.message];
-      const isOneSitesFault = site !== undefined && envelope.error.details.reason !== "redis";
-      if (!isOneSitesFault) {
-        this.#stop.abort();
-        this.#output.close();
-      }
-      this.#tell("error", status === EXIT.usage && !site ? withHelpHint(message, tool.command.name) : message, site);
-      return isOneSitesFault ? EXIT.incomplete : status;
-    }
+    if (!envelope.ok) return this.#reportError(envelope.error, site);
     await commit?.();
     const { rendered } = envelope.meta;
-    if (rendered) this.#tell("rendered in a browser", firstNamed(rendered), site);
+    if (rendered) this.#tell("rendered in a browser", firstFew(rendered), site);
     const closingLine = tool.command.closingLine?.(envelope.data, args, this.#invocation.output.format);
     if (closingLine) this.#tell("", closingLine, site);
-    return fails ? EXIT.failed : envelope.meta.coverage?.complete === false ? EXIT.incomplete : EXIT.complete;
+    if (fails) return EXIT.failed;
+    return envelope.meta.coverage?.complete === false ? EXIT.incomplete : EXIT.complete;
+  }
+
+  /** Returns the exit status. With `--sites`, one site's error does not stop the others, unless Redis has failed. */
+  #reportError(error: ErrorRecord, site: string | undefined): number {
+    const status = exitStatusOf(error);
+    const affectsOneSite = site !== undefined && error.details.reason !== "redis";
+    if (!affectsOneSite) {
+      this.#stop.abort();
+      this.#output.close();
+    }
+    const { name } = this.#invocation.tool.command;
+    this.#tell("error", status === EXIT.usage && !site ? withHelpHint(error.message, name) : error.message, site);
+    return affectsOneSite ? EXIT.incomplete : status;
   }
 
   async #answer(
@@ -102,14 +108,14 @@ class CommandRun {
     };
     const context = { ...prepared, call, sink: this.#output.sink(site), format: output.format, postpone };
     const envelope = await runTool(withOwnFlags(tool), args, context);
-    // Downloads that were started ahead would take from the other sites' memory.
+    // Cancel the read-ahead downloads, which would otherwise keep memory from the other sites.
     return this.#finish(envelope, site, commit).finally(() => call.cancel());
   }
 
   async #answerEach(sites: string[]): Promise<number> {
     const { tool, args } = this.#invocation;
     const argsFor = (site: string): Record<string, unknown> => ({ ...args, [targetArgumentOf(tool) as string]: site });
-    // A bad flag is one error, and not one for each site.
+    // Check the arguments first, so that a bad flag is one error and not one for each site.
     parseArguments(withOwnFlags(tool).input, argsFor("site"));
     const prepared = await this.#prepare(sites);
     const statuses: number[] = [];
@@ -127,7 +133,7 @@ class CommandRun {
           show();
         };
         const answer = (): Promise<number> => this.#answer(prepared, argsFor(site), onProgress, shownSite(site));
-        statuses.push(await inTurn(prepared.services, answer));
+        statuses.push(await whenAdmitted(prepared.services, answer));
         show();
       }
     };
@@ -155,17 +161,17 @@ class CommandRun {
   }
 }
 
-function firstNamed(urls: string[]): string {
-  const others = urls.length - NAMED_PAGES;
-  return urls.slice(0, NAMED_PAGES).join(", ") + (others > 0 ? ` and ${counted(others, "more page")}` : "");
+function firstFew(urls: string[]): string {
+  const others = urls.length - MAX_NAMED_PAGES;
+  return urls.slice(0, MAX_NAMED_PAGES).join(", ") + (others > 0 ? ` and ${counted(others, "more page")}` : "");
 }
 
-async function inTurn<T>({ scheduler }: Services, work: () => Promise<T>): Promise<T> {
+async function whenAdmitted<T>({ scheduler }: Services, work: () => Promise<T>): Promise<T> {
   const lease = await scheduler.admitCall();
   return work().finally(() => lease.release());
 }
 
-/** Gives the exit status. */
+/** Returns the exit status. */
 export async function runCommandLine(argv: string[], environment: Environment): Promise<number> {
   const invocation = readInvocation(argv, environment);
   if (invocation.kind === "command") return new CommandRun(invocation).run();

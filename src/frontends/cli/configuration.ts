@@ -34,8 +34,8 @@ export function parseFlags(args: string[], flags: Flag[], strict: boolean): { va
   try {
     return parseArgs({ args, options: Object.fromEntries(options), allowPositionals: true, strict });
   } catch (error) {
-    const needy = /^Option '(?:-\w, )?(--?[\w-]+)[^']*' argument/.exec((error as Error).message)?.[1];
-    if (needy) throw usageError(`${needy} needs a value. One that begins with a dash goes after "=".`);
+    const withoutValue = /^Option '(?:-\w, )?(--?[\w-]+)[^']*' argument/.exec((error as Error).message)?.[1];
+    if (withoutValue) throw usageError(`${withoutValue} needs a value. One that begins with a dash goes after "=".`);
     const unknown = /^Unknown option '-+([\w-]+)/.exec((error as Error).message)?.[1];
     const names = flags.map(({ name }) => name);
     throw usageError(
@@ -44,7 +44,7 @@ export function parseFlags(args: string[], flags: Flag[], strict: boolean): { va
   }
 }
 
-/** A setting comes from its flag, else its variable, else its default. Errors name whichever gave it. */
+/** Reads each setting from its flag, else its variable, else its default. Errors name whichever one gave the value. */
 export class Configuration {
   readonly #values: Values;
   readonly #environment: Environment;
@@ -97,7 +97,7 @@ export class Configuration {
     return this.list("header", (_, line) => line);
   }
 
-  /** Those of the known tools that are to be served. */
+  /** Which of the known tools to serve. */
   tools(known: string[]): string[] {
     const [source, text] = this.text("tools");
     const names = text.split(/[\s,]+/).filter(Boolean);

@@ -24,12 +24,12 @@ const REDIS_FLAGS: Flag[] = [
   { name: "key", value: "NAME", description: "The Redis list to push to, like SPIDER:start_urls." },
 ];
 
-/** Crawlee would otherwise drop fragments and tracking parameters from the key, and merge URLs that we keep apart. */
+/** Without `uniqueKey`, Crawlee drops fragments and tracking parameters, and so merges URLs that we keep apart. */
 function crawleeRequest({ url, ...userData }: FrontierEntry): object {
   return { url, uniqueKey: url, userData };
 }
 
-/** Scrapy-Redis turns any other key into form data. */
+/** The fields go in `meta`, because Scrapy-Redis turns any other key into form data. */
 export function scrapyRecord({ url, ...meta }: FrontierEntry): object {
   return { url, meta };
 }
@@ -40,16 +40,15 @@ const RECORDS: Record<string, (entry: never) => object> = {
   "scrapy-redis": scrapyRecord,
 };
 
-/** The default comes first. */
+/** A command's formats, with the default first. */
 export function formatsOf({ command: { entries, formats = {} } }: Command): string[] {
-  return [
-    ...(entries?.areDefault ? ["ndjson", "json", "csv"] : ["text", "json", ...(entries ? ["ndjson", "csv"] : [])]),
-    ...(entries?.areCrawlable ? ["crawlee", "scrapy-redis"] : []),
-    ...Object.keys(formats),
-  ];
+  const common = entries?.areDefault ? ["ndjson", "json", "csv"] : ["text", "json"];
+  if (entries && !entries.areDefault) common.push("ndjson", "csv");
+  if (entries?.areCrawlable) common.push("crawlee", "scrapy-redis");
+  return [...common, ...Object.keys(formats)];
 }
 
-/** The flags that no tool sees: where its targets come from, and where its answer goes. */
+/** The flags that are not passed to the tool: where its targets come from, and where its answer goes. */
 export function runnerFlagsOf(tool: Command): Flag[] {
   const description = `One of ${formatsOf(tool).join(", ")}. json is the whole answer, as one object.`;
   return [

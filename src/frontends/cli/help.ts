@@ -17,7 +17,7 @@ export function usageOf({ command }: Command): string {
   return [command.name, ...Object.values(command.positionals)].join(" ");
 }
 
-/** Descriptions are written for a model, and name other arguments as it knows them. */
+/** Descriptions are written for a model and name arguments like `max_pages`, so those are rewritten as flags. */
 function commandFlagsOf(tool: Command): Flag[] {
   const flags = argumentFlagsOf(tool);
   const asFlag = (word: string): string => {

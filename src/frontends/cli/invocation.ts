@@ -20,20 +20,20 @@ export interface CommandInvocation {
   args: Record<string, unknown>;
   output: OutputChoice;
   headerLines: string[];
-  /** Stands in for the target. */
+  /** The file of `--sites`, which replaces the target. */
   sitesFile?: string;
 }
 
 function argumentValue(flag: ArgumentFlag, value: NonNullable<Values[string]>): unknown {
   const { name, type, isNegated, minimum = 0, maximum = Infinity, choices } = flag;
-  // A number that is out of range is left to the schema, which may know a remedy.
+  // A number that is out of range is left to the schema, whose message may suggest a remedy.
   if (type === "integer")
     return /^\d{1,15}$/.test(String(value))
       ? Number(value)
       : checkedInteger(`--${name}`, String(value), minimum, maximum);
   if (type === "boolean") return !isNegated;
   for (const text of [value].flat().map(String)) {
-    // As from a shell variable that is not set. Passing over it would give another answer than was meant.
+    // An empty value usually comes from an unset shell variable. Ignoring it would answer a different question.
     if (!text.trim()) throw usageError(`--${name} is empty.`);
     if (choices && !choices.includes(text)) {
       throw usageError(
@@ -60,11 +60,11 @@ function positionalsOf({ command }: Command, words: string[], hasSites: boolean)
 function argumentsOf(tool: Command, flags: ArgumentFlag[], values: Values, words: string[]): Record<string, unknown> {
   const args = positionalsOf(tool, words, values.sites !== undefined);
   for (const flag of flags) {
-    const [value, [outer, inner]] = [values[flag.name], flag.path];
-    if (value === undefined) continue;
-    args[outer] = inner
-      ? { ...(args[outer] as object), [inner]: argumentValue(flag, value) }
-      : argumentValue(flag, value);
+    const given = values[flag.name];
+    if (given === undefined) continue;
+    const value = argumentValue(flag, given);
+    const [outer, inner] = flag.path;
+    args[outer] = inner ? { ...(args[outer] as object), [inner]: value } : value;
   }
   return args;
 }
@@ -76,7 +76,7 @@ function unknownCommand(word: string): Error {
   return usageError(`"${shortened(word.replace(/^.*@/s, ""), 60)}" is not a command.${advice}`);
 }
 
-/** The first word that names a command, with the next where the two name one. */
+/** Finds the first command among the words. Some commands have two words. */
 function commandIn(words: string[]): Command | undefined {
   const named = (name: string): Command | undefined => COMMANDS.find(({ command }) => command.name === name);
   return words.map((word, i) => named(`${word} ${words[i + 1]}`) ?? named(word)).find(Boolean);
@@ -109,7 +109,7 @@ export function readInvocation(
   const rough = parseFlags(argv, GLOBAL_FLAGS, false);
   const tool = commandIn(rough.positionals);
   if (rough.values.help || rough.positionals[0] === "help") return { kind: "help", tool };
-  // The stray word is then likely to be a header's value, which must not be shown.
+  // The stray word is then probably a header's value, which may be a secret and must not be shown.
   if (!tool && rough.values.header) throw usageError("No command was named. Put quotes round each --header.");
   if (!tool)
     throw unknownCommand(argv[0].startsWith("-") ? parseFlags(argv, GLOBAL_FLAGS, true).positionals[0] : argv[0]);

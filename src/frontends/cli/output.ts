@@ -1,4 +1,4 @@
-// Puts a command's answers where they are to go, in the format that was asked for.
+// Writes a command's answers to standard output or Redis, in the chosen format.
 
 import { counted } from "../../base/counted.ts";
 import { collectIfGrown } from "../../base/memory.ts";
@@ -10,11 +10,11 @@ import type { CommandInvocation } from "./invocation.ts";
 import { RedisQueue } from "./redis.ts";
 import type { Terminal } from "./terminal.ts";
 
-function ofSite(entries: object[], site: string | undefined): object[] {
+function withSite(entries: object[], site: string | undefined): object[] {
   return site === undefined ? entries : entries.map((entry) => ({ ...entry, site }));
 }
 
-/** Wherever a method takes a `site`, it is one of `--sites`. */
+/** The `site` parameter of these methods is given only with `--sites`. */
 export class CommandOutput {
   readonly #invocation: CommandInvocation;
   readonly #terminal: Terminal;
@@ -45,11 +45,11 @@ export class CommandOutput {
   #deliver(batch: Entries<never>, count: number, site: string | undefined): Promise<void> {
     collectIfGrown();
     if (!this.#printer) return this.#terminal.write(safeUrls(batch.lines(count)));
-    const entries = ofSite(batch.entries(0, count), site);
+    const entries = withSite(batch.entries(0, count), site);
     return this.#queue ? this.#queue.push(entries as never) : this.#printEntries(entries);
   }
 
-  /** For the formats that print entries as they come. */
+  /** A sink for the formats that print entries as they arrive. */
   sink(site?: string): Sink<never> | undefined {
     const { tool, args, output } = this.#invocation;
     if (!this.#printer && (output.format !== "text" || tool.command.draw)) return undefined;
@@ -64,13 +64,13 @@ export class CommandOutput {
     return sink;
   }
 
-  /** What of an answer did not go through the sink. */
+  /** Prints whatever part of an answer did not go through the sink. */
   async print(envelope: Envelope, site?: string): Promise<void> {
     const { tool, args, output } = this.#invocation;
     const { entries, formats, draw } = tool.command;
     if (output.format === "json") return this.#terminal.write(`${safeJson(JSON.stringify({ site, ...envelope }))}\n`);
     if (!envelope.ok || this.#queue) return;
-    if (this.#printer) return this.#printEntries(ofSite(entries?.of?.(envelope.data) ?? [], site));
+    if (this.#printer) return this.#printEntries(withSite(entries?.of?.(envelope.data) ?? [], site));
     const text = await (formats?.[output.format] ?? draw)?.(envelope.data, { args, columns: this.#terminal.columns });
     if (text) await this.#terminal.write(safeText(site === undefined ? text : `==> ${safeLine(site)} <==\n${text}\n`));
   }

@@ -4,7 +4,7 @@ import type { FrontierEntry } from "../../schemas/frontier.ts";
 import { usageError } from "../../tools/settings.ts";
 import { scrapyRecord } from "./formats.ts";
 
-/** Bun's client reads the database from the path alone, while redis-py and others also take `?db=`. */
+/** Bun's client reads the database only from the path, so a `?db=` as redis-py accepts it is moved there. */
 function addressOfDatabase(url: string): URL {
   const address = new URL(url);
   const { host, pathname, searchParams } = address;
@@ -20,7 +20,10 @@ function addressOfDatabase(url: string): URL {
   return address;
 }
 
-/** Appends a frontier to a Redis list, one command a batch. Scrapy-Redis takes from the head, so the order holds. */
+/**
+ * Appends a frontier to a Redis list, with one command for each batch. Scrapy-Redis pops from the head, so the order
+ * holds.
+ */
 export class RedisQueue {
   /** Records that Redis has confirmed. */
   pushed = 0;

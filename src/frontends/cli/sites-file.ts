@@ -7,7 +7,7 @@ import type { TableLayout } from "../../sitemaps/parse/table.ts";
 import { usageError } from "../../tools/settings.ts";
 
 const MAX_BYTES = 16 * MIB;
-/** What a spreadsheet has above its sites. */
+/** The headings that a spreadsheet may have above its column of sites. */
 const HEADING =
   /^\W*(?:(?:web ?)?site[ _-]?)?(?:url|site|website|domain|host|address|homepage)(?:[ _-]?name|e?s)?\W*$/i;
 const NAMES_A_SITE = /:\/\/|\w\.[a-z]{2}|\d\.\d+\.\d+\.\d/i;
@@ -23,7 +23,7 @@ async function bytesOf(name: string): Promise<Buffer> {
   }
 }
 
-/** Sites are often bare names, so a heading tells their column better than they do. */
+/** Finds the column by its heading, since sites are often bare names that do not look like URLs. */
 function headedLayoutOf(head: string): TableLayout | undefined {
   for (const line of head.split(/[\r\n]+/)) {
     const delimiter = DELIMITER.exec(line)?.[0];
@@ -46,18 +46,18 @@ async function cellsOf(text: string): Promise<string[]> {
   return rows.map(({ cells, urlCell }) => (cells[0].startsWith("#") ? "" : (urlCell ?? cells.join(layout.delimiter))));
 }
 
-function withoutTrimmings(cell: string): string {
+function cleanCell(cell: string): string {
   return cell
     .replace(/(?:^|\s)#.*|^```.*/s, "")
     .replace(/^\s+|(?<![\s;,])[\s;,]+$/g, "")
     .replace(/^"(.*)"$/, "$1");
 }
 
-/** Each site once, as it is written. Blank lines, comments, and a heading with any title above it are passed over. */
+/** Returns each site once, as written. It skips blank lines, comments, and a heading with any title above it. */
 export async function readSites(name: string): Promise<string[]> {
   const bytes = await bytesOf(name);
   if (bytes.length > MAX_BYTES) throw usageError(`--sites takes at most ${MAX_BYTES / MIB} MiB. Split the file.`);
-  const cells = (await cellsOf(decoderFor(bytes, undefined, "xml").decode(bytes))).map(withoutTrimmings);
+  const cells = (await cellsOf(decoderFor(bytes, undefined, "xml").decode(bytes))).map(cleanCell);
   const firstSite = cells.findIndex((cell) => NAMES_A_SITE.test(cell));
   const heading = cells.slice(0, firstSite < 0 ? 1 : firstSite).findLastIndex((cell) => HEADING.test(cell));
   const sites = cells.slice(heading + 1).filter(Boolean);

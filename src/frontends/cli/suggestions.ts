@@ -1,6 +1,6 @@
-// What a person who mistyped a name is likely to have meant.
+// Suggests the name that a person probably meant to type.
 
-/** Insertions, deletions and changes of one letter. */
+/** The Levenshtein distance. */
 function distance(a: string, b: string): number {
   let above = Array.from({ length: b.length + 1 }, (_, j) => j);
   for (let i = 0; i < a.length; i++) {
@@ -12,7 +12,7 @@ function distance(a: string, b: string): number {
   return above[b.length];
 }
 
-/** A sentence to append to an error, or nothing. */
+/** Returns a sentence to append to an error, or "". */
 export function didYouMean(typed: string, names: readonly string[], prefix = ""): string {
   const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
   const word = plain(typed.slice(0, 60));
@@ -21,10 +21,7 @@ export function didYouMean(typed: string, names: readonly string[], prefix = "")
     (name) => word.length > 2 && (plain(name).includes(word) || word.startsWith(plain(name))),
   );
   const likely = [within(0), within(1), overlapping, within(word.length > 4 ? 2 : 0)].find(({ length }) => length > 0);
-  return likely
-    ? ` Did you mean ${likely
-        .slice(0, 3)
-        .map((name) => prefix + name)
-        .join(" or ")}?`
-    : "";
+  if (!likely) return "";
+  const suggestions = likely.slice(0, 3).map((name) => prefix + name);
+  return ` Did you mean ${suggestions.join(" or ")}?`;
 }

@@ -8,7 +8,7 @@ const BAR_WIDTH = 20;
 const CLEAR_LINE = "\r\x1b[2K";
 
 export class Terminal {
-  /** Why standard output failed. `EPIPE` only means that the reader has had enough. */
+  /** Why standard output failed. `EPIPE` only means that the reader closed it early, as `head` does. */
   outputFailure: string | undefined;
   readonly #onClosed: () => void;
   #nextDrawAt = Date.now() + PROGRESS_DELAY_MS;
@@ -17,7 +17,7 @@ export class Terminal {
 
   constructor(onClosed: () => void) {
     this.#onClosed = onClosed;
-    // The callback of each write is told too.
+    // Errors are handled in each write's callback. Without these listeners they would also be thrown.
     process.stdout.on("error", () => {});
     process.stderr.on("error", () => {});
   }
@@ -26,7 +26,7 @@ export class Terminal {
     return process.stdout.columns || 100;
   }
 
-  /** Resolves once the reader has taken the text, so that a slow one holds the downloads back. */
+  /** Resolves once the reader has taken the text, so that a slow reader slows the downloads. */
   write(text: string | Uint8Array): Promise<void> {
     if (process.stdout.isTTY) this.clearProgress();
     return new Promise((resolve) => {
@@ -56,7 +56,7 @@ export class Terminal {
     clearTimeout(this.#lateDraw);
     const waitMs = this.#nextDrawAt - Date.now();
     if (waitMs > 0) {
-      // This count may be the last for a long while.
+      // Draw it later instead of dropping it, since there may be no other update for a long time.
       this.#lateDraw = setTimeout(() => this.showCount(done, total, what), waitMs).unref();
       return;
     }

@@ -1,3 +1,5 @@
+// Decides whether what a person typed is a file, a folder or a host.
+
 import { existsSync, statSync } from "node:fs";
 import { type HostAndPort, portOf } from "../../net/addresses.ts";
 import { parseTarget } from "../../net/target.ts";
@@ -6,23 +8,25 @@ import { usageError } from "../../tools/settings.ts";
 import { COMMANDS } from "../../tools/table.ts";
 import { type Command, type Context, targetArgumentOf } from "../../tools/tool.ts";
 
-/** What is plainly a path, and would otherwise be looked up as a domain. */
+/** Text that is clearly a path, and would otherwise be looked up as a domain. */
 const PATH_LIKE =
   /^(?:[./~\\]|[a-z]:\\|[\w-]+(?:\.(?:xml|txt|csv|tsv|gz|rss|atom))+$|(?!localhost\/)[\w-]+\/.*\.(?:xml|txt|csv|tsv|gz|rss|atom)$)/i;
 
-/** Where site generators write. After a failed build, such a name must not be looked up as a host. */
+/**
+ * The usual output folders of site generators. If a failed build left none, the name must not be looked up as a host.
+ */
 const BUILD_FOLDER = /^(?:\.[/\\])?(?:dist|build|public|_?site|out|output|docs|www)(?:[/\\]|$)/;
 
 /** A path whose last part has no extension. */
 const FOLDER_LIKE = /^(?:\.{1,2}|~)?\/(?!\/)(?:.*\/)?[^./]*$/;
 
-/** A command trusts the one host and port that the person typed. */
+/** A command trusts the one host and port that the person typed, even if it is private. */
 function typedHost(target: string, readsFiles: boolean | undefined): HostAndPort {
-  // A name with a dot may be a domain, though a folder bears it too.
+  // A name with a dot may be a domain, even if a folder has the same name.
   if (/^(?!localhost)(?:\.{0,2}\/)*[\w/-]+$/.test(target) && existsSync(target) && statSync(target).isDirectory()) {
-    const takers = COMMANDS.flatMap(({ command }) => (command.readsFolders ? command.name : []));
+    const folderCommands = COMMANDS.flatMap(({ command }) => (command.readsFolders ? command.name : []));
     const instead = readsFiles ? `the sitemap file in it, like ${target.replace(/\/$/, "")}/sitemap.xml` : "a URL";
-    throw usageError(`${target} is a folder. Give ${instead}. A folder can be given to: ${takers.join(", ")}.`);
+    throw usageError(`${target} is a folder. Give ${instead}. A folder can be given to: ${folderCommands.join(", ")}.`);
   }
   if (readsFiles && !target.startsWith("//") && PATH_LIKE.test(target))
     throw usageError(`There is no file ${target}. Give a sitemap file or a URL.`);
@@ -31,7 +35,7 @@ function typedHost(target: string, readsFiles: boolean | undefined): HostAndPort
 }
 
 interface TypedTargets extends Pick<Context, "localFile" | "otherFiles"> {
-  /** The target's own comes first. */
+  /** The target's own host comes first. */
   hosts: HostAndPort[];
 }
 

@@ -1,4 +1,4 @@
-// Answers tool calls and the prompt from the table.
+// Runs MCP tool calls and the fetch prompt.
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import {
   type CallToolResult,
@@ -12,15 +12,14 @@ import { Call, type Progress } from "../../base/call.ts";
 import { PLAIN_WORDING, type Wording } from "../../base/message.ts";
 import type { Lease } from "../../net/budget.ts";
 import { parseTarget } from "../../net/target.ts";
-import type { Envelope } from "../../tools/envelope.ts";
-import { runTool } from "../../tools/envelope.ts";
+import { type Envelope, runTool } from "../../tools/envelope.ts";
 import { fetchForPerson } from "../../tools/fetch/tool.ts";
 import { MAX_LIMIT } from "../../tools/result-page.ts";
 import { createServices, type Services, type Settings } from "../../tools/services.ts";
 import { TOOLS } from "../../tools/table.ts";
 import { type Tool, targetArgumentOf } from "../../tools/tool.ts";
 
-/** Only the host: credentials, paths and queries can all hold secrets. */
+/** Only the host is logged, since credentials, paths and queries can all hold secrets. */
 function hostOf(typed: unknown): string | undefined {
   try {
     return new URL(parseTarget(typed as string).url).host;
@@ -43,27 +42,29 @@ function logLine(tool: Tool, args: Record<string, unknown> | undefined, envelope
 
 const PROGRESS_INTERVAL_MS = 250;
 
-/** Until it is sent, a reply is held as its text, as the objects behind that, and as the JSON of both. */
+/** Until a reply is sent, memory holds its text, the objects behind it, and the JSON of both. */
 const BYTES_PER_CHARACTER = 4;
 const CHARACTERS_PER_ENTRY = 100;
 
 export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-/** A request that the scheduler has let in. */
+/** A request that the scheduler has admitted. */
 export interface Admitted extends Extra {
-  /** Counts its reply against the memory that other calls wait for. */
+  /** Charges the reply's size to the memory budget for calls. */
   hold(bytes: number): void;
 }
 
 function progressSender({ _meta, sendNotification }: Extra): ((progress: Progress) => void) | undefined {
   const progressToken = _meta?.progressToken;
   if (progressToken === undefined) return undefined;
-  let [lastSentAt, lastRead] = [0, 0];
+  let lastSentAt = 0;
+  let lastRead = 0;
   return ({ sitemapsRead, sitemapsPending, urls, pagesRead, pagesPending }) => {
     const read = sitemapsRead + pagesRead;
     // The protocol wants the number to rise with each notification.
     if (read <= lastRead || Date.now() - lastSentAt < PROGRESS_INTERVAL_MS) return;
-    [lastSentAt, lastRead] = [Date.now(), read];
+    lastSentAt = Date.now();
+    lastRead = read;
     const message =
       pagesRead > 0
         ? `${pagesRead} pages read, ${pagesPending} to go`
@@ -73,7 +74,7 @@ function progressSender({ _meta, sendNotification }: Extra): ((progress: Progres
   };
 }
 
-/** What a reply will hold, going by how much its call asks for. */
+/** Estimates a reply's memory from how much the call asks for. */
 function expectedBytesOf({ limit, max_length }: Record<string, unknown> = {}): number {
   const characters = Number(limit) * CHARACTERS_PER_ENTRY || Number(max_length) || 0;
   return BYTES_PER_CHARACTER * Math.min(characters, MAX_LIMIT * CHARACTERS_PER_ENTRY);
@@ -96,7 +97,7 @@ export class Calls {
     };
   }
 
-  /** A call's deadline begins only after this wait. */
+  /** Waits for room in memory. A call's deadline starts only afterwards. */
   admit(args: Record<string, unknown> | undefined, signal: AbortSignal): Promise<Lease> {
     return this.#services.scheduler.admitCall(signal, expectedBytesOf(args));
   }

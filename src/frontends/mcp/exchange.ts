@@ -18,14 +18,14 @@ import type { Admitted, Calls, Extra } from "./calls.ts";
 import { isRequest, type Message } from "./messages.ts";
 import type { Offer } from "./offer.ts";
 
-/** The SDK validates only answers to elicitation, which we never ask for. Its own validator takes 2 ms to make. */
+/** The SDK's validator takes 2 ms to create, and is only used for elicitation, which we never do. */
 const NO_VALIDATOR = {
   getValidator(): never {
     throw new Error("this server does not elicit");
   },
 };
 
-/** For each kind of request, a schema that takes any parameters. */
+/** For each kind of request, a schema that accepts any parameters, so that our own check reports the error. */
 const LENIENT = new Map<z.ZodObject, z.ZodObject>();
 
 function checked(schema: z.ZodObject, request: unknown): unknown {
@@ -35,7 +35,7 @@ function checked(schema: z.ZodObject, request: unknown): unknown {
   throw new McpError(ErrorCode.InvalidParams, `${path.join(".")}: ${message}.`);
 }
 
-/** The SDK's low-level server. It names a bad parameter in one line, where the SDK would dump zod's whole report. */
+/** The SDK's low-level server, changed to report a bad parameter in one line instead of zod's whole report. */
 class SdkServer extends Server {
   constructor(instructions: string) {
     const capabilities = { tools: {}, prompts: {} };
@@ -50,7 +50,7 @@ class SdkServer extends Server {
     LENIENT.set(schema, lenient);
     const handle: typeof handler = (request, extra) => handler(checked(schema, request) as never, extra);
     if (schema === (CallToolRequestSchema as z.ZodObject)) {
-      // The SDK checks a registered handler's tool calls itself, ahead of our check. It leaves the fallback's alone.
+      // The SDK validates a registered tool-call handler's requests before we can, but not those of the fallback.
       this.fallbackRequestHandler = async (request, extra) => {
         if (request.method === "tools/call") return handle(request as never, extra);
         throw new McpError(ErrorCode.MethodNotFound, "Method not found");
@@ -90,18 +90,18 @@ export class Exchange {
     );
   }
 
-  /** Resolves when `end` is called, or its only request is cancelled. */
+  /** Resolves when `end` is called, or when the only request is cancelled. */
   get ended(): Promise<void> {
     return this.#ending.promise;
   }
 
-  /** A lone request then gets no reply. One of a batch gets an error, since the others must be answered. */
+  /** A cancelled lone request gets no reply. One in a batch gets an error, since the others must still be answered. */
   cancel(id: unknown): void {
     this.#cancellations.get(id)?.abort();
     if (this.#cancellations.has(id) && this.#cancellations.size === 1) this.end();
   }
 
-  /** The reply has been sent, or nobody wants it. */
+  /** Call this when the reply has been sent, or is no longer wanted. */
   end(): void {
     for (const cancellation of this.#cancellations.values()) cancellation.abort();
     void this.server.close();
@@ -109,7 +109,10 @@ export class Exchange {
     this.#ending.resolve();
   }
 
-  /** The calls of a batch take one turn, one after another: a turn each could wait for the batch's own reply. */
+  /**
+   * The calls of a batch run in turn under one lease. With a lease each, one could wait forever for the memory that the
+   * batch's own unsent reply holds.
+   */
   #onceAdmitted<T>(
     args: Record<string, unknown> | undefined,
     extra: Extra,

@@ -9,7 +9,7 @@ import { MIB } from "../../base/limits.ts";
 import { VERSION } from "../../base/product.ts";
 import { isLoopbackHost, withoutBrackets } from "../../net/addresses.ts";
 import { errorReply, faultOfBatch, isCall, messagesIn } from "./messages.ts";
-import { metered, PIECE_BYTES } from "./metered-body.ts";
+import { PIECE_BYTES, pacedByClient } from "./paced-body.ts";
 import type { McpHandlers } from "./server.ts";
 
 function digest(text: string): Buffer {
@@ -21,7 +21,7 @@ function hasToken(request: Request, token: string): boolean {
   return timingSafeEqual(digest(given), digest(token));
 }
 
-/** Stops web pages from using the server: by their Origin and, on loopback, by a Host that DNS rebinding leaves. */
+/** Stops web pages from using the server. It checks Origin, and on loopback also Host, which reveals DNS rebinding. */
 export function isForeign(request: Request, isOnLoopback: boolean): boolean {
   const host = URL.parse(`http://${request.headers.get("host")}`);
   const header = request.headers.get("origin");
@@ -31,10 +31,10 @@ export function isForeign(request: Request, isOnLoopback: boolean): boolean {
 }
 
 const MAX_REQUEST_BYTES = MIB;
-/** A client that takes nothing of its reply for this long is hung up on, since others wait for that memory. */
+/** A client that reads nothing of its reply for this long is disconnected, since other calls wait for that memory. */
 const STALL_SECONDS = 20;
 const SERVER_ERROR = -32000;
-/** Clients repeat this header. Nothing is kept under it: it only tells whose request a cancellation means. */
+/** Clients echo this header. No state is kept under it: it only tells whose request a cancellation refers to. */
 const CLIENT_HEADER = "mcp-session-id";
 
 export interface HttpOptions {
@@ -63,12 +63,12 @@ async function readMessages(request: Request): Promise<Post | Response> {
   }
 }
 
-/** A request must get JSON or a stream, and a cancelled one should get no reply: so its stream is empty. */
+/** A POST must get JSON or a stream, but a cancelled request should get no reply. So it gets an empty stream. */
 function noReply(): Response {
   return new Response(": cancelled\n\n", { headers: { "content-type": "text/event-stream" } });
 }
 
-/** The SDK answers a batch of one request with a reply that is no batch. */
+/** The SDK answers a batch of one request with a bare reply, so this wraps it in an array again. */
 async function jsonOf(response: Response, isBatch: boolean): Promise<Blob> {
   const json = await response.blob();
   const isBare = isBatch && response.ok && (await json.slice(0, 1).text()) === "{";
@@ -81,7 +81,8 @@ async function answer(
   handlers: McpHandlers,
   http: Bun.Server<undefined>,
 ): Promise<Response> {
-  const [messages, isBatch] = [messagesIn(post.body), Array.isArray(post.body)];
+  const messages = messagesIn(post.body);
+  const isBatch = Array.isArray(post.body);
   const fault = faultOfBatch(messages);
   if (fault) return refuse(400, fault, undefined, ErrorCode.InvalidRequest);
   const calls = messages.filter(isCall);
@@ -102,7 +103,7 @@ async function answer(
     exchange.end();
     return new Response(json.size > 0 ? json : null, response);
   }
-  const body = metered(json?.stream() ?? (response.body as ReadableStream<Uint8Array>), {
+  const body = pacedByClient(json?.stream() ?? (response.body as ReadableStream<Uint8Array>), {
     onWaiting: (isForClient) => http.timeout(request, isForClient ? STALL_SECONDS : 0),
     onEnd: () => exchange.end(),
   });

@@ -18,7 +18,7 @@ export function isRequest(message: Message): boolean {
   return message?.method !== undefined && message.id !== undefined;
 }
 
-/** Many clients write `null` for what they leave out, such as a list's cursor. */
+/** Many clients write `null` for a parameter that they leave out, such as a cursor. */
 function withoutNulls(message: Message): Message {
   if (message?.params === undefined) return message;
   const { params, ...rest } = message;
@@ -31,7 +31,7 @@ export function messagesIn(body: unknown): Message[] {
   return ([body].flat() as Message[]).map(withoutNulls);
 }
 
-/** Why these messages cannot be taken as a batch, if so. */
+/** Why these messages are not an acceptable batch, or `undefined` if they are. */
 export function faultOfBatch(messages: Message[]): string | undefined {
   const { length } = messages;
   if (length > 0 && length <= MAX_MESSAGES_IN_BATCH && messages.filter(isCall).length <= MAX_CALLS_IN_BATCH) return;

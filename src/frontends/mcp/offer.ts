@@ -5,7 +5,7 @@ export type Offer = typeof CATALOG;
 
 export const TOOL_NAMES = CATALOG.tools.map(({ name }) => name);
 
-/** A model must not be sent to a tool that it cannot call, so each sentence of the catalog that names one is left out. */
+/** Drops each sentence that names a tool which is not served, so that a model is not sent to it. */
 function withoutAbsentTools(names: readonly string[], text: string): string {
   const absent = TOOL_NAMES.filter((name) => !names.includes(name));
   const namesAbsent = (sentence: string): boolean =>

@@ -1,4 +1,4 @@
-// What both transports serve. It keeps the exchanges that are under way, and nothing of a client between them.
+// The state that both transports share: the open exchanges. Nothing about a client is kept between them.
 import { MIB } from "../../base/limits.ts";
 import type { Settings } from "../../tools/services.ts";
 import type { Calls } from "./calls.ts";
@@ -6,7 +6,7 @@ import { Exchange } from "./exchange.ts";
 import type { Message } from "./messages.ts";
 import type { Offer } from "./offer.ts";
 
-/** For requests that have no reply yet, or one that is unsent. Replies to calls count against the scheduler's budget. */
+/** The memory for requests whose reply has not been sent. The replies to calls count against the scheduler's budget. */
 const MAX_WAITING_BYTES = 64 * MIB;
 const EXCHANGE_BYTES = 32 * 1024;
 
@@ -38,7 +38,7 @@ export class McpHandlers {
     while (this.#open.size > 0) await this.#nextEnd.promise;
   }
 
-  /** `bytes` is the size of the messages as they came. A cancellation among them reaches only its own client's calls. */
+  /** `bytes` is the raw size of the messages. A cancellation among them affects only the same client's calls. */
   open(messages: Message[], bytes: number, client: string | undefined): Exchange {
     for (const message of messages) {
       if (message?.method !== "notifications/cancelled" || !client) continue;
@@ -56,7 +56,7 @@ export class McpHandlers {
     return exchange;
   }
 
-  /** The tools are loaded by the first call, so that a client's start does not wait for them. */
+  /** The tools are loaded at the first call, so that start-up does not wait for them. */
   #loadCalls(): Promise<Calls> {
     const names = this.#offer.tools.map(({ name }) => name);
     this.#calls ??= import("./calls.ts").then(({ Calls }) => new Calls(this.#settings, this.deadlineMs, names));

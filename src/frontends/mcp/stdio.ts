@@ -9,14 +9,16 @@ const MAX_LINE_BYTES = 10 * MIB;
 const LINE_FEED = 10;
 const CLIENT = "stdio";
 
-/** A line over the limit is cut short, and so is no JSON. */
+/** A line over the limit is truncated, so it fails to parse as JSON. */
 async function* linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let pieces: Uint8Array[] = [];
   let bytes = 0;
   for await (let chunk of chunks) {
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED)) {
       yield Buffer.concat([...pieces, chunk.subarray(0, end)]).toString();
-      [pieces, bytes, chunk] = [[], 0, chunk.subarray(end + 1)];
+      pieces = [];
+      bytes = 0;
+      chunk = chunk.subarray(end + 1);
     }
     bytes += chunk.length;
     if (bytes <= MAX_LINE_BYTES) pieces.push(Buffer.from(chunk));
@@ -36,7 +38,7 @@ class StdioServer {
     this.#handlers = handlers;
   }
 
-  /** Resolves at the end of standard input, which is not read while too much waits. */
+  /** Resolves at the end of standard input. Reading pauses while too many requests are waiting. */
   async listen(): Promise<void> {
     for await (const line of linesOf(Bun.stdin.stream())) {
       await this.#handlers.untilRoom();
@@ -45,7 +47,7 @@ class StdioServer {
     }
   }
 
-  /** Resolves once the client has taken it. */
+  /** Resolves once the client has read the reply. */
   #write(reply: unknown): Promise<unknown> {
     const write = (): Promise<unknown> =>
       Promise.all([this.#output.write(`${JSON.stringify(reply)}\n`), this.#output.flush()]);

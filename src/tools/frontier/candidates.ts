@@ -1,11 +1,12 @@
-// The URLs that compete in a ranking, packed as text: a million objects would take four times the room.
+// The URLs that compete in a ranking, packed as text. A million objects would take four times the memory.
 
 import type { EntryFields } from "./selection.ts";
 
 const PACK_BITS = 12;
 const PACK_ROWS = 1 << PACK_BITS;
 const TEXTS = ["url", "date", "priority", "title"] as const;
-const [LINKED, UNCHECKED] = [1, 2];
+const LINKED = 1;
+const UNCHECKED = 2;
 /** A pack's bytes for each row, besides its texts. */
 const ROW_BYTES = 48;
 
@@ -44,7 +45,7 @@ interface Pack {
   hashes: Int32Array;
 }
 
-/** Numbered in the order added. */
+/** Each candidate's id is its index in the order added. */
 export class Candidates {
   length = 0;
   bytes = 0;
@@ -60,7 +61,10 @@ export class Candidates {
     const rows = this.#unpacked;
     const texts = TEXTS.map((name) => new PackedTexts(rows.map((row) => row[name])));
     const hashes = new Int32Array(2 * rows.length);
-    for (const [i, { low, high }] of rows.entries()) [hashes[2 * i], hashes[2 * i + 1]] = [low, high];
+    for (const [i, { low, high }] of rows.entries()) {
+      hashes[2 * i] = low;
+      hashes[2 * i + 1] = high;
+    }
     this.#packs.push({
       texts,
       hashes,
@@ -72,7 +76,7 @@ export class Candidates {
     this.#unpacked = [];
   }
 
-  /** The numbers, best score first. Ties stay in the order added. */
+  /** The ids, best score first. Ties stay in the order added. */
   order(): Uint32Array {
     const scores = new Float64Array(this.length);
     for (const [i, pack] of this.#packs.entries()) scores.set(pack.scores, i * PACK_ROWS);
@@ -85,26 +89,32 @@ export class Candidates {
 
   /** One half of a URL's hash. */
   hashAt(id: number, half: 0 | 1): number {
-    const [pack, row] = [this.#packs[id >>> PACK_BITS], id % PACK_ROWS];
+    const pack = this.#packs[id >>> PACK_BITS];
+    const row = id % PACK_ROWS;
     return pack ? pack.hashes[2 * row + half] : this.#unpacked[row][half === 0 ? "low" : "high"];
   }
 
   urlAt(id: number): string {
-    const [pack, row] = [this.#packs[id >>> PACK_BITS], id % PACK_ROWS];
+    const pack = this.#packs[id >>> PACK_BITS];
+    const row = id % PACK_ROWS;
     return pack ? pack.texts[0].at(row) : this.#unpacked[row].url;
   }
 
   isUnchecked(id: number): boolean {
-    const [pack, row] = [this.#packs[id >>> PACK_BITS], id % PACK_ROWS];
+    const pack = this.#packs[id >>> PACK_BITS];
+    const row = id % PACK_ROWS;
     return pack ? (pack.flags[row] & UNCHECKED) > 0 : this.#unpacked[row].isUnchecked;
   }
 
   at(id: number): Candidate {
-    const [pack, row] = [this.#packs[id >>> PACK_BITS], id % PACK_ROWS];
+    const pack = this.#packs[id >>> PACK_BITS];
+    const row = id % PACK_ROWS;
     if (!pack) return this.#unpacked[row];
     const [url, date, priority, title] = pack.texts.map((texts) => texts.at(row));
-    const [isLinked, isUnchecked] = [(pack.flags[row] & LINKED) > 0, this.isUnchecked(id)];
-    const [low, high] = [this.hashAt(id, 0), this.hashAt(id, 1)];
+    const isLinked = (pack.flags[row] & LINKED) > 0;
+    const isUnchecked = this.isUnchecked(id);
+    const low = this.hashAt(id, 0);
+    const high = this.hashAt(id, 1);
     return {
       url,
       date,

@@ -21,7 +21,7 @@ interface FrontierRequest {
   page: PageToFill<FrontierEntry>;
   rules: FrontierRules;
   refresh?: boolean;
-  /** Called once a run, in each process that serves it. */
+  /** Called once for each run, in each process that serves it. */
   openSource(): UrlSource;
 }
 
@@ -33,7 +33,7 @@ interface FrontierPage {
   unchecked: number;
   /** How many URLs passed the rules, in what has been read. */
   passing: number;
-  /** The entries have begun to lie outside the part of the site that the seed names. */
+  /** Whether entries have started to lie outside the seed's path. */
   hasLeftPath: boolean;
   site: Site;
 }
@@ -57,7 +57,8 @@ async function inSourceOrder(sessions: Sessions, call: Call, request: FrontierRe
       return { source, filter, seen: filter.seen, isWithinPath: true };
     },
     async select(batch: UrlBatch, kept) {
-      const [site, judged] = [await kept.source.site(call), await kept.filter.judge(batch, call)];
+      const site = await kept.source.site(call);
+      const judged = await kept.filter.judge(batch, call);
       const leavesPath =
         kept.isWithinPath && site.path !== "/" && judged.kept.some((row) => isOutside(batch.urls[row], site));
       if (leavesPath) kept.isWithinPath = false;
@@ -69,7 +70,9 @@ async function inSourceOrder(sessions: Sessions, call: Call, request: FrontierRe
     },
   });
   listing.filter.advise(counts, isDone, call);
-  const [unchecked, passing, site] = [counts.of("unchecked"), page.run.returned, await listing.source.site(call)];
+  const unchecked = counts.of("unchecked");
+  const passing = page.run.returned;
+  const site = await listing.source.site(call);
   return { coverage, hasMore, skipped: counts.skipped, unchecked, passing, hasLeftPath, site };
 }
 
@@ -87,15 +90,15 @@ async function ranked(sessions: Sessions, call: Call, request: FrontierRequest):
   const answer = {
     coverage,
     site,
-    // What the ranking passed over belongs to no page in particular, so the first one counts it.
+    // What the ranking skipped belongs to no particular page, so it is counted on the first.
     skipped: (isFirstPage ? counts : new VerdictCounts()).skipped,
     unchecked: 0,
     passing: counts.of("allowed") + counts.of("unchecked"),
     hasLeftPath: isFirstPage && site.path !== "/" && best.ids.some((id) => isOutside(best.candidates.urlAt(id), site)),
   };
-  // An unfinished ranking cannot be paged: a first page shows the best so far, and a later one waits for the whole.
+  // An unfinished ranking cannot be paged. A first page shows the best so far, and a later one waits for it to finish.
   if (!isFinished && !isFirstPage) return { ...answer, hasMore: true };
-  // The ranking may be older than this call. Later pages ask for it by its own start.
+  // The ranking may be older than this call, so the cursor records its start for later pages to find it by.
   if (isFirstPage) page.run.startedAt = startedAt;
   const end = await pageThrough(sessions, call, {
     page,

@@ -31,7 +31,7 @@ function priorityOf(text: string): number {
 
 interface Best {
   candidates: Candidates;
-  /** Their numbers, best first, each URL once. */
+  /** The candidates' ids, best first, with each URL once. */
   ids: Uint32Array;
 }
 
@@ -43,8 +43,8 @@ export class Ranking implements Surveyor<UrlBatch> {
   readonly #size: number;
   readonly #dates = new DateCounts(Date.now());
   #candidates = new Candidates();
-  /** The score that a URL must beat, once there are enough. */
-  #bar = -Infinity;
+  /** The score that a URL must beat, once there are `max_urls` candidates. */
+  #threshold = -Infinity;
   #mayRepeat = false;
   #firstPriority: number | undefined;
   #hasOtherPriority = false;
@@ -86,11 +86,11 @@ export class Ranking implements Surveyor<UrlBatch> {
     );
     this.counts.add(judged);
     for (let row = 0; row < batch.length; row++) {
-      // A duplicate competes too: a URL ranks by its best mention.
+      // A duplicate competes too, so that a URL ranks by its best entry.
       if (!passesRules(judged, row)) continue;
       const isNew = judged.verdicts[row] <= UNCHECKED;
       const score = this.#isByDate ? this.#dateScore(dates[row], isNew) : this.#priorityScore(priorities[row]);
-      if (score <= this.#bar) continue;
+      if (score <= this.#threshold) continue;
       this.#mayRepeat ||= !isNew;
       this.#best = undefined;
       this.#candidates.add({
@@ -113,7 +113,7 @@ export class Ranking implements Surveyor<UrlBatch> {
     const { candidates, ids } = this.best;
     this.#candidates = new Candidates();
     for (const id of ids) this.#candidates.add(candidates.at(id));
-    if (ids.length === this.#size) this.#bar = candidates.at(ids[ids.length - 1]).score;
+    if (ids.length === this.#size) this.#threshold = candidates.at(ids[ids.length - 1]).score;
     this.#best = undefined;
   }
 
@@ -136,7 +136,8 @@ export class Ranking implements Surveyor<UrlBatch> {
   }
 
   #adviseOnDates(call: Call): void {
-    const [trust, { undated, future }] = [this.#dates.trust(), this.#dates.freshness];
+    const trust = this.#dates.trust();
+    const { undated, future } = this.#dates.freshness;
     if (trust === "absent" || trust === "uniform") {
       const cause =
         trust === "absent" ? "The URLs have no dates" : "Nearly all URLs have one date, likely that of a build";

@@ -24,7 +24,7 @@ export function entryOf({ url, source, date, priority, title, isLinked, isUnchec
   return entry;
 }
 
-/** Gives the entry in any row of the batch. */
+/** Returns a function that builds the entry for any row of the batch. */
 function entryMaker({ batch, ruleVerdicts }: JudgedBatch): (row: number) => FrontierEntry {
   const [sources, dates, priorities, titles] = (["source", "date", "priority", "title"] as const).map((name) =>
     batch.column(name),

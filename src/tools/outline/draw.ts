@@ -28,7 +28,7 @@ interface Row {
 /** An outline for a terminal `columns` wide: sections as a tree with bars, and freshness as a histogram. */
 export function drawOutline(outline: Outline, columns: number): string {
   const { path, total_urls: total, languages, hosts, freshness, lastmod_trust: trust } = outline;
-  const lines = [`${path}  ${grouped(total)} ${total === 1 ? "URL" : "URLs"}`];
+  const lines = [`${path}  ${formatCount(total)} ${total === 1 ? "URL" : "URLs"}`];
   if (total > 0) {
     const ages = (Object.keys(AGES) as (keyof Freshness)[])
       .filter((age) => freshness[age] > 0 || (age !== "future" && age !== "undated"))
@@ -38,10 +38,10 @@ export function drawOutline(outline: Outline, columns: number): string {
     lines.push("");
     if (languages.length > 0) {
       lines.push(
-        ...wrapped(`Languages: ${languages.map(({ code, urls }) => counted(code, urls)).join(", ")}`, columns),
+        ...wrapped(`Languages: ${languages.map(({ code, urls }) => withCount(code, urls)).join(", ")}`, columns),
       );
     }
-    lines.push(...wrapped(`Hosts: ${hosts.map(({ host, urls }) => counted(host, urls)).join(", ")}`, columns));
+    lines.push(...wrapped(`Hosts: ${hosts.map(({ host, urls }) => withCount(host, urls)).join(", ")}`, columns));
   }
   return `${lines.map((line) => cut(line, columns).trimEnd()).join("\n")}\n`;
 }
@@ -62,11 +62,11 @@ function treeRows({ path, sections, other_urls: otherUrls, other }: Outline): Ro
 
 function drawRows(rows: Row[], columns: number): string[] {
   const most = Math.max(...rows.map(({ count }) => count));
-  const countWidth = grouped(most).length;
+  const countWidth = formatCount(most).length;
   const labelWidth = Math.min(Math.max(...rows.map(({ label }) => Bun.stringWidth(label))), Math.floor(columns * 0.4));
   const barWidth = Math.max(1, Math.min(LONGEST_BAR, Math.floor(columns / 5), columns - labelWidth - countWidth - 4));
   return rows.map(({ label, count, note = "" }) => {
-    const cells = [padded(cut(label, labelWidth), labelWidth), grouped(count).padStart(countWidth)];
+    const cells = [padded(cut(label, labelWidth), labelWidth), formatCount(count).padStart(countWidth)];
     return [...cells, padded(bar(count / most, barWidth), barWidth), note].join("  ");
   });
 }
@@ -81,11 +81,11 @@ function branch(isLast: boolean): string {
   return isLast ? "└─ " : "├─ ";
 }
 
-function counted(name: string, count: number): string {
-  return `${name} (${grouped(count)})`;
+function withCount(name: string, count: number): string {
+  return `${name} (${formatCount(count)})`;
 }
 
-function grouped(count: number): string {
+function formatCount(count: number): string {
   return count.toLocaleString("en-US");
 }
 

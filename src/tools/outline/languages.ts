@@ -1,11 +1,11 @@
-// The languages that a site's URLs name. A code such as `hr` or `it` is as often a department, so it needs evidence.
+// Counts the languages that a site's URLs name. A code such as `hr` or `it` may be a department, so it needs evidence.
 
 import { detached } from "../../base/url-text.ts";
 import { isPlainlyLanguage, languageInHost, languageInPath, languageInQuery } from "../../rank/words/languages.ts";
 import { childEnd } from "./scope.ts";
 
-const MOST_LANGUAGES = 24;
-const MOST_CANDIDATES = 2000;
+const MAX_LANGUAGES = 24;
+const MAX_CANDIDATES = 2000;
 const NAMES_KEPT = 32;
 const FILTER_BITS = 2 ** 23;
 
@@ -15,12 +15,12 @@ interface PlacedCode {
   /** The directory that holds the code, "." for a subdomain or "?" for a query. */
   parent: string;
   urls: number;
-  /** Some of the names under the code, each as the bit that it has where it stands without the code. */
+  /** A sample of the names under the code, each as the bit that it would have in `#plainNames` without the code. */
   names: Set<number>;
 }
 
-/** FNV-1a over `text[from, to)`, going on from the hash of what came before. */
-function hashOf(text: string, from: number, to: number, before = 0x811c9dc5 | 0): number {
+/** FNV-1a over `text[from, to)`, continuing from the hash `before`. */
+function fnv1a(text: string, from: number, to: number, before = 0x811c9dc5 | 0): number {
   let hash = before;
   for (let at = from; at < to; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return hash;
@@ -40,7 +40,7 @@ export class LanguageCounter {
     return this.#plainNames.length + this.#candidates.size * 1000;
   }
 
-  /** `path` is in lower case, with its query. A URL that is not counted is still evidence. */
+  /** `path` is in lower case, with its query. A URL that is not counted still serves as evidence. */
   add(host: string, path: string, isCounted: boolean): void {
     if (host !== this.#host.name) this.#host = { name: host, code: languageInHost(host) };
     const inQuery = languageInQuery(path);
@@ -64,20 +64,20 @@ export class LanguageCounter {
     for (const { code, urls } of counted) totals.set(code, (totals.get(code) ?? 0) + urls);
     return Array.from(totals, ([code, urls]) => ({ code, urls }))
       .sort((a, b) => b.urls - a.urls || (a.code < b.code ? -1 : 1))
-      .slice(0, MOST_LANGUAGES);
+      .slice(0, MAX_LANGUAGES);
   }
 
   #note(code: string, parent: string, path: string, codeEnd: number, isCounted: boolean): void {
     const candidate = this.#candidates.get(`${code} ${parent}`) ?? this.#admit(code, parent);
     if (isCounted) candidate.urls++;
     const nameEnd = candidate.names.size < NAMES_KEPT ? childEnd(path, codeEnd) : -1;
-    const parentHash = hashOf(parent, 0, parent.startsWith("/") ? parent.length : 0);
-    if (nameEnd >= 0) candidate.names.add(bitOf(hashOf(path, codeEnd, nameEnd, parentHash)));
+    const parentHash = fnv1a(parent, 0, parent.startsWith("/") ? parent.length : 0);
+    if (nameEnd >= 0) candidate.names.add(bitOf(fnv1a(path, codeEnd, nameEnd, parentHash)));
   }
 
-  /** Where a site has codes under ever more directories, the further ones are judged together. */
+  /** Past `MAX_CANDIDATES`, codes in further directories are pooled and judged together. */
   #admit(code: string, place: string): PlacedCode {
-    const parent = this.#candidates.size < MOST_CANDIDATES || place === "?" ? detached(place) : "*";
+    const parent = this.#candidates.size < MAX_CANDIDATES || place === "?" ? detached(place) : "*";
     const candidate = { code: detached(code), parent, urls: 0, names: new Set<number>() };
     return this.#candidates.getOrInsert(`${candidate.code} ${parent}`, candidate);
   }
@@ -87,7 +87,7 @@ export class LanguageCounter {
     for (let depth = 0, start = 0; depth < 2; depth++) {
       const end = childEnd(path, start);
       if (end < 0) return;
-      hash = hashOf(path, start, end, hash);
+      hash = fnv1a(path, start, end, hash);
       this.#plainNames[bitOf(hash) >> 3] |= 1 << (bitOf(hash) & 7);
       start = end;
     }

@@ -1,8 +1,13 @@
+// Splits paths into sections, in the same spelling that patterns are matched against.
+
 import { MAX_PATTERN_LENGTH } from "../../base/limits.ts";
 import { decodeAndFold } from "../../urls/patterns/spelling.ts";
 
-/** What a pattern cannot say literally: a star, a group of choices, an escape, a space at its end. */
+/** What a pattern cannot match literally: a star, a group of choices, an escape, or a trailing space. */
 const NOT_LITERAL = /\*|\{.*,.*\}|%[\da-f]{2}|\s$/s;
+const SLASH = 0x2f;
+const QUESTION_MARK = 0x3f;
+const HASH = 0x23;
 
 /**
  * A URL's path and query in the one spelling that patterns are compared with. Sections are cut from this text, which is
@@ -25,12 +30,12 @@ function segmentEnd(text: string, from: number): number {
   let at = from;
   for (; at < text.length; at++) {
     const unit = text.charCodeAt(at);
-    if (unit === 47 || unit === 63 || unit === 35) break;
+    if (unit === SLASH || unit === QUESTION_MARK || unit === HASH) break;
   }
   return at;
 }
 
-/** Where the name of the directory or page below the one that ends at `end` ends; -1 if there is none. */
+/** Where the next path segment after `end` ends, or -1 if there is none. */
 export function childEnd(text: string, end: number): number {
   if (end >= text.length || text[end] !== "/") return -1;
   const child = segmentEnd(text, end + 1);

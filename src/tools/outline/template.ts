@@ -18,10 +18,10 @@ const KINDS: { name: string; shape: RegExp; after?: string }[] = [
 ];
 
 /**
- * The commonest shape of a sample of URLs, such as `/blog/{year}/{slug}`. The first `fixed` segments are what the URLs
- * have in common by definition, and are kept as they are written.
+ * The commonest shape of a sample of URLs, such as `/blog/{year}/{slug}`. The first `fixed` segments are common to all
+ * the URLs, and are kept as written.
  */
-export function templateOf(urls: readonly string[], fixed: number): string {
+export function commonestTemplate(urls: readonly string[], fixed: number): string {
   const parsed = urls.map((url) => {
     const path = url.slice(pathStartOf(url), pathEndOf(url));
     const segments = path.replace(/\/$/, "").split("/").slice(1).map(decoded);

@@ -45,7 +45,7 @@ export const outlineSite = defineTool({
   async run(args, { services, call }) {
     const target = parseTarget(args.url);
     const crawling = crawlingOf(args);
-    const { OutlineSurveyor } = await import("./outline.ts");
+    const { OutlineSurveyor } = await import("./surveyor.ts");
     const surveyed = await survey(services.sessions, call, {
       key: questionOf("outline", target, [args.path ?? null, crawling]).key,
       refresh: args.refresh,
@@ -57,7 +57,7 @@ export const outlineSite = defineTool({
     });
     const { surveyor, coverage } = surveyed;
     const data = surveyor.outline();
-    // One URL and no section: the address of a page was given for that of the site.
+    // One URL and no section suggests that a page's address was given instead of the site's.
     if (data.total_urls <= 1 && data.sections.length === 0 && surveyor.urlsOfSite > data.total_urls) {
       const found = data.total_urls === 0 ? "none" : "only one";
       call.warn(

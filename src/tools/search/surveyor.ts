@@ -12,7 +12,9 @@ function titlesOf(batch: UrlBatch): string[] {
   return batch.column("title").map((title, row) => title || mediaTitles[row]);
 }
 
-/** Feeds a search index with the URLs that pass the rules. A URL's number there is its number among those seen. */
+/**
+ * Feeds a search index with the URLs that pass the rules. A URL has the same id in the index as in the filter's set.
+ */
 export class SearchSurveyor implements Surveyor<UrlBatch> {
   readonly source: UrlSource;
   readonly index = new SearchIndex();
@@ -42,7 +44,7 @@ export class SearchSurveyor implements Surveyor<UrlBatch> {
   }
 
   async take(batch: UrlBatch, call: Call): Promise<void> {
-    // Following links settles the path anew.
+    // If the source falls back to following links, its path may have changed, so it is read again.
     if (this.urlsOfSite === 0) await this.begin(call);
     const judged = await this.#filter.judge(batch, call);
     const { urls, hashes } = batch;

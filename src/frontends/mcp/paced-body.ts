@@ -1,14 +1,17 @@
-/** The network takes this much at once, so a reply of this size is as good as sent. */
+/** The socket takes this much at once, so a reply up to this size counts as sent immediately. */
 export const PIECE_BYTES = 64 * 1024;
 
 interface Listeners {
-  /** Told whether bytes are waiting for the client, or the client for us. */
+  /** Called with true while bytes wait for the client, and with false while the client waits for us. */
   onWaiting(isForClient: boolean): void;
   onEnd(): void;
 }
 
-/** Hands a body over as fast as the client takes it. Bun would take a whole one at once, and not say when it has gone. */
-export function metered(body: ReadableStream<Uint8Array>, { onWaiting, onEnd }: Listeners): ReadableStream<Uint8Array> {
+/** Streams a body only as fast as the client reads. Bun would buffer a whole body, and not report when it was sent. */
+export function pacedByClient(
+  body: ReadableStream<Uint8Array>,
+  { onWaiting, onEnd }: Listeners,
+): ReadableStream<Uint8Array> {
   const reader = body.getReader();
   let rest: Uint8Array = new Uint8Array();
   async function pull(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
