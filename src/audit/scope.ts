@@ -1,7 +1,7 @@
 // Which site is being audited, where it is served from, and what its robots.txt allows Google.
 
 import { option } from "../base/message.ts";
-import { moving, originOf, shortened, siteOf } from "../base/urls.ts";
+import { originOf, originRewriter, shortened, siteOf } from "../base/urls.ts";
 import { isInBlock, isName } from "../net/addresses.ts";
 import type { AgentRules, RobotsFile } from "../net/robots/rules.ts";
 import { valuesOf } from "../sitemaps/parse/column.ts";
@@ -57,7 +57,7 @@ export class AuditScope {
     this.seed = seed;
     this.isLocal = isLocal;
     this.standsFor = standsFor;
-    this.reroute = standsFor && !isLocal ? moving(`${standsFor}/`, seed) : (url) => url;
+    this.reroute = standsFor && !isLocal ? originRewriter(`${standsFor}/`, seed) : (url) => url;
   }
 
   /** A file may list its own origin's URLs and, wherever it is kept, those of the site that declares it. */

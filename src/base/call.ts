@@ -137,7 +137,7 @@ export class Call {
     this.warn(warning);
   }
 
-  miss(url: string, error: ScoutError): void {
+  reportMissing(url: string, error: ScoutError): void {
     if (this.#isSilent) return;
     this.missingBytes += url.length;
     this.#options.onMissing?.({ url, error });
@@ -162,7 +162,7 @@ export class Call {
   }
 
   /** Records when data in the answer was last confirmed with its site, and until when it is fresh. */
-  used(confirmedAt: number, freshUntil = Number.POSITIVE_INFINITY): void {
+  noteFreshness(confirmedAt: number, freshUntil = Number.POSITIVE_INFINITY): void {
     this.freshUntil = Math.min(this.freshUntil, freshUntil);
     this.retrievedAt = Math.min(this.retrievedAt, confirmedAt);
   }

@@ -19,7 +19,7 @@ export const MAX_WARNINGS = 20;
 export const MAX_PATTERNS = 100;
 export const MAX_PATTERN_LENGTH = 1000;
 /** A call without a deadline gives up on a throttling site after this long without progress. */
-export const PATIENCE_MS = 10 * 60_000;
+export const MAX_THROTTLED_MS = 10 * 60_000;
 /** Timers cannot wait longer. */
 export const MAX_MILLISECONDS = 2 ** 31 - 1;
 

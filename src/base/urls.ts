@@ -38,7 +38,7 @@ export function siteOf(origin: string): string {
 }
 
 /** Returns a function that moves URLs from the site of `from`, on any of its twins, to the origin of `to`. */
-export function moving(from: string, to: string): (url: string) => string {
+export function originRewriter(from: string, to: string): (url: string) => string {
   const site = siteOf(originOf(from));
   const origin = originOf(to);
   return (url) => (siteOf(originOf(url)) === site ? origin + url.slice(originOf(url).length) : url);

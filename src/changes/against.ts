@@ -4,7 +4,7 @@ import { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { ScoutError } from "../base/errors.ts";
 import { HashSet, hashOf } from "../base/hash-set.ts";
-import { moving, pathStartOf, shortened } from "../base/urls.ts";
+import { originRewriter, pathStartOf, shortened } from "../base/urls.ts";
 import type { TextServices } from "../crawl/indexing/request.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { FOUND, type SnapshotTable, STAMPED, UrlNumbers } from "../store/snapshots/table.ts";
@@ -154,7 +154,7 @@ export function compareAgainst(
 ): Promise<FoundChanges> {
   const areSites = [other, request].every(({ target, localFile }) => !localFile && !SITEMAP_FILE.test(target.url));
   // A staging site's robots.txt and index may name the live site's sitemaps, which would then be compared with themselves.
-  const reroute = areSites ? moving(other.target.url, request.target.url) : undefined;
+  const reroute = areSites ? originRewriter(other.target.url, request.target.url) : undefined;
   const sides = [other, { target: request.target, localFile: request.localFile, reroute }];
   const resume = (kept: TwoScans | undefined): TwoScans => kept ?? new TwoScans();
   return services.sessions.use(request.key, call, resume, async (session) => {

@@ -149,7 +149,7 @@ export class SiteScan {
   /** A site that cannot be read is an error only if nothing is known of it. Otherwise all its URLs carry over. */
   async carryOn(call: Call): Promise<void> {
     for (const warning of this.#warnings) call.warn(warning);
-    call.used(this.#retrievedAt);
+    call.noteFreshness(this.#retrievedAt);
     this.stop = await this.#read(call).then(() => undefined, ScoutError.from);
     for (const warning of call.warnings) this.#warnings.add(warning);
     this.#retrievedAt = call.retrievedAt;

@@ -1,9 +1,9 @@
 import { ScoutError } from "../base/errors.ts";
-import { PATIENCE_MS } from "../base/limits.ts";
+import { MAX_THROTTLED_MS } from "../base/limits.ts";
 import { sleep } from "../base/waiting.ts";
 import type { Dialer } from "./dial.ts";
 import type { WireResponse } from "./exchange.ts";
-import { isBrokenOff, isPassingStatus, rateLimited } from "./failures.ts";
+import { isCutOff, isTransientStatus, rateLimited } from "./failures.ts";
 import type { Host } from "./host.ts";
 import { retryAfterMs } from "./http-time.ts";
 import { mayBeLarge, type Room, readMetered } from "./metered-body.ts";
@@ -64,7 +64,8 @@ export class HttpClient {
     const { concurrency, maxWaitMs, onWait } = this.#options;
     const { signal, delayMs } = options;
     const isBackground = Boolean(delayMs) && options.maxWaitMs === Infinity;
-    const waitUntil = Date.now() + (isBackground ? PATIENCE_MS : Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs));
+    const waitUntil =
+      Date.now() + (isBackground ? MAX_THROTTLED_MS : Math.min(maxWaitMs, options.maxWaitMs ?? maxWaitMs));
     const queueOptions = { signal, concurrency, delayMs, waitUntil, isBackground, onWait };
     for (let attempt = 0; ; attempt++) {
       const host = this.#scheduler.host(url.host);
@@ -110,7 +111,7 @@ export class HttpClient {
       if (failure?.details.reason === "blocked") throw failure;
       if (status === 429) throw this.#throttle(answer, url, host, attempt);
       host.answered();
-      const askedMs = isPassingStatus(status) && retryAfterMs(headers);
+      const askedMs = isTransientStatus(status) && retryAfterMs(headers);
       if (failure && askedMs) failure.details.retry_after = Math.ceil(askedMs / 1000);
       if (failure && !options.readsFailure?.(status)) throw failure;
       const body = bodyOf(answer, url);
@@ -146,5 +147,5 @@ function isWorthRetrying(error: unknown): error is ScoutError {
   if (!(error instanceof ScoutError)) return false;
   const { reason, status } = error.details;
   // A worker that dies fails all the files that it was reading. Only the one that killed it will fail again.
-  return isBrokenOff(error) || reason === "worker_died" || (isPassingStatus(status) && reason !== "blocked");
+  return isCutOff(error) || reason === "worker_died" || (isTransientStatus(status) && reason !== "blocked");
 }

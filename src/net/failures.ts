@@ -96,11 +96,11 @@ export function badRedirect(problem: string): ScoutError {
   return upstream("redirect", `The address ${problem}. Check it, or give the final address.`);
 }
 
-export function isPassingStatus(status: number | undefined): boolean {
+export function isTransientStatus(status: number | undefined): boolean {
   return status !== undefined && TRANSIENT_STATUSES.has(status);
 }
 
 /** Whether the body ended early. The part that arrived is valid. */
-export function isBrokenOff(error: unknown): boolean {
+export function isCutOff(error: unknown): boolean {
   return error instanceof ScoutError && ["connection_reset", "cut_short"].includes(error.details.reason ?? "");
 }

@@ -2,7 +2,7 @@
 
 import { sizeAsJson } from "../base/limits.ts";
 import type { Target } from "../net/target.ts";
-import { cursorOf, newRun, type Run, runOf } from "../urls/cursor.ts";
+import { cursorOf, type ListingRun, newRun, runOf } from "../urls/cursor.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import type { Entries, Sink } from "../urls/sink.ts";
 import type { Context } from "./tool.ts";
@@ -84,7 +84,7 @@ export function questionOf(tool: string, target: Target, options: unknown): { qu
 
 export class ResultPage<Entry> implements PageToFill<Entry> {
   readonly key: string;
-  readonly run: Run;
+  readonly run: ListingRun;
   readonly sink: Sink<Entry>;
   readonly hasSizeLimit: boolean;
   /** Empty if the entries went to the caller's own sink. */

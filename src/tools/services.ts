@@ -1,7 +1,7 @@
 // Builds the long-lived parts, once for a server, a command or a call of the library.
 
 import { LRUCache } from "lru-cache";
-import { MIB, PATIENCE_MS } from "../base/limits.ts";
+import { MAX_THROTTLED_MS, MIB } from "../base/limits.ts";
 import { Shared } from "../base/shared.ts";
 import { PageConverter } from "../content/converter.ts";
 import type { BrowserSettings } from "../crawl/browser/launch.ts";
@@ -73,7 +73,7 @@ export function createServices(settings: Settings, role: Role): Services {
   const { userAgent, concurrency, ignoreRobots } = settings;
   const isServer = "deadlineMs" in role;
   const proxies = new Proxies(settings.proxies, settings.environment);
-  const waiting = isServer ? { maxWaitMs: role.deadlineMs } : { maxWaitMs: PATIENCE_MS, onWait: role.onWait };
+  const waiting = isServer ? { maxWaitMs: role.deadlineMs } : { maxWaitMs: MAX_THROTTLED_MS, onWait: role.onWait };
   const scheduler = isServer ? new Scheduler(() => cache.trim()) : SHARED_SCHEDULER;
   const clientWith = (guard: GuardOptions): HttpClient => {
     const dialer = new Dialer(new AddressGuard(guard), proxies, settings.timeoutMs);

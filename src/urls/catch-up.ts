@@ -3,7 +3,7 @@
 import type { Call } from "../base/call.ts";
 import { HashSet } from "../base/hash-set.ts";
 import { consume, type Stop } from "./consume.ts";
-import type { Run } from "./cursor.ts";
+import type { ListingRun } from "./cursor.ts";
 import type { Batch, Position, Source } from "./source.ts";
 
 /** The listing can go on if at most this many new URLs have appeared before the returned ones. */
@@ -26,9 +26,9 @@ class SlidingWindow {
   end = 0;
   #digest = 0;
   readonly #seen: SeenUrls;
-  readonly #wanted: Run["seen"];
+  readonly #wanted: ListingRun["seen"];
 
-  constructor(seen: SeenUrls, wanted: Run["seen"]) {
+  constructor(seen: SeenUrls, wanted: ListingRun["seen"]) {
     this.end = seen.size;
     this.#digest = seen.digest;
     this.#seen = seen;
@@ -50,7 +50,7 @@ class SlidingWindow {
 
 /** `markAsGiven` adds a batch's new URLs to the set, and returns their rows. */
 export async function catchUp<Rows extends Batch>(
-  run: Run,
+  run: ListingRun,
   seen: SeenUrls,
   source: Source<Rows>,
   markAsGiven: (batch: Rows) => Promise<readonly number[]>,

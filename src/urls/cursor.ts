@@ -6,7 +6,7 @@ import type { Position } from "./source.ts";
 const FORMAT = 2;
 const MAX_CURSOR_LENGTH = 2048;
 
-export interface Run {
+export interface ListingRun {
   id: number;
   startedAt: number;
   /** Entries returned so far. */
@@ -19,7 +19,7 @@ export interface Run {
   position: Position | undefined;
 }
 
-export function newRun(startedAt: number): Run {
+export function newRun(startedAt: number): ListingRun {
   const [id] = crypto.getRandomValues(new Uint32Array(1));
   return { id, startedAt, returned: 0, seen: { size: 0, digest: 0 }, hasSkipped: false, position: undefined };
 }
@@ -49,7 +49,10 @@ function toNumbers(bytes: Buffer): number[] {
 }
 
 /** Encodes a run as varints with a checksum. `question` identifies the arguments, so that the cursor fits no others. */
-export function cursorOf({ id, startedAt, returned, seen, hasSkipped, position = [] }: Run, question: string): string {
+export function cursorOf(
+  { id, startedAt, returned, seen, hasSkipped, position = [] }: ListingRun,
+  question: string,
+): string {
   const counts = [returned, seen.size, seen.digest, Number(hasSkipped)];
   const numbers = [FORMAT, shortHash(question), id, startedAt, ...counts, ...position];
   return toBytes([shortHash(numbers.join()), ...numbers]).toString("base64url");
@@ -59,7 +62,7 @@ function badCursor(problem: string): ScoutError {
   return new ScoutError("INVALID_INPUT", `${problem}, or leave it out to start again.`, { reason: "bad_cursor" });
 }
 
-export function runOf(cursor: string, question: string): Run {
+export function runOf(cursor: string, question: string): ListingRun {
   const [checksum, ...numbers] = toNumbers(Buffer.from(cursor.slice(0, MAX_CURSOR_LENGTH), "base64url"));
   if (checksum !== shortHash(numbers.join()) || numbers[0] !== FORMAT || !numbers.every(Number.isSafeInteger))
     throw badCursor("The cursor is not one of this version's. Pass meta.pagination.next_cursor exactly as it came");

@@ -5,7 +5,7 @@ import { setting } from "../base/message.ts";
 import { pathEndOf, pathStartOf, shortened } from "../base/urls.ts";
 import type { Blocker } from "../content/facts/types.ts";
 import { botCheck } from "../net/failures.ts";
-import { stemOf } from "./names.ts";
+import { pathKeyOf } from "./names.ts";
 
 const LOGIN_WORD = "(?:log[-_]?[io]n|sign[-_]?in|sso|oauth2?|authorize|anmeld(?:en|ung)|connexion|my[-_]?account)";
 const HAS_LOGIN_WORD = new RegExp(`(?<![a-z])${LOGIN_WORD}(?![a-z])`, "i");
@@ -23,12 +23,12 @@ function mayBeLogin(url: string): boolean {
 /** Guesses from the addresses alone whether a redirect leads to a login, for a target that is not requested. */
 export function leadsToLogin(from: string, to: string): boolean {
   const isLogin = ENDS_IN_LOGIN.test(pathOf(to)) || (mayBeLogin(to) && to.includes("?"));
-  return isLogin && stemOf(from) !== stemOf(to);
+  return isLogin && pathKeyOf(from) !== pathKeyOf(to);
 }
 
 /** The error for a login page at `reached`, or `undefined` if the caller asked for the login page itself. */
 export function loginError(asked: string, reached: string): ScoutError | undefined {
-  const isInPlace = stemOf(asked) === stemOf(reached);
+  const isInPlace = pathKeyOf(asked) === pathKeyOf(reached);
   if (isInPlace && mayBeLogin(asked)) return undefined;
   // Its query is left out, since it often holds a token.
   const cause = isInPlace ? "answers with a login" : `redirects to a login at ${shortened(reached.split("?")[0])}`;

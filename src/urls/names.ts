@@ -89,7 +89,7 @@ export function withPlainEscapes(url: string): string {
 }
 
 /** The host and path, without the scheme, `www`, query, index file name or final slash. */
-export function stemOf(url: string): string {
+export function pathKeyOf(url: string): string {
   return withPlainEscapes(siteOf(url.slice(0, pathEndOf(url)).replace(INDEX_FILE, "/")).replace(/\/$/, ""));
 }
 
@@ -98,5 +98,5 @@ export function stemOf(url: string): string {
  */
 export function pageKeyOf(address: string): string {
   const url = tidied(address);
-  return stemOf(url) + withPlainEscapes(url.slice(pathEndOf(url)));
+  return pathKeyOf(url) + withPlainEscapes(url.slice(pathEndOf(url)));
 }

@@ -4,7 +4,7 @@ import type { Call } from "../base/call.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { catchUp, type SeenUrls } from "./catch-up.ts";
 import { consume, type Stop, shortfallOf } from "./consume.ts";
-import type { Run } from "./cursor.ts";
+import type { ListingRun } from "./cursor.ts";
 import type { Sessions } from "./sessions.ts";
 import type { Entries, Sink } from "./sink.ts";
 import type { Batch, Source } from "./source.ts";
@@ -33,7 +33,7 @@ export interface Listing<Rows extends Batch> {
 export interface PageToFill<Entry> {
   /** Identifies the arguments. Together with the run's id, it is the key of the session that later pages use. */
   key: string;
-  run: Run;
+  run: ListingRun;
   sink: Sink<Entry>;
   /** Whether the page's size in bytes is limited. Warnings count towards the limit. */
   hasSizeLimit: boolean;
@@ -105,7 +105,12 @@ async function catchUpAndFill<Rows extends Batch, Entry, Kept extends Listing<Ro
   return stop;
 }
 
-function endOfPage(stop: Stop | "lost", run: Run, read: Coverage, call: Call): Omit<PageEnd<unknown>, "listing"> {
+function endOfPage(
+  stop: Stop | "lost",
+  run: ListingRun,
+  read: Coverage,
+  call: Call,
+): Omit<PageEnd<unknown>, "listing"> {
   if (stop === "lost") {
     call.warn(
       `The site changed between pages, and going on could repeat entries, so the list ends here. ${START_AGAIN}`,

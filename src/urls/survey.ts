@@ -128,7 +128,7 @@ export async function survey<S extends Surveyor<Batch>>(
         kept?.isReusable(request, call.startedAt) ? kept : new Survey<S>(request, call.startedAt, sessions.isServer),
       async (current) => {
         for (const warning of current.warnings) call.warn(warning);
-        call.used(current.retrievedAt, current.freshUntil);
+        call.noteFreshness(current.retrievedAt, current.freshUntil);
         if (!current.result?.isFinished) current.result = await current.resume(call);
         call.missingBytes = sizeAsJson(current.result.coverage.missing ?? []);
         return current.result;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
-import { BROKEN_OFF } from "../../src/sitemaps/parse/read.ts";
+import { CUT_OFF } from "../../src/sitemaps/parse/read.ts";
 import { read } from "../support/read.ts";
 import { series, urlset } from "../support/site.ts";
 
@@ -214,7 +214,7 @@ describe("text lists", () => {
   });
 
   test.each([`Pots,${B}`, `Pots,"${B}`])("the last row of a broken table is dropped (%#)", async (last) => {
-    const { locs, file } = await read([Buffer.from(`title,url\nTea,${A}\n${last}`), BROKEN_OFF]);
+    const { locs, file } = await read([Buffer.from(`title,url\nTea,${A}\n${last}`), CUT_OFF]);
     expect([locs, file.isCut]).toEqual([[A], true]);
   });
 
@@ -241,7 +241,7 @@ describe("text lists", () => {
   });
 
   test("the last line of a broken download is dropped", async () => {
-    const { locs, file } = await read([Buffer.from(`${A}\n${B}`), BROKEN_OFF]);
+    const { locs, file } = await read([Buffer.from(`${A}\n${B}`), CUT_OFF]);
     expect([locs, file.isCut]).toEqual([[A], true]);
   });
 

@@ -8,7 +8,7 @@ import { MAX_PAGE_BYTES, MIB, tooLarge } from "../../base/limits.ts";
 import { addressOf, shortened } from "../../base/urls.ts";
 import { classify } from "../../content/media-type.ts";
 import type { HttpClient, SiteResponse } from "../../net/client.ts";
-import { isPassingStatus } from "../../net/failures.ts";
+import { isTransientStatus } from "../../net/failures.ts";
 import { addHeader } from "../../net/site-headers.ts";
 import type { ViewedFile } from "../page/viewers/files.ts";
 import { MAX_DOWNLOAD_BYTES, MAX_PAGE_MS, MAX_REQUESTS, overLimit } from "./failures.ts";
@@ -146,7 +146,7 @@ export class Relay {
     const { reason, status = 0 } = details;
     const isRefusal = code === "INVALID_INPUT" || reason === "robots_disallowed" || reason === "too_large";
     const isOwnData = resourceType !== "Stylesheet" && isOfSite(url, this.#page);
-    const isOutage = isOwnData && !isRefusal && (status === 0 || status >= 500 || isPassingStatus(status));
+    const isOutage = isOwnData && !isRefusal && (status === 0 || status >= 500 || isTransientStatus(status));
     const text = `Its request for ${shown(request.url)} ${isRefusal ? "was refused" : "failed"}. ${marked}`;
     this.failures.push({ text, isOutage, isOwnData, isRefusal });
   }
@@ -175,7 +175,7 @@ export class Relay {
   }
 
   async #read(paused: PausedRequest, { status, headers, body, failure, isLastTry }: SiteResponse): Promise<Reply> {
-    if (failure && isPassingStatus(status) && !isLastTry) throw failure;
+    if (failure && isTransientStatus(status) && !isLastTry) throw failure;
     if (failure) this.#note(paused, failure);
     // A stream never ends, and would hold one of the host's few connections.
     const isStream = headers.get("content-type")?.startsWith("text/event-stream");

@@ -6,7 +6,7 @@ import { MAX_LOADING_ROUNDS, MAX_PAGE_BYTES, MIB } from "../../base/limits.ts";
 import { addressOf, originOf, shortened } from "../../base/urls.ts";
 import { abortable } from "../../base/waiting.ts";
 import { leadsToLogin } from "../../urls/logins.ts";
-import { routeOf, stemOf } from "../../urls/names.ts";
+import { pathKeyOf, routeOf } from "../../urls/names.ts";
 import { isAction } from "../../urls/unwanted.ts";
 import type { DrawingVerdict, Shell } from "../page/fetcher.ts";
 import type { ViewedFile } from "../page/viewers/files.ts";
@@ -73,8 +73,8 @@ function hasLostItsStart({ text }: Look, before: Look): boolean {
  * same view. A server that gives its shell as a file may give it at no other address.
  */
 function isRouterRedirect({ url, signals }: Shell, address: string): boolean {
-  const [from, to] = [url, address].map((each) => stemOf(each) + routeOf(each).replace(/\/?(?:\?.*)?$/, ""));
-  const isServed = stemOf(url) === stemOf(address) || !/\.\w+$/.test(new URL(url).pathname);
+  const [from, to] = [url, address].map((each) => pathKeyOf(each) + routeOf(each).replace(/\/?(?:\?.*)?$/, ""));
+  const isServed = pathKeyOf(url) === pathKeyOf(address) || !/\.\w+$/.test(new URL(url).pathname);
   return signals.needsScripts && address.startsWith("http") && isServed && !to.startsWith(from) && !from.startsWith(to);
 }
 

@@ -3,7 +3,7 @@
 import type { Progress } from "../../base/call.ts";
 import { Call } from "../../base/call.ts";
 import { ScoutError } from "../../base/errors.ts";
-import { PATIENCE_MS } from "../../base/limits.ts";
+import { MAX_THROTTLED_MS } from "../../base/limits.ts";
 import { sleep } from "../../base/waiting.ts";
 import type { PageText } from "../../content/document.ts";
 import { NO_SITEMAPS } from "../../schemas/meta.ts";
@@ -238,7 +238,7 @@ export class Indexing {
     } catch (error) {
       const isThrottled = error instanceof ScoutError && error.code === "RATE_LIMITED";
       const pauseMs = isThrottled ? 1000 * (error.details.retry_after ?? 1) : Infinity;
-      if (pauseMs > PATIENCE_MS) throw error;
+      if (pauseMs > MAX_THROTTLED_MS) throw error;
       await sleep(pauseMs, this.#call.signal);
       await this.#readThrough(run);
     } finally {

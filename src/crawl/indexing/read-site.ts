@@ -102,7 +102,7 @@ async function answerFrom(
     );
   }
   for (const url of report.rendered ?? []) call.rendered.add(url);
-  call.used(report.confirmedAt);
+  call.noteFreshness(report.confirmedAt);
   return { scope: { site, directory, rules: request.rules ?? {} }, coverage };
 }
 

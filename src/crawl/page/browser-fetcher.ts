@@ -136,7 +136,7 @@ export class BrowserFetcher extends HttpFetcher implements Fetcher {
     const result = await (await renderer.get()).render(this, plan, call.signal);
     if ("redirect" in result) await access.client.checkAddress(result.redirect, call.signal);
     else this.#hasMenus ||= !result.error;
-    call.used(Date.now());
+    call.noteFreshness(Date.now());
     return result;
   }
 }

@@ -1,6 +1,6 @@
 import { originOf, pathEndOf } from "../../base/urls.ts";
 import { LANGUAGE_TAG } from "../../rank/words/languages.ts";
-import { stemOf, tidied } from "../../urls/names.ts";
+import { pathKeyOf, tidied } from "../../urls/names.ts";
 
 /** What follows the top of a site in the other names of its home page, like `/de/` and `/home.php`. */
 const HOME_NAME = new RegExp(
@@ -10,10 +10,10 @@ const HOME_NAME = new RegExp(
 
 /** Whether an address names the home page of the site in `directory`, or of its host, in any language. */
 export function isHomePage(url: string, directory = `${originOf(url)}/`): boolean {
-  const stem = stemOf(url);
+  const stem = pathKeyOf(url);
   return [directory, `${originOf(directory)}/`].some((top) => {
-    const rest = stem.slice(stemOf(top).length);
-    return stem.startsWith(stemOf(top)) && !rest.startsWith(".") && HOME_NAME.test(rest);
+    const rest = stem.slice(pathKeyOf(top).length);
+    return stem.startsWith(pathKeyOf(top)) && !rest.startsWith(".") && HOME_NAME.test(rest);
   });
 }
 

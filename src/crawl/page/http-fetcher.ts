@@ -143,7 +143,7 @@ export class HttpFetcher implements Fetcher {
       fetchedFrom(response, url, request),
     );
     chain.takeCookies(url, fetched.headers);
-    call.used(Date.now());
+    call.noteFreshness(Date.now());
     return fetched;
   }
 

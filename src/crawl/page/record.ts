@@ -3,7 +3,7 @@
 import type { ScoutError } from "../../base/errors.ts";
 import type { PageFacts } from "../../content/facts/types.ts";
 import { factsWith } from "../../content/facts/types.ts";
-import { isPassingStatus } from "../../net/failures.ts";
+import { isTransientStatus } from "../../net/failures.ts";
 import type { Validators } from "../../net/http/cached-response.ts";
 import type { Chain } from "../../net/redirects.ts";
 import type { Outcome } from "../../schemas/check.ts";
@@ -84,7 +84,7 @@ export function outcomeOf(error: ScoutError | undefined): Outcome {
   if (reason === "robots_disallowed") return "forbidden";
   if (reason === "blocked") return "blocked";
   if (reason === "error_page") return "missing";
-  if (reason !== "http_status" || status < 400 || status >= 500 || isPassingStatus(status)) return "failed";
+  if (reason !== "http_status" || status < 400 || status >= 500 || isTransientStatus(status)) return "failed";
   return status === 404 || status === 410 ? "missing" : "blocked";
 }
 

@@ -178,7 +178,7 @@ export class RecalledPages implements PageMemory<PageText> {
     const isTrusted =
       stored.checkedAt >= since && stored.checkedAt <= Date.now() && !(stored.answer.kind === "gone" && url === start);
     const isFresh = isTrusted && (await this.#mayReach(originOf(url), call));
-    if (isFresh) call.used(stored.checkedAt);
+    if (isFresh) call.noteFreshness(stored.checkedAt);
     return { ...stored, isFresh };
   }
 

@@ -2,7 +2,7 @@
 
 import { HashSet, hashOf } from "../../base/hash-set.ts";
 import { detached } from "../../base/url-text.ts";
-import { routeOf, stemOf, withoutFragment } from "../../urls/names.ts";
+import { pathKeyOf, routeOf, withoutFragment } from "../../urls/names.ts";
 import type { PageRecord } from "../page/record.ts";
 import type { Boundary } from "./boundary.ts";
 
@@ -33,7 +33,7 @@ export class PageNames {
     const [canonical] = facts.signals.canonicals;
     // The routes of an app share one shell, and so its canonical address.
     if (routeOf(url)) return url;
-    if (!canonical || canonical === url || stemOf(canonical) !== stemOf(url)) return url;
+    if (!canonical || canonical === url || pathKeyOf(canonical) !== pathKeyOf(url)) return url;
     const judged = this.#boundary.judge(canonical);
     return judged.refusal ? url : detached(judged.url);
   }

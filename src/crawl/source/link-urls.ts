@@ -102,7 +102,7 @@ export class LinkUrls implements Source<UrlBatch> {
   #note({ url, from, page, name, isLost }: RunPage<unknown>, call: Call): void {
     if (isLost && page.error && this.#missing.length < MAX_MISSING) {
       this.#missing.push(shortened(url));
-      call.miss(shortened(url), page.error);
+      call.reportMissing(shortened(url), page.error);
     }
     if (name === undefined || this.#isListed(name)) return;
     if (page.fingerprint !== undefined && this.run.isVariant(name, page)) this.variants.push(name);

@@ -70,7 +70,7 @@ export class RequestContext<Services extends HttpServices = HttpServices> {
 
   /** Records that the answer depends on this copy. */
   use({ confirmedAt, freshUntil }: Pick<CachedResponse<unknown>, "confirmedAt" | "freshUntil">): void {
-    this.call.used(confirmedAt, freshUntil);
+    this.call.noteFreshness(confirmedAt, freshUntil);
     this.freshUntil = Math.min(this.freshUntil, freshUntil);
   }
 }

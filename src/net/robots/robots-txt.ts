@@ -8,7 +8,7 @@ import { MAX_ROBOTS_BYTES, MAX_SITEMAP_BYTES, tooLarge } from "../../base/limits
 import { advice, robotsOverride } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import type { SiteResponse } from "../client.ts";
-import { isPassingStatus } from "../failures.ts";
+import { isTransientStatus } from "../failures.ts";
 import { botCheckIn } from "../http/bot-check.ts";
 import type { Cacheable } from "../http/cache.ts";
 import type { RequestContext } from "../http/request-context.ts";
@@ -40,7 +40,7 @@ function absent(url: string, failure: ScoutError): Found {
 
 /** https://www.rfc-editor.org/rfc/rfc9309#section-2.3.1 */
 function meansNoRules({ details: { status, reason } }: ScoutError): boolean {
-  return reason === "redirect" || (status !== undefined && status < 500 && !isPassingStatus(status));
+  return reason === "redirect" || (status !== undefined && status < 500 && !isTransientStatus(status));
 }
 
 async function read(response: SiteResponse, url: string): Promise<Cacheable<Hop<Found>>> {

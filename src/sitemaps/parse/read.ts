@@ -70,7 +70,7 @@ export interface ReadRequest {
 export type Content = SitemapFile | OtherContent;
 
 /** An empty chunk tells the reader that the download was cut off here. */
-export const BROKEN_OFF = new Uint8Array(0);
+export const CUT_OFF = new Uint8Array(0);
 
 export function sitemapTooLarge(): Error {
   return tooLarge("sitemap", MAX_SITEMAP_BYTES, "The site must split it into several files under an index.");
@@ -131,14 +131,14 @@ export async function readSitemap(input: Chunks, request: ReadRequest): Promise<
   const { level, contentType, contentEncoding } = request;
   let inputSize = 0;
   let size = 0;
-  let isBrokenOff = false;
+  let isCutOff = false;
   let endsLine = false;
 
   async function* watchInput(): AsyncGenerator<Uint8Array> {
     for await (const chunk of input) {
       inputSize += chunk.length;
       if (chunk.length > 0) yield chunk;
-      else isBrokenOff = true;
+      else isCutOff = true;
     }
   }
   const unpacked = new Unpacked(watchInput(), contentEncoding, MAX_SITEMAP_BYTES, sitemapTooLarge);
@@ -158,7 +158,7 @@ export async function readSitemap(input: Chunks, request: ReadRequest): Promise<
   const start = isWebPage(head) ? decoder.decode(await content.peek(PAGE_HEAD_BYTES)) : head;
   // Compressed data has its own end marker, so only an uncompressed body without a length can be cut unnoticed.
   const mayEndMidLine = (): boolean => request.isUnframed === true && size === inputSize && !endsLine;
-  const isCut = (): boolean => isBrokenOff || unpacked.isCut || mayEndMidLine();
+  const isCut = (): boolean => isCutOff || unpacked.isCut || mayEndMidLine();
 
   async function parse(scanner: Scanner, check?: StrictXmlCheck): Promise<SitemapFile | undefined> {
     const watched = check?.watch(content) ?? content;

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { type ChunkReader, chunksOf } from "../../base/bytes/chunks.ts";
 import { WorkerPool } from "../../base/workers/pool.ts";
 import type { SitemapFile } from "./file.ts";
-import { BROKEN_OFF, type Content, type ReadRequest, readSitemap } from "./read.ts";
+import { type Content, CUT_OFF, type ReadRequest, readSitemap } from "./read.ts";
 
 /** A file with at least this many bytes on the wire is parsed in a worker. docs/performance.md has the measurement. */
 const WORKER_THRESHOLD = 64 * 1024;
@@ -36,7 +36,7 @@ export class SitemapReader {
       await body.peek(seen + 1);
       const head = await body.peek(WORKER_THRESHOLD, START_WAIT_MS);
       if (body.isDrained) break;
-      const start = chunksOf(head.subarray(0, START_BYTES), BROKEN_OFF);
+      const start = chunksOf(head.subarray(0, START_BYTES), CUT_OFF);
       const content = await readSitemap(start, { ...request, level: "entries" }).catch(() => undefined);
       const file = content && "format" in content ? content : undefined;
       if (file?.isIndex || file?.format === "sitemapindex") break;

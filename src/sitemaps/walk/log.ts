@@ -158,7 +158,7 @@ export class WalkLog {
     const error = withAddress({ url, error: cause });
     this.missing.push({ url, error: cause });
     call.warn(error.marked);
-    call.miss(url, error);
+    call.reportMissing(url, error);
   }
 
   get coverage(): Coverage {

@@ -2,7 +2,7 @@
 
 import { availableParallelism } from "node:os";
 import { ScoutError } from "../../base/errors.ts";
-import { MAX_INDEX_DEPTH, MIB, PATIENCE_MS } from "../../base/limits.ts";
+import { MAX_INDEX_DEPTH, MAX_THROTTLED_MS, MIB } from "../../base/limits.ts";
 import type { Lease } from "../../net/budget.ts";
 import type { RequestContext } from "../../net/http/request-context.ts";
 import { type Level, reaches } from "../parse/file.ts";
@@ -173,7 +173,7 @@ export class Opener {
       if (isFirstTry && error.details.status === 429) continue;
       const waitMs = (error.details.retry_after ?? 1) * 1000;
       if (waitMs > call.remainingMs) throw error;
-      if (!call.hasDeadline && Date.now() + waitMs > this.#lastProgressAt + PATIENCE_MS) return outcome;
+      if (!call.hasDeadline && Date.now() + waitMs > this.#lastProgressAt + MAX_THROTTLED_MS) return outcome;
       services.client.pause(outcome.url, waitMs);
     }
   }

@@ -5,12 +5,12 @@ import { ScoutError } from "../../base/errors.ts";
 import { MAX_SITEMAP_BYTES, MIB, sizeAsJson } from "../../base/limits.ts";
 import type { Blocker } from "../../content/facts/types.ts";
 import type { SiteResponse } from "../../net/client.ts";
-import { isBrokenOff } from "../../net/failures.ts";
+import { isCutOff } from "../../net/failures.ts";
 import { botCheckIn } from "../../net/http/bot-check.ts";
 import type { Cacheable } from "../../net/http/cache.ts";
 import type { Hop } from "../../net/redirects.ts";
 import { buffersOf, type Level, type SitemapFile } from "../parse/file.ts";
-import { BROKEN_OFF, type ReadRequest, sitemapTooLarge } from "../parse/read.ts";
+import { CUT_OFF, type ReadRequest, sitemapTooLarge } from "../parse/read.ts";
 import type { SitemapReader } from "../parse/reader.ts";
 import { notASitemap, type OtherContent } from "../parse/sniff.ts";
 import type { NamedFiles, OpenedFile, SentBody } from "./files.ts";
@@ -82,9 +82,9 @@ async function readBody(response: SiteResponse, reader: SitemapReader, asked: Fi
       }
       if (room >= 0) sent = { bytes: Buffer.concat(chunks), isUnframed: response.isUnframed };
     } catch (error) {
-      if (!response.isLastTry || !isBrokenOff(error)) throw error;
+      if (!response.isLastTry || !isCutOff(error)) throw error;
       breakage = error;
-      yield BROKEN_OFF;
+      yield CUT_OFF;
     }
   }
   const body = new ChunkReader(whatArrives());

@@ -16,7 +16,7 @@ import type { PageRecord } from "../../crawl/page/record.ts";
 import { isBotCheck } from "../../crawl/page/record.ts";
 import type { Target } from "../../net/target.ts";
 import type { RenderMode } from "../../schemas/fetch.ts";
-import { stemOf, withoutFragment } from "../../urls/names.ts";
+import { pathKeyOf, withoutFragment } from "../../urls/names.ts";
 
 const BYTES_PER_PLACE = 200;
 const MORE = {
@@ -73,7 +73,7 @@ function isWorthAskingForHtml({ error, content, bytes, redirects, viewer }: Page
 /** What came with a status of success is given with a warning, unless it only stands in the way. */
 function pageOf(record: PageRecord<ConvertedPage>, { target, form }: PageRequest, call: Call): ReadPage {
   const { url, outcome, content, error, contentError, facts, rendered, warning, viewer } = record;
-  const isInTheWay = isBotCheck(record) || (outcome === "blocked" && stemOf(url) !== stemOf(target.url));
+  const isInTheWay = isBotCheck(record) || (outcome === "blocked" && pathKeyOf(url) !== pathKeyOf(target.url));
   if (!content || isInTheWay) throw error ?? contentError;
   if (error?.details.reason === "cut_short") call.markIncomplete(error.marked);
   else if (error && outcome !== "blocked") call.warn(error.marked);

@@ -7,7 +7,7 @@ import type { Taken } from "../../changes/track.ts";
 import type { PageText } from "../../content/document.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
 import { FOUND, SnapshotTable } from "../../store/snapshots/table.ts";
-import { stemOf, tidied } from "../../urls/names.ts";
+import { pathKeyOf, tidied } from "../../urls/names.ts";
 import { Scope } from "../../urls/scope.ts";
 import type { ReadPage } from "./source.ts";
 
@@ -89,7 +89,7 @@ export class ScannedPages {
   async #nameOf({ url, facts, fingerprint }: PageRecord): Promise<string> {
     const canonical = tidied(facts.signals.canonicals[0] ?? url);
     const mayFold =
-      canonical !== url && stemOf(canonical) === stemOf(url) && this.#hasText(this.table.numbers.idOf(canonical));
+      canonical !== url && pathKeyOf(canonical) === pathKeyOf(url) && this.#hasText(this.table.numbers.idOf(canonical));
     return mayFold && (await this.#storedAt(canonical))?.fingerprint === fingerprint ? canonical : url;
   }
 }

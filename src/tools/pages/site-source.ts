@@ -1,7 +1,7 @@
 // The pages of a live site, by the plan that `save` follows.
 
 import type { Call } from "../../base/call.ts";
-import { moving, shortened } from "../../base/urls.ts";
+import { originRewriter, shortened } from "../../base/urls.ts";
 import { listedUrls } from "../../crawl/indexing/page-list.ts";
 import { type IndexingPlan, planIndexing } from "../../crawl/indexing/plan.ts";
 import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
@@ -23,8 +23,8 @@ function listingsOf({ pageList, run }: IndexingPlan): Map<string, PageEntry["fou
 
 export async function siteSource(request: PagesRequest, services: Services, call: Call): Promise<RecordSource> {
   const { target, rules, crawl, maxPages = DEFAULT_MAX_PAGES, standsFor } = request;
-  const reroute = standsFor === undefined ? undefined : moving(standsFor, target.url);
-  const shown = standsFor === undefined ? (url: string): string => url : moving(target.url, standsFor);
+  const reroute = standsFor === undefined ? undefined : originRewriter(standsFor, target.url);
+  const shown = standsFor === undefined ? (url: string): string => url : originRewriter(target.url, standsFor);
   const readerWith = (options: FetcherOptions): ReturnType<typeof readerOf> =>
     readerOf(new BrowserFetcher(services, { credentials: target.credentials, reroute, ...options }), services);
   const plan = await planIndexing({

@@ -18,7 +18,7 @@ import type { Coverage } from "../../schemas/meta.ts";
 import type { SaveAnswer } from "../../schemas/save.ts";
 import type { StoredUrl } from "../../store/pages/contents.ts";
 import type { StoredPage } from "../../store/pages/rows.ts";
-import { pageKeyOf, stemOf } from "../../urls/names.ts";
+import { pageKeyOf, pathKeyOf } from "../../urls/names.ts";
 import { matcherOf } from "../../urls/scope.ts";
 import { indexDocument, pageDocument } from "./documents.ts";
 import { asFolderError, CopyFolder, type SavedFile } from "./folder.ts";
@@ -153,7 +153,7 @@ class Saving {
   async writeLists(saved: Set<string>): Promise<void> {
     const files = this.#savedPages;
     const { directory } = this.#site.scope;
-    const home = files.find(({ page }) => stemOf(page.url) === stemOf(directory));
+    const home = files.find(({ page }) => pathKeyOf(page.url) === pathKeyOf(directory));
     const index = indexDocument(files, { title: home?.page.title || new URL(directory).host, url: directory });
     for (const [path, text] of [
       [INDEX_FILE, [index]],
