@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { Call } from "../../src/base/call.ts";
 import { hashOf } from "../../src/base/hash-set.ts";
 import { buildFrontier } from "../../src/tools/frontier/frontier.ts";
-import { OutlineSurveyor } from "../../src/tools/outline/outline.ts";
+import { OutlineSurveyor } from "../../src/tools/outline/surveyor.ts";
 import { SearchSurveyor } from "../../src/tools/search/surveyor.ts";
 import { newRun } from "../../src/urls/cursor.ts";
 import { Sessions } from "../../src/urls/sessions.ts";
