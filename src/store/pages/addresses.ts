@@ -69,9 +69,11 @@ function putAnswer(db: Database, site: number, url: string, stored: StoredAddres
   const leadsTo = answer.kind === "redirect" ? answer.to : answer.kind === "page" ? answer.canonical : undefined;
   const [digest, packedAnswer] = [text?.digest ?? null, packed(answer)];
   if (text) putText(db, text, fingerprint);
-  const upsert = `INSERT INTO addresses (site, url, checked_at, leads_to, answer, text) VALUES (?1, ?2, ?3, nullif(?4, ?2), ?5, ?6)
-    ON CONFLICT (site, url) DO UPDATE SET checked_at = ?3, leads_to = nullif(?4, ?2), answer = ?5, text = ?6`;
-  db.query(upsert).run(
+  // An upsert may fire triggers, so SQLite would write out the full-text table's pending terms before each.
+  const put = before
+    ? "UPDATE addresses SET checked_at = ?3, leads_to = nullif(?4, ?2), answer = ?5, text = ?6 WHERE site = ?1 AND url = ?2"
+    : "INSERT INTO addresses (site, url, checked_at, leads_to, answer, text) VALUES (?1, ?2, ?3, nullif(?4, ?2), ?5, ?6)";
+  db.query(put).run(
     site,
     url,
     checkedAt,
