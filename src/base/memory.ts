@@ -9,6 +9,8 @@ const SMALL_PROCESS_BYTES = 112 * MIB;
 /** The size is that of the whole process, and most of its growth comes from the main thread. */
 const GROWTH_BYTES = (Bun.isMainThread ? 8 : 24) * MIB;
 const MAX_GROWTH_BYTES = 32 * MIB;
+/** Young garbage is cheap to find. The rest is looked for only once the heap has grown by this much without it. */
+const OLD_GROWTH_BYTES = 16 * MIB;
 /** From this size on, what is freed also goes back to the system at once, which takes longer. */
 const LARGE_PROCESS_BYTES = (Bun.isMainThread ? 512 : 256) * MIB;
 /** Reading the resident size takes a system call. */
@@ -22,6 +24,8 @@ const STEPS_PER_SWEEP = 8 * STEPS_PER_CHECK;
 let mayCollect = !Bun.isMainThread;
 /** The lowest resident size since the last collection. */
 let lowestBytes = 0;
+/** The size of this thread's heap after its last full collection. */
+let liveBytes = 0;
 let nextCheckAt = 0;
 let steps = 0;
 
@@ -46,8 +50,8 @@ export function collectIfGrown(): void {
   const bytes = process.memoryUsage.rss();
   lowestBytes = Math.min(lowestBytes, bytes);
   if (bytes < Math.max(SMALL_PROCESS_BYTES, lowestBytes + allowedGrowth())) return;
-  if (bytes < LARGE_PROCESS_BYTES) fullGC();
-  else Bun.gc(true);
+  if (bytes >= LARGE_PROCESS_BYTES) Bun.gc(true);
+  else if (edenGC() > liveBytes + OLD_GROWTH_BYTES) liveBytes = fullGC();
   lowestBytes = process.memoryUsage.rss();
   nextCheckAt += (performance.now() - now) * (1 + WORK_PER_PAUSE);
 }

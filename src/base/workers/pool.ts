@@ -17,6 +17,7 @@ export interface PoolOptions {
 
 interface RunningJob {
   outcome: PromiseWithResolvers<unknown>;
+  hasInput: boolean;
   unreadBytes: number;
   onRead?: () => void;
 }
@@ -77,7 +78,7 @@ export class WorkerPool<Request, Result> {
       signal.throwIfAborted();
     }
     const id = ++this.#lastId;
-    const job: RunningJob = { outcome: Promise.withResolvers(), unreadBytes: 0 };
+    const job: RunningJob = { outcome: Promise.withResolvers(), hasInput: input !== undefined, unreadBytes: 0 };
     this.#assign(thread, id, job);
     const stop = (reason: unknown): void => {
       if (this.#options.jobsPerWorker === 1) this.#retire(thread, reason);
@@ -171,7 +172,7 @@ export class WorkerPool<Request, Result> {
   #release(thread: Thread, id: number, job: RunningJob): void {
     thread.jobs.delete(id);
     job.onRead?.();
-    this.#send(thread, { id, kind: "drop" });
+    if (job.hasInput) this.#send(thread, { id, kind: "drop" });
     if (thread.jobs.size === 0 && this.#threads.has(thread)) this.#rest(thread);
     this.#vacancy.resolve();
     this.#vacancy = Promise.withResolvers();

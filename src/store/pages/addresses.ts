@@ -64,8 +64,8 @@ function setName(
 }
 
 /** A page keeps its name. Tells whether this is new text that the index lacks. */
-function putAnswer(db: Database, site: number, url: string, stored: StoredAddress): boolean {
-  const [before, { checkedAt, answer, text, fingerprint }] = [rowOf(db, site, url), stored];
+function putAnswer(db: Database, site: number, url: string, before: AddressRow | null, stored: StoredAddress): boolean {
+  const { checkedAt, answer, text, fingerprint } = stored;
   const leadsTo = answer.kind === "redirect" ? answer.to : answer.kind === "page" ? answer.canonical : undefined;
   const [digest, packedAnswer] = [text?.digest ?? null, packed(answer)];
   if (text) putText(db, text, fingerprint);
@@ -73,14 +73,7 @@ function putAnswer(db: Database, site: number, url: string, stored: StoredAddres
   const put = before
     ? "UPDATE addresses SET checked_at = ?3, leads_to = nullif(?4, ?2), answer = ?5, text = ?6 WHERE site = ?1 AND url = ?2"
     : "INSERT INTO addresses (site, url, checked_at, leads_to, answer, text) VALUES (?1, ?2, ?3, nullif(?4, ?2), ?5, ?6)";
-  db.query(put).run(
-    site,
-    url,
-    checkedAt,
-    before?.name && text ? before.name : (leadsTo ?? null),
-    packedAnswer,
-    digest,
-  );
+  db.query(put).run(site, url, checkedAt, before?.name && text ? before.name : (leadsTo ?? null), packedAnswer, digest);
   const hasOtherProse =
     before?.name && !Bun.deepEquals(outsideProseOf(unpacked(before.answer)), outsideProseOf(answer));
   if (digest === (before?.text ?? null) && !hasOtherProse) return false;
@@ -98,17 +91,22 @@ export interface RunInStore {
   tracked?: TrackedSite;
 }
 
-function apply(db: Database, { site, tracked }: RunInStore, { url, ...update }: AddressUpdate): void {
+function apply(
+  db: Database,
+  { site, tracked }: RunInStore,
+  update: AddressUpdate,
+  row = rowOf(db, site, update.url),
+): void {
+  const { url } = update;
   if ("isDue" in update) {
     db.query("UPDATE addresses SET checked_at = 0 WHERE site = ? AND url = ?").run(site, url);
   } else if ("name" in update) {
-    const row = rowOf(db, site, url);
     if (row && row.name !== update.name) setName(db, site, row, update.name);
     db.query("UPDATE addresses SET is_listed = ?1 WHERE id = ?2 AND is_listed != ?1").run(
       update.isListed,
       row?.id ?? 0,
     );
-  } else if (putAnswer(db, site, url, update) && tracked) {
+  } else if (putAnswer(db, site, url, row, update) && tracked) {
     // The next question then goes through the site again, and finds the page stored.
     expireRuns(db, site);
   }
@@ -150,7 +148,7 @@ export function updateAddresses(db: Database, { updates, ...run }: RunInStore & 
         text?.digest ?? null,
         change,
       );
-    } else apply(db, run, update);
+    } else apply(db, run, update, row);
     if (history && text) pinText(db, history, text.digest);
   }
   revise(db, run.site);
