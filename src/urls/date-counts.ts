@@ -11,7 +11,7 @@ export class DateCounts {
   readonly freshness: Freshness = { last_week: 0, last_month: 0, last_year: 0, older: 0, future: 0, undated: 0 };
   readonly #now: number;
   #dated = 0;
-  /** Candidates for the commonest minute. Whole minutes are compared, because a generator's timestamps drift as it runs. */
+  /** Candidates for the commonest minute. Seconds are ignored, because a generator's timestamps drift as it runs. */
   readonly #minutes = new Int32Array(BUCKETS);
   readonly #counts = new Uint32Array(BUCKETS);
 

@@ -81,7 +81,7 @@ test.each([
   "2024-03-21T10:00:00+25:00",
   "2024-03-21T10:00:00 XYZ",
   "2024-03-21 or so",
-])("%j is no date", (text) => {
+])("%j is not a date", (text) => {
   expect([startOf(text), endOf(text)]).toEqual([Number.NaN, Number.NaN]);
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { HashSet, hashOf } from "../../src/base/hash-set.ts";
 
-test("behaves as a list of distinct members that can be cut back, collisions included", () => {
+test("behaves as a list of distinct members that can be truncated, even with collisions", () => {
   const member = fc.tuple(
     fc.nat(40).map((n) => n * 64),
     fc.nat(20),

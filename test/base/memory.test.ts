@@ -17,6 +17,6 @@ function collects(megabytes: number, isAllowed: boolean) {
   return JSON.parse(Bun.spawnSync([process.execPath, "-e", script]).stdout.toString());
 }
 
-test("garbage is collected only in a large process, and never on a host's main thread", () => {
+test("garbage is collected only in a large process, and never on the main thread of a library's caller", () => {
   expect([collects(150, true), collects(1, true), collects(150, false)]).toEqual([true, false, false]);
 });

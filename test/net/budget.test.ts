@@ -18,7 +18,7 @@ function askers(budget: ByteBudget, ages: number[], signal?: AbortSignal) {
   return { leases, admitted: () => Bun.sleep(0).then(() => [...leases.keys()]) };
 }
 
-test("a full budget lets two more holders on, and then the oldest as room is made", async () => {
+test("a full budget exempts two holders, and then admits the oldest as room is freed", async () => {
   const { leases, admitted } = askers(new ByteBudget(20), [1, 2, 3, 4, 9, 5, 7]);
   expect(await admitted()).toEqual([1, 2, 3, 4]);
   leases.get(3)?.release();
@@ -32,7 +32,7 @@ test("a lone holder never waits, however much it takes", async () => {
   expect(budget.takeSpare(1, holder)).toBeUndefined();
 });
 
-test("one who gives up leaves the queue, and takes nothing", async () => {
+test("a cancelled waiter leaves the queue, and takes nothing", async () => {
   const [budget, cancel] = [new ByteBudget(10), new AbortController()];
   const [first, cancelled] = [askers(budget, [1, 2, 3]), askers(budget, [4], cancel.signal)];
   cancel.abort();
@@ -41,13 +41,13 @@ test("one who gives up leaves the queue, and takes nothing", async () => {
   expect([await cancelled.admitted(), budget.takeSpare(10, { startedAt: 5 })]).toEqual([[], expect.anything()]);
 });
 
-test("holders that wait for each other are let on", async () => {
+test("a deadlock between holders is broken", async () => {
   const budget = new ByteBudget(10, { stallMs: 5 });
   const leases = await Promise.all([1, 2, 3, 4, 5].map((startedAt) => budget.take(10, { startedAt })));
   expect(leases).toHaveLength(5);
 });
 
-test("what grows by itself counts while its work runs", async () => {
+test("a gauge counts against the budget while its work runs", async () => {
   const [budget, holder] = [new ByteBudget(10), { startedAt: 0 }];
   expect(
     await budget.counting(
@@ -58,7 +58,7 @@ test("what grows by itself counts while its work runs", async () => {
   expect(budget.takeSpare(5, holder)).toBeDefined();
 });
 
-test("with no room at all, calls on one host read every large file, and give back all that they took", async () => {
+test("with an empty budget, calls to one host still read every large file and release all their memory", async () => {
   const files = Object.fromEntries(series("/s", 6).map((path) => [path, urlset(series(`${path}/page-`, 2000))]));
   const indexes = Object.fromEntries([0, 2, 4].map((from) => [`/i${from}`, sitemapIndex(series("/s", 2, from))]));
   using site = await serveSite({ ...files, ...indexes });
@@ -89,7 +89,7 @@ test("library calls share a host's limit", async () => {
   expect(site.mostAtOnce()).toBe(2);
 });
 
-test("a copy leaves the compressed cache as it went in, and takes less room there", async () => {
+test("the compressed cache returns a copy unchanged, and stores it in less room", async () => {
   const copy = () => ({
     value: {
       text: new Uint8Array(MIB).fill(7),
@@ -108,7 +108,7 @@ test("a copy leaves the compressed cache as it went in, and takes less room ther
   expect(await cache.get("a")).toEqual(copy());
 });
 
-test("what cannot be packed counts in full", async () => {
+test("data that cannot be compressed counts at its full size", async () => {
   const cache = new CompressedCache(10_000);
   await cache.put("a", { value: "x".repeat(MIB), bytes: MIB, headers: new Headers(), confirmedAt: 1, freshUntil: 2 });
   expect(cache.has("a")).toBe(false);

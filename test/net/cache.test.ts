@@ -25,7 +25,7 @@ test.each<[Record<string, string>, number]>([
   expect(freshUntil - confirmedAt).toBe(seconds * 1000);
 });
 
-test("the time of a change is put on our clock, and is never ahead", () => {
+test("Last-Modified is converted to our clock, and is never in the future", () => {
   const ages = ["07:59:00", "09:00:00"].map((time) => {
     const { confirmedAt, modifiedAt = 0 } = copyWith({ "last-modified": `Sun, 06 Nov 2022 ${time} GMT` });
     return confirmedAt - modifiedAt;
@@ -39,7 +39,7 @@ test("a 304 updates the stored headers, except those of the body", () => {
   expect(headers.toJSON()).toEqual({ etag: "2", link: "kept", "content-type": "text/html" });
 });
 
-test("calling again gets files that may not be cached and take longer than the deadline, and then asks anew", async () => {
+test("a retry gets an uncacheable file that outlasted the deadline, and a later call downloads it again", async () => {
   const [headers, slow] = [{ "cache-control": "no-cache" }, Promise.withResolvers<void>()];
   using site = await serveSite({
     "/index.xml": { headers, body: sitemapIndex(["/s.xml"]) },
@@ -76,7 +76,7 @@ test.each([true, false])("a cookie stays within its chain (cached: %p)", async (
   expect(site.hits("/in")).toBe(2);
 });
 
-test("a cookie keeps to its host, path, scheme and life, and is sent as written", async () => {
+test("a cookie is limited to its host, path, scheme and lifetime, and is sent as written", async () => {
   const cookies = [
     'a[0]="x%20y"',
     "b=1; Path=/q",

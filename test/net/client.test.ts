@@ -31,7 +31,7 @@ test.concurrent.each([429, 503])("Retry-After on a %d is kept and announced", as
   expect(site.requests[1].at - site.requests[0].at).toBeGreaterThan(990);
 });
 
-test.concurrent.each([429, 503])("waits on a %d that together outlast the deadline are not begun", async (status) => {
+test.concurrent.each([429, 503])("retries of a %d stop when their waits would outlast the deadline", async (status) => {
   using site = await serveSite({ "/": wait(status, "1") });
   const error = await openClient({ maxWaitMs: 1900 }).failure(site.origin);
   expect([error.code, error.details.retry_after]).toEqual(["RATE_LIMITED", 1]);
@@ -108,7 +108,7 @@ test.concurrent.each<[string, Handler]>([
   await until(() => isClosed);
 });
 
-test.concurrent("a trickle is cut off after ten time-outs", async () => {
+test.concurrent("a very slow download is stopped after ten times the time-out", async () => {
   using site = await serveSite({
     "/": async (request, response) => {
       for (; !request.socket.destroyed; await Bun.sleep(5)) response.write(".");
@@ -118,7 +118,7 @@ test.concurrent("a trickle is cut off after ten time-outs", async () => {
   expect([error.code, error.details.reason]).toEqual(["TIMEOUT", "too_slow"]);
 });
 
-test("requests share a connection, misses included", async () => {
+test("requests share a connection, even after a 404", async () => {
   const answers = ["200 OK", "404 Not Found", "200 OK", "404 Not Found", "200 OK"];
   using site = await serveRaw((socket) => socket.write(`HTTP/1.1 ${answers.shift()}\r\ncontent-length: 2\r\n\r\nok`));
   const client = openClient();

@@ -47,7 +47,7 @@ test("credentials belong to one scheme, host and port", () => {
   expect(others.filter((url) => authorizationFor(url, credentials))).toEqual([]);
 });
 
-test("they follow no redirect or index entry to another origin", async () => {
+test("credentials do not follow a redirect or an index entry to another origin", async () => {
   using other = await serveSite({ "*": urlset(["/elsewhere"]) });
   using site = await serveSite({
     "/sitemap.xml": guarded(sitemapIndex(["/own.xml", "/go", `${other.origin}/child.xml`])),
@@ -85,6 +85,6 @@ test.each(TOOLS.map((tool) => [tool.name, tool] as const))(
   },
 );
 
-test.each(["-", "url,name", ",,"])("%s is no host, so nobody is asked for its address", (typed) => {
+test.each(["-", "url,name", ",,"])("%s is not a host, so no DNS look-up is made", (typed) => {
   expect(() => parseTarget(typed)).toThrow("is not a URL");
 });

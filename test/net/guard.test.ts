@@ -40,7 +40,7 @@ test.each(["2130706433", "0x7f.1", "0177.0.0.1", "127.1", "[::ffff:7f00:1]", "ï¼
   },
 );
 
-test("of a name's addresses only the public ones are dialled, and a proxy gets none of it", async () => {
+test("only a name's public addresses are dialled, and a name with a private one is not sent to a proxy", async () => {
   const guard = guardFor(["10.0.0.1", "11.0.0.1", "::1"]);
   expect(await guard.addressesOf(NAMED)).toEqual(["11.0.0.1"]);
   expect(await reasonOf(guard.checkForProxy(NAMED))).toBe("private_address");
@@ -64,7 +64,7 @@ test.each([
   expect(status).toBe(passes ? "fulfilled" : "rejected");
 });
 
-test("the address that was judged is the one dialled, under the site's name", async () => {
+test("the address that was checked is the one dialled, with the site's name as Host", async () => {
   using site = await serveSite({ "/": "here" });
   const lookups: string[] = [];
   const resolve = async (name: string) => (lookups.push(name) === 1 ? ["127.0.0.1"] : []);

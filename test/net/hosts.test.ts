@@ -52,7 +52,7 @@ test("pages keep their delay after a pause", async () => {
   expect(Math.min(...times.slice(1).map((at, i) => at - times[i]))).toBeGreaterThan(35);
 });
 
-test("a page that is cancelled or refused takes no turn, and one that waits holds up no other file", async () => {
+test("a cancelled or refused page uses no Crawl-delay turn, and a waiting one blocks no other file", async () => {
   const [host, cancel, minutes] = [new Host("a"), new AbortController(), [] as number[]];
   const page = (more = {}) => {
     const onWait = (_: string, ms: number) => minutes.push(Math.round(ms / 60_000));

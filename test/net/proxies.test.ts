@@ -56,7 +56,7 @@ test.each(["HTTP_PROXY", "ALL_PROXY", "all_proxy"])(
   },
 );
 
-test("the binary's proxy carries loopback too, unless NO_PROXY says otherwise", async () => {
+test("the binary uses its proxy for loopback too, unless NO_PROXY says otherwise", async () => {
   using site = await serveSite({ "/page": "here" });
   using proxy = await serveProxy(site.port);
   const fetchWith = (env: Record<string, string>) =>
@@ -66,7 +66,7 @@ test("the binary's proxy carries loopback too, unless NO_PROXY says otherwise", 
   expect([proxy.asked, site.hits("/page")]).toEqual([[`${site.origin}/page`], 2]);
 });
 
-test("a proxy may be private, but is not asked for what is", async () => {
+test("a proxy may have a private address, but is not used to reach one", async () => {
   using site = await serveSite({ "/": "here" });
   using proxy = await serveProxy(site.port);
   const resolve = async (name: string) => (name === "inner.test" ? ["127.0.0.1"] : []);
@@ -77,7 +77,7 @@ test("a proxy may be private, but is not asked for what is", async () => {
   expect([await client.text("http://site.test/"), proxy.asked]).toEqual(["here", ["http://site.test/"]]);
 });
 
-test("a pool rotates, and rests members that are dead, silent, untrusted or locked", async () => {
+test("a pool rotates, and tries last the proxies that are dead, silent, untrusted or locked", async () => {
   using site = await serveSite({ "/": "here" });
   using first = await serveProxy(site.port);
   using second = await serveProxy(site.port);

@@ -14,7 +14,7 @@ test.each<[string, number[]]>([
   ["a.test:8443=X-Pass: k=v: w", [2]],
   ["https://a.test/=X-Pass: k=v: w", [0]],
   ["[::1]:81=X-Pass: k=v: w\r", [4]],
-])("%j goes only where it is meant", (line, meant) => {
+])("%j is sent only to its host", (line, meant) => {
   const headers = parse([line], ["a.test/docs"]);
   expect(URLS.map((url) => headers.for(url))).toEqual(
     URLS.map((_, at): Record<string, string> => (meant.includes(at) ? { "x-pass": "k=v: w" } : {})),
@@ -42,7 +42,7 @@ test("a header is dropped on the way to another origin, and joins a chain's cook
   expect([other.hits("/b"), JSON.stringify(other.requests).includes("hush")]).toEqual([1, false]);
 });
 
-test("callers differ by what they show to the site, and by nothing else", () => {
+test("callers are told apart only by the headers and credentials that they send", () => {
   const secret = (url: string, ...lines: string[]) => callerSecret(parseTarget(url), parse(lines, [url]));
   expect(secret("a.test", "b.test=A: 1")).toBe("");
   expect(secret("a.test", "A: 1", "B: 2")).toBe(secret("a.test/docs", "a.test=b: 2", "a: 1"));

@@ -93,7 +93,7 @@ test("guesses obey robots.txt, while declared sitemaps are always read", async (
   expect([found, warnings]).toEqual([[], [expect.stringMatching(/No sitemap.*robots.txt forbids/)]]);
 });
 
-test("a guess that may have been a sitemap is named, and a plain miss is not", async () => {
+test("a failed guess that may have been a sitemap is reported, but a plain miss is not", async () => {
   const { warnings, coverage } = await discover({
     "/sitemap.xml": PAGES,
     "/sitemap_index.xml": { status: 500 },

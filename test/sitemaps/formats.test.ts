@@ -52,7 +52,7 @@ describe("compression", () => {
   test.each([
     ["XML", xml],
     ["a text list", Buffer.from(MANY.join("\n"))],
-  ])("%s cut short gives all that was whole", async (_, content) => {
+  ])("truncated %s gives every complete entry", async (_, content) => {
     const packed = gzipSync(content);
     const { locs, file } = await read(packed.subarray(0, packed.length * 0.6));
     expect(locs.length).toBeGreaterThan(MANY.length / 2);
@@ -68,7 +68,7 @@ describe("compression", () => {
     });
   });
 
-  test("a bomb is refused at the limit", async () => {
+  test("a decompression bomb is refused at the limit", async () => {
     const bomb = [gzipSync("<urlset>"), ...Array(40).fill(gzipSync(Buffer.alloc(8 << 20, " ")))];
     await expect(read(bomb)).rejects.toMatchObject({
       details: { reason: "too_large" },
@@ -76,7 +76,7 @@ describe("compression", () => {
     });
   });
 
-  test("so is a bomb of tiny entries", async () => {
+  test("a flood of tiny entries is refused at the limit", async () => {
     const bomb = [gzipSync("<urlset>"), ...Array(9).fill(gzipSync("<url/>".repeat(1_000_000)))];
     await expect(read(bomb)).rejects.toMatchObject({ details: { reason: "too_large", limit_entries: 8_000_000 } });
   });
@@ -127,7 +127,7 @@ test("no host or path is invented for an odd relative location", async () => {
   expect([locs, leftOut]).toEqual([["https://tea.test/maps/index.php/a", B], 1]);
 });
 
-test("an entry past a limit is named, and keeps what is whole", async () => {
+test("an entry past a limit is reported, and keeps its complete fields", async () => {
   const image = `<image:image><image:loc>${A}.png</image:loc></image:image>`;
   const entries = [
     `<loc>${A}</loc>${image.repeat(90_000)}`,
@@ -190,7 +190,7 @@ describe("text lists", () => {
     expect([locs, leftOut, file.strayLines]).toEqual([[A, B], 0, undefined]);
   });
 
-  test("commas that belong to URLs make no table", async () => {
+  test("commas inside URLs do not make a list a table", async () => {
     const urls = [`${A},12345,tea.html`, `${B},67890,pots.html`, `${A}?both=${A},${B}`];
     expect((await read(`URL\n${urls.join("\n")}`)).locs).toEqual(urls);
   });
@@ -255,7 +255,7 @@ describe("text lists", () => {
     ]);
   });
 
-  test("llms.txt gives no link from code or comments, and none in half", async () => {
+  test("llms.txt gives no link from code or comments, and no incomplete one", async () => {
     const lines = [
       "# Tea",
       "- [`Pot`](/a?b=1&amp;c=2), unlike `[this](/code)` <!-- [or this](/comment) -->",
@@ -302,7 +302,7 @@ test.each([
   [`# Rules\nUser-agent: *\nSitemap: ${A}`, "a robots.txt file"],
   [`Hello.\nFor more, ${A} is the place.\nBye.`, "text without URLs"],
   ["Not found", "text without URLs"],
-])("%j is no sitemap but %s", async (content, found) => {
+])("%j is not a sitemap but %s", async (content, found) => {
   await expect(read(content)).rejects.toMatchObject({
     code: "PARSE_ERROR",
     details: { found },

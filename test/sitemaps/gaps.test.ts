@@ -47,7 +47,7 @@ test.each([
   });
 });
 
-test("a login behind unknown paths does not spoil a sitemap that is open", async () => {
+test("a login page at unknown paths does not affect a public sitemap", async () => {
   const routes = { "*": redirectTo("/login", 302), "/login": LOGIN, "/sitemap.xml": PAGES };
   expect(await discover(routes)).toMatchObject({ found: ["/sitemap.xml"], isComplete: true, said: "" });
 });
@@ -99,7 +99,7 @@ test("an entry that passes the reader's limits is named, and the answer incomple
   expect([meta.coverage.complete, meta.warnings]).toEqual([false, [expect.stringContaining("/gallery")]]);
 });
 
-test("long names of failing files do not swell a page", async () => {
+test("long names of failing files do not make a page too large", async () => {
   const gone = series(`/${"n".repeat(7000)}`, 60);
   using site = await serveSite({ "/i": sitemapIndex(gone) });
   using scout = openScout();
@@ -111,7 +111,7 @@ test("long names of failing files do not swell a page", async () => {
   expect(Math.max(...pages.map((page) => JSON.stringify(page).length))).toBeLessThan(40_000);
 });
 
-test("a walk ends at the limit on files, and names the first that it left", async () => {
+test("a walk ends at the limit on files, and names the first one that it skipped", async () => {
   const files = series("/s", 6);
   using site = await serveSite({ "/i": sitemapIndex(files), "*": PAGES });
   using scout = openScout();
@@ -170,7 +170,7 @@ test("every sitemap that the home page names is read", async () => {
   expect((await scout.all("discover_sitemaps", { url: site.origin })).urls).toHaveLength(12);
 });
 
-test("a feed does not hide that the usual sitemap is behind a wall", async () => {
+test("a feed does not hide that the usual sitemap is blocked", async () => {
   using site = await serveSite({
     "/": htmlPage("Home", '<link rel="alternate" type="application/rss+xml" href="/feed">'),
     "/feed": '<rss version="2.0"><channel><item><link>{origin}/a</link></item></channel></rss>',

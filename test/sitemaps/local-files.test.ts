@@ -6,7 +6,7 @@ import { temporaryFolder } from "../support/folders.ts";
 import { type Json, openScout } from "../support/scout.ts";
 import { serveSite, sitemapIndex, urlset } from "../support/site.ts";
 
-test("a local index lists the files beside it, and says which it had to request", async () => {
+test("a local index reads the files beside it, and says which it had to request", async () => {
   using site = await serveSite({ "/maps/a.xml": urlset(["/live"]), "/maps/b.xml": urlset(["/only-live"]) });
   using folder = temporaryFolder();
   const localFile = `${folder.path}/sitemap.xml`;

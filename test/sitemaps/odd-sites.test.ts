@@ -18,7 +18,7 @@ test.each([
   expect(await frontier({ "/": () => {}, ...routes }, "", 1200)).toMatchObject({ paths: ["/a"], isComplete: true });
 });
 
-test.each(["/", "/guide.md"])("a Markdown page at %s stands for its site", async (path) => {
+test.each(["/", "/guide.md"])("a Markdown page at %s is treated as a page, so its site is searched", async (path) => {
   const routes = { [path]: "# Tea\n\n- [Pots](/pots)\n", "/sitemap.xml": PAGES };
   expect(await frontier(routes, path)).toMatchObject({ paths: ["/a"], warnings: [] });
 });
@@ -54,7 +54,7 @@ test("warnings count toward a page's 40 KB", async () => {
   expect(Math.max(...whole.pages.map((page) => JSON.stringify(page).length))).toBeLessThan(40_000);
 });
 
-test("discovery knows a file that drips without end by its start", async () => {
+test("discovery identifies a slow, endless file from its first bytes", async () => {
   const drip: Handler = (_, response) => {
     response.write('<?xml version="1.0"?>');
     let drops = 0;

@@ -166,7 +166,7 @@ test("random damage never traps or hangs, and leaves only valid URLs", async () 
   await holds(property);
 });
 
-test("the shortcut for usual entries reads what the general code reads, damaged or not", async () => {
+test("the fast path reads the same as the general code, even from damaged files", async () => {
   const leaf = (name: string, start = "") =>
     characters("ab1 &>é").map((text) => `<${name}>${start}${text.replaceAll("&", "&amp;")}</${name}>`);
   const image = fc.array(fc.oneof(leaf("image:loc"), leaf("image:title"), leaf("image:caption")), { maxLength: 3 });
@@ -195,7 +195,7 @@ test("the shortcut for usual entries reads what the general code reads, damaged 
   await holds(property);
 });
 
-test("URLs that are spared the parser are in normal form, and equal URLs hash alike", async () => {
+test("URLs that skip the parser are in normal form, and equal URLs have equal hashes", async () => {
   const origin = fc.constantFrom(
     "https://tea.test",
     "HTTPS://Tea.test:443",

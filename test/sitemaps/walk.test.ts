@@ -239,7 +239,7 @@ describe("deadlines", () => {
     ["outline_site", (url: string) => ({ url }), (data: Json) => data.total_urls],
     ["search_site", (url: string) => ({ url, query: "tea", refresh: true }), (data: Json) => data.total_matches],
     [FRONTIER, (seed_url: string) => ({ seed_url, rules: { order: "priority" } }), (data: Json) => data.total_urls],
-  ])("%s carries on when called again", async (tool, argsFor, countIn) => {
+  ])("%s resumes when called again", async (tool, argsFor, countIn) => {
     using site = await siteWithHeldFile();
     using scout = openScout({ deadlineMs: 500 });
     const first = await scout.ok(tool, argsFor(site.origin));
@@ -251,7 +251,7 @@ describe("deadlines", () => {
     expect(second.meta.warnings.join()).not.toContain("call again");
   });
 
-  test("no cursor passes a throttled file", async () => {
+  test("a cursor never skips a throttled file", async () => {
     using site = await serveSite({
       "/sitemap.xml": sitemapIndex(["/1", "/2"]),
       "/1": urlset(["/a"]),

@@ -26,7 +26,7 @@ function lineByWholeParse(xml: string): number | undefined {
   }
 }
 
-test("judging in pieces agrees with parsing the whole, wherever a piece ends", async () => {
+test("checking in pieces agrees with parsing the whole, wherever a piece ends", async () => {
   const sound = [
     "<a b='>'/>",
     '<a c="/">é]]</a>',
@@ -54,14 +54,14 @@ test("judging in pieces agrees with parsing the whole, wherever a piece ends", a
   await fc.assert(property, { seed: 8, numRuns: 600 });
 });
 
-test("the scanner vouches for entries as generators write them", () => {
+test("the scanner clears typical entries, so that the strict parser can skip them", () => {
   const entry = `<url>\r\n\t<loc><![CDATA[https://tea.test/?a&b]]></loc><xhtml:link rel='alternate' href="/é?a&amp;b" />
     <image:image><image:title>Tea &#8211; &gt; 🍵</image:title></image:image></url>\n`;
   const runs = [...plainRuns(Buffer.from(`<urlset>${entry.repeat(50)}</urlset>`))];
   expect(runs).toEqual([{ start: 8, end: 8 + 50 * Buffer.byteLength(entry), lineBreaks: 150 }]);
 });
 
-test("vouching changes no verdict, line or column", async () => {
+test("skipping cleared entries changes no result, line or column", async () => {
   const mostly = (sound: string[], broken: string[]) =>
     fc.oneof({ arbitrary: fc.constantFrom(...sound), weight: 60 }, fc.constantFrom(...broken));
   const some = (part: fc.Arbitrary<string>, maxLength: number) =>
@@ -149,7 +149,7 @@ test("lines may end in any way, and a chunk may end inside a line break", async 
   expect((await faultOf("<r>\r\n\r\n\r<a></r>", 1))?.line).toBe(4);
 });
 
-test("undecodable bytes are a fault, and a written replacement character is none", async () => {
+test("undecodable bytes are a fault, but a literal replacement character is not", async () => {
   const latin = Buffer.from("<r>\ncafé</r>", "latin1");
   expect(await faultOf(latin)).toMatchObject({ line: 2, column: 4, message: "These bytes are not valid UTF-8" });
   expect(await faultOf(latin, 3, "windows-1252")).toBeUndefined();
@@ -167,7 +167,7 @@ test("endless nesting is a fault, not a crash", async () => {
   expect((await faultOf(`<r>${"<url>".repeat(200_000)}`))?.message).toContain("end tag of <url>");
 });
 
-test("a huge comment is sound until it holds a double hyphen", async () => {
+test("a huge comment is valid unless it holds a double hyphen", async () => {
   const start = `<r><!--${"x".repeat(2 ** 21)}`;
   expect(await faultOf(`${start}--></r>`)).toBeUndefined();
   expect(await faultOf(`${start}-- --></r>`)).toMatchObject({ line: 1, column: start.length + 1 });

@@ -181,7 +181,7 @@ describe("extensions", () => {
     expect(entries[0].images).toEqual([{ title: "A -1 B", title_a: "-1" }]);
   });
 
-  test("are not recorded otherwise, but still lend a date and a title", async () => {
+  test("are not recorded otherwise, but still supply a date and a title", async () => {
     const { columns } = (await read(xml.replace(/<news:title>.*<\/news:title>/, ""))).file;
     expect([columns.details, datesOf(columns, 0, 1), valuesOf(columns.title ?? columns.mediaTitle, 0, 1)]).toEqual([
       undefined,

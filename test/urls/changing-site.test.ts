@@ -75,7 +75,7 @@ describe("one change after the first page", () => {
     });
   };
 
-  test.each(Object.keys(CHANGES))("costs a frontier nothing on one replica: %s", async (change) => {
+  test.each(Object.keys(CHANGES))("loses no frontier entry on one replica: %s", async (change) => {
     using scout = openScout();
     expect(await changedOnce(FRONTIER, change, [scout, scout])).toEqual({
       lost: [],
@@ -107,7 +107,7 @@ describe("one change after the first page", () => {
   });
 });
 
-test("any changes between any replicas lose nothing unannounced, and a frontier never repeats", async () => {
+test("with any changes and replicas, nothing is lost without a warning, and a frontier never repeats", async () => {
   const change = fc.tuple(fc.constantFrom(...Object.keys(CHANGES)), fc.nat(40), fc.nat(40));
   const turn = fc.record({ replica: fc.nat(4), change: fc.option(change, { freq: 2 }) });
   const runs = fc.tuple(

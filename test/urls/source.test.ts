@@ -23,7 +23,7 @@ const source: UrlSource = {
   site: async () => ({ origins: ["https://shop.test"], path: "/", robotsOf: async () => undefined }),
 };
 
-test("a frontier is paged from it, each page in a process of its own", async () => {
+test("a frontier can be paged from any source, with each page in its own process", async () => {
   const rules = { order: "sitemap", include: ["/tea"], respect_robots: false } as never;
   const [run, urls] = [newRun(0), [] as string[]];
   for (let hasMore = true; hasMore; ) {
@@ -40,7 +40,7 @@ test("a frontier is paged from it, each page in a process of its own", async () 
   expect(urls).toEqual(URLS.slice(0, 2));
 });
 
-test("an outline and a search are made from it", async () => {
+test("an outline and a search can be made from any source", async () => {
   const surveyed = async <S>(create: () => S) =>
     (await survey(new Sessions(0), new Call(), { key: "", create } as never)).surveyor as S;
   const outline = (await surveyed(() => new OutlineSurveyor(source, undefined))).outline();
