@@ -2,7 +2,10 @@
 
 import { mainContent } from "../../src/content/extract/index.ts";
 import type { Model } from "../../src/content/extract/model/judge.ts";
-import { textOf } from "../../src/content/markup/element.ts";
+import type { ParsedPage } from "../../src/content/html/parse.ts";
+import { toMarkdown } from "../../src/content/markdown/index.ts";
+import { type Element, textOf } from "../../src/content/markup/element.ts";
+import { withoutAddresses } from "../../src/content/plain.ts";
 import { shinglesOf, wordsOf } from "./labels.ts";
 import { type Sample, tidiedPage } from "./pages.ts";
 import { foldOf } from "./train.ts";
@@ -13,6 +16,14 @@ function accuracyOf(found: string, wanted: string): { precision: number; recall:
   const left = Map.groupBy(due, (shingle) => shingle);
   const shared = given.filter((shingle) => left.get(shingle)?.pop()).length;
   return { precision: shared / given.length, recall: shared / due.length };
+}
+
+/** What `fetch` gives of a region, without the addresses and the marks that would count as words. */
+function wordingOf(region: Element, { reader }: ParsedPage): string {
+  const options = { addresses: reader.addresses, title: reader.facts().signals.title, linkPlaces: true };
+  return withoutAddresses(toMarkdown(region, options))
+    .content.replace(/^\s*(?:```.*|\d+\. )|<br>/gm, " ")
+    .replaceAll("\\", "");
 }
 
 function mean(values: number[]): number {
@@ -26,7 +37,7 @@ export function check(samples: Sample[], models: Model[]): void {
     const { page, title } = tidiedPage(sample);
     const whole = accuracyOf(textOf(page.body), sample.text);
     const { region, leftOut } = mainContent(page, title, models[foldOf(sample)]);
-    const { precision, recall } = accuracyOf(textOf(region), sample.text);
+    const { precision, recall } = accuracyOf(wordingOf(region, page), sample.text);
     return { ...sample, precision, recall, warns: leftOut > 0, losesHalf: recall < 0.5 && whole.recall >= 0.5 };
   });
   for (const [type, ofType] of Map.groupBy(results, (result) => result.type)) {

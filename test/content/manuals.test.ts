@@ -80,6 +80,26 @@ test("a short page without landmarks loses its sidebar", async () => {
   expect(await contentOf(html)).toBe("A place.");
 });
 
+test("so does one whose columns stand in a box", async () => {
+  const columns = `<div><h1>Berth</h1><p>${PROSE}</p></div><div class=col-sidebar><h3>Settings</h3></div>`;
+  expect(await contentOf(`<p>Docs</p><div>${columns}</div>`)).toBe(PROSE);
+});
+
+test.each([
+  ["<a href=a><span>Firing</span></a><span>All stages.</span>", "[Firing]() All stages."],
+  ["<code><a href=a>clone</a>, <a href=b>wait</a></code>", "[`clone`](), [`wait`]()"],
+  [
+    "<div><h2>Kiln <button>Copy path</button></h2></div><details class=toggle open><p>Hot.</details>",
+    "## Kiln\n\nHot.",
+  ],
+  [
+    '<pre><div class="ec-line ins"><div>a</div></div><div class=ec-line><div>\n</div></div><div class=ec-line><div>b</div></div></pre>',
+    "```\n+a\n\n b\n```",
+  ],
+])("a generator's markup reads as it shows: %s", async (html, markdown) => {
+  expect((await contentOf(html)).replace(/\(http[^)]*\)/g, "()")).toBe(markdown);
+});
+
 test("a lead just before the main landmark is kept", async () => {
   const html = `<div><header><h1>Compost</h1><p>Rot is good.</p></header><main><p>${PROSE}</p></main></div>`;
   expect(await contentOf(html)).toBe(`Rot is good.\n\n${PROSE}`);

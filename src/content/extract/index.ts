@@ -5,7 +5,7 @@ import { type Element, measure } from "../markup/element.ts";
 import { choose } from "./choice.ts";
 import { isManual, isThread, metadataOf } from "./kinds.ts";
 import { type Layout, layoutOf } from "./layout.ts";
-import { findComments, findMargins, isSidebar } from "./margins.ts";
+import { findComments, findMargins, sidebarsIn } from "./margins.ts";
 import { judge, type Model } from "./model/judge.ts";
 import { findNotices, type Notices, withNotices } from "./notices.ts";
 import { lengthToWarnOf, type Omitted, omittedByModel, omittedOutside } from "./omissions.ts";
@@ -47,7 +47,7 @@ export function survey(page: ParsedPage, title: string): Survey {
   const keepsRegion = isManual(metadata, region);
   if (keepsRegion) dropBreadcrumbs(region);
   if (keepsRegion || size < JUDGED_SIZES.least || size > JUDGED_SIZES.most) {
-    const sidebars = region === body ? findMargins(body).filter(isSidebar) : [];
+    const sidebars = sidebarsIn(region, body);
     setDropped(sidebars, true);
     return { region, asides: [...comments, ...sidebars], notices };
   }

@@ -13,7 +13,7 @@ const SHORT_TEXT = 200;
 /** A main landmark with the headline and this share of the prose has all of the content. */
 const MAIN_SHARE = 0.6;
 
-export function isSidebar({ topics, idTopics, classes, anchor = "" }: Element): boolean {
+function isSidebar({ topics, idTopics, classes, anchor = "" }: Element): boolean {
   return ((topics | idTopics) & Topic.sidebar) !== 0 && SIDEBAR.test(`${classes} ${anchor}`);
 }
 
@@ -51,6 +51,12 @@ export function findMargins(body: Element): Element[] {
   if (main && main.prose >= left("prose") * MAIN_SHARE) return [...new Set([...named, ...around(main)])];
   // On a page with little else, the navigation may be the content.
   return left("text") > SHORT_TEXT ? named : named.filter((margin) => isSidebar(margin) && left("text") > 0);
+}
+
+/** A region that no landmark marks may hold both of a page's columns. */
+export function sidebarsIn(region: Element, body: Element): Element[] {
+  if (region !== body && (body.holds & Holds.main || region.kind & Holds.article)) return [];
+  return findMargins(body).filter((margin) => isSidebar(margin) && margin.parent?.isInside(region));
 }
 
 export function isComments({ topics, idTopics, isBlock }: Element): boolean {

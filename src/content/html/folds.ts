@@ -34,6 +34,8 @@ function isText({ text, linkText, holds, topics, role }: Element): boolean {
 
 function isLabel(label: Element, fold: Element, isHidden: boolean): boolean {
   if (label.text > MAX_LABEL_LENGTH || label.topics & NO_TEXT_FOLD) return false;
+  // A `details` element has a label of its own.
+  if (fold.name === "details" || (fold.parent?.name === "details" && !label.isInside(fold.parent))) return false;
   // Where the markup does not hide the text, only a control shows that it folds.
   if (!isHidden && label.name !== "summary" && !hasButton(label)) return false;
   const text = textOf(label);

@@ -113,6 +113,7 @@ export function markChangedLines(code: Element): void {
   for (const line of code.elements) {
     const sign = signOfChange(line) ?? " ";
     const start = line.elements.find(({ isBlock, text }) => isBlock && text) ?? line;
-    if (line.styles & Style.line && !textOf(line).startsWith(sign)) start.prepend(Element.of("span", sign));
+    const isBlank = sign === " " && !line.text;
+    if (line.styles & Style.line && !isBlank && !textOf(line).startsWith(sign)) start.prepend(Element.of("span", sign));
   }
 }

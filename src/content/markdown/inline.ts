@@ -1,6 +1,6 @@
 // The elements that run within a line.
 
-import { type Element, Holds, oneLine, textOf } from "../markup/element.ts";
+import { type Element, Holds, type Node, oneLine, textOf } from "../markup/element.ts";
 import { formulaOf, marksInCode, scriptMarks, subscriptDigits } from "./formula.ts";
 import { Gap } from "./output.ts";
 import { codeSpan } from "./syntax.ts";
@@ -72,10 +72,19 @@ export function writeAsCode(element: Element, writer: Writer): void {
   if (/\s/.test(edgeText(element, -1))) writer.output.gap(Gap.space);
 }
 
+/** Such as the methods that a class inherits. */
+function isListOfLinks({ children, elements }: Element): boolean {
+  const isPart = (node: Node): boolean => (typeof node === "string" ? /^[\s,]*$/.test(node) : node.href !== undefined);
+  return elements.length > 1 && children.every(isPart);
+}
+
 const inlineCode: ElementRule = (element, writer) => {
   if (element.holds & Holds.code) writer.writeChildren(element);
   else if (!element.linkText) writeAsCode(element, writer);
-  else linked(element.find(({ href }) => href)?.href, element, writer, () => writeAsCode(element, writer));
+  else if (isListOfLinks(element)) {
+    for (const link of element.elements) link.wrapChildren("code");
+    writer.writeChildren(element);
+  } else linked(element.find(({ href }) => href)?.href, element, writer, () => writeAsCode(element, writer));
 };
 
 const script: ElementRule = (element, writer) => {

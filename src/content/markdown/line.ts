@@ -20,7 +20,7 @@ export class Line {
   kind: LineKind = "paragraph";
   /** The least that it will add to the output. */
   length = 0;
-  /** What was added last, without the text that it was joined to. */
+  /** The text or code that was added last, without the text that it was joined to. */
   lastText = "";
   #pieces: Piece[] = [];
   #hasEmphasis = false;
@@ -34,7 +34,7 @@ export class Line {
     if (last && kind !== "text" && runTogether(last, kind, text)) this.add("text", " ");
     if (kind === "text" && last?.kind === kind) last.text += text;
     else this.#pieces.push({ kind, text, emphasis, target });
-    this.lastText = text;
+    if (kind === "text" || kind === "literal") this.lastText = text;
     if (!emphasis) this.length += text.length;
   }
 
