@@ -25,20 +25,20 @@ export interface Leader<Details> {
 export class NameCounter<Details> {
   /** How many names are eligible. */
   eligible = 0;
-  #cells = new Uint32Array(64 * CELLS);
-  #size = 0;
-  #leaders = new Map<string, Leader<Details>>();
-  #floor = 0;
-  readonly #maxLeaders: number;
-  readonly #newDetails: () => Details;
+  private cells = new Uint32Array(64 * CELLS);
+  private size = 0;
+  private leaders = new Map<string, Leader<Details>>();
+  private floor = 0;
+  private readonly maxLeaders: number;
+  private readonly newDetails: () => Details;
 
   constructor(maxLeaders: number, newDetails: () => Details) {
-    this.#maxLeaders = maxLeaders;
-    this.#newDetails = newDetails;
+    this.maxLeaders = maxLeaders;
+    this.newDetails = newDetails;
   }
 
   get bytes(): number {
-    return this.#cells.byteLength + this.#leaders.size * 2000;
+    return this.cells.byteLength + this.leaders.size * 2000;
   }
 
   /**
@@ -46,8 +46,8 @@ export class NameCounter<Details> {
    * so.
    */
   count(text: string, from: number, to: number, isEligible = true, time = 0): Details | undefined {
-    const slot = this.#slotOf(text, from, to);
-    const cells = this.#cells;
+    const slot = this.slotOf(text, from, to);
+    const cells = this.cells;
     cells[slot + COUNT]++;
     if (time > cells[slot + NEWEST] * MINUTE) cells[slot + NEWEST] = time / MINUTE;
     if (cells[slot + COUNT] < ELIGIBLE) {
@@ -56,9 +56,9 @@ export class NameCounter<Details> {
       this.eligible++;
     }
     const count = cells[slot + COUNT] - ELIGIBLE;
-    if (count <= this.#floor) return undefined;
+    if (count <= this.floor) return undefined;
     const name = text.slice(from, to);
-    const leader = this.#leaders.get(name) ?? this.#promote(detached(name));
+    const leader = this.leaders.get(name) ?? this.promote(detached(name));
     leader.count = count;
     leader.newest = cells[slot + NEWEST] * MINUTE;
     return leader.details;
@@ -66,22 +66,22 @@ export class NameCounter<Details> {
 
   /** The largest eligible names, largest first. */
   largest(): Leader<Details>[] {
-    const sorted = [...this.#leaders.values()].sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
-    return sorted.slice(0, this.#maxLeaders);
+    const sorted = [...this.leaders.values()].sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
+    return sorted.slice(0, this.maxLeaders);
   }
 
-  #promote(name: string): Leader<Details> {
-    if (this.#leaders.size >= 2 * this.#maxLeaders) {
+  private promote(name: string): Leader<Details> {
+    if (this.leaders.size >= 2 * this.maxLeaders) {
       const kept = this.largest();
-      this.#leaders = new Map(kept.map((leader) => [leader.name, leader]));
-      this.#floor = kept[kept.length - 1].count;
+      this.leaders = new Map(kept.map((leader) => [leader.name, leader]));
+      this.floor = kept[kept.length - 1].count;
     }
-    const leader = { name, count: 0, newest: 0, details: this.#newDetails() };
-    this.#leaders.set(name, leader);
+    const leader = { name, count: 0, newest: 0, details: this.newDetails() };
+    this.leaders.set(name, leader);
     return leader;
   }
 
-  #slotOf(text: string, from: number, to: number): number {
+  private slotOf(text: string, from: number, to: number): number {
     let low = 0x811c9dc5 | 0;
     let high = to - from;
     for (let i = from; i < to; i++) {
@@ -89,25 +89,25 @@ export class NameCounter<Details> {
       high = Math.imul(high + text.charCodeAt(i), 0x85ebca6b);
       high ^= high >>> 13;
     }
-    if (this.#size * CELLS > this.#cells.length * 0.7) this.#grow();
-    const slot = probe(this.#cells, low, high);
-    if (this.#cells[slot + COUNT] === 0) {
-      this.#cells[slot + LOW] = low;
-      this.#cells[slot + HIGH] = high;
-      this.#size++;
+    if (this.size * CELLS > this.cells.length * 0.7) this.grow();
+    const slot = probe(this.cells, low, high);
+    if (this.cells[slot + COUNT] === 0) {
+      this.cells[slot + LOW] = low;
+      this.cells[slot + HIGH] = high;
+      this.size++;
     }
     return slot;
   }
 
-  #grow(): void {
-    const old = this.#cells;
+  private grow(): void {
+    const old = this.cells;
     const cells = new Uint32Array(old.length * 2);
     for (let from = 0; from < old.length; from += CELLS) {
       if (old[from + COUNT] === 0) continue;
       const to = probe(cells, old[from + LOW] | 0, old[from + HIGH] | 0);
       for (let cell = 0; cell < CELLS; cell++) cells[to + cell] = old[from + cell];
     }
-    this.#cells = cells;
+    this.cells = cells;
   }
 }
 

@@ -19,14 +19,14 @@ const LONGEST_URL = 2000;
 /** An even sample of a stream of URLs, by reservoir sampling. */
 class Sample {
   readonly urls: string[] = [];
-  #seen = 0;
-  readonly #random = new SeededRandom();
+  private seen = 0;
+  private readonly random = new SeededRandom();
 
   offer(url: string): void {
     if (url.length > LONGEST_URL) return;
-    const drawn = this.#random.below(this.#seen + 1);
-    const place = this.#seen < SAMPLE_SIZE ? this.#seen : drawn;
-    this.#seen++;
+    const drawn = this.random.below(this.seen + 1);
+    const place = this.seen < SAMPLE_SIZE ? this.seen : drawn;
+    this.seen++;
     if (place < SAMPLE_SIZE) this.urls[place] = detached(url);
   }
 }
@@ -90,95 +90,98 @@ class SectionDetails {
 
 /** Summarises the URLs under one path of a site. `add` and `build` may be called in any order. */
 export class OutlineBuilder {
-  #total = 0;
-  readonly #scope: string;
-  readonly #dates: DateCounts;
-  readonly #sections = new NameCounter(64, () => new SectionDetails());
-  readonly #subsections = new NameCounter(512, () => undefined);
-  readonly #hosts = new NameCounter(5, () => undefined);
-  readonly #languages = new LanguageCounter();
-  readonly #everything = new Sample();
+  private total = 0;
+  private readonly scope: string;
+  private readonly dates: DateCounts;
+  private readonly sections = new NameCounter(64, () => new SectionDetails());
+  private readonly subsections = new NameCounter(512, () => undefined);
+  private readonly hosts = new NameCounter(5, () => undefined);
+  private readonly languages = new LanguageCounter();
+  private readonly everything = new Sample();
   /** URLs that belonged to no leading section when they were added. */
-  readonly #unsectioned = new Sample();
+  private readonly unsectioned = new Sample();
   /** Sections whose newest date is a slice of the current batch's text, and must be copied. */
-  readonly #redated = new Set<SectionDetails>();
-  #site = { prefix: "\0", host: "" };
+  private readonly redated = new Set<SectionDetails>();
+  private site = { prefix: "\0", host: "" };
 
   /** `path` is as a person types it: "/", "docs", "/docs/", decoded or encoded. */
   constructor(path: string, now: number) {
-    this.#scope = scopeOf(path);
-    this.#dates = new DateCounts(now);
+    this.scope = scopeOf(path);
+    this.dates = new DateCounts(now);
   }
 
   /** Roughly the memory held. */
   get bytes(): number {
-    return this.#sections.bytes + this.#subsections.bytes + this.#hosts.bytes + this.#languages.bytes;
+    return this.sections.bytes + this.subsections.bytes + this.hosts.bytes + this.languages.bytes;
   }
 
   /** Takes unique URLs in WHATWG normal form, from anywhere on the site, with "" for an absent date. */
   add({ urls, dates }: { urls: readonly string[]; dates: readonly string[] }): void {
-    for (let i = 0; i < urls.length; i++) this.#addUrl(urls[i], dates[i]);
-    for (const section of this.#redated) section.newestText = detached(section.newestText);
-    this.#redated.clear();
+    for (let i = 0; i < urls.length; i++) this.addUrl(urls[i], dates[i]);
+    for (const section of this.redated) section.newestText = detached(section.newestText);
+    this.redated.clear();
   }
 
   build(): Outline {
-    const leaders = this.#sections.largest();
-    const subsections = this.#subsections.largest();
+    const leaders = this.sections.largest();
+    const subsections = this.subsections.largest();
     const sections = leaders
       .filter(({ name }) => isOwnPattern(name))
-      .map((leader) => this.#describe(leader, subsections));
+      .map((leader) => this.describe(leader, subsections));
     // Prefer the even sample. If that has too few URLs from outside the sections, the other samples fill in.
     const fromLeaders = leaders.flatMap(({ details }) => details.sample.urls.slice(0, 2));
-    const others = [...new Set([...this.#everything.urls, ...this.#unsectioned.urls, ...fromLeaders])];
+    const others = [...new Set([...this.everything.urls, ...this.unsectioned.urls, ...fromLeaders])];
     return fitOutline(sections, (shown, samples) => {
-      const otherUrls = shown.reduce((rest, section) => rest - section.urls, this.#total);
+      const otherUrls = shown.reduce((rest, section) => rest - section.urls, this.total);
       return {
-        path: shortened(`${this.#scope}/`),
-        total_urls: this.#total,
+        path: shortened(`${this.scope}/`),
+        total_urls: this.total,
         sections: shown,
         other_urls: otherUrls,
-        ...(otherUrls > 0 && { other: this.#describeOthers(others, shown, samples) }),
-        freshness: { ...this.#dates.freshness },
-        lastmod_trust: this.#dates.trust(),
-        languages: this.#languages.languages(),
-        hosts: this.#hosts.largest().map(({ name, count }) => ({ host: shortened(name), urls: count })),
+        ...(otherUrls > 0 && { other: this.describeOthers(others, shown, samples) }),
+        freshness: { ...this.dates.freshness },
+        lastmod_trust: this.dates.trust(),
+        languages: this.languages.languages(),
+        hosts: this.hosts.largest().map(({ name, count }) => ({ host: shortened(name), urls: count })),
       };
     });
   }
 
-  #addUrl(url: string, date: string): void {
-    if (!url.startsWith(this.#site.prefix)) this.#enterSite(url);
-    const { prefix, host } = this.#site;
+  private addUrl(url: string, date: string): void {
+    if (!url.startsWith(this.site.prefix)) this.enterSite(url);
+    const { prefix, host } = this.site;
     const text = comparable(url, prefix.length - 1);
-    const isOutlined = isUnder(text, this.#scope);
-    this.#languages.add(host, text, isOutlined);
+    const isOutlined = isUnder(text, this.scope);
+    this.languages.add(host, text, isOutlined);
     if (!isOutlined) return;
     const time = date === "" ? Number.NaN : startOf(date);
-    this.#total++;
-    this.#dates.add(time);
-    this.#hosts.count(host, 0, host.length);
+    this.total++;
+    this.dates.add(time);
+    this.hosts.count(host, 0, host.length);
 
-    const end = childEnd(text, this.#scope.length);
-    const section = end < 0 ? undefined : this.#sections.count(text, 0, end, holdsPages(text, end), time);
-    this.#everything.offer(url);
-    (section?.sample ?? this.#unsectioned).offer(url);
+    const end = childEnd(text, this.scope.length);
+    const section = end < 0 ? undefined : this.sections.count(text, 0, end, holdsPages(text, end), time);
+    this.everything.offer(url);
+    (section?.sample ?? this.unsectioned).offer(url);
     if (section && time > section.newestTime) {
       section.newestTime = time;
       section.newestText = date;
-      this.#redated.add(section);
+      this.redated.add(section);
     }
     const innerEnd = end < 0 ? -1 : childEnd(text, end);
-    if (innerEnd >= 0) this.#subsections.count(text, 0, innerEnd, childEnd(text, innerEnd) >= 0);
+    if (innerEnd >= 0) this.subsections.count(text, 0, innerEnd, childEnd(text, innerEnd) >= 0);
   }
 
-  #enterSite(url: string): void {
+  private enterSite(url: string): void {
     const prefix = url.slice(0, pathStartOf(url) + 1);
     const host = prefix.slice(prefix.indexOf(":") + 3, -1).replace(/^.*@/, "");
-    this.#site = { prefix, host };
+    this.site = { prefix, host };
   }
 
-  #describe({ name, count, newest, details }: Leader<SectionDetails>, subsections: Leader<undefined>[]): Section {
+  private describe(
+    { name, count, newest, details }: Leader<SectionDetails>,
+    subsections: Leader<undefined>[],
+  ): Section {
     const { urls } = details.sample;
     const inside = subsections.filter((inner) => inner.count > 1 && inner.name.startsWith(`${name}/`));
     // The date is shown as written, unless it came before the section was a leader and only its time was kept.
@@ -194,15 +197,15 @@ export class OutlineBuilder {
     };
   }
 
-  #describeOthers(candidates: string[], shown: Section[], samples: number): Outline["other"] {
+  private describeOthers(candidates: string[], shown: Section[], samples: number): Outline["other"] {
     const isOther = (url: string): boolean => {
       const text = comparable(url, pathStartOf(url));
       return !shown.some(({ pattern }) => isUnder(text, pattern));
     };
     const urls = candidates.filter(isOther).slice(0, 24);
     return {
-      sections: this.#sections.eligible - shown.length,
-      ...(urls.length > 0 && { template: shortened(commonestTemplate(urls, this.#scope.split("/").length - 1)) }),
+      sections: this.sections.eligible - shown.length,
+      ...(urls.length > 0 && { template: shortened(commonestTemplate(urls, this.scope.split("/").length - 1)) }),
       samples: pickSamples(urls).slice(0, samples && 3),
     };
   }
