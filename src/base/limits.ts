@@ -15,6 +15,8 @@ export const MAX_INDEX_DEPTH = 10;
 export const MAX_REDIRECTS = 10;
 /** How often a page is scrolled to its end, and its "load more" pressed. */
 export const MAX_LOADING_ROUNDS = 20;
+/** The pages that an answer to a question lists after its passages. */
+export const MAX_MORE_PAGES = 10;
 export const MAX_WARNINGS = 20;
 export const MAX_PATTERNS = 100;
 export const MAX_PATTERN_LENGTH = 1000;

@@ -10,7 +10,7 @@ import { Tab } from "./tab.ts";
 
 const MEMORY_CHECK_MS = 400;
 /** A frame's first request may be told of before the frame is. */
-const FRAME_PATIENCE_MS = 100;
+const FRAME_WAIT_MS = 100;
 
 function fulfilment({ status, headers, body }: Reply): object {
   return {
@@ -102,7 +102,7 @@ export class Browser {
   /** No request is ever let through: it gets our reply, or fails. That of a service worker has no tab. */
   async #relay(request: PausedRequest): Promise<void> {
     const { requestId, frameId } = request;
-    if (!this.#frames.has(frameId)) await new Promise((done) => setTimeout(done, FRAME_PATIENCE_MS));
+    if (!this.#frames.has(frameId)) await new Promise((done) => setTimeout(done, FRAME_WAIT_MS));
     const reply = await this.#frames.get(frameId)?.answer?.(request);
     // With any other reason, a refused navigation would put an error page in the place of the page.
     const fail = (): void => this.#connection.tell("Fetch.failRequest", { requestId, errorReason: "Aborted" });

@@ -13,7 +13,7 @@ import { noSandbox, notInstalled, notStarted } from "./failures.ts";
 import { newProfile, removeProfile } from "./profile.ts";
 
 const START_MS = 30_000;
-const LAST_WORDS_MS = 50;
+const LOG_DRAIN_MS = 50;
 const KEPT_LOG_LENGTH = 4000;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -32,7 +32,7 @@ const DISABLED_FEATURES = [
   // A site's frames must stay in the process of their page, where one snapshot and one script reach them.
   "IsolateSandboxedIframes",
   "OriginKeyedProcessesByDefault",
-  // These make a tab dearer to use again.
+  // These make it slower to use a tab again.
   "BackForwardCache",
   "RenderDocument",
   "ProactivelySwapBrowsingInstance",
@@ -102,8 +102,8 @@ export class BrowserProcess {
     });
     this.#ended = new Promise((ended) => {
       this.#child.on("error", (error: NodeJS.ErrnoException) => ended(error.code ?? error.message));
-      // Its last words may still be in the pipe.
-      this.#child.on("exit", (status, signal) => setTimeout(ended, LAST_WORDS_MS, signal ?? `exit status ${status}`));
+      // The end of its log may still be in the pipe.
+      this.#child.on("exit", (status, signal) => setTimeout(ended, LOG_DRAIN_MS, signal ?? `exit status ${status}`));
     });
     const [, , log, output, input] = this.#child.stdio;
     log?.on("data", (text) => {

@@ -15,7 +15,7 @@ async function outputOf(command: string, ...args: string[]): Promise<string[]> {
   return (await promisify(execFile)(command, args, { windowsHide: true })).stdout.split("\n");
 }
 
-/** Only of the processes in this group: in a container of its own, a browser gives ids that are others' here. */
+/** Counts only processes of this group. A browser in a container of its own gives ids that mean other processes here. */
 async function kilobytesOf(pids: number[], group: number | undefined): Promise<Map<number, number>> {
   const sizes = new Map<number, number>();
   if (process.platform === "win32") {

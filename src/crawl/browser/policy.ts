@@ -45,7 +45,7 @@ export function isGraphqlQuery(body: string, contentType: string): boolean {
   }
 }
 
-/** Nobody need be told that it was not made. */
+/** A request that draws no text. It is dropped without a warning. */
 export function isNeedless({ request, resourceType }: PausedRequest): boolean {
   const [headers, { pathname }] = [new Headers(request.headers), new URL(request.url)];
   // A service worker would stand between us and the site's next pages.

@@ -55,7 +55,7 @@ export function replyOf(status: number, sent: Headers, body: Uint8Array): Reply 
   return { status, headers: new Headers([...sent].filter(([name]) => !NOT_PASSED.test(name))), body };
 }
 
-/** The site is not asked, as only reading follows. The answer itself must still allow the page to see it. */
+/** A CORS preflight is answered here, since only reads are sent. The real answer must still allow the page to see it. */
 function preflightReply(headers: Headers): Reply {
   const allowed = new Headers({
     "access-control-allow-origin": headers.get("origin") ?? "*",

@@ -22,7 +22,11 @@ export class Renderer {
   }
 
   /** `run` stands for one caller's reading. Cookies, storage and files are shared only within it, and within a site. */
-  async render(run: object, plan: Omit<VisitPlan, "files" | "isCrowded">, signal: AbortSignal): Promise<VisitResult> {
+  async render(
+    run: object,
+    plan: Omit<VisitPlan, "files" | "hasSharedProcessor">,
+    signal: AbortSignal,
+  ): Promise<VisitResult> {
     const { id, files } = this.#runs.getOrInsertComputed(run, () => ({ id: crypto.randomUUID(), files: keptFiles() }));
     const key = `${id} ${siteOf(originOf(plan.shell.url))}`;
     try {
@@ -32,10 +36,10 @@ export class Renderer {
     }
   }
 
-  #visit(tab: Tab, plan: Omit<VisitPlan, "isCrowded">, signal: AbortSignal): Promise<VisitResult> {
-    const [number, hadCompany] = [++this.#begun, this.#running++ > 0];
-    const isCrowded = (): boolean => hadCompany || this.#begun > number;
-    return new Visit(tab, { ...plan, isCrowded }).run(signal).finally(() => this.#running--);
+  #visit(tab: Tab, plan: Omit<VisitPlan, "hasSharedProcessor">, signal: AbortSignal): Promise<VisitResult> {
+    const [number, othersWereRunning] = [++this.#begun, this.#running++ > 0];
+    const hasSharedProcessor = (): boolean => othersWereRunning || this.#begun > number;
+    return new Visit(tab, { ...plan, hasSharedProcessor }).run(signal).finally(() => this.#running--);
   }
 
   close(): void {

@@ -11,7 +11,7 @@ import type { Tab } from "./tab.ts";
 
 const STILL_MS = 100;
 const BUSY_PAUSE_MS = 20;
-/** A look costs the page time, so it gets few while it loads. */
+/** A snapshot slows the page down, so few are taken while it loads. */
 const BUSY_LOOK_MS = 1000;
 /** How long after its last request a page that looks unfinished is waited for. */
 const PATIENCE_MS = 4000;
@@ -20,33 +20,40 @@ const TIMER_MS = 1000;
 /** A page looks idle while a script is handed over and compiled. One of few words gives it this long to draw. */
 const SCRIPT_MS = 2000;
 /** A page with text that has not come to rest this long after its last script came has a ticker or a long poll. */
-const RESTLESS_MS = 10_000;
+const MAX_UNSETTLED_MS = 10_000;
 
-export interface Look {
+export interface PageState {
   snapshot: Snapshot;
   text: ShownText;
 }
 
-export interface Watch {
+export interface SettleOptions {
   tab: Tab;
   relay: Relay;
   signal: AbortSignal;
   /** Such a page is waited for while any request is open. */
-  isUnfilled(look: Look): boolean;
-  /** Not in a list that grows, whose end always has one. */
-  heedsSpinners: boolean;
-  onLook?(look: Look): void;
+  isUnfilled(look: PageState): boolean;
+  /** False while scrolling, since a list that grows always ends in a spinner. */
+  waitsForSpinners: boolean;
+  onState?(look: PageState): void;
 }
 
-async function lookAt(tab: Tab): Promise<Look> {
+async function stateOf(tab: Tab): Promise<PageState> {
   const snapshot = await tab.snapshot();
   return { snapshot, text: shownTextOf(htmlOf(snapshot, { isShownOnly: true })) };
 }
 
 /** Waits until no request is open, the page's scripts rest and its text is still. */
-export async function settle({ tab, relay, signal, isUnfilled, heedsSpinners, onLook }: Watch): Promise<Look> {
+export async function settle({
+  tab,
+  relay,
+  signal,
+  isUnfilled,
+  waitsForSpinners,
+  onState,
+}: SettleOptions): Promise<PageState> {
   const began = performance.now();
-  let earlier: Look | undefined;
+  let earlier: PageState | undefined;
   let [lookedAt, changedAt, slowAt] = [began, began, began];
   for (let pauseMs = BUSY_PAUSE_MS; ; ) {
     await sleep(pauseMs, signal);
@@ -56,8 +63,8 @@ export async function settle({ tab, relay, signal, isUnfilled, heedsSpinners, on
     const timerMs = activeAt + (earlier?.text.main.isShort === false ? TIMER_MS : PATIENCE_MS) - now;
     // This is asked first, so that the look shows what the last timer drew.
     const isResting = !wasBusy && !(await tab.holds(isWorking(timerMs)));
-    const look = await lookAt(tab);
-    onLook?.(look);
+    const look = await stateOf(tab);
+    onState?.(look);
     const { digest, hasSpinner, main } = look.text;
     const hasChanged = digest !== earlier?.text.digest;
     if (hasChanged) changedAt = now;
@@ -67,12 +74,12 @@ export async function settle({ tab, relay, signal, isUnfilled, heedsSpinners, on
     const quietMs = wasBusy || relay.isBusy || relay.activeAt > activeAt ? 0 : now - activeAt;
     const isStill = isResting && quietMs > 0 && activeAt <= lookedAt && !hasChanged;
     const awaitsScript = main.hasFewWords && changedAt < relay.loadingAt && now < relay.loadingAt + SCRIPT_MS;
-    const isRestless = now - Math.max(relay.loadingAt, slowAt) >= RESTLESS_MS;
+    const neverSettles = now - Math.max(relay.loadingAt, slowAt) >= MAX_UNSETTLED_MS;
     const hasWaitedEnough = quietMs >= PATIENCE_MS;
     if (hasWaitedEnough && isResting) return look;
     if (!isUnfilled(look)) {
-      if (isRestless && (hasWaitedEnough || !main.hasFewWords)) return look;
-      if (isStill && !awaitsScript && !(heedsSpinners && hasSpinner)) return look;
+      if (neverSettles && (hasWaitedEnough || !main.hasFewWords)) return look;
+      if (isStill && !awaitsScript && !(waitsForSpinners && hasSpinner)) return look;
     }
     [earlier, lookedAt, pauseMs] = [look, performance.now(), STILL_MS];
   }

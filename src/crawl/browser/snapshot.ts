@@ -33,7 +33,7 @@ const LEFT_OUT = nameSet("script style noscript template base noembed noframes")
 const UNFOLDS = nameSet("head details select svg math");
 const OUTER = nameSet("html body frameset");
 const FRAMES = nameSet("iframe frame");
-/** Hidden, such a box is another state of the app, and nothing that a click unfolds. */
+/** A hidden box with such a name belongs to another state of the app. It is no folded text, so it is left out. */
 const OTHER_STATE = /error|modal|dialog|popup|overlay|fallback|loading|preparing|nopreview|empty/i;
 /** In a frame, these lead within the page around it: an anchor, and a link between pages of Storybook. */
 const FOR_WHOLE_PAGE = /^(?:#|\?path=\/)/;

@@ -23,7 +23,7 @@ import {
 } from "./page-scripts.ts";
 import type { KeptFiles, PageAccess } from "./relay.ts";
 import { Relay, replyOf } from "./relay.ts";
-import type { Look } from "./settling.ts";
+import type { PageState } from "./settling.ts";
 import { settle } from "./settling.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { addressIn, htmlOf, linksIn } from "./snapshot.ts";
@@ -31,7 +31,7 @@ import type { PausedRequest, Reply, Tab } from "./tab.ts";
 
 const MENU_LEVELS = 3;
 /** Characters. A button that leads back to the top, or a clock, is no growth. */
-const LEAST_GROWTH = 20;
+const MIN_GROWTH = 20;
 
 export interface VisitPlan {
   shell: Shell;
@@ -42,7 +42,7 @@ export interface VisitPlan {
   access: PageAccess;
   files: KeptFiles;
   /** Whether other tabs have been at work since it began. */
-  isCrowded(): boolean;
+  hasSharedProcessor(): boolean;
 }
 
 /** `file` is the description of an API, where the page shows nothing else. */
@@ -62,8 +62,8 @@ function shellReply({ url, status, headers, bytes, chain }: Shell): Reply {
   return reply;
 }
 
-/** As a list does that keeps only the rows in view. */
-function hasLostItsStart({ text }: Look, before: Look): boolean {
+/** Whether the first lines are gone, as in a list that keeps only the rows in view. */
+function hasLostItsStart({ text }: PageState, before: PageState): boolean {
   const [now, earlier] = [text.main.opening, before.text.main.opening].map((opening) => opening.split("\n"));
   return earlier.filter((line) => now.includes(line)).length < earlier.length / 2;
 }
@@ -84,7 +84,7 @@ export class Visit {
   readonly #stop = new AbortController();
   readonly #relay: Relay;
   /** The latest, until the page has settled; from then on the fullest. */
-  #look: Look | undefined;
+  #look: PageState | undefined;
   /** It is made as the page settles, so what we do to the page afterwards cannot spoil it. */
   #verdict: DrawingVerdict | undefined;
   #menus: Snapshot | undefined;
@@ -102,7 +102,8 @@ export class Visit {
   async run(cancelled: AbortSignal): Promise<VisitResult> {
     let times = 0;
     const timer = setInterval(() => {
-      if (++times === 2 || !this.#plan.isCrowded()) this.#stop.abort(overLimit(`${(times * MAX_PAGE_MS) / 1000} s`));
+      if (++times === 2 || !this.#plan.hasSharedProcessor())
+        this.#stop.abort(overLimit(`${(times * MAX_PAGE_MS) / 1000} s`));
     }, MAX_PAGE_MS);
     this.#tab.answer = (request) => this.#answer(request);
     try {
@@ -121,7 +122,7 @@ export class Visit {
       this.#stop.abort();
     }
     if (this.#redirect) return this.#redirectTo(this.#redirect);
-    const { snapshot } = this.#look as Look;
+    const { snapshot } = this.#look as PageState;
     if (leadsToLogin(this.#plan.shell.url, addressIn(snapshot))) return this.#redirectTo(addressIn(snapshot));
     const html = htmlOf(snapshot) + (this.#menus ? linksIn(this.#menus) : "");
     if (html.length > MAX_PAGE_BYTES) throw overLimit(`${MAX_PAGE_BYTES / MIB} MiB for a page`);
@@ -174,7 +175,7 @@ export class Visit {
     const flaw = flawOf(look.text, shell.signals, { failures, awaited: this.#awaited(), hasOpenedStream });
     if (shownApi)
       flaw.warning ??= `It shows only a part of an API's description. All is at ${shortened(shownApi.url)}.`;
-    // Should a limit cut the loading short, there is more.
+    // `hasMore` stays true if a limit cuts the loading short.
     const verdict = { ...flaw, hasMore: loadsAll && !flaw.error, hasLoadedAll: loadsAll };
     this.#verdict = verdict;
     if (flaw.error) return;
@@ -191,35 +192,34 @@ export class Visit {
       const [hasMoved, wasPressed] = [await this.#tab.holds(SCROLL_TO_END), await this.#tab.holds(PRESS_LOAD_MORE)];
       const hasShownMore = !wasPressed && (await this.#tab.holds(PRESS_SHOW_MORE));
       if (!hasMoved && !wasPressed && !hasShownMore) return false;
-      const [before, look] = [this.#look as Look, await this.#settle()];
+      const [before, look] = [this.#look as PageState, await this.#settle()];
       const mayHaveLeft = hasMoved || addressIn(look.snapshot) !== addressIn(before.snapshot);
       if (mayHaveLeft && hasLostItsStart(look, before)) return true;
       const hasFailed = this.#relay.failures.slice(earlierFailures).some(({ isOwnData }) => isOwnData);
       // The last press may add no more than its button takes away.
-      const hasChanged =
-        look.text.digest !== before.text.digest && look.text.length > before.text.length - LEAST_GROWTH;
+      const hasChanged = look.text.digest !== before.text.digest && look.text.length > before.text.length - MIN_GROWTH;
       if (!(wasPressed || hasShownMore ? hasChanged : this.#hasGrown(look))) return hasFailed || wasPressed;
       this.#look = look;
     }
     return true;
   }
 
-  #hasGrown({ text }: Look): boolean {
-    return text.length > (this.#look as Look).text.length + LEAST_GROWTH;
+  #hasGrown({ text }: PageState): boolean {
+    return text.length > (this.#look as PageState).text.length + MIN_GROWTH;
   }
 
-  #isUnfilled({ text: { main } }: Look): boolean {
+  #isUnfilled({ text: { main } }: PageState): boolean {
     return main.saysLoading || (main.isEmpty && this.#plan.shell.signals.needsScripts);
   }
 
-  #settle(): Promise<Look> {
+  #settle(): Promise<PageState> {
     return settle({
       tab: this.#tab,
       relay: this.#relay,
       signal: this.#stop.signal,
       isUnfilled: (look) => this.#isUnfilled(look),
-      heedsSpinners: !this.#verdict,
-      onLook: (look) => {
+      waitsForSpinners: !this.#verdict,
+      onState: (look) => {
         if (!this.#verdict) this.#look = look;
       },
     });

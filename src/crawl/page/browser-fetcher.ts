@@ -113,8 +113,8 @@ export class BrowserFetcher extends HttpFetcher implements Fetcher {
     const key = JSON.stringify([shell.url, this.contextOf(call).headersFor(shell.url), this.#options.skipsRobots]);
     const held = kept.get(key);
     const earlier = held?.call.deref();
-    const isOwed = earlier?.deadline.hasPassed && Date.now() < (held?.at ?? 0) + KEPT_MS;
-    if (held && (this.#options.isLaterPiece || earlier === call || isOwed)) return held.result;
+    const isRetryAfterDeadline = earlier?.deadline.hasPassed && Date.now() < (held?.at ?? 0) + KEPT_MS;
+    if (held && (this.#options.isLaterPiece || earlier === call || isRetryAfterDeadline)) return held.result;
     const result = await this.#visit(shell, call);
     kept.set(key, { result, at: Date.now(), call: new WeakRef(call) });
     return result;

@@ -12,7 +12,12 @@ export function isReadAlike({ facts, rendered, isPage, error }: PageAnswer, fetc
 }
 
 /** Whether the text that was sent can stand for the page, for want of a browser. */
-function willDo(sent: PageAnswer, known: PageAnswer | undefined, fetcher: Fetcher, { details }: ScoutError): boolean {
+function canUseSentText(
+  sent: PageAnswer,
+  known: PageAnswer | undefined,
+  fetcher: Fetcher,
+  { details }: ScoutError,
+): boolean {
   if (details.reason !== "no_browser" || fetcher.drawsAll) return false;
   // Whoever turns rendering off and reads only links gets those of the markup, with a warning.
   if (details.is_off && sent.content === undefined) return true;
@@ -38,7 +43,8 @@ export async function drawnAnswer<Content>(
   const drawn = await fetcher.draw?.(shell, call).catch((error: unknown) => ScoutError.from(error));
   call.signal.throwIfAborted();
   if (!drawn) return sent;
-  if (drawn instanceof ScoutError) return willDo(sent, known, fetcher, drawn) ? sent : { ...sent, contentError: drawn };
+  if (drawn instanceof ScoutError)
+    return canUseSentText(sent, known, fetcher, drawn) ? sent : { ...sent, contentError: drawn };
   if ("redirect" in drawn) return { status: shell.status, url: drawn.redirect };
   const { facts, ...answer } = await examine(drawn.page);
   const { error: contentError, warning, hasMore } = drawn;

@@ -3,14 +3,13 @@
 import { stem } from "porter2";
 import { type QueryWord, readQuery, slipsOf } from "../words/query.ts";
 import { hasOwnScript, LANGUAGES, stemOf } from "../words/stems.ts";
-import { FILLER_WORDS, RECENCY_WORDS } from "../words/word-lists.ts";
+import { FILLERS, RECENCY_WORDS } from "../words/word-lists.ts";
 import { isUnspaced } from "../words/word-reader.ts";
 import type { Corpus } from "./corpus.ts";
 
 /** A set of terms is a bit mask in a 32-bit integer. */
 export const MOST_TERMS = 30;
 
-const FILLERS = new Set(FILLER_WORDS.split(" "));
 const RECENCY = new Set(RECENCY_WORDS.split(" "));
 const COMMON_NUMBER = /^(?:\d\d?|(?:19|20)\d\d)$/;
 

@@ -2,7 +2,7 @@
 
 import { decoded } from "../../base/url-text.ts";
 import { BEFORE_WORD, BETWEEN_WORDS, isKeyword, keywordsIn, SIGN, signOf } from "./signs.ts";
-import { FILLER_WORDS, VAGUE_WORDS } from "./word-lists.ts";
+import { FILLERS, VAGUE_WORDS } from "./word-lists.ts";
 import { isUnspaced, SIGNED_NAMES, WordReader, withoutMarkup, wordsOfRun } from "./word-reader.ts";
 
 export interface QueryWord {
@@ -22,7 +22,6 @@ export interface QueryWord {
   isVague: boolean;
 }
 
-const FILLERS = new Set(FILLER_WORDS.split(" "));
 const VAGUE = new Set(VAGUE_WORDS.split(" "));
 const ASKS_FOR_AMOUNT = /^how (?:long|many|much|often|far)$/i;
 const WORD = String.raw`[\p{L}\p{N}\p{M}]+(?:(?:[-_]+|(?<=\d)\.(?=\d))[\p{L}\p{N}\p{M}]+)*`;

@@ -10,6 +10,8 @@ export const FILLER_WORDS =
   "的 了 是 在 和 与 吗 呢 我 中 如何 怎么 怎样 什么 为什么 哪里 关于 一个 " +
   "の は が を に で と も へ か や する したい です ます について には とは どう";
 
+export const FILLERS: ReadonlySet<string> = new Set(FILLER_WORDS.split(" "));
+
 /** Words that say little about which page is wanted: "use" in "how to use themes". */
 export const VAGUE_WORDS =
   "add change changed changes create get info information make new notes page site use using version way website work";

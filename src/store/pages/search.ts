@@ -2,7 +2,7 @@
 
 import type { Database } from "bun:sqlite";
 import { unpacked, unpackedSize } from "../../base/bytes/zstd.ts";
-import { MIB } from "../../base/limits.ts";
+import { MAX_MORE_PAGES, MIB } from "../../base/limits.ts";
 import { collectIfGrown } from "../../base/memory.ts";
 import { isSourceOf, repeats } from "../../rank/passages/copies.ts";
 import { type Asked, type Question, weighQuestion } from "../../rank/passages/question.ts";
@@ -33,7 +33,6 @@ const FURTHER_PASSAGE_SHARE = 0.7;
 const OUTSIDE_SHARE = 0.8;
 /** A passage that scores less than this share of the best only fills the reader's context. */
 const LEAST_SHARE_OF_BEST = 1 / 3;
-const MORE_PAGES = 10;
 const RARE_LANGUAGE_SHARE = 0.05;
 /** Of a page with more terms, only the best passages are kept in memory. */
 const LONG_PAGE = { terms: 100_000, passagesKept: 200 };
@@ -180,7 +179,7 @@ function choose(candidates: Candidate[], limit: number): { chosen: Candidate[]; 
   for (const candidate of withoutRepeats(candidates, (next) => isChosen(next) || !pages.has(next.page.id))) {
     (isChosen(candidate) ? chosen : further).push(candidate);
     pages.add(candidate.page.id);
-    if (further.length === MORE_PAGES) break;
+    if (further.length === MAX_MORE_PAGES) break;
   }
   return { chosen, further };
 }

@@ -63,12 +63,12 @@ function warningsOn(findings: Findings, { rules, terms = [] }: AskRequest): stri
     sentences.push("Some pages are still unread, and may have what is missing.");
   const remedy = terms.length > 0 ? "Try other words" : `Try ${option("terms")} with words that the page would use`;
   if (isWeak) sentences.push(`${remedy}, in the site's language.`);
-  const mended = `No page has ${quoted(slips)}, so words that differ by one letter were searched instead.`;
-  return [sentences.join(" "), slips.length > 0 ? mended : ""].filter(Boolean);
+  const slipWarning = `No page has ${quoted(slips)}, so words that differ by one letter were searched instead.`;
+  return [sentences.join(" "), slips.length > 0 ? slipWarning : ""].filter(Boolean);
 }
 
-/** A word that was not found may be in what any page lacks. */
-function bearsOn({ passages, unmatched }: Findings, page: string): boolean {
+/** A warning on a page matters if the page is a result, or if a word that was not found may be in its missing part. */
+function mayAffectAnswer({ passages, unmatched }: Findings, page: string): boolean {
   return passages.length === 0 || unmatched.length > 0 || passages.some(({ url }) => url === page);
 }
 
@@ -76,8 +76,8 @@ export async function ask(services: ReadSiteServices, call: Call, request: AskRe
   const { store, client } = services;
   const hasAnswer = async (scope: PageScope): Promise<boolean> =>
     (await search(services, call, request, scope)).fit >= GOOD_FIT;
-  const haste = call.hasDeadline && { patienceMs: call.deadlineMs * READING_SHARE, hasAnswer };
-  const site = await readSite(services, call, { ...request, ...haste });
+  const earlyAnswer = call.hasDeadline && { patienceMs: call.deadlineMs * READING_SHARE, hasAnswer };
+  const site = await readSite(services, call, { ...request, ...earlyAnswer });
   const found = await search(services, call, request, site.scope);
   if (!found.isLastUsed) await call.wait(store.write("markUsed", site.scope.site, call.signal));
   for (const origin of new Set([...found.passages, ...found.morePages].map(({ url }) => originOf(url)))) {
@@ -85,9 +85,9 @@ export async function ask(services: ReadSiteServices, call: Call, request: AskRe
   }
   const unmatched = found.unmatched.slice(0, MOST_WORDS_NAMED).map((word) => shortened(word, LONGEST_WORD));
   const findings = { ...site, ...found, unmatched, isWeak: found.fit < WEAK_FIT };
-  const flawed = await call.wait(store.read("pageWarnings", site.scope, call.signal));
-  const bearing = flawed.filter(({ url }) => bearsOn(findings, url));
-  for (const warning of [...warningsOn(findings, request), ...warningsOnPages(bearing)]) call.warn(warning);
+  const pageWarnings = await call.wait(store.read("pageWarnings", site.scope, call.signal));
+  const relevant = pageWarnings.filter(({ url }) => mayAffectAnswer(findings, url));
+  for (const warning of [...warningsOn(findings, request), ...warningsOnPages(relevant)]) call.warn(warning);
   for (const url of call.rendered)
     if (!found.passages.some((passage) => passage.url === url)) call.rendered.delete(url);
   return findings;

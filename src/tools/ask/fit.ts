@@ -1,6 +1,6 @@
 // Fits passages and further pages into a reply of a given size.
 
-import { sizeAsJson } from "../../base/limits.ts";
+import { MAX_MORE_PAGES, sizeAsJson } from "../../base/limits.ts";
 import { shortened } from "../../base/urls.ts";
 import { addressOfPassage, headingOfPassage, shortenedPassage } from "../../rank/passages/split.ts";
 import type { AskAnswer, AskResult } from "../../schemas/ask.ts";
@@ -8,7 +8,6 @@ import type { FoundPage, FoundPassage } from "../../store/pages/search.ts";
 
 const LONGEST_TITLE = 120;
 const LONGEST_FURTHER_TITLE = 60;
-const MORE_PAGES = 10;
 /** A passage that is cut shorter says too little to be worth its place. */
 const SHORTEST_TEXT = 200;
 /** The most of a reply that further pages take, and that the best passage takes to keep its code whole. */
@@ -67,7 +66,7 @@ function pagesWithin(pages: FoundPage[], bytes: number): FoundPage[] {
   const distinct = new Map(
     pages.map(({ url, title }) => [url, { url, title: shortened(title, LONGEST_FURTHER_TITLE) }]),
   );
-  const kept = [...distinct.values()].slice(0, MORE_PAGES);
+  const kept = [...distinct.values()].slice(0, MAX_MORE_PAGES);
   while (kept.length > 0 && sizeAsJson(kept) > bytes) kept.pop();
   return kept;
 }
