@@ -79,7 +79,7 @@ export class PageConverter {
         source: {
           ...body,
           form: "markdown",
-          wants: { ...body.wants, links: true, anchors: true, outsideProse: true, buttons: true },
+          wants: { ...body.wants, links: true, sections: true, outsideProse: true, buttons: true },
         },
         packs: true,
       },

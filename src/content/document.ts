@@ -64,7 +64,6 @@ export function extractedFrom(page: ConvertedPage, url: string): Extracted {
   if (page.warnings.length > 0) document.warnings = page.warnings.map((warning) => warning.split(/(?<=\.) /, 1)[0]);
   const json = JSON.stringify(document);
   const digest = Number.parseInt(Bun.SHA256.hash(json, "hex").slice(0, 13), 16) || 1;
-  facts?.anchors.clear();
   // The compressor's result is a view of a larger buffer, all of which would cross to the other thread.
   return {
     text: { digest, bytes: new Uint8Array(compressed(json)), likeness: likenessOfDocument(document, url) },

@@ -46,13 +46,14 @@ export interface ContentLink {
 export interface Structured {
   content: string;
   headings: Heading[];
-  /** By anchor. Filled for `wants.anchors`. */
+  /** By anchor. Filled for `wants.sections`. */
   sections: Map<string, PageSection>;
   /** Filled for `wants.links` and `wants.linkPlaces`. */
   links: ContentLink[];
 }
 
-export interface Wanted extends Pick<Wants, "anchors" | "links"> {
+export interface Wanted extends Pick<Wants, "links"> {
+  sections?: boolean;
   /** The places of the content's links, without their labels and without the page's other links. */
   linkPlaces?: boolean;
   outsideProse?: boolean;

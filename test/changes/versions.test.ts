@@ -11,7 +11,7 @@ async function differ(before: string, after: string, contentType = "text/html", 
   const [earlier, later] = await Promise.all(
     [before, after].map(async (part) => {
       const body = contentType === "text/html" ? `<main><h1>Quay</h1>${PROSE.repeat(2)}<p>${part}</p></main>` : part;
-      const wants = { links: true, anchors: true, buttons: true };
+      const wants = { links: true, sections: true, buttons: true };
       return extractedFrom(
         await convertPage({ bytes: Buffer.from(body), contentType, url, form: "markdown", wants }),
         url,

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { convert, ORIGIN } from "./convert.ts";
 
-const wants = { anchors: true, links: true };
+const wants = { anchors: true, sections: true, links: true };
 const MANUAL = `<title>Beds</title><main><h1 id="beds">Beds</h1><p>Read <a href="/first">this</a> first.</p>
   <section id="s-dig"><span id="old-dig"></span><span id="dig"></span><span id="index-1"></span>
     <h2>Dig<a class="headerlink" href="#dig">¶</a></h2><p><img src="/spade.png" alt="Spade"></p><p id="depth">Go <a href="/deep">deep</a>.</p>

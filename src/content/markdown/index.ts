@@ -24,7 +24,7 @@ export function toMarkdown(root: Element, options: WriterOptions): Structured {
   return {
     content,
     headings: writer.outline.headings(),
-    sections: options.anchors ? writer.outline.sections(content) : new Map(),
+    sections: options.sections ? writer.outline.sections(content) : new Map(),
     links: options.links || options.linkPlaces ? writer.output.links.sort((a, b) => a.from - b.from) : [],
   };
 }

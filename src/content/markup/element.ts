@@ -234,12 +234,16 @@ export function measure(element: Element): void {
   element.holds = holds;
 }
 
-function rawTextOf(element: Element): string {
+/** It calls itself in one place only, since the JIT compiler copies it into each. */
+function rawTextOf({ children }: Element): string {
   let text = "";
-  for (const child of element.children) {
+  for (let index = 0; index < children.length; index++) {
+    const child = children[index];
     if (typeof child === "string") text += child;
-    else if (child.isDropped) continue;
-    else text += child.isBlock || child.name === "br" ? ` ${rawTextOf(child)} ` : rawTextOf(child);
+    else if (!child.isDropped) {
+      const gap = child.isBlock || child.name === "br" ? " " : "";
+      text += gap + rawTextOf(child) + gap;
+    }
   }
   return text;
 }

@@ -51,7 +51,7 @@ function converted({ cache, converter }: PageServices, { form, isWhole = false }
     async examine({ url, bytes, contentType }, call) {
       const key = `converted ${form} ${isWhole} ${Bun.hash(bytes)} ${contentType} ${url}`;
       const content = await cache.derive(key, call.signal, async (signal) => {
-        const wants = { anchors: true, linkPlaces: true };
+        const wants = { anchors: true, sections: true, linkPlaces: true };
         const page = await converter.convert({ bytes, contentType, url, form, isWhole, wants }, signal);
         const places = page.links.length + page.headings.length + page.sections.size + (page.facts?.anchors.size ?? 0);
         return { value: page, bytes: 2 * page.content.length + BYTES_PER_PLACE * places };

@@ -13,7 +13,7 @@ async function chunksOfHtml(html: string, size = 2000) {
     url: URL,
     isWhole: true,
   };
-  const converted = await convertPage({ ...source, form: "markdown", wants: { links: true, anchors: true } });
+  const converted = await convertPage({ ...source, form: "markdown", wants: { links: true, sections: true } });
   return chunksOf(URL, documentOf(extractedFrom(converted, URL).text), size);
 }
 
