@@ -7,7 +7,6 @@ import type { Change } from "../schemas/changes.ts";
 import type { Entries, Sink } from "../urls/sink.ts";
 import { type Comparison, versionsOf } from "./compare.ts";
 import { shortDiff } from "./diff.ts";
-import type { Versions } from "./versions.ts";
 
 const BATCH_ROWS = 2048;
 const DIFFS_AT_A_TIME = 32;
@@ -35,13 +34,11 @@ async function changesAt(
   const { table } = change === "removed" ? comparison.before : comparison.after;
   const texts = hasDiffs ? await versionsOf(comparison, ids, call) : [];
   return ids.map((id, i) => {
-    const [entry, date, versions]: [Change, string?, Versions?] = [
-      { url: urlOf(comparison, change, id), change },
-      table.dateOf(id),
-      texts[i],
-    ];
+    const entry: Change = { url: urlOf(comparison, change, id), change };
+    const date = table.dateOf(id);
+    const versions = texts.at(i);
     if (date) entry.last_modified = date;
-    if (versions) entry.diff = shortDiff(...versions.restamped(comparison.passesBuilds));
+    if (versions) entry.diff = shortDiff(...versions.restamped(comparison.rebuilt.has(id)));
     return entry;
   });
 }
@@ -82,7 +79,8 @@ export async function pour(
   call: Call,
 ): Promise<number> {
   const comparesText = comparison.before.facts.hasText && comparison.after.facts.hasText;
-  let [next, first] = [start, 0];
+  let next = start;
+  let first = 0;
   for (const kind of KINDS) {
     const ids = comparison[kind];
     const hasDiffs = kind === "changed" && comparesText && shown.diffs !== "none";

@@ -1,7 +1,6 @@
 // The changes between two states of a site. They follow from the two alone, so any process finds the same ones.
 
 import type { Call } from "../base/call.ts";
-import { isNearlyAll } from "../base/dates/dates.ts";
 import type { ChangesAnswer } from "../schemas/changes.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import type { SnapshotFacts } from "../store/snapshots/records.ts";
@@ -10,10 +9,9 @@ import type { UrlMatcher } from "../urls/patterns.ts";
 import { Scope } from "../urls/scope.ts";
 import { DateChanges } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
+import { type Edits, findEdits } from "./edits.ts";
 import type { ScanTexts } from "./scan-texts.ts";
 import { Versions } from "./versions.ts";
-
-const TEXTS_AT_A_TIME = 32;
 
 export interface SiteState {
   table: SnapshotTable;
@@ -38,7 +36,7 @@ export interface ComparisonPlan {
   readAt?: string[];
 }
 
-export interface Comparison extends ComparisonPlan {
+export interface Comparison extends ComparisonPlan, Omit<Edits, "edited"> {
   /** URL numbers: for `removed` the earlier state's, otherwise the later one's. */
   added: number[];
   removed: number[];
@@ -46,10 +44,6 @@ export interface Comparison extends ComparisonPlan {
   unchanged: number;
   /** Pages whose dates were compared, though text was asked for. */
   withoutText: number;
-  /** A build's number has changed on nearly all pages, and so is no change. */
-  passesBuilds: boolean;
-  /** Some changed page's earlier text was converted by an earlier release. */
-  hasOldConversions: boolean;
 }
 
 /** A snapshot that did not follow links still holds what earlier ones found by them, but does not speak of it. */
@@ -79,41 +73,21 @@ export async function versionsOf(
   const digests = ids.flatMap((id) => [before.table.texts[pairing.earlierOf(id)], after.table.texts[id]]);
   const texts = await kept.get(digests, call);
   return ids.map((id, i) => {
-    const [earlier, later] = [texts[2 * i], texts[2 * i + 1]];
+    const [earlier, later] = texts.slice(2 * i, 2 * i + 2);
     const urls = [before.table.numbers.urlOf(pairing.earlierOf(id)), after.table.numbers.urlOf(id)];
     return earlier && later && new Versions([earlier, later], [...urls, ...readAt]);
   });
 }
 
-/** Of the pages whose text differs, those where more than a stamp does. */
-async function findEdited(
-  plan: ComparisonPlan,
-  differing: number[],
-  compared: number,
-  call: Call,
-): Promise<{ edited: number[] } & Pick<Comparison, "passesBuilds" | "hasOldConversions">> {
-  const [edited, onlyRebuilt]: number[][] = [[], []];
-  let [rebuilt, hasOldConversions] = [0, false];
-  for (let from = 0; from < differing.length; from += TEXTS_AT_A_TIME) {
-    const ids = differing.slice(from, from + TEXTS_AT_A_TIME);
-    for (const [i, versions] of (await versionsOf(plan, ids, call)).entries()) {
-      await call.giveWay();
-      if (versions?.differ(false) === false) continue;
-      (versions?.differ(true) === false ? onlyRebuilt : edited).push(ids[i]);
-      if (versions?.hasNewBuildNumber) rebuilt++;
-      hasOldConversions ||= versions?.isOfEarlierRelease ?? false;
-    }
-  }
-  const passesBuilds = rebuilt >= 2 && isNearlyAll(rebuilt, compared);
-  return { edited: passesBuilds ? edited : edited.concat(onlyRebuilt), passesBuilds, hasOldConversions };
-}
-
 /** Stamps and texts are judged on all URLs, so that the rules choose among the changes and do not alter them. */
 export async function compare(plan: ComparisonPlan, call: Call): Promise<Comparison> {
   const { before, after, pairing, passes } = plan;
-  const [old, now] = [before.table.fit(), after.table.fit()];
+  const old = before.table.fit();
+  const now = after.table.fit();
   const isWanted = (id: number, { numbers }: SnapshotTable = now): boolean => !passes || passes(numbers.urlOf(id));
-  const [added, removed, differing]: number[][] = [[], [], []];
+  const added: number[] = [];
+  const removed: number[] = [];
+  const differing: number[] = [];
   const dates = new DateChanges(before, after);
   const comparesText = before.facts.hasText && after.facts.hasText;
   // A baseline that read no text could not tell these from their canonical pages.
@@ -121,7 +95,8 @@ export async function compare(plan: ComparisonPlan, call: Call): Promise<Compari
   const count = { kept: 0, compared: 0, withoutText: 0 };
   await eachId(now, call, (id) => {
     if (!has(after, id)) return;
-    const [earlier, wanted] = [pairing.earlierOf(id), isWanted(id)];
+    const earlier = pairing.earlierOf(id);
+    const wanted = isWanted(id);
     if (earlier < 0) return wanted && !(unsought.size > 0 && unsought.has(now.numbers.urlOf(id))) && added.push(id);
     if (wanted) count.kept++;
     if (comparesText && old.texts[earlier] && now.texts[id]) {
@@ -132,7 +107,9 @@ export async function compare(plan: ComparisonPlan, call: Call): Promise<Compari
     return dates.note(earlier, id);
   });
   await eachId(old, call, (id) => has(before, id) && pairing.isRemoved(id) && isWanted(id, old) && removed.push(id));
-  const { edited, ...ofTexts } = await findEdited(plan, differing, count.compared, call);
+  // A page that failed, or lay past the cap, has kept its earlier text, and so cannot show a new build.
+  const pagesRead = Math.min(count.compared, after.facts.coverage?.pages_read ?? Infinity);
+  const { edited, ...ofTexts } = await findEdits(differing, pagesRead, (ids) => versionsOf(plan, ids, call), call);
   const changed = dates
     .changed(after.facts.coverage?.complete ?? false)
     .concat(edited)
