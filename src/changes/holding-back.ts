@@ -1,27 +1,48 @@
 // Whether a scan shows a site that is down, and the snapshot that is stored if it does.
+
 import type { Call } from "../base/call.ts";
-import { type Findings, sizesOf } from "../crawl/run/outages.ts";
-import type { KnownAddress } from "../store/pages/rows.ts";
+import type { Findings } from "../crawl/run/outages.ts";
+import { expectedPages, hasShrunk, hasWidened, type Sizes, sizesOf } from "../crawl/run/sizes.ts";
+import type { EarlierRuns, KnownAddress } from "../store/pages/rows.ts";
 import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { Store } from "../store/store.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
+import { asDirectory, Scope } from "../urls/scope.ts";
 import { eachId } from "./each-id.ts";
 import type { SiteScan } from "./site-scan.ts";
+
+/** What the store had when a scan that reads text began, whichever command stored it. */
+export interface StoredBefore {
+  store: Store;
+  pages: KnownAddress[];
+  runs: EarlierRuns;
+}
+
+/** A scan that has ended, with the table that it would store and the latest one before that. */
+export interface ScanResult {
+  scan: SiteScan;
+  old: SnapshotTable | undefined;
+  now: SnapshotTable;
+  start: string;
+  passes: UrlMatcher | undefined;
+  stored: StoredBefore | undefined;
+}
 
 type Counting = (table: SnapshotTable, id: number) => boolean;
 
 /** Pages with the same likeness count once. One without text counts by itself, and so does one that had none in `old`. */
 async function countOf(
-  [table, old]: [SnapshotTable, SnapshotTable],
+  table: SnapshotTable,
   counts: Counting,
-  store: Store | undefined,
+  { old, stored }: ScanResult,
   call: Call,
 ): Promise<number> {
+  const store = stored?.store;
   const withText: { url: string; digest: number }[] = [];
   let others = 0;
   await eachId(table, call, (id) => {
     if (!counts(table, id)) return;
-    const hadNoText = old.found[id] && !old.texts[id];
+    const hadNoText = old?.found[id] && !old.texts[id];
     if (store && table.texts[id] && !hadNoText)
       withText.push({ url: table.numbers.urlOf(id), digest: table.texts[id] });
     else others++;
@@ -30,62 +51,67 @@ async function countOf(
   return others + new Set(likenesses).size;
 }
 
-interface Judging {
-  start: string;
-  passes: UrlMatcher | undefined;
-  /** For a scan that reads text, which then tells the pages apart. */
-  store: Store | undefined;
-  /** The pages that such a scan would overwrite, whichever command has stored them. */
-  storedPages: KnownAddress[];
-}
-
-export async function findingsOf(
-  scan: SiteScan,
-  [old, now]: [SnapshotTable | undefined, SnapshotTable],
-  { start, passes, store, storedPages }: Judging,
-  call: Call,
-): Promise<Findings> {
-  const { followsLinks, scope, fileDates } = scan.gathering;
-  const findings: Findings = { directory: scope?.directory ?? start, sizes: [], fileDates, lacksListed: false };
-  const covers = scan.covers();
-  const isInScope: UrlMatcher = (url) => covers(url) && passes?.(url) !== false;
-  // The store may hold pages that left long ago. A snapshot knows better which should have been met.
-  const wasSought = ({ isListed }: KnownAddress): boolean =>
-    !old && !scan.coverage().pages_left && (followsLinks || isListed);
-  const inScope = storedPages.filter(({ url }) => isInScope(url));
-  if (store) findings.sizes.push(sizesOf(inScope, scan.log, isInScope, wasSought));
-  if (!old) return findings;
+async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Sizes[]> {
+  const { scan, old, now, passes } = result;
+  if (!old) return [];
+  const { followsLinks } = scan.gathering;
   const isWanted: Counting = ({ found, numbers }, id) =>
     (followsLinks || found[id] !== FOUND.link) && passes?.(numbers.urlOf(id)) !== false;
   const wasAsked: Counting = (table, id) =>
     isWanted(table, id) && scan.log.endingOf(table.numbers.urlOf(id)) !== undefined;
   const isGone: Counting = ({ texts, numbers }, id) => texts[id] !== 0 && scan.isGone(numbers.urlOf(id));
+  const sizes: Sizes[] = [];
   // The pages past the cap are as they were, and would hide what has become of the others.
-  for (const counts of scan.coverage().pages_left ? [isWanted, wasAsked] : [isWanted])
-    findings.sizes.unshift({
-      before: await countOf([old, old], counts, store, call),
-      after: await countOf([now, old], (table, id) => counts(table, id) && !isGone(table, id), store, call),
+  for (const counts of scan.coverage().pages_left ? [wasAsked, isWanted] : [isWanted])
+    sizes.push({
+      before: await countOf(old, counts, result, call),
+      after: await countOf(now, (table, id) => counts(table, id) && !isGone(table, id), result, call),
     });
-  now.fit();
-  findings.lacksListed = old.found.some((way, id) => way === FOUND.sitemap && !now.found[id]);
-  return findings;
+  return sizes;
 }
 
-/** What came in place of stored pages is no baseline, or the next healthy run would call them all changed. */
-export function forgetTexts(table: SnapshotTable, storedPages: KnownAddress[]): void {
-  const ids = storedPages.flatMap(({ url, likeness }) => (likeness === undefined ? [] : table.numbers.idOf(url)));
-  table.fit();
-  for (const id of ids) table.texts[id] = 0;
+function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): Sizes[] {
+  if (!stored) return [];
+  const { followsLinks, scope } = scan.gathering;
+  const isExpected = expectedPages(stored.runs, scope?.directory);
+  // The store may hold pages that left long ago. A snapshot knows better which should have been met.
+  const seeksAll = !old && !scan.coverage().pages_left;
+  const wasSought = ({ url, isListed }: KnownAddress): boolean =>
+    seeksAll && (followsLinks || isListed) && isExpected(url);
+  const asked = asDirectory(start);
+  const scopes = scope && hasWidened(start, asked, scope.directory, scan.log) ? [scope, new Scope(asked)] : [scope];
+  return scopes.map((each) => {
+    const isInScope: UrlMatcher = (url) => each?.has(url) !== false && passes?.(url) !== false;
+    const pages = stored.pages.filter(({ url }) => isInScope(url));
+    return sizesOf(pages, scan.log, isInScope, wasSought);
+  });
+}
+
+export async function findingsOf(result: ScanResult, call: Call): Promise<Findings> {
+  const { scan, old, now, start } = result;
+  const { scope, fileDates } = scan.gathering;
+  const sizes = [...(await sizesOfSnapshots(result, call)), ...sizesOfStoredPages(result)];
+  const { found } = now.fit();
+  const lacksListed = old?.found.some((way, id) => way === FOUND.sitemap && !found[id]) ?? false;
+  return { directory: scope?.directory ?? start, sizes, fileDates, lacksListed };
+}
+
+/**
+ * A run with rules is judged by its own pages alone. If the whole site has shrunk, the other pages stay as they were,
+ * so that the next run without those rules is judged against the site at its full size.
+ */
+export async function holdBackOutsideRules(result: ScanResult, call: Call): Promise<void> {
+  const { old, now, passes } = result;
+  if (!old || !passes) return;
+  const ofWholeSite = await sizesOfSnapshots({ ...result, passes: undefined }, call);
+  if (!ofWholeSite.some(hasShrunk)) return;
+  now.fit();
+  await eachId(old, call, (id) => passes(old.numbers.urlOf(id)) || now.takeEntry(id, old));
 }
 
 /** Keeps every known page with its text. Added pages stay, but not one that known pages now redirect to. */
-export async function holdBack(
-  scan: SiteScan,
-  old: SnapshotTable,
-  now: SnapshotTable,
-  keepsDates: boolean,
-  call: Call,
-): Promise<void> {
+async function keepKnownPages({ scan, old, now }: ScanResult, keepsDates: boolean, call: Call): Promise<void> {
+  if (!old) return;
   const targets: number[] = [];
   now.fit();
   await eachId(old, call, (id) => {
@@ -95,4 +121,28 @@ export async function holdBack(
     if (movedTo) targets.push(old.numbers.idOf(movedTo));
   });
   for (const id of targets) if (!old.found[id]) now.found[id] = FOUND.nowhere;
+}
+
+/** For a scan that has not ended, and so cannot be judged yet. Its dates are taken, but no text is overwritten. */
+export function holdBackUnfinished(result: ScanResult, call: Call): Promise<void> {
+  return keepKnownPages(result, false, call);
+}
+
+/** For a scan of a site that is down. */
+export function holdBack(result: ScanResult, call: Call): Promise<void> {
+  const { now, stored } = result;
+  // What came in place of stored pages is no baseline, or the next healthy run would call them all changed.
+  const ids = stored?.pages.flatMap(({ url, likeness }) => (likeness === undefined ? [] : now.numbers.idOf(url)));
+  now.fit();
+  for (const id of ids ?? []) now.texts[id] = 0;
+  return keepKnownPages(result, true, call);
+}
+
+/** The stored pages that the scan has removed from the snapshot. */
+export async function removedPages({ old, now, stored }: ScanResult, call: Call): Promise<string[]> {
+  if (!old || !stored) return [];
+  const removed = new Set<string>();
+  const { found, numbers } = now.fit();
+  await eachId(old, call, (id) => found[id] || removed.add(numbers.urlOf(id)));
+  return stored.pages.flatMap(({ url }) => (removed.has(url) ? url : []));
 }

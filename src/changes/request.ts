@@ -7,7 +7,7 @@ import type { Site } from "../urls/source.ts";
 import type { Comparison } from "./compare.ts";
 import type { ScanPlan } from "./site-scan.ts";
 
-export interface ChangesRequest extends Omit<ScanPlan, "memory" | "outages" | "ignoresHosts" | "mustBeOneFile"> {
+export interface ChangesRequest extends Omit<ScanPlan, "memory" | "blocked" | "ignoresHosts" | "mustBeOneFile"> {
   /** Names the question. A call with the same key carries on a scan that met the deadline. */
   key: string;
   content: boolean;

@@ -12,7 +12,8 @@ import { sharingWith } from "../crawl/page/http-fetcher.ts";
 import { OutcomeLog } from "../crawl/page/outcome-log.ts";
 import type { PageMemory } from "../crawl/page/reader.ts";
 import { PageReader } from "../crawl/page/reader.ts";
-import type { Outages } from "../crawl/run/outages.ts";
+import type { BlockedPages } from "../crawl/run/blocked-pages.ts";
+import { ListRun } from "../crawl/run/list-run.ts";
 import type { Inquiry } from "../crawl/run/removal-check.ts";
 import { RemovalCheck } from "../crawl/run/removal-check.ts";
 import { withPages } from "../crawl/run/tally.ts";
@@ -25,7 +26,7 @@ import { FOUND, type SnapshotTable, type UrlNumbers } from "../store/snapshots/t
 import { shortfallOf } from "../urls/consume.ts";
 import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
 import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
-import type { Scope } from "../urls/scope.ts";
+import { asDirectory, type Scope } from "../urls/scope.ts";
 import { Gathering, type GatheringOptions } from "./gathering.ts";
 import { LostFiles } from "./lost-files.ts";
 import { PageTexts } from "./page-texts.ts";
@@ -42,7 +43,7 @@ export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStr
   passes: UrlMatcher | undefined;
   /** Given if the pages' text is wanted. */
   memory?: PageMemory<PageText>;
-  outages?: Outages;
+  blocked?: BlockedPages;
   /** For `pages --changed`: metadata is read too, and a page that is gone counts as removed though it is listed. */
   forRecords?: boolean;
 }
@@ -51,6 +52,16 @@ export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStr
 export interface Earlier {
   table: SnapshotTable;
   facts: SnapshotFacts;
+}
+
+/**
+ * A sitemap that fails or loses a section must not move the directory, so a whole snapshot settles it. One that has
+ * only the page that the start redirected to does not, since that may have been the notice of an outage.
+ */
+function settledDirectory({ table, facts }: Earlier, start: string): string | undefined {
+  const isElsewhere = facts.directory !== asDirectory(start) && !table.found[table.numbers.idOf(start)];
+  const mayBeNotice = isElsewhere && table.count() <= 1;
+  return facts.isWhole && !mayBeNotice ? facts.directory : undefined;
 }
 
 export class SiteScan {
@@ -77,14 +88,12 @@ export class SiteScan {
     this.#plan = plan;
     this.#earlier = earlier;
     this.#unsought = new Set(memory ? [] : earlier?.facts.variants);
-    // A sitemap that fails or loses a section must not move the directory.
-    const directory = earlier?.facts.isWhole ? earlier.facts.directory : undefined;
     const options = {
       target,
       crawl,
       maxPages,
       rules,
-      directory,
+      directory: earlier && settledDirectory(earlier, target.url),
       ignoresHosts,
       isStrict,
       reroute,
@@ -133,7 +142,7 @@ export class SiteScan {
   }
 
   #isWrittenOff(url: string): boolean {
-    return this.#plan.outages?.isWrittenOff(url, this.log) ?? false;
+    return this.#plan.blocked?.isWrittenOff(url, this.log) ?? false;
   }
 
   /** Whether this scan would have met a known URL, had it still been there. */
@@ -181,13 +190,28 @@ export class SiteScan {
     this.#removalCheck ??= new RemovalCheck(this.#mayBeUnlinked(), this.#inquiry());
     await this.#removalCheck.run(call);
     this.#hasLookedForAll = true;
+    await this.#checkBlockedPages(call);
     if (!this.#plan.memory) return;
     this.#texts ??= this.#planTexts();
-    // What a refusal means depends on the start page, which the search for sitemaps has fetched already.
-    const { url } = this.#plan.target;
-    if (this.#plan.outages?.hasBlockedPages && !gathering.isOneFile && !this.log.endingOf(url))
-      await call.wait(this.#inquiry().reader.read(url, call));
     await this.#texts.read(call);
+  }
+
+  /** Asks for what tells whether blocked pages are written off, where the scan would not ask for it anyway. */
+  async #checkBlockedPages(call: Call): Promise<void> {
+    const { blocked, memory, target, maxPages } = this.#plan;
+    if (!blocked || blocked.isEmpty) return;
+    const { seen, isOneFile } = this.gathering;
+    // A sitemap may still list a page that was written off. Without this, a scan that reads no text would add it again.
+    const wouldBeAdded = (url: string): boolean => {
+      const id = seen.numbers.idOf(url);
+      return seen.found[id] > 0 && this.#earlier !== undefined && !this.#earlier.table.found[id];
+    };
+    const pages = memory ? [] : [...blocked.weekLong].filter(wouldBeAdded).slice(0, maxPages);
+    if (!memory && pages.length === 0) return;
+    // What a refusal means depends on the start page.
+    const urls = [...(isOneFile ? [] : [target.url]), ...pages].filter((url) => !this.log.endingOf(url));
+    const { reader, atOnce } = this.#inquiry();
+    await new ListRun({ reader, urls, atOnce }).finish(call);
   }
 
   /** The sitemaps that gave the known URLs are missing, and no other was found. */

@@ -7,12 +7,12 @@ import { NAME, VERSION } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
 import type { TextServices } from "../crawl/indexing/request.ts";
 import { StoredPages, siteKeyOf } from "../crawl/page/stored-pages.ts";
-import { Outages, writtenOffWarning } from "../crawl/run/outages.ts";
+import { writtenOffWarning } from "../crawl/run/blocked-pages.ts";
+import { Outages } from "../crawl/run/outages.ts";
 import { callerSecret } from "../net/site-headers.ts";
 import type { SnapshotLabel } from "../schemas/changes.ts";
 import type { CrawlMode } from "../schemas/crawl.ts";
 import type { Coverage } from "../schemas/meta.ts";
-import type { KnownAddress } from "../store/pages/rows.ts";
 import type { SiteKey } from "../store/pages/sites.ts";
 import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, UrlNumbers } from "../store/snapshots/table.ts";
@@ -20,7 +20,14 @@ import { adviceOnBaseline, adviceOnDates, adviceOnScope, adviceOnText } from "./
 import { asLastTold } from "./baseline.ts";
 import { type Comparison, compare, pairByUrl } from "./compare.ts";
 import { History, type Restored } from "./history.ts";
-import { findingsOf, forgetTexts, holdBack } from "./holding-back.ts";
+import {
+  findingsOf,
+  holdBack,
+  holdBackOutsideRules,
+  holdBackUnfinished,
+  removedPages,
+  type StoredBefore,
+} from "./holding-back.ts";
 import { DAYS_UNTIL_DEAD } from "./lost-files.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { storedTexts } from "./scan-texts.ts";
@@ -32,8 +39,7 @@ interface Underway {
   scan: SiteScan;
   /** Where it puts the text that it reads. */
   pages: StoredPages | undefined;
-  /** What the store had of the site's pages when it began. */
-  storedPages: KnownAddress[];
+  storedBefore: StoredBefore | undefined;
   outages: Outages;
   /** The latest that was known when it began, under any name. */
   earlier: Restored | undefined;
@@ -143,20 +149,28 @@ export class Tracker {
       latest && (!baseline || baseline.storedAt <= latest.takenAt || baseline.storedAt >= latest.storedAt);
     const earlier = knowsBaseline ? await history.restore(latest, numbers, call, before) : before;
     const pages = request.content ? await this.#storedPages() : undefined;
-    const storedPages = (await pages?.known(call)) ?? [];
-    const { target, content, rules, allowsShrink } = request;
-    const job = `snapshots ${JSON.stringify([content, rules])}${request.forRecords ? " for records" : ""}`;
-    const outages = await Outages.recall(
-      this.#services.store,
-      { key: this.#siteKey, start: target.url, job, allowsShrink },
-      call,
-    );
-    const plan = { ...request, memory: pages, outages, isStrict, crawl: crawlModeFor(request.crawl, before) };
+    const { store } = this.#services;
+    const storedBefore = pages && { store, pages: await pages.known(call), runs: await pages.earlierRuns(call) };
+    const outages = await this.#recallOutages();
+    const crawl = crawlModeFor(request.crawl, before);
+    const plan = { ...request, memory: pages, blocked: outages.blocked, isStrict, crawl };
     const scan = new SiteScan(this.#services, plan, numbers, earlier);
     return {
-      underway: { scan, pages, storedPages, outages, earlier, isFirst: !baseline, startedAt: Date.now() },
+      underway: { scan, pages, storedBefore, outages, earlier, isFirst: !baseline, startedAt: Date.now() },
       before,
     };
+  }
+
+  #recallOutages(): Promise<Outages> {
+    const { target, content, rules, forRecords, allowsShrink } = this.#request;
+    const job = {
+      destination: "snapshots",
+      rules,
+      readsText: content,
+      mode: forRecords ? "records" : "changes",
+    } as const;
+    const options = { ...job, key: this.#siteKey, start: target.url, allowsShrink };
+    return Outages.recall(this.#services.store, options, this.#unhurried);
   }
 
   get #siteKey(): SiteKey {
@@ -226,28 +240,30 @@ export class Tracker {
   }
 
   /** Overwrites and removals wait until the scan has ended, and is found not to show an outage. */
-  async #settle({ scan, pages, storedPages, outages, earlier }: Underway, call: Call): Promise<Settled> {
-    const [{ passes, content, target }, unhurried, { log }] = [this.#request, this.#unhurried, scan];
+  async #settle({ scan, pages, storedBefore, outages, earlier }: Underway, call: Call): Promise<Settled> {
+    const { passes, target } = this.#request;
+    const unhurried = this.#unhurried;
     await pages?.updates.flush();
-    const writtenOff = outages.writtenOff(log);
+    const writtenOff = outages.blocked.writtenOff(scan.log);
     const settled = await settle(scan, earlier, passes, unhurried, writtenOff);
-    const judging = { start: target.url, passes, store: content ? this.#services.store : undefined, storedPages };
-    const findings = scan.stop
-      ? undefined
-      : await findingsOf(scan, [earlier?.table, settled.table], judging, unhurried);
-    const heldBack = findings && (await outages.judge(findings, log, (url) => scan.isKnown(url), unhurried));
-    if (heldBack) forgetTexts(settled.table, storedPages);
-    if (earlier && (heldBack || scan.stop))
-      await holdBack(scan, earlier.table, settled.table, Boolean(heldBack), unhurried);
-    if (heldBack) {
-      call.markIncomplete(heldBack);
-      await pages?.rollBack({ distrusts: true });
-      return { ...settled, stamp: earlier?.facts.stamp, isHeldBack: true };
-    }
-    if (findings) {
-      await pages?.commit(log, passes, unhurried);
+    const result = { scan, old: earlier?.table, now: settled.table, start: target.url, passes, stored: storedBefore };
+    if (scan.stop) {
+      await holdBackUnfinished(result, unhurried);
+      if (!scan.canGoOn) await pages?.rollBack({ distrusts: false });
+    } else {
+      const findings = await findingsOf(result, unhurried);
+      const downWarning = await outages.judge(findings, scan.log, (url) => scan.isKnown(url), unhurried);
+      if (downWarning) {
+        call.markIncomplete(downWarning);
+        await holdBack(result, unhurried);
+        await pages?.rollBack({ distrusts: true });
+        return { ...settled, stamp: earlier?.facts.stamp, isHeldBack: true };
+      }
+      await holdBackOutsideRules(result, unhurried);
+      await pages?.commit(scan.log, passes, unhurried);
       await pages?.drop([...writtenOff], unhurried);
-    } else if (!scan.canGoOn) await pages?.rollBack({ distrusts: false });
+      await pages?.expire(await removedPages(result, unhurried), unhurried);
+    }
     for (const warning of writtenOffWarning(writtenOff)) call.warn(warning);
     this.#tellOfLosses(scan, settled, call);
     return settled;

@@ -18,7 +18,16 @@ import {
   updateAddresses,
 } from "./pages/addresses.ts";
 import { countPages, pagesAt, pageWarnings, urlsInScope } from "./pages/contents.ts";
-import { findCrawl, findPageList, findRun, keepCrawl, keepPageList, keepRun } from "./pages/runs.ts";
+import {
+  earlierRuns,
+  expireAddresses,
+  findCrawl,
+  findPageList,
+  findRun,
+  keepCrawl,
+  keepPageList,
+  keepRun,
+} from "./pages/runs.ts";
 import { searchPages } from "./pages/search.ts";
 import { markUsed, openSite } from "./pages/sites.ts";
 import { pageHoldings } from "./pages.ts";
@@ -59,6 +68,7 @@ export const READS = {
   contents,
   countPages,
   deliveredBefore,
+  earlierRuns,
   findAddress,
   findCrawl,
   findPageList,
@@ -84,6 +94,7 @@ export const WRITES = {
   discardStaged,
   dropAddresses,
   dropLoosePins,
+  expireAddresses,
   forget,
   identityOf,
   keepCrawl,

@@ -1,10 +1,7 @@
 import { afterEach, describe, expect, setSystemTime, test } from "bun:test";
 import { join } from "node:path";
-import { foreignNotice, type Manual, manual, markerOf, OUTAGES } from "./world.ts";
-
-const DAY = 86_400_000;
-const later = (days: number) => setSystemTime(Date.now() + days * DAY);
-const keepOnly = ({ pages }: Manual, count: number) => [...pages.keys()].slice(count).map((path) => pages.delete(path));
+import { linking, prose } from "../crawl/pages.ts";
+import { foreignNotice, keepOnly, later, manual, markerOf, OUTAGES } from "./world.ts";
 
 afterEach(() => setSystemTime());
 
@@ -228,6 +225,22 @@ test("what a wrong clock dated in the future is neither fresh nor the baseline",
   web.pages.set("/p/new", 0).set("/p/1", 1);
   expect((await web.ask(markerOf("/p/1", 2))).paths).toEqual(["/p/1"]);
   for (const lines of [["added /p/new"], []]) expect((await web.changes({ content: false })).lines).toEqual(lines);
+});
+
+test("only the build number that nearly all pages share is passed over, also within a cap", async () => {
+  using web = await manual({ count: 7 });
+  const build = (number: number) => {
+    web.state.outage = (path) => {
+      const needs = path === "/p/1" ? `<p>This needs build ${100 * number} of the driver.</p>` : "";
+      return (
+        !path.includes(".") && linking(markerOf(path), [], { text: `${prose(path)}${needs}<p>Build ${number}</p>` })
+      );
+    };
+  };
+  build(1);
+  await web.changes();
+  build(2);
+  expect((await web.changes({ max_pages: 4 })).lines).toEqual(["changed /p/1"]);
 });
 
 test("changes that a run does not show wait for one that does", async () => {

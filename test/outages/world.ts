@@ -1,7 +1,9 @@
 // A manual that the three keeping commands read, in this process so that a test can set the clock.
+import { setSystemTime } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Call } from "../../src/base/call.ts";
+import { DAY } from "../../src/base/dates/calendar.ts";
 import { runTool } from "../../src/tools/envelope.ts";
 import { createServices } from "../../src/tools/services.ts";
 import { COMMANDS } from "../../src/tools/table.ts";
@@ -122,3 +124,9 @@ export async function manual({ count = 12, isListed = true } = {}) {
 }
 
 export type Manual = Awaited<ReturnType<typeof manual>>;
+
+export const later = (days: number) => setSystemTime(Date.now() + days * DAY);
+
+export function keepOnly({ pages }: Manual, count: number) {
+  for (const path of [...pages.keys()].slice(count)) pages.delete(path);
+}

@@ -10,7 +10,7 @@ import { NO_SITEMAPS } from "../../schemas/meta.ts";
 import type { KnownAddress, RunReport } from "../../store/pages/rows.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import { asDirectory, matcherOf, parentOf } from "../../urls/scope.ts";
+import { asDirectory, parentOf } from "../../urls/scope.ts";
 import { BrowserFetcher } from "../page/browser-fetcher.ts";
 import { mainText } from "../page/details.ts";
 import { isUndrawn } from "../page/drawing.ts";
@@ -19,7 +19,8 @@ import { OutcomeLog } from "../page/outcome-log.ts";
 import { PageReader } from "../page/reader.ts";
 import { isBotCheck } from "../page/record.ts";
 import { FRESH_MS, StoredPages } from "../page/stored-pages.ts";
-import { Outages, writtenOffWarning } from "../run/outages.ts";
+import { writtenOffWarning } from "../run/blocked-pages.ts";
+import { Outages } from "../run/outages.ts";
 import type { RunPage, SiteRun } from "../run/site-run.ts";
 import { NO_PAGES, withPages } from "../run/tally.ts";
 import { KnownPages } from "./known-pages.ts";
@@ -61,17 +62,22 @@ export class Indexing {
   /** Why the site is taken to be down, if it is. */
   heldBack: string | undefined;
   writtenOff = new Set<string>();
+  /** The stored addresses in its scope that it did not ask for, such as those past its cap. */
+  unchecked = new Set<string>();
   readonly #services: TextServices;
   readonly #call = new Call({ onProgress: (progress) => this.#tell(progress) });
   readonly #since: number;
   readonly #stored: StoredPages;
   readonly #reached = new Set<string>();
   readonly #earlier: SiteInStore;
+  /** Of the last run from this start. It stays the directory while the site is down. */
+  #formerDirectory: string | undefined;
 
   constructor(services: TextServices, earlier: SiteInStore, request: SiteRequest) {
     const { site } = earlier;
     this.site = site;
     this.#earlier = earlier;
+    this.#formerDirectory = earlier.report?.directory;
     this.request = request;
     this.#services = services;
     this.#since = this.#call.startedAt - (request.refresh ? 0 : FRESH_MS);
@@ -90,7 +96,7 @@ export class Indexing {
   get #directory(): string {
     const { url } = this.request.target;
     // A notice may have led the run elsewhere.
-    const earlier = this.heldBack || this.plan?.run.isSiteDown ? this.#earlier.report?.directory : undefined;
+    const earlier = this.heldBack || this.plan?.run.isSiteDown ? this.#formerDirectory : undefined;
     return earlier ?? this.plan?.pageList.directory ?? (url.endsWith("/") ? url : parentOf(url));
   }
 
@@ -154,81 +160,92 @@ export class Indexing {
   }
 
   async #index(): Promise<void> {
-    const [services, call, { site, request, log }] = [this.#services, this.#call, this];
+    const { site, request, log } = this;
+    const services = this.#services;
+    const call = this.#call;
+    services.converter.warmUp();
+    const outages = await this.#recallOutages();
+    const addresses = await this.#stored.known(call);
     const readerWith = (options: FetcherOptions): PageReader<PageText> => {
       const fetcher = new BrowserFetcher(services, { credentials: request.target.credentials, ...options });
       return new PageReader(fetcher, mainText(services.converter), { memory: this.#stored, log });
     };
-    services.converter.warmUp();
-    const { target, allowsShrink, ownPages = [] } = request;
-    const job = `index ${choiceOf(request)}`;
-    const outages = await Outages.recall(
-      services.store,
-      { key: this.#earlier.key, start: target.url, job, allowsShrink },
-      call,
-    );
-    const known = await this.#stored.known(call);
-    const wereRead = new Set(
-      [...known, ...ownPages].flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)),
-    );
     const plan = await planIndexing({ services, call, request, site, since: this.#since, readerWith });
-    const awaited = new Set<string>();
+
+    // The answer lacks something if one of these is blocked: a page that was ever read, or that the run needs.
+    const awaited = new Set(
+      [...addresses, ...(request.savedPages ?? [])].flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)),
+    );
     const awaits = (url: string, isNeeded: boolean): boolean => {
-      if (isNeeded || wereRead.has(url)) awaited.add(url);
-      return awaited.has(url) && !outages.isWrittenOff(url, log);
+      if (isNeeded) awaited.add(url);
+      return awaited.has(url) && !outages.blocked.isWrittenOff(url, log);
     };
     plan.run.choose({ awaits });
     this.plan = plan;
-    const order = new ReadingOrder(plan, interestOf(request));
+    await this.#readLikeliestFirst(plan);
+    await this.#settle(plan, addresses, outages, (url) => awaited.has(url));
+    await this.#keepReport(plan);
+  }
+
+  #recallOutages(): Promise<Outages> {
+    const { target, rules = {}, crawl = "always", allowsShrink } = this.request;
+    const job = { destination: "index", rules, readsText: true, mode: crawl } as const;
+    const options = { ...job, key: this.#earlier.key, start: target.url, allowsShrink };
+    return Outages.recall(this.#services.store, options, this.#call);
+  }
+
+  async #readLikeliestFirst(plan: IndexingPlan): Promise<void> {
+    const order = new ReadingOrder(plan, interestOf(this.request));
     this.order = order;
     this.prioritize();
     // Whoever waits for the whole site gains nothing from its order.
-    if (request.hasAnswer) await order.consultOwnIndex(call);
+    if (this.request.hasAnswer) await order.consultOwnIndex(this.#call);
     await this.#readThrough(plan.run).finally(() => order.close());
-    await this.#settle(plan, known, outages, (url) => awaited.has(url) || wereRead.has(url));
-
-    const report = this.report(true);
-    const hasFailures =
-      report.coverage.sitemaps_failed + (report.coverage.pages_failed ?? 0) > 0 || this.heldBack !== undefined;
-    const isRetry = this.#earlier.report?.awaitsRetry && !request.refresh;
-    report.awaitsRetry = hasFailures;
-    // What cannot stand in for another run is kept all the same, as it may have outdated the one before.
-    if (plan.excess || this.heldBack || report.coverage.pages_read === 0 || (hasFailures && !isRetry))
-      report.standsUntil = 0;
-    else if (hasFailures) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
-    const key = { site, start: startKeyOf(request), choice: choiceOf(request, services) };
-    await services.store.write("keepRun", { ...key, report, reached: [...this.#reached] }, call.signal);
-    if (report.coverage.complete && plan.followsLinks && !request.rules?.exclude?.length)
-      await this.#stored.keepCrawl(report.directory, report.confirmedAt, call);
   }
 
   /** Judges the run, and only then lets it overwrite and remove. */
-  async #settle(plan: IndexingPlan, addresses: KnownAddress[], outages: Outages, awaited: UrlMatcher): Promise<void> {
-    const [call, { log }, { rules = {}, target, ownPages = [] }] = [this.#call, this, this.request];
-    const known = new KnownPages(addresses, { plan, log, rules, since: this.#since });
+  async #settle(plan: IndexingPlan, addresses: KnownAddress[], outages: Outages, isAwaited: UrlMatcher): Promise<void> {
+    const { request, log } = this;
+    const call = this.#call;
+    const formerDirectory = this.#formerDirectory ?? asDirectory(request.target.url);
+    const earlierRuns = await this.#stored.earlierRuns(call, startKeyOf(request));
+    const known = new KnownPages(addresses, { plan, request, log, earlierRuns, formerDirectory, since: this.#since });
     plan.run.add(known.hidden());
     await this.#readThrough(plan.run);
 
-    const directory = plan.pageList.directory as string;
-    // The start may now lead to another directory, in which nothing is known.
-    const directories = [directory, this.#earlier.report?.directory ?? asDirectory(target.url)];
-    const matchers = directories.map((each) => matcherOf({ directory: each, rules }));
-    const earlier = [addresses, ownPages].map((pages) => pages.filter(({ url }) => matchers.some((isIn) => isIn(url))));
     const findings = {
-      directory: this.#earlier.report?.directory ?? directory,
-      sizes: earlier.map((pages) => known.sizes(pages)),
+      directory: this.#formerDirectory ?? (plan.pageList.directory as string),
+      sizes: known.sizes(),
       fileDates: plan.pageList.fileDates ?? {},
       lacksListed: known.lacksListed,
     };
-    this.heldBack = await outages.judge(findings, log, awaited, call);
+    this.heldBack = await outages.judge(findings, log, isAwaited, call);
     if (this.heldBack) {
+      if (known.hasWidened) this.#formerDirectory = formerDirectory;
       await this.#stored.rollBack({ distrusts: true });
-      await this.#stored.drop(known.newTargets(earlier.flat().filter(({ likeness }) => likeness !== undefined)), call);
-    } else {
-      this.writtenOff = outages.writtenOff(log);
-      await this.#stored.commit(log, matchers[0], call);
-      await this.#stored.drop([...known.gone(), ...this.writtenOff], call);
+      await this.#stored.drop(known.newTargets(), call);
+      return;
     }
+    this.writtenOff = outages.blocked.writtenOff(log);
+    if (!plan.run.isSiteDown) this.unchecked = new Set(known.unmet().map(({ url }) => url));
+    await this.#stored.commit(log, known.isInScope, call);
+    await this.#stored.drop([...known.gone(), ...this.writtenOff], call);
+  }
+
+  /** A report that cannot stand in for another run is stored all the same, since it replaces one that may be wrong now. */
+  async #keepReport(plan: IndexingPlan): Promise<void> {
+    const { site, request } = this;
+    const report = this.report(true);
+    const { sitemaps_failed, pages_failed = 0, pages_read, complete } = report.coverage;
+    const hasFailures = sitemaps_failed + pages_failed > 0 || this.heldBack !== undefined;
+    const isRetry = this.#earlier.report?.awaitsRetry && !request.refresh;
+    report.awaitsRetry = hasFailures;
+    if (plan.excess || this.heldBack || pages_read === 0 || (hasFailures && !isRetry)) report.standsUntil = 0;
+    else if (hasFailures) report.standsUntil = Math.min(report.standsUntil, Date.now() + RETRY_MS);
+    const key = { site, start: startKeyOf(request), choice: choiceOf(request, this.#services) };
+    await this.#services.store.write("keepRun", { ...key, report, reached: [...this.#reached] }, this.#call.signal);
+    if (complete && plan.followsLinks && !request.rules?.exclude?.length)
+      await this.#stored.keepCrawl(report.directory, report.confirmedAt, this.#call);
   }
 
   /** A server's requests wait no longer than its deadline, but this has time. */

@@ -1,84 +1,135 @@
 // What becomes of the pages that earlier runs found, once a run has gone through the site.
 
-import type { KnownAddress } from "../../store/pages/rows.ts";
+import type { EarlierRuns, KnownAddress } from "../../store/pages/rows.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import type { PageRules } from "../../urls/scope.ts";
 import { compileRules, matcherOf } from "../../urls/scope.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import { FRESH_MS } from "../page/stored-pages.ts";
-import { type Sizes, sizesOf } from "../run/outages.ts";
+import { expectedPages, hasWidened, type Sizes, sizesOf } from "../run/sizes.ts";
 import type { IndexingPlan } from "./plan.ts";
+import type { KnownPage, SiteRequest } from "./request.ts";
 
 export interface Comparing {
   plan: IndexingPlan;
+  request: SiteRequest;
   log: OutcomeLog;
-  rules: PageRules;
+  earlierRuns: EarlierRuns;
+  /** The directory that the start stood for until this run. */
+  formerDirectory: string;
   /** What was checked from this moment on is not in doubt. */
   since: number;
 }
 
+type Page = Omit<KnownAddress, "checkedAt">;
+
 export class KnownPages {
+  readonly isInScope: UrlMatcher;
+  /** The start now redirects out of its former directory, to one that holds it. */
+  readonly hasWidened: boolean;
   readonly #comparing: Comparing;
-  readonly #isInScope: UrlMatcher;
-  readonly #addresses: KnownAddress[];
+  readonly #wasInScope: UrlMatcher;
+  readonly #isExpected: UrlMatcher;
+  /** Those in the run's directory or in the former one. The start may now lead to one in which nothing is known. */
+  readonly #stored: KnownAddress[];
+  readonly #saved: KnownPage[];
   readonly #excludesSome: boolean;
 
   constructor(addresses: KnownAddress[], comparing: Comparing) {
-    const { plan, rules } = comparing;
-    const [directory, { exclude }] = [plan.pageList.directory as string, compileRules(rules)];
+    const { plan, request, log, earlierRuns, formerDirectory } = comparing;
+    const { rules = {}, target, savedPages = [] } = request;
+    const directory = plan.pageList.directory as string;
+    const { exclude } = compileRules(rules);
+    this.isInScope = matcherOf({ directory, rules });
+    this.hasWidened = hasWidened(target.url, formerDirectory, directory, log);
     this.#comparing = comparing;
-    this.#isInScope = matcherOf({ directory, rules });
-    this.#addresses = addresses.filter(({ url }) => this.#isInScope(url));
+    this.#wasInScope = matcherOf({ directory: formerDirectory, rules });
+    this.#isExpected = expectedPages(earlierRuns, plan.pageList.isOneFile ? undefined : directory);
+    const isOrWasInScope = ({ url }: Page): boolean => this.isInScope(url) || this.#wasInScope(url);
+    this.#stored = addresses.filter(isOrWasInScope);
+    this.#saved = savedPages.filter(isOrWasInScope);
     this.#excludesSome = addresses.some(({ url }) => exclude?.(url));
   }
 
-  #unmet(): KnownAddress[] {
+  /** The stored pages in the scope that were due to be checked, and that the run has not asked for. */
+  unmet(): KnownAddress[] {
     const { log, since } = this.#comparing;
-    return this.#addresses.filter(
-      ({ url, checkedAt }) => (checkedAt < since || checkedAt > Date.now()) && !log.endingOf(url),
+    return this.#stored.filter(
+      ({ url, checkedAt }) =>
+        (checkedAt < since || checkedAt > Date.now()) && !log.endingOf(url) && this.isInScope(url),
     );
   }
 
   /** Without links, a page that only a link led to is not looked for. */
-  #wasSought({ isListed }: Pick<KnownAddress, "isListed">): boolean {
+  #isWithinReach({ isListed }: Page): boolean {
     return isListed || this.#comparing.plan.followsLinks;
   }
 
-  /** The pages that something may have hidden: a failure, a sitemap that has gone, or an excluded page. */
-  hidden(): string[] {
-    const { run, pageList, excess } = this.#comparing.plan;
-    const [{ failed, left }, { complete, sitemaps_read }] = [run.counts(), pageList.coverage];
-    if (left > 0 || excess || run.isSiteDown) return [];
-    const isInDoubt = ({ isListed }: KnownAddress): boolean =>
-      failed > 0 || !complete || this.#excludesSome || (isListed && sitemaps_read === 0);
-    return this.#unmet().flatMap((known) => (this.#wasSought(known) && isInDoubt(known) ? known.url : []));
+  #wasSought(stored: Page): boolean {
+    return this.#isWithinReach(stored) && this.#isExpected(stored.url);
   }
 
-  /** Those that no sitemap lists and no page links to any more, and those that the cap left unchecked for too long. */
+  get #hasReadAll(): boolean {
+    const { run, excess } = this.#comparing.plan;
+    return run.counts().left === 0 && !excess && !run.isSiteDown;
+  }
+
+  /** The pages that something may have hidden: a failure, a sitemap that has gone, an excluded page or a redirect. */
+  hidden(): string[] {
+    if (!this.#hasReadAll) return [];
+    const { run, pageList } = this.#comparing.plan;
+    const { complete, sitemaps_read } = pageList.coverage;
+    const mayHideAny = run.counts().failed > 0 || !complete || this.#excludesSome;
+    const isInDoubt = ({ isListed }: Page): boolean => mayHideAny || (isListed && sitemaps_read === 0);
+    const inDoubt = this.unmet().filter((known) => this.#wasSought(known) && isInDoubt(known));
+    // Where each of these now leads tells a manual that has moved from one that is down.
+    const left = this.hasWidened ? this.#earlierPages().filter(({ url }) => this.#wasInScope(url)) : [];
+    return [...inDoubt, ...left].map(({ url }) => url);
+  }
+
+  /**
+   * Those that robots.txt now forbids, or that no sitemap lists and no page links to any more. A question is answered
+   * from all stored pages in its scope, so it also drops those that it had no room to check, or that have grown stale.
+   */
   gone(): string[] {
-    const { run } = this.#comparing.plan;
-    const isGone = (known: KnownAddress): boolean =>
-      run.judge(known.url).refusal === "robots" ||
-      (!run.isSiteDown && (this.#wasSought(known) || known.checkedAt < Date.now() - FRESH_MS));
-    return this.#unmet().flatMap((known) => (isGone(known) ? known.url : []));
+    const { plan, request } = this.#comparing;
+    const isUp = !plan.run.isSiteDown;
+    const isForQuestion = request.question !== undefined && isUp;
+    const isGone = (known: KnownAddress): boolean => {
+      if (plan.run.judge(known.url).refusal === "robots") return true;
+      if (this.#wasSought(known)) return this.#hasReadAll || isForQuestion;
+      return isForQuestion && known.checkedAt < Date.now() - FRESH_MS;
+    };
+    return this.unmet().flatMap((known) => (isGone(known) ? known.url : []));
   }
 
   /** Whether the sitemaps were read, and no longer lead to a page that they listed. */
   get lacksListed(): boolean {
-    return this.#unmet().some(({ isListed }) => isListed) && this.#comparing.plan.run.counts().left === 0;
+    const isLacking = ({ url, isListed }: Page): boolean => isListed && this.#isExpected(url);
+    return this.unmet().some(isLacking) && this.#comparing.plan.run.counts().left === 0;
   }
 
-  sizes(earlier: Omit<KnownAddress, "checkedAt">[]): Sizes {
-    const { log, plan } = this.#comparing;
-    const hasReadAll = plan.run.counts().left === 0 && !plan.excess && !plan.run.isSiteDown;
-    return sizesOf(earlier, log, this.#isInScope, (known) => hasReadAll && this.#wasSought(known));
+  /** Of the store, and of the saved copy. */
+  sizes(): Sizes[] {
+    const { log } = this.#comparing;
+    const hasReadAll = this.#hasReadAll;
+    const sizesIn = (isInScope: UrlMatcher, counts: (page: Page) => boolean): Sizes[] => [
+      sizesOf(this.#stored.filter(counts), log, isInScope, (page) => hasReadAll && this.#wasSought(page)),
+      sizesOf(this.#saved.filter(counts), log, isInScope, (page) => hasReadAll && this.#isWithinReach(page)),
+    ];
+    return [
+      ...sizesIn(this.isInScope, () => true),
+      ...(this.hasWidened ? sizesIn(this.#wasInScope, ({ url }) => this.#wasInScope(url)) : []),
+    ];
+  }
+
+  #earlierPages(): Page[] {
+    return [...this.#stored, ...this.#saved].filter(({ likeness }) => likeness !== undefined);
   }
 
   /** The new addresses that known pages now redirect to, such as that of a notice. */
-  newTargets(earlier: { url: string }[]): string[] {
-    const known = new Set(earlier.map(({ url }) => url));
-    return [
-      ...new Set(earlier.flatMap(({ url }) => this.#comparing.log.endingOf(url)?.movedTo ?? [])).difference(known),
-    ];
+  newTargets(): string[] {
+    const known = new Set(this.#earlierPages().map(({ url }) => url));
+    const targets = new Set([...known].flatMap((url) => this.#comparing.log.endingOf(url)?.movedTo ?? []));
+    return [...targets.difference(known)];
   }
 }

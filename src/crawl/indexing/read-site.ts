@@ -64,12 +64,7 @@ function serves({ request: own }: Indexing, request: SiteRequest): boolean {
 }
 
 function stands({ standsUntil, maxPages, coverage }: RunReport, request: SiteRequest): boolean {
-  return (
-    !request.refresh &&
-    !request.allowsShrink &&
-    standsUntil > Date.now() &&
-    (maxPages >= request.maxPages || coverage.pages_left === 0)
-  );
+  return !request.refresh && standsUntil > Date.now() && (maxPages >= request.maxPages || coverage.pages_left === 0);
 }
 
 /** A cancelled call stops the run, unless another waits for it too. */

@@ -27,8 +27,8 @@ export interface SiteRequest {
   crawl?: CrawlMode;
   /** A result with far fewer pages than the last is taken for news. */
   allowsShrink?: boolean;
-  /** The pages that the caller has from earlier runs, apart from the store. */
-  ownPages?: KnownPage[];
+  /** The pages that a saved copy has from earlier runs. */
+  savedPages?: KnownPage[];
   /** The likeliest pages for it are read first, and of a site with more than `maxPages`, only those. */
   question?: string;
   /** Further words that choose those pages. */

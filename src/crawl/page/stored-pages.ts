@@ -10,7 +10,13 @@ import { factsWith } from "../../content/facts/types.ts";
 import { callerSecret } from "../../net/site-headers.ts";
 import type { Target } from "../../net/target.ts";
 import type { RunInStore } from "../../store/pages/addresses.ts";
-import type { AddressUpdate, KnownAddress, StoredAddress, StoredPageAnswer } from "../../store/pages/rows.ts";
+import type {
+  AddressUpdate,
+  EarlierRuns,
+  KnownAddress,
+  StoredAddress,
+  StoredPageAnswer,
+} from "../../store/pages/rows.ts";
 import { hashOfUrl } from "../../store/pages/rows.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { TrackedSite } from "../../store/snapshots/records.ts";
@@ -221,6 +227,16 @@ export class StoredPages extends RecalledPages {
     return this.services.store.read("knownAddresses", this.options.site, call.signal);
   }
 
+  /** `alias` is another name under which the store keeps runs from this start. */
+  earlierRuns(call: Call, alias?: string): Promise<EarlierRuns> {
+    const { site, start } = this.options;
+    return this.services.store.read(
+      "earlierRuns",
+      { site, starts: [...new Set([start, alias ?? start])] },
+      call.signal,
+    );
+  }
+
   /** What the store has now, whatever its age. */
   async latest(url: string, call: Call): Promise<Recalled<PageText>["answer"] | undefined> {
     const stored = await this.services.store.read("findAddress", { site: this.options.site, url }, call.signal);
@@ -266,6 +282,11 @@ export class StoredPages extends RecalledPages {
       const some = { site: this.options.site, urls: urls.slice(from, from + APPLIED_AT_ONCE) };
       await this.services.store.write("dropAddresses", some, call.signal);
     }
+  }
+
+  async expire(urls: string[], call: Call): Promise<void> {
+    const { site } = this.options;
+    if (urls.length > 0) await this.services.store.write("expireAddresses", { site, urls }, call.signal);
   }
 
   /** Notes that every link under the directory has been followed, so that a search need not do it again. */

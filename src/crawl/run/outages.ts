@@ -1,50 +1,28 @@
 // Tells an outage from news, for every command that keeps what it reads. docs/outages.md gives the rules.
+
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
-import { DAY } from "../../base/dates/calendar.ts";
 import { shrinkOverride } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import type { OutageNote } from "../../store/outages.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { Store } from "../../store/store.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import { isUnread, type OutcomeLog } from "../page/outcome-log.ts";
-import { exclusionAdvice } from "./tally.ts";
+import type { PageRules } from "../../urls/scope.ts";
+import type { OutcomeLog } from "../page/outcome-log.ts";
+import { BlockedPages } from "./blocked-pages.ts";
+import { hasShrunk, type Sizes } from "./sizes.ts";
+import { extended, isWeekLong, type Streak } from "./streak.ts";
 
-const WEEK = { ms: 7 * DAY, runs: 3 };
-/** From so many pages on, under half is too few. From `ANY`, one page is. */
-const LEAST_PAGES = { HALF: 10, ANY: 3 };
-
-/** How long something has been found at every run. */
-interface Streak {
-  since: number;
-  runs: number;
-}
-
-/** Counts of pages that differ in more than numbers and their own address. */
-export interface Sizes {
-  before: number;
-  after: number;
-}
-
-/** What one job last found: a reading for the index, or a scan for snapshots. */
-interface JobState {
-  heldBack?: Streak;
-  /** Of the last run that was not held back. */
-  fileDates?: Record<string, number>;
-}
-
-interface Acceptance extends Sizes {
-  fileDates: Record<string, number>;
-}
+/** The `Last-Modified` of each sitemap. */
+type FileDates = Record<string, number>;
 
 /** What a run would end with. */
 export interface Findings {
   directory: string;
-  /** Against each thing that the run would overwrite. */
+  /** One for each thing that the run would overwrite, such as the index and a saved copy. */
   sizes: Sizes[];
-  /** The `Last-Modified` of each sitemap. */
-  fileDates: Record<string, number>;
+  fileDates: FileDates;
   /** The sitemaps no longer list a page that they did. */
   lacksListed: boolean;
 }
@@ -52,148 +30,123 @@ export interface Findings {
 export interface OutageOptions {
   key: SiteKey;
   start: string;
-  /** Runs with the same job are compared with each other. */
-  job: string;
+  /** What the run writes to. */
+  destination: "index" | "snapshots";
+  rules: PageRules;
+  readsText: boolean;
+  /** Whatever else makes two runs count different pages. */
+  mode: string;
   allowsShrink?: boolean;
 }
 
-/**
- * How many different pages there were among `earlier`, and how many there would be now. One that the run did not meet
- * counts only if it `wasSought`.
- */
-export function sizesOf<Page extends { url: string; likeness?: number }>(
-  earlier: Page[],
-  log: OutcomeLog,
-  isInScope: UrlMatcher,
-  wasSought: (page: Page) => boolean,
-): Sizes {
-  const [before, after] = [new Set<number>(), new Set(log.likenesses(isInScope))];
-  for (const page of earlier) {
-    const ending = log.endingOf(page.url);
-    if (page.likeness === undefined || !(ending || wasSought(page))) continue;
-    before.add(page.likeness);
-    if (isUnread(ending)) after.add(page.likeness);
-  }
-  return { before: before.size, after: after.size };
+/** What runs remember of a site between them, by the name of each note. */
+interface Notes {
+  /** How long this job has been held back. */
+  heldBack: Streak;
+  /** As the last run that was not held back found them. */
+  fileDates: FileDates;
+  /** The last shrinking that any job took for news. */
+  accepted: Sizes & { fileDates: FileDates };
+  /** When a job with the same rules last read the pages and was not held back, and how many it found. */
+  lastUp: { at: number; size: number };
 }
 
-function hasShrunk({ before, after }: Sizes): boolean {
-  return (before >= LEAST_PAGES.HALF && 2 * after < before) || (before >= LEAST_PAGES.ANY && after <= 1);
+type Places = Record<keyof Notes, Omit<OutageNote, "state">>;
+
+function placesOf({ start, destination, rules, readsText, mode }: OutageOptions, directory: string): Places {
+  const patterns = JSON.stringify([rules.include ?? [], rules.exclude ?? []]);
+  return {
+    heldBack: { kind: `held back ${destination} ${readsText} ${mode} ${patterns}`, url: start },
+    fileDates: { kind: `file dates ${destination}`, url: start },
+    accepted: { kind: "accepted", url: directory },
+    lastUp: { kind: `last up ${patterns}`, url: directory },
+  };
 }
 
-/** With this run. A streak from the future was counted by a wrong clock. */
-function extended(streak: Streak | undefined): Streak {
-  return streak && streak.since <= Date.now()
-    ? { since: streak.since, runs: streak.runs + 1 }
-    : { since: Date.now(), runs: 1 };
+/** Whether this is the shrinking that another job has accepted, and not a later one. Jobs count a little differently. */
+function wasAccepted({ before, after }: Sizes, accepted: Sizes | undefined): boolean {
+  if (!accepted || before > 2 * accepted.before || !hasShrunk({ before, after: accepted.after })) return false;
+  return 2 * after >= accepted.after && (after > 1 || accepted.after <= 1);
 }
 
-function isWeekLong({ since, runs }: Streak): boolean {
-  return Date.now() - since >= WEEK.ms && runs >= WEEK.runs;
+/** A sitemap that has gone back in time and lost pages, as when a CDN serves an old copy. */
+function olderFileIn({ fileDates, lacksListed }: Findings, notes: Partial<Notes>): string | undefined {
+  const isOlder = (file: string): boolean =>
+    fileDates[file] < (notes.fileDates?.[file] ?? 0) && fileDates[file] !== notes.accepted?.fileDates[file];
+  return lacksListed ? Object.keys(fileDates).find(isOlder) : undefined;
+}
+
+/** If another job has found the pages since this one was first held back, these are two outages. */
+function streakAfter(shrink: Sizes | undefined, { heldBack, lastUp }: Partial<Notes>): Streak {
+  const hasRecovered =
+    shrink && heldBack && lastUp && lastUp.at > heldBack.since && !hasShrunk({ ...shrink, after: lastUp.size });
+  return extended(hasRecovered ? undefined : heldBack);
+}
+
+function downWarning(directory: string, shrink: Sizes | undefined, olderFile = ""): string {
+  const seen = shrink
+    ? `${shortened(directory)} now gives ${counted(shrink.after, "different page")}, where it gave ${shrink.before}`
+    : `${shortened(olderFile)} lacks pages that it listed, and is older than the copy that did`;
+  return `The site seems to be down: ${seen}. Nothing was overwritten or removed. Try again later. If the pages are really gone, accept that with ${shrinkOverride()}; so does a week of the same result.`;
 }
 
 export class Outages {
+  readonly blocked: BlockedPages;
   readonly #store: Store;
   readonly #options: OutageOptions;
-  readonly #notes: OutageNote[];
-  readonly #blocked: Map<string, Streak>;
-  /** Those that this run's end will make a week long. */
-  readonly #weekLong: Set<string>;
+  readonly #stored: OutageNote[];
 
-  private constructor(store: Store, options: OutageOptions, notes: OutageNote[]) {
+  private constructor(store: Store, options: OutageOptions, stored: OutageNote[]) {
+    this.blocked = new BlockedPages(options.start, stored);
     this.#store = store;
     this.#options = options;
-    this.#notes = notes;
-    this.#blocked = new Map(
-      notes.filter(({ kind }) => kind === "blocked").map(({ url, state }) => [url, state as Streak]),
-    );
-    this.#weekLong = new Set(this.#blocked.keys().filter((url) => isWeekLong(extended(this.#blocked.get(url)))));
+    this.#stored = stored;
   }
 
   static async recall(store: Store, options: OutageOptions, call: Call): Promise<Outages> {
     return new Outages(store, options, await store.read("outageNotes", options.key, call.signal));
   }
 
-  get hasBlockedPages(): boolean {
-    return this.#blocked.size > 0;
-  }
-
-  /** The pages that have been blocked for a week, while the start page was not. They are no longer waited for. */
-  writtenOff(log: OutcomeLog): Set<string> {
-    return new Set(this.#weekLong.values().filter((url) => this.isWrittenOff(url, log)));
-  }
-
-  isWrittenOff(url: string, log: OutcomeLog): boolean {
-    return this.#weekLong.has(url) && log.endingOf(url)?.outcome === "blocked" && this.#isStartOk(log);
-  }
-
-  /** A start that is a sitemap is not asked for as a page. */
-  #isStartOk(log: OutcomeLog): boolean {
-    return (log.endingOf(this.#options.start)?.outcome ?? "ok") === "ok";
-  }
-
   /**
-   * Ends a run. Gives the warning that says why it is held back, if it is. `awaited` tells the pages that the answer
-   * would lack if they were blocked.
+   * Ends a run. If it is held back, gives the warning that says why. `isAwaited` tells the pages that the answer would
+   * lack if they were blocked.
    */
-  async judge(
-    findings: Findings,
-    log: OutcomeLog,
-    awaited: (url: string) => boolean,
-    call: Call,
-  ): Promise<string | undefined> {
-    const { job, start, key, allowsShrink } = this.#options;
-    const { directory, sizes, fileDates, lacksListed } = findings;
-    const last = this.#stateOf<JobState>(job, start) ?? {};
-    const accepted = this.#stateOf<Acceptance>("accepted", directory);
-    // Another job has accepted as much, or more, and the site has not grown back since.
-    const wasAccepted = ({ before, after }: Sizes): boolean =>
-      accepted !== undefined && 2 * after >= accepted.after && before <= 2 * accepted.before;
-    const shrink = sizes.find((each) => hasShrunk(each) && !wasAccepted(each));
-    const isOlder = (file: string): boolean =>
-      fileDates[file] < (last.fileDates?.[file] ?? 0) && fileDates[file] !== accepted?.fileDates[file];
-    const olderFile = lacksListed ? Object.keys(fileDates).find(isOlder) : undefined;
+  async judge(findings: Findings, log: OutcomeLog, isAwaited: UrlMatcher, call: Call): Promise<string | undefined> {
+    const { key, allowsShrink } = this.#options;
+    const places = placesOf(this.#options, findings.directory);
+    const notes = this.#notesAt(places);
+    const shrink = findings.sizes.find((sizes) => hasShrunk(sizes) && !wasAccepted(sizes, notes.accepted));
+    const olderFile = olderFileIn(findings, notes);
+    const streak = shrink || olderFile ? streakAfter(shrink, notes) : undefined;
+    const isHeldBack = streak !== undefined && !allowsShrink && !isWeekLong(streak);
 
-    const streak = shrink || olderFile ? extended(last.heldBack) : undefined;
-    const isHeldBack = streak && !allowsShrink && !isWeekLong(streak);
-    const dates = { ...last.fileDates, ...fileDates };
-    const state: JobState = isHeldBack ? { ...last, heldBack: streak } : { fileDates: dates };
-    const notes = [...this.#blockedNotes(log, awaited), { kind: job, url: start, state }];
-    if (streak && !isHeldBack)
-      notes.push({ kind: "accepted", url: directory, state: { ...(shrink ?? sizes[0]), fileDates } });
-    else if (accepted && sizes.some(({ after }) => hasShrunk({ before: after, after: accepted.after })))
-      notes.push({ kind: "accepted", url: directory });
-    await this.#store.write("keepOutageNotes", { ...key, notes }, call.signal);
-    if (!isHeldBack) return undefined;
-    const seen = shrink
-      ? `${shortened(directory)} now gives ${counted(shrink.after, "different page")}, where it gave ${shrink.before}`
-      : `${shortened(olderFile ?? "")} lacks pages that it listed, and is older than the copy that did`;
-    return `The site seems to be down: ${seen}. Nothing was overwritten or removed. Try again later. If the pages are really gone, accept that with ${shrinkOverride()}; so does a week of the same result.`;
-  }
-
-  #stateOf<State>(kind: string, url: string): State | undefined {
-    return this.#notes.find((note) => note.kind === kind && note.url === url)?.state as State | undefined;
-  }
-
-  #blockedNotes(log: OutcomeLog, awaited: (url: string) => boolean): OutageNote[] {
-    const isBlocked = (url: string): boolean => this.#isStartOk(log) && log.endingOf(url)?.outcome === "blocked";
-    const urls = new Set([...this.#blocked.keys(), ...log.blocked().filter(awaited)])
-      .values()
-      .filter((url) => log.endingOf(url));
-    return [
-      ...urls.map((url) => ({
-        kind: "blocked",
-        url,
-        state: isBlocked(url) ? extended(this.#blocked.get(url)) : undefined,
-      })),
+    const updates = isHeldBack ? { heldBack: streak } : this.#notesAfterNews(findings, notes);
+    if (streak && !isHeldBack) updates.accepted = { ...(shrink ?? findings.sizes[0]), fileDates: findings.fileDates };
+    const changed = [
+      ...Object.entries(updates).map(([name, state]) => ({ ...places[name as keyof Notes], state })),
+      ...this.blocked.notesAfter(log, isAwaited),
     ];
+    await this.#store.write("keepOutageNotes", { ...key, notes: changed }, call.signal);
+    return isHeldBack ? downWarning(findings.directory, shrink, olderFile) : undefined;
   }
-}
 
-export function writtenOffWarning(urls: Set<string>): string[] {
-  const [first] = urls;
-  if (!first) return [];
-  return [
-    `${counted(urls.size, "page")}, such as ${shortened(first)}, ${urls.size > 1 ? "have" : "has"} been blocked for a week, and no longer ${urls.size > 1 ? "count" : "counts"}. ${exclusionAdvice(first)}`,
-  ];
+  #notesAt(places: Places): Partial<Notes> {
+    const stateAt = ({ kind, url }: OutageNote): unknown =>
+      this.#stored.find((note) => note.kind === kind && note.url === url)?.state;
+    return Object.fromEntries(Object.entries(places).map(([name, place]) => [name, stateAt(place)]));
+  }
+
+  /** The notes that change after a run that is not held back. One that is set to `undefined` is removed. */
+  #notesAfterNews({ sizes, fileDates }: Findings, notes: Partial<Notes>): Partial<Notes> {
+    const { accepted } = notes;
+    const hasGrownBack = accepted && sizes.some(({ after }) => hasShrunk({ before: after, after: accepted.after }));
+    const size = Math.min(...sizes.map(({ after }) => after));
+    return {
+      heldBack: undefined,
+      fileDates: { ...notes.fileDates, ...fileDates },
+      ...(hasGrownBack && { accepted: undefined }),
+      // A list of URLs does not show whether their pages are up.
+      ...(this.#options.readsText && { lastUp: { at: Date.now(), size } }),
+    };
+  }
 }

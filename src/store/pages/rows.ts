@@ -75,6 +75,14 @@ export interface KnownAddress {
   isListed: boolean;
 }
 
+/** What the store knows of who has read which of a site's pages. */
+export interface EarlierRuns {
+  /** The `hashOfUrl` of each page that runs from the same start have reached. */
+  reached: Set<number>;
+  /** The directories that runs from other starts have covered. */
+  otherDirectories: string[];
+}
+
 export interface ListedBatch {
   /** One a line. */
   urls: string;

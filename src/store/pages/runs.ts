@@ -4,7 +4,7 @@ import type { Database } from "bun:sqlite";
 import { packed, unpacked } from "../../base/bytes/zstd.ts";
 import { manualOf } from "../../rank/manual.ts";
 import { directoryOf, parentOf, Scope } from "../../urls/scope.ts";
-import type { PageList, RunReport, StoredAnswer } from "./rows.ts";
+import type { EarlierRuns, PageList, RunReport, StoredAnswer } from "./rows.ts";
 import { bytesOf, hashOfUrl, numbersOf } from "./rows.ts";
 import { beginWriting, findSite, type SiteKey } from "./sites.ts";
 
@@ -68,13 +68,31 @@ export function findRun(
   return { site, report: ownReport && { ...ownReport, standsUntil: 0 } };
 }
 
-/** `reached` are the addresses that answered with a page. */
+function reachedFrom(db: Database, site: number, start: string): number[] {
+  const rows = db.query("SELECT reached FROM readings WHERE site = ? AND start = ?").values(site, start);
+  return rows.flatMap(([reached]) => [...numbersOf(reached as Uint8Array)]);
+}
+
+/** `starts` are the names that one start has in the store. */
+export function earlierRuns(db: Database, { site, starts }: At<{ starts: string[] }>): EarlierRuns {
+  const select = `SELECT start, json_extract(report, '$.directory') FROM readings WHERE site = ?
+    UNION SELECT url, json_extract(facts, '$.directory') FROM snapshots JOIN tracked_sites ON site = tracked_sites.id
+      WHERE snapshots.rowid IN (SELECT max(rowid) FROM snapshots GROUP BY site)`;
+  const runs = db.query(select).values(site) as [string, string | null][];
+  return {
+    reached: new Set(starts.flatMap((start) => reachedFrom(db, site, start))),
+    otherDirectories: runs.flatMap(([start, directory]) => (directory && !starts.includes(start) ? directory : [])),
+  };
+}
+
+/** `reached` are the addresses that answered with a page. An incomplete run adds them to those of the last one. */
 export function keepRun(
   db: Database,
   { site, start, choice, report, reached }: At<RunKey & { report: RunReport; reached: string[] }>,
 ): void {
   beginWriting(db, site);
-  const hashes = bytesOf(Int32Array.from(reached, hashOfUrl));
+  const earlier = report.coverage.complete ? [] : reachedFrom(db, site, start);
+  const hashes = bytesOf(Int32Array.from(new Set(reached.map(hashOfUrl).concat(earlier))));
   db.query("REPLACE INTO readings VALUES (?, ?, ?, ?, ?)").run(site, start, choice, JSON.stringify(report), hashes);
 }
 
@@ -87,6 +105,12 @@ export function expireReports(db: Database, site: number): void {
 export function expireRuns(db: Database, site: number): void {
   expireReports(db, site);
   db.query("DELETE FROM listings WHERE site = ?").run(site);
+}
+
+/** The next question checks these addresses with the site again. */
+export function expireAddresses(db: Database, { site, urls }: At<{ urls: string[] }>): void {
+  for (const url of urls) db.query("UPDATE addresses SET checked_at = 0 WHERE site = ? AND url = ?").run(site, url);
+  expireRuns(db, site);
 }
 
 function isStanding({ confirmedAt, standsUntil }: RunReport, now: number): boolean {

@@ -92,6 +92,8 @@ export const askSite = defineTool({
       limit,
       maxPages: max_pages,
       allowsShrink: allow_shrink,
+      // Pages that are still fresh in the store would not show that the site has shrunk.
+      ...(allow_shrink && { refresh: true }),
     });
     const { coverage, unmatched, isWeak } = findings;
     const summary = {

@@ -42,6 +42,13 @@ function pathFinder(pages: StoredUrl[], paths: Map<string, string>): (url: strin
   return (url) => paths.get(url) ?? spellings.get(pageKeyOf(url));
 }
 
+/** The store may have more pages from other runs, such as those past this run's cap. They are no part of this copy. */
+function withoutUnchecked(pages: StoredUrl[], { named, log, unchecked }: Indexing): StoredUrl[] {
+  return pages.filter(
+    ({ url, aliases }) => named.has(url) || log.endingOf(url) || ![url, ...aliases].some((each) => unchecked.has(each)),
+  );
+}
+
 /** Logins, carts and the like ask not to be indexed, and no sitemap lists them. A preview asks that of all its pages. */
 function worthSaving(pages: StoredUrl[], { indexing }: StoredSite, { target }: SiteRequest): StoredUrl[] {
   if (!pages.some(({ isNoindex }) => isNoindex)) return pages;
@@ -174,7 +181,7 @@ class Saving {
 }
 
 /** The copy's own files tell how large the site was, so the rule for outages holds with a new store too. */
-function knownPagesIn(copy: CopyFolder): KnownPage[] {
+function knsavedPagesIn(copy: CopyFolder): KnownPage[] {
   return [...copy.files.values()].flatMap(({ path, page }) =>
     page ? { url: page.url, likeness: likenessOf(copy.read(path), page.url), isListed: page.isListed ?? false } : [],
   );
@@ -192,9 +199,11 @@ async function saveInto(
   const site = await readSite(services, call, {
     ...request,
     refresh: true,
-    ownPages: earlier && knownPagesIn(earlier),
+    savedPages: earlier && knsavedPagesIn(earlier),
   });
-  const pages = worthSaving(await services.store.read("urlsInScope", site.scope, call.signal), site, request);
+  const indexing = site.indexing as Indexing;
+  const stored = await services.store.read("urlsInScope", site.scope, call.signal);
+  const pages = worthSaving(withoutUnchecked(stored, indexing), site, request);
   const { coverage } = site;
   if (pages.length === 0) {
     call.markIncomplete(
@@ -209,7 +218,7 @@ async function saveInto(
       `Left ${counted(copy.edited.length, "edited file")} alone: ${named(copy.edited)}. A page whose file was edited is saved under another name.`,
     );
   const saving = new Saving(services, call, copy, site);
-  const { heldBack, error } = site.indexing as Indexing;
+  const { heldBack, error } = indexing;
   if (!heldBack && !error) await saving.removeGone(pages, request);
   const saved = await saving.writePages(pages);
   if (!heldBack || saving.counts.written > 0) await saving.writeLists(saved);

@@ -1,0 +1,128 @@
+// Runs with different commands, starts and rules share one store, and must not mislead one another.
+import { afterEach, describe, expect, setSystemTime, test } from "bun:test";
+import { linking } from "../crawl/pages.ts";
+import { BINARY } from "../support/binary.ts";
+import { redirectTo, urlset } from "../support/site.ts";
+import { foreignNotice, keepOnly, later, manual, markerOf, OUTAGES } from "./world.ts";
+
+afterEach(() => setSystemTime());
+
+test.each([true, false])("a run with rules passes no outage on to one without (content: %p)", async (content) => {
+  using web = await manual({ count: 3 });
+  await web.changes({ content });
+  web.state.outage = content
+    ? OUTAGES["a notice that echoes its address"]
+    : (path) => path === "/sitemap.xml" && { body: urlset(["/p/1"]) };
+  await web.changes({ content, name: "one page", rules: { include: ["/p/1"] } });
+  const { lines, complete } = await web.changes({ content });
+  expect([lines.filter((line) => line !== "changed /p/1"), complete]).toEqual([[], false]);
+});
+
+test("accepting a smaller site does not accept its next outage", async () => {
+  using web = await manual({ count: 9 });
+  await web.save();
+  keepOnly(web, 1);
+  await web.save({ allow_shrink: true });
+  web.pages.set("/p/a", 0).set("/p/b", 0);
+  await web.save();
+  const files = web.files();
+  web.state.outage = () => foreignNotice();
+  expect([(await web.save()).complete, web.files()]).toEqual([false, files]);
+});
+
+test("ask accepts a smaller site for the others, though its own pages are fresh", async () => {
+  using web = await manual({ count: 3 });
+  await Promise.all([web.changes({ content: false }), web.ask("tea")]);
+  keepOnly(web, 0);
+  const args = ["ask", web.site.origin, "tea", "--allow-shrink", "--store", web.store];
+  await Bun.spawn([BINARY, ...args], { env: {}, stdout: "ignore", stderr: "ignore" }).exited;
+  expect((await web.changes({ content: false })).lines).toHaveLength(3);
+});
+
+test("outages are no week long if another command found the site whole in between", async () => {
+  using web = await manual({ count: 3 });
+  await web.save();
+  for (const run of [web.changes, web.changes, web.save, web.changes]) {
+    web.state.outage = run === web.save ? undefined : OUTAGES["missing pages"];
+    expect((await run()).said.includes("seems to be down")).toBe(run !== web.save);
+    later(4);
+  }
+});
+
+test("a page that left for being blocked is not added by a run that reads no text, until it is back", async () => {
+  using web = await manual({ count: 2 });
+  await web.changes();
+  web.state.outage = OUTAGES["one refusal"];
+  for (const lines of [[], [], ["removed /p/1"]]) {
+    expect((await web.changes()).lines).toEqual(lines);
+    later(4);
+  }
+  expect((await web.changes({ content: false })).lines).toEqual([]);
+  web.state.outage = undefined;
+  expect((await web.changes({ content: false })).lines).toEqual(["added /p/1"]);
+});
+
+test("ask no longer quotes a page that changes has seen go", async () => {
+  using web = await manual({ count: 3 });
+  await web.changes();
+  await web.ask("tea");
+  web.pages.delete("/p/1");
+  expect((await web.changes()).lines).toEqual(["removed /p/1"]);
+  expect(await web.ask(markerOf("/p/1"))).toMatchObject({ paths: [], complete: true });
+});
+
+test("a save with a cap takes no page from the index, and writes no more than it read", async () => {
+  using web = await manual({ count: 4 });
+  await web.ask("tea");
+  await web.save({ max_pages: 2 });
+  web.state.outage = OUTAGES["server errors"];
+  expect([Object.keys(web.files()).length, (await web.ask(markerOf("/p/3"))).paths]).toEqual([2, ["/p/3"]]);
+});
+
+describe("pages that another start has stored are not missed", () => {
+  test("by a start above it that does not link there", async () => {
+    using web = await manual({ count: 4, isListed: false });
+    web.state.outage = (path) =>
+      path === "/" ? linking("Home") : path === "/p/" && linking("Project", [...web.pages.keys()]);
+    await web.ask("tea", { url: `${web.site.origin}/p/` });
+    for (const run of [web.changes, web.save, web.save]) expect((await run()).complete).toBe(true);
+    expect(Object.keys(web.files())).toEqual(["index.md"]);
+  });
+
+  test("by one sitemap of several, which still misses its own", async () => {
+    using web = await manual({ count: 11 });
+    const listed = ["/p/1", "/p/2", "/p/3"];
+    const url = `${web.site.origin}/news.xml`;
+    web.state.outage = (path) => path === "/news.xml" && { body: urlset(listed) };
+    await web.ask("tea");
+    for (const run of [web.changes, web.save]) expect((await run({ url })).complete).toBe(true);
+    listed.length = 1;
+    for (const _ of [1, 2]) expect((await web.ask("tea", { url, refresh: true })).said).toContain("where it gave 3");
+  });
+});
+
+test("a manual that redirects to the home page of a larger site is down", async () => {
+  using web = await manual({ count: 3, isListed: false });
+  const url = `${web.site.origin}/p/`;
+  const shop = ["/a", "/b", "/c"];
+  web.state.outage = (path) => path === "/p/" && linking("Manual", [...web.pages.keys()]);
+  await web.save({ url });
+  const files = web.files();
+  web.state.outage = (path) =>
+    path.startsWith("/p/") ? redirectTo("/", 302) : ["/", ...shop].includes(path) && linking(`Shop ${path}`, shop);
+  for (const store of [web.store, `${web.store}-new`])
+    expect([(await web.save({ url }, { store })).complete, web.files()]).toEqual([false, files]);
+  expect((await web.changes({ url })).said).toContain("seems to be down");
+});
+
+test("a first snapshot of a notice on another host does not tie the job to that host", async () => {
+  using web = await manual({ count: 2, isListed: false });
+  using status = await manual();
+  status.state.outage = (path) => (path === "/wait" ? foreignNotice() : { status: 404 });
+  web.state.outage = () => redirectTo(`${status.site.origin}/wait`, 302);
+  await web.changes();
+  web.state.outage = undefined;
+  await web.changes();
+  web.pages.set("/p/1", 1);
+  expect((await web.changes()).lines).toEqual(["changed /p/1"]);
+});
