@@ -208,7 +208,7 @@ describe("Docsify", () => {
 
   test("its routes are pages, and its shell and menus are asked for once", async () => {
     using site = await serveSite(manual());
-    using scout = openScout({ cacheBytes: 0 });
+    using scout = openScout();
     const { urls, coverage } = await scout.all("build_crawl_frontier", { seed_url: `${site.origin}/docs/` });
     expect(site.pathsOf(urls).sort()).toEqual([
       "/docs/",
