@@ -1,3 +1,4 @@
+import { collectNowAndThen } from "../../base/memory.ts";
 import { pathEndOf, shortened } from "../../base/urls.ts";
 import { isNamedNotFound } from "../../content/facts/not-found.ts";
 import { hostedKeyOf, isIndexable, isLaterPageOfList, originalOf } from "../pages/copies.ts";
@@ -92,8 +93,9 @@ export const anchorBroken: Checks = {
 
 /** The pages that a link to this target brings a crawler to, by their keys. */
 function reachedBy(target: LinkTarget, graph: SiteGraph): string[] {
+  collectNowAndThen();
   const end = graph.endOf(target);
-  return [end.address, originalOf(end, graph)].map(hostedKeyOf);
+  return [...new Set([end.address, originalOf(end, graph)])].map(hostedKeyOf);
 }
 
 export const pageNotListed: Checks = {
@@ -122,9 +124,10 @@ export const orphanPage: Checks = {
     if (!knowsAllLinks) return;
     const linked = new Set(reachedBy(home, graph));
     for (const target of graph.targets.values()) {
-      const linkers = target.linkers?.holders.map(({ address }) => hostedKeyOf(address));
+      const linkers = target.linkers?.holders;
       if (!linkers) continue;
-      for (const key of reachedBy(target, graph)) if (linkers.some((linker) => linker !== key)) linked.add(key);
+      for (const key of reachedBy(target, graph))
+        if (linkers.some(({ address }) => hostedKeyOf(address) !== key)) linked.add(key);
     }
     for (const { address, traits, listing } of graph.listed) {
       if (!traits?.isHtml || traits.notFoundBy || !isInScope(address) || linked.has(hostedKeyOf(address))) continue;

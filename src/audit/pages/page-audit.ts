@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { collectNowAndThen } from "../../base/memory.ts";
 import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import type { Coverage } from "../../schemas/meta.ts";
@@ -53,6 +54,7 @@ export function addEntry(graph: SiteGraph, { url, place, alternates, layout }: E
 /** Shows the listed pages to the rules, and the markup of all that were read. */
 export function judgePages(graph: SiteGraph, findings: Findings): void {
   for (const page of graph.listed) {
+    collectNowAndThen();
     if (page.answer && page.listing) findings.examine("page", { ...page.listing, page, graph });
   }
   findings.examine("markup", { place: { sitemap: "" }, graph });
