@@ -46,7 +46,7 @@ weight = 1
 weight = 2
 `;
   const post = (front: string, text = "") => `---\n${front}\n---\n${text}\n`;
-  const layout = (main: string) => `<!doctype html><html><head><title>{{ .Title }}</title>
+  const layout = (main: string) => `<!doctype html><html><head><title>{{ or .Title "Tea" }}</title>
 <link rel="canonical" href="{{ .Permalink }}"><link rel="stylesheet" href="{{ "style.css" | relURL }}">
 {{ if .Params.hidden }}<meta name="robots" content="noindex">{{ end }}
 {{ range .AllTranslations }}<link rel="alternate" hreflang="{{ .Lang }}" href="{{ .Permalink }}">{{ end }}

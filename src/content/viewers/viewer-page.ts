@@ -4,6 +4,7 @@ import { decoderFor } from "../../base/bytes/decode.ts";
 import type { HtmlBody } from "../facts/index.ts";
 import { scanFacts } from "../facts/index.ts";
 import { API_VIEWERS } from "../facts/more.ts";
+import type { PageSignals } from "../facts/types.ts";
 import { Addresses } from "../markup/addresses.ts";
 import { tokenize } from "../markup/tokenizer.ts";
 
@@ -20,6 +21,7 @@ const MARKS = [
   '"api-reference"',
   "createApiReference",
 ];
+const REDOC_STATE = "__redoc_state";
 /** A menu and a footer may stand around the viewer. */
 export const MAX_TEXT_AROUND_VIEWER = 2000;
 const MAX_PROSE_LENGTH = 300;
@@ -45,10 +47,19 @@ export interface ViewerPage {
   element?: { url?: string; content?: string; configuration?: string };
 }
 
-export function mayBeViewer(bytes: Uint8Array, contentType: string | null): boolean {
-  if (contentType && !/html/i.test(contentType)) return false;
+function hasAny(bytes: Uint8Array, marks: string[]): boolean {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return MARKS.some((mark) => buffer.includes(mark));
+  return marks.some((mark) => buffer.includes(mark));
+}
+
+/** The search is too slow for every page of a crawl, so it waits until a page is known to have little text. */
+export function mayBeViewer(bytes: Uint8Array, { textLength }: PageSignals): boolean {
+  return textLength <= MAX_TEXT_AROUND_VIEWER && hasAny(bytes, MARKS);
+}
+
+/** Redoc may have drawn the page ahead of time. It then has text, but only that of the description which it holds. */
+export function mayBeRedocBuild(bytes: Uint8Array, contentType: string | null): boolean {
+  return /html|^$/i.test(contentType ?? "") && hasAny(bytes, [REDOC_STATE]);
 }
 
 export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerPage | undefined {
@@ -83,9 +94,8 @@ export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerP
   if (!isDocsify && !element && !API_VIEWER_CALL.test(code) && !all.some((source) => SWAGGER_SCRIPT.test(source)))
     return undefined;
   const { textLength, proseLength, blocker } = scanFacts(html, url).signals;
-  // A page that Redoc drew ahead of time has text, but only that of the description which it holds.
   const hasOwnText =
-    (textLength > MAX_TEXT_AROUND_VIEWER || proseLength > MAX_PROSE_LENGTH) && !code.includes("__redoc_state");
+    (textLength > MAX_TEXT_AROUND_VIEWER || proseLength > MAX_PROSE_LENGTH) && !code.includes(REDOC_STATE);
   if (hasOwnText || blocker) return undefined;
   const own = all.filter((source) => source.startsWith(`${new URL(url).origin}/`) && !LIBRARY.test(source));
   const rank = (source: string): number => (/init|config/i.test(source) ? 0 : 1);

@@ -89,6 +89,8 @@ export type Drawn = (DrawingVerdict & { page: Fetched }) | { redirect: string };
 export interface Fetcher {
   /** Asks for one address, which has no fragment, and follows no redirect. Any failure is thrown. */
   fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched>;
+  /** Gives what a page's viewer shows, or the page itself if it has none. */
+  view?(page: Fetched & { body: PageBody }, url: string, request: FetchRequest, call: Call): Promise<Fetched>;
   /** For one request. Whoever asks gives it up once the body has been dealt with. */
   roomFor?(call: Call): PageRoom;
   /** The rules of an origin's robots.txt, if it obeys them. */

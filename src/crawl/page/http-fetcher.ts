@@ -4,7 +4,7 @@ import { chunksOf } from "../../base/bytes/chunks.ts";
 import type { Call } from "../../base/call.ts";
 import { MAX_ROBOTS_BYTES, MIB } from "../../base/limits.ts";
 import { originOf } from "../../base/urls.ts";
-import { mayBeViewer } from "../../content/viewers/viewer-page.ts";
+import { mayBeRedocBuild } from "../../content/viewers/viewer-page.ts";
 import type { RequestOptions } from "../../net/client.ts";
 import { botCheckIn, mayHideBotCheck } from "../../net/http/bot-check.ts";
 import { conditionalHeaders } from "../../net/http/cached-response.ts";
@@ -19,6 +19,7 @@ import type { SitemapSource } from "../../sitemaps/walk/source.ts";
 import type { Fetched, Fetcher, FetchRequest, StartTest } from "./fetcher.ts";
 import { readPageBody } from "./page-body.ts";
 import { PageRoom } from "./room.ts";
+import type { ShellAnswer } from "./viewers/answer.ts";
 import type { Viewers } from "./viewers/index.ts";
 
 const ACCEPT = {
@@ -122,10 +123,16 @@ export class HttpFetcher implements Fetcher {
     if (known) return known;
     const fetched = await this.#get(url, request, call);
     const { body, headers } = fetched;
-    if (!request.viewed || !body || body.isCut || !mayBeViewer(body.bytes, headers.get("content-type"))) return fetched;
+    // Such a page may be too large to convert, so the reader must not see it first.
+    const isRedocBuild =
+      request.viewed && body?.isCut === false && mayBeRedocBuild(body.bytes, headers.get("content-type"));
+    return isRedocBuild ? this.view({ ...fetched, body }, url, request, call) : fetched;
+  }
+
+  async view(shell: ShellAnswer, url: string, request: FetchRequest, call: Call): Promise<Fetched> {
     const { Viewers } = await import("./viewers/index.ts");
     this.#viewers ??= new Viewers(this);
-    return this.#viewers.open({ ...fetched, body }, url, request, call);
+    return this.#viewers.open(shell, url, request, call);
   }
 
   async #get(url: string, request: FetchRequest, call: Call): Promise<Fetched> {

@@ -8,13 +8,14 @@ import type { PageFacts } from "../../content/facts/types.ts";
 import type { DocumentKind } from "../../content/media-type.ts";
 import { classify, expectedKind, KINDS } from "../../content/media-type.ts";
 import { beginsAsApiDescription, mayBeApiDescription } from "../../content/openapi/detect.ts";
+import { mayBeViewer } from "../../content/viewers/viewer-page.ts";
 import { validatorsOf } from "../../net/http/cached-response.ts";
 import { Chain } from "../../net/redirects.ts";
 import { leadsToLogin, loginError } from "../../urls/logins.ts";
 import { routeOf, withoutFragment } from "../../urls/names.ts";
 import type { Detail } from "./details.ts";
 import { drawnAnswer, isReadAlike, isUndrawn } from "./drawing.ts";
-import type { Fetched, Fetcher, PageBody, StartTest } from "./fetcher.ts";
+import type { Fetched, Fetcher, FetchRequest, PageBody, StartTest } from "./fetcher.ts";
 import type { OutcomeLog } from "./outcome-log.ts";
 import type { PageAnswer, PageRecord, Redirect, Redirection, Step } from "./record.ts";
 import { NO_ANSWER, outcomeOf } from "./record.ts";
@@ -126,8 +127,8 @@ export class PageReader<Content = unknown> {
     room: PageRoom | undefined,
     call: Call,
   ): Promise<PageAnswer<Content> | Redirect> {
-    const [known, { kinds, viewed = {} }] = [earlier && "facts" in earlier ? earlier : undefined, this.#detail];
-    const [address, route] = [withoutFragment(url), routeOf(url)];
+    const known = earlier && "facts" in earlier ? earlier : undefined;
+    const { kinds, viewed = {} } = this.#detail;
     let expected: DocumentKind | undefined;
     const wantsBody = (contentType: string): boolean | StartTest => {
       expected = expectedKind(contentType, url);
@@ -136,17 +137,28 @@ export class PageReader<Content = unknown> {
     };
     // An earlier version kept the validators of a shell, which say nothing of its text.
     const heldBy = known?.facts.signals.needsScripts ? undefined : known?.validators;
-    const request = { chain, route, room, viewed, validators: heldBy, wantsBody: kinds && wantsBody };
+    const request = { chain, route: routeOf(url), room, viewed, validators: heldBy, wantsBody: kinds && wantsBody };
     let fetched: Fetched;
     try {
-      fetched = await this.fetcher.fetch(address, request, call);
+      fetched = await this.fetcher.fetch(withoutFragment(url), request, call);
     } catch (error) {
       // Those who do not download such a file find it `ok`.
       const isTooLarge = error instanceof ScoutError && error.details.reason === "too_large";
       if (!isTooLarge || !expected || KINDS[expected].hasLinks) throw error;
       return { ...NO_ANSWER, status: 200, isPage: KINDS[expected].isPage, contentError: error };
     }
+    return this.#answerOf(fetched, url, request, known, call);
+  }
+
+  async #answerOf(
+    fetched: Fetched,
+    url: string,
+    request: FetchRequest,
+    known: PageAnswer<Content> | undefined,
+    call: Call,
+  ): Promise<PageAnswer<Content> | Redirect> {
     const { status, headers, redirect, body } = fetched;
+    const { route, chain } = request;
     // As in a browser, a route outlasts a redirect.
     if (redirect) return { status, url: redirect.includes("#") ? redirect : redirect + route };
     const validators = this.#options.memory && validatorsOf(headers);
@@ -155,10 +167,16 @@ export class PageReader<Content = unknown> {
     if (bodyDigest && bodyDigest === known?.bodyDigest) return { ...known, validators };
 
     const answer = await this.#examine(url, fetched, call);
-    const { redirectsTo, blocker } = answer.facts.signals;
-    if (redirectsTo && blocker !== "bot_check" && !answer.error) return { status, url: redirectsTo };
-    if (body && answer.isHtml && !answer.viewer && !answer.error && this.fetcher.wouldDraw?.(answer.facts.signals)) {
-      const shell = { url, status, headers, bytes: body.bytes, signals: answer.facts.signals, chain };
+    const { signals } = answer.facts;
+    const isOwnHtml = body && answer.isHtml && !answer.viewer && !answer.error;
+    if (isOwnHtml && this.fetcher.view && mayBeViewer(body.bytes, signals)) {
+      const shown = await this.fetcher.view({ ...fetched, body }, withoutFragment(url), request, call);
+      if (shown.viewer || shown.redirect) return this.#answerOf(shown, url, request, known, call);
+    }
+    if (signals.redirectsTo && signals.blocker !== "bot_check" && !answer.error)
+      return { status, url: signals.redirectsTo };
+    if (isOwnHtml && this.fetcher.wouldDraw?.(signals)) {
+      const shell = { url, status, headers, bytes: body.bytes, signals, chain };
       const examine = (page: Fetched): Promise<PageAnswer<Content>> => this.#examine(url, page, call);
       return drawnAnswer(this.fetcher, { shell, sent: answer, known, examine }, call);
     }
