@@ -98,3 +98,14 @@ test.each([
 ])("nothing is guessed from %s%s", async (head, body) => {
   expect(await metadataOf(head, body)).toMatchObject({ author: undefined, published: undefined, modified: undefined });
 });
+
+test.each([
+  ["articles", (name: string, rest: string) => `<article><h2>${name}</h2>${rest}</article>`],
+  ["linked headings", (name: string, rest: string) => `<h3><a href="/${name}">All about ${name} tea</a></h3>${rest}`],
+])("a list of %s takes no byline from its first entry", async (_, entry) => {
+  const entries = [
+    entry("green", `<p>By Mia Leaf, 3 March 2024</p>${PROSE}`),
+    entry("black", `<p>By Tom Pot, 9 May 2023</p>${PROSE}`),
+  ];
+  expect(await metadataOf("", entries.join(""))).toMatchObject({ author: undefined, published: undefined });
+});

@@ -30,9 +30,15 @@ function isLinkedHeading(element: Element): boolean {
   return element.isHeading && (element.find(isLink) ?? element.within(isLink)) !== undefined;
 }
 
+function isEntry(node: Element | string): boolean {
+  const isItem = typeof node !== "string" && (node.name === "article" || node.name === "li");
+  return isItem && node.find(({ isHeading }) => isHeading) !== undefined;
+}
+
 /** Whether it is about something else than the page, as a comment is, or the teaser of another page. */
-function isApart(element: Element, heading: Element): boolean {
+function isApart(element: Element, heading: Element, isInList: boolean): boolean {
   if (heading.isInside(element)) return false;
+  if (isInList && isEntry(element)) return true;
   if (NOT_BYLINE.has(element.name) || OF_OTHERS.test(`${element.classes} ${element.anchor ?? ""}`)) return true;
   if (element.name === "header" && element.find(({ name }) => name === "nav")) return true;
   if (element.name === "footer" && !element.within(({ name }) => name === "article" || name === "main")) return true;
@@ -52,19 +58,20 @@ function linesOf(body: Element, heading: Element): Line[] {
     lines.push({ text: line, elements, isHeading, above: last?.text ?? "", below: "" });
     elements = [];
   };
-  const visit = (element: Element): void => {
-    if (isApart(element, heading)) return;
+  const visit = (element: Element, isInList: boolean): void => {
+    if (isApart(element, heading, isInList)) return;
+    const isList = element.children.filter(isEntry).length > 1;
     const isBlock = element.isBlock || element.name === "br";
     if (isBlock) endLine();
     elements.push(element);
     for (const child of element.children) {
-      if (typeof child !== "string") visit(child);
+      if (typeof child !== "string") visit(child, isList);
       // Style sheets often set elements apart that the markup runs together.
       text += typeof child === "string" ? child : " ";
     }
     if (isBlock) endLine();
   };
-  visit(body);
+  visit(body, false);
   return lines;
 }
 
@@ -92,9 +99,10 @@ export function shortLinesOf(body: Element, title: string): { beside: Line[]; al
   if (!heading) return { beside: [], all: [] };
   const lines = linesOf(body, heading);
   const at = lines.findIndex(({ elements }) => elements.includes(heading));
-  // A subheading right under the heading is its second line, unless it names a release.
+  // A subheading right under the heading is its second line, unless it names a release or another page.
   const beginsText = ({ elements, text }: Line, index: number): boolean =>
-    elements.some(({ name }) => name === "h2") && (index > 1 || /\d\.\d/.test(text));
+    elements.some(isLinkedHeading) ||
+    (elements.some(({ name }) => name === "h2") && (index > 1 || /\d\.\d/.test(text)));
   const after = within(lines.slice(at + 1), REACH.after, beginsText);
   const before = within(lines.slice(0, at).reverse(), REACH.before, ({ isHeading }) => isHeading);
   const isShort = ({ text }: Line): boolean => text.length <= MAX_LINE_LENGTH;
