@@ -35,6 +35,10 @@ class TwoScans {
   }
 }
 
+function isFile({ target, localFile }: OtherSide): boolean {
+  return localFile !== undefined || SITEMAP_FILE.test(target.url);
+}
+
 function comparablePath(url: string): string {
   return withPlainEscapes(url.slice(pathStartOf(url)));
 }
@@ -112,7 +116,10 @@ async function compareSides(
 ): Promise<FoundChanges> {
   const { scans, texts } = session;
   const { content, passes } = request;
-  await Promise.all(scans.map((scan, i) => readSide(scan, sides[i].target, call)));
+  const otherIsRead = readSide(scans[0], sides[0].target, call);
+  // Only a file's URLs tell which site it is of, and `rerouteToStaging` needs to know that.
+  if (isFile(sides[0])) await otherIsRead;
+  await Promise.all([otherIsRead, readSide(scans[1], sides[1].target, call)]);
   const unhurried = new Call({ signal: call.signal });
   const settled = await Promise.all(scans.map((scan) => settle(scan, undefined, passes, unhurried)));
   const [before, after] = settled.map((side) => stateOf(side, content));
@@ -146,18 +153,24 @@ async function compareSides(
   };
 }
 
+/** A staging site's robots.txt and index may name the live site's sitemaps, which would then be compared with themselves. */
+function rerouteToStaging(session: TwoScans, live: OtherSide, staging: OtherSide): (url: string) => string {
+  return (url) => {
+    const listed = isFile(live) ? session.scans[0]?.gathering.seen.numbers : undefined;
+    return originRewriter(listed?.size ? listed.urlOf(0) : live.target.url, staging.target.url)(url);
+  };
+}
+
 export function compareAgainst(
   services: TextServices,
   request: ChangesRequest,
   other: OtherSide,
   call: Call,
 ): Promise<FoundChanges> {
-  const areSites = [other, request].every(({ target, localFile }) => !localFile && !SITEMAP_FILE.test(target.url));
-  // A staging site's robots.txt and index may name the live site's sitemaps, which would then be compared with themselves.
-  const reroute = areSites ? originRewriter(other.target.url, request.target.url) : undefined;
-  const sides = [other, { target: request.target, localFile: request.localFile, reroute }];
   const resume = (kept: TwoScans | undefined): TwoScans => kept ?? new TwoScans();
   return services.sessions.use(request.key, call, resume, async (session) => {
+    const reroute = isFile(request) ? undefined : rerouteToStaging(session, other, request);
+    const sides = [other, { target: request.target, localFile: request.localFile, reroute }];
     const memory = request.content ? session.texts : undefined;
     const open = ({ target, localFile, reroute }: OtherSide): SiteScan =>
       new SiteScan(

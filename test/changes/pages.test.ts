@@ -234,18 +234,21 @@ describe("against", () => {
     expect(await tracker(scout, staging.origin)({ against: live.origin })).toMatchObject({ lines: [], complete: true });
   });
 
-  test("a staging site that names the live sitemaps is read from its own", async () => {
-    const files = { "/robots.txt": "Sitemap: {origin}/index.xml", "/index.xml": sitemapIndex(["/1.xml"]) };
-    using live = await serveSite({ ...files, "/1.xml": urlset(["/a", "/b"]) });
-    using staging = await serveSite({
-      "/robots.txt": live.fill(files["/robots.txt"]),
-      "/index.xml": live.fill(files["/index.xml"]),
-      "/1.xml": live.fill(urlset(["/a", "/c"])),
-    });
-    using scout = openScout();
-    const { lines, complete } = await tracker(scout, staging.origin)({ against: live.origin });
-    expect([lines, complete]).toEqual([["+/c", "-/b"], true]);
-  });
+  test.each(["", "/1.xml"])(
+    "a staging site that names the live sitemaps is read from its own (against %p)",
+    async (path) => {
+      const files = { "/robots.txt": "Sitemap: {origin}/index.xml", "/index.xml": sitemapIndex(["/1.xml"]) };
+      using live = await serveSite({ ...files, "/1.xml": urlset(["/a", "/b"]) });
+      using staging = await serveSite({
+        "/robots.txt": live.fill(files["/robots.txt"]),
+        "/index.xml": live.fill(files["/index.xml"]),
+        "/1.xml": live.fill(urlset(["/a", "/c"])),
+      });
+      using scout = openScout();
+      const { lines, complete } = await tracker(scout, staging.origin)({ against: live.origin + path });
+      expect([lines, complete]).toEqual([["+/c", "-/b"], true]);
+    },
+  );
 
   test("what a side that failed seems to lack is no change", async () => {
     using whole = await serveSite({ "/sitemap.xml": urlset(["/a", "/b"]) });

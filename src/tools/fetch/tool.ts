@@ -98,6 +98,10 @@ export const fetchPage = defineTool({
     positionals: { url: "URL" },
     flagHelp: { max_length: { default: undefined } },
     draw: (page) => titled(page).replace(/[^\n]$/, "$&\n"),
+    closingLine: ({ total_length, next_start_index: next }, _, format) =>
+      next !== null && format === "text"
+        ? `${total_length - next} of ${total_length} characters remain. Go on with --start-index ${next}.`
+        : undefined,
   },
   input,
   output: FetchedPage,

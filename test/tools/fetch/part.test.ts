@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { sizeAsJson } from "../../../src/base/limits.ts";
 import { fetchPage } from "../../../src/tools/fetch/tool.ts";
+import { runBinary } from "../../support/binary.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { openScout } from "../../support/scout.ts";
 import { htmlPage, type Route, series, serveSite } from "../../support/site.ts";
@@ -183,4 +184,13 @@ test("forms that exclude each other are refused", async () => {
   expect((await web.error("/m", { links: true, plain: true })).message).toStartWith(
     "links and plain exclude each other",
   );
+});
+
+test("the command says how to get what --max-length has cut", async () => {
+  using site = await serveSite({ "/": { headers: { "content-type": "text/plain" }, body: "0123456789" } });
+  expect(await runBinary(["fetch", site.origin, "--max-length", "4"])).toMatchObject({
+    stdout: "0123\n",
+    stderr: "6 of 10 characters remain. Go on with --start-index 4.\n",
+    status: 0,
+  });
 });
