@@ -141,6 +141,10 @@ export class SiteScan {
     return outcome === "missing" || outcome === "forbidden";
   }
 
+  isForbidden(url: string): boolean {
+    return this.log.requested > 0 && this.log.endingOf(url)?.outcome === "forbidden";
+  }
+
   #isWrittenOff(url: string): boolean {
     return this.#plan.blocked?.isWrittenOff(url, this.log) ?? false;
   }

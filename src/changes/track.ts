@@ -249,14 +249,14 @@ export class Tracker {
     const result = { scan, old: earlier?.table, now: settled.table, start: target.url, passes, stored: storedBefore };
     if (scan.stop) {
       await holdBackUnfinished(result, unhurried);
-      if (!scan.canGoOn) await pages?.rollBack({ distrusts: false });
+      if (!scan.canGoOn) await pages?.rollBack({ isSiteDown: false });
     } else {
       const findings = await findingsOf(result, unhurried);
       const downWarning = await outages.judge(findings, scan.log, (url) => scan.isKnown(url), unhurried);
       if (downWarning) {
         call.markIncomplete(downWarning);
         await holdBack(result, unhurried);
-        await pages?.rollBack({ distrusts: true });
+        await pages?.rollBack({ isSiteDown: true });
         return { ...settled, stamp: earlier?.facts.stamp, isHeldBack: true };
       }
       await holdBackOutsideRules(result, unhurried);

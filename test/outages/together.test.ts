@@ -1,7 +1,6 @@
 // Runs with different commands, starts and rules share one store, and must not mislead one another.
 import { afterEach, describe, expect, setSystemTime, test } from "bun:test";
 import { linking } from "../crawl/pages.ts";
-import { BINARY } from "../support/binary.ts";
 import { redirectTo, urlset } from "../support/site.ts";
 import { foreignNotice, keepOnly, later, manual, markerOf, OUTAGES } from "./world.ts";
 
@@ -34,8 +33,7 @@ test("ask accepts a smaller site for the others, though its own pages are fresh"
   using web = await manual({ count: 3 });
   await Promise.all([web.changes({ content: false }), web.ask("tea")]);
   keepOnly(web, 0);
-  const args = ["ask", web.site.origin, "tea", "--allow-shrink", "--store", web.store];
-  await Bun.spawn([BINARY, ...args], { env: {}, stdout: "ignore", stderr: "ignore" }).exited;
+  await web.command("ask", "tea", "--allow-shrink");
   expect((await web.changes({ content: false })).lines).toHaveLength(3);
 });
 
@@ -113,6 +111,39 @@ test("a manual that redirects to the home page of a larger site is down", async 
   for (const store of [web.store, `${web.store}-new`])
     expect([(await web.save({ url }, { store })).complete, web.files()]).toEqual([false, files]);
   expect((await web.changes({ url })).said).toContain("seems to be down");
+});
+
+test.each(["missing pages", "a foreign notice everywhere"])(
+  "a first question that meets %s asks again",
+  async (kind) => {
+    using web = await manual({ count: 2 });
+    web.state.outage = (path) => path !== "/sitemap.xml" && OUTAGES[kind](path);
+    await web.ask("tea");
+    web.state.outage = undefined;
+    expect((await web.ask(markerOf("/p/1"))).paths).toEqual(["/p/1"]);
+  },
+);
+
+test("a notice that a narrower run has stored holds no more than one question back", async () => {
+  using web = await manual({ count: 3, isListed: false });
+  await web.save();
+  web.state.outage = (path) => path === "/" && foreignNotice();
+  later(0.9);
+  await web.save({ rules: { exclude: ["/p/*"] } });
+  later(0.2);
+  web.state.outage = undefined;
+  await web.ask("tea");
+  expect(await web.ask(markerOf("/p/1"))).toMatchObject({ paths: ["/p/1"], complete: true });
+});
+
+test("a page that robots.txt comes to forbid is not removed for changes because pages saw it first", async () => {
+  using web = await manual({ count: 2, isListed: false });
+  const records = () => web.command("pages", "--changed").then((stdout) => stdout.match(/"change":"\w+"/g));
+  await web.changes();
+  await records();
+  web.state.outage = (path) => path === "/robots.txt" && { body: "User-agent: *\nDisallow: /p/1" };
+  expect(await records()).toEqual(['"change":"removed"']);
+  expect((await web.changes()).lines).toEqual([]);
 });
 
 test("a first snapshot of a notice on another host does not tie the job to that host", async () => {

@@ -8,6 +8,7 @@ import { runTool } from "../../src/tools/envelope.ts";
 import { createServices } from "../../src/tools/services.ts";
 import { COMMANDS } from "../../src/tools/table.ts";
 import { linking, prose } from "../crawl/pages.ts";
+import { BINARY } from "../support/binary.ts";
 import { temporaryFolder } from "../support/folders.ts";
 import { type Json, SETTINGS } from "../support/scout.ts";
 import { htmlPage, type Reply, type Route, redirectTo, series, serveSite, urlset } from "../support/site.ts";
@@ -109,6 +110,9 @@ export async function manual({ count = 12, isListed = true } = {}) {
     changes,
     ask,
     save: (args: object = {}, options?: { store: string }) => run("save", { folder: copy, ...args }, options),
+    /** Runs the executable, for the flags that only it has, and gives what it printed. */
+    command: (name: string, ...args: string[]) =>
+      Bun.spawn([BINARY, name, site.origin, ...args, "--store", store], { env: {}, stderr: "ignore" }).stdout.text(),
     files: () =>
       Object.fromEntries(
         [...new Bun.Glob("**/*.md").scanSync(copy)]

@@ -85,7 +85,7 @@ export class Indexing {
     this.ended = this.#index()
       .catch(async (error: unknown) => {
         this.error = ScoutError.from(error);
-        await this.#stored.rollBack({ distrusts: false }).catch(() => {});
+        await this.#stored.rollBack({ isSiteDown: false }).catch(() => {});
       })
       .finally(() => {
         this.hasEnded = true;
@@ -222,7 +222,7 @@ export class Indexing {
     this.heldBack = await outages.judge(findings, log, isAwaited, call);
     if (this.heldBack) {
       if (known.hasWidened) this.#formerDirectory = formerDirectory;
-      await this.#stored.rollBack({ distrusts: true });
+      await this.#stored.rollBack({ isSiteDown: true });
       await this.#stored.drop(known.newTargets(), call);
       return;
     }
@@ -237,7 +237,7 @@ export class Indexing {
     const { site, request } = this;
     const report = this.report(true);
     const { sitemaps_failed, pages_failed = 0, pages_read, complete } = report.coverage;
-    const hasFailures = sitemaps_failed + pages_failed > 0 || this.heldBack !== undefined;
+    const hasFailures = sitemaps_failed + pages_failed > 0 || this.heldBack !== undefined || this.log.mayShowOutage;
     const isRetry = this.#earlier.report?.awaitsRetry && !request.refresh;
     report.awaitsRetry = hasFailures;
     if (plan.excess || this.heldBack || pages_read === 0 || (hasFailures && !isRetry)) report.standsUntil = 0;

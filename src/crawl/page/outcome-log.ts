@@ -24,6 +24,7 @@ export function isUnread(ending: Ending | undefined): boolean {
 }
 
 const BYTES_PER_ADDRESS = 300;
+const LEAST_FOR_OUTAGE = 3;
 
 export class OutcomeLog {
   /** The chains that were begun, which is what `max_pages` counts. */
@@ -57,6 +58,22 @@ export class OutcomeLog {
   *likenesses(isWanted: UrlMatcher): Generator<number> {
     for (const [url, step] of this.#steps)
       if (typeof step !== "string" && step.likeness && isWanted(url)) yield step.likeness;
+  }
+
+  /**
+   * Whether every address was missing, or several gave one page between them. With nothing to compare with, that is no
+   * proof of an outage, but it is reason to ask again soon.
+   */
+  get mayShowOutage(): boolean {
+    const pages = new Set<number | string>();
+    let answers = 0;
+    for (const [url, step] of this.#steps) {
+      if (typeof step === "string" || (step.outcome !== "ok" && step.outcome !== "missing")) continue;
+      answers++;
+      if (step.outcome === "ok") pages.add(step.digest ?? url);
+      if (pages.size > 1) return false;
+    }
+    return answers >= (pages.size === 0 ? 1 : LEAST_FOR_OUTAGE);
   }
 
   /** The addresses that are blocked, or that lead to one that is. */

@@ -258,7 +258,7 @@ export class StoredPages extends RecalledPages {
     this.#names.delete(url);
   }
 
-  /** The run is sound. What it read on the way to the pages that `counts` was not judged, and is not taken. */
+  /** For a run that is not held back. Only the pages that `counts` were judged, so others are not overwritten. */
   async commit(log: OutcomeLog, counts: UrlMatcher | undefined, call: Call): Promise<void> {
     const { store } = this.services;
     await this.updates.flush();
@@ -267,14 +267,19 @@ export class StoredPages extends RecalledPages {
     const urls = staged.filter((url) => counts?.(url) !== false && !isUnread(log.endingOf(url)));
     for (let from = 0; from < urls.length; from += APPLIED_AT_ONCE)
       await store.write("applyStaged", { ...this.#run, urls: urls.slice(from, from + APPLIED_AT_ONCE) }, call.signal);
-    await store.write("discardStaged", this.#run, call.signal);
+    await this.#discardStaged(log.mayShowOutage, call.signal);
   }
 
-  /** The site is down, or the run did not end. With `distrusts`, the pages that it added are to be checked again too. */
-  async rollBack({ distrusts }: { distrusts: boolean }): Promise<void> {
+  /** For a run that did not end, or that found the site down. */
+  async rollBack({ isSiteDown }: { isSiteDown: boolean }): Promise<void> {
     await this.updates.flush().catch(() => {});
-    const distrustsSince = distrusts ? this.#startedAt : undefined;
-    await this.services.store.write("discardStaged", { ...this.#run, distrustsSince }, new AbortController().signal);
+    await this.#discardStaged(isSiteDown, new AbortController().signal);
+  }
+
+  /** With `expiresAll`, the next run checks again all that this one stored, or took from the store unchecked. */
+  #discardStaged(expiresAll: boolean, signal: AbortSignal): Promise<void> {
+    const expiresSince = expiresAll ? Math.min(this.#startedAt, this.options.since) : undefined;
+    return this.services.store.write("discardStaged", { ...this.#run, expiresSince }, signal);
   }
 
   async drop(urls: string[], call: Call): Promise<void> {

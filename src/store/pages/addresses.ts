@@ -178,14 +178,11 @@ export function applyStaged(db: Database, { urls, ...run }: RunInStore & { urls:
   revise(db, run.site);
 }
 
-/** Its pages are then due to be checked again, and so is all that was stored from `distrustsSince` on. */
-export function discardStaged(
-  db: Database,
-  { site, run, distrustsSince }: RunInStore & { distrustsSince?: number },
-): void {
+/** Its pages are then due to be checked again, and so is all that was stored from `expiresSince` on. */
+export function discardStaged(db: Database, { site, run, expiresSince }: RunInStore & { expiresSince?: number }): void {
   const due =
     "UPDATE addresses SET checked_at = 0 WHERE site = ? AND (checked_at >= ? OR id IN (SELECT address FROM staged WHERE run = ?))";
-  if (db.query(due).run(site, distrustsSince ?? null, run).changes > 0 || distrustsSince !== undefined)
+  if (db.query(due).run(site, expiresSince ?? null, run).changes > 0 || expiresSince !== undefined)
     expireRuns(db, site);
   // Runs that were killed leave theirs behind.
   db.query("DELETE FROM staged WHERE run = ? OR staged_at < ?").run(run, Date.now() - 7 * DAY);
