@@ -1,28 +1,32 @@
-// What a job has been told of a site. A run with rules, or without content, tells of only some changes, and the others
-// must wait for a run that shows them.
+// What a job has been told of a site. A run with rules, without content or without links tells of only some changes,
+// and the others must wait for a run that shows them.
+
 import type { Call } from "../base/call.ts";
-import type { Snapshot } from "../store/snapshots/records.ts";
-import type { SnapshotTable } from "../store/snapshots/table.ts";
+import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
+import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { PageRules } from "../urls/scope.ts";
 import type { History, Restored } from "./history.ts";
 import { choiceBy } from "./request.ts";
 
-interface Wanted {
-  rules: PageRules;
-  content: boolean;
-}
+/** Which changes the present run shows. */
+type Wanted = Pick<SnapshotFacts, "rules" | "hasText" | "followsLinks">;
 
 function keyOf({ include = [], exclude = [] }: PageRules = {}): string {
   return JSON.stringify([include, exclude]);
 }
 
+function showedAll({ rules }: SnapshotFacts, wanted: Wanted): boolean {
+  return keyOf(rules) === keyOf() || keyOf(rules) === keyOf(wanted.rules);
+}
+
 /** Of some snapshots, the latest first, those that were the last to tell of some URL that is wanted. */
-function lastToTell(snapshots: Snapshot[], { rules }: Wanted): Snapshot[] {
-  const [telling, seen] = [[] as Snapshot[], new Set<string>()];
+function lastToTell(snapshots: Snapshot[], wanted: Wanted): Snapshot[] {
+  const telling: Snapshot[] = [];
+  const seen = new Set<string>();
   for (const snapshot of snapshots) {
     const key = keyOf(snapshot.facts.rules);
     if (!seen.has(key) || snapshot === snapshots.at(-1)) telling.push(snapshot);
-    if (key === keyOf() || key === keyOf(rules)) break;
+    if (showedAll(snapshot.facts, wanted)) break;
     seen.add(key);
   }
   return telling;
@@ -31,9 +35,14 @@ function lastToTell(snapshots: Snapshot[], { rules }: Wanted): Snapshot[] {
 /** The baseline, with each URL and each text as the job last heard of it. */
 export async function asLastTold(history: History, baseline: Restored, wanted: Wanted, call: Call): Promise<Restored> {
   const { facts, table: own } = baseline;
-  const hasToldAll = [keyOf(), keyOf(wanted.rules)].includes(keyOf(facts.rules)) && (facts.hasText || !wanted.content);
-  if (hasToldAll) return baseline;
+  const lacksLinks = wanted.followsLinks && !facts.followsLinks;
+  if (showedAll(facts, wanted) && (facts.hasText || !wanted.hasText) && !lacksLinks) return baseline;
   const snapshots = [baseline, ...(await history.deliveredBefore(baseline, call))];
+  const lastWith = (fact: "hasText" | "followsLinks"): Snapshot[] =>
+    lastToTell(
+      snapshots.filter((snapshot) => snapshot.facts[fact]),
+      wanted,
+    );
   const table = own.copy();
 
   /** The oldest is laid down whole, and each later one over it where its rules pass. */
@@ -48,15 +57,20 @@ export async function asLastTold(history: History, baseline: Restored, wanted: W
   }
 
   await overlay(lastToTell(snapshots, wanted), (id, from) => table.takeEntry(id, from));
-  const withText = wanted.content
-    ? lastToTell(
-        snapshots.filter(({ facts }) => facts.hasText),
-        wanted,
-      )
-    : [];
+
+  const withText = wanted.hasText ? lastWith("hasText") : [];
   await overlay(withText, (id, from) => {
     if (from.found[id] && from.texts[id]) table.texts[id] = from.texts[id];
   });
+
+  const withLinks = lacksLinks ? lastWith("followsLinks") : [];
+  await overlay(withLinks, (id, from) => {
+    if (table.found[id] && table.found[id] !== FOUND.link) return;
+    if (from.found[id] === FOUND.link) table.takeEntry(id, from);
+    else table.found[id] = FOUND.nowhere;
+  });
+
   const { hasText, variants, version } = withText[0]?.facts ?? facts;
-  return { ...baseline, table, facts: { ...facts, hasText, variants, version } };
+  const { followsLinks, excluded } = withLinks[0]?.facts ?? facts;
+  return { ...baseline, table, facts: { ...facts, hasText, variants, version, followsLinks, excluded } };
 }

@@ -138,11 +138,9 @@ export function holdBack(result: ScanResult, call: Call): Promise<void> {
   return keepKnownPages(result, true, call);
 }
 
-/** The stored pages that the scan has removed from the snapshot. */
-export async function removedPages({ old, now, stored }: ScanResult, call: Call): Promise<string[]> {
-  if (!old || !stored) return [];
-  const removed = new Set<string>();
+export async function removedUrls({ old, now }: ScanResult, call: Call): Promise<string[]> {
+  const removed: string[] = [];
   const { found, numbers } = now.fit();
-  await eachId(old, call, (id) => found[id] || removed.add(numbers.urlOf(id)));
-  return stored.pages.flatMap(({ url }) => (removed.has(url) ? url : []));
+  if (old) await eachId(old, call, (id) => found[id] || removed.push(numbers.urlOf(id)));
+  return removed;
 }

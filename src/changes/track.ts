@@ -25,7 +25,7 @@ import {
   holdBack,
   holdBackOutsideRules,
   holdBackUnfinished,
-  removedPages,
+  removedUrls,
   type StoredBefore,
 } from "./holding-back.ts";
 import { DAYS_UNTIL_DEAD } from "./lost-files.ts";
@@ -134,7 +134,7 @@ export class Tracker {
     if (!snapshot || !baseline) return undefined;
     const before = await history.restore(baseline, numbers, call);
     const after = await history.restore(snapshot, numbers, call, before);
-    return this.#foundChanges(after, before, await this.#compare(await this.#asLastTold(before), after));
+    return this.#foundChanges(after, before, await this.#compare(await this.#asLastTold(before, after), after));
   }
 
   async #begin(
@@ -222,7 +222,7 @@ export class Tracker {
 
   async #changesIn({ snapshot: after, baseline, coverage, settled, scan }: Taken, call: Call): Promise<FoundChanges> {
     const { facts } = after;
-    const before = baseline && (await this.#asLastTold(baseline));
+    const before = baseline && (await this.#asLastTold(baseline, after));
     const comparison = before && (await this.#compare(before, after));
     if (!comparison) call.warnFirst(this.#firstSnapshotWarning(after));
     const comparesText = facts.hasText && (!before || before.facts.hasText);
@@ -262,15 +262,22 @@ export class Tracker {
       await holdBackOutsideRules(result, unhurried);
       await pages?.commit(scan.log, passes, unhurried);
       await pages?.drop([...writtenOff], unhurried);
-      await pages?.expire(await removedPages(result, unhurried), unhurried);
+      await this.#expire(await removedUrls(result, unhurried));
     }
     for (const warning of writtenOffWarning(writtenOff)) call.warn(warning);
     this.#tellOfLosses(scan, settled, call);
     return settled;
   }
 
-  #asLastTold(baseline: Restored): Promise<Restored> {
-    return asLastTold(this.#history, baseline, this.#request, this.#unhurried);
+  /** Otherwise a question would be answered from a removed page for up to a day. */
+  async #expire(urls: string[]): Promise<void> {
+    if (urls.length > 0)
+      await this.#services.store.write("expireAddresses", { ...this.#siteKey, urls }, this.#unhurried.signal);
+  }
+
+  #asLastTold(baseline: Restored, { facts }: Snapshot): Promise<Restored> {
+    const wanted = { rules: this.#request.rules, hasText: this.#request.content, followsLinks: facts.followsLinks };
+    return asLastTold(this.#history, baseline, wanted, this.#unhurried);
   }
 
   #factsOf({ scan, earlier }: Underway, { stamp, isHeldBack }: Settled, call: Call): SnapshotFacts {

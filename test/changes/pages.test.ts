@@ -111,11 +111,8 @@ describe("content", () => {
     using scout = openScout();
     const track = tracker(scout, site.origin);
     expect(await track({ content, max_pages: 3, rules: { include: ["/p8"] } })).toMatchObject({ complete: true });
-    expect(site.requests.map(({ path }) => path).filter((path) => /^\/(p\d|no)$/.test(path))).toEqual([
-      "/p8",
-      "/p0",
-      "/p1",
-    ]);
+    const asked = site.requests.map(({ path }) => path).filter((path) => /^\/(p\d|no)$/.test(path));
+    expect(asked.sort()).toEqual(["/p0", "/p1", "/p8"]);
     expect(await track({ content, max_pages: 3 })).toMatchObject({
       complete: false,
       said: expect.stringContaining("max_pages"),

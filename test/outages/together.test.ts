@@ -29,6 +29,25 @@ test("accepting a smaller site does not accept its next outage", async () => {
   expect([(await web.save()).complete, web.files()]).toEqual([false, files]);
 });
 
+test("a smaller site is accepted for a job that does not count the start page", async () => {
+  using web = await manual({ count: 9 });
+  web.pages.set("/p/last", 0);
+  web.state.outage = (path) => path === "/sitemap.xml" && { body: urlset([...web.pages.keys()]) };
+  await Promise.all([web.changes({ content: false }), web.save()]);
+  keepOnly(web, 1);
+  await web.save({ allow_shrink: true });
+  expect((await web.changes({ content: false })).lines).toHaveLength(9);
+});
+
+test("a run that follows no links neither swallows nor invents a change to a linked page", async () => {
+  using web = await manual({ count: 4 });
+  web.state.outage = (path) => path === "/sitemap.xml" && { body: urlset(["/", "/p/0"]) };
+  await web.changes({ crawl: "always" });
+  web.pages.set("/p/1", 1).delete("/p/2");
+  expect((await web.changes({ crawl: "never" })).lines).toEqual([]);
+  expect((await web.changes({ crawl: "always" })).lines).toEqual(["changed /p/1", "removed /p/2"]);
+});
+
 test("ask accepts a smaller site for the others, though its own pages are fresh", async () => {
   using web = await manual({ count: 3 });
   await Promise.all([web.changes({ content: false }), web.ask("tea")]);
@@ -62,10 +81,9 @@ test("a page that left for being blocked is not added by a run that reads no tex
 
 test("ask no longer quotes a page that changes has seen go", async () => {
   using web = await manual({ count: 3 });
-  await web.changes();
-  await web.ask("tea");
+  await Promise.all([web.changes({ content: false }), web.ask("tea")]);
   web.pages.delete("/p/1");
-  expect((await web.changes()).lines).toEqual(["removed /p/1"]);
+  expect((await web.changes({ content: false })).lines).toEqual(["removed /p/1"]);
   expect(await web.ask(markerOf("/p/1"))).toMatchObject({ paths: [], complete: true });
 });
 

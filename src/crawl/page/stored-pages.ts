@@ -289,11 +289,6 @@ export class StoredPages extends RecalledPages {
     }
   }
 
-  async expire(urls: string[], call: Call): Promise<void> {
-    const { site } = this.options;
-    if (urls.length > 0) await this.services.store.write("expireAddresses", { site, urls }, call.signal);
-  }
-
   /** Notes that every link under the directory has been followed, so that a search need not do it again. */
   keepCrawl(directory: string, startedAt: number, call: Call): Promise<void> {
     const { site, start } = this.options;

@@ -63,10 +63,12 @@ function placesOf({ start, destination, rules, readsText, mode }: OutageOptions,
   };
 }
 
-/** Whether this is the shrinking that another job has accepted, and not a later one. Jobs count a little differently. */
+/** Whether this is the shrinking that another job has accepted, and not a later one. */
 function wasAccepted({ before, after }: Sizes, accepted: Sizes | undefined): boolean {
   if (!accepted || before > 2 * accepted.before || !hasShrunk({ before, after: accepted.after })) return false;
-  return 2 * after >= accepted.after && (after > 1 || accepted.after <= 1);
+  // A job that counted fewer before may not count the start page, as when no sitemap lists it.
+  const left = before < accepted.before ? after + 1 : after;
+  return 2 * left >= accepted.after && (left > 1 || accepted.after <= 1);
 }
 
 /** A sitemap that has gone back in time and lost pages, as when a CDN serves an old copy. */

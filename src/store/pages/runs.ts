@@ -108,9 +108,12 @@ export function expireRuns(db: Database, site: number): void {
 }
 
 /** The next question checks these addresses with the site again. */
-export function expireAddresses(db: Database, { site, urls }: At<{ urls: string[] }>): void {
-  for (const url of urls) db.query("UPDATE addresses SET checked_at = 0 WHERE site = ? AND url = ?").run(site, url);
-  expireRuns(db, site);
+export function expireAddresses(db: Database, { urls, ...key }: SiteKey & { urls: string[] }): void {
+  const site = findSite(db, key);
+  if (site === undefined) return;
+  const expire = db.query("UPDATE addresses SET checked_at = 0 WHERE site = ? AND url = ?");
+  const expired = urls.filter((url) => expire.run(site, url).changes > 0);
+  if (expired.length > 0) expireRuns(db, site);
 }
 
 function isStanding({ confirmedAt, standsUntil }: RunReport, now: number): boolean {
