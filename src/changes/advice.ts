@@ -1,17 +1,20 @@
 // What an answer must say besides its changes.
 
+import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { option } from "../base/message.ts";
+import { NAME } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
-import type { SnapshotFacts } from "../store/snapshots/records.ts";
+import type { SnapshotFacts, TrackedSite } from "../store/snapshots/records.ts";
 import { FOUND } from "../store/snapshots/table.ts";
 import type { Comparison } from "./compare.ts";
-import { deadFilesOf } from "./lost-files.ts";
+import type { Restored } from "./history.ts";
+import { DAYS_UNTIL_DEAD, deadFilesOf } from "./lost-files.ts";
 import type { Settled } from "./settle.ts";
-import type { Earlier } from "./site-scan.ts";
+import type { Earlier, SiteScan } from "./site-scan.ts";
 
 const USE_CONTENT = `Compare the pages' text with ${option("content")}.`;
-/** With fewer, that all dates moved together says little. */
+/** On a site with fewer pages, all dates may move together by chance. */
 const LEAST_MOVED_TOGETHER = 3;
 
 type Advice = (string | false | undefined)[];
@@ -52,7 +55,7 @@ export function adviceOnScope({ met, outside }: Settled, directory: string | und
   return [`Left out ${which}. To track those, give the sitemap's own URL.`];
 }
 
-function sawLess(before: SnapshotFacts, after: SnapshotFacts): string | undefined {
+function gapInBaseline(before: SnapshotFacts, after: SnapshotFacts): string | undefined {
   if (!before.isWhole || deadFilesOf(before.missingSince).some((file) => !(file in after.missingSince)))
     return "was incomplete";
   if (!after.followsLinks) return undefined;
@@ -67,7 +70,7 @@ export function adviceOnBaseline(
   after: SnapshotFacts,
   comparison: Comparison,
 ): Advice {
-  const blindness = comparison.added.length > 0 && sawLess(before, after);
+  const gap = comparison.added.length > 0 && gapInBaseline(before, after);
   const lostLinks = before.followsLinks && !after.followsLinks && table.found.includes(FOUND.link);
   const isOtherReader =
     before.hasText &&
@@ -75,7 +78,7 @@ export function adviceOnBaseline(
     (before.version !== after.version || comparison.hasOldConversions) &&
     comparison.changed.length > 0;
   return [
-    blindness && `The baseline ${blindness}, so added URLs may be old.`,
+    gap && `The baseline ${gap}, so added URLs may be old.`,
     after.hasText &&
       !before.hasText &&
       `The baseline has no text, so dates were compared. The next call with ${option("content")} compares text.`,
@@ -83,4 +86,28 @@ export function adviceOnBaseline(
       `The pages that the baseline found only by links were not compared. Set ${option("crawl")} to "always" for those.`,
     isOtherReader && "An earlier version read the baseline's text, so a page may differ only in how it was converted.",
   ];
+}
+
+export function warnOfCarriedUrls(scan: SiteScan, { carried }: Settled, start: string, call: Call): void {
+  if (scan.hasLostSitemaps) {
+    const forget = `${NAME} store forget ${shortened(start)}`;
+    call.markIncomplete(
+      `The sitemap of the last snapshot is missing, and no other was found. If it is gone for good, start anew with "${forget}".`,
+    );
+  }
+  if (carried.count === 0) return;
+  const [hidden] = scan.lostFiles?.hiddenRoots ?? [];
+  if (hidden) call.warn(`The sitemap ${shortened(hidden)} was not reached, since it or robots.txt failed or refused.`);
+  const awaitsFile = !scan.hasLostSitemaps && Object.values(scan.lostFiles?.missingSince ?? {}).some(Boolean);
+  const orLater = awaitsFile ? `, or once what it lacks has been missing for ${DAYS_UNTIL_DEAD} days` : "";
+  const which = `${counted(carried.count, "known URL")}, such as ${shortened(carried.first ?? "")},`;
+  call.markIncomplete(
+    `Carried over ${which} that could not be confirmed. Any that are gone show as removed once the site is read whole${orLater}.`,
+  );
+}
+
+export function firstSnapshotWarning({ table, facts, name }: Restored, { url, identity }: TrackedSite): string {
+  const job = name ? ` under the name ${JSON.stringify(name)}` : "";
+  const caller = identity ? " with these credentials and headers" : "";
+  return `This is the first snapshot of ${shortened(facts.directory ?? url)}${job}${caller}, with ${counted(table.count(), "URL")}. The next call tells what has changed since.`;
 }

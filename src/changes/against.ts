@@ -29,7 +29,7 @@ class TwoScans {
 
   get bytes(): number {
     return this.scans.reduce(
-      (sum, { bytes, gathering }) => sum + bytes + gathering.seen.numbers.bytes + this.texts.bytes / 2,
+      (sum, { bytes, discovery }) => sum + bytes + discovery.seen.numbers.bytes + this.texts.bytes / 2,
       0,
     );
   }
@@ -46,7 +46,7 @@ function comparablePath(url: string): string {
 /** Where one directory holds the other, only the inner one is compared. */
 function commonScope(scans: SiteScan[]): Scope | undefined {
   const [outer, inner] = scans
-    .map(({ gathering }) => (gathering.scope ? comparablePath(gathering.scope.directory) : "/"))
+    .map(({ discovery }) => (discovery.scope ? comparablePath(discovery.scope.directory) : "/"))
     .sort();
   return inner !== outer && inner.startsWith(outer) ? new Scope(`http://any${inner}`) : undefined;
 }
@@ -57,7 +57,8 @@ async function pathsOf(
   scope: Scope | undefined,
   call: Call,
 ): Promise<{ paths: HashSet; ids: number[] }> {
-  const [paths, ids]: [HashSet, number[]] = [new HashSet(), []];
+  const paths = new HashSet();
+  const ids: number[] = [];
   await eachId(table, call, (id) => {
     const url = table.numbers.urlOf(id);
     if ((!scope || scope.has(scope.respelled(url))) && paths.add(...hashOf(comparablePath(url)))) ids.push(id);
@@ -72,7 +73,8 @@ async function pairByPath(
   scope: Scope | undefined,
   call: Call,
 ): Promise<Pairing> {
-  const [before, after] = [await pathsOf(old, scope, call), await pathsOf(now, scope, call)];
+  const before = await pathsOf(old, scope, call);
+  const after = await pathsOf(now, scope, call);
   const placeOf = (id: number, { numbers }: SnapshotTable, paths: HashSet): number =>
     paths.idOf(...hashOf(comparablePath(numbers.urlOf(id))));
   return {
@@ -81,7 +83,7 @@ async function pairByPath(
   };
 }
 
-/** Two builds' stamps say nothing of a page, and neither does a stamp beside a real date. */
+/** A build's date says nothing about a page when it is compared with another site's, so it is left out. */
 function stateOf({ table }: Settled, hasText: boolean): SiteState {
   for (let id = 0; id < table.moments.length; id++) if (table.moments[id] === STAMPED) table.moments[id] = Number.NaN;
   return { table, facts: { hasText, followsLinks: true } };
@@ -97,7 +99,7 @@ function summed(one: Coverage, other: Coverage): Coverage {
 }
 
 function isWhole(scan: SiteScan, { met }: Settled): boolean {
-  const { followsLinks, failedFiles } = scan.gathering;
+  const { followsLinks, failedFiles } = scan.discovery;
   return scan.hasReadSitemaps && failedFiles.size === 0 && (!followsLinks || scan.hasReadLinks) && met > 0;
 }
 
@@ -120,12 +122,12 @@ async function compareSides(
   // Only a file's URLs tell which site it is of, and `rerouteToStaging` needs to know that.
   if (isFile(sides[0])) await otherIsRead;
   await Promise.all([otherIsRead, readSide(scans[1], sides[1].target, call)]);
-  const unhurried = new Call({ signal: call.signal });
-  const settled = await Promise.all(scans.map((scan) => settle(scan, undefined, passes, unhurried)));
+  const untimed = new Call({ signal: call.signal });
+  const settled = await Promise.all(scans.map((scan) => settle(scan, undefined, passes, untimed)));
   const [before, after] = settled.map((side) => stateOf(side, content));
-  const pairing = await pairByPath(before.table, after.table, commonScope(scans), unhurried);
-  const readAt = scans.map((scan, i) => scan.gathering.scope?.directory ?? sides[i].target.url);
-  const comparison = await compare({ before, after, pairing, passes, texts, readAt }, unhurried);
+  const pairing = await pairByPath(before.table, after.table, commonScope(scans), untimed);
+  const readAt = scans.map((scan, i) => scan.discovery.scope?.directory ?? sides[i].target.url);
+  const comparison = await compare({ before, after, pairing, passes, texts, readAt }, untimed);
   for (const [i, doubtful] of (["added", "removed"] as const).entries()) {
     if (isWhole(scans[i], settled[i]) || comparison[doubtful].length === 0) continue;
     const count = counted(comparison[doubtful].splice(0).length, "URL");
@@ -143,7 +145,7 @@ async function compareSides(
   for (const warning of content ? adviceOnText(comparison) : adviceOnDates(leastDated, hasStamp, comparison))
     if (warning) call.warn(warning);
   const coverage = summed(scans[1].coverage(), scans[0].coverage());
-  const { source } = scans[1].gathering;
+  const { source } = scans[1].discovery;
   return {
     snapshot: null,
     baseline: null,
@@ -156,7 +158,7 @@ async function compareSides(
 /** A staging site's robots.txt and index may name the live site's sitemaps, which would then be compared with themselves. */
 function rerouteToStaging(session: TwoScans, live: OtherSide, staging: OtherSide): (url: string) => string {
   return (url) => {
-    const listed = isFile(live) ? session.scans[0]?.gathering.seen.numbers : undefined;
+    const listed = isFile(live) ? session.scans[0]?.discovery.seen.numbers : undefined;
     return originRewriter(listed?.size ? listed.urlOf(0) : live.target.url, staging.target.url)(url);
   };
 }

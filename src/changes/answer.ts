@@ -9,9 +9,9 @@ import { SiteSource } from "../crawl/source/site.ts";
 import type { Change, ChangesAnswer } from "../schemas/changes.ts";
 import type { PageToFill } from "../urls/paging.ts";
 import { compareAgainst, type OtherSide } from "./against.ts";
-import { digestOfChanges, lengthOf, pour, type Shown } from "./change-list.ts";
+import { digestOfChanges, lengthOf, type Shown, writeChanges } from "./change-list.ts";
 import { countsOf } from "./compare.ts";
-import { CrawlerFilter } from "./frontier.ts";
+import { CrawlerFilter } from "./crawler-filter.ts";
 import type { ChangesRequest, FoundChanges } from "./request.ts";
 import { idOfNumber, numberOfId } from "./snapshot-id.ts";
 import { Tracker } from "./track.ts";
@@ -43,7 +43,7 @@ class PagedChanges {
   }
 }
 
-function lostPlace({ baseline }: Partial<FoundChanges> = {}): ScoutError {
+function staleCursor({ baseline }: Partial<FoundChanges> = {}): ScoutError {
   const remedy = baseline
     ? `Start again without it, with ${option("since")} "${baseline.id}".`
     : "Start again without it.";
@@ -80,9 +80,9 @@ async function fill(
 ): Promise<ChangesPage> {
   const { run, sink } = request.page;
   const tracker = request.against ? undefined : await Tracker.open(services, request, call);
-  const unhurried = new Call({ signal: call.signal });
+  const untimed = new Call({ signal: call.signal });
   let foundChanges = paged.foundChanges ?? (await find(services, request, tracker, call));
-  if (!foundChanges) throw lostPlace();
+  if (!foundChanges) throw staleCursor();
   const mayNeedCursor = sink.room < Infinity && foundChanges.comparison && lengthOf(foundChanges.comparison) > 1;
   if (mayNeedCursor && !run.position) foundChanges = await inStoredOrder(foundChanges, tracker);
   const {
@@ -92,12 +92,12 @@ async function fill(
   } = foundChanges;
   if (!comparison) return { ...rest, counts: NO_CHANGES, hasMore: false };
   if (!paged.foundChanges && (run.position || sink.room < Infinity))
-    paged.digest = await digestOfChanges(comparison, unhurried);
-  if (run.position && paged.digest !== run.seen.digest) throw lostPlace(foundChanges);
+    paged.digest = await digestOfChanges(comparison, untimed);
+  if (run.position && paged.digest !== run.seen.digest) throw staleCursor(foundChanges);
   if (run.position && !rest.coverage.complete) call.warn("What the first page said was missing still is.");
   const filter = request.isForCrawler ? new CrawlerFilter(services, site, call) : undefined;
   const shown = { diffs: request.diffs, keep: filter?.keep.bind(filter) };
-  const next = await pour(comparison, run.position?.[0] ?? 0, sink, shown, unhurried);
+  const next = await writeChanges(comparison, run.position?.[0] ?? 0, sink, shown, untimed);
   if (filter?.forbidden) call.warn(`Left out ${counted(filter.forbidden, "URL")} that robots.txt forbids.`);
   const hasMore = next < lengthOf(comparison);
   paged.foundChanges = hasMore ? { ...rest, comparison } : undefined;

@@ -1,4 +1,4 @@
-// What a job has been told of a site. A run with rules, without content or without links tells of only some changes,
+// What has been reported to a job. A run with rules, without content or without links reports only some changes,
 // and the others must wait for a run that shows them.
 
 import type { Call } from "../base/call.ts";
@@ -6,7 +6,7 @@ import type { Snapshot, SnapshotFacts } from "../store/snapshots/records.ts";
 import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { PageRules } from "../urls/scope.ts";
 import type { History, Restored } from "./history.ts";
-import { choiceBy } from "./request.ts";
+import { filterBy } from "./request.ts";
 
 /** Which changes the present run shows. */
 type Wanted = Pick<SnapshotFacts, "rules" | "hasText" | "followsLinks">;
@@ -19,27 +19,32 @@ function showedAll({ rules }: SnapshotFacts, wanted: Wanted): boolean {
   return keyOf(rules) === keyOf() || keyOf(rules) === keyOf(wanted.rules);
 }
 
-/** Of some snapshots, the latest first, those that were the last to tell of some URL that is wanted. */
-function lastToTell(snapshots: Snapshot[], wanted: Wanted): Snapshot[] {
-  const telling: Snapshot[] = [];
+/** Of some snapshots, the latest first, those that were the last to report on some URL that is wanted. */
+function lastToReport(snapshots: Snapshot[], wanted: Wanted): Snapshot[] {
+  const reporting: Snapshot[] = [];
   const seen = new Set<string>();
   for (const snapshot of snapshots) {
     const key = keyOf(snapshot.facts.rules);
-    if (!seen.has(key) || snapshot === snapshots.at(-1)) telling.push(snapshot);
+    if (!seen.has(key) || snapshot === snapshots.at(-1)) reporting.push(snapshot);
     if (showedAll(snapshot.facts, wanted)) break;
     seen.add(key);
   }
-  return telling;
+  return reporting;
 }
 
-/** The baseline, with each URL and each text as the job last heard of it. */
-export async function asLastTold(history: History, baseline: Restored, wanted: Wanted, call: Call): Promise<Restored> {
+/** The baseline, with each URL and each text as it was last reported to the job. */
+export async function asLastReported(
+  history: History,
+  baseline: Restored,
+  wanted: Wanted,
+  call: Call,
+): Promise<Restored> {
   const { facts, table: own } = baseline;
   const lacksLinks = wanted.followsLinks && !facts.followsLinks;
   if (showedAll(facts, wanted) && (facts.hasText || !wanted.hasText) && !lacksLinks) return baseline;
   const snapshots = [baseline, ...(await history.deliveredBefore(baseline, call))];
   const lastWith = (fact: "hasText" | "followsLinks"): Snapshot[] =>
-    lastToTell(
+    lastToReport(
       snapshots.filter((snapshot) => snapshot.facts[fact]),
       wanted,
     );
@@ -49,14 +54,14 @@ export async function asLastTold(history: History, baseline: Restored, wanted: W
   async function overlay(layers: Snapshot[], take: (id: number, from: SnapshotTable) => void): Promise<void> {
     for (const [place, layer] of layers.toReversed().entries()) {
       const from = (await history.restore(layer, own.numbers, call, baseline)).table.fit();
-      const passes = place > 0 ? choiceBy(layer.facts.rules ?? {}).passes : undefined;
+      const passes = place > 0 ? filterBy(layer.facts.rules ?? {}).passes : undefined;
       table.fit();
       for (let id = 0; id < own.numbers.size; id++) if (passes?.(own.numbers.urlOf(id)) !== false) take(id, from);
       await call.giveWay();
     }
   }
 
-  await overlay(lastToTell(snapshots, wanted), (id, from) => table.takeEntry(id, from));
+  await overlay(lastToReport(snapshots, wanted), (id, from) => table.takeEntry(id, from));
 
   const withText = wanted.hasText ? lastWith("hasText") : [];
   await overlay(withText, (id, from) => {

@@ -71,7 +71,7 @@ export async function digestOfChanges(comparison: Comparison, call: Call): Promi
 }
 
 /** Gives the sink the changes from the `start`th on, and tells which one is next. */
-export async function pour(
+export async function writeChanges(
   comparison: Comparison,
   start: number,
   sink: Sink<Change>,

@@ -46,7 +46,7 @@ export interface Comparison extends ComparisonPlan, Omit<Edits, "edited"> {
   withoutText: number;
 }
 
-/** A snapshot that did not follow links still holds what earlier ones found by them, but does not speak of it. */
+/** A snapshot that did not follow links carries the pages that earlier ones found by links, but they do not count. */
 function has({ table, facts }: SiteState, id: number): boolean {
   return table.found[id] > FOUND.nowhere && (facts.followsLinks || table.found[id] !== FOUND.link);
 }

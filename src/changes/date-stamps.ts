@@ -6,7 +6,7 @@ import type { Stamp } from "../store/snapshots/records.ts";
 import { type SnapshotTable, STAMPED } from "../store/snapshots/table.ts";
 
 const SAMPLE_SIZE = 101;
-/** So few dates can be a stamp only if they have moved together. */
+/** On a small site, at least this many dates must have moved together to count as a stamp. */
 const LEAST_ON_SMALL_SITE = 5;
 
 export interface Dated {
@@ -32,7 +32,7 @@ function datedIn({ found, moments }: SnapshotTable): Float64Array {
   return dated.subarray(0, count);
 }
 
-/** Whatever nearly all dates share, the median of a sample shares too. */
+/** If nearly all dates lie close together, the median of a sample lies among them. */
 function medianOf(moments: Float64Array): number {
   const at = (i: number): number => moments[Math.floor((i * moments.length) / SAMPLE_SIZE)];
   return Float64Array.from({ length: SAMPLE_SIZE }, (_, i) => at(i)).sort()[SAMPLE_SIZE >> 1];
@@ -56,9 +56,10 @@ function spanOfMinute(moments: Float64Array): Stamp | undefined {
   return spanWithin(moments, median - MINUTE, median + MINUTE);
 }
 
-/** Of the URLs that both have dated, or of those of them that were stamped: whether nearly all have another date now. */
+/** Whether nearly all URLs that had a date have another now. With `onlyStamped`, only those that were stamped count. */
 export function haveNearlyAllMoved(now: SnapshotTable, before: Dated, onlyStamped: boolean): boolean {
-  let [moved, count] = [0, 0];
+  let moved = 0;
+  let count = 0;
   for (let id = 0; id < now.found.length; id++) {
     const earlier = before.table.found[id] ? before.table.moments[id] : Number.NaN;
     if (!now.found[id] || !Number.isFinite(now.moments[id])) continue;
@@ -74,7 +75,8 @@ export function findStamp(now: SnapshotTable, before: Dated | undefined, isParti
   const moments = datedIn(now);
   const areEnough = areUniform(moments.length, moments.length);
   if (isPartial && !areEnough) return undefined;
-  const [earlier, quick] = [before?.facts.stamp, spanOfMinute(moments)];
+  const earlier = before?.facts.stamp;
+  const quick = spanOfMinute(moments);
   if (earlier && spanWithin(moments, earlier.from, earlier.to)) return earlier;
   if (quick && areEnough) return quick;
   if (!before || !haveNearlyAllMoved(now, before, false)) return undefined;
@@ -99,7 +101,8 @@ export class DateChanges {
   }
 
   note(earlierId: number, id: number): void {
-    const [earlier, moment] = [this.#before.table.moments[earlierId], this.#after.table.moments[id]];
+    const earlier = this.#before.table.moments[earlierId];
+    const moment = this.#after.table.moments[id];
     if (Number.isNaN(earlier)) return;
     this.#counts[earlier === STAMPED ? "stamped" : "own"]++;
     if (hasMoved(moment, this.#before, earlierId)) (earlier === STAMPED ? this.#leftStamp : this.#redated).push(id);

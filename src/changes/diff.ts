@@ -16,7 +16,8 @@ const MAX_EDITS = 600;
 function roughHunk(before: string, after: string): Hunk {
   const [oldLines, newLines] = [before, after].map((text) => text.trimEnd().split("\n"));
   const onlyIn = (lines: string[], others: Set<string>): string[] => lines.filter((line) => !others.has(line));
-  let [removed, added] = [onlyIn(oldLines, new Set(newLines)), onlyIn(newLines, new Set(oldLines))];
+  let removed = onlyIn(oldLines, new Set(newLines));
+  let added = onlyIn(newLines, new Set(oldLines));
   // The same lines in another order.
   if (removed.length + added.length === 0) [removed, added] = [oldLines, newLines];
   const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
@@ -32,7 +33,8 @@ function excerpt(line: string, from: number, length: number): string {
   const text = line.slice(1);
   if (text.length <= length) return line;
   const start = Math.max(0, Math.min(from - LEAD_IN, text.length - length));
-  const [before, after] = [start > 0 ? "…" : "", start + length < text.length ? "…" : ""];
+  const before = start > 0 ? "…" : "";
+  const after = start + length < text.length ? "…" : "";
   return `${line[0]}${before}${text.slice(start, start + length).toWellFormed()}${after}`;
 }
 
@@ -48,7 +50,8 @@ function drawn({ oldStart, oldLines, newStart, newLines, lines }: Hunk): string[
   const used: Record<string, { lines: number; length: number }> = {};
   const shown = lines.flatMap((line) => {
     used[line[0]] ??= { lines: 0, length: 0 };
-    const [side, isContext] = [used[line[0]], line[0] === " "];
+    const side = used[line[0]];
+    const isContext = line[0] === " ";
     const counterpart = (line[0] === "-" ? added : removed)[side.lines++];
     const text = isContext
       ? excerpt(line, 0, MAX_CONTEXT_LENGTH)

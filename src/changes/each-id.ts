@@ -8,7 +8,8 @@ export async function eachId(table: SnapshotTable, call: Call, visit: (id: numbe
   const { size } = table.fit().numbers;
   for (let from = 0; from < size; from += ROWS_AT_A_TIME) {
     await call.giveWay();
-    const [{ found }, to] = [table, Math.min(from + ROWS_AT_A_TIME, size)];
+    const { found } = table;
+    const to = Math.min(from + ROWS_AT_A_TIME, size);
     for (let id = from; id < to; id++) if (found[id]) visit(id);
   }
 }

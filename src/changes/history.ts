@@ -10,7 +10,7 @@ import { applyBlock, blocksOf, type SnapshotBlock } from "../store/snapshots/blo
 import type { Snapshot, SnapshotQuery, TrackedSite } from "../store/snapshots/records.ts";
 import { SnapshotTable, type UrlNumbers } from "../store/snapshots/table.ts";
 import type { Store } from "../store/store.ts";
-import { idOfNumber, isSnapshotId } from "./snapshot-id.ts";
+import { isSnapshotId, newSnapshotId } from "./snapshot-id.ts";
 
 /** A snapshot is stored whole once restoring it would read this many times its own entries. */
 const MAX_CHAIN_FACTOR = 4;
@@ -37,7 +37,7 @@ export class History {
     return this.#store.read("findSnapshot", { ...query, site: this.site }, call.signal);
   }
 
-  /** A `since` that names none is an error, since another baseline would miss changes or repeat them. */
+  /** A `since` that matches no snapshot is an error, since another baseline would miss changes or repeat them. */
   async baseline(name: string, since: string | undefined, call: Call): Promise<Snapshot | undefined> {
     if (since === undefined) return this.find({ deliveredAs: name }, call);
     const query = isSnapshotId(since)
@@ -88,7 +88,8 @@ export class History {
     takenAt: number,
   ): Promise<Restored> {
     const { table, ...labels } = fresh;
-    const [id, urls] = [idOfNumber(Number.parseInt(crypto.randomUUID().slice(-12), 16)), table.count()];
+    const id = newSnapshotId();
+    const urls = table.count();
     const base = parent && parent.chainRows < MAX_CHAIN_FACTOR * Math.max(urls, MIN_CHAIN_ROWS) ? parent : undefined;
     const blocks: SnapshotBlock[] = [];
     for (const block of blocksOf(table, base?.table)) {
@@ -109,7 +110,7 @@ export class History {
     return this.#store.write("deliverSnapshot", id, call.signal);
   }
 
-  /** After a scan that stored no snapshot. */
+  /** Frees the texts of a scan that stored no snapshot. */
   async dropLooseTexts(call: Call): Promise<void> {
     await this.#store.write("dropLoosePins", { site: this.site, before: Date.now() + 1 }, call.signal);
   }

@@ -54,7 +54,7 @@ async function countOf(
 async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Sizes[]> {
   const { scan, old, now, passes } = result;
   if (!old) return [];
-  const { followsLinks } = scan.gathering;
+  const { followsLinks } = scan.discovery;
   const isWanted: Counting = ({ found, numbers }, id) =>
     (followsLinks || found[id] !== FOUND.link) && passes?.(numbers.urlOf(id)) !== false;
   const wasAsked: Counting = (table, id) =>
@@ -72,7 +72,7 @@ async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Sizes[]
 
 function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): Sizes[] {
   if (!stored) return [];
-  const { followsLinks, scope } = scan.gathering;
+  const { followsLinks, scope } = scan.discovery;
   const isExpected = expectedPages(stored.runs, scope?.directory);
   // The store may hold pages that left long ago. A snapshot knows better which should have been met.
   const seeksAll = !old && !scan.coverage().pages_left;
@@ -89,7 +89,7 @@ function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): S
 
 export async function findingsOf(result: ScanResult, call: Call): Promise<Findings> {
   const { scan, old, now, start } = result;
-  const { scope, fileDates } = scan.gathering;
+  const { scope, fileDates } = scan.discovery;
   const sizes = [...(await sizesOfSnapshots(result, call)), ...sizesOfStoredPages(result)];
   const { found } = now.fit();
   const lacksListed = old?.found.some((way, id) => way === FOUND.sitemap && !found[id]) ?? false;
@@ -136,11 +136,4 @@ export function holdBack(result: ScanResult, call: Call): Promise<void> {
   now.fit();
   for (const id of ids ?? []) now.texts[id] = 0;
   return keepKnownPages(result, true, call);
-}
-
-export async function removedUrls({ old, now }: ScanResult, call: Call): Promise<string[]> {
-  const removed: string[] = [];
-  const { found, numbers } = now.fit();
-  if (old) await eachId(old, call, (id) => found[id] || removed.push(numbers.urlOf(id)));
-  return removed;
 }

@@ -6,16 +6,14 @@ import { advice, option, tool } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import type { Ending } from "../crawl/page/outcome-log.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
-import type { Inquiry } from "../crawl/run/removal-check.ts";
+import type { CappedReader } from "../crawl/run/removal-check.ts";
 import type { PageCounts } from "../crawl/run/tally.ts";
-import { exclusionAdvice } from "../crawl/run/tally.ts";
+import { exclusionAdvice, FAILURES_NAMED } from "../crawl/run/tally.ts";
 import { MAX_PAGES } from "../schemas/crawl.ts";
 import type { SnapshotTable } from "../store/snapshots/table.ts";
 
-const FAILURES_NAMED = 3;
-
 export interface TextPlan {
-  /** Gets each page's digest. */
+  /** Each page's digest is written to it. */
   seen: SnapshotTable;
   /** The pages that the answer is about. They are read first. */
   wanted: number[];
@@ -28,7 +26,7 @@ export interface TextPlan {
 
 export class PageTexts {
   readonly #plan: TextPlan;
-  readonly #inquiry: Inquiry;
+  readonly #cappedReader: CappedReader;
   readonly #ids: number[];
   /** `read` counts all pages, and the others only the wanted ones. */
   readonly #counts = { read: 0, failed: 0, left: 0 };
@@ -38,9 +36,9 @@ export class PageTexts {
   #run: ListRun | undefined;
   #next = 0;
 
-  constructor(plan: TextPlan, inquiry: Inquiry) {
+  constructor(plan: TextPlan, cappedReader: CappedReader) {
     this.#plan = plan;
-    this.#inquiry = inquiry;
+    this.#cappedReader = cappedReader;
     this.#ids = plan.wanted.concat(plan.others);
   }
 
@@ -50,7 +48,7 @@ export class PageTexts {
 
   /** A page that robots.txt forbids takes none of the cap, so a run may leave room for another. */
   async read(call: Call): Promise<void> {
-    const { reader, atOnce, maxPages, log } = this.#inquiry;
+    const { reader, atOnce, maxPages, log } = this.#cappedReader;
     while (this.counts().pending > 0) {
       this.#run ??= new ListRun({ reader, atOnce, urls: this.#unread(maxPages - log.requested) });
       for await (const { asked } of this.#run.steps(call))
@@ -59,12 +57,12 @@ export class PageTexts {
     }
   }
 
-  /** So many addresses whose text the crawl has not had. Without room, all that remain are left. */
+  /** Gives up to `room` addresses whose text the crawl has not read. With no room, it counts all the others as left. */
   *#unread(room: number): Generator<string> {
     for (let given = 0; this.#next < this.#ids.length && (given < room || room <= 0); ) {
       const place = this.#next++;
       const url = this.#plan.addressOf(this.#ids[place]);
-      const ending = this.#inquiry.log.endingOf(url);
+      const ending = this.#cappedReader.log.endingOf(url);
       const isKnown = ending && !(ending.movedTo && !ending.error && !ending.digest);
       if (isKnown || room <= 0) this.#note(place, isKnown ? ending : undefined);
       else {
@@ -76,7 +74,8 @@ export class PageTexts {
   }
 
   #note(place: number, ending: Ending | undefined): void {
-    const [{ seen, wanted, addressOf, hadText, isWrittenOff }, id] = [this.#plan, this.#ids[place]];
+    const { seen, wanted, addressOf, hadText, isWrittenOff } = this.#plan;
+    const id = this.#ids[place];
     if (ending?.outcome === "ok") {
       seen.texts[id] = ending.digest ?? 0;
       this.#counts.read++;
@@ -89,8 +88,10 @@ export class PageTexts {
     ) {
       const cause =
         ending.error?.marked ?? `It now has none that can be read. ${advice(`Look at it with ${tool("fetch")}.`)}`;
-      const way = ending.outcome === "blocked" ? exclusionAdvice(addressOf(id)) : "";
-      this.#failures.push(`The text of ${shortened(addressOf(id))} could not be compared. ${cause} ${way}`.trimEnd());
+      const remedy = ending.outcome === "blocked" ? exclusionAdvice(addressOf(id)) : "";
+      this.#failures.push(
+        `The text of ${shortened(addressOf(id))} could not be compared. ${cause} ${remedy}`.trimEnd(),
+      );
     }
   }
 

@@ -66,7 +66,8 @@ export async function nextReceipt(plan: ReceiptPlan, call: Call): Promise<{ id: 
 
   function* updates(): Generator<Update> {
     for (let id = 0; id < numbers.size; id++) {
-      const [held, wanted] = [earlier.map((each) => versionIn(each, id)), versionIn(receipt, id)];
+      const held = earlier.map((each) => versionIn(each, id));
+      const wanted = versionIn(receipt, id);
       if (held.some((version) => !Bun.deepEquals(version, wanted))) yield { url: numbers.urlOf(id), held, wanted };
     }
   }

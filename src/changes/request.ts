@@ -25,14 +25,14 @@ export interface FoundChanges extends Pick<ChangesAnswer, "snapshot" | "baseline
   site?(call: Call): Promise<Site>;
 }
 
-export interface Choice {
+export interface RuleFilter {
   /** Absent if every URL passes. */
   passes: UrlMatcher | undefined;
   /** A mistaken pattern would hide every change, day after day. */
   hints(): string[];
 }
 
-export function choiceBy(rules: { include?: string[]; exclude?: string[] }): Choice {
+export function filterBy(rules: { include?: string[]; exclude?: string[] }): RuleFilter {
   const include = rules.include?.length ? new PatternRule("include", rules.include) : undefined;
   const exclude = rules.exclude?.length ? new PatternRule("exclude", rules.exclude) : undefined;
   return {

@@ -1,4 +1,4 @@
-// Makes a site's present state out of what a scan saw and, where it saw too little, of what was known before.
+// Builds a site's present state from what a scan saw. Where it saw too little, the last snapshot fills the gaps.
 
 import type { Call } from "../base/call.ts";
 import type { Stamp } from "../store/snapshots/records.ts";
@@ -17,7 +17,7 @@ export interface CarriedUrls {
 export interface Settled {
   table: SnapshotTable;
   stamp: Stamp | undefined;
-  /** Of the URLs that sitemaps and links gave. */
+  /** How many URLs sitemaps and links gave: in the directory, there without a date, and outside it. */
   met: number;
   undated: number;
   outside: number;
@@ -28,7 +28,8 @@ export interface Settled {
 }
 
 async function confine(scan: SiteScan, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
-  const [table, covers] = [scan.gathering.seen.fit().copy(), scan.covers()];
+  const table = scan.discovery.seen.fit().copy();
+  const covers = scan.covers();
   const counts = { met: 0, undated: 0, outside: 0 };
   await eachId(table, call, (id) => {
     if (!covers(table.numbers.urlOf(id))) {
@@ -50,27 +51,32 @@ export async function settle(
   writtenOff: ReadonlySet<string> = new Set(),
 ): Promise<Settled> {
   const confined = await confine(scan, call);
-  const [now, old, { gathering }] = [confined.table, earlier?.table.fit(), scan];
+  const now = confined.table;
+  const old = earlier?.table.fit();
+  const { discovery } = scan;
   for (const url of writtenOff) now.found[now.numbers.idOf(url)] = FOUND.nowhere;
   const isPartial = !scan.hasReadSitemaps;
-  const found = findStamp(now, earlier, isPartial);
+  const newStamp = findStamp(now, earlier, isPartial);
   // Too few dates were read to show a new stamp. If they are edits after all, the next whole scan tells.
-  const defersDates = !found && isPartial && earlier !== undefined && haveNearlyAllMoved(now, earlier, true);
-  const stamp = found ?? (isPartial ? earlier?.facts.stamp : undefined);
+  const defersDates = !newStamp && isPartial && earlier !== undefined && haveNearlyAllMoved(now, earlier, true);
+  const stamp = newStamp ?? (isPartial ? earlier?.facts.stamp : undefined);
   if (stamp) markStamped(now, stamp);
   const carried: CarriedUrls = { count: 0 };
   if (!old) return { ...confined, stamp, carried };
 
   function fillGaps(id: number, old: SnapshotTable): void {
     now.texts[id] ||= old.texts[id];
-    const [moment, before] = [now.moments[id], old.moments[id]];
+    const moment = now.moments[id];
+    const before = old.moments[id];
     // The file that failed may list the URL too, with its later date.
     const mayBeStale = isPartial && (before === STAMPED ? defersDates : moment < before);
     if (Number.isNaN(moment) || mayBeStale) now.takeDate(id, old);
     if (isPartial) now.found[id] = Math.max(now.found[id], old.found[id]);
   }
 
-  const [covers, isRemoved, { followsLinks, oldestInFeed }] = [scan.covers(), scan.removal(), gathering];
+  const covers = scan.covers();
+  const isRemoved = scan.removal();
+  const { followsLinks, oldestInFeed } = discovery;
   await eachId(old, call, (id) => {
     if (now.found[id]) return fillGaps(id, old);
     const url = old.numbers.urlOf(id);

@@ -1,4 +1,4 @@
-// One fresh look at a site: its URLs, what became of those that are missing, and its pages' text.
+// One scan of a site: its URLs, what became of those that are missing, and its pages' text.
 
 import type { Call } from "../base/call.ts";
 import { ScoutError } from "../base/errors.ts";
@@ -14,7 +14,7 @@ import type { PageMemory } from "../crawl/page/reader.ts";
 import { PageReader } from "../crawl/page/reader.ts";
 import type { BlockedPages } from "../crawl/run/blocked-pages.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
-import type { Inquiry } from "../crawl/run/removal-check.ts";
+import type { CappedReader } from "../crawl/run/removal-check.ts";
 import { RemovalCheck } from "../crawl/run/removal-check.ts";
 import { withPages } from "../crawl/run/tally.ts";
 import type { Target } from "../net/target.ts";
@@ -27,11 +27,11 @@ import { shortfallOf } from "../urls/consume.ts";
 import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
 import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
 import { asDirectory, type Scope } from "../urls/scope.ts";
-import { Gathering, type GatheringOptions } from "./gathering.ts";
+import { Discovery, type DiscoveryOptions } from "./discovery.ts";
 import { LostFiles } from "./lost-files.ts";
 import { PageTexts } from "./page-texts.ts";
 
-export interface ScanPlan extends Pick<GatheringOptions, "ignoresHosts" | "isStrict" | "reroute"> {
+export interface ScanPlan extends Pick<DiscoveryOptions, "ignoresHosts" | "isStrict" | "reroute"> {
   target: Target;
   /** The target is this sitemap on disk. */
   localFile?: string;
@@ -65,16 +65,16 @@ function settledDirectory({ table, facts }: Earlier, start: string): string | un
 }
 
 export class SiteScan {
-  readonly gathering: Gathering;
+  readonly discovery: Discovery;
+  readonly log = new OutcomeLog();
   /** Why the last call did not get to the end. */
   stop: ScoutError | undefined;
-  /** Known once the gathering is done. */
+  /** Known once the discovery is done. */
   lostFiles: LostFiles | undefined;
   readonly #services: TextServices;
   readonly #plan: ScanPlan;
   readonly #earlier: Earlier | undefined;
-  readonly log = new OutcomeLog();
-  /** Known pages that only a scan of the text tells from their canonical ones, if this scan reads none. */
+  /** Known pages that differ from their canonical ones only in their text. A scan that reads no text cannot find them. */
   readonly #unsought: Set<string>;
   readonly #warnings = new Set<string>();
   #retrievedAt = Number.POSITIVE_INFINITY;
@@ -101,7 +101,7 @@ export class SiteScan {
       awaits: (url: string, isNeeded: boolean) => (isNeeded || this.isKnown(url)) && !this.#isWrittenOff(url),
       readerWith: (http: FetcherOptions) => this.#readerWith(http),
     };
-    this.gathering = new Gathering(
+    this.discovery = new Discovery(
       services,
       localFile
         ? { ...options, files: (context, site) => new LocalFiles(localFile, context, "normalized", site) }
@@ -111,11 +111,12 @@ export class SiteScan {
   }
 
   get bytes(): number {
-    return this.gathering.bytes + this.log.bytes;
+    return this.discovery.bytes + this.log.bytes;
   }
 
   #readerWith(http: FetcherOptions): PageReader {
-    const [services, { memory }] = [this.#services, this.#plan];
+    const services = this.#services;
+    const { memory } = this.#plan;
     const detail = memory
       ? mainText(services.converter, { withData: true, withMetadata: this.#plan.forRecords })
       : LINKS;
@@ -123,14 +124,14 @@ export class SiteScan {
   }
 
   /** For the pages that the crawl has not asked for. */
-  #inquiry(): Inquiry {
-    const reader = this.#readerWith(sharingWith(this.gathering.source.sitemaps.walker));
+  #cappedReader(): CappedReader {
+    const reader = this.#readerWith(sharingWith(this.discovery.source.sitemaps.walker));
     return { reader, log: this.log, maxPages: this.#plan.maxPages, atOnce: this.#services.concurrency };
   }
 
   /** Whether this scan has met the URL, or the last one had it. */
   isKnown(url: string): boolean {
-    const { seen } = this.gathering;
+    const { seen } = this.discovery;
     const id = seen.numbers.idOf(url);
     return seen.found[id] > 0 || (this.#earlier?.table.found[id] ?? 0) > 0;
   }
@@ -166,17 +167,17 @@ export class SiteScan {
     this.stop = await this.#read(call).then(() => undefined, ScoutError.from);
     for (const warning of call.warnings) this.#warnings.add(warning);
     this.#retrievedAt = call.retrievedAt;
-    if (this.stop) this.#tellOf(this.stop, call);
+    if (this.stop) this.#reportStop(this.stop, call);
     for (const shortfall of this.#texts?.shortfalls() ?? []) call.markIncomplete(shortfall);
   }
 
-  #tellOf(stop: ScoutError, call: Call): void {
+  #reportStop(stop: ScoutError, call: Call): void {
     call.signal.throwIfAborted();
-    const isSitesFault = stop.code !== "INVALID_INPUT" && stop.code !== "INTERNAL_ERROR";
-    if (this.canGoOn && (this.gathering.hasBegun || this.#earlier)) {
+    const isFaultOfSite = stop.code !== "INVALID_INPUT" && stop.code !== "INTERNAL_ERROR";
+    if (this.canGoOn && (this.discovery.hasBegun || this.#earlier)) {
       const shortfall = shortfallOf(stop, this.coverage());
       call.markIncomplete(`${shortfall} This answer is partial: call again with the same arguments to carry on.`);
-    } else if (isSitesFault && this.#earlier) {
+    } else if (isFaultOfSite && this.#earlier) {
       call.markIncomplete(`The site could not be read. ${stop.marked}`);
     } else {
       throw stop;
@@ -184,14 +185,14 @@ export class SiteScan {
   }
 
   async #read(call: Call): Promise<void> {
-    const { gathering } = this;
+    const { discovery } = this;
     const { mustBeOneFile = this.#earlier !== undefined && this.#earlier.facts.directory === undefined } = this.#plan;
-    await gathering.read(call, mustBeOneFile);
-    this.lostFiles ??= new LostFiles(gathering, this.#earlier?.facts, Date.now());
+    await discovery.read(call, mustBeOneFile);
+    this.lostFiles ??= new LostFiles(discovery, this.#earlier?.facts, Date.now());
     const mayHaveMoved = (): boolean => this.#absent((way) => way === FOUND.sitemap).some(() => true);
-    if (!this.#hasLookedForAll && this.hasReadSitemaps && gathering.coverage().sitemaps_read > 1 && mayHaveMoved())
-      await gathering.readAgain(call);
-    this.#removalCheck ??= new RemovalCheck(this.#mayBeUnlinked(), this.#inquiry());
+    if (!this.#hasLookedForAll && this.hasReadSitemaps && discovery.coverage().sitemaps_read > 1 && mayHaveMoved())
+      await discovery.readAgain(call);
+    this.#removalCheck ??= new RemovalCheck(this.#mayBeUnlinked(), this.#cappedReader());
     await this.#removalCheck.run(call);
     this.#hasLookedForAll = true;
     await this.#checkBlockedPages(call);
@@ -204,7 +205,7 @@ export class SiteScan {
   async #checkBlockedPages(call: Call): Promise<void> {
     const { blocked, memory, target, maxPages } = this.#plan;
     if (!blocked || blocked.isEmpty) return;
-    const { seen, isOneFile } = this.gathering;
+    const { seen, isOneFile } = this.discovery;
     // A sitemap may still list a page that was written off. Without this, a scan that reads no text would add it again.
     const wouldBeAdded = (url: string): boolean => {
       const id = seen.numbers.idOf(url);
@@ -214,41 +215,41 @@ export class SiteScan {
     if (!memory && pages.length === 0) return;
     // What a refusal means depends on the start page.
     const urls = [...(isOneFile ? [] : [target.url]), ...pages].filter((url) => !this.log.endingOf(url));
-    const { reader, atOnce } = this.#inquiry();
+    const { reader, atOnce } = this.#cappedReader();
     await new ListRun({ reader, urls, atOnce }).finish(call);
   }
 
   /** The sitemaps that gave the known URLs are missing, and no other was found. */
   get hasLostSitemaps(): boolean {
-    const { hasRows, isDone } = this.gathering;
+    const { hasRows, isDone } = this.discovery;
     const had = (way: number): boolean => this.#earlier?.table.found.includes(way) ?? false;
     if (!isDone || hasRows[FOUND.sitemap]) return false;
-    if (this.gathering.coverage().sitemaps_read === 0) return had(FOUND.sitemap) || had(FOUND.feed);
+    if (this.discovery.coverage().sitemaps_read === 0) return had(FOUND.sitemap) || had(FOUND.feed);
     return hasRows[FOUND.feed] && had(FOUND.sitemap);
   }
 
-  /** Any file that failed may be where a URL has moved to, so one failure keeps every listed URL. */
+  /** A URL may have moved into any file that failed, so after one failure no listed URL counts as removed. */
   get hasReadSitemaps(): boolean {
-    return Boolean(this.lostFiles?.areAllDead) && !this.gathering.isUnconfirmed && !this.hasLostSitemaps;
+    return Boolean(this.lostFiles?.areAllDead) && !this.discovery.isUnconfirmed && !this.hasLostSitemaps;
   }
 
   get hasReadLinks(): boolean {
-    const { pages_read = 0, pages_failed = 0, pages_left = 0 } = this.gathering.coverage();
-    return this.gathering.isDone && pages_read > 0 && pages_failed + pages_left === 0;
+    const { pages_read = 0, pages_failed = 0, pages_left = 0 } = this.discovery.coverage();
+    return this.discovery.isDone && pages_read > 0 && pages_failed + pages_left === 0;
   }
 
   /** Whether a URL belongs to what is being read. */
-  covers(scope: Scope | undefined = this.gathering.scope): UrlMatcher {
+  covers(scope: Scope | undefined = this.discovery.scope): UrlMatcher {
     if (!scope) return () => true;
     return this.#plan.ignoresHosts ? (url) => scope.has(scope.respelled(url)) : (url) => scope.has(url);
   }
 
-  /** Tells of a known URL that was not met whether it is certain to have been removed. */
+  /** Makes a test of whether a known URL that was not met has certainly been removed. */
   removal(): (id: number) => boolean {
-    const { gathering } = this;
+    const { discovery } = this;
     if (!this.#earlier || !this.#hasLookedForAll) return () => false;
     const { found, numbers } = this.#earlier.table;
-    if (!gathering.followsLinks) return this.hasReadSitemaps ? (id) => found[id] !== FOUND.link : () => false;
+    if (!discovery.followsLinks) return this.hasReadSitemaps ? (id) => found[id] !== FOUND.link : () => false;
     const { exclude = [] } = this.#plan.rules;
     const isExcluded = compilePatterns(exclude);
     const hidesLinks = exclude.length > 0 && this.#absent(() => true).some((id) => isExcluded(numbers.urlOf(id)));
@@ -258,8 +259,8 @@ export class SiteScan {
   }
 
   coverage(): Coverage {
-    const listed = this.gathering.coverage();
-    const missing = [...new Set([...this.gathering.failedFiles.keys(), ...(listed.missing ?? [])])].slice(
+    const listed = this.discovery.coverage();
+    const missing = [...new Set([...this.discovery.failedFiles.keys(), ...(listed.missing ?? [])])].slice(
       0,
       MAX_MISSING_PER_PAGE,
     );
@@ -278,26 +279,30 @@ export class SiteScan {
   /** The known URLs that have not been met, by how they were found. */
   *#absent(wasFound: (way: number) => boolean): Generator<number> {
     if (!this.#earlier) return;
-    const [{ found, numbers }, seen, covers] = [this.#earlier.table.fit(), this.gathering.seen.fit(), this.covers()];
+    const { found, numbers } = this.#earlier.table.fit();
+    const seen = this.discovery.seen.fit();
+    const covers = this.covers();
     for (let id = 0; id < numbers.size; id++)
       if (found[id] && !seen.found[id] && wasFound(found[id]) && covers(numbers.urlOf(id))) yield id;
   }
 
   /** If even the start page is missing, the site is more likely down than emptied. */
   #mayBeUnlinked(): string[] {
-    const { gathering, hasReadSitemaps } = this;
-    if (!gathering.followsLinks || !gathering.coverage().pages_read) return [];
+    const { discovery, hasReadSitemaps } = this;
+    if (!discovery.followsLinks || !discovery.coverage().pages_read) return [];
     const isExcluded = compilePatterns(this.#plan.rules.exclude ?? []);
     const urls = this.#absent((way) => way === FOUND.link || hasReadSitemaps).map((id) =>
-      gathering.seen.numbers.urlOf(id),
+      discovery.seen.numbers.urlOf(id),
     );
     return urls.filter((url) => !isExcluded(url) && this.seeks(url) && !this.#isWrittenOff(url)).toArray();
   }
 
   #planTexts(): PageTexts {
-    const { seen, scope } = this.gathering;
+    const { seen, scope } = this.discovery;
     const { passes, ignoresHosts } = this.#plan;
-    const [wanted, others, covers]: [number[], number[], UrlMatcher] = [[], [], this.covers()];
+    const wanted: number[] = [];
+    const others: number[] = [];
+    const covers = this.covers();
     for (let id = 0; id < seen.numbers.size; id++) {
       const url = seen.found[id] ? seen.numbers.urlOf(id) : undefined;
       if (url && covers(url)) (!passes || passes(url) ? wanted : others).push(id);
@@ -315,6 +320,6 @@ export class SiteScan {
       hadText,
       isWrittenOff: (url: string) => this.#isWrittenOff(url),
     };
-    return new PageTexts(plan, this.#inquiry());
+    return new PageTexts(plan, this.#cappedReader());
   }
 }

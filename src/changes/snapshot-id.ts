@@ -4,6 +4,10 @@ export function isSnapshotId(text: string): boolean {
   return /^snap-[\da-f]{12}$/.test(text);
 }
 
+export function newSnapshotId(): string {
+  return `snap-${crypto.randomUUID().slice(-12)}`;
+}
+
 export function idOfNumber(number: number): string {
   return `snap-${number.toString(16).padStart(12, "0")}`;
 }

@@ -15,8 +15,10 @@ const YEAR = "20\\d\\d(?!\\d)";
 const DAY = "\\d{1,2}(?:st|nd|rd|th|er|\\.)?";
 /** A version such as 4.17.21 is none. */
 const NUMERIC_DATE = `${YEAR}[-/.年] ?\\d\\d?[-/.月] ?\\d\\d?日?|\\d\\d?[-/.]\\d\\d?[-/.]${YEAR}|\\d\\d?[-/]\\d\\d?[-/]\\d\\d|[0-3]\\d\\.[01]\\d\\.\\d\\d`;
-const TIME =
-  "(?:T|,? (?:at |um |à )?)\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|[A-Z]{2,3}T|UTC))?(?: ?[+-]\\d\\d:?\\d\\d)?";
+const CLOCK = "\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|[A-Z]{2,3}T|UTC))?(?: ?[+-]\\d\\d:?\\d\\d)?";
+/** After a date. The `date` command prints the year last. */
+const TIME = `(?:T|,? (?:at |um |à |\\()?)${CLOCK}(?: ${YEAR})?`;
+const INLINE_CODE = /(`[^`]*`)/;
 
 const COUNT = "(?<![\\d.,])\\d{1,3}";
 const AGE = new RegExp(
@@ -45,23 +47,33 @@ function namesOf(part: "month" | "weekday"): string {
   );
   const parts = formats.flatMap((format) => dates.flatMap((date) => format.formatToParts(date)));
   const names = parts.flatMap(({ type, value }) => (type === part && !/\d/.test(value) ? value.replace(".", "") : []));
-  return `(?:${[...new Set(names)].join("|")})\\.?`;
+  return `(?:${[...new Set(names)].join("|")})(?!\\p{L})\\.?`;
 }
 
 function compileDateStamp(): RegExp {
   const month = namesOf("month");
-  const written = `${DAY}[ -](?:de )?${month},?[ -](?:de )?${YEAR}|${month} +(?:${DAY},? )?${YEAR}`;
-  const date = `(?:${namesOf("weekday")},? )?(?:${NUMERIC_DATE}|${written}|today)(?:${TIME})?`;
+  const year = `,?[ -](?:de )?${YEAR}`;
+  const dayAndMonth = `${DAY}[ -](?:de |of )?${month}|${month} +${DAY}(?!\\d)`;
+  const written = `(?:${dayAndMonth})(?:${year})?|${month}${year}`;
+  const date = `(?:${CLOCK},? (?:on )?)?(?:${namesOf("weekday")},? )?(?:${NUMERIC_DATE}|${written}|today)(?:${TIME})?`;
   return new RegExp(`(${INTRODUCTION})${date}`, "giu");
 }
 
 /** It is compiled at its first use, since most runs compare no text. */
 let dateStamp: RegExp | undefined;
 
+/** Inline code is left as it is, since a date there is an example. */
 export function withoutDates(line: string): string {
-  const ageless = line.replace(AGE, "#");
   dateStamp ??= compileDateStamp();
-  return line.length > MAX_STAMP_LINE ? ageless : ageless.replace(dateStamp, "$1#");
+  const stamps = line.length > MAX_STAMP_LINE ? undefined : dateStamp;
+  const masked = (prose: string): string => {
+    const ageless = prose.replace(AGE, "#");
+    return stamps ? ageless.replace(stamps, "$1#") : ageless;
+  };
+  return line
+    .split(INLINE_CODE)
+    .map((part, i) => (i % 2 === 0 ? masked(part) : part))
+    .join("");
 }
 
 export function withoutBuilds(line: string): string {

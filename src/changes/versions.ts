@@ -1,37 +1,12 @@
 // Two versions of a page as texts to compare, and what may differ in them without being a change.
-import { originOf, pathStartOf, siteOf } from "../base/urls.ts";
+import { originOf, siteOf } from "../base/urls.ts";
 import type { PageDocument, PageText } from "../content/document.ts";
 import { documentOf } from "../content/document.ts";
-import { isWebAddress } from "../content/markup/addresses.ts";
 import { withoutAddresses } from "../content/plain.ts";
-import { tidied, withoutFragment } from "../urls/names.ts";
+import { plainAddress } from "./address-stamps.ts";
 import { buildNumbersIn, withoutBuilds, withoutDates } from "./text-stamps.ts";
 
-const CACHE_PARAMETER =
-  /^(?:(?:v|ver|version|rev|t|ts|time(?:stamp)?|_|cb|cache\w*|hash|h|itok|expires|signature|key-pair-id|x-(?:amz|goog)-[\w-]+)=|[\da-f.]+$)/i;
-const NAMES_A_FILE = /\.(?!html?$|php$|aspx?$|jsp$)[a-z\d]{2,5}$/i;
-/** Beside a name or as a folder. One that is all of a file's name may be all that tells it from another. */
-const HEX_DIGEST =
-  /[-_.#](?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}(?=[-_./]|$)|\/(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,}(?=\/.)/g;
-/** In the query of an image service: a file's name with a digest, or the id of a deployment. */
-const DIGEST_IN_QUERY = /[-_.](?=\d*[a-f])[\da-f]{8,}(?=\.\w+(?:&|$))|(?<=(?:^|&)dpl=)[^&]*/g;
-/** As Vite and its like write one. */
-const BUNDLER_DIGEST =
-  /(?<=\/(?:assets|_astro|_app|_nuxt|_next)\/.*)[-.](?=[\w-]{0,7}[A-Z])[\w-]{8}(?:_\w{5,8})?(?=\.\w+$)/;
-
-/** An address without what only tells one build or one visit from another. On the page's own site, just its path. */
-function plainAddress(url: string, ownSites: string[]): string {
-  const [address, fragment] = [tidied(url), url.slice(withoutFragment(url).length)];
-  if (!isWebAddress(address)) return url;
-  const [path, query = ""] = address.slice(pathStartOf(address)).split(/\?(.*)/s);
-  const kept = query
-    .replace(DIGEST_IN_QUERY, "")
-    .split("&")
-    .filter((parameter) => parameter && !(NAMES_A_FILE.test(path) && CACHE_PARAMETER.test(parameter)));
-  const origin = ownSites.includes(siteOf(originOf(address))) ? "" : originOf(address);
-  const name = path.replace(HEX_DIGEST, "").replace(BUNDLER_DIGEST, "");
-  return origin + name + (kept.length > 0 ? `?${kept.join("&")}` : "") + fragment.replace(HEX_DIGEST, "");
-}
+const FENCE = /^[ >]*(`{3,}|~{3,})/;
 
 function withPlainAddresses({ content, links }: PageDocument, ownSites: string[]): string {
   let text = "";
@@ -42,6 +17,18 @@ function withPlainAddresses({ content, links }: PageDocument, ownSites: string[]
     done = end;
   }
   return text + content.slice(done);
+}
+
+/** The lines between fences. */
+function codeLinesIn(lines: string[]): string[] {
+  let fence = "";
+  return lines.filter((line) => {
+    const mark = FENCE.exec(line)?.[1] ?? "";
+    if (!fence) fence = mark;
+    else if (mark.startsWith(fence)) fence = "";
+    else return true;
+    return false;
+  });
 }
 
 export interface BuildNumber {
@@ -57,6 +44,8 @@ export class Versions {
   readonly #lines: [string[], string[]];
   /** In a file that is no page, any edit counts. */
   readonly #hasStamps: boolean;
+  /** Any edit of one of these counts too. */
+  readonly #codeLines: Set<string>;
 
   /** What either version did not keep is left out of both. Links to the sites of `urls` are compared by path. */
   constructor(texts: [PageText, PageText], urls: string[]) {
@@ -73,6 +62,7 @@ export class Versions {
       return [...(title ? [`# ${title}`, ""] : []), ...content.split("\n"), ...labels];
     });
     this.#lines = [before, after];
+    this.#codeLines = new Set(this.#lines.flatMap(codeLinesIn));
     this.#hasStamps =
       documents.some(({ contentType }, i) => !texts[i].isPlain && /html|markdown|mdx|pdf/.test(contentType)) ||
       texts.every(({ isPlain }) => isPlain);
@@ -80,7 +70,7 @@ export class Versions {
   }
 
   #masked(line: string, passesBuilds: boolean): string {
-    if (!this.#hasStamps) return line;
+    if (!this.#hasStamps || this.#codeLines.has(line)) return line;
     return passesBuilds ? withoutBuilds(withoutDates(line)) : withoutDates(line);
   }
 

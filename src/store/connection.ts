@@ -5,10 +5,10 @@ import { Database } from "bun:sqlite";
 import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MIB } from "../base/limits.ts";
+import { checkpointIfDue, flushLog, takeOverCheckpoints } from "./checkpoints.ts";
 import { FILE_NAME, kindOf, type StoreOptions } from "./faults.ts";
-import { checkpointIfDue, flushLog, takeOverCheckpoints } from "./log.ts";
-import { giveBackRoom, keepWithinLimit, usedBytes } from "./room.ts";
 import { migrate, SCHEMA_VERSION, versionOf } from "./schema.ts";
+import { giveBackRoom, keepWithinLimit, usedBytes } from "./size-limit.ts";
 
 /** How long another process may keep us waiting. */
 const LOCK_WAIT_MS = 60_000;

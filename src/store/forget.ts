@@ -3,9 +3,9 @@
 import type { Database } from "bun:sqlite";
 import type { Connection } from "./connection.ts";
 import { kindOf } from "./faults.ts";
-import { forgetOutages } from "./outages.ts";
-import { forgetPages, forgetSomePages } from "./pages.ts";
-import { forgetSnapshots, forgetSomeTexts } from "./snapshots.ts";
+import { forgetOutages } from "./outage-notes.ts";
+import { forgetPages, forgetSomePages } from "./page-holdings.ts";
+import { forgetSnapshots, forgetSomeTexts } from "./snapshot-holdings.ts";
 
 const FIRST_STEP = 50;
 
@@ -20,16 +20,20 @@ interface Forgotten {
   snapshots: number;
 }
 
-/** Whoever read it. */
+/** Removes it for all callers, whatever their credentials. */
 export function forget(db: Database, { url, before }: Unwanted): Forgotten {
   if (before === undefined) forgetOutages(db, url);
   return { pages: before === undefined ? forgetPages(db, url) : 0, snapshots: forgetSnapshots(db, url, before) };
 }
 
-/** In one transaction if the disk can take its log. Until it can, texts go first, in steps that each make room for a larger. */
+/**
+ * Uses one transaction if the disk has room for its log. Otherwise it first removes texts in growing steps, each of
+ * which makes room for the next.
+ */
 export function forgetOnAnyDisk(connection: Connection, unwanted: Unwanted): Forgotten {
   const { url, before } = unwanted;
-  for (let [most, pages] = [FIRST_STEP, 0]; ; most *= 2) {
+  let pages = 0;
+  for (let most = FIRST_STEP; ; most *= 2) {
     connection.flush();
     try {
       const rest = connection.write((db) => forget(db, unwanted));

@@ -5,7 +5,8 @@ import { scryptSync } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { forget } from "./forget.ts";
 import type { Holding } from "./holdings.ts";
-import { keepOutageNotes, outageNotes } from "./outages.ts";
+import { keepOutageNotes, outageNotes } from "./outage-notes.ts";
+import { pageHoldings } from "./page-holdings.ts";
 import {
   addressHashes,
   applyStaged,
@@ -30,8 +31,8 @@ import {
 } from "./pages/runs.ts";
 import { searchPages } from "./pages/search.ts";
 import { markUsed, openSite } from "./pages/sites.ts";
-import { pageHoldings } from "./pages.ts";
-import { usedBytes } from "./room.ts";
+import { usedBytes } from "./size-limit.ts";
+import { snapshotHoldings } from "./snapshot-holdings.ts";
 import {
   deliveredBefore,
   deliverSnapshot,
@@ -41,7 +42,6 @@ import {
   snapshotBlocks,
   undeliveredReceipts,
 } from "./snapshots/records.ts";
-import { snapshotHoldings } from "./snapshots.ts";
 import { likenessesOf, textsOf } from "./texts.ts";
 
 const IDENTITY_BYTES = 16;

@@ -32,7 +32,7 @@ export function textsOf(db: Database, digests: number[]): (PageText | undefined)
   return digests.map((digest) => findText(db, digest));
 }
 
-/** Texts of schema 1 were stored without theirs. One that is no longer kept is like no other. */
+/** A text of schema 1 has no stored likeness, so that is computed. A text that is no longer kept counts as unique. */
 export function likenessesOf(db: Database, pages: { url: string; digest: number }[]): number[] {
   const select = db.query<{ likeness: number | null }, [number]>("SELECT likeness FROM texts WHERE digest = ?");
   return pages.map(({ url, digest }) => {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { momentOf } from "../base/dates/moments.ts";
 import { ScoutError } from "../base/errors.ts";
 import { option } from "../base/message.ts";
-import { choiceBy } from "../changes/request.ts";
+import { filterBy } from "../changes/request.ts";
 import { isSnapshotId } from "../changes/snapshot-id.ts";
 import { parseTarget, type Target } from "../net/target.ts";
 import { type Change, ChangesAnswer } from "../schemas/changes.ts";
@@ -110,18 +110,18 @@ export const trackChanges = defineTool({
     const diffs =
       isForCrawler || (format === "text" && !args.diff) ? "none" : format === "text" ? "in lines" : "in entries";
     const { pageOfChanges } = await import("../changes/answer.ts");
-    const { passes, hints } = choiceBy(rules);
+    const { passes, hints } = filterBy(rules);
     const request = { ...own, ...choices, since, key, passes, against, page, diffs, isForCrawler } as const;
     const { snapshot, baseline, counts, coverage, hasMore, deliver } = await pageOfChanges(services, request, call);
     for (const hint of hints()) call.warn(hint);
-    const isHeldBack = format !== undefined && hasMore && snapshot;
-    if (isHeldBack) call.warn("There are more changes than --limit, so the next run starts from the same baseline.");
+    const keepsBaseline = format !== undefined && hasMore && snapshot;
+    if (keepsBaseline) call.warn("There are more changes than --limit, so the next run starts from the same baseline.");
     return {
       data: { snapshot, baseline, counts, changes: page.entries },
       source: own.target.url,
       coverage,
       nextCursor: page.cursorIf(hasMore),
-      commit: isHeldBack ? undefined : () => deliver?.(call),
+      commit: keepsBaseline ? undefined : () => deliver?.(call),
     };
   },
 });

@@ -52,7 +52,7 @@ export class Indexing {
   readonly ended: Promise<void>;
   /** Why it stopped early, if it did. */
   error: ScoutError | undefined;
-  /** That of the first page that failed. */
+  /** The error of the first page that failed. */
   firstFailure: ScoutError | undefined;
   hasEnded = false;
   /** A call has had its answer while this went on. */
@@ -65,7 +65,7 @@ export class Indexing {
   /** The stored addresses in its scope that it did not ask for, such as those past its cap. */
   unchecked = new Set<string>();
   readonly #services: TextServices;
-  readonly #call = new Call({ onProgress: (progress) => this.#tell(progress) });
+  readonly #call = new Call({ onProgress: (progress) => this.#reportProgress(progress) });
   readonly #since: number;
   readonly #stored: StoredPages;
   readonly #reached = new Set<string>();
@@ -155,7 +155,7 @@ export class Indexing {
     };
   }
 
-  #tell(progress: Progress): void {
+  #reportProgress(progress: Progress): void {
     for (const call of this.waiting.keys()) call.report(progress);
   }
 
@@ -248,7 +248,7 @@ export class Indexing {
       await this.#stored.keepCrawl(report.directory, report.confirmedAt, this.#call);
   }
 
-  /** A server's requests wait no longer than its deadline, but this has time. */
+  /** A request gives up when the site asks for a long pause. This run has no deadline, so it waits and goes on. */
   async #readThrough(run: SiteRun<PageText>): Promise<void> {
     try {
       for await (const step of run.steps(this.#call)) if ("page" in step) await this.#take(step, run);

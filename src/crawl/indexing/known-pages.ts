@@ -9,7 +9,7 @@ import { expectedPages, hasWidened, type Sizes, sizesOf } from "../run/sizes.ts"
 import type { IndexingPlan } from "./plan.ts";
 import type { KnownPage, SiteRequest } from "./request.ts";
 
-export interface Comparing {
+export interface RunContext {
   plan: IndexingPlan;
   request: SiteRequest;
   log: OutcomeLog;
@@ -26,7 +26,7 @@ export class KnownPages {
   readonly isInScope: UrlMatcher;
   /** The start now redirects out of its former directory, to one that holds it. */
   readonly hasWidened: boolean;
-  readonly #comparing: Comparing;
+  readonly #context: RunContext;
   readonly #wasInScope: UrlMatcher;
   readonly #isExpected: UrlMatcher;
   /** Those in the run's directory or in the former one. The start may now lead to one in which nothing is known. */
@@ -34,14 +34,14 @@ export class KnownPages {
   readonly #saved: KnownPage[];
   readonly #excludesSome: boolean;
 
-  constructor(addresses: KnownAddress[], comparing: Comparing) {
-    const { plan, request, log, earlierRuns, formerDirectory } = comparing;
+  constructor(addresses: KnownAddress[], context: RunContext) {
+    const { plan, request, log, earlierRuns, formerDirectory } = context;
     const { rules = {}, target, savedPages = [] } = request;
     const directory = plan.pageList.directory as string;
     const { exclude } = compileRules(rules);
     this.isInScope = matcherOf({ directory, rules });
     this.hasWidened = hasWidened(target.url, formerDirectory, directory, log);
-    this.#comparing = comparing;
+    this.#context = context;
     this.#wasInScope = matcherOf({ directory: formerDirectory, rules });
     this.#isExpected = expectedPages(earlierRuns, plan.pageList.isOneFile ? undefined : directory);
     const isOrWasInScope = ({ url }: Page): boolean => this.isInScope(url) || this.#wasInScope(url);
@@ -52,7 +52,7 @@ export class KnownPages {
 
   /** The stored pages in the scope that were due to be checked, and that the run has not asked for. */
   unmet(): KnownAddress[] {
-    const { log, since } = this.#comparing;
+    const { log, since } = this.#context;
     return this.#stored.filter(
       ({ url, checkedAt }) =>
         (checkedAt < since || checkedAt > Date.now()) && !log.endingOf(url) && this.isInScope(url),
@@ -61,7 +61,7 @@ export class KnownPages {
 
   /** Without links, a page that only a link led to is not looked for. */
   #isWithinReach({ isListed }: Page): boolean {
-    return isListed || this.#comparing.plan.followsLinks;
+    return isListed || this.#context.plan.followsLinks;
   }
 
   #wasSought(stored: Page): boolean {
@@ -69,14 +69,14 @@ export class KnownPages {
   }
 
   get #hasReadAll(): boolean {
-    const { run, excess } = this.#comparing.plan;
+    const { run, excess } = this.#context.plan;
     return run.counts().left === 0 && !excess && !run.isSiteDown;
   }
 
   /** The pages that something may have hidden: a failure, a sitemap that has gone, an excluded page or a redirect. */
   hidden(): string[] {
     if (!this.#hasReadAll) return [];
-    const { run, pageList } = this.#comparing.plan;
+    const { run, pageList } = this.#context.plan;
     const { complete, sitemaps_read } = pageList.coverage;
     const mayHideAny = run.counts().failed > 0 || !complete || this.#excludesSome;
     const isInDoubt = ({ isListed }: Page): boolean => mayHideAny || (isListed && sitemaps_read === 0);
@@ -91,7 +91,7 @@ export class KnownPages {
    * from all stored pages in its scope, so it also drops those that it had no room to check, or that have grown stale.
    */
   gone(): string[] {
-    const { plan, request } = this.#comparing;
+    const { plan, request } = this.#context;
     const isUp = !plan.run.isSiteDown;
     const isForQuestion = request.question !== undefined && isUp;
     const isGone = (known: KnownAddress): boolean => {
@@ -105,12 +105,12 @@ export class KnownPages {
   /** Whether the sitemaps were read, and no longer lead to a page that they listed. */
   get lacksListed(): boolean {
     const isLacking = ({ url, isListed }: Page): boolean => isListed && this.#isExpected(url);
-    return this.unmet().some(isLacking) && this.#comparing.plan.run.counts().left === 0;
+    return this.unmet().some(isLacking) && this.#context.plan.run.counts().left === 0;
   }
 
   /** Of the store, and of the saved copy. */
   sizes(): Sizes[] {
-    const { log } = this.#comparing;
+    const { log } = this.#context;
     const hasReadAll = this.#hasReadAll;
     const sizesIn = (isInScope: UrlMatcher, counts: (page: Page) => boolean): Sizes[] => [
       sizesOf(this.#stored.filter(counts), log, isInScope, (page) => hasReadAll && this.#wasSought(page)),
@@ -129,7 +129,7 @@ export class KnownPages {
   /** The new addresses that known pages now redirect to, such as that of a notice. */
   newTargets(): string[] {
     const known = new Set(this.#earlierPages().map(({ url }) => url));
-    const targets = new Set([...known].flatMap((url) => this.#comparing.log.endingOf(url)?.movedTo ?? []));
+    const targets = new Set([...known].flatMap((url) => this.#context.log.endingOf(url)?.movedTo ?? []));
     return [...targets.difference(known)];
   }
 }

@@ -87,7 +87,8 @@ function runFor(
 /** A run that has settled its directory, and what the sitemaps list under that. */
 async function open(planning: Planning): Promise<Pick<IndexingPlan, "run" | "pageList">> {
   const { services, call, request, site, since, reroute } = planning;
-  const [{ store }, { target, refresh }] = [services, request];
+  const { store } = services;
+  const { target, refresh } = request;
   const key = site === undefined ? undefined : { site, start: startKeyOf(request) };
   const stored = key && (await store.read("findPageList", { ...key, since, now: Date.now() }, call.signal));
   const source = new SitemapUrls(services, { target, refresh, withLlmsTxt: true, allowsAbsence: true, reroute });
@@ -116,7 +117,8 @@ function planForLikeliest(
   indexes: { index: SearchIndex; ownIndex?: OwnIndex },
   request: SiteRequest,
 ): IndexingPlan {
-  const [{ index }, { maxPages }] = [indexes, request];
+  const { index } = indexes;
+  const { maxPages } = request;
   const count = Math.min(LIKELIEST_PAGES, maxPages);
   run.choose({ maxPages: count, followsLinks: false });
   // The start page is one of them.
@@ -135,7 +137,8 @@ async function planWith(planning: Planning, hugeSite: HugeSite): Promise<Indexin
   const { pageList: kept, index, ownIndex } = hugeSite;
   if (question && kept && index) return planForLikeliest(runFor(planning, kept), kept, { index, ownIndex }, request);
   const { run, pageList: whole } = await open(planning);
-  const [isHuge, directory] = [countOf(whole) > maxPages, whole.directory as string];
+  const isHuge = countOf(whole) > maxPages;
+  const directory = whole.directory as string;
   const pageList = isHuge && choiceOf(request) ? await filtered(whole, matcherOf({ directory, rules }), call) : whole;
   const isTooLong = countOf(pageList) > maxPages;
   if (question && isTooLong) {

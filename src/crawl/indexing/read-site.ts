@@ -1,4 +1,4 @@
-// Has the pages under a URL in the store: at once where it has them, and otherwise by a run, new or under way.
+// Makes sure that the store has the pages under a URL. Unless they are fresh, it starts a run or joins one.
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";

@@ -39,7 +39,7 @@ export interface SiteRequest {
   patienceMs?: number;
 }
 
-/** What chooses among the pages under the directory, or has them all rendered, as text; "" if nothing does. */
+/** A key for the rules, the crawl mode and rendering, which decide what a run stores. It is "" for the defaults. */
 export function choiceOf(request: SiteRequest, services?: Pick<TextServices, "render">): string {
   const { rules: { include = [], exclude = [] } = {}, crawl = "always" } = request;
   const pages =

@@ -68,7 +68,8 @@ function turnedOff(): ScoutError {
 
 /** A page must not use a secret that was given for another site alone: it could read the answer, and pass it on. */
 function headersFrom(page: string, url: string, context: RequestContext): Record<string, string> {
-  const [known, headers] = [context.headersFor(page), context.headersFor(url)];
+  const known = context.headersFor(page);
+  const headers = context.headersFor(url);
   if (siteOf(originOf(url)) === siteOf(originOf(page))) return headers;
   return Object.fromEntries(Object.entries(headers).filter(([name, value]) => known[name] === value));
 }

@@ -5,10 +5,10 @@ import { originOf, pathEndOf } from "../../base/urls.ts";
 import { isNamedNotFound } from "../../content/facts/not-found.ts";
 import type { Wants } from "../../content/facts/types.ts";
 import { withPlainEscapes } from "../../urls/names.ts";
+import { differingWords, UNKNOWN_NAME, wordsOf } from "./catch-all-words.ts";
 import { htmlFacts } from "./details.ts";
 import type { Fetcher } from "./fetcher.ts";
 import { isHomePage } from "./home.ts";
-import { differingWords, UNKNOWN_NAME, wordsOf } from "./likeness.ts";
 import { PageReader } from "./reader.ts";
 import type { PageAnswer, Redirect, Redirection, Step } from "./record.ts";
 import { wasPutOff } from "./record.ts";
@@ -21,7 +21,7 @@ const LENGTH_LEEWAY = 200;
 /** Like `/oops` and `/Error.aspx`. */
 const ERROR_PAGE = /\/(?:error(?:[-_]?page)?|oops|missing|fehler|erreur)(?:\.\w+|\/)?$/i;
 
-interface StandIn {
+interface CatchAllPage {
   words: string[];
   textLength: number;
   isOwnCanonical: boolean;
@@ -35,7 +35,7 @@ interface StandIn {
 /** What an unknown address in `directory` gets: a page, a redirect to the home page, or neither. */
 interface Probed {
   directory: string;
-  page?: StandIn;
+  page?: CatchAllPage;
   homeStatus?: number;
 }
 
@@ -82,7 +82,8 @@ export class CatchAll {
     const { textLength, needsScripts } = page.facts.signals;
     // Where scripts draw every page, all look alike.
     if (textLength === 0 || needsScripts) return { directory };
-    const [words, isOwnCanonical] = [wordsOf(page, page.url), this.#isOwnCanonical(page, page.url)];
+    const words = wordsOf(page, page.url);
+    const isOwnCanonical = this.#isOwnCanonical(page, page.url);
     return { directory, page: { words, textLength, isOwnCanonical, changing: new Set(), repeats: 0 } };
   }
 
@@ -113,7 +114,7 @@ export class CatchAll {
     return isSame();
   }
 
-  async #learnChanges(page: StandIn, directory: string, call: Call): Promise<void> {
+  async #learnChanges(page: CatchAllPage, directory: string, call: Call): Promise<void> {
     page.repeats++;
     const again = await this.#askForUnknown(directory, call);
     if ("to" in again) return;

@@ -138,7 +138,8 @@ export class HttpFetcher implements Fetcher {
   async #get(url: string, request: FetchRequest, call: Call): Promise<Fetched> {
     const { client, cache } = this.#services;
     const { prefers = "html", usesCache, maxWaitMs = Infinity } = this.#options;
-    const [context, { chain, validators }] = [this.contextOf(call), request];
+    const context = this.contextOf(call);
+    const { chain, validators } = request;
     const delayMs = await this.permit(url, call);
     this.#seedAnswers ??= [...((await this.#options.seedAnswers?.(call)) ?? [])];
     if (this.#seedAnswers[0]?.url === url) return fromSeed(this.#seedAnswers.shift() as SeedAnswer, request, context);

@@ -44,7 +44,8 @@ export class OutcomeLog {
     // What a script would have shown is unknown, and an empty shell never changes.
     const isKnown = outcome === "ok" && !error && (!facts.signals.needsScripts || facts.signals.hasEmbeddedText);
     const text = outcome === "ok" ? (step.content as PageText | undefined) : undefined;
-    const [digest, likeness] = [isKnown ? text?.digest : undefined, step.isPage ? text?.likeness : undefined];
+    const digest = isKnown ? text?.digest : undefined;
+    const likeness = step.isPage ? text?.likeness : undefined;
     // A login is a page to whoever asks for it, so the verdict is on the address that led there.
     this.#steps.set(tidied(error?.details.blocked_by === "login" ? asked : step.url), {
       outcome,
@@ -83,10 +84,12 @@ export class OutcomeLog {
 
   /** Undefined if the address was not asked for. A redirect that was not followed is taken to end well. */
   endingOf(url: string): Ending | undefined {
-    let [step, movedTo] = [this.#steps.get(tidied(url)), undefined as string | undefined];
+    let step = this.#steps.get(tidied(url));
+    let movedTo: string | undefined;
     for (let hops = 0; typeof step === "string"; hops++) {
       if (hops === MAX_REDIRECTS) return { outcome: "failed", error: badRedirect("redirects in a loop") };
-      [movedTo, step] = [step, this.#steps.get(step)];
+      movedTo = step;
+      step = this.#steps.get(movedTo);
     }
     if (movedTo === undefined) return step;
     const error = !step && leadsToLogin(url, movedTo) ? loginError(url, movedTo) : undefined;

@@ -115,7 +115,8 @@ export class PageReader<Content = unknown> {
   async #standInError(answer: PageAnswer, asked: string, url: string, call: Call): Promise<ScoutError | undefined> {
     // An app whose data has failed may well say "not found".
     if (answer.rendered && answer.contentError) return undefined;
-    const [error, { catchAll }] = [standInError(answer, asked, url), this.#options];
+    const error = standInError(answer, asked, url);
+    const { catchAll } = this.#options;
     if (error || !catchAll || !answer.isHtml || answer.viewer) return error;
     return (await catchAll.matches(answer, url, call)) ? errorPage("it is what any unknown address gets") : undefined;
   }
@@ -136,13 +137,20 @@ export class PageReader<Content = unknown> {
       return kinds?.has("openapi") === true && mayBeApiDescription(contentType, url) && beginsAsApiDescription;
     };
     // An earlier version kept the validators of a shell, which say nothing of its text.
-    const heldBy = known?.facts.signals.needsScripts ? undefined : known?.validators;
-    const request = { chain, route: routeOf(url), room, viewed, validators: heldBy, wantsBody: kinds && wantsBody };
+    const knownValidators = known?.facts.signals.needsScripts ? undefined : known?.validators;
+    const request = {
+      chain,
+      route: routeOf(url),
+      room,
+      viewed,
+      validators: knownValidators,
+      wantsBody: kinds && wantsBody,
+    };
     let fetched: Fetched;
     try {
       fetched = await this.fetcher.fetch(withoutFragment(url), request, call);
     } catch (error) {
-      // Those who do not download such a file find it `ok`.
+      // A command that does not download such a file finds it `ok`, so this one must too.
       const isTooLarge = error instanceof ScoutError && error.details.reason === "too_large";
       if (!isTooLarge || !expected || KINDS[expected].hasLinks) throw error;
       return { ...NO_ANSWER, status: 200, isPage: KINDS[expected].isPage, contentError: error };
@@ -180,7 +188,7 @@ export class PageReader<Content = unknown> {
       const examine = (page: Fetched): Promise<PageAnswer<Content>> => this.#examine(url, page, call);
       return drawnAnswer(this.fetcher, { shell, sent: answer, known, examine }, call);
     }
-    // Validators stand for a body, so whoever has not read it must not leave them to others.
+    // Validators are stored only with a text, or a later 304 would leave the page without one.
     return answer.content === undefined ? answer : { ...answer, validators, bodyDigest };
   }
 

@@ -34,7 +34,8 @@ export class PageRoom implements Holder, Disposable {
     // A download that other calls share goes on when this one is cancelled.
     const lease = await budget.take(declaredBytes || mostBytes, this, this.#call.signal).catch(() => undefined);
     this.#lease?.release();
-    [this.#lease, this.#isLarge] = [lease, isLarge];
+    this.#lease = lease;
+    this.#isLarge = isLarge;
     if (!lease || this.#isGivenUp) this[Symbol.dispose]();
   }
 

@@ -42,7 +42,7 @@ export interface StoreServices extends BrowserServices {
 
 export interface StoredPagesOptions {
   site: number;
-  /** An answer that it was missing is never trusted, as all else hangs on it. */
+  /** A stored 404 for this page is never trusted, since the whole run depends on it. */
   start: string;
   /** What was checked before this moment is checked again. */
   since: number;
@@ -125,7 +125,8 @@ function answerOf({
 
 function withDetails(answer: StoredPageAnswer, page: PageRecord): StoredPageAnswer {
   const { metadata = { jsonLd: [] }, signals } = page.facts;
-  const [{ documentTitle, heading, language }, links] = [signals, distinctLinksOf(page).join("\n")];
+  const { documentTitle, heading, language } = signals;
+  const links = distinctLinksOf(page).join("\n");
   const details = {
     metadata,
     signals: { documentTitle, heading, language },
@@ -154,12 +155,12 @@ function needsConversion({ text, isFresh }: StoredAddress & { isFresh: boolean }
   return text !== undefined && (text.isPlain === true || (text.digest < 0 && !isFresh));
 }
 
-/** Only reads. */
-export class RecalledPages implements PageMemory<PageText> {
+/** Serves the pages that are fresh in the store, and writes nothing. */
+class RecalledPages implements PageMemory<PageText> {
   protected readonly services: StoreServices;
   protected readonly options: StoredPagesOptions;
   readonly #isReachable = new Map<string, Promise<boolean>>();
-  /** They spare a first run a look-up for each page. */
+  /** Of the stored addresses. They spare a first run a look-up for each page. */
   #hashes: Promise<Set<number>> | undefined;
 
   constructor(services: StoreServices, options: StoredPagesOptions) {
@@ -176,7 +177,8 @@ export class RecalledPages implements PageMemory<PageText> {
   keep(_: Step<PageText>): void | Promise<void> {}
 
   protected async find(url: string, call: Call): Promise<(StoredAddress & { isFresh: boolean }) | undefined> {
-    const [{ store }, { site, start, since }] = [this.services, this.options];
+    const { store } = this.services;
+    const { site, start, since } = this.options;
     this.#hashes ??= store.read("addressHashes", site, new AbortController().signal).then((all) => new Set(all));
     const stored =
       (await this.#hashes).has(hashOfUrl(url)) && (await store.read("findAddress", { site, url }, call.signal));
@@ -188,7 +190,7 @@ export class RecalledPages implements PageMemory<PageText> {
     return { ...stored, isFresh };
   }
 
-  /** What is stored of a private site is for those who may reach it. */
+  /** Only a caller who may reach a private site gets what is stored of it. */
   #mayReach(origin: string, call: Call): Promise<boolean> {
     const check = (): Promise<void> => this.services.client.checkAddress(`${origin}/`, call.signal);
     return this.#isReachable.getOrInsertComputed(origin, () =>
@@ -205,7 +207,7 @@ export class StoredPages extends RecalledPages {
   readonly updates: UpdateQueue;
   readonly #run: RunInStore;
   readonly #startedAt = Date.now();
-  /** Of the pages that the store has served, so that a name which stays is not written again. */
+  /** The names of the pages that the store has served, so that an unchanged name is not written again. */
   readonly #names = new Map<string, string | null>();
 
   constructor(services: StoreServices, options: StoredPagesOptions) {
@@ -301,9 +303,10 @@ export async function storedCrawlOf(
   services: StoreServices,
   target: Target,
   call: Call,
-): Promise<RecalledPages | undefined> {
+): Promise<PageMemory<PageText> | undefined> {
   const { store, headers } = services;
-  const [start, since] = [target.url, call.startedAt - FRESH_MS];
+  const start = target.url;
+  const since = call.startedAt - FRESH_MS;
   const identity = await store.peek("identityOf", callerSecret(target, headers), call.signal);
   if (identity === undefined) return undefined;
   const site = await store.peek("findCrawl", { ...siteKeyOf(services, target, identity), start, since }, call.signal);

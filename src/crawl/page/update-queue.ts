@@ -23,7 +23,7 @@ export class UpdateQueue {
   /** Pages that have been named and are not in the index. */
   unindexed = 0;
   readonly #write: (updates: AddressUpdate[], cost: number) => Promise<void>;
-  /** One that failed stays, so that whoever comes next is told. */
+  /** A write that failed stays here, so that the next caller gets its error. */
   readonly #writes = new Set<Promise<void>>();
   #batch: AddressUpdate[] = [];
   #bytes = 0;
@@ -38,7 +38,8 @@ export class UpdateQueue {
     // What has been read is worth keeping, even if its call is cancelled.
     const { signal } = new AbortController();
     this.#write = (updates, cost) => {
-      const [earlier, sent] = [this.#sent, Promise.withResolvers<void>()];
+      const earlier = this.#sent;
+      const sent = Promise.withResolvers<void>();
       const write = (): Promise<void> => {
         sent.resolve();
         return store.write("updateAddresses", { ...run, updates }, signal);
@@ -66,9 +67,13 @@ export class UpdateQueue {
   }
 
   #send(): void {
-    const [batch, cost] = [this.#batch, this.#cost];
+    const batch = this.#batch;
+    const cost = this.#cost;
     clearTimeout(this.#timer);
-    [this.#batch, this.#bytes, this.#cost, this.#timer] = [[], 0, 0, undefined];
+    this.#batch = [];
+    this.#bytes = 0;
+    this.#cost = 0;
+    this.#timer = undefined;
     if (batch.length === 0 || this.#hasFailed) return;
     const write = this.#write(batch, cost);
     this.#writes.add(write);

@@ -2,7 +2,7 @@
 
 import { counted } from "../../base/counted.ts";
 import { shortened } from "../../base/urls.ts";
-import type { OutageNote } from "../../store/outages.ts";
+import type { OutageNote } from "../../store/outage-notes.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import { extended, isWeekLong, type Streak } from "./streak.ts";

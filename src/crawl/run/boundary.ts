@@ -31,7 +31,8 @@ export function scopeOf(
   page: PageRecord,
   { isListedBelow = () => false, standsForManual }: ScopeChoice = {},
 ): Scope {
-  const [askedFor, reached] = [new Scope(asDirectory(asked)), new Scope(asDirectory(url))];
+  const askedFor = new Scope(asDirectory(asked));
+  const reached = new Scope(asDirectory(url));
   // A directory that sends visitors on to one of its pages, such as `/` to `/en/home`, is still what was asked for.
   if (askedFor.hasBelow(url) || (askedFor.has(url) && isListedBelow(askedFor)))
     return new Scope(originOf(url) + askedFor.directory.slice(askedFor.origin.length));

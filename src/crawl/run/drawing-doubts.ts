@@ -1,4 +1,4 @@
-// Counts the pages that a browser drew, and words the doubts about those that were read but may lack a part.
+// Counts the pages that a browser drew, and warns of those that were read but may lack a part.
 
 import { MAX_LOADING_ROUNDS } from "../../base/limits.ts";
 import { setting } from "../../base/message.ts";

@@ -10,7 +10,7 @@ import { type SitemapUrlOptions, SitemapUrls } from "../../sitemaps/walk/urls.ts
 
 const ADDRESS_LIKE = /^(?:\/|https?:|[\w-]+(?:\/\S*|\.[a-z]\S+)$)/i;
 
-/** Such as bare paths. A list's title or header is no loss. */
+/** Whether lines that look like addresses were skipped, such as bare paths. A list's title or header is no loss. */
 function leavesOutAddresses({ locFaults, strayLines }: SitemapFile): boolean {
   return [locFaults.unusable, strayLines].some(
     (left) =>

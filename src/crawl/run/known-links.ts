@@ -25,9 +25,9 @@ export interface LinkChoice {
   maxPages: number;
   /** With `false`, only the start and the listed pages are read. */
   followsLinks?: boolean;
-  /** As a site's owner wants: those marked nofollow too, and alternates, which may be the only way to a translation. */
+  /** For the audit: also follows nofollow links, and alternates, which may be the only way to a translation. */
   followsAll?: boolean;
-  /** What the caller asked for by name is no trap. */
+  /** A page that the caller includes is never taken for a trap. */
   include?: UrlMatcher;
   priority?: Priority;
   /** Where a link is to be requested, if not at its own address. */
@@ -57,7 +57,7 @@ export class KnownLinks {
     this.#boundary = boundary;
     this.#choice = choice;
     this.#queue = new LinkQueue(choice.priority);
-    // A pattern that takes in the start page names no trap in particular.
+    // A pattern that matches the start page is too broad to exempt anything.
     const include = choice.include?.(choice.start) ? undefined : choice.include;
     this.traps = new Traps({ isExempt: include, release: (link) => this.#queue.add(link) });
   }
@@ -135,7 +135,7 @@ export class KnownLinks {
     for (const next of found) this.#queue.add(next);
   }
 
-  /** A link, if the link is new and may be followed. */
+  /** Gives a link to queue, if the address is new and may be followed. */
   #learn(address: string, from: string, label: string, room = MAX_KNOWN): QueuedLink | undefined {
     if (this.#known.has(withoutAnchor(address))) return undefined;
     const { url, refusal } = this.judge(address);
@@ -190,7 +190,8 @@ export class KnownLinks {
   /** Names the links that were not followed, where a caller might have expected otherwise. */
   warnings(): string[] {
     const warnings = this.traps.warnings(() => this.followed());
-    const [actions, forbidden] = [this.#refused.get("action"), this.#refused.get("robots")];
+    const actions = this.#refused.get("action");
+    const forbidden = this.#refused.get("robots");
     if (actions) warnings.push(`Did not follow ${described(actions)}: a request might log out or change something.`);
     if (forbidden) warnings.push(`Did not follow ${described(forbidden)}: robots.txt forbids it.`);
     if (this.dropped > 0) {

@@ -62,7 +62,8 @@ export class LinkQueue {
 
   take(): QueuedLink | undefined {
     const heap = this.#heap;
-    const [first, last] = [heap[0], heap.pop()];
+    const first = heap[0];
+    const last = heap.pop();
     if (!last || last === first) return last?.link;
     let at = 0;
     for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {

@@ -6,7 +6,7 @@ import type { Redirection, Step } from "../page/record.ts";
 import { sizeOfStep, wasPutOff } from "../page/record.ts";
 import { TaskPool } from "./task-pool.ts";
 
-/** Times the requests at once, so that one slow answer does not leave the others idle. */
+/** For each request under way, this many are queued, so that one slow answer does not leave the others idle. */
 const READ_AHEAD = 8;
 
 export interface ListPlan<Content> {

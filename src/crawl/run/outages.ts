@@ -4,7 +4,7 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { shrinkOverride } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
-import type { OutageNote } from "../../store/outages.ts";
+import type { OutageNote } from "../../store/outage-notes.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { Store } from "../../store/store.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";

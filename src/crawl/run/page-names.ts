@@ -40,7 +40,8 @@ export class PageNames {
 
   /** Undefined for a copy. A page with other text than its canonical one, such as a thread's second, keeps its address. */
   give(url: string, page: PageRecord): string | undefined {
-    const [canonical, { fingerprint }] = [this.canonicalOf(url, page), page];
+    const canonical = this.canonicalOf(url, page);
+    const { fingerprint } = page;
     if (this.#add(canonical, fingerprint)) return canonical;
     const ofCanonical = this.#fingerprints[this.#given.idOf(...hashOf(canonical))];
     if (fingerprint === ofCanonical) return undefined;

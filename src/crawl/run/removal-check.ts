@@ -8,11 +8,11 @@ import type { PageReader } from "../page/reader.ts";
 import type { Redirection } from "../page/record.ts";
 import { ListRun } from "./list-run.ts";
 
-export interface Inquiry {
+export interface CappedReader {
   /** It must write to `log`. */
   reader: PageReader;
   log: OutcomeLog;
-  /** For this and all else that the reader has asked for. */
+  /** The cap on all that the reader asks for, earlier requests included. */
   maxPages: number;
   atOnce: number;
 }
@@ -27,7 +27,7 @@ export class RemovalCheck {
   readonly #log: OutcomeLog;
   readonly #run: ListRun;
 
-  constructor(urls: string[], { reader, log, maxPages, atOnce }: Inquiry) {
+  constructor(urls: string[], { reader, log, maxPages, atOnce }: CappedReader) {
     const unknown = urls.filter((url) => !log.endingOf(url)).slice(0, Math.max(maxPages - log.requested, 0));
     this.#urls = urls;
     this.#log = log;

@@ -29,7 +29,7 @@ import { TaskPool } from "./task-pool.ts";
 
 /** Links are taken this far ahead of the page in hand. It shapes the order, so it is the same everywhere. */
 const WINDOW = 32;
-/** While a small area is being read, a large one gets no more than this, or a chain of pages would hardly move. */
+/** While a small area is being read, a large one gets only this many places, or it would hold the small one up. */
 const SHARED_WINDOW = 6;
 /** A page that answers 429 in so many calls has failed, or the run could never pass it. */
 const MAX_REFUSED_CALLS = 3;
@@ -115,7 +115,8 @@ export class SiteRun<Content = unknown> {
     const { directory } = this.#plan;
     while (!this.#arrival) {
       const { task, result } = await this.#pool.next(call);
-      const [hop, step] = [task as Hop<Content>, result as Step<Content>];
+      const hop = task as Hop<Content>;
+      const step = result as Step<Content>;
       if ("to" in step) this.#follow(hop, step);
       else {
         const scope = directory ? new Scope(directory) : scopeOf(hop.link.url, hop.url, step, this.#plan);
@@ -150,7 +151,7 @@ export class SiteRun<Content = unknown> {
     return this.#opened !== undefined;
   }
 
-  /** Those that it has read, and those that it may. */
+  /** The links that it has read, and those that it may still read. */
   get links(): IteratorObject<QueuedLink> {
     return this.#opened?.links.followed() ?? [].values();
   }
@@ -192,7 +193,7 @@ export class SiteRun<Content = unknown> {
     }
   }
 
-  /** Only once a page has been taken. */
+  /** May be called only once the first page has been taken. */
   judge(link: string): Judgement {
     return this.#parts.links.judge(link);
   }
@@ -207,7 +208,8 @@ export class SiteRun<Content = unknown> {
     if (!this.#opened) return [];
     return this.#pool.waiting().flatMap(({ task, result: page }) => {
       if ("probe" in task || !page || "to" in page || page.outcome !== "ok" || !page.isPage) return [];
-      const [{ names }, { url }] = [this.#parts, task];
+      const { names } = this.#parts;
+      const { url } = task;
       return names.canonicalOf(url, page) === url && !names.has(url) ? { url, page } : [];
     });
   }
@@ -216,7 +218,8 @@ export class SiteRun<Content = unknown> {
     const { untaken = 0, dropped = 0, traps } = this.#opened?.links ?? {};
     const withinCap = Math.min(untaken - (traps?.heldBack ?? 0), this.#room);
     const pending = withinCap + this.#pool.length + this.#ready.length + (this.#arrival && !this.#opened ? 1 : 0);
-    const [{ read, failed }, { rendered }] = [this.#tally, this.#tally.drawing];
+    const { read, failed } = this.#tally;
+    const { rendered } = this.#tally.drawing;
     return { read, failed, ...(rendered && { rendered }), pending, left: untaken - withinCap + dropped };
   }
 
@@ -226,14 +229,15 @@ export class SiteRun<Content = unknown> {
     return hasGivenUp || (read === 0 && failed > 0);
   }
 
-  /** Those of the warnings that nothing later can undo. */
+  /** The warnings about pages that failed, which stay true however the run goes on. */
   get failures(): readonly string[] {
     return this.#tally.failures;
   }
 
   /** What is missing so far, and how to get it. */
   warnings(): string[] {
-    const [links, { maxPages }] = [this.#opened?.links, this.#plan];
+    const links = this.#opened?.links;
+    const { maxPages } = this.#plan;
     const pastCap = this.counts().left - (links?.traps.heldBack ?? 0);
     const start = this.#tally.read <= 1 ? this.#arrival : undefined;
     return [
@@ -311,7 +315,8 @@ export class SiteRun<Content = unknown> {
   }
 
   #settle(hop: Hop<Content>, page: PageRecord<Content>): void {
-    const [{ links, names }, { link, url }] = [this.#parts, hop];
+    const { links, names } = this.#parts;
+    const { link, url } = hop;
     const isOk = page.outcome === "ok";
     if (isOk && !hop.held) {
       links.addLinksOf(page, url, link);

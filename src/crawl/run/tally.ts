@@ -1,4 +1,4 @@
-// Counts a run's pages, and words what went wrong with them.
+// Counts a run's pages, and writes the warnings about those that failed.
 
 import { counted } from "../../base/counted.ts";
 import type { Reason } from "../../base/errors.ts";
@@ -10,9 +10,9 @@ import type { PageRecord } from "../page/record.ts";
 import { isBotCheck } from "../page/record.ts";
 import { DrawingDoubts } from "./drawing-doubts.ts";
 
-const FAILURES_NAMED = 3;
-/** After so many in a row the site is down or wants us gone, and more requests would only burden it. */
-const MAX_REBUFFS = 40;
+export const FAILURES_NAMED = 3;
+/** After so many in a row the site is down or is turning us away, and more requests would only burden it. */
+const MAX_UNSERVED_IN_A_ROW = 40;
 const NO_SERVICE = new Set<Reason | undefined>([
   "no_answer",
   "connection",
@@ -66,7 +66,7 @@ export function exclusionAdvice(url: string): string {
   return path === "/" ? "" : `To do without it, give ${JSON.stringify(path)} as ${option("rules.exclude")}.`;
 }
 
-function isRebuff(page: PageRecord): boolean {
+function wasNotServed(page: PageRecord): boolean {
   const { code, details } = page.error ?? {};
   return code === "RATE_LIMITED" || details?.status === 503 || NO_SERVICE.has(details?.reason) || isBotCheck(page);
 }
@@ -77,7 +77,7 @@ export class PageTally {
   readonly drawing = new DrawingDoubts();
   readonly failures: string[] = [];
   hasGivenUp = false;
-  #rebuffs = 0;
+  #unservedInARow = 0;
   readonly #mayGiveUp: boolean;
 
   /** A list may name many sites, so its run never gives up. */
@@ -87,8 +87,8 @@ export class PageTally {
 
   /** Tells whether the answer lacks the page. One that is blocked is a loss only if it `isAwaited`. */
   count(page: PageRecord, url: string, isAwaited: boolean): boolean {
-    this.#rebuffs = isRebuff(page) ? this.#rebuffs + 1 : 0;
-    this.hasGivenUp ||= this.#mayGiveUp && this.#rebuffs === MAX_REBUFFS;
+    this.#unservedInARow = wasNotServed(page) ? this.#unservedInARow + 1 : 0;
+    this.hasGivenUp ||= this.#mayGiveUp && this.#unservedInARow === MAX_UNSERVED_IN_A_ROW;
     const { outcome, error = page.isPage ? page.contentError : undefined } = page;
     const isLost =
       outcome === "blocked" ? isAwaited : outcome === "failed" || (outcome === "ok" && error !== undefined);
@@ -97,9 +97,9 @@ export class PageTally {
       this.drawing.note(page, url);
     }
     if (isLost && ++this.failed <= FAILURES_NAMED) {
-      const way = outcome === "blocked" ? ` ${exclusionAdvice(url)}` : "";
+      const remedy = outcome === "blocked" ? ` ${exclusionAdvice(url)}` : "";
       this.failures.push(
-        `${shortened(url)} could not be read, so it and its links are missing. ${error?.marked}${way}`.trimEnd(),
+        `${shortened(url)} could not be read, so it and its links are missing. ${error?.marked}${remedy}`.trimEnd(),
       );
     }
     return isLost;
@@ -107,7 +107,7 @@ export class PageTally {
 
   warnings(): string[] {
     const unnamed = this.failed - this.failures.length;
-    const stop = `The crawl stopped, since the site did not serve ${MAX_REBUFFS} pages in a row. Try again later.`;
+    const stop = `The crawl stopped, since the site did not serve ${MAX_UNSERVED_IN_A_ROW} pages in a row. Try again later.`;
     return [
       ...(this.hasGivenUp ? [stop] : []),
       ...this.failures,
@@ -117,9 +117,10 @@ export class PageTally {
   }
 }
 
-/** Why a start page led nowhere, unless that is a failure which is told of anyway. */
+/** Why a start page led nowhere, unless it failed, which has a warning of its own. */
 export function whyNoLinks(url: string, page: PageRecord): string[] {
-  const [opening, { outcome, error, facts }] = [`No link could be followed from ${shortened(url)}`, page];
+  const opening = `No link could be followed from ${shortened(url)}`;
+  const { outcome, error, facts } = page;
   if (outcome === "failed" || outcome === "blocked" || page.contentError) return [];
   if (error)
     return [`${opening}: the start page is ${outcome === "missing" ? "missing" : "forbidden"}. ${error.marked}`];

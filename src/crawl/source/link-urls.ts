@@ -29,7 +29,7 @@ export class LinkUrls implements Source<UrlBatch> {
   readonly #titles: string[] = [];
   /** Before each row, and after the last. */
   readonly #digests = [0];
-  /** The calls in which the crawl got further, be it only in catching up. */
+  /** The calls in which the crawl got further, even if it only caught up with a cursor. */
   readonly #advancing = new WeakSet<Call>();
   #rowBytes = 0;
   #missing: string[] = [];
@@ -58,7 +58,8 @@ export class LinkUrls implements Source<UrlBatch> {
 
   async *batches(call: Call, from: Position = [0, 0], room = (): number => Infinity): AsyncGenerator<UrlBatch> {
     const steps = this.run.steps(call);
-    let [row, hasMore] = [from[0], true];
+    let row = from[0];
+    let hasMore = true;
     this.#missing = [];
     this.#hasEnded = false;
     try {

@@ -65,7 +65,7 @@ export class Listed {
 }
 
 /** A walk through the sitemaps only to learn what they list. After a deadline, the next call carries it on. */
-export class Review {
+export class ListingWalk {
   readonly listed: Listed;
   readonly #source: UrlSource;
   #position: Position | undefined;

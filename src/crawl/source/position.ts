@@ -2,7 +2,9 @@
 
 import type { Position } from "../../urls/source.ts";
 
-const [IN_SITEMAPS, AT_LINKS, IN_LINKS] = [0, 1, 2];
+const IN_SITEMAPS = 0;
+const AT_LINKS = 1;
+const IN_LINKS = 2;
 
 export interface SitePlace {
   /** What the sitemaps have listed so far, as `Listed` has it. */

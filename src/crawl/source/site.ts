@@ -13,7 +13,7 @@ import { Scope } from "../../urls/scope.ts";
 import type { Position, Site, UrlBatch, UrlSource } from "../../urls/source.ts";
 import type { StoreServices } from "../page/stored-pages.ts";
 import type { LinkUrls } from "./link-urls.ts";
-import { Listed, Review } from "./listed.ts";
+import { Listed, ListingWalk } from "./listed.ts";
 import type { LinksOptions } from "./open-links.ts";
 import { linksPosition, placeOf, type SitePlace, sitemapsPosition } from "./position.ts";
 
@@ -33,7 +33,7 @@ export class SiteSource implements UrlSource {
   readonly #listed: Listed;
   /** `#listed` has seen every row of the sitemaps. */
   #hasListedAll = false;
-  #review: Review | undefined;
+  #secondWalk: ListingWalk | undefined;
   /** The listed pages in the crawl's scope, as it spells them. */
   #listedPages: Set<string> | undefined;
   #links: LinkUrls | undefined;
@@ -54,13 +54,14 @@ export class SiteSource implements UrlSource {
   }
 
   get bytes(): number {
-    return this.sitemaps.bytes + this.#listed.bytes + (this.#review?.listed.bytes ?? 0) + (this.#links?.bytes ?? 0);
+    return this.sitemaps.bytes + this.#listed.bytes + (this.#secondWalk?.listed.bytes ?? 0) + (this.#links?.bytes ?? 0);
   }
 
   coverage(): Coverage {
     const sitemaps = this.sitemaps.coverage();
     if (!this.#handover || !this.#links) return sitemaps;
-    const [{ read, failed, isComplete }, links] = [this.#handover.account, this.#links.coverage()];
+    const { read, failed, isComplete } = this.#handover.account;
+    const links = this.#links.coverage();
     const missing = [...(this.#handover.isOfThisCall ? (sitemaps.missing ?? []) : []), ...(links.missing ?? [])];
     const complete = isComplete && links.complete;
     return { ...links, complete, sitemaps_read: read, sitemaps_failed: failed, ...(missing.length > 0 && { missing }) };
@@ -127,13 +128,14 @@ export class SiteSource implements UrlSource {
     try {
       yield* this.#fromLinks(call, place as Required<SitePlace>, room);
     } finally {
-      this.#tellOfLinks(place, call);
+      this.#warnOfLinks(place, call);
     }
     if (this.#links?.urls.length === 0) await this.#explainNoLinks(place, call);
   }
 
   async *replay(call: Call, from: Position | undefined, upTo: Position): AsyncGenerator<UrlBatch> {
-    const [place, goal] = [this.#resume(from), placeOf(upTo)];
+    const place = this.#resume(from);
+    const goal = placeOf(upTo);
     if (!place.account)
       yield* this.#fromSitemaps(this.sitemaps.replay(call, place.sitemaps, goal.sitemaps ?? []), place, call);
     if (goal.account) yield* this.#fromLinks(call, { ...goal, links: place.links } as Required<SitePlace>, undefined);
@@ -196,8 +198,8 @@ export class SiteSource implements UrlSource {
   /** Goes through the sitemaps again: this process may have missed some, or the URL has redirected elsewhere. */
   async #listedUnder(scope: Scope, call: Call): Promise<Listed> {
     const options = { ...this.#options, allowsAbsence: true, isExact: false, refresh: false };
-    this.#review ??= new Review(new SitemapUrls(this.#services, options), this.#newListed(scope.directory));
-    return await call.withoutNotices(() => (this.#review as Review).finish(call));
+    this.#secondWalk ??= new ListingWalk(new SitemapUrls(this.#services, options), this.#newListed(scope.directory));
+    return await call.withoutNotices(() => (this.#secondWalk as ListingWalk).finish(call));
   }
 
   async #listedPagesIn(scope: Scope, call: Call): Promise<Set<string>> {
@@ -209,8 +211,8 @@ export class SiteSource implements UrlSource {
     return new Set(inScope.map((url) => scope.respelled(tidied(url))));
   }
 
-  /** Once, on the page of results that has the first row. */
-  #tellOfLinks({ links: [firstRow] = [0] }: SitePlace, call: Call): void {
+  /** Warns only on the page of results that has the first row. */
+  #warnOfLinks({ links: [firstRow] = [0] }: SitePlace, call: Call): void {
     if (!this.#scope || !this.#links?.urls.length || firstRow > 0) return;
     const under = shortened(this.#scope.directory);
     call.warnFirst(

@@ -67,7 +67,8 @@ function setName(
 function putAnswer(db: Database, site: number, url: string, before: AddressRow | null, stored: StoredAddress): boolean {
   const { checkedAt, answer, text, fingerprint } = stored;
   const leadsTo = answer.kind === "redirect" ? answer.to : answer.kind === "page" ? answer.canonical : undefined;
-  const [digest, packedAnswer] = [text?.digest ?? null, packed(answer)];
+  const digest = text?.digest ?? null;
+  const packedAnswer = packed(answer);
   if (text) putText(db, text, fingerprint);
   // An upsert may fire triggers, so SQLite would write out the full-text table's pending terms before each.
   const put = before
@@ -137,7 +138,8 @@ export function updateAddresses(db: Database, { updates, ...run }: RunInStore & 
   beginWriting(db, run.site);
   const history = run.tracked && siteIdOf(db, run.tracked);
   for (const update of updates) {
-    const [row, text] = [rowOf(db, run.site, update.url), "text" in update ? update.text : undefined];
+    const row = rowOf(db, run.site, update.url);
+    const text = "text" in update ? update.text : undefined;
     if (row && mustWait(db, run, row, update)) {
       if (text) putText(db, text, (update as StoredAddress).fingerprint);
       const change = packed({ ...update, text: undefined });

@@ -14,7 +14,7 @@ export interface PageScope {
   rules: PageRules;
 }
 
-/** What a page's record needs beside that which a crawl does. */
+/** What a page's record needs, beyond what a crawl needs. */
 export interface PageDetails {
   metadata: PageMetadata;
   signals: Pick<PageSignals, "documentTitle" | "heading" | "language">;
@@ -58,7 +58,7 @@ export interface StoredAddress {
   name?: string;
 }
 
-/** Whichever address had that name gives way. With null, the page leaves the index. */
+/** Any other address that had this name loses it. With null, the page leaves the index. */
 export interface Naming {
   name: string | null;
   isListed: boolean;
@@ -108,11 +108,11 @@ export interface PageList {
 
 export interface RunReport {
   directory: string;
-  /** When the oldest of what it rests on was confirmed with the site. */
+  /** When the oldest page or sitemap that it used was last checked with the site. */
   confirmedAt: number;
-  /** Until when it stands in for reading again. */
+  /** Until this moment, a question needs no new run. */
   standsUntil: number;
-  /** The next question reads again whatever the outcome, but a second failure in a row stands for a while. */
+  /** The run had failures, so the next question tries again. If that fails too, its report stands for ten minutes. */
   awaitsRetry?: boolean;
   maxPages: number;
   coverage: Coverage;

@@ -1,4 +1,4 @@
-// What spares a question any request: the site's list of pages, and how it was last read.
+// A site's list of pages and the reports of its last runs, which let a question be answered with no request.
 
 import type { Database } from "bun:sqlite";
 import { packed, unpacked } from "../../base/bytes/zstd.ts";
@@ -41,11 +41,24 @@ function linksOf(db: Database, site: number, url: string): string[] {
   return answer?.kind === "page" ? answer.links.split("\n").filter(Boolean) : [];
 }
 
+type RunQuery = RunKey & { url: string; now: number };
+
+/** Another run's report, if that run was complete and covered all that a run from this `url` would. */
+function borrowedReport(db: Database, { site, start, url, now }: At<RunQuery>, row: RunRow): RunReport | undefined {
+  const report: RunReport = JSON.parse(row.report);
+  if (!report.coverage.complete || !isStanding(report, now)) return undefined;
+  const isSameDirectory = row.start === url && report.directory !== parentOf(url);
+  if (row.start === start || isSameDirectory) return report;
+  const [[reached]] = db.query("SELECT reached FROM readings WHERE rowid = ?").values(row.id);
+  if (!numbersOf(reached as Uint8Array).includes(hashOfUrl(url))) return undefined;
+  const pages = db.query("SELECT url FROM pages WHERE site = ?").values(site).flat() as string[];
+  const own = directoryOf(url, pages);
+  const directory = start === url ? own : manualOf(url, own, linksOf(db, site, url));
+  return new Scope(report.directory).has(directory) ? { ...report, directory } : undefined;
+}
+
 /** The last report of this very run, or else of a complete one that went through its `url`. */
-export function findRun(
-  db: Database,
-  key: SiteKey & RunKey & { url: string; now: number },
-): At<{ report?: RunReport }> | undefined {
+export function findRun(db: Database, key: SiteKey & RunQuery): At<{ report?: RunReport }> | undefined {
   const site = findSite(db, key);
   if (site === undefined) return undefined;
   const select = "SELECT rowid AS id, start, choice, report FROM readings WHERE site = ? AND choice IN (?, '')";
@@ -54,16 +67,8 @@ export function findRun(
   const ownReport: RunReport | undefined = own && JSON.parse(own.report);
   if (ownReport && isStanding(ownReport, key.now)) return { site, report: ownReport };
   for (const row of rows) {
-    const report: RunReport = JSON.parse(row.report);
-    if (!report.coverage.complete || !isStanding(report, key.now)) continue;
-    const isSameDirectory = row.start === key.url && report.directory !== parentOf(key.url);
-    if (row.start === key.start || isSameDirectory) return { site, report };
-    const [[reached]] = db.query("SELECT reached FROM readings WHERE rowid = ?").values(row.id);
-    if (!numbersOf(reached as Uint8Array).includes(hashOfUrl(key.url))) continue;
-    const urls = db.query("SELECT url FROM pages WHERE site = ?").values(site);
-    const own = directoryOf(key.url, urls.flat() as string[]);
-    const directory = key.start === key.url ? own : manualOf(key.url, own, linksOf(db, site, key.url));
-    if (new Scope(report.directory).has(directory)) return { site, report: { ...report, directory } };
+    const report = borrowedReport(db, { ...key, site }, row);
+    if (report) return { site, report };
   }
   return { site, report: ownReport && { ...ownReport, standsUntil: 0 } };
 }
@@ -96,7 +101,7 @@ export function keepRun(
   db.query("REPLACE INTO readings VALUES (?, ?, ?, ?, ?)").run(site, start, choice, JSON.stringify(report), hashes);
 }
 
-/** They stay, to tell which directory each start stood for. */
+/** The reports are kept, since they tell which directory each start stood for. */
 export function expireReports(db: Database, site: number): void {
   db.query("UPDATE readings SET report = json_set(report, '$.standsUntil', 0) WHERE site = ?").run(site);
 }

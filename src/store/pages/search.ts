@@ -172,7 +172,8 @@ function* withoutRepeats(candidates: Candidate[], isWanted: (candidate: Candidat
 
 /** The best passages, and after them a passage each from further pages. */
 function choose(candidates: Candidate[], limit: number): { chosen: Candidate[]; further: Candidate[] } {
-  const [chosen, further]: Candidate[][] = [[], []];
+  const chosen: Candidate[] = [];
+  const further: Candidate[] = [];
   const pages = new Set<number>();
   const isChosen = ({ score }: Candidate): boolean =>
     chosen.length < limit && score >= LEAST_SHARE_OF_BEST * (chosen[0]?.score ?? 0);
@@ -199,7 +200,8 @@ function rankedCandidates(
       .flatMap(candidatesOf)
       .map((each) => ({ ...each, score: each.score * Math.min(1, claims[each.page.place.edition]) }))
       .sort(byScore);
-  const [originals, versions] = [ranked(undefined), ranked("version")];
+  const originals = ranked(undefined);
+  const versions = ranked("version");
   const weakest = originals.findLast(({ score }) => score >= LEAST_SHARE_OF_BEST * originals[0].score);
   const scale = Math.min(1, (0.9 * (weakest?.score ?? Infinity)) / (versions[0]?.score ?? 1));
   return [...originals, ...versions.map((copy) => ({ ...copy, score: copy.score * scale }))];
@@ -210,7 +212,8 @@ function byScore(a: Candidate, b: Candidate): number {
 }
 
 function fitOf({ terms, passageInTerms }: Candidate, scorer: Scorer): number {
-  const [fields, end] = [fieldsOf(terms), textFieldOf(passageInTerms) + 1];
+  const fields = fieldsOf(terms);
+  const end = textFieldOf(passageInTerms) + 1;
   return scorer.fit([fields[0], ...fields.slice(end - FIELDS_IN_PASSAGE, end)]);
 }
 
@@ -218,7 +221,8 @@ function passageOf(db: Database, { page: { id, url, title }, passage, score, isO
   const select = "SELECT passages, passage_count FROM page_passages JOIN pages ON address = page WHERE page = ?";
   const [blob, mainCount] = db.query(select).values(id)[0] as [Uint8Array, number];
   if (unpackedSize(blob) > MIB) collectIfGrown();
-  const [passages, place] = [unpacked<Passage[]>(blob), isOutside ? mainCount + passage : passage];
+  const passages = unpacked<Passage[]>(blob);
+  const place = isOutside ? mainCount + passage : passage;
   const whole = withWholeCode(passages, place, MOST_CODE_BYTES);
   return { ...passages[place], url, title, score, place, isOutside, withWholeCode: whole };
 }

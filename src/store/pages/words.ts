@@ -1,4 +1,4 @@
-// A site's full-text table, which shortlists pages. Being its own, it has its own statistics and is dropped at once.
+// A site's full-text table, which shortlists pages. Each site has one, so its statistics are its own and it can be dropped whole.
 
 import type { Database } from "bun:sqlite";
 import { collectIfGrown } from "../../base/memory.ts";
@@ -9,10 +9,11 @@ const PASSAGES_IN_ROW = 8;
 /** A row's id is its page's times this, plus its place in the page. */
 const ROWS_IN_PAGE = 2 ** 20;
 const NAMES_WEIGHT = 3;
-/** Spelling more than these leaves much garbage. */
+/** After spelling this many terms, there is enough garbage to collect. */
 const MANY_TERMS = 100_000;
 const TOKEN_LETTERS = 8;
-const [SPACE, LETTER_A] = [32, 97];
+const SPACE = 32;
+const LETTER_A = 97;
 
 export interface PageTerms {
   main: Int32Array;

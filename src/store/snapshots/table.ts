@@ -1,7 +1,7 @@
 // A snapshot in memory. The tables that are to be compared number their URLs alike, so comparing is a walk along columns.
 
 import { HashSet, hashOf } from "../../base/hash-set.ts";
-import { PackedTexts } from "./packed-texts.ts";
+import { PackedStrings } from "./packed-strings.ts";
 
 /** How a URL is known. Where several apply, the highest counts. These numbers are stored. */
 export const FOUND = { nowhere: 0, feed: 1, link: 2, sitemap: 3 } as const;
@@ -12,10 +12,10 @@ export const STAMPED = Number.POSITIVE_INFINITY;
 const FIRST_CAPACITY = 256;
 
 export class UrlNumbers {
-  readonly dates = new PackedTexts({ isCompressed: false });
+  readonly dates = new PackedStrings({ isCompressed: false });
   /** Each URL that is read or written leaves strings behind. */
   readonly #hashes = new HashSet();
-  readonly #urls = new PackedTexts({ isCompressed: true });
+  readonly #urls = new PackedStrings({ isCompressed: true });
 
   get size(): number {
     return this.#hashes.size;

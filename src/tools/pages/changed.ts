@@ -5,7 +5,7 @@ import { counted } from "../../base/counted.ts";
 import { option } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import { nextReceipt, type Update } from "../../changes/receipts.ts";
-import { choiceBy } from "../../changes/request.ts";
+import { filterBy } from "../../changes/request.ts";
 import { storedTexts } from "../../changes/scan-texts.ts";
 import { Tracker } from "../../changes/track.ts";
 import { documentOf, type PageText } from "../../content/document.ts";
@@ -58,7 +58,7 @@ export async function giveChanges(
 ): Promise<{ coverage: Coverage; commit(): Promise<void> }> {
   const { target, rules, crawl = "always", maxPages = DEFAULT_MAX_PAGES, chunkSize, allowsShrink } = request;
   const name = `${chunkSize ? "chunks" : "pages"}:${request.name}`;
-  const { passes, hints } = choiceBy(rules);
+  const { passes, hints } = filterBy(rules);
   const plan = { target, rules, crawl, maxPages, passes, allowsShrink, name, content: true, forRecords: true };
   const tracker = await Tracker.open(services, { ...plan, key: crypto.randomUUID() }, call);
   const taken = await tracker.takeSnapshot(call);

@@ -3,7 +3,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
-import type { Taken } from "../../changes/track.ts";
+import type { TakenSnapshot } from "../../changes/track.ts";
 import type { PageText } from "../../content/document.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
 import { FOUND, SnapshotTable } from "../../store/snapshots/table.ts";
@@ -20,10 +20,10 @@ const WAYS: Record<number, ReadPage["foundBy"]> = {
 export class ScannedPages {
   /** By their names, once `gather` has run. */
   readonly table: SnapshotTable;
-  readonly #taken: Taken;
+  readonly #taken: TakenSnapshot;
   readonly #call: Call;
 
-  constructor(taken: Taken, call: Call) {
+  constructor(taken: TakenSnapshot, call: Call) {
     this.table = new SnapshotTable(taken.snapshot.table.numbers);
     this.#taken = taken;
     this.#call = call;

@@ -11,7 +11,7 @@ const PAGE_EXTENSION = /\.(?:x?html?|md|markdown|php|aspx?|jsp)$/i;
 const UNSAFE = /(?:[^\p{L}\p{N}\p{M}_.,+=@-]|\p{Default_Ignorable_Code_Point})+/gu;
 /** https://learn.microsoft.com/windows/win32/fileio/naming-a-file */
 const DEVICE = /^(con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?=\.|$)/i;
-/** Coding agents load a Markdown file with such a stem as their user's orders. */
+/** Coding agents load a Markdown file with such a stem as their user's instructions. */
 const ORDERS =
   /^(?:(?:agents?|claude|codebuddy|codex|copilot-instructions|crush|gemini|iflow|opencode|qwen|replit|skill|warp)(?:\.(?:local|override))?|.+\.(?:agent|chatmode|instructions|prompt))$/i;
 
@@ -40,7 +40,7 @@ export function nameKey(name: string): string {
   return name.normalize("NFKC").toLowerCase().toUpperCase().normalize("NFD");
 }
 
-/** A stem under which no agent takes a site's text for orders. */
+/** A stem under which no agent takes a site's text for instructions. */
 export function harmlessStem(stem: string): string {
   return ORDERS.test(nameKey(stem)) ? `${stem}_` : stem;
 }

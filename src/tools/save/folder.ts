@@ -8,7 +8,9 @@ import { ScoutError } from "../../base/errors.ts";
 import { NAME } from "../../base/product.ts";
 
 const OWN_FOLDER = `.${NAME}`;
-const [JOURNAL, DRAFT, LOCK] = ["files.ndjson", "draft", "lock"];
+const JOURNAL = "files.ndjson";
+const DRAFT = "draft";
+const LOCK = "lock";
 const HELD_CODES = process.platform === "win32" ? ["EBUSY", "EPERM", "EACCES"] : ["EBUSY"];
 const PAUSES_MS = [10, 40, 150, 300, 500, 1000, 3000];
 
@@ -45,13 +47,13 @@ function entryAt(path: string): fs.Stats | undefined {
   return fs.lstatSync(path, { throwIfNoEntry: false });
 }
 
-/** Git and editors change line ends, which makes no file another's. */
+/** Git and editors change line ends, and that does not count as an edit. */
 function withUnixLines(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
 /** On Windows, a virus scanner or an indexer holds a new file for a moment. */
-function patiently(change: () => void): void {
+function withRetries(change: () => void): void {
   for (const pauseMs of PAUSES_MS) {
     try {
       change();
@@ -64,7 +66,7 @@ function patiently(change: () => void): void {
   change();
 }
 
-/** The system gives SQLite's lock back when a process is killed, as it would not a file that only says "taken". */
+/** The system releases SQLite's lock when a process is killed, whereas a plain lock file would stay. */
 function lock(path: string, root: string): Database {
   const db = new Database(path, { create: true });
   try {
@@ -92,7 +94,7 @@ export class CopyFolder implements Disposable {
   readonly edited: string[] = [];
   readonly #lock: Database;
 
-  /** Refuses a place that cannot hold a copy before the site is troubled, and makes nothing. */
+  /** Refuses a place that cannot hold a copy before any request is made. It creates nothing. */
   static checkPlace(root: string): void {
     let place = resolve(root);
     while (!fs.existsSync(place) && dirname(place) !== place) place = dirname(place);
@@ -136,7 +138,7 @@ export class CopyFolder implements Disposable {
     return withUnixLines(fs.readFileSync(join(this.root, path), "utf8"));
   }
 
-  /** A file appears whole or not at all, and the journal hears of it first. `taken`: what is there is not ours. */
+  /** A file appears whole or not at all, and the journal is written first. `taken` means that the file there is not ours. */
   async write(
     path: string,
     text: Iterable<string> | AsyncIterable<string>,
@@ -161,18 +163,18 @@ export class CopyFolder implements Disposable {
 
   #moveIn(source: string, file: SavedFile): void {
     const target = join(this.root, file.path);
-    patiently(() => fs.appendFileSync(this.#own(JOURNAL), `${JSON.stringify(file)}\n`));
+    withRetries(() => fs.appendFileSync(this.#own(JOURNAL), `${JSON.stringify(file)}\n`));
     fs.mkdirSync(dirname(target), { recursive: true });
-    patiently(() => fs.renameSync(source, target));
+    withRetries(() => fs.renameSync(source, target));
     this.files.set(file.path, file);
   }
 
   /** Folders that this leaves empty go too. */
   remove(path: string): void {
     if (this.#isFreeOrOurs(path)) {
-      patiently(() => fs.rmSync(join(this.root, path), { force: true }));
+      withRetries(() => fs.rmSync(join(this.root, path), { force: true }));
       for (let folder = dirname(path); folder !== "." && this.entriesIn(folder).length === 0; folder = dirname(folder))
-        patiently(() => fs.rmdirSync(join(this.root, folder)));
+        withRetries(() => fs.rmdirSync(join(this.root, folder)));
     }
     this.files.delete(path);
   }
@@ -183,7 +185,7 @@ export class CopyFolder implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    patiently(() => fs.rmSync(this.#own(DRAFT), { force: true }));
+    withRetries(() => fs.rmSync(this.#own(DRAFT), { force: true }));
     this.#lock.close();
   }
 
@@ -209,7 +211,7 @@ export class CopyFolder implements Disposable {
   #compact(): void {
     const files = [...this.files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
     fs.writeFileSync(this.#own(DRAFT), files.map((file) => `${JSON.stringify(file)}\n`).join(""));
-    patiently(() => fs.renameSync(this.#own(DRAFT), this.#own(JOURNAL)));
+    withRetries(() => fs.renameSync(this.#own(DRAFT), this.#own(JOURNAL)));
   }
 
   /** No link is followed on the way, since it could lead out of the copy. */

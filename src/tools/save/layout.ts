@@ -26,7 +26,8 @@ class Names {
 
   take({ folders, stem }: WishedPath): string {
     const folder = folders.reduce((parent, name) => this.#takeFolder(parent, name), "");
-    const [occupants, wish] = [this.#in(folder), posix.join(folder, stem)];
+    const occupants = this.#in(folder);
+    const wish = posix.join(folder, stem);
     for (let number = this.#numbers.get(wish) ?? 1; ; number++) {
       const name = `${numbered(stem, number)}.md`;
       if (occupants.has(nameKey(name))) continue;
@@ -36,7 +37,7 @@ class Names {
     }
   }
 
-  /** Folders that differ only in case become one. A file or a link in the way is gone round. */
+  /** Folders that differ only in case become one. If a file or a link has the name, the folder gets a number. */
   #takeFolder(parent: string, wish: string): string {
     const occupants = this.#in(parent);
     for (let number = 1; ; number++) {
@@ -64,8 +65,8 @@ function numbered(name: string, number: number): string {
   return number === 1 ? name : `${name}-${number}`;
 }
 
-/** An earlier run may have given a page a name that agents obey. */
-function renameOrders(copy: CopyFolder, names: Names): void {
+/** An earlier release may have given a page a name that coding agents load as instructions, such as `CLAUDE.md`. */
+function renameAgentFiles(copy: CopyFolder, names: Names): void {
   for (const file of [...copy.files.values()]) {
     const { dir, name } = posix.parse(file.path);
     const stem = harmlessStem(name);
@@ -76,8 +77,9 @@ function renameOrders(copy: CopyFolder, names: Names): void {
 /** Paths by URL, of these pages and of those that the copy already has. A page keeps the path that it was once given. */
 export function layOut(urls: readonly string[], copy: CopyFolder): Map<string, string> {
   const paths = new Map<string, string>();
-  const [names, wishes] = [new Names(copy), wishedPaths(urls)];
-  renameOrders(copy, names);
+  const names = new Names(copy);
+  const wishes = wishedPaths(urls);
+  renameAgentFiles(copy, names);
   for (const { path, page } of copy.files.values()) if (page) paths.set(page.url, path);
   for (const [i, url] of urls.entries()) if (!paths.has(url)) paths.set(url, names.take(wishes[i]));
   return paths;

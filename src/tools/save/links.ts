@@ -97,7 +97,8 @@ export class LocalLinks {
     const linked = Array.from(this.#fragments.get(path) ?? [], (fragment) => this.#placeOf(path, fragment));
     for (const { id, at } of new Set(linked.filter((place) => place !== undefined)))
       if (at !== undefined) edits.push({ start: at, end: at, text: markFor(content, id, at) });
-    let [edited, done] = ["", 0];
+    let edited = "";
+    let done = 0;
     for (const { start, end, text } of edits.sort((a, b) => a.start - b.start || (a.text < b.text ? -1 : 1))) {
       if (start < done) continue;
       edited += content.slice(done, start) + text;

@@ -49,8 +49,8 @@ function withoutUnchecked(pages: StoredUrl[], { named, log, unchecked }: Indexin
   );
 }
 
-/** Logins, carts and the like ask not to be indexed, and no sitemap lists them. A preview asks that of all its pages. */
-function worthSaving(pages: StoredUrl[], { indexing }: StoredSite, { target }: SiteRequest): StoredUrl[] {
+/** Leaves out `noindex` pages that no sitemap lists, such as carts. A preview marks all its pages so, and keeps them. */
+function withoutNoindex(pages: StoredUrl[], { indexing }: StoredSite, { target }: SiteRequest): StoredUrl[] {
   if (!pages.some(({ isNoindex }) => isNoindex)) return pages;
   const { run, pageList } = indexing?.plan ?? {};
   const isAmong = (keys: Set<string>, { url, aliases }: StoredUrl): boolean =>
@@ -91,10 +91,12 @@ class Saving {
     return this.#site.indexing as Indexing;
   }
 
-  /** Files of other sites, or of pages that the rules leave out, are none of this run's business. */
+  /** Files of other sites, or of pages that the rules leave out, are left alone. */
   async removeGone(pages: StoredUrl[], { target, maxPages }: SiteRequest): Promise<void> {
-    const [{ scope, coverage }, { log, plan, writtenOff }] = [this.#site, this.#indexing];
-    const [isMeant, current] = [matcherOf(scope), new Set(pages.map(({ url }) => url))];
+    const { scope, coverage } = this.#site;
+    const { log, plan, writtenOff } = this.#indexing;
+    const isMeant = matcherOf(scope);
+    const current = new Set(pages.map(({ url }) => url));
     const isSought = ({ url, isListed }: SavedPage["page"]): boolean =>
       isMeant(url) &&
       !writtenOff.has(url) &&
@@ -129,21 +131,17 @@ class Saving {
     const urls = pages.filter(isWritten).map(({ url }) => url);
     const paths = layOut(urls, this.#copy);
     const withFiles = pages.filter(({ url }) => paths.has(url));
-    const [links, saved] = [new LocalLinks(pathFinder(withFiles, paths)), new Set<string>()];
+    const links = new LocalLinks(pathFinder(withFiles, paths));
+    const saved = new Set<string>();
     for await (const page of this.#stored(withFiles.map(({ url }) => url))) links.learn(page);
     const hadSitemap = this.#site.coverage.sitemaps_read > 0;
     this.counts.unchanged = pages.filter((page) => hadFile.has(page.url) && !isWritten(page)).length;
     for await (const page of this.#stored(urls)) {
       const { url, title } = page;
-      const [path, isListed] = [paths.get(url), readNow.get(url)?.isListed];
-      const outcome =
-        path &&
-        (await this.#copy.write(path, [pageDocument(page, links.contentOf(page, path))], {
-          url,
-          title,
-          hadSitemap,
-          isListed,
-        }));
+      const path = paths.get(url);
+      const isListed = readNow.get(url)?.isListed;
+      const origin = { url, title, hadSitemap, isListed };
+      const outcome = path && (await this.#copy.write(path, [pageDocument(page, links.contentOf(page, path))], origin));
       if (!outcome || outcome === "taken") continue;
       this.counts[outcome]++;
       saved.add(url);
@@ -156,7 +154,7 @@ class Saving {
     return saved;
   }
 
-  /** They list all that the folder holds, from earlier runs too. */
+  /** The two lists cover all that the folder holds, from earlier runs too. */
   async writeLists(saved: Set<string>): Promise<void> {
     const files = this.#savedPages;
     const { directory } = this.#site.scope;
@@ -203,7 +201,7 @@ async function saveInto(
   });
   const indexing = site.indexing as Indexing;
   const stored = await services.store.read("urlsInScope", site.scope, call.signal);
-  const pages = worthSaving(withoutUnchecked(stored, indexing), site, request);
+  const pages = withoutNoindex(withoutUnchecked(stored, indexing), site, request);
   const { coverage } = site;
   if (pages.length === 0) {
     call.markIncomplete(

@@ -35,7 +35,8 @@ export class DocsifyPages {
   /** Undefined where there is no file, and a script may make the page. */
   async shownAt(path: string, files: ViewedFiles, wanted: Viewed): Promise<Shown | undefined> {
     const { site } = this;
-    const [address, coverAddress] = [site.fileOf(path), site.coverOf(path)];
+    const address = site.fileOf(path);
+    const coverAddress = site.coverOf(path);
     const cover = coverAddress && (await files.textIfAny(coverAddress));
     const menuLinks = wanted.links !== false ? await this.#menuLinks(path, files) : [];
     let source = "";

@@ -59,7 +59,8 @@ export class Viewers {
     request: FetchRequest,
     call: Call,
   ): Promise<Fetched> {
-    const [{ site }, asked] = [pages, url + request.route];
+    const { site } = pages;
+    const asked = url + request.route;
     const path = site.pathAt(asked);
     // `#/guide.md` and `#/guide?id=start` are the page `#/guide`. The final `#/` keeps the old route off the home page.
     const name = site.urlOf(path);

@@ -19,21 +19,21 @@ interface SourceProgress<Source extends UrlSource> {
   isDone?: boolean;
 }
 
-export interface GatheringOptions extends SiteOptions {
+export interface DiscoveryOptions extends SiteOptions {
   /** A listed URL counts by its path alone, as where a staging site lists the live site's addresses. */
   ignoresHosts?: boolean;
-  /** A date that this has too is not held a second time. */
+  /** An earlier table, whose dates are shared where they are the same, to save memory. */
   known?: SnapshotTable;
 }
 
-export class Gathering {
-  /** Under the directory or not. */
+export class Discovery {
+  /** Every URL that was met, also those outside the directory. */
   readonly seen: SnapshotTable;
   /** The outermost files that were read. */
   readonly roots = new Set<string>();
   readonly failedFiles = new Map<string, { isMiss: boolean }>();
-  /** What may be a sitemap, or name one, but failed or refused. */
-  readonly doubts = new Map<string, ScoutError>();
+  /** Files that may be a sitemap or name one, but that failed or refused. */
+  readonly failedCandidates = new Map<string, ScoutError>();
   /** The `Last-Modified` of each file that has one. */
   readonly fileDates: Record<string, number> = {};
   /** Which ways of finding URLs gave any, as indexed by FOUND. */
@@ -44,13 +44,13 @@ export class Gathering {
   /** The second walk missed a file that the first had read, so a URL may have moved into it unseen. */
   isUnconfirmed = false;
   readonly #services: SiteServices;
-  readonly #options: GatheringOptions;
+  readonly #options: DiscoveryOptions;
   readonly #walk: SourceProgress<SiteSource>;
   #secondWalk: SourceProgress<SitemapUrls> | undefined;
   #scope: Scope | undefined;
   #skipsLinks = false;
 
-  constructor(services: SiteServices, options: GatheringOptions, numbers: UrlNumbers) {
+  constructor(services: SiteServices, options: DiscoveryOptions, numbers: UrlNumbers) {
     this.seen = new SnapshotTable(numbers);
     this.#services = services;
     this.#options = { ...options, refresh: true, isExact: true };
@@ -82,7 +82,7 @@ export class Gathering {
     return (this.#skipsLinks ? this.source.sitemaps : this.source).coverage();
   }
 
-  /** Until the gathering is done, the best guess. */
+  /** Until the discovery is done, the best guess. */
   get scope(): Scope | undefined {
     if (this.isOneFile || this.#scope) return this.#scope;
     return new Scope(directoryOf(this.#options.target.url, this.#urls(FOUND.feed)));
@@ -103,7 +103,7 @@ export class Gathering {
       const { list, robots, seedFailure } = await sitemaps.roots(call);
       // The whole site would be read in place of the one file that is meant.
       if (mustBeOneFile && seedFailure) throw seedFailure;
-      if (robots?.failure && !isMiss(robots.failure)) this.doubts.set(robots.url, robots.failure);
+      if (robots?.failure && !isMiss(robots.failure)) this.failedCandidates.set(robots.url, robots.failure);
       this.isOneFile = list[0]?.from === "input";
       if (this.isOneFile) this.#scope = undefined;
     }
@@ -112,7 +112,7 @@ export class Gathering {
       Object.assign(this.fileDates, fileDates);
       for (const url of rootsRead) this.roots.add(url);
       for (const { url, error } of missing) this.failedFiles.set(url, { isMiss: isMiss(error) });
-      for (const { url, error } of failedGuesses) if (!isMiss(error)) this.doubts.set(url, error);
+      for (const { url, error } of failedGuesses) if (!isMiss(error)) this.failedCandidates.set(url, error);
     });
     if (!this.isOneFile) this.#scope ??= await this.source.scope(call);
   }
@@ -148,7 +148,7 @@ export class Gathering {
     if (stop.interruption) throw ScoutError.from(stop.interruption);
   }
 
-  /** The source would follow links then, since it sees no page of its own host listed. */
+  /** In that case the source would follow links needlessly, since it sees no page of its own host listed. */
   async #isListedOnOtherHost(call: Call): Promise<boolean> {
     if (!this.#options.ignoresHosts || this.#options.crawl !== "auto") return false;
     const scope = await this.source.scope(call);
@@ -157,8 +157,11 @@ export class Gathering {
 
   /** Of a URL that is listed twice the later date counts, whichever comes first. */
   #take(batch: UrlBatch): void {
-    const [{ urls, length }, { known }] = [batch, this.#options];
-    const [seen, way, dates] = [this.seen.fit(length), FOUND[batch.foundBy], batch.column("date")];
+    const { urls, length } = batch;
+    const { known } = this.#options;
+    const seen = this.seen.fit(length);
+    const way = FOUND[batch.foundBy];
+    const dates = batch.column("date");
     this.hasRows[way] ||= length > 0;
     for (let row = 0; row < length; row++) {
       const id = seen.numbers.idOf(urls[row]);

@@ -1,4 +1,4 @@
-// Listing and forgetting what sites answered.
+// Listing and forgetting stored pages.
 
 import type { Database } from "bun:sqlite";
 import type { Holding } from "./holdings.ts";
@@ -57,7 +57,7 @@ export function forgetPages(db: Database, url: string): number {
   return sitesOf(db).reduce((count, site) => count + forgetIn(db, site, url), 0);
 }
 
-/** At most so many addresses of each site. Says how many had a text. */
+/** Forgets up to `most` addresses of each site, and says how many had a text. */
 export function forgetSomePages(db: Database, url: string, most: number): number {
   return sitesOf(db).reduce((count, site) => {
     const urls = addressesUnder(db, site, url).slice(0, most);

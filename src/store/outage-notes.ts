@@ -1,4 +1,4 @@
-// What runs remember of a site's bad times, from one to the next.
+// What runs remember of a site's outages and blocked pages, from one run to the next.
 
 import type { Database } from "bun:sqlite";
 import { isUnder } from "./holdings.ts";

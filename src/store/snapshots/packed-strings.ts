@@ -7,7 +7,7 @@ interface Block {
 }
 
 /** A list of texts that only grows, joined into long strings: a million short ones would take twice the memory. */
-export class PackedTexts {
+export class PackedStrings {
   /** Rough memory held. */
   bytes = 0;
   readonly #isCompressed: boolean;
@@ -28,7 +28,8 @@ export class PackedTexts {
   }
 
   at(number: number): string {
-    const [block, row] = [this.#blocks[number >>> BLOCK_BITS], number % BLOCK_LENGTH];
+    const block = this.#blocks[number >>> BLOCK_BITS];
+    const row = number % BLOCK_LENGTH;
     return block ? this.#joinedOf(block).slice(block.starts[row], block.starts[row + 1]) : this.#loose[row];
   }
 

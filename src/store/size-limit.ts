@@ -3,8 +3,8 @@
 import type { Database } from "bun:sqlite";
 import { statfsSync, statSync } from "node:fs";
 import { DAY } from "../base/dates/calendar.ts";
+import { checkpointIfDue, MAX_LOG_BYTES } from "./checkpoints.ts";
 import { StoreFault } from "./faults.ts";
-import { checkpointIfDue, MAX_LOG_BYTES } from "./log.ts";
 import { dropLeastRecent } from "./pages/sites.ts";
 import { dropLoosePins } from "./snapshots/records.ts";
 

@@ -71,8 +71,8 @@ function passTextsOn(db: Database, site: number): void {
 function forgetOfSite(db: Database, site: number, before: number): number {
   const older = "SELECT id FROM snapshots WHERE site = ?1 AND taken_at < ?2";
   const count = idsOf(db, older, site, before).length;
-  const heirs = `SELECT id FROM snapshots WHERE site = ?1 AND taken_at >= ?2 AND parent IN (${older})`;
-  for (const id of idsOf<string>(db, heirs, site, before)) standAlone(db, site, id);
+  const children = `SELECT id FROM snapshots WHERE site = ?1 AND taken_at >= ?2 AND parent IN (${older})`;
+  for (const id of idsOf<string>(db, children, site, before)) standAlone(db, site, id);
   db.query(`DELETE FROM snapshots WHERE id IN (${older})`).run(site, before);
   db.query("DELETE FROM tracked_sites WHERE id = ?1 AND id NOT IN (SELECT site FROM snapshots)").run(site);
   passTextsOn(db, site);
@@ -92,7 +92,7 @@ export function forgetSnapshots(db: Database, url: string, before: number = Numb
   return sitesMeantBy(db, url).reduce((count, site) => count + forgetOfSite(db, site, before), 0);
 }
 
-/** At most so many texts of each history. Its snapshots can then tell that those pages changed, but not how. */
+/** Forgets up to `most` texts of each history. Its snapshots can then tell that those pages changed, but not how. */
 export function forgetSomeTexts(db: Database, url: string, most: number): number {
   const drop = db.query(
     "DELETE FROM pins WHERE site = ?1 AND digest IN (SELECT digest FROM pins WHERE site = ?1 LIMIT ?2)",

@@ -25,7 +25,8 @@ export function wordsOf(page: PageAnswer, url: string): string[] {
 /** The places at which both have a word with digits, but not the same. `undefined` if they differ in more than that. */
 export function differingWords(ofUnknown: string[], words: string[], url: string): number[] | undefined {
   if (words.length !== ofUnknown.length) return undefined;
-  const [name, places] = [nameOf(url), [] as number[]];
+  const name = nameOf(url);
+  const places: number[] = [];
   for (const [place, word] of words.entries()) {
     const other = ofUnknown[place];
     if (word === other || (other.includes(UNKNOWN_NAME) && decoded(decoded(word)).includes(name))) continue;
