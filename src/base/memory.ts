@@ -13,6 +13,8 @@ const MAX_GROWTH_BYTES = 32 * MIB;
 const OLD_GROWTH_BYTES = 16 * MIB;
 /** From this size on, what is freed also goes back to the system at once, which takes longer. */
 const LARGE_PROCESS_BYTES = (Bun.isMainThread ? 512 : 256) * MIB;
+/** A thread with a smaller heap has little to give back, however large the process is. */
+const SMALL_HEAP_BYTES = 32 * MIB;
 /** Reading the resident size takes a system call. */
 const CHECK_INTERVAL_MS = 2;
 /** After a collection, work goes on for this many times as long, so that a large heap is not paused again and again. */
@@ -50,8 +52,9 @@ export function collectIfGrown(): void {
   const bytes = process.memoryUsage.rss();
   lowestBytes = Math.min(lowestBytes, bytes);
   if (bytes < Math.max(SMALL_PROCESS_BYTES, lowestBytes + allowedGrowth())) return;
-  if (bytes >= LARGE_PROCESS_BYTES) Bun.gc(true);
-  else if (edenGC() > liveBytes + OLD_GROWTH_BYTES) liveBytes = fullGC();
+  const heapBytes = edenGC();
+  if (bytes >= LARGE_PROCESS_BYTES && heapBytes >= SMALL_HEAP_BYTES) Bun.gc(true);
+  else if (heapBytes > liveBytes + OLD_GROWTH_BYTES) liveBytes = fullGC();
   lowestBytes = process.memoryUsage.rss();
   nextCheckAt += (performance.now() - now) * (1 + WORK_PER_PAUSE);
 }
