@@ -25,6 +25,7 @@ export class ReadingOrder {
   #ownIndex: OwnIndex | undefined;
   #interests: Interest[];
   #isClosed = false;
+  #remembered: { key: string; priorities: Map<QueuedLink, number> } | undefined;
 
   /** The plan's own order is that for `first`. */
   constructor(plan: IndexingPlan, first: Interest) {
@@ -66,14 +67,23 @@ export class ReadingOrder {
   /** Those of the likeliest pages known so far that are still to be read. */
   unreadFor(interest: Interest): QueuedLink[] {
     const { run } = this.#plan;
-    const priority = this.#priorityFor(interest, this.#named(interest));
+    const priorityOf = this.#rememberedPriority(interest);
     const { include } = compileRules(interest.rules);
     const likely = run.links
-      .map((link) => ({ link, priority: include?.(link.url) === false ? 0 : priority(link.url, link.label) }))
+      .map((link) => ({ link, priority: include?.(link.url) === false ? 0 : priorityOf(link) }))
       .filter(({ priority }) => priority > 0)
       .toArray()
       .sort((a, b) => b.priority - a.priority);
     return run.unreadAmong(likely.slice(0, AWAITED_PAGES).map(({ link }) => link));
+  }
+
+  /** A caller who waits asks again and again about the same links. */
+  #rememberedPriority(interest: Interest): (link: QueuedLink) => number {
+    const named = this.#named(interest);
+    const key = [topicOf(interest), ...named].join("\n");
+    if (this.#remembered?.key !== key) this.#remembered = { key, priorities: new Map() };
+    const [{ priorities }, priority] = [this.#remembered, this.#priorityFor(interest, named)];
+    return (link) => priorities.getOrInsertComputed(link, ({ url, label }) => priority(url, label));
   }
 
   #named(interest: Interest): string[] {
