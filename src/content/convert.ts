@@ -1,7 +1,6 @@
 import { ScoutError } from "../base/errors.ts";
 import { decodeBody } from "./decoding.ts";
-import type { Classification } from "./media-type.ts";
-import { classify } from "./media-type.ts";
+import { type Classification, classify } from "./media-type.ts";
 import { withoutAddresses } from "./plain.ts";
 import { readText } from "./text.ts";
 import type { ConvertedPage, FormatResult, PageSource } from "./types.ts";

@@ -6,9 +6,9 @@ import { sectionEnds } from "./markdown/outline.ts";
 import { Addresses } from "./markup/addresses.ts";
 import type { ContentLink, Heading, PageSection, Structured } from "./types.ts";
 
-const FRONT_MATTER = /^---\r?\n.*?\n---/s;
-const FENCED_CODE = /^[ \t>]*(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ \t>]*\1|(?!.))/gms;
-const CODE_SPAN = /`[^`\n]+`/g;
+export const FRONT_MATTER = /^---\r?\n.*?\n---/s;
+export const FENCED_CODE = /^[ \t>]*(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ \t>]*\1|(?!.))/gms;
+export const CODE_SPAN = /`[^`\n]+`/g;
 const HEADING = /^ {0,3}(#{1,6})[ \t](.*)|^(?![-*+>|] )(\S.*)\r?\n(?:(={3,})|-{3,})[ \t]*$/gm;
 const OWN_ANCHOR = /\{(?:\/\* ?)?#([^\s{}*]+) ?(?:\*\/)?\}$/;
 const TARGET = String.raw`\(\s*(?:<(?<angled>[^<>\n]+)>|(?<bare>(?:[^\s()[\]]|\([^\s()[\]]*\))+))(?:\s+(?:"[^"\n]*"|'[^'\n]*'))?\s*\)`;

@@ -1,11 +1,10 @@
 import { decodeBody } from "./decoding.ts";
-import type { PageFacts, PageLink, Wants } from "./facts/types.ts";
-import { factsWith } from "./facts/types.ts";
+import { factsWith, type PageFacts, type PageLink, type Wants } from "./facts/types.ts";
 import { checkCount } from "./limits.ts";
 import { type Link, listLinks } from "./links.ts";
 import { Addresses, isWebAddress } from "./markup/addresses.ts";
 import type { Classification } from "./media-type.ts";
-import { structureOf } from "./served-markdown.ts";
+import { CODE_SPAN, FENCED_CODE, FRONT_MATTER, structureOf } from "./served-markdown.ts";
 import type { FormatResult, PageSource } from "./types.ts";
 import { DOCSIFY_TYPE, withDocsifyAnchors } from "./viewers/docsify-markdown.ts";
 
@@ -22,8 +21,6 @@ const LINK = new RegExp(
   "gm",
 );
 const BARE_URL = /(?<bare>https?:\/\/[^\s<>"\\]+)/g;
-const FENCED_CODE = /^[ \t]*(```|~~~).*?(?:^[ \t]*\1|(?!.))/gms;
-const CODE_SPAN = /`[^`\n]+`/g;
 
 /** Markdown and any other text, as it is. */
 export function readText(source: PageSource, { kind }: Classification): FormatResult {
@@ -69,7 +66,7 @@ export function* linksIn(text: string, pattern: RegExp = LINK): Generator<Link> 
 /** The title in the front matter, or the heading that opens the text. */
 function markdownTitle(text: string): string | undefined {
   const head = text.slice(0, 4096);
-  const frontMatter = head.match(/^---\r?\n.*?\n---/s)?.[0] ?? "";
+  const frontMatter = head.match(FRONT_MATTER)?.[0] ?? "";
   const named = frontMatter.match(/^title: *(["']?)(.+)\1$/m)?.[2];
   return (named ?? head.slice(frontMatter.length).match(/^\s*# +(.+)/)?.[1])?.trim();
 }

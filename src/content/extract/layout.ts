@@ -134,6 +134,10 @@ export function lengthOf(blocks: Block[], isCounted: (row: number) => boolean): 
   return blocks.reduce((sum, { length }, row) => (isCounted(row) ? sum + length : sum), 0);
 }
 
+export function keptLengths(blocks: Block[], kept: boolean[]): number[] {
+  return blocks.map(({ length }, row) => (kept[row] ? length : 0));
+}
+
 export function share(part: number, whole: number): number {
   return whole ? part / whole : 0;
 }

@@ -7,7 +7,7 @@ import { type Block, blocksOf, isParagraph, type Layout, lengthOf, PARAGRAPH_LEN
 /** Text that could be missed is worth a warning from this length, and this share of the content that is sure. */
 const MISSED = { length: 1000, share: 0.8 };
 /** Any text is, if it is this many times the content: the prose of any page, and all the text of a doubtful one. */
-const DWARFING = { prose: 3, text: 3 };
+const TIMES_CONTENT = { prose: 3, text: 3 };
 const DOUBTFUL = 0.8;
 /** No model has looked at what lies outside a marked region, so less of it is worth a warning. */
 const REGION_CONFIDENCE = 0.6;
@@ -60,6 +60,6 @@ export function lengthToWarnOf(
   if (missed > Math.max(MISSED.length, content.text * omitted.confidence * MISSED.share)) return missed;
   // These hold whatever the names in the markup say, which may be wrong.
   const [prose, text] = [page.prose - content.prose, page.text - content.text];
-  if (prose > Math.max(MISSED.length, content.text * DWARFING.prose)) return prose;
-  return omitted.isDoubtful && text > Math.max(MISSED.length, content.text * DWARFING.text) ? text : 0;
+  if (prose > Math.max(MISSED.length, content.text * TIMES_CONTENT.prose)) return prose;
+  return omitted.isDoubtful && text > Math.max(MISSED.length, content.text * TIMES_CONTENT.text) ? text : 0;
 }

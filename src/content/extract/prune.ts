@@ -1,14 +1,11 @@
 import { type Element, Holds, measure } from "../markup/element.ts";
-import { isContainer, type Layout, totalsWithin } from "./layout.ts";
+import { isContainer, keptLengths, type Layout, totalsWithin } from "./layout.ts";
 
 const MAX_CAPTION_LENGTH = 500;
 
 /** Drops the blocks that are not kept, and gives the smallest element that holds the others. */
 export function prune({ body, blocks }: Layout, kept: boolean[]): Element {
-  const keptText = totalsWithin(
-    blocks,
-    blocks.map(({ length }, row) => (kept[row] ? length : 0)),
-  );
+  const keptText = totalsWithin(blocks, keptLengths(blocks, kept));
   const unwanted = new Set(blocks.filter((_, row) => !kept[row]).map(({ element }) => element));
 
   // Pictures and frames have no text to judge. They stay in a part that is mostly content, even if their captions go.

@@ -31,12 +31,12 @@ export function markedRegion(body: Element, documentTitle: string): MarkedRegion
   return { region: narrow(outer, documentTitle), boilerplate };
 }
 
-function wordiest(elements: Element[]): Element | undefined {
+function withMostProse(elements: Element[]): Element | undefined {
   return elements.sort((a, b) => b.prose - a.prose)[0];
 }
 
 function mainLandmark(body: Element): Element | undefined {
-  const main = wordiest(body.allOfKind(Holds.main));
+  const main = withMostProse(body.allOfKind(Holds.main));
   if (!main?.text) return undefined;
   if (main.prose >= body.prose * MAIN_SHARE) return main;
   // A short page can be outweighed by its own footer.
@@ -97,7 +97,7 @@ function narrow(root: Element, documentTitle: string): Element {
     part.codeText === root.codeText &&
     !isOneOfSeveral(part);
   const isComment = (part: Element): boolean => isComments(part) || part.parent?.name === "li";
-  const article = wordiest(root.allOfKind(Holds.article).filter((part) => !isComment(part)));
+  const article = withMostProse(root.allOfKind(Holds.article).filter((part) => !isComment(part)));
   if (article && standsForWhole(article, article.holds & Holds.h1 ? TITLED_ARTICLE_SHARE : PROSE_SHARE)) return article;
   if (root.name !== "body") return root;
   return titleHeading(root, documentTitle)?.within((part) => standsForWhole(part, PROSE_SHARE)) ?? root;

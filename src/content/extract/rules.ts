@@ -1,10 +1,19 @@
 // Rules that tell from a page's structure which blocks belong with those that the model kept.
 
 import { Style } from "../html/class-names.ts";
-import { type Element, Holds, type Node } from "../markup/element.ts";
+import { type Element, Holds, isCell, type Node } from "../markup/element.ts";
 import { nameSet } from "../markup/tag.ts";
 import { isStory, isThread } from "./kinds.ts";
-import { type Block, isParagraph, type Layout, lengthOf, meansBy, totalsBy, totalsWithin } from "./layout.ts";
+import {
+  type Block,
+  isParagraph,
+  keptLengths,
+  type Layout,
+  lengthOf,
+  meansBy,
+  totalsBy,
+  totalsWithin,
+} from "./layout.ts";
 import { isComments } from "./margins.ts";
 import { rangeSums } from "./model/columns.ts";
 import { MAX_TEASER_LENGTH } from "./model/setting.ts";
@@ -50,7 +59,7 @@ export const inFlow: Rule = ({ blocks }, kept) => {
 
 /** A paragraph with kept text on either side, unless it repeats another. */
 export const amidContent: Rule = ({ blocks }, kept) => {
-  const keptText = rangeSums(blocks.map(({ length }, row) => (kept[row] ? length : 0)));
+  const keptText = rangeSums(keptLengths(blocks, kept));
   const margin = keptText(0, blocks.length) * AMID_SHARE;
   const seen = new Set(blocks.filter((_, row) => kept[row]).map(({ text }) => text));
   return blocks.map((block, row) => {
@@ -116,7 +125,6 @@ export const inOrderForm: Rule = ({ blocks }, kept) => {
 
 /** A table is kept whole, since missing cells would mislead. A table of data right after kept text is kept too. */
 export const inKeptTable: Rule = ({ blocks }, kept) => {
-  const isCell = ({ name }: Element): boolean => name === "td" || name === "th";
   const tables = blocks.map(({ element }) => {
     const cell = isCell(element) || !element.parent || !isCell(element.parent) ? element : element.parent;
     return isCell(cell) ? cell.within(({ name }) => name === "table") : undefined;
@@ -222,10 +230,7 @@ export const inKeptEntry: Rule = (layout, kept) => {
 
 /** Loose text in an element whose other blocks are kept. */
 export const amongKeptChildren: Rule = ({ blocks }, kept) => {
-  const keptText = totalsWithin(
-    blocks,
-    blocks.map(({ length }, row) => (kept[row] ? length : 0)),
-  );
+  const keptText = totalsWithin(blocks, keptLengths(blocks, kept));
   return blocks.map(
     ({ element, linked, length }) => linked < length / 2 && (keptText.get(element) ?? 0) > element.text * MOSTLY_KEPT,
   );

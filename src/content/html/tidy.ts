@@ -1,7 +1,7 @@
 // Drops what no reader sees, and puts into markup what a browser shows by other means.
 
 import { collectNowAndThen } from "../../base/memory.ts";
-import { type Element, Holds, measure, textOf } from "../markup/element.ts";
+import { type Element, Holds, isCell, measure, textOf } from "../markup/element.ts";
 import { type Meaning, meaningOf, Style, Topic } from "./class-names.ts";
 import { unfolds } from "./folds.ts";
 import {
@@ -109,7 +109,7 @@ class Tidier {
     if (styles & Style.badge) spellOut(element);
     if (name === "ruby") bracketReading(element);
     if (!(element.holds & Holds.block)) return;
-    if (name === "td" || name === "th") describeIconCell(element);
+    if (isCell(element)) describeIconCell(element);
     if (styles & Style.callout || role === "note" || topics & Topic.callout) markCallout(element);
     if (element.anchor) leadWithHeading(element);
     if (isTabPart(element)) this.tabParts.push(element);

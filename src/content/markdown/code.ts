@@ -1,5 +1,6 @@
 import { Style } from "../html/class-names.ts";
 import { type Element, textOf } from "../markup/element.ts";
+import { nameSet } from "../markup/tag.ts";
 import { marksInCode } from "./formula.ts";
 
 /** How many ancestors of a <pre> may name its language. */
@@ -14,7 +15,7 @@ const BARE =
 const LOCALE = /^(?:en|de|fr|es|it|pt|nl|ru|ja|ko|zh|[a-z]{2}-[a-z]{2})$/;
 const NO_LANGUAGE =
   /^(?:default|none|no-?highlight|null|undefined|plain|plaintext|auto|container|wrapper|block|lines?)$/;
-const LINE_ELEMENTS = new Set(["div", "p", "li", "tr"]);
+const LINE_ELEMENTS = nameSet("div p li tr");
 
 function languageNamedBy(element: Element): string | undefined {
   const { name, classes } = element;

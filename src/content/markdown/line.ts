@@ -6,7 +6,7 @@ import type { Emphasis, LinkTarget, Piece } from "./piece.ts";
 import { escapeLabel, escapeLineStart, escapeText, linkTarget, mayBeMarkup, unpairedSigns } from "./syntax.ts";
 
 /** A `continuation` follows another line of its paragraph. */
-export type LineKind = "paragraph" | "continuation" | "heading" | "cell";
+type LineKind = "paragraph" | "continuation" | "heading" | "cell";
 
 const CLOSING_SIGNS = /(?<=^| )(?=#+$)/;
 

@@ -23,7 +23,7 @@ export interface Anchor extends Position {
   namesPart: boolean;
 }
 
-export class PageMap {
+export class Outline {
   readonly #parts: Part[] = [];
   readonly #anchors: Anchor[] = [];
   #heading: Part | undefined;

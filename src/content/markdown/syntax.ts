@@ -32,7 +32,7 @@ const LIST_NUMBER = /^\d{1,9}(?=[.)](?: |$))/;
 /** Millions of short strings take several times the memory of their text. */
 export const PIECES_PER_CHUNK = 4096;
 
-export interface Surroundings {
+interface Surroundings {
   /** The characters beside the text. */
   before: string;
   after: string;

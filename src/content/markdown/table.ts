@@ -1,4 +1,4 @@
-import { type Element, Holds, type Node, textOf } from "../markup/element.ts";
+import { type Element, Holds, isCell, type Node, textOf } from "../markup/element.ts";
 import { codeOf } from "./code.ts";
 import { Gap } from "./output.ts";
 import type { Writer } from "./writer.ts";
@@ -13,10 +13,6 @@ const PHRASE_LENGTH = 200;
 interface Row {
   element: Element;
   cells: Element[];
-}
-
-function isCell({ name }: Element): boolean {
-  return name === "td" || name === "th";
 }
 
 function isFilled({ text, holds, isDropped }: Element): boolean {

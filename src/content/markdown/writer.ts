@@ -3,7 +3,7 @@ import { Style } from "../html/class-names.ts";
 import type { Addresses } from "../markup/addresses.ts";
 import { collapseSpace, type Element, Holds, type Node } from "../markup/element.ts";
 import type { Wanted } from "../types.ts";
-import { type Anchor, PageMap, type Part } from "./outline.ts";
+import { type Anchor, Outline, type Part } from "./outline.ts";
 import { Gap, MarkdownText } from "./output.ts";
 
 export type ElementRule = (element: Element, writer: Writer) => void;
@@ -24,7 +24,7 @@ export interface WriterOptions extends Wanted {
 /** Walks a tree, and keeps what the rules for its elements need to know of their surroundings. */
 export class Writer {
   readonly output = new MarkdownText();
-  readonly outline = new PageMap();
+  readonly outline = new Outline();
   readonly addresses: Addresses;
   readonly wantsLabels: boolean;
   /** The heading or term that is being written. */

@@ -203,6 +203,10 @@ export class Element {
   }
 }
 
+export function isCell({ name }: Element): boolean {
+  return name === "td" || name === "th";
+}
+
 export function visibleLength(text: string, start = 0, end = text.length): number {
   let length = 0;
   for (let index = start; index < end; index++) length += (32 - text.charCodeAt(index)) >>> 31;

@@ -26,7 +26,7 @@ const IN_SENTENCE = /\p{Ll}{2} \p{Ll}+ \p{Ll}+ $/u;
 const MAX_WORDS_BESIDE_DATE = 12;
 const MAX_LABEL_LENGTH = 25;
 
-export interface Byline {
+interface Byline {
   author?: string;
   published?: string;
   modified?: string;

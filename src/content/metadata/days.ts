@@ -53,7 +53,7 @@ function dayOf({ 0: written, groups }: RegExpExecArray, language: string): strin
   return dayAt(startOf(`${year}-${number}-${day}`));
 }
 
-export interface DayInText {
+interface DayInText {
   day: string;
   start: number;
   end: number;

@@ -1,7 +1,7 @@
 // The short lines of a page in which a byline may stand.
 
 import { essence } from "../facts/title.ts";
-import { collapseSpace, type Element, textOf } from "../markup/element.ts";
+import { type Element, oneLine, textOf } from "../markup/element.ts";
 import { nameSet } from "../markup/tag.ts";
 
 /** How far a byline may stand from the heading, in characters of text. */
@@ -50,7 +50,7 @@ function linesOf(body: Element, heading: Element): Line[] {
   const lines: Line[] = [];
   let [text, elements] = ["", [] as Element[]];
   const endLine = (): void => {
-    const [line, last] = [collapseSpace(text).trim(), lines.at(-1)];
+    const [line, last] = [oneLine(text), lines.at(-1)];
     text = "";
     if (line === "") return;
     if (last) last.below = line;
