@@ -52,13 +52,14 @@ export class Versions {
     const documents = texts.map(documentOf);
     const ownSites = urls.map((url) => siteOf(originOf(url)));
     const hasAddresses = texts.every(({ isPlain }) => !isPlain);
-    const hasButtons = documents.every(({ buttons }) => buttons);
+    const areOfThisRelease = documents.every(({ buttons }) => buttons);
     const [before, after] = documents.map((document) => {
-      const { title, buttons = [] } = document;
+      const { buttons = [] } = document;
+      const title = (areOfThisRelease && document.longTitle) || document.title;
       const content = hasAddresses
         ? withPlainAddresses(document, ownSites)
         : withoutAddresses({ ...document, sections: new Map() }).content;
-      const labels = hasButtons ? buttons.map((label) => `Button: ${label}`) : [];
+      const labels = areOfThisRelease ? buttons.map((label) => `Button: ${label}`) : [];
       return [...(title ? [`# ${title}`, ""] : []), ...content.split("\n"), ...labels];
     });
     this.#lines = [before, after];

@@ -1,6 +1,7 @@
 // A page's main content in the form that is kept: compressed, and known by its digest.
 
 import { compressed, decompressed, unpacked } from "../base/bytes/zstd.ts";
+import { withoutSiteName } from "./facts/title.ts";
 import type { PageFacts } from "./facts/types.ts";
 import { likenessOf } from "./likeness.ts";
 import type { ContentLink, ConvertedPage, Heading, PageSection } from "./types.ts";
@@ -8,6 +9,8 @@ import type { ContentLink, ConvertedPage, Heading, PageSection } from "./types.t
 /** A page's main content, as Markdown with its links. */
 export interface PageDocument {
   title: string;
+  /** Its `title` element without the site's name, where that says more than `title`. */
+  longTitle?: string;
   contentType: string;
   content: string;
   headings: Heading[];
@@ -59,6 +62,8 @@ export function extractedFrom(page: ConvertedPage, url: string): Extracted {
   const anchors = new Set(headings.map(({ anchor }) => anchor));
   const sections = [...page.sections].filter(([anchor]) => anchors.has(anchor));
   const document: PageDocument = { title, contentType, content, headings, sections, links, buttons };
+  const longTitle = withoutSiteName(facts?.signals.documentTitle ?? "");
+  if (longTitle.length > title.length && longTitle.startsWith(title)) document.longTitle = longTitle;
   const others = [...page.sections].filter(([anchor]) => !anchors.has(anchor));
   if (others.length > 0) document.anchors = others.map(([anchor, { start }]) => [anchor, start]);
   if (page.warnings.length > 0) document.warnings = page.warnings.map((warning) => warning.split(/(?<=\.) /, 1)[0]);

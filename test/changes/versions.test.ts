@@ -81,3 +81,11 @@ test("only a number straight after its word is a build's, and in a file that is 
   expect(await differ("npm run build -- --port 3000", "npm run build -- --port 8000", "text/html", true)).toBe(true);
   expect(await differ("Updated: 3 May 2026", "Updated: 4 May 2026", "text/plain")).toBe(true);
 });
+
+test.each([
+  ["Quay (closed)", "Quay", true],
+  ["Quay (closed) | Harbour", "Quay | Harbour", true],
+  ["Quay | Harbour 2.0", "Quay | Harbour 2.1", false],
+])("the titles %p and %p differ: %p", async (before, after, isChange) => {
+  expect(await differ(`<title>${before}</title>`, `<title>${after}</title>`)).toBe(isChange);
+});

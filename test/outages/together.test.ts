@@ -161,7 +161,8 @@ test("a page that robots.txt comes to forbid is not removed for changes because 
   await records();
   web.state.outage = (path) => path === "/robots.txt" && { body: "User-agent: *\nDisallow: /p/1" };
   expect(await records()).toEqual(['"change":"removed"']);
-  expect((await web.changes()).lines).toEqual([]);
+  expect(await web.changes()).toMatchObject({ lines: [], said: expect.stringContaining('give "/p/1" as') });
+  expect(await web.changes({ rules: { exclude: ["/p/1"] } })).toMatchObject({ lines: [], complete: true });
 });
 
 test("a first snapshot of a notice on another host does not tie the job to that host", async () => {

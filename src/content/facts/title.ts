@@ -27,6 +27,12 @@ export function caption(text: string): string {
   return line.length > MAX_CAPTION_LENGTH ? line.slice(0, MAX_CAPTION_LENGTH).toWellFormed() : line;
 }
 
+/** Where a `title` element has parts, the last is as a rule the site's name. */
+export function withoutSiteName(documentTitle: string): string {
+  const parts = documentTitle.split(TITLE_SEPARATOR);
+  return parts.length > 1 ? parts.slice(0, -1).join(" - ") : documentTitle;
+}
+
 export function withoutPermalinkSign(heading: string): string {
   return heading.replace(/\s?[¶§🔗]$| #$/u, "");
 }
