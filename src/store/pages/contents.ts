@@ -4,6 +4,7 @@ import type { Database } from "bun:sqlite";
 import { unpacked } from "../../base/bytes/zstd.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import { documentOf } from "../../content/document.ts";
+import { matcherOf } from "../../urls/scope.ts";
 import { findText } from "../texts.ts";
 import { catalogOf } from "./catalog.ts";
 import type { PageScope, StoredPage, StoredPageAnswer } from "./rows.ts";
@@ -40,13 +41,13 @@ export function urlsInScope(db: Database, scope: PageScope): StoredUrl[] {
 
 /** The pages of a scope whose text lacks something, in the order of their URLs. */
 export function pageWarnings(db: Database, scope: PageScope): { url: string; warnings: string[] }[] {
-  const { pages } = catalogOf(db, scope);
-  const select = db.query<{ page: number; url: string; warnings: string }, [number]>(
-    "SELECT page, url, warnings FROM page_warnings CROSS JOIN pages ON page = address WHERE site = ? ORDER BY url",
+  const isInScope = matcherOf(scope);
+  const select = db.query<{ url: string; warnings: string }, [number]>(
+    "SELECT url, warnings FROM page_warnings CROSS JOIN pages ON page = address WHERE site = ? ORDER BY url",
   );
   return select
     .all(scope.site)
-    .flatMap(({ page, url, warnings }) => (pages.has(page) ? { url, warnings: JSON.parse(warnings) } : []));
+    .flatMap(({ url, warnings }) => (isInScope(url) ? { url, warnings: JSON.parse(warnings) } : []));
 }
 
 /** Leaves out a page that is no longer there. */
