@@ -25,6 +25,9 @@ export async function convertPage(source: PageSource): Promise<ConvertedPage> {
   return isPlain ? { ...page, ...withoutAddresses(page) } : page;
 }
 
+/** Importing takes a while even when the module is loaded, and a crawl would do it for every page. */
+let htmlReader: typeof import("./html/index.ts") | undefined;
+
 const READERS = {
   markdown: readText,
   text: readText,
@@ -43,8 +46,8 @@ const READERS = {
   async html(source: PageSource, { mediaType }: Classification): Promise<FormatResult> {
     const { text, encoding, warnings } = decodeBody(source, mediaType === "text/html" ? "html" : "xml");
     if (source.form === "raw") return { content: text, warnings };
-    const { readHtml } = await import("./html/index.ts");
-    const reading = readHtml(text, source, encoding);
+    htmlReader ??= await import("./html/index.ts");
+    const reading = htmlReader.readHtml(text, source, encoding);
     return { ...reading, warnings: [...warnings, ...reading.warnings] };
   },
 };

@@ -51,8 +51,6 @@ export class PageConverter {
   readonly #pool = new WorkerPool<ConversionJob, ConvertedPage | Extracted>({
     script: "content/worker.ts",
     size: Math.min(availableParallelism(), MAX_WORKERS),
-    // Each thread compiles the extractor anew, and the other threads need a core too.
-    usualSize: Math.max(availableParallelism() - 1, 1),
     jobsPerWorker: 1,
   });
 

@@ -63,6 +63,8 @@ const SIGNATURES: [RegExp, string][] = [
   [/^PK\p{Cc}{2}/u, "application/zip"],
 ];
 
+const [LESS_THAN, ...BLANKS] = Buffer.from("< \t\r\n");
+
 function mediaTypeIn(contentType: string | undefined): string | undefined {
   return contentType?.trim().toLowerCase().match(MEDIA_TYPE)?.[0];
 }
@@ -75,6 +77,11 @@ export function expectedKind(contentType: string | undefined, url: string): Docu
   return KINDS_BY_PATH.find(([pattern]) => pattern.test(url))?.[1] ?? (mediaType ? "binary" : undefined);
 }
 
+/** Templates often leave blank lines before the first tag. */
+export function beginsWithTag(bytes: Uint8Array): boolean {
+  return bytes.find((byte) => !BLANKS.includes(byte)) === LESS_THAN;
+}
+
 /** What a body is. The header decides, unless it is missing or generic, or the bytes plainly contradict it. */
 export function classify({
   bytes,
@@ -82,6 +89,8 @@ export function classify({
   url,
 }: Pick<PageSource, "bytes" | "contentType" | "url">): Classification {
   const named = mediaTypeIn(contentType);
+  // Nearly every page of a crawl is plainly HTML, and needs no closer look.
+  if (named === "text/html" && beginsWithTag(bytes)) return { mediaType: named, kind: "html" };
   const declared = named && !GENERIC.test(named) ? named : undefined;
   const head = bytes.subarray(0, SAMPLE_BYTES);
   const latin1 = Buffer.from(head).toString("latin1");

@@ -20,17 +20,6 @@ test("a job past its time limit is killed", async () => {
   expect(await count()).toBe(4_000_000);
 });
 
-test("a spare worker takes the jobs that a slow one holds up", async () => {
-  const script = "../test/support/frail-worker.ts";
-  const two = new WorkerPool<string, number>({ script, size: 2, usualSize: 1, jobsPerWorker: 1 });
-  const stop = new AbortController();
-  const slow = two.run("spin", { signal: stop.signal }).catch(() => "stopped");
-  expect(await two.run("count", { signal, input: chunksOf(new Uint8Array(7)) })).toBe(7);
-  stop.abort();
-  expect(await slow).toBe("stopped");
-  two.close();
-});
-
 test("a job that makes the process grow past its limit is killed", async () => {
   const memoryLimit = {
     isPassed: (_: number, grown: number) => grown > 20e6,

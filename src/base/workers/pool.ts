@@ -4,7 +4,6 @@ import type { FromWorker, ToWorker } from "./jobs.ts";
 
 const IDLE_MS = 30_000;
 const MEMORY_CHECK_MS = 20;
-const SLOW_JOB_MS = 500;
 /** Input that a job may have been sent and not yet read. */
 const MAX_UNREAD_BYTES = 1024 * 1024;
 
@@ -12,8 +11,6 @@ export interface PoolOptions {
   /** The worker's entry point, from `src/`. */
   script: string;
   size: number;
-  /** How many of those are started for quick jobs. The others stand in for threads that a slow job holds up. */
-  usualSize?: number;
   /** A job that waits on the network can share its thread. One that may have to be killed cannot. */
   jobsPerWorker: number;
 }
@@ -21,7 +18,6 @@ export interface PoolOptions {
 interface RunningJob {
   outcome: PromiseWithResolvers<unknown>;
   hasInput: boolean;
-  isSlow?: boolean;
   unreadBytes: number;
   onRead?: () => void;
 }
@@ -91,7 +87,6 @@ export class WorkerPool<Request, Result> {
     const abort = (): void => stop(signal.reason);
     const timer = timeLimit && setTimeout(() => stop(timeLimit.error()), timeLimit.ms);
     const watch = memoryLimit && watchMemory(memoryLimit, stop);
-    const slowTimer = this.#options.usualSize ? setTimeout(() => this.#markSlow(job), SLOW_JOB_MS) : undefined;
     signal.addEventListener("abort", abort);
     this.#send(thread, { id, kind: "start", request });
     if (input) this.#feed(thread, id, job, input).catch(job.outcome.reject);
@@ -99,7 +94,6 @@ export class WorkerPool<Request, Result> {
       return (await job.outcome.promise) as Result;
     } finally {
       clearTimeout(timer);
-      clearTimeout(slowTimer);
       clearInterval(watch);
       if (endsWorker) this.#retire(thread, undefined);
       signal.removeEventListener("abort", abort);
@@ -117,23 +111,10 @@ export class WorkerPool<Request, Result> {
   }
 
   #vacantThread(): Thread | undefined {
-    const threads = [...this.#threads].sort((a, b) => a.jobs.size - b.jobs.size);
-    const [leastBusy] = threads;
+    const [leastBusy] = [...this.#threads].sort((a, b) => a.jobs.size - b.jobs.size);
     if (leastBusy?.jobs.size === 0) return leastBusy;
-    const { size, usualSize = size, jobsPerWorker } = this.#options;
-    const heldUp = threads.filter(({ jobs }) => jobs.values().some(({ isSlow }) => isSlow)).length;
-    if (threads.length < Math.min(size, usualSize + heldUp)) return this.#start();
-    return leastBusy.jobs.size < jobsPerWorker ? leastBusy : undefined;
-  }
-
-  #markSlow(job: RunningJob): void {
-    job.isSlow = true;
-    this.#announceVacancy();
-  }
-
-  #announceVacancy(): void {
-    this.#vacancy.resolve();
-    this.#vacancy = Promise.withResolvers();
+    if (this.#threads.size < this.#options.size) return this.#start();
+    return leastBusy.jobs.size < this.#options.jobsPerWorker ? leastBusy : undefined;
   }
 
   #start(): Thread {
@@ -193,7 +174,8 @@ export class WorkerPool<Request, Result> {
     job.onRead?.();
     if (job.hasInput) this.#send(thread, { id, kind: "drop" });
     if (thread.jobs.size === 0 && this.#threads.has(thread)) this.#rest(thread);
-    this.#announceVacancy();
+    this.#vacancy.resolve();
+    this.#vacancy = Promise.withResolvers();
   }
 
   #rest(thread: Thread): void {

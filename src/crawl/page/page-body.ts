@@ -5,6 +5,7 @@ import { decoderFor } from "../../base/bytes/decode.ts";
 import { Unpacked } from "../../base/bytes/unpack.ts";
 import type { ScoutError } from "../../base/errors.ts";
 import { MAX_PAGE_BYTES, MAX_PDF_BYTES, tooLarge } from "../../base/limits.ts";
+import { beginsWithTag } from "../../content/media-type.ts";
 import type { SiteResponse } from "../../net/client.ts";
 import type { PageBody, StartTest } from "./fetcher.ts";
 import type { PageRoom } from "./room.ts";
@@ -15,7 +16,6 @@ const START_BYTES = 512;
 const LIMITS = { page: MAX_PAGE_BYTES, PDF: MAX_PDF_BYTES };
 const END_OF_HTML = /<\/(?:html|body)\s*>/i;
 const TAIL_BYTES = 16 * 1024;
-const LESS_THAN = 0x3c;
 
 type Kind = keyof typeof LIMITS;
 
@@ -64,7 +64,7 @@ export async function readPageBody(
   // Where the headers settle it, the refusal does not wait for the body.
   if (isHtml && declaredBytes > LIMITS.page) throw refusal("page");
   // Most pages of a crawl are plainly HTML, and need no unpacking, sniffing or copy.
-  const isPlain = (start: Uint8Array | undefined): boolean => isHtml && !encoding && start?.[0] === LESS_THAN;
+  const isPlain = (start: Uint8Array): boolean => isHtml && !encoding && beginsWithTag(start);
   const arrived = arrivedBody?.();
   if (arrived && isPlain(arrived)) return { bytes: arrived, isCut: false };
   const sent = new ChunkReader(arrived ? chunksOf(arrived) : body);

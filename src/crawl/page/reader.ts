@@ -198,7 +198,9 @@ export class PageReader<Content = unknown> {
     call: Call,
   ): Promise<PageAnswer<Content>> {
     const contentType = headers.get("content-type") ?? undefined;
-    const kind = body ? kindOf(body.bytes, contentType, url) : (expectedKind(contentType, url) ?? "binary");
+    const kind = body
+      ? classify({ bytes: body.bytes, contentType, url }).kind
+      : (expectedKind(contentType, url) ?? "binary");
     const { isPage, hasLinks } = KINDS[kind];
     const answer: PageAnswer<Content> = { ...NO_ANSWER, status, isPage, contentType, bytes: body?.bytes.length ?? 0 };
     if (body && this.#detail.kinds?.has(kind) !== false) {
@@ -223,12 +225,6 @@ function withRoutes(facts: PageFacts, hasRoutes: boolean | undefined): PageFacts
   if (!facts.links.some(({ url }) => routeOf(url))) return facts;
   const links = facts.links.map((link) => (routeOf(link.url) ? { ...link, url: withoutFragment(link.url) } : link));
   return { ...facts, links };
-}
-
-function kindOf(bytes: Uint8Array, contentType: string | undefined, url: string): DocumentKind {
-  // Nearly every page of a crawl is plainly HTML, and needs no closer look.
-  const isPlainlyHtml = bytes[0] === "<".charCodeAt(0) && contentType?.startsWith("text/html");
-  return isPlainlyHtml ? "html" : classify({ bytes, contentType, url }).kind;
 }
 
 function digestOfAnswer({ bytes, isCut }: PageBody, { headers, viewer }: Fetched): string | undefined {
