@@ -1,13 +1,16 @@
 import { availableParallelism } from "node:os";
-import type { ScoutError } from "../base/errors.ts";
+import { ScoutError } from "../base/errors.ts";
 import { MIB, tooLarge } from "../base/limits.ts";
 import { optionOn } from "../base/message.ts";
-import { WorkerPool } from "../base/workers/pool.ts";
+import { Batcher } from "../base/workers/batcher.ts";
+import { type JobOptions, WorkerPool } from "../base/workers/pool.ts";
 import type { ConvertedPage, PageSource } from "./convert.ts";
 import type { Extracted } from "./document.ts";
 import { isPdf, TimeLimits } from "./time-limit.ts";
 
-const MAX_WORKERS = 4;
+const WORKERS = Math.min(availableParallelism(), 4);
+/** For the ordinary pages of a crawl. */
+const BATCH = { pages: 12, costPerPage: 48 * MIB, ms: 10_000 };
 /** The last resort, for a page of a shape that no other limit has foreseen. */
 const MEMORY_LIMIT_BYTES = 512 * MIB;
 /** About what converting takes for each byte of a page, and for each tag, link or heading. A PDF is read a page at a time. */
@@ -24,7 +27,7 @@ interface WorkBudget {
 }
 
 export interface ConversionJob {
-  source: PageSource;
+  sources: PageSource[];
   packs?: boolean;
 }
 
@@ -48,18 +51,27 @@ function costOf(source: PageSource): number {
 /** Converts pages in workers. The extractors are loaded there, and only once a page is asked for. */
 export class PageConverter {
   readonly #timeLimits = new TimeLimits();
-  readonly #pool = new WorkerPool<ConversionJob, ConvertedPage | Extracted>({
+  readonly #pool = new WorkerPool<ConversionJob, (ConvertedPage | Extracted)[]>({
     script: "content/worker.ts",
-    size: Math.min(availableParallelism(), MAX_WORKERS),
+    size: WORKERS,
     jobsPerWorker: 1,
   });
-
+  readonly #batcher = new Batcher<PageSource, Extracted>({
+    run: (sources) => this.#runBatch(sources),
+    // Each worker compiles the extractor anew, and the main thread and the store need a core too.
+    batchesAtOnce: Math.max(WORKERS - 1, 1),
+    jobsPerBatch: BATCH.pages,
+  });
+  readonly #closing = new AbortController();
   readonly #budget: WorkBudget;
-  readonly #ceilingBytes: number;
+  readonly #memoryLimit: JobOptions["memoryLimit"];
 
   /** `ceilingBytes` is the size that no large page may take the process past. */
   constructor(budget: WorkBudget, ceilingBytes = Infinity) {
-    this.#ceilingBytes = ceilingBytes;
+    this.#memoryLimit = {
+      isPassed: (bytes, grownBytes) => grownBytes > (bytes > ceilingBytes ? HEAVY_BYTES : MEMORY_LIMIT_BYTES),
+      error: tooCostly,
+    };
     this.#budget = budget;
   }
 
@@ -69,38 +81,37 @@ export class PageConverter {
   }
 
   convert(source: PageSource, signal: AbortSignal): Promise<ConvertedPage> {
-    return this.#run({ source }, signal);
+    const cost = costOf(source);
+    return this.#budget.withRoomFor(cost, () => this.#runAlone({ sources: [source] }, cost, signal), signal);
   }
 
   /** The page's main content as the store keeps it, and all its links. */
   extract(body: Pick<PageSource, "bytes" | "contentType" | "url" | "wants">, signal: AbortSignal): Promise<Extracted> {
-    return this.#run(
-      {
-        source: {
-          ...body,
-          form: "markdown",
-          wants: { ...body.wants, links: true, sections: true, outsideProse: true, buttons: true },
-        },
-        packs: true,
-      },
-      signal,
-    );
+    const wants = { ...body.wants, links: true, sections: true, outsideProse: true, buttons: true };
+    const source: PageSource = { ...body, form: "markdown", wants };
+    const cost = costOf(source);
+    const alone = (): Promise<Extracted> => this.#runAlone({ sources: [source], packs: true }, cost, signal);
+    // It is unknown which page has made a batch fail, so each is then tried by itself.
+    const batched = (): Promise<Extracted> => this.#batcher.add(source, signal).catch(alone);
+    return this.#budget.withRoomFor(cost, cost < BATCH.costPerPage && !isPdf(source) ? batched : alone, signal);
   }
 
-  async #run<Result>(job: ConversionJob, signal: AbortSignal): Promise<Result> {
-    const cost = costOf(job.source);
-    const isPassed = (bytes: number, grownBytes: number): boolean =>
-      grownBytes > (bytes > this.#ceilingBytes ? HEAVY_BYTES : MEMORY_LIMIT_BYTES);
-    const options = {
-      signal,
-      timeLimit: this.#timeLimits.for(job.source),
-      memoryLimit: { isPassed, error: tooCostly },
-      endsWorker: cost >= HEAVY_BYTES,
-    };
-    return this.#budget.withRoomFor(cost, () => this.#pool.run(job, options), signal) as Promise<Result>;
+  async #runAlone<Result>(job: ConversionJob, cost: number, signal: AbortSignal): Promise<Result> {
+    this.#closing.signal.throwIfAborted();
+    const timeLimit = this.#timeLimits.for(job.sources[0]);
+    const options = { signal, timeLimit, memoryLimit: this.#memoryLimit, endsWorker: cost >= HEAVY_BYTES };
+    const [result] = await this.#pool.run(job, options);
+    return result as Result;
+  }
+
+  #runBatch(sources: PageSource[]): Promise<Extracted[]> {
+    const timeLimit = { ms: BATCH.ms, error: () => new ScoutError("TIMEOUT", "A batch of pages took too long.") };
+    const options = { signal: this.#closing.signal, timeLimit, memoryLimit: this.#memoryLimit };
+    return this.#pool.run({ sources, packs: true }, options) as Promise<Extracted[]>;
   }
 
   close(): void {
+    this.#closing.abort(new Error("the program is ending"));
     this.#pool.close();
   }
 }

@@ -32,7 +32,7 @@ import { choiceOf, interestOf, startKeyOf } from "./request.ts";
 /** Of a site with more than `max_pages`, so many are read for each question. */
 const LIKELIEST_PAGES = 200;
 /** Requests beyond the host's limit, for the pages that are being converted. */
-export const CONVERTING_AT_ONCE = 6;
+export const CONVERTING_AT_ONCE = 24;
 
 export interface IndexingPlan {
   run: SiteRun<PageText>;
