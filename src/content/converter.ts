@@ -58,8 +58,8 @@ export class PageConverter {
   });
   readonly #batcher = new Batcher<PageSource, Extracted>({
     run: (sources) => this.#runBatch(sources),
-    // Each worker compiles the extractor anew, and the main thread and the store need a core too.
-    batchesAtOnce: Math.max(WORKERS - 1, 1),
+    // Two for each worker but one, since the main thread and the store need a core too.
+    batchesAtOnce: Math.max(2 * (WORKERS - 1), 1),
     jobsPerBatch: BATCH.pages,
   });
   readonly #closing = new AbortController();
@@ -106,7 +106,7 @@ export class PageConverter {
 
   #runBatch(sources: PageSource[]): Promise<Extracted[]> {
     const timeLimit = { ms: BATCH.ms, error: () => new ScoutError("TIMEOUT", "A batch of pages took too long.") };
-    const options = { signal: this.#closing.signal, timeLimit, memoryLimit: this.#memoryLimit };
+    const options = { signal: this.#closing.signal, timeLimit, memoryLimit: this.#memoryLimit, mayPair: true };
     return this.#pool.run({ sources, packs: true }, options) as Promise<Extracted[]>;
   }
 

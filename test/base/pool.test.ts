@@ -41,3 +41,10 @@ test("errors of the job and of its input keep their details", async () => {
   await expect(pool.run("count", { signal, input: broken() })).rejects.toMatchObject({ code: "TIMEOUT" });
   expect(await count()).toBe(4_000_000);
 });
+
+test("a job that is paired with one that is killed fails too, and no other job joins them", async () => {
+  const timeLimit = { ms: 100, error: () => new ScoutError("TIMEOUT", "Too slow.") };
+  const jobs = [pool.run("spin", { signal, timeLimit, mayPair: true }), pool.run("rest", { signal, mayPair: true })];
+  const outcomes = await Promise.allSettled([...jobs, pool.run("rest", { signal, mayPair: true }), count()]);
+  expect(outcomes.map(({ status }) => status)).toEqual(["rejected", "rejected", "fulfilled", "fulfilled"]);
+});

@@ -18,6 +18,7 @@ export interface PoolOptions {
 interface RunningJob {
   outcome: PromiseWithResolvers<unknown>;
   hasInput: boolean;
+  mayPair?: boolean;
   unreadBytes: number;
   onRead?: () => void;
 }
@@ -42,6 +43,8 @@ export interface JobOptions {
   memoryLimit?: MemoryLimit;
   /** Only where a worker has one job at a time. */
   endsWorker?: boolean;
+  /** It may wait in a worker behind one other such job, so that the worker never idles. If either is killed, both fail. */
+  mayPair?: boolean;
 }
 
 /** Growth counts from the first check, so that a short job costs no system call. */
@@ -70,15 +73,21 @@ export class WorkerPool<Request, Result> {
     this.#options = options;
   }
 
-  async run(request: Request, { signal, input, timeLimit, memoryLimit, endsWorker }: JobOptions): Promise<Result> {
+  async run(request: Request, options: JobOptions): Promise<Result> {
+    const { signal, input, timeLimit, memoryLimit, endsWorker, mayPair } = options;
     signal.throwIfAborted();
-    let thread = this.#vacantThread();
-    for (; !thread; thread = this.#vacantThread()) {
+    let thread = this.#vacantThread(mayPair);
+    for (; !thread; thread = this.#vacantThread(mayPair)) {
       await this.#vacancy.promise;
       signal.throwIfAborted();
     }
     const id = ++this.#lastId;
-    const job: RunningJob = { outcome: Promise.withResolvers(), hasInput: input !== undefined, unreadBytes: 0 };
+    const job: RunningJob = {
+      outcome: Promise.withResolvers(),
+      hasInput: input !== undefined,
+      mayPair,
+      unreadBytes: 0,
+    };
     this.#assign(thread, id, job);
     const stop = (reason: unknown): void => {
       if (this.#options.jobsPerWorker === 1) this.#retire(thread, reason);
@@ -110,7 +119,10 @@ export class WorkerPool<Request, Result> {
     for (const thread of this.#threads) this.#retire(thread, new Error("the program is ending"));
   }
 
-  #vacantThread(): Thread | undefined {
+  #vacantThread(mayPair = false): Thread | undefined {
+    const isUnpaired = ({ jobs }: Thread): boolean => jobs.size === 1 && jobs.values().every((job) => job.mayPair);
+    const unpaired = mayPair && this.#threads.values().find(isUnpaired);
+    if (unpaired) return unpaired;
     const [leastBusy] = [...this.#threads].sort((a, b) => a.jobs.size - b.jobs.size);
     if (leastBusy?.jobs.size === 0) return leastBusy;
     if (this.#threads.size < this.#options.size) return this.#start();
