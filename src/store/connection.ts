@@ -82,6 +82,8 @@ export class Connection {
     const withinLimit = (): Result => {
       const before = usedBytes(db);
       const result = work(db);
+      // A full-text table holds new terms in memory until a savepoint or the commit, and they take room too.
+      db.run("SAVEPOINT terms; RELEASE terms");
       keepWithinLimit(db, this.#options.limitMb * MIB, before);
       hasShrunk = usedBytes(db) < before;
       return result;

@@ -2,7 +2,7 @@
 
 import type { Database } from "bun:sqlite";
 import { isUnder } from "./holdings.ts";
-import type { SiteKey } from "./pages/sites.ts";
+import { beginWriting, findSite, type SiteKey } from "./pages/sites.ts";
 
 export interface OutageNote {
   kind: string;
@@ -18,6 +18,9 @@ export function outageNotes(db: Database, key: SiteKey): OutageNote[] {
 }
 
 export function keepOutageNotes(db: Database, { origin, identity, notes }: SiteKey & { notes: OutageNote[] }): void {
+  const site = findSite(db, { origin, identity });
+  // At the store's limit, a site's notes must not push out its own pages.
+  if (site !== undefined) beginWriting(db, site);
   for (const { kind, url, state } of notes) {
     const key = [origin, identity, kind, url];
     if (state) db.query("REPLACE INTO outages VALUES (?, ?, ?, ?, ?)").run(...key, JSON.stringify(state));

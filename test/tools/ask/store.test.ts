@@ -1,6 +1,10 @@
 import { Database } from "bun:sqlite";
 import { expect, test } from "bun:test";
 import { join } from "node:path";
+import { Connection } from "../../../src/store/connection.ts";
+import { beginWriting, openSite } from "../../../src/store/pages/sites.ts";
+import { Words } from "../../../src/store/pages/words.ts";
+import { usedBytes } from "../../../src/store/size-limit.ts";
 import { BINARY, runBinary } from "../../support/binary.ts";
 import { temporaryFolder } from "../../support/folders.ts";
 import { until } from "../../support/network.ts";
@@ -83,6 +87,23 @@ test("a site that does not fit is answered from the part that does, and says why
   expect(data.results[0].text).toContain(FACT);
   expect(meta.coverage).toMatchObject({ complete: false, pages_pending: 0 });
   expect(meta.warnings.join()).toContain("--store-limit");
+});
+
+test("the terms of the last pages count against the limit too", async () => {
+  using folder = temporaryFolder();
+  const connection = new Connection({ folder: folder.path, limitMb: 1 });
+  using _ = { [Symbol.dispose]: () => connection.close() };
+  const site = connection.write((db) => openSite(db, { origin: "https://tea.test", identity: "" }));
+  const main = Int32Array.from({ length: 2000 }, (_, i) => (i < 4 || i === 1999 ? 0 : i));
+  const add = (page: number) =>
+    connection.write((db) => {
+      beginWriting(db, site);
+      new Words(db, site).add(page, { main: main.map((term) => term && term + 2000 * page) });
+    });
+  expect(() => {
+    for (let page = 1; page < 1000; page++) add(page);
+  }).toThrow();
+  expect(connection.read(usedBytes)).toBeWithin(2 ** 19, 2 ** 20 + 1);
 });
 
 test("a disk that takes no more loses nothing that was stored, and reading goes on from there", async () => {
