@@ -21,7 +21,7 @@ $(BINARY): $(INSTALLED) scripts/build.ts $(shell find src -type f)
 	$(BUN) scripts/build.ts $@
 
 # More processes than a small machine has cores, since many tests wait for a slow site.
-TEST_PROCESSES ?= 4
+TEST_PROCESSES ?= 3
 test: $(BINARY)
 	$(BUN) test --timeout 60000 --parallel=$(TEST_PROCESSES) --no-isolate
 
