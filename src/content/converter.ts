@@ -92,7 +92,10 @@ export class PageConverter {
     const cost = costOf(source);
     const alone = (): Promise<Extracted> => this.#runAlone({ sources: [source], packs: true }, cost, signal);
     // It is unknown which page has made a batch fail, so each is then tried by itself.
-    const batched = (): Promise<Extracted> => this.#batcher.add(source, signal).catch(alone);
+    const batched = (): Promise<Extracted> => {
+      this.#timeLimits.refuseIfPassed(source);
+      return this.#batcher.add(source, signal).catch(alone);
+    };
     return this.#budget.withRoomFor(cost, cost < BATCH.costPerPage && !isPdf(source) ? batched : alone, signal);
   }
 

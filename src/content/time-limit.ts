@@ -32,9 +32,13 @@ export class TimeLimits {
   readonly #passed = new LRUCache<string, ScoutError>(REMEMBERED);
 
   /** Throws at once for a body that has lately passed its limit, so that each further call does not begin it again. */
-  for(source: PageSource): NonNullable<JobOptions["timeLimit"]> {
+  refuseIfPassed(source: PageSource): void {
     const earlier = this.#passed.size > 0 && this.#passed.get(keyOf(source));
     if (earlier) throw earlier;
+  }
+
+  for(source: PageSource): NonNullable<JobOptions["timeLimit"]> {
+    this.refuseIfPassed(source);
     const size = Math.ceil(source.bytes.length / MIB);
     const ms = USUAL_MS * (size > 1 && isPdf(source) ? Math.min(size, MOST_FOR_PDF) : 1);
     const error = (): ScoutError => {
