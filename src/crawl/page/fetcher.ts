@@ -62,6 +62,9 @@ export interface Fetched {
   viewer?: HtmlBody & Omit<Shown, "file">;
 }
 
+/** The answer of a page that may only load a viewer. */
+export type ShellAnswer = Fetched & { body: PageBody };
+
 /** A page of HTML as the site sent it, before its scripts have run. */
 export interface Shell {
   /** With its route. */
@@ -90,7 +93,7 @@ export interface Fetcher {
   /** Asks for one address, which has no fragment, and follows no redirect. Any failure is thrown. */
   fetch(url: string, request: FetchRequest, call: Call): Promise<Fetched>;
   /** Gives what a page's viewer shows, or the page itself if it has none. */
-  view?(page: Fetched & { body: PageBody }, url: string, request: FetchRequest, call: Call): Promise<Fetched>;
+  view?(page: ShellAnswer, url: string, request: FetchRequest, call: Call): Promise<Fetched>;
   /** For one request. Whoever asks gives it up once the body has been dealt with. */
   roomFor?(call: Call): PageRoom;
   /** The rules of an origin's robots.txt, if it obeys them. */

@@ -16,10 +16,9 @@ import { permitPage, robotsTxtOf } from "../../net/robots/robots-txt.ts";
 import type { AgentRules } from "../../net/robots/rules.ts";
 import type { SeedAnswer } from "../../sitemaps/walk/files.ts";
 import type { SitemapSource } from "../../sitemaps/walk/source.ts";
-import type { Fetched, Fetcher, FetchRequest, StartTest } from "./fetcher.ts";
+import type { Fetched, Fetcher, FetchRequest, ShellAnswer, StartTest } from "./fetcher.ts";
 import { readPageBody } from "./page-body.ts";
 import { PageRoom } from "./room.ts";
-import type { ShellAnswer } from "./viewers/answer.ts";
 import type { Viewers } from "./viewers/index.ts";
 
 const ACCEPT = {

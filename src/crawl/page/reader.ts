@@ -99,14 +99,15 @@ export class PageReader<Content = unknown> {
     }
     const redirects = after?.redirects ?? [];
     let step: Step<Content>;
-    if (!("facts" in answer)) step = { url, to: answer.url, redirects: [...redirects, answer], chain, isRemembered };
-    else {
+    if (!("facts" in answer)) {
+      step = { url, to: answer.url, redirects: [...redirects, answer], chain, isRemembered };
+      await catchAll?.noteRedirect?.(url, answer, call);
+    } else {
       const error = answer.error ?? (await this.#standInError(answer, chain.start, url, call));
       step = { ...answer, url, outcome: outcomeOf(error), error, redirects };
       if (error && isUndrawn(step)) step.contentError = undefined;
       if (answer.rendered && !error && !answer.contentError && !isProbe) call.rendered.add(url);
     }
-    if (!("facts" in answer)) await catchAll?.noteRedirect?.(url, answer, call);
     log?.note(step, chain.start);
     if (memory && !isRemembered) await memory.keep(step);
     return step;

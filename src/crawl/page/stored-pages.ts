@@ -1,33 +1,23 @@
 // The store as the page reader's memory: each address's latest answer, text and validators.
 
 import type { Call } from "../../base/call.ts";
-import { ScoutError } from "../../base/errors.ts";
 import { originOf } from "../../base/urls.ts";
 import type { PageText } from "../../content/document.ts";
-import { documentOf } from "../../content/document.ts";
-import type { PageSignals } from "../../content/facts/types.ts";
-import { factsWith } from "../../content/facts/types.ts";
 import { callerSecret } from "../../net/site-headers.ts";
 import type { Target } from "../../net/target.ts";
 import type { RunInStore } from "../../store/pages/addresses.ts";
-import type {
-  AddressUpdate,
-  EarlierRuns,
-  KnownAddress,
-  StoredAddress,
-  StoredPageAnswer,
-} from "../../store/pages/rows.ts";
+import type { EarlierRuns, KnownAddress, StoredAddress } from "../../store/pages/rows.ts";
 import { hashOfUrl } from "../../store/pages/rows.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { TrackedSite } from "../../store/snapshots/records.ts";
 import type { Store } from "../../store/store.ts";
-import { tidied, withoutAnchor } from "../../urls/names.ts";
+import { tidied } from "../../urls/names.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { BrowserServices } from "./browser-fetcher.ts";
 import { isUnread, type OutcomeLog } from "./outcome-log.ts";
 import type { PageMemory, Recalled } from "./reader.ts";
 import type { PageRecord, Step } from "./record.ts";
-import { distinctLinksOf, NO_ANSWER } from "./record.ts";
+import { answerFrom, updateFor } from "./stored-answers.ts";
 import { UpdateQueue } from "./update-queue.ts";
 
 /** For this long, what is stored serves with no request. */
@@ -55,96 +45,6 @@ export interface StoredPagesOptions {
 /** Pages are shared only between callers with the same credentials, headers and robots.txt setting. */
 export function siteKeyOf({ ignoreRobots }: StoreServices, { url }: Target, identity: string): SiteKey {
   return { origin: originOf(url), identity: ignoreRobots ? `${identity} ignoring robots.txt` : identity };
-}
-
-function answerFrom({ answer, text, fingerprint }: StoredAddress): Recalled<PageText>["answer"] {
-  if (answer.kind === "redirect") return { status: 301, url: answer.to };
-  if (answer.kind === "gone") {
-    const { code, message, details } = answer.error;
-    return { ...NO_ANSWER, status: details.status, error: new ScoutError(code, message, details) };
-  }
-  const { title, canonical, needsScripts = false, hasRoutes, isNoindex, isLogin, isAsset, validators, digest } = answer;
-  const { details } = answer;
-  const followed = details?.links === undefined ? undefined : new Set(answer.links.split("\n"));
-  const links = (details?.links ?? answer.links)
-    .split("\n")
-    .filter(Boolean)
-    .map((url) => ({ url, element: "a", isNofollow: followed?.has(url) === false, label: "", line: 0 }));
-  const signals: Partial<PageSignals> = {
-    ...details?.signals,
-    title,
-    needsScripts,
-    searchIndex: answer.searchIndex,
-    hasRoutes,
-    hasMore: answer.hasMore,
-    canonicals: canonical ? [canonical] : [],
-    noindexBy: isNoindex ? "meta" : undefined,
-    blocker: isLogin ? "login" : undefined,
-  };
-  return {
-    status: 200,
-    isPage: !isAsset,
-    isHtml: false,
-    rendered: answer.rendered,
-    facts: { ...factsWith(signals, links), outsideProse: answer.outsideProse, metadata: details?.metadata },
-    content: text,
-    fingerprint,
-    validators,
-    bodyDigest: digest,
-    bytes: (text?.bytes.length ?? 0) + answer.links.length,
-    text: () => (text ? documentOf(text).content : ""),
-  };
-}
-
-function answerOf({
-  facts: { links, signals, outsideProse },
-  isPage,
-  validators,
-  bodyDigest,
-  rendered,
-}: PageRecord): StoredPageAnswer {
-  const followed = signals.isNofollow ? [] : links.filter((link) => !link.isNofollow);
-  return {
-    kind: "page",
-    title: signals.title,
-    links: [...new Set(followed.map((link) => withoutAnchor(link.url)))].join("\n"),
-    canonical: signals.canonicals[0],
-    needsScripts: signals.needsScripts,
-    rendered,
-    hasMore: signals.hasMore || undefined,
-    hasRoutes: signals.hasRoutes,
-    isNoindex: signals.noindexBy !== undefined,
-    isLogin: signals.blocker === "login",
-    outsideProse: outsideProse?.length ? outsideProse : undefined,
-    searchIndex: signals.searchIndex,
-    isAsset: !isPage,
-    validators,
-    digest: bodyDigest,
-  };
-}
-
-function withDetails(answer: StoredPageAnswer, page: PageRecord): StoredPageAnswer {
-  const { metadata = { jsonLd: [] }, signals } = page.facts;
-  const { documentTitle, heading, language } = signals;
-  const links = distinctLinksOf(page).join("\n");
-  const details = {
-    metadata,
-    signals: { documentTitle, heading, language },
-    links: links === answer.links ? undefined : links,
-  };
-  return { ...answer, details };
-}
-
-/** What each outcome does to the stored page. */
-function updateFor(url: string, step: Step<PageText>, forRecords: boolean | undefined): AddressUpdate {
-  const checkedAt = Date.now();
-  if ("to" in step) return { url, checkedAt, answer: { kind: "redirect", to: withoutAnchor(step.to) } };
-  const { outcome, error, content: text, contentError, fingerprint } = step;
-  if (outcome === "failed" || outcome === "blocked" || contentError) return { url, isDue: true };
-  if (error) return { url, checkedAt, answer: { kind: "gone", error: error.toRecord() } };
-  // An answer that has not changed keeps its details, whoever has checked it.
-  const answer = forRecords || step.facts.metadata ? withDetails(answerOf(step), step) : answerOf(step);
-  return { url, checkedAt, answer, text, fingerprint };
 }
 
 /**

@@ -2,10 +2,8 @@
 
 import { readFacts } from "../../../content/facts/index.ts";
 import type { Wants } from "../../../content/facts/types.ts";
-import type { Fetched, PageBody, Shown } from "../fetcher.ts";
+import type { Fetched, ShellAnswer, Shown } from "../fetcher.ts";
 import type { PageAnswer } from "../record.ts";
-
-export type ShellAnswer = Fetched & { body: PageBody };
 
 /** The shell's validators say nothing about what it shows, so they are left out. */
 export function showing(
