@@ -1,12 +1,10 @@
 // The tools in this process, as a server runs them.
-import { rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { Call, type CallOptions } from "../../src/base/call.ts";
 import { runTool } from "../../src/tools/envelope.ts";
 import { createServices, type Settings } from "../../src/tools/services.ts";
 import { DEFAULTS } from "../../src/tools/settings.ts";
 import { TOOLS } from "../../src/tools/table.ts";
+import { borrowThreads } from "./threads.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: tests read answers as a client does, as untyped JSON
 export type Json = any;
@@ -30,9 +28,10 @@ export function openScout({
   earliestAnswerMs = deadlineMs,
   ...settings
 }: Partial<Settings> & { deadlineMs?: number; earliestAnswerMs?: number } = {}) {
-  // The store makes its folder at first use, so a replica that stores nothing leaves nothing behind.
-  const store = join(tmpdir(), `sitemap-scout-${crypto.randomUUID()}`);
-  const services = createServices({ ...SETTINGS, store, ...settings }, { deadlineMs, earliestAnswerMs });
+  const threads = borrowThreads();
+  const services = threads.lendTo(
+    createServices({ ...SETTINGS, store: threads.storeFolder, ...settings }, { deadlineMs, earliestAnswerMs }),
+  );
 
   async function call(name: string, args: object, options: CallOptions = {}): Promise<Json> {
     const tool = TOOLS.find((each) => each.name === name);
@@ -67,7 +66,7 @@ export function openScout({
 
   function close(): void {
     services.close();
-    rmSync(store, { recursive: true, force: true });
+    threads[Symbol.dispose]();
   }
 
   return { services, call, ok, error, all, [Symbol.dispose]: close };
