@@ -9,9 +9,9 @@ import { createServices } from "../../src/tools/services.ts";
 import { COMMANDS } from "../../src/tools/table.ts";
 import { linking, prose } from "../crawl/pages.ts";
 import { BINARY } from "../support/binary.ts";
-import { temporaryFolder } from "../support/folders.ts";
 import { type Json, SETTINGS } from "../support/scout.ts";
 import { htmlPage, type Reply, type Route, redirectTo, series, serveSite, urlset } from "../support/site.ts";
+import { borrowThreads } from "../support/threads.ts";
 
 const notice = (title: string, words: string) =>
   htmlPage(`<h1>${title}</h1><p>${words}</p>`, `<title>${title}</title>`);
@@ -40,9 +40,9 @@ export const OUTAGES: Record<string, (path: string) => Reply | false> = {
 
 export const markerOf = (path: string, version = 0) => prose(`${path} ${version}`, 2).replaceAll(" ", "");
 
-/** As a command has them. Those that are open at one time share their threads, which are slow to start. */
-function servicesOn(store: string) {
-  const services = createServices({ ...SETTINGS, store }, {});
+/** As a command has them. */
+function servicesOn(store: string, threads: ReturnType<typeof borrowThreads>) {
+  const services = threads.lendTo(createServices({ ...SETTINGS, store }, {}));
   return { services, [Symbol.dispose]: () => services.close() };
 }
 
@@ -72,12 +72,11 @@ export async function manual({ count = 12, isListed = true } = {}) {
     if (status === 200 && request.headers["if-none-match"] === etag) return response.writeHead(304, { etag }).end();
     response.writeHead(status, { etag, ...headers }).end(site.fill(String(body)));
   };
-  const [site, folder] = [await serveSite({ "*": answer }), temporaryFolder()];
-  const [store, copy] = [join(folder.path, "store"), join(folder.path, "copy")];
-  const threads = servicesOn(store);
+  const [site, threads] = [await serveSite({ "*": answer }), borrowThreads()];
+  const [store, copy] = [threads.storeFolder, join(threads.folder, "copy")];
 
   async function run(name: string, args: object, options = { store }): Promise<Json> {
-    using scout = servicesOn(options.store);
+    using scout = servicesOn(options.store, threads);
     const command = COMMANDS.find(({ command }) => command.name === name);
     const envelope = await runTool(
       command,
@@ -122,7 +121,6 @@ export async function manual({ count = 12, isListed = true } = {}) {
     [Symbol.dispose]() {
       site.close();
       threads[Symbol.dispose]();
-      folder[Symbol.dispose]();
     },
   };
 }
