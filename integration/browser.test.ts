@@ -97,6 +97,54 @@ test("a page of few words waits for a late script that has drawn nothing yet", a
   expect((await place.scout(["fetch", site.origin])).stdout).toContain("The text itself.");
 });
 
+test("text that an interval draws is waited for, and a clock, a carousel or an endless poll is not", async () => {
+  using place = openPlace();
+  const long = "The tide comes in twice a day. ".repeat(20);
+  const add = (html: string) => `root.firstChild.insertAdjacentHTML("beforeend", ${html})`;
+  const piece = (count: number) => add(`++n < ${count} ? "<p>One more piece." : n === ${count} ? "<p>The end." : ""`);
+  const page = (text: string, code: string) => shell(`let n = 0; draw("${text}"); ${code}`);
+  const drawn = {
+    "/poll": page("So far.", `const id = setInterval(() => ++n === 12 && (clearInterval(id), draw("The end.")), 100)`),
+    "/after-data": page(long, `fetch("/slow").then(() => n++); setInterval(() => n && draw("The end."), 700)`),
+    "/after-timer": page(long, `setTimeout(() => n++, 600); setInterval(() => n && draw("The end."), 450)`),
+    "/pieces": page(long, `setInterval(() => ${piece(14)}, 400)`),
+    "/slow-pieces": page(
+      "So far.",
+      `const id = setInterval(() => { ${add(`"${long}"`)}; ${piece(3)}; n < 3 || clearInterval(id); }, 1400)`,
+    ),
+  };
+  // Each counts its ticks in its text, which tells how long it was waited for.
+  const ticks = `document.querySelector("b").textContent = ++n`;
+  const ticking = (text: string, work: string, ms: number) =>
+    page(`${text} <i></i> Ticks: <b>0</b>`, `setInterval(() => { ${ticks}; ${work} }, ${ms})`);
+  const slide = `document.querySelector("i").textContent = n % 2 ? "The longer slide." : "A slide."`;
+  const endless = {
+    "/clock": ticking("Now.", "", 1000),
+    "/carousel": ticking("Now.", `setTimeout(() => ${slide}, 50)`, 900),
+    "/pings": ticking(long, `fetch("/ping")`, 900),
+  };
+  using site = await serveSite({
+    ...drawn,
+    ...endless,
+    "/feed": page(long, `setInterval(() => ${add('"<p>More news."')}, 300)`),
+    "/slow": { after: () => Bun.sleep(800) },
+    "/ping": "",
+  });
+  const read = (paths: string[]) =>
+    place.pages(["-", "--allow-private"], paths.map((path) => site.origin + path).join("\n"));
+
+  const { records, stderr, status } = await read(["/feed", ...Object.keys(drawn)]);
+  const cut = records.filter(({ markdown }) => !markdown.includes("The end.")).map(({ url }) => url);
+  expect([site.pathsOf(cut), status]).toEqual([["/feed"], 0]);
+  expect(stderr.match(/^warning: .*/gm)).toEqual([expect.stringMatching(/\/feed: .* still adding text/)]);
+
+  const rested = await read(Object.keys(endless));
+  expect(rested.records.map(({ markdown }) => markdown)).toEqual(
+    Array(3).fill(expect.stringMatching(/Ticks: \W*[0-3]\b/)),
+  );
+  expect([rested.stderr.includes("warning"), rested.status]).toEqual([false, 0]);
+});
+
 test("a router's redirect is followed, and an app's own error screens are no pages", async () => {
   using place = openPlace();
   const paths = ["/old", "/gone", "/broken", "/socket"];

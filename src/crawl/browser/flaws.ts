@@ -9,18 +9,20 @@ import type { FailedRequest } from "./relay.ts";
 const CRASH_SCREEN = /^(?:Unexpected Application Error!|Application error: a client-side exception)/;
 const NO_STREAMS = "It opened a WebSocket or an event stream, and those are refused.";
 
-/** How a page's requests went. */
+/** How a page's loading went. */
 export interface Traffic {
   failures: FailedRequest[];
   /** A sentence on a request that is still open. */
   awaited?: string;
   hasOpenedStream?: boolean;
+  /** Text was still being added when the wait ended. */
+  isGrowing?: boolean;
 }
 
 export function flawOf(
   { main, length, hasSpinner }: ShownText,
   shell: Pick<Shell["signals"], "needsScripts" | "textLength">,
-  { failures, awaited, hasOpenedStream }: Traffic,
+  { failures, awaited, hasOpenedStream, isGrowing }: Traffic,
 ): Pick<DrawingVerdict, "error" | "warning"> {
   const outage = failures.find(({ isOutage }) => isOutage);
   const refusal = failures.find(({ isOwnData, isRefusal }) => isOwnData && isRefusal);
@@ -41,6 +43,7 @@ export function flawOf(
     outage?.text ??
     (main.isShort ? refusal?.text : undefined) ??
     awaited ??
+    (isGrowing ? "It was still adding text when it was read." : undefined) ??
     (hasSpinner && main.isShort && "It still showed that it is loading.");
   return doubt ? { warning: `A part of the page may be missing. ${doubt}` } : {};
 }

@@ -4,6 +4,12 @@ import { LOAD_MORE } from "../../content/facts/more.ts";
 import { MAX_TEXT_AROUND_VIEWER } from "../../content/viewers/viewer-page.ts";
 
 const MAX_SCROLL_STEPS = 20;
+/** A clock ticks this often, and a carousel less often. */
+const CLOCK_MS = 1000;
+/** What a tick has drawn is seen this soon after it. */
+const SEEN_WITHIN_MS = 500;
+/** Of an interval that neither ends nor adds text. Its own requests and timers would keep it waited for. */
+const MOST_TICKS_AWAITED = 2;
 
 /** Runs in every frame, before the page's own scripts. A managed policy can undo the flags that keep WebRTC in. */
 export const PREPARE = `{
@@ -11,29 +17,65 @@ export const PREPARE = `{
   for (const name of ["WebSocket", "EventSource"]) {
     window[name] = new Proxy(window[name], { construct: (...all) => ((window.__hasOpenedStream = true), Reflect.construct(...all)) });
   }
-  const [timers, set, clear] = [new Map(), setTimeout, clearTimeout];
-  Object.defineProperty(window, "__nextTimerMs", { get: () => Math.min(...timers.values()) - performance.now() });
+  const timers = { timeouts: new Map(), intervals: new Map(), firedAt: 0 };
+  Object.defineProperty(window, "__timers", { value: timers });
+  const [once, repeat, clear, now] = [setTimeout, setInterval, clearTimeout, () => performance.now()];
+  const run = (work, rest) => (typeof work === "function" ? work.apply(window, rest) : (0, eval)(work));
   window.setTimeout = (work, ms, ...rest) => {
-    if (typeof work !== "function") return set(work, ms, ...rest);
-    const id = set(() => (timers.delete(id), work.apply(window, rest)), ms);
-    timers.set(id, performance.now() + (Number(ms) || 0));
+    const id = once(() => (timers.timeouts.delete(id), (timers.firedAt = now()), run(work, rest)), ms);
+    timers.timeouts.set(id, now() + (Number(ms) || 0));
     return id;
   };
-  window.clearTimeout = (id) => (timers.delete(id), clear(id));
+  window.setInterval = (work, ms, ...rest) => {
+    const [periodMs, canEnd] = [Number(ms) || 0, /clearInterval/.test(work)];
+    const interval = { periodMs, canEnd, dueAt: now() + periodMs, tickedAt: -Infinity, awaited: new Set() };
+    const id = repeat(() => ((interval.tickedAt = now()), (interval.dueAt = now() + periodMs), run(work, rest)), ms);
+    timers.intervals.set(id, interval);
+    return id;
+  };
+  window.clearTimeout = window.clearInterval = (id) => (timers.timeouts.delete(id), timers.intervals.delete(id), clear(id));
 }`;
 
-/** Tells whether the page or a frame is still working or loading, or has a timer that fires within this time. */
-export function isWorking(withinMs: number): string {
+/** Which of a page's timers are waited for. */
+export interface TimerWait {
+  /** Those that fire within this time. */
+  withinMs: number;
+  /** Since the last request ended, or the page was first looked at. */
+  sinceActiveMs: number;
+  /** Since the text was last seen to grow. */
+  sinceGrownMs: number;
+  isShort: boolean;
+}
+
+/**
+ * Tells whether the page or a frame is still working or loading, or has a timer that may yet draw. Most intervals never
+ * end, so one counts only if its code can stop it, if its last tick added text, or if it is quick and has not ticked
+ * since something happened that it may be polling for.
+ */
+export function isWorking({ withinMs, sinceActiveMs, sinceGrownMs, isShort }: TimerWait): string {
   return `(async () => {
+    const askedAt = performance.now();
+    const { didTimeout } = await new Promise((idle) => requestIdleCallback(idle, { timeout: 500 }));
+    const idleMs = performance.now() - askedAt;
+    const hasTimer = ({ timeouts, intervals, firedAt }, now) => {
+      const [endAt, activeAt, grownAt] = [now + ${withinMs}, now - ${sinceActiveMs}, now - ${sinceGrownMs}];
+      const newsAt = Math.max(activeAt, grownAt, firedAt);
+      const mayDraw = ({ periodMs, dueAt, tickedAt, canEnd, awaited }) => {
+        const isQuick = canEnd || ${isShort} ? periodMs <= ${CLOCK_MS} : periodMs < ${CLOCK_MS};
+        const hasAddedText = tickedAt < grownAt && tickedAt > grownAt - ${SEEN_WITHIN_MS};
+        if ((canEnd && dueAt < endAt) || hasAddedText) return true;
+        return isQuick && tickedAt < newsAt && awaited.add(dueAt).size <= ${MOST_TICKS_AWAITED};
+      };
+      return [...timeouts.values()].some((dueAt) => dueAt < endAt) || [...intervals.values()].some(mayDraw);
+    };
     const works = (frame) => {
       try {
-        const isOwn = frame.document.readyState !== "complete" || frame.__nextTimerMs < ${withinMs};
+        const isOwn = frame.document.readyState !== "complete" || (frame.__timers && hasTimer(frame.__timers, frame.performance.now() - idleMs));
         return isOwn || Array.from({ length: frame.length }, (_, at) => frame[at]).some(works);
       } catch {
         return false;
       }
     };
-    const { didTimeout } = await new Promise((idle) => requestIdleCallback(idle, { timeout: 500 }));
     return didTimeout || works(window);
   })()`;
 }

@@ -25,6 +25,8 @@ const MAX_UNSETTLED_MS = 10_000;
 export interface PageState {
   snapshot: Snapshot;
   text: ShownText;
+  /** The wait ended while text was still being added. */
+  isGrowing?: boolean;
 }
 
 export interface SettleOptions {
@@ -35,6 +37,8 @@ export interface SettleOptions {
   isUnfilled(look: PageState): boolean;
   /** False while scrolling, since a list that grows always ends in a spinner. */
   waitsForSpinners: boolean;
+  /** False for a page that has been seen to grow without end. */
+  waitsForGrowth: boolean;
   onState?(look: PageState): void;
 }
 
@@ -50,24 +54,36 @@ export async function settle({
   signal,
   isUnfilled,
   waitsForSpinners,
+  waitsForGrowth,
   onState,
 }: SettleOptions): Promise<PageState> {
   const began = performance.now();
   let earlier: PageState | undefined;
+  let firstLookAt: number | undefined;
   let [lookedAt, changedAt, slowAt] = [began, began, began];
+  // Only a text that is longer than ever has grown, since a carousel's comes and goes.
+  let [grownAt, longest] = [-Infinity, 0];
   for (let pauseMs = BUSY_PAUSE_MS; ; ) {
     await sleep(pauseMs, signal);
     const [now, wasBusy, activeAt] = [performance.now(), relay.isBusy, Math.max(relay.activeAt, began)];
     pauseMs = BUSY_PAUSE_MS;
     if (wasBusy && now - lookedAt < BUSY_LOOK_MS) continue;
-    const timerMs = activeAt + (earlier?.text.main.isShort === false ? TIMER_MS : PATIENCE_MS) - now;
+    const isShort = earlier?.text.main.isShort !== false;
+    const withinMs = Math.max(activeAt, grownAt) + (isShort ? PATIENCE_MS : TIMER_MS) - now;
+    // What an interval drew before the first look does not show as growth, so its next tick is needed.
+    const sinceActiveMs = now - Math.max(activeAt, firstLookAt ?? now);
+    const wait = { withinMs, sinceActiveMs, sinceGrownMs: now - grownAt, isShort };
     // This is asked first, so that the look shows what the last timer drew.
-    const isResting = !wasBusy && !(await tab.holds(isWorking(timerMs)));
+    const isResting = !wasBusy && !(await tab.holds(isWorking(wait)));
     const look = await stateOf(tab);
+    firstLookAt ??= performance.now();
     onState?.(look);
-    const { digest, hasSpinner, main } = look.text;
+    const { digest, length, hasSpinner, main } = look.text;
     const hasChanged = digest !== earlier?.text.digest;
     if (hasChanged) changedAt = now;
+    const hasGrown = waitsForGrowth && earlier !== undefined && hasChanged && length > longest;
+    if (hasGrown) grownAt = performance.now();
+    longest = Math.max(longest, length);
     // A page that is slow to answer is still running its scripts, however long ago they came.
     if (performance.now() - now > BUSY_LOOK_MS) slowAt = performance.now();
 
@@ -76,9 +92,10 @@ export async function settle({
     const awaitsScript = main.hasFewWords && changedAt < relay.loadingAt && now < relay.loadingAt + SCRIPT_MS;
     const neverSettles = now - Math.max(relay.loadingAt, slowAt) >= MAX_UNSETTLED_MS;
     const hasWaitedEnough = quietMs >= PATIENCE_MS;
-    if (hasWaitedEnough && isResting) return look;
+    if (hasWaitedEnough && isResting && !hasGrown) return look;
     if (!isUnfilled(look)) {
-      if (neverSettles && (hasWaitedEnough || !main.hasFewWords)) return look;
+      if (neverSettles && (hasWaitedEnough || !main.hasFewWords))
+        return { ...look, isGrowing: now - grownAt < PATIENCE_MS };
       if (isStill && !awaitsScript && !(waitsForSpinners && hasSpinner)) return look;
     }
     [earlier, lookedAt, pauseMs] = [look, performance.now(), STILL_MS];

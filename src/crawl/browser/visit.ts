@@ -90,6 +90,8 @@ export class Visit {
   #menus: Snapshot | undefined;
   #file: ViewedFile | undefined;
   #hasShell = false;
+  /** It adds text by itself, and had not stopped when the wait ended. */
+  #isGrowing = false;
   #redirect: string | undefined;
 
   constructor(tab: Tab, plan: VisitPlan) {
@@ -159,6 +161,7 @@ export class Visit {
     let look = await this.#settle();
     // Some pages draw a part only once it is in view.
     if (this.#isUnfilled(look) && (await tab.holds(SCROLL_TO_END))) look = await this.#settle();
+    this.#isGrowing = look.isGrowing === true;
     const address = addressIn(look.snapshot);
     if (isRouterRedirect(shell, address)) {
       this.#redirect = address;
@@ -172,7 +175,8 @@ export class Visit {
       return;
     }
     const hasOpenedStream = this.#isUnfilled(look) && (await tab.holds(HAS_OPENED_STREAM));
-    const flaw = flawOf(look.text, shell.signals, { failures, awaited: this.#awaited(), hasOpenedStream });
+    const traffic = { failures, awaited: this.#awaited(), hasOpenedStream, isGrowing: this.#isGrowing };
+    const flaw = flawOf(look.text, shell.signals, traffic);
     if (shownApi)
       flaw.warning ??= `It shows only a part of an API's description. All is at ${shortened(shownApi.url)}.`;
     // `hasMore` stays true if a limit cuts the loading short.
@@ -180,7 +184,8 @@ export class Visit {
     this.#verdict = verdict;
     if (flaw.error) return;
     if (loadsAll) verdict.hasMore = await this.#loadAll();
-    else if (await tab.holds(SCROLL_TO_END)) verdict.hasMore = this.#hasGrown(await this.#settle());
+    else if (!this.#isGrowing && (await tab.holds(SCROLL_TO_END)))
+      verdict.hasMore = this.#hasGrown(await this.#settle());
     for (let level = 0; unfoldsMenus && level < MENU_LEVELS && (await tab.holds(UNFOLD_MENUS)); level++)
       this.#menus = (await this.#settle()).snapshot;
   }
@@ -219,6 +224,7 @@ export class Visit {
       signal: this.#stop.signal,
       isUnfilled: (look) => this.#isUnfilled(look),
       waitsForSpinners: !this.#verdict,
+      waitsForGrowth: !this.#isGrowing,
       onState: (look) => {
         if (!this.#verdict) this.#look = look;
       },
