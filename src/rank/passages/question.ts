@@ -64,8 +64,8 @@ export interface Question {
   pairs: [number, number][];
   /** The question's own words that the text lacks, as written. */
   unmatched: string[];
-  /** Those that it lacks, but has with one letter's difference. */
-  slips: string[];
+  /** Of those, the ones for which it has others: synonyms, or words that differ by one letter. */
+  replaced: { written: string; terms: Term[] }[];
 }
 
 /** A word before it has its place. `key` tells it from the others, whether or not the text has it. */
@@ -75,12 +75,12 @@ interface Entry extends Omit<Word, "isOwn"> {
   isInLine: boolean;
 }
 
-function isFound({ forms, synonyms }: Entry): boolean {
-  return forms.length + synonyms.length > 0;
+function isFound({ forms }: Entry): boolean {
+  return forms.length > 0;
 }
 
 class QuestionBuilder {
-  readonly question: Question = { words: [], pairs: [], unmatched: [], slips: [] };
+  readonly question: Question = { words: [], pairs: [], unmatched: [], replaced: [] };
   readonly #reader: TermReader;
   readonly #searched: Searched;
   readonly #places = new Map<Term, number>();
@@ -147,16 +147,20 @@ class QuestionBuilder {
     });
   }
 
-  /** Notes a word that the text lacks, unless it can be mended as a typing slip. */
+  /** Notes a word that the text lacks. One that has no synonym there either may be a typing slip. */
   #check({ written, parts }: QueryWord, entries: Entry[]): void {
-    const { unmatched, slips } = this.question;
-    if (this.#has(written, parts.length, entries) || unmatched.includes(written) || slips.includes(written)) return;
-    if (entries.length === 1 && parts.length === 1 && this.#slipsTried++ < MOST_SLIPS_TRIED) {
+    const { unmatched, replaced } = this.question;
+    if (this.#has(written, parts.length, entries) || unmatched.includes(written)) return;
+    unmatched.push(written);
+    if (entries.length !== 1 || parts.length !== 1) return;
+    const [entry] = entries;
+    if (entry.synonyms.length === 0 && this.#slipsTried++ < MOST_SLIPS_TRIED) {
       const languages = this.#searched.languages.filter((each) => !this.#searched.rareLanguages?.includes(each));
       const near = [...slipsOf(parts[0].text)].flatMap((slip) => languages.map((language) => termOf(slip, language)));
-      entries[0].forms = this.#entry(near, 1).forms;
+      entry.forms = this.#entry(near, 1).forms;
     }
-    (entries.length === 1 && isFound(entries[0]) ? slips : unmatched).push(written);
+    const terms = [...entry.forms, ...entry.synonyms];
+    if (terms.length > 0) replaced.push({ written, terms });
   }
 
   #has(written: string, partCount: number, entries: Entry[]): boolean {

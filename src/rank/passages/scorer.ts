@@ -2,6 +2,7 @@
 import type { Question } from "./question.ts";
 import { FIELD_END, type Term } from "./terms.ts";
 
+const MOST_STRAY_WORDS = 2;
 const FILTER_MASK = 1023;
 /** Two words are a pair in either order, and with one word between them. */
 const PAIR_DISTANCE = 2;
@@ -173,11 +174,7 @@ export class Scorer {
    * whole text lacks counts as the rarest. The caller's terms are guesses, so they count only where they are found.
    */
   fit(fields: Int32Array[]): number {
-    const [tally, had] = [this.#counter.blank(), new Set<number>()];
-    for (const field of fields) {
-      this.#counter.read(field, 0, tally);
-      for (const [place, count] of tally.counts.entries()) if (count > 0) had.add(place);
-    }
+    const had = this.#placesIn(fields);
     const rarest = rarityAmong(this.#statistics.parts, 1);
     let [ownWeight, ownHad, termsHad] = [0, 0, 0];
     for (const [place, { isOwn, importance }] of this.#question.words.entries()) {
@@ -187,6 +184,30 @@ export class Scorer {
       else if (had.has(place)) termsHad += weight;
     }
     return (ownHad + termsHad) / (ownWeight + termsHad) || 0;
+  }
+
+  /**
+   * Whether the fields have only a word or two of the question, no more than they lack, and none of the caller's terms.
+   * A rare word gives such a match a good fit, though it may be used there in quite another sense.
+   */
+  isStrayMatch(fields: Int32Array[]): boolean {
+    const had = this.#placesIn(fields);
+    let [present, absent] = [0, 0];
+    for (const [place, { isOwn, importance }] of this.#question.words.entries()) {
+      if (had.has(place) && !isOwn) return false;
+      if (had.has(place)) present += importance;
+      else if (isOwn) absent += importance;
+    }
+    return present <= Math.min(absent, MOST_STRAY_WORDS);
+  }
+
+  #placesIn(fields: Int32Array[]): Set<number> {
+    const [tally, had] = [this.#counter.blank(), new Set<number>()];
+    for (const field of fields) {
+      this.#counter.read(field, 0, tally);
+      for (const [place, count] of tally.counts.entries()) if (count > 0) had.add(place);
+    }
+    return had;
   }
 
   /** A section's first passage says what the section is about, as the page's first does under its title. */

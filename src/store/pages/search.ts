@@ -6,6 +6,7 @@ import { MAX_MORE_PAGES, MIB } from "../../base/limits.ts";
 import { collectIfGrown } from "../../base/memory.ts";
 import { isSourceOf, repeats } from "../../rank/passages/copies.ts";
 import { type Asked, type Question, weighQuestion } from "../../rank/passages/question.ts";
+import { type Replacement, replacementsIn } from "../../rank/passages/replacements.ts";
 import { Scorer, type Statistics } from "../../rank/passages/scorer.ts";
 import { type Passage, type Span, withWholeCode } from "../../rank/passages/split.ts";
 import {
@@ -52,13 +53,17 @@ export interface FoundPassage extends Passage, FoundPage {
   withWholeCode?: Span;
 }
 
-export interface FoundPassages extends Pick<Question, "unmatched" | "slips"> {
+export interface FoundPassages extends Pick<Question, "unmatched"> {
+  /** What the passages have in place of unmatched words. */
+  replacements: Replacement[];
   pagesIndexed: number;
   passages: FoundPassage[];
   /** The next best, apart from the passages' own. */
   morePages: FoundPage[];
   /** How much of the question the best-fitting passage has, from 0 to 1. */
   fit: number;
+  /** No passage has more than a stray word or two of the question. */
+  isStray: boolean;
   /** Some pages are to be indexed anew, and may have been missed. */
   isOutdated: boolean;
   /** False if the site's use is still to be noted. */
@@ -211,10 +216,11 @@ function byScore(a: Candidate, b: Candidate): number {
   return b.score - a.score || (a.page.url < b.page.url ? -1 : 1);
 }
 
-function fitOf({ terms, passageInTerms }: Candidate, scorer: Scorer): number {
+/** The page's title, and the passage's own fields. */
+function fieldsShown({ terms, passageInTerms }: Candidate): Int32Array[] {
   const fields = fieldsOf(terms);
   const end = textFieldOf(passageInTerms) + 1;
-  return scorer.fit([fields[0], ...fields.slice(end - FIELDS_IN_PASSAGE, end)]);
+  return [fields[0], ...fields.slice(end - FIELDS_IN_PASSAGE, end)];
 }
 
 function passageOf(db: Database, { page: { id, url, title }, passage, score, isOutside }: Candidate): FoundPassage {
@@ -245,13 +251,17 @@ export function searchPages(db: Database, input: Asked & { scope: PageScope; lim
     ...ranked(shortlistOutside(words, catalog, question), (page) => candidatesOutside(db, page, scorer)),
   ];
   const { chosen, further } = choose(candidates.sort(byScore), limit);
+  const passages = chosen.map((candidate) => passageOf(db, candidate));
+  const texts = passages.flatMap(({ title, headings, text }) => [text, ...headings, title]);
+  const shown = chosen.map(fieldsShown);
   return {
     pagesIndexed: catalog.pages.size,
-    passages: chosen.map((candidate) => passageOf(db, candidate)),
+    passages,
     morePages: further.map(({ page: { url, title } }) => ({ url, title })),
     unmatched: question.unmatched,
-    slips: question.slips,
-    fit: Math.max(0, ...chosen.map((candidate) => fitOf(candidate, scorer))),
+    replacements: replacementsIn(texts, question, [...catalog.languages.keys()]),
+    fit: Math.max(0, ...shown.map((fields) => scorer.fit(fields))),
+    isStray: shown.every((fields) => scorer.isStrayMatch(fields)),
     isOutdated: catalog.isOutdated,
     isLastUsed: isLastUsed(db, scope.site),
   };

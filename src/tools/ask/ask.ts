@@ -22,6 +22,8 @@ export type AskRequest = SiteRequest & Asked & { limit: number };
 
 export interface Findings extends FoundPassages, StoredSite {
   isWeak: boolean;
+  /** It fits badly, and is about words for which the site has nothing. */
+  isOffTopic: boolean;
 }
 
 /** An index that an earlier release built is rebuilt first, from the stored text. */
@@ -44,11 +46,12 @@ function quoted(words: string[]): string {
 }
 
 function warningsOn(findings: Findings, { rules, terms = [] }: AskRequest): string[] {
-  const { pagesIndexed, passages, unmatched, slips, isWeak, scope, coverage } = findings;
+  const { pagesIndexed, passages, unmatched, replacements, isWeak, scope, coverage } = findings;
   const directory = shortened(scope.directory);
   if (pagesIndexed === 0) {
     const hasRules = rules?.include?.length || rules?.exclude?.length;
-    return coverage.pages_pending
+    // Pages that failed have a warning of their own, with the cause.
+    return coverage.pages_pending || coverage.pages_failed
       ? []
       : [`No page under ${directory} ${hasRules ? "passes the rules" : "could be read"}.`];
   }
@@ -57,14 +60,17 @@ function warningsOn(findings: Findings, { rules, terms = [] }: AskRequest): stri
   if (unmatched.length > 0)
     sentences.push(`${quoted(unmatched)} ${unmatched.length > 1 ? "are" : "is"} not in ${pages}.`);
   else if (passages.length === 0) sentences.push(`The question's words are not in ${pages}.`);
+  const readings = replacements
+    .filter(({ written }) => unmatched.includes(written))
+    .map(({ written, readAs }) => `"${written}" was read as "${shortened(readAs, LONGEST_WORD)}"`);
+  if (readings.length > 0) sentences.push(`${readings.join(", and ")}.`);
   if (isWeak && passages.length > 0)
     sentences.push("The answer is weak: no passage has much of the question, so the site may not cover it.");
   if (sentences.length > 0 && !coverage.complete)
     sentences.push("Some pages are still unread, and may have what is missing.");
   const remedy = terms.length > 0 ? "Try other words" : `Try ${option("terms")} with words that the page would use`;
   if (isWeak) sentences.push(`${remedy}, in the site's language.`);
-  const slipWarning = `No page has ${quoted(slips)}, so words that differ by one letter were searched instead.`;
-  return [sentences.join(" "), slips.length > 0 ? slipWarning : ""].filter(Boolean);
+  return sentences.length > 0 ? [sentences.join(" ")] : [];
 }
 
 /** A warning on a page matters if the page is a result, or if a word that was not found may be in its missing part. */
@@ -84,7 +90,9 @@ export async function ask(services: ReadSiteServices, call: Call, request: AskRe
     if (origin !== originOf(request.target.url)) await call.wait(client.checkAddress(`${origin}/`, call.signal));
   }
   const unmatched = found.unmatched.slice(0, MOST_WORDS_NAMED).map((word) => shortened(word, LONGEST_WORD));
-  const findings = { ...site, ...found, unmatched, isWeak: found.fit < WEAK_FIT };
+  const fitsBadly = found.fit < WEAK_FIT;
+  const isOffTopic = fitsBadly && found.unmatched.length > found.replacements.length;
+  const findings = { ...site, ...found, unmatched, isWeak: fitsBadly || found.isStray, isOffTopic };
   const pageWarnings = await call.wait(store.read("pageWarnings", site.scope, call.signal));
   const relevant = pageWarnings.filter(({ url }) => mayAffectAnswer(findings, url));
   for (const warning of [...warningsOn(findings, request), ...warningsOnPages(relevant)]) call.warn(warning);

@@ -95,7 +95,7 @@ export const askSite = defineTool({
       // Pages that are still fresh in the store would not show that the site has shrunk.
       ...(allow_shrink && { refresh: true }),
     });
-    const { coverage, unmatched, isWeak } = findings;
+    const { coverage, unmatched, isOffTopic } = findings;
     const summary = {
       scope: shortened(findings.scope.directory, LONGEST_SCOPE),
       pages_indexed: findings.pagesIndexed,
@@ -106,7 +106,7 @@ export const askSite = defineTool({
       1.5 * NOTICE_BYTES,
     );
     const bytes = REPLY_BYTES * Math.max(1, limit / DEFAULT_LIMIT) - ENVELOPE_BYTES - notices - sizeAsJson(summary);
-    const most = isWeak && unmatched.length > 0 ? Math.ceil(limit * WEAK_SHARE) : limit;
+    const most = isOffTopic ? Math.ceil(limit * WEAK_SHARE) : limit;
     const listing = fitted(findings.passages, findings.morePages, most, bytes);
     return { data: { ...summary, ...listing }, source: target.url, coverage };
   },

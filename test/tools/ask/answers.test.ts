@@ -209,6 +209,12 @@ test("a question about something else is called weak, and gets few passages", as
   ]);
 });
 
+test("a question whose words the site has only apart is called weak, unless the caller's terms are found", async () => {
+  using web = await open(withHome({ ...shelves(20), "/firing": firing() }));
+  expect((await web.ask("kiln shelf")).meta.warnings).toEqual([expect.stringContaining("weak")]);
+  expect((await web.ask("kiln shelf", { terms: ["cooling"] })).meta.warnings).toEqual([]);
+});
+
 test("further pages follow the results, and far weaker passages are only among those", async () => {
   using web = await open(withHome({ ...shelves(20), "/firing": firing(`${FACT} Mind the shelf.`) }));
   const all = (await web.ask("shelf")).data;

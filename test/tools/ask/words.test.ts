@@ -67,9 +67,16 @@ test("Markdown's escapes and a word's readings do not cut it", async () => {
   for (const word of ["灯台", "とう"]) expect((await web.paths(word))[0]).toStartWith("/cape.md");
 });
 
-test("a word that is taken for a slip is named, and a flag that is missing is not found by its plain word", async () => {
-  const { data, meta } = await web.ask("kuberntes");
-  expect([data.unmatched_words, meta.warnings]).toEqual([undefined, [expect.stringContaining('"kuberntes"')]]);
+test.each([
+  ["kuberntes", "kubernetes"],
+  ["k8s", "kubernetes"],
+])("%s is unmatched, and the answer says that it was read as %s", async (word, readAs) => {
+  const { data, meta } = await web.ask(word);
+  expect([data.unmatched_words, data.results.length > 0]).toEqual([[word], true]);
+  expect(meta.warnings).toEqual([expect.stringMatching(new RegExp(`"${word}" was read as "${readAs}"\\.$`, "i"))]);
+});
+
+test("a flag that is missing is not found by its plain word", async () => {
   expect((await web.ask("--gale")).data.unmatched_words).toEqual(["--gale"]);
 });
 
