@@ -2,13 +2,14 @@
 
 import type { Call } from "../../base/call.ts";
 import { MAX_LOADING_ROUNDS } from "../../base/limits.ts";
-import { setting } from "../../base/message.ts";
+import { optionOn, setting } from "../../base/message.ts";
 import type { PageConverter } from "../../content/converter.ts";
 import { listLinks } from "../../content/links.ts";
 import type { ConvertedPage, PageSource } from "../../content/types.ts";
 import type { BrowserServices } from "../../crawl/page/browser-fetcher.ts";
 import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
 import type { Detail } from "../../crawl/page/details.ts";
+import { isUndrawn } from "../../crawl/page/drawing.ts";
 import type { FetcherOptions } from "../../crawl/page/http-fetcher.ts";
 import { HttpFetcher } from "../../crawl/page/http-fetcher.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
@@ -19,6 +20,7 @@ import type { RenderMode } from "../../schemas/fetch.ts";
 import { pathKeyOf, withoutFragment } from "../../urls/names.ts";
 
 const BYTES_PER_PLACE = 200;
+const RAW_ADVICE = `Ask for it with ${optionOn("raw")} to see any data that it embeds.`;
 const MORE = {
   afterRounds: `The page has more to load than the browser got, in at most ${MAX_LOADING_ROUNDS} rounds of scrolling and "load more".`,
   withoutBrowser: `The page has more to load, by scripts, scrolling or a button. That takes a browser, with ${setting("render", "always")}.`,
@@ -75,13 +77,20 @@ function pageOf(record: PageRecord<ConvertedPage>, { target, form }: PageRequest
   const { url, outcome, content, error, contentError, facts, rendered, warning, viewer } = record;
   const isInTheWay = isBotCheck(record) || (outcome === "blocked" && pathKeyOf(url) !== pathKeyOf(target.url));
   if (!content || isInTheWay) throw error ?? contentError;
+  // What the converter says of an empty shell only repeats that its text is missing.
+  const isShell =
+    !error && isUndrawn(record) && !rendered && facts.signals.needsScripts && !facts.signals.hasEmbeddedText;
   if (error?.details.reason === "cut_short") call.markIncomplete(error.marked);
   else if (error && outcome !== "blocked") call.warn(error.marked);
-  else if (contentError) call.markIncomplete(`The page's text is missing, wholly or in part. ${contentError.marked}`);
+  else if (contentError)
+    call.markIncomplete(
+      `The page's text is missing, wholly or in part. ${contentError.marked}${isShell ? ` ${RAW_ADVICE}` : ""}`,
+    );
   else if (facts.signals.hasMore) call.warn(rendered ? MORE.afterRounds : MORE.withoutBrowser);
   if (warning) call.warn(warning);
   if (viewer?.notice) call.warn(viewer.notice);
-  const page = { ...content, rendered, url: facts.signals.hasRoutes ? url : withoutFragment(url), isShown: !!viewer };
+  const name = facts.signals.hasRoutes ? url : withoutFragment(url);
+  const page = { ...content, ...(isShell && { warnings: [] }), rendered, url: name, isShown: !!viewer };
   if (form !== "links" || !viewer || !facts.signals.hasRoutes) return page;
   // Docsify's sidebar is in a file of its own.
   const links = facts.links.map((link) => ({ href: link.url, label: link.label }));
