@@ -204,8 +204,11 @@ async function saveInto(
   const pages = withoutNoindex(withoutUnchecked(stored, indexing), site, request);
   const { coverage } = site;
   if (pages.length === 0) {
+    // Pages that failed have a warning of their own, with the cause.
     call.markIncomplete(
-      `No page was found under ${shortened(site.scope.directory)}, so ${root} was left as it is. Check the URL and the rules.`,
+      coverage.pages_failed
+        ? `There was nothing to save, so ${root} was left as it is.`
+        : `No page was found under ${shortened(site.scope.directory)}, so ${root} was left as it is. Check the URL and the rules.`,
     );
     return { data: { folder: root, pages: 0, written: 0, unchanged: 0, removed: 0 }, coverage };
   }
