@@ -9,8 +9,8 @@ import type { Coverage } from "../../schemas/meta.ts";
 import type { PageRecord } from "../page/record.ts";
 import { isBotCheck } from "../page/record.ts";
 import { DrawingDoubts } from "./drawing-doubts.ts";
+import { NamedFailures } from "./named-failures.ts";
 
-export const FAILURES_NAMED = 3;
 /** After so many in a row the site is down or is turning us away, and more requests would only burden it. */
 const MAX_UNSERVED_IN_A_ROW = 40;
 const NO_SERVICE = new Set<Reason | undefined>([
@@ -75,14 +75,18 @@ export class PageTally {
   read = 0;
   failed = 0;
   readonly drawing = new DrawingDoubts();
-  readonly failures: string[] = [];
   hasGivenUp = false;
   #unservedInARow = 0;
+  readonly #failures = new NamedFailures();
   readonly #mayGiveUp: boolean;
 
   /** A list may name many sites, so its run never gives up. */
   constructor({ mayGiveUp = true } = {}) {
     this.#mayGiveUp = mayGiveUp;
+  }
+
+  get failures(): string[] {
+    return this.#failures.warnings();
   }
 
   /** Tells whether the answer lacks the page. One that is blocked is a loss only if it `isAwaited`. */
@@ -96,17 +100,17 @@ export class PageTally {
       this.read++;
       this.drawing.note(page, url);
     }
-    if (isLost && ++this.failed <= FAILURES_NAMED) {
+    if (isLost) {
+      this.failed++;
       const remedy = outcome === "blocked" ? ` ${exclusionAdvice(url)}` : "";
-      this.failures.push(
-        `${shortened(url)} could not be read, so it and its links are missing. ${error?.marked}${remedy}`.trimEnd(),
-      );
+      const warning = `${shortened(url)} could not be read, so it and its links are missing. ${error?.marked}${remedy}`;
+      this.#failures.add(warning.trimEnd(), error);
     }
     return isLost;
   }
 
   warnings(): string[] {
-    const unnamed = this.failed - this.failures.length;
+    const { unnamed } = this.#failures;
     const stop = `The crawl stopped, since the site did not serve ${MAX_UNSERVED_IN_A_ROW} pages in a row. Try again later.`;
     return [
       ...(this.hasGivenUp ? [stop] : []),
