@@ -4,11 +4,13 @@ import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { advice, option, tool } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
+import { isUndrawn } from "../crawl/page/drawing.ts";
 import type { Ending } from "../crawl/page/outcome-log.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
+import { NamedFailures } from "../crawl/run/named-failures.ts";
 import type { CappedReader } from "../crawl/run/removal-check.ts";
 import type { PageCounts } from "../crawl/run/tally.ts";
-import { exclusionAdvice, FAILURES_NAMED } from "../crawl/run/tally.ts";
+import { exclusionAdvice } from "../crawl/run/tally.ts";
 import { MAX_PAGES } from "../schemas/crawl.ts";
 import type { SnapshotTable } from "../store/snapshots/table.ts";
 
@@ -30,7 +32,7 @@ export class PageTexts {
   readonly #ids: number[];
   /** `read` counts all pages, and the others only the wanted ones. */
   readonly #counts = { read: 0, failed: 0, left: 0 };
-  readonly #failures: string[] = [];
+  readonly #failures = new NamedFailures();
   /** The places in `#ids` of the pages that `#run` is asking for. */
   readonly #asked: number[] = [];
   #run: ListRun | undefined;
@@ -76,32 +78,30 @@ export class PageTexts {
   #note(place: number, ending: Ending | undefined): void {
     const { seen, wanted, addressOf, hadText, isWrittenOff } = this.#plan;
     const id = this.#ids[place];
-    if (ending?.outcome === "ok") {
+    // A page that scripts draw is "ok" even where its text could not be had.
+    const lacksText = isUndrawn({ contentError: ending?.error });
+    if (ending?.outcome === "ok" && !lacksText) {
       seen.texts[id] = ending.digest ?? 0;
       this.#counts.read++;
     }
     if (place >= wanted.length || seen.texts[id] || isWrittenOff(addressOf(id))) return;
     if (!ending) this.#counts.left++;
-    else if (
-      (ending.outcome === "failed" || ending.outcome === "blocked" || hadText(id)) &&
-      ++this.#counts.failed <= FAILURES_NAMED
-    ) {
+    else if (ending.outcome === "failed" || ending.outcome === "blocked" || lacksText || hadText(id)) {
+      this.#counts.failed++;
       const cause =
         ending.error?.marked ?? `It now has none that can be read. ${advice(`Look at it with ${tool("fetch")}.`)}`;
       const remedy = ending.outcome === "blocked" ? exclusionAdvice(addressOf(id)) : "";
-      this.#failures.push(
-        `The text of ${shortened(addressOf(id))} could not be compared. ${cause} ${remedy}`.trimEnd(),
-      );
+      const warning = `The text of ${shortened(addressOf(id))} could not be compared. ${cause} ${remedy}`;
+      this.#failures.add(warning.trimEnd(), ending.error);
     }
   }
 
   /** What is missing, and how to get it. */
-  shortfalls(): string[] {
-    const { failed, left } = this.#counts;
-    const unnamed = failed - this.#failures.length;
+  shortfalls(given: string[]): string[] {
+    const [{ left }, { unnamed }] = [this.#counts, this.#failures];
     const remedy = `Raise ${option("max_pages")} (at most ${MAX_PAGES}), or choose pages by rules or a deeper URL.`;
     return [
-      ...this.#failures,
+      ...this.#failures.warnings(given),
       ...(unnamed > 0 ? [`The text of ${counted(unnamed, "more page")} could not be compared.`] : []),
       ...(left > 0
         ? [`The text of ${counted(left, "page")} was not compared, since ${option("max_pages")} was met. ${remedy}`]

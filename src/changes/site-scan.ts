@@ -168,7 +168,7 @@ export class SiteScan {
     for (const warning of call.warnings) this.#warnings.add(warning);
     this.#retrievedAt = call.retrievedAt;
     if (this.stop) this.#reportStop(this.stop, call);
-    for (const shortfall of this.#texts?.shortfalls() ?? []) call.markIncomplete(shortfall);
+    for (const shortfall of this.#texts?.shortfalls([...call.warnings]) ?? []) call.markIncomplete(shortfall);
   }
 
   #reportStop(stop: ScoutError, call: Call): void {

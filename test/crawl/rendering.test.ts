@@ -7,7 +7,7 @@ import { scanFacts } from "../../src/content/facts/index.ts";
 import { isGraphqlQuery, isNeedless, refusalOf } from "../../src/crawl/browser/policy.ts";
 import { runBinary, scratchFolder } from "../support/binary.ts";
 import { openScout } from "../support/scout.ts";
-import { htmlPage, serveSite } from "../support/site.ts";
+import { htmlPage, serveSite, urlset } from "../support/site.ts";
 
 const SCRIPT = '<script src="/app.js"></script>';
 const PROSE = "The kiln is lit on Mondays, and the pots that go in by noon can be fetched on Thursday. ".repeat(4);
@@ -112,6 +112,25 @@ describe("with no browser", () => {
     using scout = openScout(settings);
     const { meta } = await scout.ok("fetch", { url: site.origin, ...args });
     expect([meta.coverage.complete, meta.warnings.join()]).toEqual([false, expect.stringContaining(remedy)]);
+  });
+
+  test.each([
+    ["--render auto", {}, true],
+    ["--browser", { SITEMAP_SCOUT_RENDER: "auto", SITEMAP_SCOUT_BROWSER: "/no/such/browser" }, false],
+  ])("each command says so once, with %s as the remedy, however many pages need one", async (remedy, env, isListed) => {
+    const app = htmlPage('<div id="root"></div><script src="/app.js"></script>');
+    const home = htmlPage(framed(`<h1>Firings</h1><p>${PROSE}</p><a href="/a">A</a> <a href="/b">B</a>`));
+    const sitemap = isListed ? urlset(["/", "/a"]) : { status: 404 };
+    using site = await serveSite({ "/sitemap.xml": sitemap, "/": isListed ? app : home, "/a": app, "/b": app });
+    const commands = [["fetch"], ["ask", "kiln"], ["save", "copy"], ["pages"], ["changes", "--content"]];
+    for (const [name, ...args] of commands) {
+      const { status, stderr } = await runBinary([name, site.origin + (name === "fetch" ? "/a" : ""), ...args], {
+        env,
+      });
+      const warnings = stderr.match(/^warning: .*(?:browser|JavaScript|be read|No page).*/gm);
+      expect([name, status, warnings]).toEqual([name, 3, [expect.stringContaining(remedy)]]);
+      if (name !== "fetch") expect(stderr).toContain("1 other page");
+    }
   });
 
   test("a short page that is whole is complete", async () => {
