@@ -7,7 +7,8 @@ export function prose(seed: unknown, count = 70) {
   const bytes = createHash("shake128", { outputLength: 6 * count })
     .update(String(seed))
     .digest();
-  return [...bytes].map((byte, at) => (at % 6 === 5 ? " " : String.fromCharCode(97 + (byte % 26)))).join("");
+  for (let at = 0; at < bytes.length; at++) bytes[at] = at % 6 === 5 ? 32 : 97 + (bytes[at] % 26);
+  return bytes.toString("latin1");
 }
 
 const anchor = (href: string) => `<a href="${href.replaceAll("&", "&amp;")}">more</a>`;

@@ -255,11 +255,12 @@ const TRAPS: Record<string, Part> = {
   ],
 };
 
+const REAL_PAGES = Object.fromEntries(REAL.map((path, i) => [path, linking(path, REAL.slice(i + 1, i + 2))]));
+
 async function crawl([entrance, replyTo]: Part, rules?: object, max_pages?: number) {
-  const real = REAL.map((path, i) => [path, linking(path, REAL.slice(i + 1, i + 2))]);
   using site = await serveSite({
     "/": linking("Home", [entrance, REAL[0]]),
-    ...Object.fromEntries(real),
+    ...REAL_PAGES,
     "*": computed(replyTo),
   });
   using scout = openScout();
@@ -292,7 +293,8 @@ describe("a trap is left, and its pattern excludes it or has it read on", () => 
 const LENGTH = 300;
 const within = (url: URL, reply: (n: number) => Reply) => (numberIn(url) < LENGTH ? reply(numberIn(url)) : undefined);
 const onward = (prefix: string, n: number) => (n + 1 < LENGTH ? [`${prefix}${n + 1}`] : []);
-const slug = (n: number) => prose(n, 2).trim().replace(" ", "-");
+const SLUGS = series("", LENGTH).map((n) => prose(n, 2).trim().replace(" ", "-"));
+const slug = (n: number) => SLUGS[n];
 const uuid = (n: number) => Bun.randomUUIDv5(String(n), "url");
 
 /** A list in pages of `size`, whose own text is always the same. */
@@ -337,9 +339,8 @@ const LISTS: Record<string, Part> = {
   "a chain of words that differ only in their name": [
     `/word/${slug(0)}`,
     (url) => {
-      const names = series("", LENGTH).map((n) => slug(Number(n)));
-      const at = names.indexOf(url.pathname.slice(6));
-      return linking(`What ${names[at]} means`, names.slice(at + 1, at + 2), SAME);
+      const at = SLUGS.indexOf(url.pathname.slice(6));
+      return linking(`What ${SLUGS[at]} means`, SLUGS.slice(at + 1, at + 2), SAME);
     },
   ],
   "a chain in Chinese": [
@@ -396,7 +397,7 @@ const LISTS: Record<string, Part> = {
     "/manual/",
     (url) => {
       const [, , language, name] = url.pathname.split("/");
-      const names = series("", LENGTH / 6).map((n) => slug(Number(n)));
+      const names = SLUGS.slice(0, LENGTH / 6);
       if (!language) return linking("Languages", ["en/", "de/", "fr/", "es/", "it/", "nl/"]);
       return linking(name || "Contents", name ? names.slice(names.indexOf(name) + 1).slice(0, 1) : [names[0]]);
     },
@@ -404,7 +405,7 @@ const LISTS: Record<string, Part> = {
   "equal stubs that each link to their source": [
     "/stubs/",
     (url) => {
-      const names = series("", LENGTH / 3).map((n) => slug(Number(n)));
+      const names = SLUGS.slice(0, LENGTH / 3);
       const isStub = url.pathname.startsWith("/stub/");
       return linking(
         "Stub",

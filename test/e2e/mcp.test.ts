@@ -18,7 +18,9 @@ function* schemasIn(schema: Json): Generator<Json> {
 
 function argumentsFor(name: string, url: string) {
   const [target, query] = Object.keys(TOOLS.find((tool) => tool.name === name)?.command.positionals ?? {});
-  return { [target]: url, ...(query && { [query]: "beans" }) };
+  // Or it would ask for each of the thousands of pages, which are not there.
+  const cap = name === "ask_site" && { max_pages: 20 };
+  return { [target]: url, ...(query && { [query]: "beans" }), ...cap };
 }
 
 const serveGarden = () =>
