@@ -2,7 +2,7 @@ import { afterEach, expect, setSystemTime, test } from "bun:test";
 import { closedOrigin } from "../../support/network.ts";
 import { openScout } from "../../support/scout.ts";
 import { type Handler, htmlPage, redirectTo, series, urlset } from "../../support/site.ts";
-import { FACT, firing, home, open, page, pottery, QUESTION, tagged } from "./site.ts";
+import { FACT, firing, home, open, PATIENT_MS, page, pottery, QUESTION, tagged } from "./site.ts";
 
 const HOUR = 3_600_000;
 
@@ -12,7 +12,7 @@ test("stored pages serve another process, a directory and narrower rules with no
   using web = await open(pottery(5));
   await web.ask();
   const requests = web.site.requests.length;
-  using other = openScout({ store: web.scout.services.store.folder });
+  using other = openScout({ store: web.scout.services.store.folder, deadlineMs: PATIENT_MS });
   const indexed = async (path: string, args = {}) =>
     (await other.ok("ask_site", { url: web.site.origin + path, question: QUESTION, ...args })).data.pages_indexed;
   expect([
@@ -46,7 +46,7 @@ test("a nofollow link is not followed from a stored page either", async () => {
 
 test("what was read against robots.txt serves no caller who obeys it", async () => {
   using web = await open({ ...pottery(1), "/robots.txt": "User-agent: *\nDisallow: /firing\n" });
-  using heedless = openScout({ store: web.scout.services.store.folder, ignoreRobots: true });
+  using heedless = openScout({ store: web.scout.services.store.folder, deadlineMs: PATIENT_MS, ignoreRobots: true });
   expect((await heedless.ok("ask_site", { url: web.site.origin, question: QUESTION })).data.results).toHaveLength(1);
   expect(await web.paths()).toEqual([]);
 });
