@@ -1,5 +1,7 @@
-// Compiles the one executable. Usage: build.ts [OUTFILE [TARGET]]
+// Compiles the one executable. Usage: build.ts [--no-aot] [OUTFILE [TARGET]]
 import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { MONITOR_PLUGIN } from "../src/content/pdf/monitor-plugin.ts";
 import { CATALOG } from "../src/tools/catalog.ts";
 
 const SOURCE = join(import.meta.dir, "../src");
@@ -16,17 +18,26 @@ const QUICKER_START = [
   replacing(/sdk.dist.esm.validation.ajv-provider\.js$/, "export const AjvJsonSchemaValidator = undefined;"),
 ];
 
-export async function compile(outfile: string, target?: string): Promise<void> {
+/** Bun compiles to machine code only for the platform that it runs on, and we test that only on Linux. */
+function canCompileAhead(target: string | undefined): boolean {
+  return process.platform === "linux" && (target === undefined || target === `bun-linux-${process.arch}`);
+}
+
+/** Without `aot`, the executable holds bytecode and a JIT compiler. */
+export async function compile(outfile: string, target?: string, aot = canCompileAhead(target)): Promise<void> {
   await Bun.build({
     entrypoints: ENTRY_POINTS.map((name) => join(SOURCE, name)),
+    root: SOURCE,
     format: "esm",
-    minify: true,
-    bytecode: true,
+    minify: !aot,
+    bytecode: !aot,
     splitting: true,
-    plugins: QUICKER_START,
+    plugins: [...QUICKER_START, MONITOR_PLUGIN],
     compile: {
       outfile: resolve(outfile),
       ...(target && { target: target as Bun.Build.CompileTarget }),
+      // Start-up code runs once, so a JIT compiler only costs there. main.ts sets its policy back.
+      ...(aot ? { aot } : { jitPolicy: 32 }),
       assets: [join(import.meta.dir, "../node_modules/pdfjs-dist/cmaps")],
       // Or the binary would run code that a bunfig.toml names, and read .env, wherever it is started.
       autoloadBunfig: false,
@@ -34,10 +45,12 @@ export async function compile(outfile: string, target?: string): Promise<void> {
       execArgv: ["--use-system-ca"],
       // Drops the runtime's unused APIs, two fifths of the file. Locales stay: search names any language in itself.
       trim: true,
-      // Start-up code runs once, so compiling it only costs. main.ts sets this back.
-      jitPolicy: 32,
     },
   });
 }
 
-if (import.meta.main) await compile(process.argv[2] ?? "dist/sitemap-scout", process.argv[3]);
+if (import.meta.main) {
+  const { values, positionals } = parseArgs({ options: { "no-aot": { type: "boolean" } }, allowPositionals: true });
+  const [outfile = "dist/sitemap-scout", target] = positionals;
+  await compile(outfile, target, values["no-aot"] ? false : undefined);
+}

@@ -6,11 +6,15 @@ import { type Link, listLinks } from "../links.ts";
 import { linksIn } from "../text.ts";
 import type { FormatResult, Heading, PageSection, PageSource, Structured } from "../types.ts";
 import { PdfMonitor } from "./monitor.ts";
+import { MONITOR_PLUGIN } from "./monitor-plugin.ts";
 
-/** In the binary, the maps are assets beside the entry points. */
+// The build has applied it to the executable's PDF.js. Otherwise that is loaded with the first PDF.
+if (!Bun.isStandaloneExecutable) Bun.plugin(MONITOR_PLUGIN);
+
+/** In the binary, the maps are assets beside the folder of this worker's entry point. */
 function pathOf(filename: string): string {
   return Bun.isStandaloneExecutable
-    ? join(import.meta.dir, "cmaps", filename)
+    ? join(Bun.main, "../../cmaps", filename)
     : Bun.resolveSync(`pdfjs-dist/cmaps/${filename}`, import.meta.dir);
 }
 
