@@ -18,7 +18,14 @@ export interface TokenReader {
   comment?(start: number, end: number): void;
 }
 
-const [SPACE, BANG, QUOTE, APOSTROPHE, SLASH, EQUALS, GREATER, QUESTION] = Buffer.from(" !\"'/=>?");
+const SPACE = 0x20;
+const BANG = 0x21;
+const QUOTE = 0x22;
+const APOSTROPHE = 0x27;
+const SLASH = 0x2f;
+const EQUALS = 0x3d;
+const GREATER = 0x3e;
+const QUESTION = 0x3f;
 const NO_SPANS: readonly number[] = [];
 const COMMENT_END = /(?<=<!--)-?>|--!?>/g;
 const [CDATA_START, CDATA_END] = ["<![CDATA[", "]]>"];
