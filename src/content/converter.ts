@@ -58,8 +58,8 @@ export class PageConverter {
   });
   readonly #batcher = new Batcher<PageSource, Extracted>({
     run: (sources) => this.#runBatch(sources),
-    // Two for each worker but one, since the main thread and the store need a core too.
-    batchesAtOnce: Math.max(2 * (WORKERS - 1), 1),
+    // Each worker has one in hand and one waiting.
+    batchesAtOnce: 2 * WORKERS,
     jobsPerBatch: BATCH.pages,
   });
   readonly #closing = new AbortController();
