@@ -1,6 +1,13 @@
 import { offsetSize, timeOfDay, utcDay } from "./calendar.ts";
 
-const [ZERO, DASH, PLUS, COLON, DOT, SPACE, T, Z] = Array.from("0-+:. TZ", (character) => character.charCodeAt(0));
+const SPACE = 0x20;
+const PLUS = 0x2b;
+const DASH = 0x2d;
+const DOT = 0x2e;
+const ZERO = 0x30;
+const COLON = 0x3a;
+const T = 0x54;
+const Z = 0x5a;
 
 /**
  * Reads what nearly every sitemap writes, without allocating: `2024-03-01`, or that with `T10:00`, optional seconds and
