@@ -60,8 +60,10 @@ release: $(INSTALLED) scripts/release/node_modules/.installed
 	rm -rf dist/release
 	$(BUN) scripts/release/release.ts dist/release
 
-# Needs redis-server, openssl, hugo, mkdocs and chromium.
+# Needs redis-server, openssl, hugo, mkdocs and chromium. The first run tries the build that other platforms get.
 integration: $(BINARY) integration/node_modules/.installed
+	$(BUN) scripts/build.ts --no-aot $(BINARY)-jit
+	cd integration && SCOUT=../$(BINARY)-jit $(BUN) test --timeout 120000 ./binary.test.ts
 	cd integration && $(BUN) test --timeout 120000 ./binary.test.ts ./browser.test.ts ./containment.test.ts ./changes.test.ts ./crawlee.test.ts ./generators.test.ts ./redis.test.ts
 
 # Needs Node, git, openssl and ps.

@@ -1,4 +1,5 @@
-import { expect, test } from "bun:test";
+import { expect, jest, test } from "bun:test";
+import { PageConverter } from "../../src/content/converter.ts";
 import { TimeLimits } from "../../src/content/time-limit.ts";
 import { until } from "../support/network.ts";
 import { pdfOf } from "../support/pdf.ts";
@@ -26,6 +27,18 @@ test("what has passed its limit is not begun again, but may be had raw", () => {
   expect([limits.for(source("<html>", 0, "raw")).ms, limits.for(source("<html>changed", 0)).ms]).toEqual([
     30_000, 30_000,
   ]);
+});
+
+test("a crawl does not begin a page again that has passed its limit", async () => {
+  const converter = new PageConverter({ withRoomFor: async (_, work) => work() });
+  using _ = { [Symbol.dispose]: () => converter.close() };
+  const [page, { signal }] = [source("<p>Tea", 0), new AbortController()];
+  jest.useFakeTimers();
+  const first = converter.convert(page, signal);
+  jest.advanceTimersByTime(30_000);
+  jest.useRealTimers();
+  await expect(first).rejects.toThrow("limit of 30 s");
+  await expect(converter.extract(page, signal)).rejects.toThrow("limit of 30 s");
 });
 
 test("a conversion that outlasts its call serves a later one", async () => {
