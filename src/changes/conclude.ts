@@ -43,22 +43,28 @@ export async function conclude(tracked: TrackedScan, call: Call, untimed: Call):
   const { passes, target } = tracked.request;
   await pages?.updates.flush();
   const writtenOff = outages.blocked.writtenOff(scan.log);
-  const settled = await settle(scan, earlier, passes, untimed, writtenOff);
+  let settled = await settle(scan, earlier, passes, untimed, writtenOff);
   const result = { scan, old: earlier?.table, now: settled.table, start: target.url, passes, stored: storedBefore };
   if (scan.stop) {
     await holdBackUnfinished(result, untimed);
     if (!scan.canGoOn) await pages?.rollBack({ isSiteDown: false });
   } else {
     const findings = await findingsOf(result, untimed);
-    const downWarning = await outages.judge(findings, scan.log, (url) => scan.isKnown(url), untimed);
-    if (downWarning) {
-      call.markIncomplete(downWarning);
+    const { heldBack, standIns } = await outages.judge(findings, scan.log, (url) => scan.isKnown(url), untimed);
+    if (heldBack) {
+      call.markIncomplete(heldBack);
       await holdBack(result, untimed);
       await pages?.rollBack({ isSiteDown: true });
       return { ...settled, stamp: earlier?.facts.stamp, isHeldBack: true };
     }
+    if (standIns.length > 0) {
+      scan.retract(standIns, call);
+      settled = await settle(scan, earlier, passes, untimed, writtenOff);
+      result.now = settled.table;
+    }
     await holdBackOutsideRules(result, untimed);
     await pages?.commit(scan.log, passes, untimed);
+    await pages?.retract(standIns, storedBefore?.pages ?? [], untimed);
     await pages?.drop([...writtenOff], untimed);
     await expireRemoved(tracked, result, untimed);
   }

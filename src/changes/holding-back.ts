@@ -2,7 +2,7 @@
 
 import type { Call } from "../base/call.ts";
 import type { Findings } from "../crawl/run/outages.ts";
-import { expectedPages, hasShrunk, hasWidened, type Sizes, sizesOf } from "../crawl/run/sizes.ts";
+import { type CountedPage, expectedPages, hasShrunk, hasWidened, type Sizes, sizesOf } from "../crawl/run/sizes.ts";
 import type { EarlierRuns, KnownAddress } from "../store/pages/rows.ts";
 import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { Store } from "../store/store.ts";
@@ -87,13 +87,27 @@ function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): S
   });
 }
 
+/** The pages of the last snapshot whose text is another now. The store may have dropped them, or seen them since. */
+async function replacedPages({ old, now, stored }: ScanResult, call: Call): Promise<CountedPage[]> {
+  if (!old || !stored) return [];
+  const pages: { url: string; digest: number }[] = [];
+  await eachId(old, call, (id) => {
+    const digest = old.texts[id];
+    if (digest && digest !== now.texts[id]) pages.push({ url: old.numbers.urlOf(id), digest });
+  });
+  const likenesses = await stored.store.read("likenessesOf", pages, call.signal);
+  return pages.map(({ url }, i) => ({ url, likeness: likenesses[i] }));
+}
+
 export async function findingsOf(result: ScanResult, call: Call): Promise<Findings> {
   const { scan, old, now, start } = result;
   const { scope, fileDates } = scan.discovery;
   const sizes = [...(await sizesOfSnapshots(result, call)), ...sizesOfStoredPages(result)];
   const { found } = now.fit();
   const lacksListed = old?.found.some((way, id) => way === FOUND.sitemap && !found[id]) ?? false;
-  return { directory: scope?.directory ?? start, sizes, fileDates, lacksListed };
+  const holdings = [result.stored?.pages ?? [], await replacedPages(result, call)];
+  const earlierTexts = { holdings, isReached: (url: string) => scan.hasMet(url) };
+  return { directory: scope?.directory ?? start, sizes, fileDates, lacksListed, earlierTexts };
 }
 
 /**

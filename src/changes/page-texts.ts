@@ -4,7 +4,7 @@ import type { Call } from "../base/call.ts";
 import { counted } from "../base/counted.ts";
 import { advice, option, tool } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
-import type { Ending } from "../crawl/page/outcome-log.ts";
+import { type Ending, isUnread } from "../crawl/page/outcome-log.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
 import type { CappedReader } from "../crawl/run/removal-check.ts";
 import type { PageCounts } from "../crawl/run/tally.ts";
@@ -93,6 +93,12 @@ export class PageTexts {
         `The text of ${shortened(addressOf(id))} could not be compared. ${cause} ${remedy}`.trimEnd(),
       );
     }
+  }
+
+  /** Takes back the texts of the pages that the log no longer has as read. */
+  forgetUnread(): void {
+    const { seen, addressOf } = this.#plan;
+    for (const id of this.#ids) if (isUnread(this.#cappedReader.log.endingOf(addressOf(id)))) seen.texts[id] = 0;
   }
 
   /** What is missing, and how to get it. */

@@ -16,6 +16,7 @@ import type { BlockedPages } from "../crawl/run/blocked-pages.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
 import type { CappedReader } from "../crawl/run/removal-check.ts";
 import { RemovalCheck } from "../crawl/run/removal-check.ts";
+import { standInWarning } from "../crawl/run/stand-ins.ts";
 import { withPages } from "../crawl/run/tally.ts";
 import type { Target } from "../net/target.ts";
 import type { CrawlMode } from "../schemas/crawl.ts";
@@ -81,6 +82,7 @@ export class SiteScan {
   #removalCheck: RemovalCheck | undefined;
   #texts: PageTexts | undefined;
   #hasLookedForAll = false;
+  #standIns: string[] = [];
 
   constructor(services: TextServices, plan: ScanPlan, numbers: UrlNumbers, earlier?: Earlier) {
     const { target, localFile, crawl, maxPages, rules, memory, ignoresHosts, isStrict, reroute } = plan;
@@ -129,11 +131,30 @@ export class SiteScan {
     return { reader, log: this.log, maxPages: this.#plan.maxPages, atOnce: this.#services.concurrency };
   }
 
-  /** Whether this scan has met the URL, or the last one had it. */
+  hasMet(url: string): boolean {
+    const { found, numbers } = this.discovery.seen;
+    return found[numbers.idOf(url)] > 0;
+  }
+
+  /** Whether the last scan had the URL. */
+  #wasKnown(url: string): boolean {
+    const table = this.#earlier?.table;
+    return table !== undefined && table.found[table.numbers.idOf(url)] > 0;
+  }
+
   isKnown(url: string): boolean {
-    const { seen } = this.discovery;
-    const id = seen.numbers.idOf(url);
-    return seen.found[id] > 0 || (this.#earlier?.table.found[id] ?? 0) > 0;
+    return this.hasMet(url) || this.#wasKnown(url);
+  }
+
+  /** Counts these pages as failed after all, as the log now does. */
+  retract(standIns: string[], call: Call): void {
+    this.#standIns = standIns;
+    this.#texts?.forgetUnread();
+    for (const warning of standInWarning(this.#wantedStandIns)) call.markIncomplete(warning);
+  }
+
+  get #wantedStandIns(): string[] {
+    return this.#standIns.filter((url) => this.#plan.passes?.(url) !== false);
   }
 
   /** Whether a page that may still be listed counts as removed. */
@@ -205,12 +226,10 @@ export class SiteScan {
   async #checkBlockedPages(call: Call): Promise<void> {
     const { blocked, memory, target, maxPages } = this.#plan;
     if (!blocked || blocked.isEmpty) return;
-    const { seen, isOneFile } = this.discovery;
+    const { isOneFile } = this.discovery;
     // A sitemap may still list a page that was written off. Without this, a scan that reads no text would add it again.
-    const wouldBeAdded = (url: string): boolean => {
-      const id = seen.numbers.idOf(url);
-      return seen.found[id] > 0 && this.#earlier !== undefined && !this.#earlier.table.found[id];
-    };
+    const wouldBeAdded = (url: string): boolean =>
+      this.#earlier !== undefined && this.hasMet(url) && !this.#wasKnown(url);
     const pages = memory ? [] : [...blocked.weekLong].filter(wouldBeAdded).slice(0, maxPages);
     if (!memory && pages.length === 0) return;
     // What a refusal means depends on the start page.
@@ -235,7 +254,7 @@ export class SiteScan {
 
   get hasReadLinks(): boolean {
     const { pages_read = 0, pages_failed = 0, pages_left = 0 } = this.discovery.coverage();
-    return this.discovery.isDone && pages_read > 0 && pages_failed + pages_left === 0;
+    return this.discovery.isDone && pages_read > 0 && pages_failed + pages_left + this.#standIns.length === 0;
   }
 
   /** Whether a URL belongs to what is being read. */
@@ -268,9 +287,10 @@ export class SiteScan {
     if (!this.#texts) return coverage;
     const { read, failed, pending, left } = this.#texts.counts();
     const { pages_read = 0, pages_failed = 0, pages_left = 0 } = listed;
+    const standIns = this.#wantedStandIns.length;
     return withPages(coverage, {
-      read: Math.max(read, pages_read),
-      failed: Math.max(failed, pages_failed),
+      read: Math.max(Math.max(read, pages_read) - standIns, 0),
+      failed: Math.max(failed, pages_failed) + standIns,
       pending,
       left: left + pages_left,
     });

@@ -23,7 +23,10 @@ export const crawlForText = mode
   .optional()
   .meta({ description: "Follow links. never: read only listed pages.", default: "always" });
 
-export const allowShrink = z.boolean().optional().describe("Accept a site that has shrunk to under half.");
+export const allowShrink = z
+  .boolean()
+  .optional()
+  .describe("Accept a site that has shrunk to under half, or pages that have become alike.");
 
 export const crawlArguments = {
   crawl: mode.optional().meta({ description: "Follow links. auto: where no sitemap lists pages.", default: "auto" }),

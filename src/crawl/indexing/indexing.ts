@@ -22,7 +22,9 @@ import { FRESH_MS, StoredPages } from "../page/stored-pages.ts";
 import { writtenOffWarning } from "../run/blocked-pages.ts";
 import { Outages } from "../run/outages.ts";
 import type { RunPage, SiteRun } from "../run/site-run.ts";
+import { standInWarning } from "../run/stand-ins.ts";
 import { NO_PAGES, withPages } from "../run/tally.ts";
+import { pagesBehindNotice } from "./behind-notice.ts";
 import { KnownPages } from "./known-pages.ts";
 import type { IndexingPlan } from "./plan.ts";
 import { planIndexing } from "./plan.ts";
@@ -72,6 +74,8 @@ export class Indexing {
   readonly #earlier: SiteInStore;
   /** Of the last run from this start. It stays the directory while the site is down. */
   #formerDirectory: string | undefined;
+  /** The run counted them as read, but they gave a notice. */
+  #standIns: string[] = [];
 
   constructor(services: TextServices, earlier: SiteInStore, request: SiteRequest) {
     const { site } = earlier;
@@ -128,8 +132,8 @@ export class Indexing {
     const { unindexed } = this.#stored.updates;
     const undone = hasEnded && !this.error ? 0 : Math.max(1, pending + unindexed);
     const coverage = withPages(pageList?.coverage ?? NO_SITEMAPS, {
-      read: Math.max(0, read - unindexed),
-      failed,
+      read: Math.max(0, read - unindexed - this.#standIns.length),
+      failed: failed + this.#standIns.length,
       rendered,
       pending: hasEnded ? 0 : undone,
       left: left + (excess?.left ?? 0) + (hasEnded ? undone : 0),
@@ -137,6 +141,7 @@ export class Indexing {
     coverage.complete &&= read > 0 && !this.heldBack;
     const warnings = [
       ...(this.heldBack ? [this.heldBack] : []),
+      ...standInWarning(this.#standIns),
       ...(pageList?.warnings ?? []),
       ...(excess?.warning ? [excess.warning] : []),
       ...(run?.warnings() ?? []),
@@ -210,7 +215,11 @@ export class Indexing {
     const formerDirectory = this.#formerDirectory ?? asDirectory(request.target.url);
     const earlierRuns = await this.#stored.earlierRuns(call, startKeyOf(request));
     const known = new KnownPages(addresses, { plan, request, log, earlierRuns, formerDirectory, since: this.#since });
-    plan.run.add(known.hidden());
+    const reader = new PageReader(plan.run.fetcher, mainText(this.#services.converter), { isProbe: true });
+    const behindNotice = await pagesBehindNotice({ known, standIns: outages.standIns, request, log, reader }, call);
+    const hidden = new Set([...known.hidden(), ...behindNotice]);
+    const unreached = new Set(hidden.values().filter((url) => !log.endingOf(url)));
+    plan.run.add(hidden);
     await this.#readThrough(plan.run);
 
     const findings = {
@@ -218,8 +227,12 @@ export class Indexing {
       sizes: known.sizes(),
       fileDates: plan.pageList.fileDates ?? {},
       lacksListed: known.lacksListed,
+      earlierTexts: { holdings: known.holdings, isReached: (url: string) => !unreached.has(url) },
     };
-    this.heldBack = await outages.judge(findings, log, isAwaited, call);
+    const { heldBack, standIns } = await outages.judge(findings, log, isAwaited, call);
+    this.heldBack = heldBack;
+    this.#standIns = standIns.filter(known.isInScope);
+    for (const url of standIns) this.named.delete(url);
     if (this.heldBack) {
       if (known.hasWidened) this.#formerDirectory = formerDirectory;
       await this.#stored.rollBack({ isSiteDown: true });
@@ -229,6 +242,7 @@ export class Indexing {
     this.writtenOff = outages.blocked.writtenOff(log);
     if (!plan.run.isSiteDown) this.unchecked = new Set(known.unmet().map(({ url }) => url));
     await this.#stored.commit(log, known.isInScope, call);
+    await this.#stored.retract(standIns, addresses, call);
     await this.#stored.drop([...known.gone(), ...this.writtenOff], call);
   }
 

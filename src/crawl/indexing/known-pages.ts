@@ -5,7 +5,7 @@ import type { UrlMatcher } from "../../urls/patterns.ts";
 import { compileRules, matcherOf } from "../../urls/scope.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import { FRESH_MS } from "../page/stored-pages.ts";
-import { expectedPages, hasWidened, type Sizes, sizesOf } from "../run/sizes.ts";
+import { type CountedPage, expectedPages, hasWidened, type Sizes, sizesOf } from "../run/sizes.ts";
 import type { IndexingPlan } from "./plan.ts";
 import type { KnownPage, SiteRequest } from "./request.ts";
 
@@ -71,6 +71,30 @@ export class KnownPages {
   get #hasReadAll(): boolean {
     const { run, excess } = this.#context.plan;
     return run.counts().left === 0 && !excess && !run.isSiteDown;
+  }
+
+  /** Those with a text that the run should have met, and has not. */
+  unreached(): CountedPage[] {
+    if (!this.#hasReadAll) return [];
+    const isLacking = (page: Page): boolean =>
+      this.isInScope(page.url) && this.#isWithinReach(page) && !this.#context.log.endingOf(page.url);
+    const stored = this.unmet().filter((known) => known.likeness !== undefined && this.#wasSought(known));
+    return [...stored, ...this.#onlySaved().filter(isLacking)];
+  }
+
+  /** Of the store, and of the saved copy. */
+  get holdings(): CountedPage[][] {
+    return [this.#stored, this.#saved];
+  }
+
+  /** Each page once, as the store has it or else the saved copy. */
+  get latest(): CountedPage[] {
+    return [...this.#stored, ...this.#onlySaved()];
+  }
+
+  #onlySaved(): KnownPage[] {
+    const stored = new Set(this.#stored.flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)));
+    return this.#saved.filter(({ url }) => !stored.has(url));
   }
 
   /** The pages that something may have hidden: a failure, a sitemap that has gone, an excluded page or a redirect. */

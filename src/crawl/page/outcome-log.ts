@@ -1,11 +1,11 @@
 // What became of each address that a reader asked for, so that none is asked for twice.
 
+import type { ScoutError } from "../../base/errors.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
 import type { PageText } from "../../content/document.ts";
 import { badRedirect } from "../../net/failures.ts";
 import { leadsToLogin, loginError } from "../../urls/logins.ts";
 import { tidied } from "../../urls/names.ts";
-import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { PageRecord, Step } from "./record.ts";
 import { outcomeOf, wasPutOff } from "./record.ts";
 
@@ -55,10 +55,15 @@ export class OutcomeLog {
     });
   }
 
-  /** Of the pages that were read at these addresses. */
-  *likenesses(isWanted: UrlMatcher): Generator<number> {
+  /** For an answer that seemed `ok` by itself, and turns out not to be once the others are known. */
+  overrule(url: string, error: ScoutError): void {
+    this.#steps.set(url, { outcome: outcomeOf(error), error });
+  }
+
+  /** Those whose text was read. */
+  *pages(): Generator<{ url: string; likeness: number }> {
     for (const [url, step] of this.#steps)
-      if (typeof step !== "string" && step.likeness && isWanted(url)) yield step.likeness;
+      if (typeof step !== "string" && step.likeness) yield { url, likeness: step.likeness };
   }
 
   /**

@@ -184,6 +184,15 @@ export class StoredPages extends RecalledPages {
     return this.services.store.write("discardStaged", { ...this.#run, expiresSince }, signal);
   }
 
+  /** Takes back answers that were not what they seemed. A page that had no text `before` has been stored already. */
+  async retract(urls: string[], before: KnownAddress[], call: Call): Promise<void> {
+    if (urls.length === 0) return;
+    const hadText = new Set(before.flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)));
+    for (const url of urls) await this.updates.add({ url, isDue: true });
+    await this.updates.flush();
+    await this.drop([...new Set(urls).difference(hadText)], call);
+  }
+
   async drop(urls: string[], call: Call): Promise<void> {
     for (let from = 0; from < urls.length; from += APPLIED_AT_ONCE) {
       const some = { site: this.options.site, urls: urls.slice(from, from + APPLIED_AT_ONCE) };

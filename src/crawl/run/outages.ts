@@ -12,6 +12,7 @@ import type { PageRules } from "../../urls/scope.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import { BlockedPages } from "./blocked-pages.ts";
 import { hasShrunk, type Sizes } from "./sizes.ts";
+import { type EarlierTexts, StandIns, standInFailure } from "./stand-ins.ts";
 import { extended, isWeekLong, type Streak } from "./streak.ts";
 
 /** The `Last-Modified` of each sitemap. */
@@ -25,6 +26,14 @@ export interface Findings {
   fileDates: FileDates;
   /** The sitemaps no longer list a page that they did. */
   lacksListed: boolean;
+  earlierTexts: EarlierTexts;
+}
+
+export interface Verdict {
+  /** If the run is held back, the warning that says why. */
+  heldBack?: string;
+  /** Otherwise, the pages that gave a notice in place of their text. The log now has them as `failed`. */
+  standIns: string[];
 }
 
 export interface OutageOptions {
@@ -94,12 +103,14 @@ function downWarning(directory: string, shrink: Sizes | undefined, olderFile = "
 
 export class Outages {
   readonly blocked: BlockedPages;
+  readonly standIns: StandIns;
   readonly #store: Store;
   readonly #options: OutageOptions;
   readonly #stored: OutageNote[];
 
   private constructor(store: Store, options: OutageOptions, stored: OutageNote[]) {
     this.blocked = new BlockedPages(options.start, stored);
+    this.standIns = new StandIns(options.start, stored);
     this.#store = store;
     this.#options = options;
     this.#stored = stored;
@@ -109,11 +120,8 @@ export class Outages {
     return new Outages(store, options, await store.read("outageNotes", options.key, call.signal));
   }
 
-  /**
-   * Ends a run. If it is held back, gives the warning that says why. `isAwaited` tells the pages that the answer would
-   * lack if they were blocked.
-   */
-  async judge(findings: Findings, log: OutcomeLog, isAwaited: UrlMatcher, call: Call): Promise<string | undefined> {
+  /** Ends a run. `isAwaited` tells the pages that the answer would lack if they were blocked. */
+  async judge(findings: Findings, log: OutcomeLog, isAwaited: UrlMatcher, call: Call): Promise<Verdict> {
     const { key, allowsShrink } = this.#options;
     const places = placesOf(this.#options, findings.directory);
     const notes = this.#notesAt(places);
@@ -124,12 +132,20 @@ export class Outages {
 
     const updates = isHeldBack ? { heldBack: streak } : this.#notesAfterNews(findings, notes);
     if (streak && !isHeldBack) updates.accepted = { ...(shrink ?? findings.sizes[0]), fileDates: findings.fileDates };
+    const standIns = isHeldBack ? [] : this.standIns.find(findings.earlierTexts, log);
+    // A smaller site is accepted with the texts that it has.
+    const acceptsTexts = allowsShrink === true || findings.sizes.some(hasShrunk);
     const changed = [
       ...Object.entries(updates).map(([name, state]) => ({ ...places[name as keyof Notes], state })),
       ...this.blocked.notesAfter(log, isAwaited),
+      ...(isHeldBack ? [] : this.standIns.notesAfter(standIns, acceptsTexts, log)),
     ];
     await this.#store.write("keepOutageNotes", { ...key, notes: changed }, call.signal);
-    return isHeldBack ? downWarning(findings.directory, shrink, olderFile) : undefined;
+    if (isHeldBack) return { heldBack: downWarning(findings.directory, shrink, olderFile), standIns: [] };
+    if (acceptsTexts) return { standIns: [] };
+    const failure = standInFailure();
+    for (const url of standIns) log.overrule(url, failure);
+    return { standIns };
   }
 
   #notesAt(places: Places): Partial<Notes> {

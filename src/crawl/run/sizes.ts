@@ -16,19 +16,25 @@ export interface Sizes {
   after: number;
 }
 
+export interface CountedPage {
+  url: string;
+  /** As `likenessOf` gives it, if the page's text is known. */
+  likeness?: number;
+}
+
 export function hasShrunk({ before, after }: Sizes): boolean {
   return (before >= LARGE_SITE && 2 * after < before) || (before >= SMALL_SITE && after <= 1);
 }
 
 /** An earlier page that the run did not meet counts as lost only if it `wasSought`. */
-export function sizesOf<Page extends { url: string; likeness?: number }>(
+export function sizesOf<Page extends CountedPage>(
   earlier: Page[],
   log: OutcomeLog,
   isInScope: UrlMatcher,
   wasSought: (page: Page) => boolean,
 ): Sizes {
   const before = new Set<number>();
-  const after = new Set(log.likenesses(isInScope));
+  const after = new Set(log.pages().flatMap(({ url, likeness }) => (isInScope(url) ? [likeness] : [])));
   for (const page of earlier) {
     const ending = log.endingOf(page.url);
     if (page.likeness === undefined || !(ending || wasSought(page))) continue;
