@@ -2,7 +2,7 @@
 
 import type { Call } from "../base/call.ts";
 import type { Findings } from "../crawl/run/outages.ts";
-import { type CountedPage, expectedPages, hasShrunk, hasWidened, type Sizes, sizesOf } from "../crawl/run/sizes.ts";
+import { type Census, type CountedPage, expectedPages, hasShrunk, hasWidened, sizesOf } from "../crawl/run/sizes.ts";
 import type { EarlierRuns, KnownAddress } from "../store/pages/rows.ts";
 import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { Store } from "../store/store.ts";
@@ -36,22 +36,28 @@ async function countOf(
   counts: Counting,
   { old, stored }: ScanResult,
   call: Call,
-): Promise<number> {
+): Promise<{ size: number; pages(): Iterable<CountedPage> }> {
   const store = stored?.store;
   const withText: { url: string; digest: number }[] = [];
-  let others = 0;
+  const others: number[] = [];
   await eachId(table, call, (id) => {
     if (!counts(table, id)) return;
     const hadNoText = old?.found[id] && !old.texts[id];
     if (store && table.texts[id] && !hadNoText)
       withText.push({ url: table.numbers.urlOf(id), digest: table.texts[id] });
-    else others++;
+    else others.push(id);
   });
   const likenesses = store && withText.length > 0 ? await store.read("likenessesOf", withText, call.signal) : [];
-  return others + new Set(likenesses).size;
+  return {
+    size: others.length + new Set(likenesses).size,
+    *pages() {
+      for (const [i, { url }] of withText.entries()) yield { url, likeness: likenesses[i] };
+      for (const id of others) yield { url: table.numbers.urlOf(id) };
+    },
+  };
 }
 
-async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Sizes[]> {
+async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Census[]> {
   const { scan, old, now, passes } = result;
   if (!old) return [];
   const { followsLinks } = scan.discovery;
@@ -60,17 +66,17 @@ async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Sizes[]
   const wasAsked: Counting = (table, id) =>
     isWanted(table, id) && scan.log.endingOf(table.numbers.urlOf(id)) !== undefined;
   const isGone: Counting = ({ texts, numbers }, id) => texts[id] !== 0 && scan.isGone(numbers.urlOf(id));
-  const sizes: Sizes[] = [];
+  const sizes: Census[] = [];
   // The pages past the cap are as they were, and would hide what has become of the others.
-  for (const counts of scan.coverage().pages_left ? [wasAsked, isWanted] : [isWanted])
-    sizes.push({
-      before: await countOf(old, counts, result, call),
-      after: await countOf(now, (table, id) => counts(table, id) && !isGone(table, id), result, call),
-    });
+  for (const counts of scan.coverage().pages_left ? [wasAsked, isWanted] : [isWanted]) {
+    const before = await countOf(old, counts, result, call);
+    const after = await countOf(now, (table, id) => counts(table, id) && !isGone(table, id), result, call);
+    sizes.push({ before: before.size, after: after.size, pages: (side) => ({ before, after })[side].pages() });
+  }
   return sizes;
 }
 
-function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): Sizes[] {
+function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): Census[] {
   if (!stored) return [];
   const { followsLinks, scope } = scan.discovery;
   const isExpected = expectedPages(stored.runs, scope?.directory);

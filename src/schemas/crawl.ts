@@ -23,10 +23,7 @@ export const crawlForText = mode
   .optional()
   .meta({ description: "Follow links. never: read only listed pages.", default: "always" });
 
-export const allowShrink = z
-  .boolean()
-  .optional()
-  .describe("Accept a site that has shrunk to under half, or pages that have become alike.");
+export const allowShrink = z.boolean().optional().describe("Accept as news what seems to be an outage.");
 
 export const crawlArguments = {
   crawl: mode.optional().meta({ description: "Follow links. auto: where no sitemap lists pages.", default: "auto" }),

@@ -1,7 +1,7 @@
 // Runs with different commands, starts and rules share one store, and must not mislead one another.
 import { afterEach, describe, expect, setSystemTime, test } from "bun:test";
 import { linking } from "../crawl/pages.ts";
-import { redirectTo, urlset } from "../support/site.ts";
+import { redirectTo, series, urlset } from "../support/site.ts";
 import { foreignNotice, keepOnly, later, manual, markerOf, OUTAGES } from "./world.ts";
 
 afterEach(() => setSystemTime());
@@ -154,15 +154,88 @@ test("a notice that a narrower run has stored holds no more than one question ba
   expect(await web.ask(markerOf("/p/1"))).toMatchObject({ paths: ["/p/1"], complete: true });
 });
 
-test("a page that robots.txt comes to forbid is not removed for changes because pages saw it first", async () => {
+test("a linked page that robots.txt comes to forbid leaves once, for every command", async () => {
   using web = await manual({ count: 2, isListed: false });
   const records = () => web.command("pages", "--changed").then((stdout) => stdout.match(/"change":"\w+"/g));
-  await web.changes();
+  await Promise.all([web.changes(), web.changes({ name: "links", content: false }), web.save()]);
   await records();
   web.state.outage = (path) => path === "/robots.txt" && { body: "User-agent: *\nDisallow: /p/1" };
   expect(await records()).toEqual(['"change":"removed"']);
-  expect(await web.changes()).toMatchObject({ lines: [], said: expect.stringContaining('give "/p/1" as') });
-  expect(await web.changes({ rules: { exclude: ["/p/1"] } })).toMatchObject({ lines: [], complete: true });
+  for (const lines of [["removed /p/1"], []]) {
+    expect(await web.changes()).toMatchObject({ lines, complete: true });
+    expect(await web.changes({ name: "links", content: false })).toMatchObject({ lines, complete: true });
+    expect([(await web.save()).complete, Object.keys(web.files())]).toEqual([true, ["index.md", "p/0.md"]]);
+  }
+  web.state.outage = undefined;
+  expect((await web.changes()).lines).toEqual(["added /p/1"]);
+});
+
+test.each(["/", "/p/"])("a robots.txt that forbids %s for a while removes nothing", async (path) => {
+  using web = await manual({ count: 4, isListed: false });
+  await Promise.all([web.changes({ content: false }), web.save()]);
+  const files = web.files();
+  web.state.outage = (asked) => asked === "/robots.txt" && { body: `User-agent: *\nDisallow: ${path}` };
+  expect(await web.changes({ content: false })).toMatchObject({ lines: [], complete: false });
+  expect([(await web.save()).complete, web.files()]).toEqual([false, files]);
+});
+
+describe("an accepted shrink", () => {
+  /** A site with a manual of 20 pages under /p/, and a shop of so many. */
+  async function siteWithShop(count: number) {
+    const web = await manual({ count: 20 });
+    const all = ["/p/", ...series("/shop/", count), ...web.pages.keys()];
+    const setTo = (paths: string[]) => {
+      web.pages.clear();
+      for (const path of paths) web.pages.set(path, 0);
+    };
+    setTo(all);
+    return Object.assign(web, { all, setTo, docs: { url: `${web.site.origin}/p/` } });
+  }
+
+  test.each([
+    [6, true],
+    [6, false],
+    [30, true],
+  ])("covers a job on a directory of the site (other pages: %d, content: %p)", async (count, content) => {
+    using web = await siteWithShop(count);
+    await Promise.all([web.changes({ content }), web.changes(web.docs), web.save(web.docs)]);
+    keepOnly(web, count + 2);
+    expect((await web.changes(web.docs)).complete).toBe(false);
+    await web.changes({ content, allow_shrink: true });
+    expect(await web.changes(web.docs)).toMatchObject({ complete: true, lines: { length: 19 } });
+    expect(await web.save(web.docs)).toMatchObject({ complete: true, data: { removed: 19 } });
+  });
+
+  test("covers a job on the whole site, until the directory has grown back", async () => {
+    using web = await siteWithShop(6);
+    await Promise.all([web.changes({ content: false }), web.save(web.docs)]);
+    keepOnly(web, 8);
+    await web.save({ ...web.docs, allow_shrink: true });
+    expect(await web.changes({ content: false })).toMatchObject({ complete: true, lines: { length: 19 } });
+    web.setTo(web.all);
+    await web.changes({ content: false });
+    keepOnly(web, 8);
+    expect(await web.changes({ content: false })).toMatchObject({ complete: false, lines: [] });
+  });
+
+  test("does not cover the outage of another directory", async () => {
+    using web = await siteWithShop(30);
+    await Promise.all([web.changes({ content: false }), web.save(web.docs)]);
+    web.setTo(web.all.filter((path) => path.startsWith("/p/")));
+    await web.changes({ content: false, allow_shrink: true });
+    keepOnly(web, 9);
+    expect(await web.save(web.docs)).toMatchObject({ complete: false, data: { removed: 0 } });
+  });
+
+  test("covers an older sitemap for a job on a directory", async () => {
+    using web = await siteWithShop(0);
+    web.state.sitemapHeaders = { "last-modified": "05 May 2025 00:00:00 GMT" };
+    await Promise.all([web.changes({ content: false }), web.changes({ ...web.docs, content: false })]);
+    web.pages.delete("/p/3");
+    web.state.sitemapHeaders = { "last-modified": "04 May 2025 00:00:00 GMT" };
+    await web.changes({ content: false, allow_shrink: true });
+    expect((await web.changes({ ...web.docs, content: false })).lines).toEqual(["removed /p/3"]);
+  });
 });
 
 test("a first snapshot of a notice on another host does not tie the job to that host", async () => {

@@ -10,19 +10,17 @@ import type { Store } from "../../store/store.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { PageRules } from "../../urls/scope.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
+import { AcceptedShrinks, type FileDates } from "./accepted-shrinks.ts";
 import { BlockedPages } from "./blocked-pages.ts";
-import { hasShrunk, type Sizes } from "./sizes.ts";
+import { type Census, hasShrunk, type Sizes } from "./sizes.ts";
 import { type EarlierTexts, StandIns, standInFailure } from "./stand-ins.ts";
 import { extended, isWeekLong, type Streak } from "./streak.ts";
-
-/** The `Last-Modified` of each sitemap. */
-type FileDates = Record<string, number>;
 
 /** What a run would end with. */
 export interface Findings {
   directory: string;
   /** One for each thing that the run would overwrite, such as the index and a saved copy. */
-  sizes: Sizes[];
+  sizes: Census[];
   fileDates: FileDates;
   /** The sitemaps no longer list a page that they did. */
   lacksListed: boolean;
@@ -54,8 +52,6 @@ interface Notes {
   heldBack: Streak;
   /** As the last run that was not held back found them. */
   fileDates: FileDates;
-  /** The last shrinking that any job took for news. */
-  accepted: Sizes & { fileDates: FileDates };
   /** When a job with the same rules last read the pages and was not held back, and how many it found. */
   lastUp: { at: number; size: number };
 }
@@ -67,23 +63,18 @@ function placesOf({ start, destination, rules, readsText, mode }: OutageOptions,
   return {
     heldBack: { kind: `held back ${destination} ${readsText} ${mode} ${patterns}`, url: start },
     fileDates: { kind: `file dates ${destination}`, url: start },
-    accepted: { kind: "accepted", url: directory },
     lastUp: { kind: `last up ${patterns}`, url: directory },
   };
 }
 
-/** Whether this is the shrinking that another job has accepted, and not a later one. */
-function wasAccepted({ before, after }: Sizes, accepted: Sizes | undefined): boolean {
-  if (!accepted || before > 2 * accepted.before || !hasShrunk({ before, after: accepted.after })) return false;
-  // A job that counted fewer before may not count the start page, as when no sitemap lists it.
-  const left = before < accepted.before ? after + 1 : after;
-  return 2 * left >= accepted.after && (left > 1 || accepted.after <= 1);
-}
-
 /** A sitemap that has gone back in time and lost pages, as when a CDN serves an old copy. */
-function olderFileIn({ fileDates, lacksListed }: Findings, notes: Partial<Notes>): string | undefined {
+function olderFileIn(
+  { fileDates, lacksListed }: Findings,
+  notes: Partial<Notes>,
+  accepted: AcceptedShrinks,
+): string | undefined {
   const isOlder = (file: string): boolean =>
-    fileDates[file] < (notes.fileDates?.[file] ?? 0) && fileDates[file] !== notes.accepted?.fileDates[file];
+    fileDates[file] < (notes.fileDates?.[file] ?? 0) && !accepted.hasFileDate(file, fileDates[file]);
   return lacksListed ? Object.keys(fileDates).find(isOlder) : undefined;
 }
 
@@ -122,26 +113,33 @@ export class Outages {
 
   /** Ends a run. `isAwaited` tells the pages that the answer would lack if they were blocked. */
   async judge(findings: Findings, log: OutcomeLog, isAwaited: UrlMatcher, call: Call): Promise<Verdict> {
-    const { key, allowsShrink } = this.#options;
-    const places = placesOf(this.#options, findings.directory);
+    const { allowsShrink = false } = this.#options;
+    const { directory, sizes, fileDates } = findings;
+    const places = placesOf(this.#options, directory);
     const notes = this.#notesAt(places);
-    const shrink = findings.sizes.find((sizes) => hasShrunk(sizes) && !wasAccepted(sizes, notes.accepted));
-    const olderFile = olderFileIn(findings, notes);
+    const accepted = new AcceptedShrinks(directory, this.#stored);
+    const shrink = sizes.find((census) => hasShrunk(census) && !accepted.covers(census));
+    const olderFile = olderFileIn(findings, notes, accepted);
     const streak = shrink || olderFile ? streakAfter(shrink, notes) : undefined;
-    const isHeldBack = streak !== undefined && !allowsShrink && !isWeekLong(streak);
+    const keep = (updates: Partial<Notes>, others: OutageNote[] = []): Promise<void> => {
+      const own = Object.entries(updates).map(([name, state]) => ({ ...places[name as keyof Notes], state }));
+      const changed = [...own, ...others, ...this.blocked.notesAfter(log, isAwaited)];
+      return this.#store.write("keepOutageNotes", { ...this.#options.key, notes: changed }, call.signal);
+    };
+    if (streak && !allowsShrink && !isWeekLong(streak)) {
+      await keep({ heldBack: streak });
+      return { heldBack: downWarning(directory, shrink, olderFile), standIns: [] };
+    }
 
-    const updates = isHeldBack ? { heldBack: streak } : this.#notesAfterNews(findings, notes);
-    if (streak && !isHeldBack) updates.accepted = { ...(shrink ?? findings.sizes[0]), fileDates: findings.fileDates };
-    const standIns = isHeldBack ? [] : this.standIns.find(findings.earlierTexts, log);
+    const standIns = this.standIns.find(findings.earlierTexts, log);
     // A smaller site is accepted with the texts that it has.
-    const acceptsTexts = allowsShrink === true || findings.sizes.some(hasShrunk);
-    const changed = [
-      ...Object.entries(updates).map(([name, state]) => ({ ...places[name as keyof Notes], state })),
-      ...this.blocked.notesAfter(log, isAwaited),
-      ...(isHeldBack ? [] : this.standIns.notesAfter(standIns, acceptsTexts, log)),
-    ];
-    await this.#store.write("keepOutageNotes", { ...key, notes: changed }, call.signal);
-    if (isHeldBack) return { heldBack: downWarning(findings.directory, shrink, olderFile), standIns: [] };
+    const acceptsTexts = allowsShrink || sizes.some(hasShrunk);
+    await keep(this.#notesAfterNews(findings, notes), [
+      ...accepted.notesAfterGrowth(sizes),
+      ...(streak ? [accepted.noteOfWhole(shrink ?? sizes[0], fileDates)] : []),
+      ...(streak || allowsShrink ? accepted.notesOfParts(sizes) : []),
+      ...this.standIns.notesAfter(standIns, acceptsTexts, log),
+    ]);
     if (acceptsTexts) return { standIns: [] };
     const failure = standInFailure();
     for (const url of standIns) log.overrule(url, failure);
@@ -156,13 +154,10 @@ export class Outages {
 
   /** The notes that change after a run that is not held back. One that is set to `undefined` is removed. */
   #notesAfterNews({ sizes, fileDates }: Findings, notes: Partial<Notes>): Partial<Notes> {
-    const { accepted } = notes;
-    const hasGrownBack = accepted && sizes.some(({ after }) => hasShrunk({ before: after, after: accepted.after }));
     const size = Math.min(...sizes.map(({ after }) => after));
     return {
       heldBack: undefined,
       fileDates: { ...notes.fileDates, ...fileDates },
-      ...(hasGrownBack && { accepted: undefined }),
       // A list of URLs does not show whether their pages are up.
       ...(this.#options.readsText && { lastUp: { at: Date.now(), size } }),
     };

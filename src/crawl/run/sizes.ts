@@ -1,8 +1,9 @@
 // Counts a site's pages before and after a run, to tell whether it has shrunk.
 
+import { originOf, pathStartOf } from "../../base/urls.ts";
 import { type EarlierRuns, hashOfUrl } from "../../store/pages/rows.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import { Scope } from "../../urls/scope.ts";
+import { asDirectory, Scope } from "../../urls/scope.ts";
 import { isUnread, type OutcomeLog } from "../page/outcome-log.ts";
 
 /** A site of this many pages has shrunk if under half are left. */
@@ -22,6 +23,11 @@ export interface CountedPage {
   likeness?: number;
 }
 
+/** Sizes, with the pages that were counted. A page without a likeness counts by itself. */
+export interface Census extends Sizes {
+  pages(side: keyof Sizes): Iterable<CountedPage>;
+}
+
 export function hasShrunk({ before, after }: Sizes): boolean {
   return (before >= LARGE_SITE && 2 * after < before) || (before >= SMALL_SITE && after <= 1);
 }
@@ -32,17 +38,51 @@ export function sizesOf<Page extends CountedPage>(
   log: OutcomeLog,
   isInScope: UrlMatcher,
   wasSought: (page: Page) => boolean,
-): Sizes {
-  const before = new Set<number>();
-  const after = new Set(log.pages().flatMap(({ url, likeness }) => (isInScope(url) ? [likeness] : [])));
+): Census {
+  const before: CountedPage[] = [];
+  const after: CountedPage[] = [...log.pages().filter(({ url }) => isInScope(url))];
   for (const page of earlier) {
     const ending = log.endingOf(page.url);
     if (page.likeness === undefined || !(ending || wasSought(page))) continue;
-    before.add(page.likeness);
-    if (isUnread(ending)) after.add(page.likeness);
-    else if (ending?.likeness) after.add(ending.likeness);
+    before.push(page);
+    if (isUnread(ending)) after.push(page);
+    else if (ending?.likeness) after.push({ url: page.url, likeness: ending.likeness });
   }
-  return { before: before.size, after: after.size };
+  const sizeOf = (pages: CountedPage[]): number => new Set(pages.map(({ likeness }) => likeness)).size;
+  return { before: sizeOf(before), after: sizeOf(after), pages: (side) => ({ before, after })[side] };
+}
+
+/** The directories on `origin` that a page's path lies in, from the root to the path itself. */
+function directoriesOf(url: string, origin: string): string[] {
+  const path = asDirectory(url).slice(pathStartOf(url));
+  return Array.from(path.matchAll(/\//g), ({ index }) => origin + path.slice(0, index + 1));
+}
+
+/** Those below `outer` that had more than their own page. */
+export function directoriesIn(census: Census, outer: string): Set<string> {
+  const directories = new Set<string>();
+  for (const { url } of census.pages("before"))
+    for (const directory of directoriesOf(url, originOf(outer)).slice(0, -1))
+      if (directory !== outer && directory.startsWith(outer)) directories.add(directory);
+  return directories;
+}
+
+/** The directories must be of one origin. */
+export function sizesByDirectory(census: Census, directories: Set<string>): Map<string, Sizes> {
+  const sizes = new Map<string, Sizes>();
+  const [first] = directories;
+  if (!first) return sizes;
+  for (const side of ["before", "after"] as const) {
+    const seen = new Set<string>();
+    for (const { url, likeness } of census.pages(side)) {
+      for (const directory of directoriesOf(url, originOf(first))) {
+        if (!directories.has(directory) || seen.has(`${likeness} ${directory}`)) continue;
+        if (likeness !== undefined) seen.add(`${likeness} ${directory}`);
+        sizes.getOrInsert(directory, { before: 0, after: 0 })[side]++;
+      }
+    }
+  }
+  return sizes;
 }
 
 /**

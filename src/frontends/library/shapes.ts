@@ -569,7 +569,7 @@ export interface Tools {
       crawl?: "auto" | "always" | "never";
       /** Pages to request at most. */
       max_pages?: number;
-      /** Accept a site that has shrunk to under half, or pages that have become alike. */
+      /** Accept as news what seems to be an outage. */
       allow_shrink?: boolean;
       /** Changes in a page. Best left out. */
       limit?: number;

@@ -1,0 +1,90 @@
+// The shrinking that one job has taken for news, so that others do too. It is noted for each directory that shrank,
+// since another job may cover more of the site, or less.
+
+import type { OutageNote } from "../../store/outage-notes.ts";
+import { type Census, directoriesIn, hasShrunk, type Sizes, sizesByDirectory } from "./sizes.ts";
+
+const KIND = "accepted";
+/** Every run reads these notes, so of the directories below a job's own, only the largest get one. */
+const MOST_DIRECTORIES = 200;
+
+/** The `Last-Modified` of each sitemap. */
+export type FileDates = Record<string, number>;
+
+type Accepted = Sizes & { fileDates: FileDates };
+
+/** Whether this is the shrinking that another job has accepted, and not a later one. */
+function wasAccepted({ before, after }: Sizes, accepted: Sizes | undefined): boolean {
+  if (!accepted || before > 2 * accepted.before || !hasShrunk({ before, after: accepted.after })) return false;
+  // A job that counted fewer before may not count the start page, as when no sitemap lists it.
+  const left = before < accepted.before ? after + 1 : after;
+  return 2 * left >= accepted.after && (left > 1 || accepted.after <= 1);
+}
+
+function isBelow(directory: string, outer: string): boolean {
+  return directory !== outer && directory.startsWith(outer);
+}
+
+function noteOf(directory: string, state: Accepted | undefined): OutageNote {
+  return { kind: KIND, url: directory, state };
+}
+
+/** As a run over one directory sees them. */
+export class AcceptedShrinks {
+  readonly #directory: string;
+  readonly #accepted: Map<string, Accepted>;
+  /** The directories below the run's own that have a note. */
+  readonly #inner: Set<string>;
+
+  constructor(directory: string, notes: OutageNote[]) {
+    this.#directory = directory;
+    this.#accepted = new Map(
+      notes.filter(({ kind }) => kind === KIND).map(({ url, state }) => [url, state as Accepted]),
+    );
+    this.#inner = new Set(this.#accepted.keys().filter((url) => isBelow(url, directory)));
+  }
+
+  /** Whether it was accepted as a whole, or is no shrinking without the directories in it that were. */
+  covers(census: Census): boolean {
+    if (wasAccepted(census, this.#accepted.get(this.#directory))) return true;
+    const parts = [...sizesByDirectory(census, this.#inner)].filter(([url, sizes]) =>
+      wasAccepted(sizes, this.#accepted.get(url)),
+    );
+    const outermost = parts.filter(([url]) => !parts.some(([outer]) => isBelow(url, outer)));
+    const lost = outermost.reduce((sum, [, { before, after }]) => sum + before - after, 0);
+    return !hasShrunk({ before: census.before - lost, after: census.after });
+  }
+
+  hasFileDate(file: string, date: number): boolean {
+    return this.#accepted.values().some(({ fileDates }) => fileDates[file] === date);
+  }
+
+  /** Removes the note of each directory that has grown back, so that its next outage is held back again. */
+  notesAfterGrowth(censuses: Census[]): OutageNote[] {
+    const sizes = censuses.flatMap((census): [string, Sizes][] => [
+      [this.#directory, census],
+      ...(census.after > census.before ? sizesByDirectory(census, this.#inner) : []),
+    ]);
+    return sizes.flatMap(([url, { after }]) => {
+      const accepted = this.#accepted.get(url);
+      return accepted && hasShrunk({ before: after, after: accepted.after }) ? noteOf(url, undefined) : [];
+    });
+  }
+
+  /** For a run that would have been held back. */
+  noteOfWhole({ before, after }: Sizes, fileDates: FileDates): OutageNote {
+    return noteOf(this.#directory, { before, after, fileDates });
+  }
+
+  /** For the directories that have shrunk below the run's own, whether or not that has. */
+  notesOfParts(censuses: Census[]): OutageNote[] {
+    const shrunk = new Map<string, Sizes>();
+    for (const census of censuses)
+      for (const [url, sizes] of sizesByDirectory(census, directoriesIn(census, this.#directory)))
+        if (hasShrunk(sizes)) shrunk.getOrInsert(url, sizes);
+    return [...shrunk]
+      .sort(([, a], [, b]) => b.before - a.before)
+      .slice(0, MOST_DIRECTORIES)
+      .map(([url, sizes]) => noteOf(url, { ...sizes, fileDates: {} }));
+  }
+}
