@@ -5,7 +5,6 @@ import { counted } from "../base/counted.ts";
 import { option } from "../base/message.ts";
 import { NAME } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
-import { exclusionAdvice } from "../crawl/run/tally.ts";
 import type { SnapshotFacts, TrackedSite } from "../store/snapshots/records.ts";
 import { FOUND } from "../store/snapshots/table.ts";
 import type { Comparison } from "./compare.ts";
@@ -101,12 +100,9 @@ export function warnOfCarriedUrls(scan: SiteScan, { carried }: Settled, start: s
   if (hidden) call.warn(`The sitemap ${shortened(hidden)} was not reached, since it or robots.txt failed or refused.`);
   const awaitsFile = !scan.hasLostSitemaps && Object.values(scan.lostFiles?.missingSince ?? {}).some(Boolean);
   const orLater = awaitsFile ? `, or once what it lacks has been missing for ${DAYS_UNTIL_DEAD} days` : "";
-  const first = carried.first ?? "";
-  const which = `${counted(carried.count, "known URL")}, such as ${shortened(first)},`;
-  // No later run would confirm it either.
-  const ifForbidden = scan.isForbidden(first) ? ` robots.txt now forbids that one. ${exclusionAdvice(first)}` : "";
+  const which = `${counted(carried.count, "known URL")}, such as ${shortened(carried.first ?? "")},`;
   call.markIncomplete(
-    `Carried over ${which} that could not be confirmed. Any that are gone show as removed once the site is read whole${orLater}.${ifForbidden}`.trimEnd(),
+    `Carried over ${which} that could not be confirmed. Any that are gone show as removed once the site is read whole${orLater}.`,
   );
 }
 

@@ -83,10 +83,8 @@ export async function settle(
     // A feed lists only the latest pages.
     const hasAgedOut = old.found[id] === FOUND.feed && old.moments[id] <= oldestInFeed && oldestInFeed < Infinity;
     if (!covers(url) || writtenOff.has(url)) return;
-    const isGone = isRemoved(id) && (followsLinks || !hasAgedOut);
-    // Only `pages --changed` takes a forbidden page for gone. `changes` shares its history, so the page stays in that.
-    if (!isGone || scan.isForbidden(url)) now.takeEntry(id, old);
-    if (isGone) return;
+    if (isRemoved(id) && (followsLinks || !hasAgedOut)) return;
+    now.takeEntry(id, old);
     const wasLookedFor = old.found[id] === FOUND.link ? followsLinks && scan.seeks(url) : !hasAgedOut;
     if (!wasLookedFor || passes?.(url) === false) return;
     carried.count++;

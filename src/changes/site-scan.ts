@@ -163,10 +163,6 @@ export class SiteScan {
     return outcome === "missing" || outcome === "forbidden";
   }
 
-  isForbidden(url: string): boolean {
-    return this.log.requested > 0 && this.log.endingOf(url)?.outcome === "forbidden";
-  }
-
   #isWrittenOff(url: string): boolean {
     return this.#plan.blocked?.isWrittenOff(url, this.log) ?? false;
   }
@@ -273,7 +269,7 @@ export class SiteScan {
     const isExcluded = compilePatterns(exclude);
     const hidesLinks = exclude.length > 0 && this.#absent(() => true).some((id) => isExcluded(numbers.urlOf(id)));
     const hasReadAll = this.hasReadLinks && this.hasReadSitemaps && !hidesLinks;
-    const gone = this.#removalCheck?.gone(hasReadAll, (url) => this.isGone(url));
+    const gone = this.#removalCheck?.gone(hasReadAll);
     return (id) => gone?.has(numbers.urlOf(id)) ?? false;
   }
 

@@ -2,7 +2,6 @@
 
 import type { Call } from "../../base/call.ts";
 import { originOf, siteOf } from "../../base/urls.ts";
-import type { UrlMatcher } from "../../urls/patterns.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import type { PageReader } from "../page/reader.ts";
 import type { Redirection } from "../page/record.ts";
@@ -40,13 +39,13 @@ export class RemovalCheck {
   }
 
   /**
-   * A page that is missing or has moved is gone in any case. One that is only no longer linked is gone if nothing was
-   * left unread, since a page that failed or refused may be the one that links to it. `alsoGone` names more of the first kind.
+   * A page that is missing, forbidden or has moved is gone in any case. One that is only no longer linked is gone if
+   * nothing was left unread, since a page that failed or refused may be the one that links to it.
    */
-  gone(hasReadAll: boolean, alsoGone?: UrlMatcher): Set<string> {
+  gone(hasReadAll: boolean): Set<string> {
     const hasLeft = (url: string): boolean => {
       const { outcome, movedTo } = this.#log.endingOf(url) ?? {};
-      return outcome === "missing" || (outcome === "ok" && movedTo !== undefined) || alsoGone?.(url) === true;
+      return outcome === "missing" || outcome === "forbidden" || (outcome === "ok" && movedTo !== undefined);
     };
     const isCertain =
       hasReadAll && this.#urls.every((url) => hasLeft(url) || this.#log.endingOf(url)?.outcome === "ok");
