@@ -1,6 +1,8 @@
 import { afterEach, describe, expect, setSystemTime, test } from "bun:test";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { linking, prose } from "../crawl/pages.ts";
+import { urlset } from "../support/site.ts";
 import { foreignNotice, keepOnly, later, manual, markerOf, OUTAGES } from "./world.ts";
 
 afterEach(() => setSystemTime());
@@ -252,4 +254,35 @@ test("changes that a run does not show wait for one that does", async () => {
   expect((await web.changes({ ...only, content: false })).lines).toEqual(["added /p/new"]);
   for (const lines of [["changed /p/1"], []]) expect((await web.changes(only)).lines).toEqual(lines);
   for (const lines of [["changed /p/2", "removed /p/3"], []]) expect((await web.changes()).lines).toEqual(lines);
+});
+
+describe("a copy that does not say which of its pages were listed", () => {
+  /** As release 0.2.0 wrote it. Only a link leads to /p/0. */
+  async function olderCopy() {
+    const web = await manual();
+    web.state.outage = (path) => path === "/sitemap.xml" && { body: urlset(["/", ...web.pages.keys().drop(1)]) };
+    await web.save({}, { store: `${web.store}-old` });
+    const journal = join(web.copy, ".sitemap-scout", "files.ndjson");
+    writeFileSync(journal, readFileSync(journal, "utf8").replace(/,"isListed":\w+/g, ""));
+    return web;
+  }
+
+  test("loses the file of a page that has vanished, and keeps that of a linked one", async () => {
+    using web = await olderCopy();
+    web.pages.delete("/p/5");
+    const hits = web.site.hits("/p/0");
+    for (const removed of [1, 0])
+      expect(await web.save({ crawl: "auto" })).toMatchObject({ complete: true, data: { removed } });
+    expect(["p/5.md" in web.files(), "p/0.md" in web.files(), web.site.hits("/p/0")]).toEqual([false, true, hits + 1]);
+  });
+
+  test("loses nothing while most pages are missing, until that is accepted", async () => {
+    using web = await olderCopy();
+    keepOnly(web, 3);
+    expect(await web.save({ crawl: "auto" })).toMatchObject({ complete: false, data: { removed: 0 } });
+    expect(await web.save({ crawl: "auto", allow_shrink: true })).toMatchObject({
+      complete: true,
+      data: { removed: 9 },
+    });
+  });
 });

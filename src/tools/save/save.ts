@@ -2,6 +2,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
+import { shrinkOverride } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
 import { likenessOf } from "../../content/likeness.ts";
 import type { Indexing } from "../../crawl/indexing/indexing.ts";
@@ -14,6 +15,7 @@ import { BrowserFetcher } from "../../crawl/page/browser-fetcher.ts";
 import { LINKS } from "../../crawl/page/details.ts";
 import { PageReader } from "../../crawl/page/reader.ts";
 import { RemovalCheck } from "../../crawl/run/removal-check.ts";
+import { hasShrunk } from "../../crawl/run/sizes.ts";
 import type { Coverage } from "../../schemas/meta.ts";
 import type { SaveAnswer } from "../../schemas/save.ts";
 import type { StoredUrl } from "../../store/pages/contents.ts";
@@ -91,8 +93,17 @@ class Saving {
     return this.#site.indexing as Indexing;
   }
 
+  async #checked(urls: string[], { target, maxPages }: SiteRequest): Promise<RemovalCheck> {
+    const { log } = this.#indexing;
+    const fetcher = new BrowserFetcher(this.#services, { credentials: target.credentials });
+    const reader = new PageReader(fetcher, LINKS, { log });
+    const check = new RemovalCheck(urls, { reader, log, maxPages, atOnce: this.#services.concurrency });
+    await check.run(this.#call);
+    return check;
+  }
+
   /** Files of other sites, or of pages that the rules leave out, are left alone. */
-  async removeGone(pages: StoredUrl[], { target, maxPages }: SiteRequest): Promise<void> {
+  async removeGone(pages: StoredUrl[], request: SiteRequest): Promise<void> {
     const { scope, coverage } = this.#site;
     const { log, plan, writtenOff } = this.#indexing;
     const isMeant = matcherOf(scope);
@@ -104,11 +115,7 @@ class Saving {
     const absent = this.#savedPages.filter(({ page }) => isSought(page) && !current.has(page.url));
     const moved = new Set(pages.flatMap(({ aliases }) => aliases).filter((url) => log.endingOf(url)?.outcome === "ok"));
     const doubtful = absent.map(({ page }) => page.url).filter((url) => !moved.has(url));
-    const reader = new PageReader(new BrowserFetcher(this.#services, { credentials: target.credentials }), LINKS, {
-      log,
-    });
-    const check = new RemovalCheck(doubtful, { reader, log, maxPages, atOnce: this.#services.concurrency });
-    await check.run(this.#call);
+    const check = await this.#checked(doubtful, request);
     const hasLostSitemap = coverage.sitemaps_read === 0 && absent.some(({ page }) => page.hadSitemap);
     const gone = check.gone(coverage.complete && !hasLostSitemap && !scope.rules.exclude?.length).union(moved);
     const kept = absent.filter(({ page }) => !gone.has(page.url)).map(({ path }) => path);
@@ -119,6 +126,32 @@ class Saving {
     this.#call.markIncomplete(
       `Kept ${counted(kept.length, "file")} from an earlier run, whose pages could not be read or reached now: ${named(kept)}. ${remedy}`,
     );
+  }
+
+  /**
+   * Release 0.2.0 did not note which pages were listed, so a run that follows no links cannot tell which it should have
+   * met. It asks for the others. One that is still there keeps its file, as a page that only links lead to.
+   */
+  async removeVanished(request: SiteRequest): Promise<void> {
+    const { log, plan } = this.#indexing;
+    if (plan?.followsLinks !== false) return;
+    const isMeant = matcherOf(this.#site.scope);
+    const files = this.#savedPages.filter(({ page }) => isMeant(page.url));
+    const unknown = files.filter(({ page }) => page.isListed === undefined && !log.endingOf(page.url));
+    const urls = unknown.map(({ page }) => page.url);
+    const gone = (await this.#checked(urls, request)).gone(false);
+    // The run was judged without these pages.
+    const sizes = { before: files.length, after: files.length - gone.size };
+    if (hasShrunk(sizes) && !request.allowsShrink)
+      return this.#call.markIncomplete(
+        `Kept the files of ${counted(gone.size, "missing page")} out of ${files.length}, since the site may be down. If they are really gone, accept that with ${shrinkOverride()}.`,
+      );
+    for (const { path, digest, page } of unknown) {
+      if (gone.has(page.url)) this.#copy.remove(path);
+      else if (log.endingOf(page.url)?.outcome === "ok")
+        this.#copy.files.set(path, { path, digest, page: { ...page, isListed: false } });
+    }
+    this.counts.removed += gone.size;
   }
 
   /** Gives the URLs of the pages whose files now have what the store has. */
@@ -179,7 +212,7 @@ class Saving {
 }
 
 /** The copy's own files tell how large the site was, so the rule for outages holds with a new store too. */
-function knsavedPagesIn(copy: CopyFolder): KnownPage[] {
+function knownPagesIn(copy: CopyFolder): KnownPage[] {
   return [...copy.files.values()].flatMap(({ path, page }) =>
     page ? { url: page.url, likeness: likenessOf(copy.read(path), page.url), isListed: page.isListed ?? false } : [],
   );
@@ -197,7 +230,7 @@ async function saveInto(
   const site = await readSite(services, call, {
     ...request,
     refresh: true,
-    savedPages: earlier && knsavedPagesIn(earlier),
+    savedPages: earlier && knownPagesIn(earlier),
   });
   const indexing = site.indexing as Indexing;
   const stored = await services.store.read("urlsInScope", site.scope, call.signal);
@@ -217,7 +250,10 @@ async function saveInto(
     );
   const saving = new Saving(services, call, copy, site);
   const { heldBack, error } = indexing;
-  if (!heldBack && !error) await saving.removeGone(pages, request);
+  if (!heldBack && !error) {
+    await saving.removeGone(pages, request);
+    await saving.removeVanished(request);
+  }
   const saved = await saving.writePages(pages);
   if (!heldBack || saving.counts.written > 0) await saving.writeLists(saved);
   copy.finish();
