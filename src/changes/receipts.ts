@@ -2,10 +2,11 @@
 // and texts that differ only in a stamp and so were never given. A receipt is a snapshot of just what was given.
 
 import type { Call } from "../base/call.ts";
-import { FOUND, SnapshotTable } from "../store/snapshots/table.ts";
+import { FOUND, type PageTraits, SnapshotTable } from "../store/snapshots/table.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
 import { compare, pairByUrl } from "./compare.ts";
 import type { History, Restored } from "./history.ts";
+import { withEditedTraits } from "./page-traits.ts";
 import type { ScanTexts } from "./scan-texts.ts";
 
 /** A page's text as a reader has it. */
@@ -13,6 +14,7 @@ export interface Version {
   /** 0 if the reader does not have the page. */
   digest: number;
   chunkSize: number | undefined;
+  traits?: PageTraits;
 }
 
 export interface Update {
@@ -35,8 +37,13 @@ export interface ReceiptPlan {
 
 function versionIn({ table, facts }: Pick<Restored, "table" | "facts">, id: number): Version {
   return table.found[id]
-    ? { digest: table.texts[id], chunkSize: facts.receipt?.chunkSize }
+    ? { digest: table.texts[id], chunkSize: facts.receipt?.chunkSize, traits: table.traits.get(id) }
     : { digest: 0, chunkSize: undefined };
+}
+
+/** Traits that a receipt lacks are taken to be the present ones. */
+function isSame(held: Version, wanted: Version): boolean {
+  return Bun.deepEquals({ ...held, traits: held.traits ?? wanted.traits }, wanted);
 }
 
 async function withChanges({ baseline, present, passes, texts }: ReceiptPlan, call: Call): Promise<SnapshotTable> {
@@ -45,7 +52,11 @@ async function withChanges({ baseline, present, passes, texts }: ReceiptPlan, ca
   const before = { table, facts: { ...(baseline ?? present).facts, variants: [] } };
   const plan = { before, after: present, pairing: pairByUrl(before, present), passes, texts };
   const { added, changed, removed } = await compare(plan, call);
-  for (const id of added.concat(changed)) table.takeEntry(id, present.table);
+  const redescribed = withEditedTraits(table, present.table).filter(
+    (id) => passes?.(table.numbers.urlOf(id)) !== false,
+  );
+  for (const id of added.concat(changed, redescribed)) table.takeEntry(id, present.table);
+  for (const [id, traits] of present.table.traits) if (table.found[id]) table.traits.getOrInsert(id, traits);
   for (const id of removed) table.found[id] = FOUND.nowhere;
   return table;
 }
@@ -68,7 +79,7 @@ export async function nextReceipt(plan: ReceiptPlan, call: Call): Promise<{ id: 
     for (let id = 0; id < numbers.size; id++) {
       const held = earlier.map((each) => versionIn(each, id));
       const wanted = versionIn(receipt, id);
-      if (held.some((version) => !Bun.deepEquals(version, wanted))) yield { url: numbers.urlOf(id), held, wanted };
+      if (held.some((version) => !isSame(version, wanted))) yield { url: numbers.urlOf(id), held, wanted };
     }
   }
   return { id: receipt.id, updates: updates() };

@@ -1,7 +1,7 @@
 // A snapshot on disk: the entries that differ from its parent's, as blocks of compressed JSON.
 import { packed, unpacked } from "../../base/bytes/zstd.ts";
 import { startOf } from "../../base/dates/dates.ts";
-import { FOUND, type SnapshotTable, STAMPED } from "./table.ts";
+import { FOUND, type PageTraits, type SnapshotTable, STAMPED } from "./table.ts";
 
 const BLOCK_ROWS = 4096;
 const STAMP_SIGN = "*";
@@ -12,6 +12,7 @@ interface BlockColumns {
   found: number[];
   dates: string[];
   texts: number[];
+  traits?: (PageTraits | null)[];
 }
 
 export interface SnapshotBlock {
@@ -26,12 +27,13 @@ export function columnsOf(bytes: Uint8Array): BlockColumns {
 }
 
 export function applyBlock(table: SnapshotTable, bytes: Uint8Array): void {
-  const { urls, found, dates, texts } = columnsOf(bytes);
+  const { urls, found, dates, texts, traits } = columnsOf(bytes);
   table.fit(urls.length);
   for (let row = 0; row < urls.length; row++) {
     const id = table.numbers.idOf(urls[row]);
     table.found[id] = found[row];
     table.texts[id] = texts[row];
+    table.setTraits(id, traits?.[row]);
     table.setDate(id, dates[row] === STAMP_SIGN ? STAMPED : startOf(dates[row]), dates[row]);
   }
 }
@@ -44,6 +46,7 @@ function pack(table: SnapshotTable, ids: number[]): SnapshotBlock {
       table.found[id] ? (table.moments[id] === STAMPED ? STAMP_SIGN : (table.dateOf(id) ?? "")) : "",
     ),
     texts: ids.map((id) => (table.found[id] ? table.texts[id] : 0)),
+    ...(table.traits.size > 0 && { traits: ids.map((id) => (table.found[id] && table.traits.get(id)) || null) }),
   };
   return { bytes: packed(entries), rows: ids.length, texts: entries.texts.filter(Boolean) };
 }
@@ -51,6 +54,7 @@ function pack(table: SnapshotTable, ids: number[]): SnapshotBlock {
 function differs(table: SnapshotTable, parent: SnapshotTable | undefined, id: number): boolean {
   if (table.found[id] !== (parent?.found[id] ?? FOUND.nowhere)) return true;
   if (!parent || !table.found[id]) return false;
+  if (table.traits.size > 0 && !Bun.deepEquals(table.traits.get(id), parent.traits.get(id))) return true;
   return table.texts[id] !== parent.texts[id] || !Object.is(table.moments[id], parent.moments[id]);
 }
 

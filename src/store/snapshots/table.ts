@@ -37,6 +37,14 @@ export class UrlNumbers {
   }
 }
 
+/** What a page says of itself beside its text. */
+export interface PageTraits {
+  /** Of all but the dates. */
+  digest: string;
+  published?: string;
+  modified?: string;
+}
+
 /** Columns by URL number. */
 export class SnapshotTable {
   readonly numbers: UrlNumbers;
@@ -47,6 +55,8 @@ export class SnapshotTable {
   written = new Uint32Array(FIRST_CAPACITY);
   /** The digest of the page's text, or 0. */
   texts = new Float64Array(FIRST_CAPACITY);
+  /** Only in what `pages --changed` has given as records. */
+  traits = new Map<number, PageTraits>();
 
   constructor(numbers: UrlNumbers) {
     this.numbers = numbers;
@@ -76,6 +86,7 @@ export class SnapshotTable {
       moments: moments.slice(0, size),
       written: written.slice(0, size),
       texts: texts.slice(0, size),
+      traits: new Map(this.traits),
     };
     return Object.assign(new SnapshotTable(this.numbers), columns);
   }
@@ -94,6 +105,11 @@ export class SnapshotTable {
     return Number.isFinite(this.moments[id]) ? this.numbers.dates.at(this.written[id]) : undefined;
   }
 
+  setTraits(id: number, traits: PageTraits | null | undefined): void {
+    if (traits) this.traits.set(id, traits);
+    else this.traits.delete(id);
+  }
+
   takeDate(id: number, other: SnapshotTable): void {
     this.moments[id] = other.moments[id];
     this.written[id] = other.written[id];
@@ -103,5 +119,6 @@ export class SnapshotTable {
     this.found[id] = other.found[id];
     this.texts[id] = other.texts[id];
     this.takeDate(id, other);
+    this.setTraits(id, other.traits.get(id));
   }
 }

@@ -64,7 +64,7 @@ export async function giveChanges(
   const taken = await tracker.takeSnapshot(call);
   const { history, snapshot, baseline, coverage } = taken;
   const [pages, texts] = [new ScannedPages(taken, call), storedTexts(services.store)];
-  await pages.gather();
+  await pages.gather({ withTraits: !chunkSize });
   for (const hint of hints()) call.warn(hint);
   if (pages.table.count() === 0 && coverage.complete)
     call.markIncomplete(`No page was found under ${shortened(snapshot.facts.directory ?? target.url)}. Check the URL.`);

@@ -3,6 +3,7 @@
 
 import type { Call } from "../../base/call.ts";
 import { MAX_REDIRECTS } from "../../base/limits.ts";
+import { traitsOf } from "../../changes/page-traits.ts";
 import type { TakenSnapshot } from "../../changes/track.ts";
 import type { PageText } from "../../content/document.ts";
 import type { PageRecord } from "../../crawl/page/record.ts";
@@ -29,7 +30,8 @@ export class ScannedPages {
     this.#call = call;
   }
 
-  async gather(): Promise<void> {
+  /** Chunks have nothing of a page but its text, so they need no traits. */
+  async gather({ withTraits }: { withTraits: boolean }): Promise<void> {
     const { snapshot, baseline, scan } = this.#taken;
     const trustsScan = !this.#mayBeDown();
     const [{ table }, { numbers, found, texts }] = [this, snapshot.table];
@@ -49,6 +51,9 @@ export class ScannedPages {
       table.fit(1).found[named] = found[id];
       table.texts[named] = texts[id];
       table.setDate(named, Number.NaN, "");
+      // While the site may be down, what the reader has is not overwritten.
+      const held = trustsScan ? undefined : baseline?.table.traits.get(named);
+      if (withTraits) table.setTraits(named, held ?? traitsOf(page.facts));
     }
     table.fit();
   }

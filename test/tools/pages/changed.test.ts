@@ -150,6 +150,63 @@ describe("pages", () => {
   });
 });
 
+describe("what a page says of itself", () => {
+  const meta = (name: string, content: string) =>
+    `<meta ${name.includes(":") ? "property" : "name"}="${name}" content="${content}">`;
+  const described = (kind: string, head: string) => ({ [`/${kind}`]: page(kind, [], { head }) });
+  const modified = (kind: string, date: string) => described(kind, meta("article:modified_time", date));
+
+  test("is a change for a reader of records, once, and none for a reader of chunks", async () => {
+    using job = await followed({
+      ...described("black", meta("description", "Strong.")),
+      ...modified("chai", "2024-03-01"),
+    });
+    await job.run();
+    await job.run("--chunks");
+    Object.assign(job.site.routes, {
+      ...described("black", meta("description", "Very strong.")),
+      ...described("white", meta("author", "Mia Leaf")),
+      ...described("assam", meta("robots", "noindex")),
+      ...described("matcha", meta("article:published_time", "2024-02-01")),
+      ...described("oolong", canonical("/black").head),
+      ...modified("chai", "2024-04-01"),
+    });
+    const { changes, records } = await job.run();
+    expect(changes).toEqual(["assam", "black", "chai", "matcha", "oolong", "white"].map((kind) => `changed /${kind}`));
+    expect(records.find(({ title }) => title === "black").description).toBe("Very strong.");
+    expect([(await job.run()).changes, (await job.run("--chunks")).changes]).toEqual([[], []]);
+  });
+
+  test("is no change where a build has stamped it, or where only the line with the date is new", async () => {
+    const build = (day: number) =>
+      Object.assign(
+        {
+          "/green": guide(12, `${day} January 2024`),
+          ...described("chai", meta("description", `Posted ${day} days ago`)),
+        },
+        ...KINDS.slice(1, 6).map((kind, i) => modified(kind, `2024-03-0${day}T10:00:0${i}Z`)),
+      );
+    using job = await followed(build(2));
+    await job.run();
+    await job.run("--name", "one", "--include", "/black");
+    Object.assign(job.site.routes, build(3));
+    expect([(await job.run()).changes, (await job.run("--name", "one", "--include", "/black")).changes]).toEqual([
+      [],
+      [],
+    ]);
+  });
+
+  test("is given again after a run that was cut short, though the site has changed back", async () => {
+    using job = await followed();
+    await job.run();
+    Object.assign(job.site.routes, described("black", meta("robots", "noindex")));
+    for await (const _ of streamPages(job.site.origin, { allowPrivate: true, store: job.store.path, changed: true }))
+      break;
+    job.site.routes["/black"] = page("black");
+    expect((await job.run()).changes).toEqual(["changed /black"]);
+  });
+});
+
 describe("chunks", () => {
   test("keep a table equal to the site, by the ids that were given", async () => {
     using job = await followed();
