@@ -7,11 +7,12 @@ import { NAME } from "../base/product.ts";
 import { shortened } from "../base/urls.ts";
 import type { SnapshotFacts, TrackedSite } from "../store/snapshots/records.ts";
 import { FOUND } from "../store/snapshots/table.ts";
+import type { Earlier } from "./absences.ts";
 import type { Comparison } from "./compare.ts";
 import type { Restored } from "./history.ts";
 import { DAYS_UNTIL_DEAD, deadFilesOf } from "./lost-files.ts";
 import type { Settled } from "./settle.ts";
-import type { Earlier, SiteScan } from "./site-scan.ts";
+import type { SiteScan } from "./site-scan.ts";
 
 const USE_CONTENT = `Compare the pages' text with ${option("content")}.`;
 /** On a site with fewer pages, all dates may move together by chance. */
@@ -89,16 +90,17 @@ export function adviceOnBaseline(
 }
 
 export function warnOfCarriedUrls(scan: SiteScan, { carried }: Settled, start: string, call: Call): void {
-  if (scan.hasLostSitemaps) {
+  if (scan.absences.hasLostSitemaps) {
     const forget = `${NAME} store forget ${shortened(start)}`;
     call.markIncomplete(
       `The sitemap of the last snapshot is missing, and no other was found. If it is gone for good, start anew with "${forget}".`,
     );
   }
   if (carried.count === 0) return;
-  const [hidden] = scan.lostFiles?.hiddenRoots ?? [];
+  const [hidden] = scan.absences.lostFiles?.hiddenRoots ?? [];
   if (hidden) call.warn(`The sitemap ${shortened(hidden)} was not reached, since it or robots.txt failed or refused.`);
-  const awaitsFile = !scan.hasLostSitemaps && Object.values(scan.lostFiles?.missingSince ?? {}).some(Boolean);
+  const awaitsFile =
+    !scan.absences.hasLostSitemaps && Object.values(scan.absences.lostFiles?.missingSince ?? {}).some(Boolean);
   const orLater = awaitsFile ? `, or once what it lacks has been missing for ${DAYS_UNTIL_DEAD} days` : "";
   const which = `${counted(carried.count, "known URL")}, such as ${shortened(carried.first ?? "")},`;
   call.markIncomplete(

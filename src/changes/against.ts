@@ -99,8 +99,8 @@ function summed(one: Coverage, other: Coverage): Coverage {
 }
 
 function isWhole(scan: SiteScan, { met }: Settled): boolean {
-  const { followsLinks, failedFiles } = scan.discovery;
-  return scan.hasReadSitemaps && failedFiles.size === 0 && (!followsLinks || scan.hasReadLinks) && met > 0;
+  const { failedFiles } = scan.discovery;
+  return scan.absences.hasReadAll && failedFiles.size === 0 && met > 0;
 }
 
 async function readSide(scan: SiteScan, { url }: OtherSide["target"], call: Call): Promise<void> {

@@ -10,6 +10,7 @@ import { isMiss } from "../sitemaps/walk/files.ts";
 import { SitemapUrls } from "../sitemaps/walk/urls.ts";
 import { FOUND, SnapshotTable, type UrlNumbers } from "../store/snapshots/table.ts";
 import { consume } from "../urls/consume.ts";
+import type { UrlMatcher } from "../urls/patterns.ts";
 import { directoryOf, Scope } from "../urls/scope.ts";
 import type { Position, UrlBatch, UrlSource } from "../urls/source.ts";
 
@@ -86,6 +87,13 @@ export class Discovery {
   get scope(): Scope | undefined {
     if (this.isOneFile || this.#scope) return this.#scope;
     return new Scope(directoryOf(this.#options.target.url, this.#urls(FOUND.feed)));
+  }
+
+  /** Makes a test of whether a URL belongs to what is being read. */
+  covers(): UrlMatcher {
+    const { scope } = this;
+    if (!scope) return () => true;
+    return this.#options.ignoresHosts ? (url) => scope.has(scope.respelled(url)) : (url) => scope.has(url);
   }
 
   #urls(leastWay: number): IteratorObject<string> {

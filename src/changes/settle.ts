@@ -4,9 +4,10 @@ import type { Call } from "../base/call.ts";
 import type { Stamp } from "../store/snapshots/records.ts";
 import { FOUND, type SnapshotTable, STAMPED } from "../store/snapshots/table.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
+import type { Earlier } from "./absences.ts";
 import { findStamp, haveNearlyAllMoved, markStamped } from "./date-stamps.ts";
 import { eachId } from "./each-id.ts";
-import type { Earlier, SiteScan } from "./site-scan.ts";
+import type { SiteScan } from "./site-scan.ts";
 
 /** How many there are, and the first of them. */
 export interface CarriedUrls {
@@ -29,7 +30,7 @@ export interface Settled {
 
 async function confine(scan: SiteScan, call: Call): Promise<Omit<Settled, "stamp" | "carried">> {
   const table = scan.discovery.seen.fit().copy();
-  const covers = scan.covers();
+  const covers = scan.discovery.covers();
   const counts = { met: 0, undated: 0, outside: 0 };
   await eachId(table, call, (id) => {
     if (!covers(table.numbers.urlOf(id))) {
@@ -55,7 +56,7 @@ export async function settle(
   const old = earlier?.table.fit();
   const { discovery } = scan;
   for (const url of writtenOff) now.found[now.numbers.idOf(url)] = FOUND.nowhere;
-  const isPartial = !scan.hasReadSitemaps;
+  const isPartial = !scan.absences.hasReadSitemaps;
   const newStamp = findStamp(now, earlier, isPartial);
   // Too few dates were read to show a new stamp. If they are edits after all, the next whole scan tells.
   const defersDates = !newStamp && isPartial && earlier !== undefined && haveNearlyAllMoved(now, earlier, true);
@@ -74,8 +75,8 @@ export async function settle(
     if (isPartial) now.found[id] = Math.max(now.found[id], old.found[id]);
   }
 
-  const covers = scan.covers();
-  const isRemoved = scan.removal();
+  const covers = scan.discovery.covers();
+  const isRemoved = scan.absences.removal();
   const { followsLinks, oldestInFeed } = discovery;
   await eachId(old, call, (id) => {
     if (now.found[id]) return fillGaps(id, old);
@@ -85,7 +86,7 @@ export async function settle(
     if (!covers(url) || writtenOff.has(url)) return;
     if (isRemoved(id) && (followsLinks || !hasAgedOut)) return;
     now.takeEntry(id, old);
-    const wasLookedFor = old.found[id] === FOUND.link ? followsLinks && scan.seeks(url) : !hasAgedOut;
+    const wasLookedFor = old.found[id] === FOUND.link ? followsLinks && scan.absences.seeks(url) : !hasAgedOut;
     if (!wasLookedFor || passes?.(url) === false) return;
     carried.count++;
     carried.first ??= url;

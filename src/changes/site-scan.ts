@@ -15,21 +15,19 @@ import { PageReader } from "../crawl/page/reader.ts";
 import type { BlockedPages } from "../crawl/run/blocked-pages.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
 import type { CappedReader } from "../crawl/run/removal-check.ts";
-import { RemovalCheck } from "../crawl/run/removal-check.ts";
 import { standInWarning } from "../crawl/run/stand-ins.ts";
 import { withPages } from "../crawl/run/tally.ts";
 import type { Target } from "../net/target.ts";
 import type { CrawlMode } from "../schemas/crawl.ts";
 import type { Coverage } from "../schemas/meta.ts";
 import { LocalFiles } from "../sitemaps/walk/local-files.ts";
-import type { SnapshotFacts } from "../store/snapshots/records.ts";
-import { FOUND, type SnapshotTable, type UrlNumbers } from "../store/snapshots/table.ts";
+import type { UrlNumbers } from "../store/snapshots/table.ts";
 import { shortfallOf } from "../urls/consume.ts";
 import { MAX_MISSING_PER_PAGE } from "../urls/paging.ts";
-import { compilePatterns, type UrlMatcher } from "../urls/patterns.ts";
-import { asDirectory, type Scope } from "../urls/scope.ts";
+import type { UrlMatcher } from "../urls/patterns.ts";
+import { asDirectory } from "../urls/scope.ts";
+import { Absences, type Earlier } from "./absences.ts";
 import { Discovery, type DiscoveryOptions } from "./discovery.ts";
-import { LostFiles } from "./lost-files.ts";
 import { PageTexts } from "./page-texts.ts";
 
 export interface ScanPlan extends Pick<DiscoveryOptions, "ignoresHosts" | "isStrict" | "reroute"> {
@@ -49,12 +47,6 @@ export interface ScanPlan extends Pick<DiscoveryOptions, "ignoresHosts" | "isStr
   forRecords?: boolean;
 }
 
-/** What was known of the site before. */
-export interface Earlier {
-  table: SnapshotTable;
-  facts: SnapshotFacts;
-}
-
 /**
  * A sitemap that fails or loses a section must not move the directory, so a whole snapshot settles it. One that has
  * only the page that the start redirected to does not, since that may have been the notice of an outage.
@@ -67,29 +59,24 @@ function settledDirectory({ table, facts }: Earlier, start: string): string | un
 
 export class SiteScan {
   readonly discovery: Discovery;
+  readonly absences: Absences;
   readonly log = new OutcomeLog();
   /** Why the last call did not get to the end. */
   stop: ScoutError | undefined;
-  /** Known once the discovery is done. */
-  lostFiles: LostFiles | undefined;
   readonly #services: TextServices;
   readonly #plan: ScanPlan;
   readonly #earlier: Earlier | undefined;
-  /** Known pages that differ from their canonical ones only in their text. A scan that reads no text cannot find them. */
-  readonly #unsought: Set<string>;
   readonly #warnings = new Set<string>();
   #retrievedAt = Number.POSITIVE_INFINITY;
-  #removalCheck: RemovalCheck | undefined;
   #texts: PageTexts | undefined;
-  #hasLookedForAll = false;
-  #standIns: string[] = [];
+  /** How many of the pages that the answer is about gave a notice. */
+  #standIns = 0;
 
   constructor(services: TextServices, plan: ScanPlan, numbers: UrlNumbers, earlier?: Earlier) {
     const { target, localFile, crawl, maxPages, rules, memory, ignoresHosts, isStrict, reroute } = plan;
     this.#services = services;
     this.#plan = plan;
     this.#earlier = earlier;
-    this.#unsought = new Set(memory ? [] : earlier?.facts.variants);
     const options = {
       target,
       crawl,
@@ -110,6 +97,11 @@ export class SiteScan {
         : options,
       numbers,
     );
+    this.absences = new Absences(this.discovery, earlier, {
+      exclude: rules.exclude ?? [],
+      readsText: memory !== undefined,
+      isWrittenOff: (url) => this.#isWrittenOff(url),
+    });
   }
 
   get bytes(): number {
@@ -148,13 +140,11 @@ export class SiteScan {
 
   /** Counts these pages as failed after all, as the log now does. */
   retract(standIns: string[], call: Call): void {
-    this.#standIns = standIns;
+    const wanted = standIns.filter((url) => this.#plan.passes?.(url) !== false);
+    this.#standIns = wanted.length;
+    this.absences.hasMetNotice = true;
     this.#texts?.forgetUnread();
-    for (const warning of standInWarning(this.#wantedStandIns)) call.markIncomplete(warning);
-  }
-
-  get #wantedStandIns(): string[] {
-    return this.#standIns.filter((url) => this.#plan.passes?.(url) !== false);
+    for (const warning of standInWarning(wanted)) call.markIncomplete(warning);
   }
 
   /** Whether a page that may still be listed counts as removed. */
@@ -165,11 +155,6 @@ export class SiteScan {
 
   #isWrittenOff(url: string): boolean {
     return this.#plan.blocked?.isWrittenOff(url, this.log) ?? false;
-  }
-
-  /** Whether this scan would have met a known URL, had it still been there. */
-  seeks(url: string): boolean {
-    return !this.#unsought.has(url);
   }
 
   /** Another call would get further. */
@@ -202,16 +187,9 @@ export class SiteScan {
   }
 
   async #read(call: Call): Promise<void> {
-    const { discovery } = this;
     const { mustBeOneFile = this.#earlier !== undefined && this.#earlier.facts.directory === undefined } = this.#plan;
-    await discovery.read(call, mustBeOneFile);
-    this.lostFiles ??= new LostFiles(discovery, this.#earlier?.facts, Date.now());
-    const mayHaveMoved = (): boolean => this.#absent((way) => way === FOUND.sitemap).some(() => true);
-    if (!this.#hasLookedForAll && this.hasReadSitemaps && discovery.coverage().sitemaps_read > 1 && mayHaveMoved())
-      await discovery.readAgain(call);
-    this.#removalCheck ??= new RemovalCheck(this.#mayBeUnlinked(), this.#cappedReader());
-    await this.#removalCheck.run(call);
-    this.#hasLookedForAll = true;
+    await this.discovery.read(call, mustBeOneFile);
+    await this.absences.lookFor(() => this.#cappedReader(), call);
     await this.#checkBlockedPages(call);
     if (!this.#plan.memory) return;
     this.#texts ??= this.#planTexts();
@@ -234,45 +212,6 @@ export class SiteScan {
     await new ListRun({ reader, urls, atOnce }).finish(call);
   }
 
-  /** The sitemaps that gave the known URLs are missing, and no other was found. */
-  get hasLostSitemaps(): boolean {
-    const { hasRows, isDone } = this.discovery;
-    const had = (way: number): boolean => this.#earlier?.table.found.includes(way) ?? false;
-    if (!isDone || hasRows[FOUND.sitemap]) return false;
-    if (this.discovery.coverage().sitemaps_read === 0) return had(FOUND.sitemap) || had(FOUND.feed);
-    return hasRows[FOUND.feed] && had(FOUND.sitemap);
-  }
-
-  /** A URL may have moved into any file that failed, so after one failure no listed URL counts as removed. */
-  get hasReadSitemaps(): boolean {
-    return Boolean(this.lostFiles?.areAllDead) && !this.discovery.isUnconfirmed && !this.hasLostSitemaps;
-  }
-
-  get hasReadLinks(): boolean {
-    const { pages_read = 0, pages_failed = 0, pages_left = 0 } = this.discovery.coverage();
-    return this.discovery.isDone && pages_read > 0 && pages_failed + pages_left + this.#standIns.length === 0;
-  }
-
-  /** Whether a URL belongs to what is being read. */
-  covers(scope: Scope | undefined = this.discovery.scope): UrlMatcher {
-    if (!scope) return () => true;
-    return this.#plan.ignoresHosts ? (url) => scope.has(scope.respelled(url)) : (url) => scope.has(url);
-  }
-
-  /** Makes a test of whether a known URL that was not met has certainly been removed. */
-  removal(): (id: number) => boolean {
-    const { discovery } = this;
-    if (!this.#earlier || !this.#hasLookedForAll) return () => false;
-    const { found, numbers } = this.#earlier.table;
-    if (!discovery.followsLinks) return this.hasReadSitemaps ? (id) => found[id] !== FOUND.link : () => false;
-    const { exclude = [] } = this.#plan.rules;
-    const isExcluded = compilePatterns(exclude);
-    const hidesLinks = exclude.length > 0 && this.#absent(() => true).some((id) => isExcluded(numbers.urlOf(id)));
-    const hasReadAll = this.hasReadLinks && this.hasReadSitemaps && !hidesLinks;
-    const gone = this.#removalCheck?.gone(hasReadAll);
-    return (id) => gone?.has(numbers.urlOf(id)) ?? false;
-  }
-
   coverage(): Coverage {
     const listed = this.discovery.coverage();
     const missing = [...new Set([...this.discovery.failedFiles.keys(), ...(listed.missing ?? [])])].slice(
@@ -283,34 +222,12 @@ export class SiteScan {
     if (!this.#texts) return coverage;
     const { read, failed, pending, left } = this.#texts.counts();
     const { pages_read = 0, pages_failed = 0, pages_left = 0 } = listed;
-    const standIns = this.#wantedStandIns.length;
     return withPages(coverage, {
-      read: Math.max(Math.max(read, pages_read) - standIns, 0),
-      failed: Math.max(failed, pages_failed) + standIns,
+      read: Math.max(Math.max(read, pages_read) - this.#standIns, 0),
+      failed: Math.max(failed, pages_failed) + this.#standIns,
       pending,
       left: left + pages_left,
     });
-  }
-
-  /** The known URLs that have not been met, by how they were found. */
-  *#absent(wasFound: (way: number) => boolean): Generator<number> {
-    if (!this.#earlier) return;
-    const { found, numbers } = this.#earlier.table.fit();
-    const seen = this.discovery.seen.fit();
-    const covers = this.covers();
-    for (let id = 0; id < numbers.size; id++)
-      if (found[id] && !seen.found[id] && wasFound(found[id]) && covers(numbers.urlOf(id))) yield id;
-  }
-
-  /** If even the start page is missing, the site is more likely down than emptied. */
-  #mayBeUnlinked(): string[] {
-    const { discovery, hasReadSitemaps } = this;
-    if (!discovery.followsLinks || !discovery.coverage().pages_read) return [];
-    const isExcluded = compilePatterns(this.#plan.rules.exclude ?? []);
-    const urls = this.#absent((way) => way === FOUND.link || hasReadSitemaps).map((id) =>
-      discovery.seen.numbers.urlOf(id),
-    );
-    return urls.filter((url) => !isExcluded(url) && this.seeks(url) && !this.#isWrittenOff(url)).toArray();
   }
 
   #planTexts(): PageTexts {
@@ -318,7 +235,7 @@ export class SiteScan {
     const { passes, ignoresHosts } = this.#plan;
     const wanted: number[] = [];
     const others: number[] = [];
-    const covers = this.covers();
+    const covers = this.discovery.covers();
     for (let id = 0; id < seen.numbers.size; id++) {
       const url = seen.found[id] ? seen.numbers.urlOf(id) : undefined;
       if (url && covers(url)) (!passes || passes(url) ? wanted : others).push(id);

@@ -72,7 +72,7 @@ function factsOf({ scan, earlier, request }: TrackedScan, { stamp, isHeldBack }:
   const { content, crawl, rules } = request;
   const { followsLinks, scope, isDone, roots } = scan.discovery;
   const { missing: _, ...coverage } = scan.coverage();
-  const sawAll = !isHeldBack && scan.hasReadSitemaps && (!followsLinks || scan.hasReadLinks);
+  const sawAll = !isHeldBack && scan.absences.hasReadAll;
   const before = earlier?.facts;
   return {
     directory: before && (!isDone || isHeldBack) ? before.directory : scope?.directory,
@@ -83,8 +83,8 @@ function factsOf({ scan, earlier, request }: TrackedScan, { stamp, isHeldBack }:
     followsLinks,
     excluded: followsLinks ? (rules.exclude ?? []) : [],
     rules: request.passes && rules,
-    roots: [...roots.union(new Set(scan.hasReadSitemaps && !isHeldBack ? [] : before?.roots))],
-    missingSince: scan.lostFiles?.missingSince ?? before?.missingSince ?? {},
+    roots: [...roots.union(new Set(scan.absences.hasReadSitemaps && !isHeldBack ? [] : before?.roots))],
+    missingSince: scan.absences.lostFiles?.missingSince ?? before?.missingSince ?? {},
     stamp,
     variants:
       content && followsLinks
