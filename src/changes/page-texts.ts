@@ -19,7 +19,7 @@ export interface TextPlan {
   wanted: number[];
   others: number[];
   addressOf(id: number): string;
-  /** A page that is missing, forbidden or without text is a loss only if it had a text before. */
+  /** A page that is missing or without text is a loss only if it had a text before. */
   hadText(id: number): boolean;
   isWrittenOff(url: string): boolean;
 }
@@ -31,6 +31,8 @@ export class PageTexts {
   /** `read` counts all pages, and the others only the wanted ones. */
   readonly #counts = { read: 0, failed: 0, left: 0 };
   readonly #failures: string[] = [];
+  /** They had a text, and may no longer be asked for. */
+  readonly #forbidden: string[] = [];
   /** The places in `#ids` of the pages that `#run` is asking for. */
   readonly #asked: number[] = [];
   #run: ListRun | undefined;
@@ -82,6 +84,7 @@ export class PageTexts {
     }
     if (place >= wanted.length || seen.texts[id] || isWrittenOff(addressOf(id))) return;
     if (!ending) this.#counts.left++;
+    else if (ending.outcome === "forbidden" && hadText(id)) this.#forbidden.push(addressOf(id));
     else if (
       (ending.outcome === "failed" || ending.outcome === "blocked" || hadText(id)) &&
       ++this.#counts.failed <= FAILURES_NAMED
@@ -101,8 +104,17 @@ export class PageTexts {
     for (const id of this.#ids) if (isUnread(this.#cappedReader.log.endingOf(addressOf(id)))) seen.texts[id] = 0;
   }
 
-  /** What is missing, and how to get it. */
-  shortfalls(): string[] {
+  /** Tells the call what is missing. No run may read a forbidden page, so that only warns, unless no page was read. */
+  report(call: Call): void {
+    for (const shortfall of this.#shortfalls()) call.markIncomplete(shortfall);
+    const [first] = this.#forbidden;
+    if (!first) return;
+    const warning = `The text of ${counted(this.#forbidden.length, "page")}, such as ${shortened(first)}, was not compared, since robots.txt now forbids it.`;
+    if (this.#counts.read > 0) call.warn(warning);
+    else call.markIncomplete(warning);
+  }
+
+  #shortfalls(): string[] {
     const { failed, left } = this.#counts;
     const unnamed = failed - this.#failures.length;
     const remedy = `Raise ${option("max_pages")} (at most ${MAX_PAGES}), or choose pages by rules or a deeper URL.`;

@@ -170,7 +170,7 @@ export class SiteScan {
     for (const warning of call.warnings) this.#warnings.add(warning);
     this.#retrievedAt = call.retrievedAt;
     if (this.stop) this.#reportStop(this.stop, call);
-    for (const shortfall of this.#texts?.shortfalls() ?? []) call.markIncomplete(shortfall);
+    this.#texts?.report(call);
   }
 
   #reportStop(stop: ScoutError, call: Call): void {

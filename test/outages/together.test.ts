@@ -170,6 +170,18 @@ test("a linked page that robots.txt comes to forbid leaves once, for every comma
   expect((await web.changes()).lines).toEqual(["added /p/1"]);
 });
 
+test("a listed page that robots.txt comes to forbid only warns, and its edit shows once it may be read", async () => {
+  using web = await manual({ count: 4 });
+  await web.changes();
+  web.pages.set("/p/1", 1);
+  web.state.outage = (path) => path === "/robots.txt" && { body: "User-agent: *\nDisallow: /p/1" };
+  expect(await web.changes()).toMatchObject({ lines: [], complete: true, said: expect.stringContaining("/p/1") });
+  web.state.outage = (path) => path === "/robots.txt" && { body: "User-agent: *\nDisallow: /\nAllow: /sitemap.xml" };
+  expect(await web.changes({ allow_shrink: true })).toMatchObject({ lines: [], complete: false });
+  web.state.outage = undefined;
+  expect((await web.changes()).lines).toEqual(["changed /p/1"]);
+});
+
 test.each(["/", "/p/"])("a robots.txt that forbids %s for a while removes nothing", async (path) => {
   using web = await manual({ count: 4, isListed: false });
   await Promise.all([web.changes({ content: false }), web.save()]);
