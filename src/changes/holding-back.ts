@@ -2,7 +2,7 @@
 
 import type { Call } from "../base/call.ts";
 import type { Findings } from "../crawl/run/outages.ts";
-import { type Census, type CountedPage, expectedPages, hasShrunk, hasWidened, sizesOf } from "../crawl/run/sizes.ts";
+import { type CountedPage, expectedPages, hasShrunk, hasWidened, type SiteCount, sizesOf } from "../crawl/run/sizes.ts";
 import type { EarlierRuns, KnownAddress } from "../store/pages/rows.ts";
 import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { Store } from "../store/store.ts";
@@ -57,7 +57,7 @@ async function countOf(
   };
 }
 
-async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Census[]> {
+async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<SiteCount[]> {
   const { scan, old, now, passes } = result;
   if (!old) return [];
   const { followsLinks } = scan.discovery;
@@ -66,7 +66,7 @@ async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Census[
   const wasAsked: Counting = (table, id) =>
     isWanted(table, id) && scan.log.endingOf(table.numbers.urlOf(id)) !== undefined;
   const isGone: Counting = ({ texts, numbers }, id) => texts[id] !== 0 && scan.isGone(numbers.urlOf(id));
-  const sizes: Census[] = [];
+  const sizes: SiteCount[] = [];
   // The pages past the cap are as they were, and would hide what has become of the others.
   for (const counts of scan.coverage().pages_left ? [wasAsked, isWanted] : [isWanted]) {
     const before = await countOf(old, counts, result, call);
@@ -76,7 +76,7 @@ async function sizesOfSnapshots(result: ScanResult, call: Call): Promise<Census[
   return sizes;
 }
 
-function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): Census[] {
+function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): SiteCount[] {
   if (!stored) return [];
   const { followsLinks, scope } = scan.discovery;
   const isExpected = expectedPages(stored.runs, scope?.directory);
@@ -93,16 +93,12 @@ function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): C
   });
 }
 
-/** The pages of the last snapshot whose text is another now. The store may have dropped them, or seen them since. */
-async function replacedPages({ old, now, stored }: ScanResult, call: Call): Promise<CountedPage[]> {
+/** The store may have dropped them since, or seen them again. */
+async function pagesOfLastSnapshot(result: ScanResult, call: Call): Promise<CountedPage[]> {
+  const { old, stored } = result;
   if (!old || !stored) return [];
-  const pages: { url: string; digest: number }[] = [];
-  await eachId(old, call, (id) => {
-    const digest = old.texts[id];
-    if (digest && digest !== now.texts[id]) pages.push({ url: old.numbers.urlOf(id), digest });
-  });
-  const likenesses = await stored.store.read("likenessesOf", pages, call.signal);
-  return pages.map(({ url }, i) => ({ url, likeness: likenesses[i] }));
+  const withText = await countOf(old, ({ texts }, id) => texts[id] !== 0, result, call);
+  return [...withText.pages()];
 }
 
 export async function findingsOf(result: ScanResult, call: Call): Promise<Findings> {
@@ -111,7 +107,7 @@ export async function findingsOf(result: ScanResult, call: Call): Promise<Findin
   const sizes = [...(await sizesOfSnapshots(result, call)), ...sizesOfStoredPages(result)];
   const { found } = now.fit();
   const lacksListed = old?.found.some((way, id) => way === FOUND.sitemap && !found[id]) ?? false;
-  const holdings = [result.stored?.pages ?? [], await replacedPages(result, call)];
+  const holdings = [result.stored?.pages ?? [], await pagesOfLastSnapshot(result, call)];
   const earlierTexts = { holdings, isReached: (url: string) => scan.hasMet(url) };
   return { directory: scope?.directory ?? start, sizes, fileDates, lacksListed, earlierTexts };
 }

@@ -15,7 +15,7 @@ import { PageReader } from "../crawl/page/reader.ts";
 import type { BlockedPages } from "../crawl/run/blocked-pages.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
 import type { CappedReader } from "../crawl/run/removal-check.ts";
-import { standInWarning } from "../crawl/run/stand-ins.ts";
+import { standInWarning } from "../crawl/run/shared-texts.ts";
 import { withPages } from "../crawl/run/tally.ts";
 import type { Target } from "../net/target.ts";
 import type { CrawlMode } from "../schemas/crawl.ts";

@@ -4,7 +4,7 @@ import type { Call } from "../../base/call.ts";
 import type { PageText } from "../../content/document.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import type { PageReader } from "../page/reader.ts";
-import type { StandIns } from "../run/stand-ins.ts";
+import type { StandIns } from "../run/shared-texts.ts";
 import type { KnownPages } from "./known-pages.ts";
 import type { SiteRequest } from "./request.ts";
 

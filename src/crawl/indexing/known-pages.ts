@@ -5,7 +5,7 @@ import type { UrlMatcher } from "../../urls/patterns.ts";
 import { compileRules, matcherOf } from "../../urls/scope.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import { FRESH_MS } from "../page/stored-pages.ts";
-import { type Census, type CountedPage, expectedPages, hasWidened, sizesOf } from "../run/sizes.ts";
+import { type CountedPage, expectedPages, hasWidened, type SiteCount, sizesOf } from "../run/sizes.ts";
 import type { IndexingPlan } from "./plan.ts";
 import type { KnownPage, SiteRequest } from "./request.ts";
 
@@ -133,10 +133,10 @@ export class KnownPages {
   }
 
   /** Of the store, and of the saved copy. */
-  sizes(): Census[] {
+  sizes(): SiteCount[] {
     const { log } = this.#context;
     const hasReadAll = this.#hasReadAll;
-    const sizesIn = (isInScope: UrlMatcher, counts: (page: Page) => boolean): Census[] => [
+    const sizesIn = (isInScope: UrlMatcher, counts: (page: Page) => boolean): SiteCount[] => [
       sizesOf(this.#stored.filter(counts), log, isInScope, (page) => hasReadAll && this.#wasSought(page)),
       sizesOf(this.#saved.filter(counts), log, isInScope, (page) => hasReadAll && this.#isWithinReach(page)),
     ];

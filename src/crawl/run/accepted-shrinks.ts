@@ -2,7 +2,7 @@
 // since another job may cover more of the site, or less.
 
 import type { OutageNote } from "../../store/outage-notes.ts";
-import { type Census, directoriesIn, hasShrunk, type Sizes, sizesByDirectory } from "./sizes.ts";
+import { directoriesIn, hasShrunk, type SiteCount, type Sizes, sizesByDirectory } from "./sizes.ts";
 
 const KIND = "accepted";
 /** Every run reads these notes, so of the directories below a job's own, only the largest get one. */
@@ -45,14 +45,14 @@ export class AcceptedShrinks {
   }
 
   /** Whether it was accepted as a whole, or is no shrinking without the directories in it that were. */
-  covers(census: Census): boolean {
-    if (wasAccepted(census, this.#accepted.get(this.#directory))) return true;
-    const parts = [...sizesByDirectory(census, this.#inner)].filter(([url, sizes]) =>
+  covers(count: SiteCount): boolean {
+    if (wasAccepted(count, this.#accepted.get(this.#directory))) return true;
+    const parts = [...sizesByDirectory(count, this.#inner)].filter(([url, sizes]) =>
       wasAccepted(sizes, this.#accepted.get(url)),
     );
     const outermost = parts.filter(([url]) => !parts.some(([outer]) => isBelow(url, outer)));
     const lost = outermost.reduce((sum, [, { before, after }]) => sum + before - after, 0);
-    return !hasShrunk({ before: census.before - lost, after: census.after });
+    return !hasShrunk({ before: count.before - lost, after: count.after });
   }
 
   hasFileDate(file: string, date: number): boolean {
@@ -60,10 +60,10 @@ export class AcceptedShrinks {
   }
 
   /** Removes the note of each directory that has grown back, so that its next outage is held back again. */
-  notesAfterGrowth(censuses: Census[]): OutageNote[] {
-    const sizes = censuses.flatMap((census): [string, Sizes][] => [
-      [this.#directory, census],
-      ...(census.after > census.before ? sizesByDirectory(census, this.#inner) : []),
+  notesAfterGrowth(counts: SiteCount[]): OutageNote[] {
+    const sizes = counts.flatMap((count): [string, Sizes][] => [
+      [this.#directory, count],
+      ...(count.after > count.before ? sizesByDirectory(count, this.#inner) : []),
     ]);
     return sizes.flatMap(([url, { after }]) => {
       const accepted = this.#accepted.get(url);
@@ -77,10 +77,10 @@ export class AcceptedShrinks {
   }
 
   /** For the directories that have shrunk below the run's own, whether or not that has. */
-  notesOfParts(censuses: Census[]): OutageNote[] {
+  notesOfParts(counts: SiteCount[]): OutageNote[] {
     const shrunk = new Map<string, Sizes>();
-    for (const census of censuses)
-      for (const [url, sizes] of sizesByDirectory(census, directoriesIn(census, this.#directory)))
+    for (const count of counts)
+      for (const [url, sizes] of sizesByDirectory(count, directoriesIn(count, this.#directory)))
         if (hasShrunk(sizes)) shrunk.getOrInsert(url, sizes);
     return [...shrunk]
       .sort(([, a], [, b]) => b.before - a.before)

@@ -12,15 +12,15 @@ import type { PageRules } from "../../urls/scope.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import { AcceptedShrinks, type FileDates } from "./accepted-shrinks.ts";
 import { BlockedPages } from "./blocked-pages.ts";
-import { type Census, hasShrunk, type Sizes } from "./sizes.ts";
-import { type EarlierTexts, StandIns, standInFailure } from "./stand-ins.ts";
+import { type EarlierTexts, StandIns, standInFailure } from "./shared-texts.ts";
+import { hasShrunk, type SiteCount, type Sizes } from "./sizes.ts";
 import { extended, isWeekLong, type Streak } from "./streak.ts";
 
 /** What a run would end with. */
 export interface Findings {
   directory: string;
   /** One for each thing that the run would overwrite, such as the index and a saved copy. */
-  sizes: Census[];
+  sizes: SiteCount[];
   fileDates: FileDates;
   /** The sitemaps no longer list a page that they did. */
   lacksListed: boolean;
@@ -118,7 +118,7 @@ export class Outages {
     const places = placesOf(this.#options, directory);
     const notes = this.#notesAt(places);
     const accepted = new AcceptedShrinks(directory, this.#stored);
-    const shrink = sizes.find((census) => hasShrunk(census) && !accepted.covers(census));
+    const shrink = sizes.find((count) => hasShrunk(count) && !accepted.covers(count));
     const olderFile = olderFileIn(findings, notes, accepted);
     const streak = shrink || olderFile ? streakAfter(shrink, notes) : undefined;
     const keep = (updates: Partial<Notes>, others: OutageNote[] = []): Promise<void> => {

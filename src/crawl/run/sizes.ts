@@ -24,7 +24,7 @@ export interface CountedPage {
 }
 
 /** Sizes, with the pages that were counted. A page without a likeness counts by itself. */
-export interface Census extends Sizes {
+export interface SiteCount extends Sizes {
   pages(side: keyof Sizes): Iterable<CountedPage>;
 }
 
@@ -38,7 +38,7 @@ export function sizesOf<Page extends CountedPage>(
   log: OutcomeLog,
   isInScope: UrlMatcher,
   wasSought: (page: Page) => boolean,
-): Census {
+): SiteCount {
   const before: CountedPage[] = [];
   const after: CountedPage[] = [...log.pages().filter(({ url }) => isInScope(url))];
   for (const page of earlier) {
@@ -59,22 +59,22 @@ function directoriesOf(url: string, origin: string): string[] {
 }
 
 /** Those below `outer` that had more than their own page. */
-export function directoriesIn(census: Census, outer: string): Set<string> {
+export function directoriesIn(count: SiteCount, outer: string): Set<string> {
   const directories = new Set<string>();
-  for (const { url } of census.pages("before"))
+  for (const { url } of count.pages("before"))
     for (const directory of directoriesOf(url, originOf(outer)).slice(0, -1))
       if (directory !== outer && directory.startsWith(outer)) directories.add(directory);
   return directories;
 }
 
 /** The directories must be of one origin. */
-export function sizesByDirectory(census: Census, directories: Set<string>): Map<string, Sizes> {
+export function sizesByDirectory(count: SiteCount, directories: Set<string>): Map<string, Sizes> {
   const sizes = new Map<string, Sizes>();
   const [first] = directories;
   if (!first) return sizes;
   for (const side of ["before", "after"] as const) {
     const seen = new Set<string>();
-    for (const { url, likeness } of census.pages(side)) {
+    for (const { url, likeness } of count.pages(side)) {
       for (const directory of directoriesOf(url, originOf(first))) {
         if (!directories.has(directory) || seen.has(`${likeness} ${directory}`)) continue;
         if (likeness !== undefined) seen.add(`${likeness} ${directory}`);

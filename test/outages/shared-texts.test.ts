@@ -61,6 +61,16 @@ test("two pages that are merged are news at once", async () => {
   expect(await web.changes()).toMatchObject({ lines: changed(["/p/1", "/p/2"]), complete: true });
 });
 
+test("a text that several pages had already, as of offers that have ended, is news at once on further ones", async () => {
+  using web = await manual();
+  const ended = ["/p/5", "/p/6", "/p/7"];
+  showNotice(web, ended);
+  await Promise.all([web.changes(), web.save()]);
+  showNotice(web, [...ended, ...SOME.slice(1)]);
+  expect(await web.changes()).toMatchObject({ lines: changed(SOME.slice(1)), complete: true });
+  expect([(await web.save()).complete, web.files()["p/2.md"]]).toEqual([true, expect.stringContaining(NOTICE)]);
+});
+
 test("a copy tells a notice where the store is new, and pages that were always alike are none", async () => {
   using web = await manual();
   const alike = ["/p/5", "/p/6", "/p/7"];

@@ -94,12 +94,15 @@ export class StandIns {
     return Array.from(states, ([url, state]) => ({ kind: KIND, url, state }));
   }
 
+  /** A text that several pages had already is the site's usual one for some purpose, such as an offer that has ended. */
   #newlyShared(pages: CountedPage[], isReached: UrlMatcher, log: OutcomeLog): number[] {
     const earlier = new Map(Array.from(this.newTexts(pages, isReached, log), (now) => [now, new Set<number>()]));
     if (earlier.size === 0) return [];
     for (const { url, likeness } of pages)
       if (likeness !== undefined && !this.#hasLasted(url, log)) earlier.get(likenessAt(url, log) ?? 0)?.add(likeness);
-    return [...earlier].flatMap(([now, before]) => (before.size >= LEAST_REPLACED ? now : []));
+    const holders = Map.groupBy(pages, ({ likeness }) => likeness);
+    const isUsual = (text: number): boolean => (holders.get(text)?.length ?? 0) >= LEAST_REPLACED;
+    return [...earlier].flatMap(([now, before]) => (before.size >= LEAST_REPLACED && !isUsual(now) ? now : []));
   }
 
   #isStart(url: string, log: OutcomeLog): boolean {
