@@ -5,7 +5,7 @@ import { counted } from "../base/counted.ts";
 import { advice, option, tool } from "../base/message.ts";
 import { shortened } from "../base/urls.ts";
 import { isUndrawn } from "../crawl/page/drawing.ts";
-import type { Ending } from "../crawl/page/outcome-log.ts";
+import { type Ending, isUnread } from "../crawl/page/outcome-log.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
 import { NamedFailures } from "../crawl/run/named-failures.ts";
 import type { CappedReader } from "../crawl/run/removal-check.ts";
@@ -21,7 +21,7 @@ export interface TextPlan {
   wanted: number[];
   others: number[];
   addressOf(id: number): string;
-  /** A page that is missing, forbidden or without text is a loss only if it had a text before. */
+  /** A page that is missing or without text is a loss only if it had a text before. */
   hadText(id: number): boolean;
   isWrittenOff(url: string): boolean;
 }
@@ -33,6 +33,8 @@ export class PageTexts {
   /** `read` counts all pages, and the others only the wanted ones. */
   readonly #counts = { read: 0, failed: 0, left: 0 };
   readonly #failures = new NamedFailures();
+  /** They had a text, and may no longer be asked for. */
+  readonly #forbidden: string[] = [];
   /** The places in `#ids` of the pages that `#run` is asking for. */
   readonly #asked: number[] = [];
   #run: ListRun | undefined;
@@ -86,6 +88,7 @@ export class PageTexts {
     }
     if (place >= wanted.length || seen.texts[id] || isWrittenOff(addressOf(id))) return;
     if (!ending) this.#counts.left++;
+    else if (ending.outcome === "forbidden" && hadText(id)) this.#forbidden.push(addressOf(id));
     else if (ending.outcome === "failed" || ending.outcome === "blocked" || lacksText || hadText(id)) {
       this.#counts.failed++;
       const cause =
@@ -96,8 +99,23 @@ export class PageTexts {
     }
   }
 
-  /** What is missing, and how to get it. */
-  shortfalls(given: string[]): string[] {
+  /** Takes back the texts of the pages that the log no longer has as read. */
+  forgetUnread(): void {
+    const { seen, addressOf } = this.#plan;
+    for (const id of this.#ids) if (isUnread(this.#cappedReader.log.endingOf(addressOf(id)))) seen.texts[id] = 0;
+  }
+
+  /** Tells the call what is missing. No run may read a forbidden page, so that only warns, unless no page was read. */
+  report(call: Call): void {
+    for (const shortfall of this.#shortfalls([...call.warnings])) call.markIncomplete(shortfall);
+    const [first] = this.#forbidden;
+    if (!first) return;
+    const warning = `The text of ${counted(this.#forbidden.length, "page")}, such as ${shortened(first)}, was not compared, since robots.txt now forbids it.`;
+    if (this.#counts.read > 0) call.warn(warning);
+    else call.markIncomplete(warning);
+  }
+
+  #shortfalls(given: string[]): string[] {
     const [{ left }, { unnamed }] = [this.#counts, this.#failures];
     const remedy = `Raise ${option("max_pages")} (at most ${MAX_PAGES}), or choose pages by rules or a deeper URL.`;
     return [
