@@ -53,7 +53,7 @@ export function fingerprintOf({ title, content, links }: PageDocument): number {
   return Number(Bun.hash(content.slice(done), hash) >> 11n);
 }
 
-export function likenessOfDocument({ title, content }: PageDocument, url: string): number {
+export function likenessOfDocument({ title, content }: Pick<PageDocument, "title" | "content">, url: string): number {
   return likenessOf(`${title}\n${content}`, url);
 }
 

@@ -68,7 +68,8 @@ test("a text that several pages had already, as of offers that have ended, is ne
   await Promise.all([web.changes(), web.save()]);
   showNotice(web, [...ended, ...SOME.slice(1)]);
   expect(await web.changes()).toMatchObject({ lines: changed(SOME.slice(1)), complete: true });
-  expect([(await web.save()).complete, web.files()["p/2.md"]]).toEqual([true, expect.stringContaining(NOTICE)]);
+  const { complete } = await web.save({}, { store: `${web.store}-new` });
+  expect([complete, web.files()["p/2.md"]]).toEqual([true, expect.stringContaining(NOTICE)]);
 });
 
 test("a copy tells a notice where the store is new, and pages that were always alike are none", async () => {

@@ -18,13 +18,14 @@ const PAUSES_MS = [10, 40, 150, 300, 500, 1000, 3000];
 const savedFile = z.object({
   path: z.string().regex(/^[^./\\:\0][^/\\:\0]*(?:\/[^./\\:\0][^/\\:\0]*)*$/),
   digest: z.string(),
-  /** When the page was last saved: whether the site had a sitemap, and whether that listed it. */
+  /** When the page was last saved: whether the site had a sitemap, whether that listed it, and its `likenessOf`. */
   page: z
     .object({
       url: z.string(),
       title: z.string(),
       hadSitemap: z.boolean().optional(),
       isListed: z.boolean().optional(),
+      likeness: z.number().optional(),
     })
     .optional(),
 });

@@ -4,6 +4,7 @@ import type { Call } from "../../base/call.ts";
 import { counted } from "../../base/counted.ts";
 import { shrinkOverride } from "../../base/message.ts";
 import { shortened } from "../../base/urls.ts";
+import { likenessOfDocument } from "../../content/document.ts";
 import { likenessOf } from "../../content/likeness.ts";
 import type { Indexing } from "../../crawl/indexing/indexing.ts";
 import { listedUrls } from "../../crawl/indexing/page-list.ts";
@@ -173,7 +174,7 @@ class Saving {
       const { url, title } = page;
       const path = paths.get(url);
       const isListed = readNow.get(url)?.isListed;
-      const origin = { url, title, hadSitemap, isListed };
+      const origin = { url, title, hadSitemap, isListed, likeness: likenessOfDocument(page, url) };
       const outcome = path && (await this.#copy.write(path, [pageDocument(page, links.contentOf(page, path))], origin));
       if (!outcome || outcome === "taken") continue;
       this.counts[outcome]++;
@@ -213,9 +214,12 @@ class Saving {
 
 /** The copy's own files tell how large the site was, so the rule for outages holds with a new store too. */
 function knownPagesIn(copy: CopyFolder): KnownPage[] {
-  return [...copy.files.values()].flatMap(({ path, page }) =>
-    page ? { url: page.url, likeness: likenessOf(copy.read(path), page.url), isListed: page.isListed ?? false } : [],
-  );
+  return [...copy.files.values()].flatMap(({ path, page }) => {
+    if (!page) return [];
+    // Release 0.2.0 noted neither.
+    const { url, likeness = likenessOf(copy.read(path), url), isListed = false } = page;
+    return { url, likeness, isListed };
+  });
 }
 
 async function saveInto(
