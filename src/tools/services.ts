@@ -30,8 +30,9 @@ const CEILING_BYTES = 750 * MIB;
 
 /** Library calls each have services of their own, but share the limits and the threads of their process. */
 const SHARED_SCHEDULER = new Scheduler();
-const READERS = new Shared<SitemapReader>();
-const CONVERTERS = new Shared<PageConverter>();
+/** These two are never closed, so that the next call finds their threads running. Idle ones keep no program alive. */
+const SHARED_READER = new SitemapReader();
+const SHARED_CONVERTER = new PageConverter(SHARED_SCHEDULER);
 const STORES = new Shared<Store>();
 const RENDERERS = new Shared<LazyRenderer>();
 
@@ -81,8 +82,8 @@ export function createServices(settings: Settings, role: Role): Services {
   };
   const client = clientWith(settings);
   const owner = isServer ? crypto.randomUUID() : "";
-  const reader = READERS.join(() => new SitemapReader(), owner);
-  const converter = CONVERTERS.join(() => new PageConverter(scheduler, isServer ? CEILING_BYTES : undefined), owner);
+  const reader = isServer ? new SitemapReader() : SHARED_READER;
+  const converter = isServer ? new PageConverter(scheduler, CEILING_BYTES) : SHARED_CONVERTER;
   const store = STORES.join(() => new Store(settings), JSON.stringify([owner, settings.store, settings.storeLimitMb]));
   const browserKey = JSON.stringify([owner, settings.browser, settings.noBrowserSandbox]);
   const renderer = RENDERERS.join(() => new LazyRenderer(settings), browserKey);
@@ -102,8 +103,8 @@ export function createServices(settings: Settings, role: Role): Services {
     cache,
     robotsCache: isServer ? cache : sharedRobotsCache(settings, client),
     sessions,
-    reader: reader.part,
-    converter: converter.part,
+    reader,
+    converter,
     store: store.part,
     indexings,
     userAgent,
@@ -111,8 +112,8 @@ export function createServices(settings: Settings, role: Role): Services {
     ignoreRobots,
     close(): void {
       cache.close();
-      reader.leave();
-      converter.leave();
+      if (isServer) reader.close();
+      if (isServer) converter.close();
       store.leave();
       renderer.leave();
       indexings.close();

@@ -256,7 +256,7 @@ describe.each([
   });
 });
 
-test("calls at once share their threads, and one that ends leaves them to the others", async () => {
+test("calls at once share their threads, and one that ends leaves them to the others and the next", async () => {
   using site = await serveSite({ "*": urlset(series("/page-", 5000)) });
   const Thread = globalThis.Worker;
   let threads = 0;
@@ -269,7 +269,10 @@ test("calls at once share their threads, and one that ends leaves them to the ot
   try {
     const lists = await Promise.all(series("/s", 12).map((path) => forBun.listUrls(site.origin + path, LOCAL)));
     expect(lists.map(({ length }) => length)).toEqual(Array(12).fill(5000));
-    expect(threads).toBeWithin(1, 5);
+    // An earlier test may have left some running.
+    expect(threads).toBeLessThan(5);
+    threads = 0;
+    expect([(await forBun.listUrls(`${site.origin}/later`, LOCAL)).length, threads]).toEqual([5000, 0]);
   } finally {
     globalThis.Worker = Thread;
   }
