@@ -15,8 +15,8 @@ const OLD_GROWTH_BYTES = 16 * MIB;
 const LARGE_PROCESS_BYTES = (Bun.isMainThread ? 512 : 256) * MIB;
 /** A thread with a smaller heap has little to give back, however large the process is. */
 const SMALL_HEAP_BYTES = 32 * MIB;
-/** Reading the resident size takes a system call. */
-const CHECK_INTERVAL_MS = 2;
+/** Reading the resident size takes three system calls. */
+const CHECK_INTERVAL_MS = 5;
 /** After a collection, work goes on for this many times as long, so that a large heap is not paused again and again. */
 const WORK_PER_PAUSE = 2;
 const STEPS_PER_CHECK = 4096;

@@ -3,8 +3,10 @@ export function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+    else signal.addEventListener("abort", abort);
+    const leave = (): void => signal.removeEventListener("abort", abort);
+    promise.then(resolve, reject);
+    promise.then(leave, leave);
   });
 }
 

@@ -79,7 +79,7 @@ export function expectedKind(contentType: string | undefined, url: string): Docu
 
 /** Templates often leave blank lines before the first tag. */
 export function beginsWithTag(bytes: Uint8Array): boolean {
-  return bytes.find((byte) => !BLANKS.includes(byte)) === LESS_THAN;
+  return bytes[0] === LESS_THAN || bytes.find((byte) => !BLANKS.includes(byte)) === LESS_THAN;
 }
 
 /** What a body is. The header decides, unless it is missing or generic, or the bytes plainly contradict it. */

@@ -43,7 +43,7 @@ export function routeOf(url: string): string {
 
 /** Removes an anchor, but keeps a fragment that is a route. */
 export function withoutAnchor(url: string): string {
-  return withoutFragment(url) + routeOf(url);
+  return url.includes("#") ? withoutFragment(url) + routeOf(url) : url;
 }
 
 /**

@@ -20,8 +20,9 @@ const MARKS = [
   "@scalar/",
   '"api-reference"',
   "createApiReference",
-];
+].map((mark) => Buffer.from(mark));
 const REDOC_STATE = "__redoc_state";
+const REDOC_MARKS = [Buffer.from(REDOC_STATE)];
 /** A menu and a footer may stand around the viewer. */
 export const MAX_TEXT_AROUND_VIEWER = 2000;
 const MAX_PROSE_LENGTH = 300;
@@ -47,7 +48,7 @@ export interface ViewerPage {
   element?: { url?: string; content?: string; configuration?: string };
 }
 
-function hasAny(bytes: Uint8Array, marks: string[]): boolean {
+function hasAny(bytes: Uint8Array, marks: Buffer[]): boolean {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   return marks.some((mark) => buffer.includes(mark));
 }
@@ -59,7 +60,7 @@ export function mayBeViewer(bytes: Uint8Array, { textLength }: PageSignals): boo
 
 /** Redoc may have drawn the page ahead of time. It then has text, but only that of the description which it holds. */
 export function mayBeRedocBuild(bytes: Uint8Array, contentType: string | null): boolean {
-  return /html|^$/i.test(contentType ?? "") && hasAny(bytes, [REDOC_STATE]);
+  return /html|^$/i.test(contentType ?? "") && hasAny(bytes, REDOC_MARKS);
 }
 
 export function viewerIn({ bytes, contentType }: HtmlBody, url: string): ViewerPage | undefined {
