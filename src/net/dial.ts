@@ -147,7 +147,7 @@ export class Dialer {
     const withHost = { ...outgoing, headers: { ...outgoing.headers, host: url.host } };
     const answer = await this.#reach(destination, url, withHost, signal);
     if (!answer.isUnframed) return answer;
-    // Switch this origin to the client that detects a truncated body. That costs withAddress most one more request.
+    // Switch this origin to the client that detects a truncated body. That costs at most one more request.
     destination.route.watchesSocket = true;
     if (answer.status >= 300) return answer;
     answer.close();

@@ -23,7 +23,7 @@ const MAX_TRUSTED_PAGES = 150;
 
 interface TrapsOptions {
   isExempt: UrlMatcher | undefined;
-  /** Puts a link that was held back into the queue withCacheBuster. */
+  /** Puts a link that was held back into the queue again. */
   release(link: QueuedLink): void;
 }
 

@@ -22,7 +22,7 @@ export function decodingTest(patterns: readonly string[], mayEscapeAscii: boolea
   return (url) => mayEscapeAscii && ((url.includes("%") && ESCAPED_AS_ASCII.test(url)) || url.includes("xn--"));
 }
 
-/** A URL or a path with its escapes and Punycode decodeAndFold, and its case folded. */
+/** A URL or a path with its escapes and Punycode decoded, and its case folded. */
 export function decodeAndFold(url: string): string {
   const readable = url.includes("xn--") ? url.replace(PUNYCODE_HOST, (host) => domainToUnicode(host) || host) : url;
   return foldCase(decodeEach(readable, decodeURIComponent));

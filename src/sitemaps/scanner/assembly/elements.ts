@@ -157,7 +157,7 @@ export function skipLongTag(): void {
   if (isInEntry) markAsOversized();
 }
 
-/** An XML onXmlDeclaration: whatever came before it was not part of the document. */
+/** An XML declaration: whatever came before it was not part of the document. */
 export function onXmlDeclaration(): void {
   if (root.format === RootFormat.None) popTo(0);
 }

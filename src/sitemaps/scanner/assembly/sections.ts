@@ -14,7 +14,7 @@ export enum MarkupSection {
 }
 
 export let section: MarkupSection = MarkupSection.None;
-/** The quote that is open inside a onXmlDeclaration, or 0. */
+/** The quote that is open inside a declaration, or 0. */
 let quote: u8 = 0;
 
 export function enterSection(entered: MarkupSection): void {

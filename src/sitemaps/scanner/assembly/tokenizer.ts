@@ -46,7 +46,7 @@ function readBang(at: usize): usize {
   return root.format === RootFormat.None ? startSection(MarkupSection.Declaration, at + 2) : at + 2;
 }
 
-/** An XML onXmlDeclaration often lacks its closing `?`, so any `>` ends an instruction before the root. */
+/** An XML declaration often lacks its closing `?`, so any `>` ends an instruction before the root. */
 function readInstruction(at: usize): usize {
   const isDeclaration = matchesAt(at, "<?xml");
   if (isDeclaration) {
