@@ -9,7 +9,7 @@ import { connect } from "./server.ts";
 
 const SIZES = [3100, 31_000];
 const QUESTIONS = 100;
-const MOST_TIMES_GZIP = 8;
+const MOST_TIMES_GZIP = 5.5;
 const MOST_MB = 500;
 
 /** The manual, and under /pagefind/ the index that Pagefind wrote. */

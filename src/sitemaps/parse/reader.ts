@@ -16,7 +16,7 @@ const START_WAIT_MS = 50;
 export class SitemapReader {
   readonly #pool = new WorkerPool<ReadRequest, Content>({
     script: "sitemaps/parse/worker.ts",
-    // One core is left for the main thread and the JIT compiler. A worker that shared it would not repay its start-up.
+    // One core is left for the main thread. A worker that shared it would not repay its start-up.
     size: Math.min(Math.max(availableParallelism() - 1, 1), MAX_WORKERS),
     jobsPerWorker: FILES_PER_WORKER,
   });
