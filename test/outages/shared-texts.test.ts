@@ -54,6 +54,22 @@ test.each(["a day", "allow_shrink"])("a shared text is news for every command af
   expect(await web.changes()).toMatchObject({ lines: [], complete: false });
 });
 
+test("a shared text that reads differently each day is news after a day too", async () => {
+  using web = await manual();
+  await Promise.all([web.changes(), web.save()]);
+  const showOn = (day: string) => {
+    web.state.outage = (path) => SOME.includes(path) && foreignNotice(day);
+  };
+  showOn("Monday");
+  expect((await web.changes()).complete).toBe(false);
+  later(1);
+  showOn("Tuesday");
+  expect(await web.changes()).toMatchObject({ lines: changed(SOME), complete: true });
+  later(1);
+  showOn("Wednesday");
+  expect([(await web.save()).complete, web.files()["p/1.md"]]).toEqual([true, expect.stringContaining("Wednesday")]);
+});
+
 test("two pages that are merged are news at once", async () => {
   using web = await manual();
   await web.changes();

@@ -62,6 +62,7 @@ export class StandIns {
 
   /** The addresses whose answers are not to be believed yet. */
   find({ holdings, isReached }: EarlierTexts, log: OutcomeLog): string[] {
+    this.#followEdits(log);
     const isDoubted = (url: string): boolean => this.#sinceOf(url, log) !== undefined && !this.#hasLasted(url, log);
     const doubted = new Set(this.#sightings.keys().filter(isDoubted));
     const shared = new Set(doubted.values().map((url) => likenessAt(url, log)));
@@ -92,6 +93,13 @@ export class StandIns {
       states.set(url, { likeness: likenessAt(url, log) as number, since });
     }
     return Array.from(states, ([url, state]) => ({ kind: KIND, url, state }));
+  }
+
+  /** A shared text may read differently at each run, as with a weekday in it. Its day must not begin anew each time. */
+  #followEdits(log: OutcomeLog): void {
+    for (const [likeness, sharers] of Map.groupBy(this.#sightings, ([url]) => likenessAt(url, log)))
+      if (likeness !== undefined && sharers.length >= LEAST_REPLACED)
+        for (const [url, { since }] of sharers) this.#sightings.set(url, { likeness, since });
   }
 
   /** A text that several pages had already is the site's usual one for some purpose, such as an offer that has ended. */
