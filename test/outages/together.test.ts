@@ -182,6 +182,17 @@ test("a listed page that robots.txt comes to forbid only warns, and its edit sho
   expect((await web.changes()).lines).toEqual(["changed /p/1"]);
 });
 
+test("save names the files that it removes because of robots.txt, though nothing links to their pages", async () => {
+  using web = await manual({ count: 4 });
+  await web.save({ crawl: "never" });
+  web.state.outage = (path) => path === "/robots.txt" && { body: "User-agent: *\nDisallow: /p/1" };
+  expect(await web.save({ crawl: "never" })).toMatchObject({
+    complete: true,
+    data: { removed: 1 },
+    said: expect.stringMatching(/Removed 1 file, since robots.txt .*: p\/1\.md/),
+  });
+});
+
 test.each(["/", "/p/"])("a robots.txt that forbids %s for a while removes nothing", async (path) => {
   using web = await manual({ count: 4, isListed: false });
   await Promise.all([web.changes({ content: false }), web.save()]);

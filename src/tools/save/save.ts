@@ -103,6 +103,18 @@ class Saving {
     return check;
   }
 
+  /** A forbidden page is still there for a visitor, so its removal would be a puzzle without a warning. */
+  #remove(files: SavedPage[]): void {
+    for (const { path } of files) this.#copy.remove(path);
+    this.counts.removed += files.length;
+    const forbidden = files.filter(({ page }) => this.#indexing.log.endingOf(page.url)?.outcome === "forbidden");
+    if (forbidden.length === 0) return;
+    const paths = forbidden.map(({ path }) => path);
+    this.#call.warn(
+      `Removed ${counted(paths.length, "file")}, since robots.txt now forbids the pages: ${named(paths)}.`,
+    );
+  }
+
   /** Files of other sites, or of pages that the rules leave out, are left alone. */
   async removeGone(pages: StoredUrl[], request: SiteRequest): Promise<void> {
     const { scope, coverage } = this.#site;
@@ -120,8 +132,7 @@ class Saving {
     const hasLostSitemap = coverage.sitemaps_read === 0 && absent.some(({ page }) => page.hadSitemap);
     const gone = check.gone(coverage.complete && !hasLostSitemap && !scope.rules.exclude?.length).union(moved);
     const kept = absent.filter(({ page }) => !gone.has(page.url)).map(({ path }) => path);
-    for (const { path } of absent.filter(({ page }) => gone.has(page.url))) this.#copy.remove(path);
-    this.counts.removed = absent.length - kept.length;
+    this.#remove(absent.filter(({ page }) => gone.has(page.url)));
     if (kept.length === 0) return;
     const remedy = "Run the command again later, or delete the files if their pages are gone.";
     this.#call.markIncomplete(
@@ -147,12 +158,10 @@ class Saving {
       return this.#call.markIncomplete(
         `Kept the files of ${counted(gone.size, "missing page")} out of ${files.length}, since the site may be down. If they are really gone, accept that with ${shrinkOverride()}.`,
       );
-    for (const { path, digest, page } of unknown) {
-      if (gone.has(page.url)) this.#copy.remove(path);
-      else if (log.endingOf(page.url)?.outcome === "ok")
+    this.#remove(unknown.filter(({ page }) => gone.has(page.url)));
+    for (const { path, digest, page } of unknown)
+      if (!gone.has(page.url) && log.endingOf(page.url)?.outcome === "ok")
         this.#copy.files.set(path, { path, digest, page: { ...page, isListed: false } });
-    }
-    this.counts.removed += gone.size;
   }
 
   /** Gives the URLs of the pages whose files now have what the store has. */
