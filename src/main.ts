@@ -10,7 +10,7 @@ const HANDSHAKE_MS = 50;
 /** For the replies of calls that ran until their deadline. */
 const LAST_REPLIES_MS = 250;
 
-/** An executable that has a JIT compiler starts with it held back. */
+/** A binary that has a JIT compiler starts with it held back. */
 function endStartUp(): void {
   Bun.unsafe.setJITPolicy(1);
 }

@@ -225,7 +225,7 @@ class Saving {
 function knownPagesIn(copy: CopyFolder): KnownPage[] {
   return [...copy.files.values()].flatMap(({ path, page }) => {
     if (!page) return [];
-    // Release 0.2.0 noted neither.
+    // Release 0.2.0 noted neither the likeness of a page nor whether it was listed.
     const { url, likeness = likenessOf(copy.read(path), url), isListed = false } = page;
     return { url, likeness, isListed };
   });
