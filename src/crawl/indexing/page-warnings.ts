@@ -11,7 +11,7 @@ export function warningsOnPages(pages: { url: string; warnings: string[] }[]): s
   const kinds = Map.groupBy(all, ({ warning }) => warning.replace(/\(.*?\)|https?:\S+|[\d,]+/g, ""));
   const commonest = [...kinds.values()].sort((a, b) => b.length - a.length);
   const warnings = commonest.slice(0, MOST_KINDS).map(([{ url, warning }, ...others]) => {
-    const alike = others.length > 0 ? ` The like holds for ${counted(others.length, "other page")}.` : "";
+    const alike = others.length > 0 ? ` The same holds for ${counted(others.length, "other page")}.` : "";
     return `${shortened(url)}: ${warning}${alike}`;
   });
   const rest = new Set(commonest.slice(MOST_KINDS).flatMap((kind) => kind.map(({ url }) => url))).size;

@@ -25,6 +25,6 @@ export class NamedFailures {
     if (!this.#withoutBrowser) return [...this.#named];
     const { warning, cause, others } = this.#withoutBrowser;
     if (given.some((each) => each.includes(cause))) return [...this.#named];
-    return [others > 0 ? `${warning} The like holds for ${counted(others, "other page")}.` : warning, ...this.#named];
+    return [others > 0 ? `${warning} The same holds for ${counted(others, "other page")}.` : warning, ...this.#named];
   }
 }
