@@ -62,9 +62,9 @@ export interface Question {
   words: Word[];
   /** The places in `words` of each two that are neighbours in the question, or in one of the terms. */
   pairs: [number, number][];
-  /** The question's own words that the text lacks, as written. */
+  /** The question's own words that the text lacks, as written. A typing slip that could be mended is none of them. */
   unmatched: string[];
-  /** Of those, the ones for which it has others: synonyms, or words that differ by one letter. */
+  /** The words for which the text has only others: synonyms, or words that differ by one letter. */
   replaced: { written: string; terms: Term[] }[];
 }
 
@@ -150,15 +150,16 @@ class QuestionBuilder {
   /** Notes a word that the text lacks. One that has no synonym there either may be a typing slip. */
   #check({ written, parts }: QueryWord, entries: Entry[]): void {
     const { unmatched, replaced } = this.question;
-    if (this.#has(written, parts.length, entries) || unmatched.includes(written)) return;
-    unmatched.push(written);
-    if (entries.length !== 1 || parts.length !== 1) return;
+    const isNoted = unmatched.includes(written) || replaced.some((word) => word.written === written);
+    if (isNoted || this.#has(written, parts.length, entries)) return;
+    if (entries.length !== 1 || parts.length !== 1) return void unmatched.push(written);
     const [entry] = entries;
     if (entry.synonyms.length === 0 && this.#slipsTried++ < MOST_SLIPS_TRIED) {
       const languages = this.#searched.languages.filter((each) => !this.#searched.rareLanguages?.includes(each));
       const near = [...slipsOf(parts[0].text)].flatMap((slip) => languages.map((language) => termOf(slip, language)));
       entry.forms = this.#entry(near, 1).forms;
     }
+    if (!isFound(entry)) unmatched.push(written);
     const terms = [...entry.forms, ...entry.synonyms];
     if (terms.length > 0) replaced.push({ written, terms });
   }

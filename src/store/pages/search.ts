@@ -54,7 +54,7 @@ export interface FoundPassage extends Passage, FoundPage {
 }
 
 export interface FoundPassages extends Pick<Question, "unmatched"> {
-  /** What the passages have in place of unmatched words. */
+  /** What the passages have in place of words that no page has. */
   replacements: Replacement[];
   pagesIndexed: number;
   passages: FoundPassage[];

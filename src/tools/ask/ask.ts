@@ -61,8 +61,10 @@ function warningsOn(findings: Findings, { rules, terms = [] }: AskRequest): stri
     sentences.push(`${quoted(unmatched)} ${unmatched.length > 1 ? "are" : "is"} not in ${pages}.`);
   else if (passages.length === 0) sentences.push(`The question's words are not in ${pages}.`);
   const readings = replacements
-    .filter(({ written }) => unmatched.includes(written))
-    .map(({ written, readAs }) => `"${written}" was read as "${shortened(readAs, LONGEST_WORD)}"`);
+    .slice(0, MOST_WORDS_NAMED)
+    .map(({ written, readAs }) =>
+      [written, readAs].map((word) => `"${shortened(word, LONGEST_WORD)}"`).join(" was read as "),
+    );
   if (readings.length > 0) sentences.push(`${readings.join(", and ")}.`);
   if (isWeak && passages.length > 0)
     sentences.push("The answer is weak: no passage has much of the question, so the site may not cover it.");
@@ -91,7 +93,8 @@ export async function ask(services: ReadSiteServices, call: Call, request: AskRe
   }
   const unmatched = found.unmatched.slice(0, MOST_WORDS_NAMED).map((word) => shortened(word, LONGEST_WORD));
   const fitsBadly = found.fit < WEAK_FIT;
-  const isOffTopic = fitsBadly && found.unmatched.length > found.replacements.length;
+  const isReplaced = (word: string): boolean => found.replacements.some(({ written }) => written === word);
+  const isOffTopic = fitsBadly && !found.unmatched.every(isReplaced);
   const findings = { ...site, ...found, unmatched, isWeak: fitsBadly || found.isStray, isOffTopic };
   const pageWarnings = await call.wait(store.read("pageWarnings", site.scope, call.signal));
   const relevant = pageWarnings.filter(({ url }) => mayAffectAnswer(findings, url));

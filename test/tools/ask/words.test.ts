@@ -68,11 +68,11 @@ test("Markdown's escapes and a word's readings do not cut it", async () => {
 });
 
 test.each([
-  ["kuberntes", "kubernetes"],
-  ["k8s", "kubernetes"],
-])("%s is unmatched, and the answer says that it was read as %s", async (word, readAs) => {
+  ["kuberntes", "kubernetes", undefined],
+  ["k8s", "kubernetes", ["k8s"]],
+])("the answer says that %s was read as %s", async (word, readAs, unmatched) => {
   const { data, meta } = await web.ask(word);
-  expect([data.unmatched_words, data.results.length > 0]).toEqual([[word], true]);
+  expect([data.unmatched_words, data.results.length > 0]).toEqual([unmatched, true]);
   expect(meta.warnings).toEqual([expect.stringMatching(new RegExp(`"${word}" was read as "${readAs}"\\.$`, "i"))]);
 });
 
