@@ -50,21 +50,21 @@ export async function conclude(tracked: TrackedScan, call: Call, untimed: Call):
     if (!scan.canGoOn) await pages?.rollBack({ isSiteDown: false });
   } else {
     const findings = await findingsOf(result, untimed);
-    const { heldBack, standIns } = await outages.judge(findings, scan.log, (url) => scan.isKnown(url), untimed);
+    const { heldBack, withNotice } = await outages.judge(findings, scan.log, (url) => scan.isKnown(url), untimed);
     if (heldBack) {
       call.markIncomplete(heldBack);
       await holdBack(result, untimed);
       await pages?.rollBack({ isSiteDown: true });
       return { ...settled, stamp: earlier?.facts.stamp, isHeldBack: true };
     }
-    if (standIns.length > 0) {
-      scan.retract(standIns, call);
+    if (withNotice.length > 0) {
+      scan.retract(withNotice, call);
       settled = await settle(scan, earlier, passes, untimed, writtenOff);
       result.now = settled.table;
     }
     await holdBackOutsideRules(result, untimed);
     await pages?.commit(scan.log, passes, untimed);
-    await pages?.retract(standIns, storedBefore?.pages ?? [], untimed);
+    await pages?.retract(withNotice, storedBefore?.pages ?? [], untimed);
     await pages?.drop([...writtenOff], untimed);
     await expireRemoved(tracked, result, untimed);
   }

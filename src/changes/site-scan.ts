@@ -15,7 +15,7 @@ import { PageReader } from "../crawl/page/reader.ts";
 import type { BlockedPages } from "../crawl/run/blocked-pages.ts";
 import { ListRun } from "../crawl/run/list-run.ts";
 import type { CappedReader } from "../crawl/run/removal-check.ts";
-import { standInWarning } from "../crawl/run/shared-texts.ts";
+import { noticeWarning } from "../crawl/run/shared-texts.ts";
 import { withPages } from "../crawl/run/tally.ts";
 import type { Target } from "../net/target.ts";
 import type { CrawlMode } from "../schemas/crawl.ts";
@@ -70,7 +70,7 @@ export class SiteScan {
   #retrievedAt = Number.POSITIVE_INFINITY;
   #texts: PageTexts | undefined;
   /** How many of the pages that the answer is about gave a notice. */
-  #standIns = 0;
+  #withNotice = 0;
 
   constructor(services: TextServices, plan: ScanPlan, numbers: UrlNumbers, earlier?: Earlier) {
     const { target, localFile, crawl, maxPages, rules, memory, ignoresHosts, isStrict, reroute } = plan;
@@ -139,12 +139,12 @@ export class SiteScan {
   }
 
   /** Counts these pages as failed after all, as the log now does. */
-  retract(standIns: string[], call: Call): void {
-    const wanted = standIns.filter((url) => this.#plan.passes?.(url) !== false);
-    this.#standIns = wanted.length;
+  retract(withNotice: string[], call: Call): void {
+    const wanted = withNotice.filter((url) => this.#plan.passes?.(url) !== false);
+    this.#withNotice = wanted.length;
     this.absences.hasMetNotice = true;
     this.#texts?.forgetUnread();
-    for (const warning of standInWarning(wanted)) call.markIncomplete(warning);
+    for (const warning of noticeWarning(wanted)) call.markIncomplete(warning);
   }
 
   /** Whether a page that may still be listed counts as removed. */
@@ -223,8 +223,8 @@ export class SiteScan {
     const { read, failed, pending, left } = this.#texts.counts();
     const { pages_read = 0, pages_failed = 0, pages_left = 0 } = listed;
     return withPages(coverage, {
-      read: Math.max(Math.max(read, pages_read) - this.#standIns, 0),
-      failed: Math.max(failed, pages_failed) + this.#standIns,
+      read: Math.max(Math.max(read, pages_read) - this.#withNotice, 0),
+      failed: Math.max(failed, pages_failed) + this.#withNotice,
       pending,
       left: left + pages_left,
     });

@@ -21,7 +21,7 @@ import { isBotCheck } from "../page/record.ts";
 import { FRESH_MS, StoredPages } from "../page/stored-pages.ts";
 import { writtenOffWarning } from "../run/blocked-pages.ts";
 import { Outages } from "../run/outages.ts";
-import { standInWarning } from "../run/shared-texts.ts";
+import { noticeWarning } from "../run/shared-texts.ts";
 import type { RunPage, SiteRun } from "../run/site-run.ts";
 import { NO_PAGES, withPages } from "../run/tally.ts";
 import { pagesBehindNotice } from "./behind-notice.ts";
@@ -75,7 +75,7 @@ export class Indexing {
   /** Of the last run from this start. It stays the directory while the site is down. */
   #formerDirectory: string | undefined;
   /** The run counted them as read, but they gave a notice. */
-  #standIns: string[] = [];
+  #withNotice: string[] = [];
 
   constructor(services: TextServices, earlier: SiteInStore, request: SiteRequest) {
     const { site } = earlier;
@@ -132,8 +132,8 @@ export class Indexing {
     const { unindexed } = this.#stored.updates;
     const undone = hasEnded && !this.error ? 0 : Math.max(1, pending + unindexed);
     const coverage = withPages(pageList?.coverage ?? NO_SITEMAPS, {
-      read: Math.max(0, read - unindexed - this.#standIns.length),
-      failed: failed + this.#standIns.length,
+      read: Math.max(0, read - unindexed - this.#withNotice.length),
+      failed: failed + this.#withNotice.length,
       rendered,
       pending: hasEnded ? 0 : undone,
       left: left + (excess?.left ?? 0) + (hasEnded ? undone : 0),
@@ -141,7 +141,7 @@ export class Indexing {
     coverage.complete &&= read > 0 && !this.heldBack;
     const warnings = [
       ...(this.heldBack ? [this.heldBack] : []),
-      ...standInWarning(this.#standIns),
+      ...noticeWarning(this.#withNotice),
       ...(pageList?.warnings ?? []),
       ...(excess?.warning ? [excess.warning] : []),
       ...(run?.warnings() ?? []),
@@ -216,7 +216,10 @@ export class Indexing {
     const earlierRuns = await this.#stored.earlierRuns(call, startKeyOf(request));
     const known = new KnownPages(addresses, { plan, request, log, earlierRuns, formerDirectory, since: this.#since });
     const reader = new PageReader(plan.run.fetcher, mainText(this.#services.converter), { isProbe: true });
-    const behindNotice = await pagesBehindNotice({ known, standIns: outages.standIns, request, log, reader }, call);
+    const behindNotice = await pagesBehindNotice(
+      { known, sharedTexts: outages.sharedTexts, request, log, reader },
+      call,
+    );
     const hidden = new Set([...known.hidden(), ...behindNotice]);
     const unreached = new Set(hidden.values().filter((url) => !log.endingOf(url)));
     plan.run.add(hidden);
@@ -229,10 +232,10 @@ export class Indexing {
       lacksListed: known.lacksListed,
       earlierTexts: { holdings: known.holdings, isReached: (url: string) => !unreached.has(url) },
     };
-    const { heldBack, standIns } = await outages.judge(findings, log, isAwaited, call);
+    const { heldBack, withNotice } = await outages.judge(findings, log, isAwaited, call);
     this.heldBack = heldBack;
-    this.#standIns = standIns.filter(known.isInScope);
-    for (const url of standIns) this.named.delete(url);
+    this.#withNotice = withNotice.filter(known.isInScope);
+    for (const url of withNotice) this.named.delete(url);
     if (this.heldBack) {
       if (known.hasWidened) this.#formerDirectory = formerDirectory;
       await this.#stored.rollBack({ isSiteDown: true });
@@ -242,7 +245,7 @@ export class Indexing {
     this.writtenOff = outages.blocked.writtenOff(log);
     if (!plan.run.isSiteDown) this.unchecked = new Set(known.unmet().map(({ url }) => url));
     await this.#stored.commit(log, known.isInScope, call);
-    await this.#stored.retract(standIns, addresses, call);
+    await this.#stored.retract(withNotice, addresses, call);
     await this.#stored.drop([...known.gone(), ...this.writtenOff], call);
   }
 

@@ -12,7 +12,7 @@ import type { PageRules } from "../../urls/scope.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
 import { AcceptedShrinks, type FileDates } from "./accepted-shrinks.ts";
 import { BlockedPages } from "./blocked-pages.ts";
-import { type EarlierTexts, StandIns, standInFailure } from "./shared-texts.ts";
+import { type EarlierTexts, noticeFailure, SharedTexts } from "./shared-texts.ts";
 import { hasShrunk, type SiteCount, type Sizes } from "./sizes.ts";
 import { extended, isWeekLong, type Streak } from "./streak.ts";
 
@@ -31,7 +31,7 @@ export interface Verdict {
   /** If the run is held back, the warning that says why. */
   heldBack?: string;
   /** Otherwise, the pages that gave a notice in place of their text. The log now has them as `failed`. */
-  standIns: string[];
+  withNotice: string[];
 }
 
 export interface OutageOptions {
@@ -94,14 +94,14 @@ function downWarning(directory: string, shrink: Sizes | undefined, olderFile = "
 
 export class Outages {
   readonly blocked: BlockedPages;
-  readonly standIns: StandIns;
+  readonly sharedTexts: SharedTexts;
   readonly #store: Store;
   readonly #options: OutageOptions;
   readonly #stored: OutageNote[];
 
   private constructor(store: Store, options: OutageOptions, stored: OutageNote[]) {
     this.blocked = new BlockedPages(options.start, stored);
-    this.standIns = new StandIns(options.start, stored);
+    this.sharedTexts = new SharedTexts(options.start, stored);
     this.#store = store;
     this.#options = options;
     this.#stored = stored;
@@ -128,22 +128,22 @@ export class Outages {
     };
     if (streak && !allowsShrink && !isWeekLong(streak)) {
       await keep({ heldBack: streak });
-      return { heldBack: downWarning(directory, shrink, olderFile), standIns: [] };
+      return { heldBack: downWarning(directory, shrink, olderFile), withNotice: [] };
     }
 
-    const standIns = this.standIns.find(findings.earlierTexts, log);
+    const withNotice = this.sharedTexts.find(findings.earlierTexts, log);
     // A smaller site is accepted with the texts that it has.
     const acceptsTexts = allowsShrink || sizes.some(hasShrunk);
     await keep(this.#notesAfterNews(findings, notes), [
       ...accepted.notesAfterGrowth(sizes),
       ...(streak ? [accepted.noteOfWhole(shrink ?? sizes[0], fileDates)] : []),
       ...(streak || allowsShrink ? accepted.notesOfParts(sizes) : []),
-      ...this.standIns.notesAfter(standIns, acceptsTexts, log),
+      ...this.sharedTexts.notesAfter(withNotice, acceptsTexts, log),
     ]);
-    if (acceptsTexts) return { standIns: [] };
-    const failure = standInFailure();
-    for (const url of standIns) log.overrule(url, failure);
-    return { standIns };
+    if (acceptsTexts) return { withNotice: [] };
+    const failure = noticeFailure();
+    for (const url of withNotice) log.overrule(url, failure);
+    return { withNotice };
   }
 
   #notesAt(places: Places): Partial<Notes> {

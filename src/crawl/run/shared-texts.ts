@@ -10,7 +10,7 @@ import type { UrlMatcher } from "../../urls/patterns.ts";
 import { isUnread, type OutcomeLog } from "../page/outcome-log.ts";
 import type { CountedPage } from "./sizes.ts";
 
-const KIND = "stand-in";
+const KIND = "shared text";
 /** Two pages that become one have more likely been merged. */
 const LEAST_REPLACED = 3;
 
@@ -35,7 +35,7 @@ function likenessAt(url: string, log: OutcomeLog): number | undefined {
   return ending?.error || ending?.movedTo ? undefined : ending?.likeness;
 }
 
-export class StandIns {
+export class SharedTexts {
   readonly #start: string;
   readonly #sightings: Map<string, Sighting>;
 
@@ -129,12 +129,12 @@ export class StandIns {
   }
 }
 
-export function standInFailure(): ScoutError {
+export function noticeFailure(): ScoutError {
   const message = "It now gives the same text as other pages, which may be a notice. Try again later.";
   return new ScoutError("UPSTREAM_ERROR", message, { reason: "maintenance" });
 }
 
-export function standInWarning(urls: string[]): string[] {
+export function noticeWarning(urls: string[]): string[] {
   if (urls.length === 0) return [];
   const seen =
     urls.length > 1
