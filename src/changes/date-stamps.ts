@@ -7,7 +7,7 @@ import { type SnapshotTable, STAMPED } from "../store/snapshots/table.ts";
 
 const SAMPLE_SIZE = 101;
 /** On a small site, at least this many dates must have moved together to count as a stamp. */
-export const LEAST_ON_SMALL_SITE = 5;
+const LEAST_ON_SMALL_SITE = 5;
 
 export interface Dated {
   table: SnapshotTable;

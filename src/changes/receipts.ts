@@ -2,11 +2,10 @@
 // and texts that differ only in a stamp and so were never given. A receipt is a snapshot of just what was given.
 
 import type { Call } from "../base/call.ts";
-import { FOUND, type PageTraits, SnapshotTable } from "../store/snapshots/table.ts";
+import { FOUND, SnapshotTable } from "../store/snapshots/table.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
 import { compare, pairByUrl } from "./compare.ts";
 import type { History, Restored } from "./history.ts";
-import { withEditedTraits } from "./page-traits.ts";
 import type { ScanTexts } from "./scan-texts.ts";
 
 /** A page's text as a reader has it. */
@@ -14,7 +13,7 @@ export interface Version {
   /** 0 if the reader does not have the page. */
   digest: number;
   chunkSize: number | undefined;
-  traits?: PageTraits;
+  traits?: string;
 }
 
 export interface Update {
@@ -41,22 +40,19 @@ function versionIn({ table, facts }: Pick<Restored, "table" | "facts">, id: numb
     : { digest: 0, chunkSize: undefined };
 }
 
-/** Traits that a receipt lacks are taken to be the present ones. */
-function isSame(held: Version, wanted: Version): boolean {
-  return Bun.deepEquals({ ...held, traits: held.traits ?? wanted.traits }, wanted);
-}
-
 async function withChanges({ baseline, present, passes, texts }: ReceiptPlan, call: Call): Promise<SnapshotTable> {
   const table = (baseline?.table.copy() ?? new SnapshotTable(present.table.numbers)).fit();
   // Whatever the reader lacks is new to it, variants of a canonical page too.
   const before = { table, facts: { ...(baseline ?? present).facts, variants: [] } };
   const plan = { before, after: present, pairing: pairByUrl(before, present), passes, texts };
   const { added, changed, removed } = await compare(plan, call);
-  const redescribed = withEditedTraits(table, present.table).filter(
-    (id) => passes?.(table.numbers.urlOf(id)) !== false,
+  const redescribed = [...present.table.traits.keys()].filter(
+    (id) =>
+      table.found[id] &&
+      table.traits.get(id) !== present.table.traits.get(id) &&
+      passes?.(table.numbers.urlOf(id)) !== false,
   );
   for (const id of added.concat(changed, redescribed)) table.takeEntry(id, present.table);
-  for (const [id, traits] of present.table.traits) if (table.found[id]) table.traits.getOrInsert(id, traits);
   for (const id of removed) table.found[id] = FOUND.nowhere;
   return table;
 }
@@ -79,7 +75,7 @@ export async function nextReceipt(plan: ReceiptPlan, call: Call): Promise<{ id: 
     for (let id = 0; id < numbers.size; id++) {
       const held = earlier.map((each) => versionIn(each, id));
       const wanted = versionIn(receipt, id);
-      if (held.some((version) => !isSame(version, wanted))) yield { url: numbers.urlOf(id), held, wanted };
+      if (held.some((version) => !Bun.deepEquals(version, wanted))) yield { url: numbers.urlOf(id), held, wanted };
     }
   }
   return { id: receipt.id, updates: updates() };

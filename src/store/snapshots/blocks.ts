@@ -1,7 +1,7 @@
 // A snapshot on disk: the entries that differ from its parent's, as blocks of compressed JSON.
 import { packed, unpacked } from "../../base/bytes/zstd.ts";
 import { startOf } from "../../base/dates/dates.ts";
-import { FOUND, type PageTraits, type SnapshotTable, STAMPED } from "./table.ts";
+import { FOUND, type SnapshotTable, STAMPED } from "./table.ts";
 
 const BLOCK_ROWS = 4096;
 const STAMP_SIGN = "*";
@@ -12,7 +12,7 @@ interface BlockColumns {
   found: number[];
   dates: string[];
   texts: number[];
-  traits?: (PageTraits | null)[];
+  traits?: (string | null)[];
 }
 
 export interface SnapshotBlock {
@@ -54,7 +54,7 @@ function pack(table: SnapshotTable, ids: number[]): SnapshotBlock {
 function differs(table: SnapshotTable, parent: SnapshotTable | undefined, id: number): boolean {
   if (table.found[id] !== (parent?.found[id] ?? FOUND.nowhere)) return true;
   if (!parent || !table.found[id]) return false;
-  if (table.traits.size > 0 && !Bun.deepEquals(table.traits.get(id), parent.traits.get(id))) return true;
+  if (table.traits.size > 0 && table.traits.get(id) !== parent.traits.get(id)) return true;
   return table.texts[id] !== parent.texts[id] || !Object.is(table.moments[id], parent.moments[id]);
 }
 

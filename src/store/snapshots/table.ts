@@ -37,14 +37,6 @@ export class UrlNumbers {
   }
 }
 
-/** What a page says of itself beside its text. */
-export interface PageTraits {
-  /** Of all but the dates. */
-  digest: string;
-  published?: string;
-  modified?: string;
-}
-
 /** Columns by URL number. */
 export class SnapshotTable {
   readonly numbers: UrlNumbers;
@@ -55,8 +47,8 @@ export class SnapshotTable {
   written = new Uint32Array(FIRST_CAPACITY);
   /** The digest of the page's text, or 0. */
   texts = new Float64Array(FIRST_CAPACITY);
-  /** Only in what `pages --changed` has given as records. */
-  traits = new Map<number, PageTraits>();
+  /** As `traitsOf` gives them. Only in what `pages --changed` has given as records. */
+  traits = new Map<number, string>();
 
   constructor(numbers: UrlNumbers) {
     this.numbers = numbers;
@@ -105,7 +97,7 @@ export class SnapshotTable {
     return Number.isFinite(this.moments[id]) ? this.numbers.dates.at(this.written[id]) : undefined;
   }
 
-  setTraits(id: number, traits: PageTraits | null | undefined): void {
+  setTraits(id: number, traits: string | null | undefined): void {
     if (traits) this.traits.set(id, traits);
     else this.traits.delete(id);
   }

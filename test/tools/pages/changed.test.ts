@@ -156,7 +156,7 @@ describe("what a page says of itself", () => {
   const described = (kind: string, head: string) => ({ [`/${kind}`]: page(kind, [], { head }) });
   const modified = (kind: string, date: string) => described(kind, meta("article:modified_time", date));
 
-  test("is a change for a reader of records, once, and none for a reader of chunks", async () => {
+  test("is a change for a reader of records, once and but for its dates, and none for a reader of chunks", async () => {
     using job = await followed({
       ...described("black", meta("description", "Strong.")),
       ...modified("chai", "2024-03-01"),
@@ -172,7 +172,7 @@ describe("what a page says of itself", () => {
       ...modified("chai", "2024-04-01"),
     });
     const { changes, records } = await job.run();
-    expect(changes).toEqual(["assam", "black", "chai", "matcha", "oolong", "white"].map((kind) => `changed /${kind}`));
+    expect(changes).toEqual(["assam", "black", "oolong", "white"].map((kind) => `changed /${kind}`));
     expect(records.find(({ title }) => title === "black").description).toBe("Very strong.");
     expect([(await job.run()).changes, (await job.run("--chunks")).changes]).toEqual([[], []]);
   });
