@@ -118,7 +118,7 @@ const HALVES = new DataView(new ArrayBuffer(8));
 /** A text's 64-bit hash as two halves. */
 export function hashOf(text: string): [low: number, high: number] {
   HALVES.setBigUint64(0, Bun.hash.wyhash(text));
-  return [HALVES.getUint32(4), HALVES.getUint32(0)];
+  return [HALVES.getInt32(4), HALVES.getInt32(0)];
 }
 
 /** A hash short enough for a cursor. It is never 0, which cursors use for "none". */

@@ -171,8 +171,9 @@ export class Discovery {
     const way = FOUND[batch.foundBy];
     const dates = batch.column("date");
     this.hasRows[way] ||= length > 0;
+    const ids = seen.numbers.idsOf(urls);
     for (let row = 0; row < length; row++) {
-      const id = seen.numbers.idOf(urls[row]);
+      const id = ids[row];
       const moment = dates[row] ? startOf(dates[row]) : Number.NaN;
       if (!seen.found[id] || moment > seen.moments[id] || Number.isNaN(seen.moments[id])) {
         if (known?.found[id] && known.moments[id] === moment) seen.takeDate(id, known);

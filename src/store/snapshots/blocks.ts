@@ -29,8 +29,9 @@ export function columnsOf(bytes: Uint8Array): BlockColumns {
 export function applyBlock(table: SnapshotTable, bytes: Uint8Array): void {
   const { urls, found, dates, texts, traits } = columnsOf(bytes);
   table.fit(urls.length);
+  const ids = table.numbers.idsOf(urls);
   for (let row = 0; row < urls.length; row++) {
-    const id = table.numbers.idOf(urls[row]);
+    const id = ids[row];
     table.found[id] = found[row];
     table.texts[id] = texts[row];
     table.setTraits(id, traits?.[row]);

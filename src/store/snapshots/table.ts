@@ -27,13 +27,23 @@ export class UrlNumbers {
 
   /** Numbers the URL if it is new. */
   idOf(url: string): number {
-    const [low, high] = hashOf(url);
+    return this.#idOf(url, ...hashOf(url));
+  }
+
+  /** Far quicker than `idOf` for each, in a large table. */
+  idsOf(urls: readonly string[]): number[] {
+    const hashes = new Int32Array(2 * urls.length);
+    for (let row = 0; row < urls.length; row++) [hashes[2 * row], hashes[2 * row + 1]] = hashOf(urls[row]);
+    this.#hashes.prepareFor(hashes);
+    return urls.map((url, row) => this.#idOf(url, hashes[2 * row], hashes[2 * row + 1]));
+  }
+
+  #idOf(url: string, low: number, high: number): number {
     return this.#hashes.add(low, high) ? this.#urls.add(url) : this.#hashes.idOf(low, high);
   }
 
   urlOf(id: number): string {
-    const url = this.#urls.at(id);
-    return url;
+    return this.#urls.at(id);
   }
 }
 
