@@ -141,6 +141,6 @@ export function noticeWarning(urls: string[]): string[] {
       ? `${counted(urls.length, "page")}, such as ${shortened(urls[0])}, now give the same text`
       : `${shortened(urls[0])} now gives the same text as other pages`;
   return [
-    `${seen}, which may be the notice of an outage. No earlier text was overwritten with it. Try again later. If it is no notice, accept it with ${shrinkOverride()}; so does a day of the same text.`,
+    `${seen}, which may be the notice of an outage. No earlier text was overwritten with it. Try again later. If it is no notice, wait a day, or accept it now with ${shrinkOverride()}.`,
   ];
 }
