@@ -3,7 +3,7 @@
 import type { Call } from "../base/call.ts";
 import type { Findings } from "../crawl/run/outages.ts";
 import { type CountedPage, expectedPages, hasShrunk, hasWidened, type SiteCount, sizesOf } from "../crawl/run/sizes.ts";
-import type { EarlierRuns, KnownAddress } from "../store/pages/rows.ts";
+import { type EarlierRuns, type KnownAddress, urlsWithText } from "../store/pages/rows.ts";
 import { FOUND, type SnapshotTable } from "../store/snapshots/table.ts";
 import type { Store } from "../store/store.ts";
 import type { UrlMatcher } from "../urls/patterns.ts";
@@ -93,7 +93,7 @@ function sizesOfStoredPages({ scan, old, start, passes, stored }: ScanResult): S
   });
 }
 
-/** The store may have dropped them since, or seen them again. */
+/** Those with a text. The store may since have dropped that text, or have a newer one. */
 async function pagesOfLastSnapshot(result: ScanResult, call: Call): Promise<CountedPage[]> {
   const { old, stored } = result;
   if (!old || !stored) return [];
@@ -148,8 +148,8 @@ export function holdBackUnfinished(result: ScanResult, call: Call): Promise<void
 export function holdBack(result: ScanResult, call: Call): Promise<void> {
   const { now, stored } = result;
   // What came in place of stored pages is no baseline, or the next healthy run would call them all changed.
-  const ids = stored?.pages.flatMap(({ url, likeness }) => (likeness === undefined ? [] : now.numbers.idOf(url)));
+  const ids = now.numbers.idsOf([...urlsWithText(stored?.pages ?? [])]);
   now.fit();
-  for (const id of ids ?? []) now.texts[id] = 0;
+  for (const id of ids) now.texts[id] = 0;
   return keepKnownPages(result, true, call);
 }

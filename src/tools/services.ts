@@ -112,8 +112,10 @@ export function createServices(settings: Settings, role: Role): Services {
     ignoreRobots,
     close(): void {
       cache.close();
-      if (isServer) reader.close();
-      if (isServer) converter.close();
+      if (isServer) {
+        reader.close();
+        converter.close();
+      }
       store.leave();
       renderer.leave();
       indexings.close();

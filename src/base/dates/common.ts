@@ -1,5 +1,6 @@
 import { offsetSize, timeOfDay, utcDay } from "./calendar.ts";
 
+// Written as numbers, so that the compiler knows them in advance.
 const SPACE = 0x20;
 const PLUS = 0x2b;
 const DASH = 0x2d;

@@ -18,6 +18,7 @@ export interface TokenReader {
   comment?(start: number, end: number): void;
 }
 
+// Written as numbers, so that the compiler knows them in advance.
 const SPACE = 0x20;
 const BANG = 0x21;
 const QUOTE = 0x22;

@@ -8,7 +8,7 @@ import type { SharedTexts } from "../run/shared-texts.ts";
 import type { KnownPages } from "./known-pages.ts";
 import type { SiteRequest } from "./request.ts";
 
-/** So many of those pages are asked whether they give the new text of a page that was met. */
+/** This many unmet pages are requested, to see whether they give the same new text as a page that was met. */
 const SAMPLE_SIZE = 3;
 
 export interface EndedRun {

@@ -7,7 +7,7 @@ import { MAX_THROTTLED_MS } from "../../base/limits.ts";
 import { sleep } from "../../base/waiting.ts";
 import type { PageText } from "../../content/document.ts";
 import { NO_SITEMAPS } from "../../schemas/meta.ts";
-import type { KnownAddress, RunReport } from "../../store/pages/rows.ts";
+import { type KnownAddress, type RunReport, urlsWithText } from "../../store/pages/rows.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { asDirectory, parentOf } from "../../urls/scope.ts";
@@ -178,9 +178,7 @@ export class Indexing {
     const plan = await planIndexing({ services, call, request, site, since: this.#since, readerWith });
 
     // The answer lacks something if one of these is blocked: a page that was ever read, or that the run needs.
-    const awaited = new Set(
-      [...addresses, ...(request.savedPages ?? [])].flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)),
-    );
+    const awaited = urlsWithText([...addresses, ...(request.savedPages ?? [])]);
     const awaits = (url: string, isNeeded: boolean): boolean => {
       if (isNeeded) awaited.add(url);
       return awaited.has(url) && !outages.blocked.isWrittenOff(url, log);

@@ -1,6 +1,6 @@
 // What becomes of the pages that earlier runs found, once a run has gone through the site.
 
-import type { EarlierRuns, KnownAddress } from "../../store/pages/rows.ts";
+import { type EarlierRuns, type KnownAddress, urlsWithText } from "../../store/pages/rows.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
 import { compileRules, matcherOf } from "../../urls/scope.ts";
 import type { OutcomeLog } from "../page/outcome-log.ts";
@@ -93,7 +93,7 @@ export class KnownPages {
   }
 
   #onlySaved(): KnownPage[] {
-    const stored = new Set(this.#stored.flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)));
+    const stored = urlsWithText(this.#stored);
     return this.#saved.filter(({ url }) => !stored.has(url));
   }
 

@@ -7,7 +7,7 @@ import { callerSecret } from "../../net/site-headers.ts";
 import type { Target } from "../../net/target.ts";
 import type { RunInStore } from "../../store/pages/addresses.ts";
 import type { EarlierRuns, KnownAddress, StoredAddress } from "../../store/pages/rows.ts";
-import { hashOfUrl } from "../../store/pages/rows.ts";
+import { hashOfUrl, urlsWithText } from "../../store/pages/rows.ts";
 import type { SiteKey } from "../../store/pages/sites.ts";
 import type { TrackedSite } from "../../store/snapshots/records.ts";
 import type { Store } from "../../store/store.ts";
@@ -187,10 +187,9 @@ export class StoredPages extends RecalledPages {
   /** Takes back answers that were not what they seemed. A page that had no text `before` has been stored already. */
   async retract(urls: string[], before: KnownAddress[], call: Call): Promise<void> {
     if (urls.length === 0) return;
-    const hadText = new Set(before.flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)));
     for (const url of urls) await this.updates.add({ url, isDue: true });
     await this.updates.flush();
-    await this.drop([...new Set(urls).difference(hadText)], call);
+    await this.drop([...new Set(urls).difference(urlsWithText(before))], call);
   }
 
   async drop(urls: string[], call: Call): Promise<void> {

@@ -1,8 +1,10 @@
 // The shrinking that one job has taken for news, so that others do too. It is noted for each directory that shrank,
 // since another job may cover more of the site, or less.
 
+import { originOf, pathStartOf } from "../../base/urls.ts";
 import type { OutageNote } from "../../store/outage-notes.ts";
-import { directoriesIn, hasShrunk, type SiteCount, type Sizes, sizesByDirectory } from "./sizes.ts";
+import { asDirectory } from "../../urls/scope.ts";
+import { hasShrunk, type SiteCount, type Sizes } from "./sizes.ts";
 
 const KIND = "accepted";
 /** Every run reads these notes, so of the directories below a job's own, only the largest get one. */
@@ -23,6 +25,39 @@ function wasAccepted({ before, after }: Sizes, accepted: Sizes | undefined): boo
 
 function isBelow(directory: string, outer: string): boolean {
   return directory !== outer && directory.startsWith(outer);
+}
+
+/** The directories on `origin` that a page's path lies in, from the root to the path itself. */
+function directoriesOf(url: string, origin: string): string[] {
+  const path = asDirectory(url).slice(pathStartOf(url));
+  return Array.from(path.matchAll(/\//g), ({ index }) => origin + path.slice(0, index + 1));
+}
+
+/** Those below `outer` that had more than their own page. */
+function directoriesIn(count: SiteCount, outer: string): Set<string> {
+  const directories = new Set<string>();
+  for (const { url } of count.pages("before"))
+    for (const directory of directoriesOf(url, originOf(outer)).slice(0, -1))
+      if (isBelow(directory, outer)) directories.add(directory);
+  return directories;
+}
+
+/** The directories must be of one origin. */
+function sizesByDirectory(count: SiteCount, directories: Set<string>): Map<string, Sizes> {
+  const sizes = new Map<string, Sizes>();
+  const [first] = directories;
+  if (!first) return sizes;
+  for (const side of ["before", "after"] as const) {
+    const seen = new Set<string>();
+    for (const { url, likeness } of count.pages(side)) {
+      for (const directory of directoriesOf(url, originOf(first))) {
+        if (!directories.has(directory) || seen.has(`${likeness} ${directory}`)) continue;
+        if (likeness !== undefined) seen.add(`${likeness} ${directory}`);
+        sizes.getOrInsert(directory, { before: 0, after: 0 })[side]++;
+      }
+    }
+  }
+  return sizes;
 }
 
 function noteOf(directory: string, state: Accepted | undefined): OutageNote {

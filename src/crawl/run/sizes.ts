@@ -1,9 +1,8 @@
 // Counts a site's pages before and after a run, to tell whether it has shrunk.
 
-import { originOf, pathStartOf } from "../../base/urls.ts";
 import { type EarlierRuns, hashOfUrl } from "../../store/pages/rows.ts";
 import type { UrlMatcher } from "../../urls/patterns.ts";
-import { asDirectory, Scope } from "../../urls/scope.ts";
+import { Scope } from "../../urls/scope.ts";
 import { isUnread, type OutcomeLog } from "../page/outcome-log.ts";
 
 /** A site of this many pages has shrunk if under half are left. */
@@ -50,39 +49,6 @@ export function sizesOf<Page extends CountedPage>(
   }
   const sizeOf = (pages: CountedPage[]): number => new Set(pages.map(({ likeness }) => likeness)).size;
   return { before: sizeOf(before), after: sizeOf(after), pages: (side) => ({ before, after })[side] };
-}
-
-/** The directories on `origin` that a page's path lies in, from the root to the path itself. */
-function directoriesOf(url: string, origin: string): string[] {
-  const path = asDirectory(url).slice(pathStartOf(url));
-  return Array.from(path.matchAll(/\//g), ({ index }) => origin + path.slice(0, index + 1));
-}
-
-/** Those below `outer` that had more than their own page. */
-export function directoriesIn(count: SiteCount, outer: string): Set<string> {
-  const directories = new Set<string>();
-  for (const { url } of count.pages("before"))
-    for (const directory of directoriesOf(url, originOf(outer)).slice(0, -1))
-      if (directory !== outer && directory.startsWith(outer)) directories.add(directory);
-  return directories;
-}
-
-/** The directories must be of one origin. */
-export function sizesByDirectory(count: SiteCount, directories: Set<string>): Map<string, Sizes> {
-  const sizes = new Map<string, Sizes>();
-  const [first] = directories;
-  if (!first) return sizes;
-  for (const side of ["before", "after"] as const) {
-    const seen = new Set<string>();
-    for (const { url, likeness } of count.pages(side)) {
-      for (const directory of directoriesOf(url, originOf(first))) {
-        if (!directories.has(directory) || seen.has(`${likeness} ${directory}`)) continue;
-        if (likeness !== undefined) seen.add(`${likeness} ${directory}`);
-        sizes.getOrInsert(directory, { before: 0, after: 0 })[side]++;
-      }
-    }
-  }
-  return sizes;
 }
 
 /**

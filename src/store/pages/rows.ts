@@ -75,6 +75,10 @@ export interface KnownAddress {
   isListed: boolean;
 }
 
+export function urlsWithText(pages: Pick<KnownAddress, "url" | "likeness">[]): Set<string> {
+  return new Set(pages.flatMap(({ url, likeness }) => (likeness === undefined ? [] : url)));
+}
+
 /** What the store knows of who has read which of a site's pages. */
 export interface EarlierRuns {
   /** The `hashOfUrl` of each page that runs from the same start have reached. */

@@ -62,8 +62,8 @@ function warningsOn(findings: Findings, { rules, terms = [] }: AskRequest): stri
   else if (passages.length === 0) sentences.push(`The question's words are not in ${pages}.`);
   const readings = replacements
     .slice(0, MOST_WORDS_NAMED)
-    .map(({ written, readAs }) =>
-      [written, readAs].map((word) => `"${shortened(word, LONGEST_WORD)}"`).join(" was read as "),
+    .map(
+      ({ written, readAs }) => `"${shortened(written, LONGEST_WORD)}" was read as "${shortened(readAs, LONGEST_WORD)}"`,
     );
   if (readings.length > 0) sentences.push(`${readings.join(", and ")}.`);
   if (isWeak && passages.length > 0)

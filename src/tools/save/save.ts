@@ -94,7 +94,7 @@ class Saving {
     return this.#site.indexing as Indexing;
   }
 
-  async #checked(urls: string[], { target, maxPages }: SiteRequest): Promise<RemovalCheck> {
+  async #runRemovalCheck(urls: string[], { target, maxPages }: SiteRequest): Promise<RemovalCheck> {
     const { log } = this.#indexing;
     const fetcher = new BrowserFetcher(this.#services, { credentials: target.credentials });
     const reader = new PageReader(fetcher, LINKS, { log });
@@ -128,7 +128,7 @@ class Saving {
     const absent = this.#savedPages.filter(({ page }) => isSought(page) && !current.has(page.url));
     const moved = new Set(pages.flatMap(({ aliases }) => aliases).filter((url) => log.endingOf(url)?.outcome === "ok"));
     const doubtful = absent.map(({ page }) => page.url).filter((url) => !moved.has(url));
-    const check = await this.#checked(doubtful, request);
+    const check = await this.#runRemovalCheck(doubtful, request);
     const hasLostSitemap = coverage.sitemaps_read === 0 && absent.some(({ page }) => page.hadSitemap);
     const gone = check.gone(coverage.complete && !hasLostSitemap && !scope.rules.exclude?.length).union(moved);
     const kept = absent.filter(({ page }) => !gone.has(page.url)).map(({ path }) => path);
@@ -142,7 +142,7 @@ class Saving {
 
   /**
    * Release 0.2.0 did not note which pages were listed, so a run that follows no links cannot tell which it should have
-   * met. It asks for the others. One that is still there keeps its file, as a page that only links lead to.
+   * met. It asks for those that it has not met. One that is still there keeps its file, as a page that only links lead to.
    */
   async removeVanished(request: SiteRequest): Promise<void> {
     const { log, plan } = this.#indexing;
@@ -151,7 +151,7 @@ class Saving {
     const files = this.#savedPages.filter(({ page }) => isMeant(page.url));
     const unknown = files.filter(({ page }) => page.isListed === undefined && !log.endingOf(page.url));
     const urls = unknown.map(({ page }) => page.url);
-    const gone = (await this.#checked(urls, request)).gone(false);
+    const gone = (await this.#runRemovalCheck(urls, request)).gone(false);
     // The run was judged without these pages.
     const sizes = { before: files.length, after: files.length - gone.size };
     if (hasShrunk(sizes) && !request.allowsShrink)
